@@ -7,7 +7,9 @@ mod activation;
 mod calls;
 mod check;
 mod figures;
+mod import;
 mod memory;
+mod million;
 mod sizes;
 mod start;
 mod tasks;
@@ -15,13 +17,15 @@ mod workerd;
 
 use std::{env, fs, process::Command, thread};
 
-const ROWS: [(&str, fn()); 8] = [
+const ROWS: [(&str, fn()); 10] = [
     ("source", sizes::source),
     ("check", check::after_an_edit),
     ("activation", activation::at_100_megabytes),
     ("read", calls::read),
     ("write", calls::write),
     ("memory", memory::with_many_apps),
+    ("million", million::beside_datasette),
+    ("import", import::beside_sqlite_utils),
     ("start", start::beside_an_empty_window),
     ("size", sizes::installed),
 ];

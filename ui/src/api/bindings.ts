@@ -125,6 +125,10 @@ overdue: boolean, running: boolean,
  */
 failure: BackupFailure | null, };
 
+export type BadgeNode = { id: string, };
+
+export type BoardNode = { id: string, };
+
 export type Build = { id: BuildId, request: string, status: BuildStatus,
 /**
  * What was said after the request, without the open question.
@@ -171,6 +175,10 @@ title: string, icon: string | null, status: BuildStatus, working: boolean,
  */
 note: string, startedAt: number, };
 
+export type CalendarNode = { id: string, };
+
+export type CardsNode = { id: string, };
+
 export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "config" };
 
 /**
@@ -195,6 +203,8 @@ export type Chart = { id: string, title: string | null, shape: Shape,
  * The kind of the measured values.
  */
 kind: Kind, labels: Array<string>, series: Array<Series>, empty: string, };
+
+export type ChecklistNode = { id: string, };
 
 export type Choice = { value: string, label: string, };
 
@@ -255,6 +265,11 @@ export type CriterionState = "not_shown" | "failing" | "met";
 export type Destination = { "at": "today" } | { "at": "build", build: BuildId, } | { "at": "app", app: AppId, } | { "at": "review", app: AppId, };
 
 /**
+ * One record. `row` is missing where there is none, and `empty` says so.
+ */
+export type DetailNode = { id: string, title: string | null, columns: Array<Column>, row: Row | null, empty: string, };
+
+/**
  * An added line has no `before`, and a removed one no `after`.
  */
 export type DiffLine = { before: number | null, after: number | null, text: string, };
@@ -298,6 +313,8 @@ export type FileDiff = { path: string,
  */
 hunks: Array<Array<DiffLine>>, };
 
+export type FilterNode = { id: string, };
+
 /**
  * One thing that `doctor` looked at.
  */
@@ -325,7 +342,11 @@ many: boolean, initial: Typed,
  */
 chosen: Array<Choice>, };
 
+export type FormNode = { id: string, title: string | null, action: Action, };
+
 export type Health = "ok" | "warn" | "fail";
+
+export type HeatmapNode = { id: string, };
 
 export type HostStatus = { version: string, pid: number, root: string, presence: Presence, startedAt: number,
 /**
@@ -356,7 +377,9 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 
 export type KeyStatus = "checking" | "keychain" | "environment" | "missing" | "not_needed";
 
-export type Kind = "text" | "integer" | "real" | "boolean" | "date" | "datetime" | "money" | "markdown" | "file" | "percent";
+export type Kind = "text" | "integer" | "real" | "boolean" | "date" | "datetime" | "money" | "markdown" | "file" | "image" | "link" | "rating" | "tags" | "percent";
+
+export type ListNode = { id: string, };
 
 export type ListedModel = { id: ModelId, title: string,
 /**
@@ -451,7 +474,7 @@ request: string, pointed?: Pointed | null,
  */
 outline?: string | null, };
 
-export type Node = { "type": "section", id: string | null, title: string | null, description: string | null, children: Array<Node>, } | { "type": "row", children: Array<Node>, } | { "type": "tabs", id: string | null, tabs: Array<Tab>, } | { "type": "reveal", id: string | null, label: string, children: Array<Node>, } | { "type": "text", id: string | null, text: string, tone: Tone | null, large: boolean, } | { "type": "markdown", id: string | null, text: string, } | { "type": "stat", id: string, label: string, value: JsonValue, text: string, hint: string | null, tone: Tone | null, } | { "type": "table" } & Table | { "type": "form", id: string, title: string | null, action: Action, } | { "type": "detail", id: string, title: string | null, columns: Array<Column>, row: Row | null, empty: string, } | { "type": "button", id: string | null, action: Action, } | { "type": "link", id: string | null, label: string, to: string, } | { "type": "chart" } & Chart;
+export type Node = { "type": "section", id: string | null, title: string | null, description: string | null, children: Array<Node>, } | { "type": "row", children: Array<Node>, } | { "type": "tabs", id: string | null, tabs: Array<Tab>, } | { "type": "reveal", id: string | null, label: string, children: Array<Node>, } | { "type": "dialog", id: string | null, label: string, title: string | null, children: Array<Node>, } | { "type": "text", id: string | null, text: string, tone: Tone | null, large: boolean, } | { "type": "markdown", id: string | null, text: string, } | { "type": "stat", id: string, label: string, value: JsonValue, text: string, hint: string | null, tone: Tone | null, } | { "type": "table" } & Table | { "type": "form" } & FormNode | { "type": "detail" } & DetailNode | { "type": "button", id: string | null, action: Action, } | { "type": "link", id: string | null, label: string, to: string, } | { "type": "chart" } & Chart | { "type": "list" } & ListNode | { "type": "cards" } & CardsNode | { "type": "board" } & BoardNode | { "type": "calendar" } & CalendarNode | { "type": "checklist" } & ChecklistNode | { "type": "badge" } & BadgeNode | { "type": "progress" } & ProgressNode | { "type": "heatmap" } & HeatmapNode | { "type": "pivot" } & PivotNode | { "type": "filter" } & FilterNode | { "type": "timer" } & TimerNode;
 
 export type Obstacle = { "kind": "rewritten", by: number, } | { "kind": "check_fails", report: Report, } | { "kind": "would_lose" } | { "kind": "diverged" };
 
@@ -471,7 +494,15 @@ export type Page = { title: string,
 /**
  * The app's currency, such as `EUR`, for the axes of charts.
  */
-currency: string, children: Array<Node>, };
+currency: string,
+/**
+ * The person's, such as `de-DE`, for the names of months and days.
+ */
+locale: string,
+/**
+ * The day that the person's week begins on: 1 is Monday and 7 Sunday.
+ */
+weekStart: number, children: Array<Node>, };
 
 export type PageLink = { path: string, title: string, };
 
@@ -486,6 +517,8 @@ id: string,
 label: string, };
 
 export type PartKind = "page" | "operation" | "component";
+
+export type PivotNode = { id: string, };
 
 /**
  * A page, or a component on it. Only what stands in the app's source is kept.
@@ -512,6 +545,8 @@ allow: Array<string> | null, };
 export type Presence = "desktop" | "serving" | "transient";
 
 export type Problem = { file: string, line: number | null, column: number | null, excerpt: string | null, message: string, fix: string | null, };
+
+export type ProgressNode = { id: string, };
 
 /**
  * Something that `prune` deletes.
@@ -846,6 +881,8 @@ columns: Array<ColumnImpact>,
  */
 lostRules: Array<string>, };
 
+export type TimerNode = { id: string, };
+
 export type Tone = "muted" | "ok" | "warn" | "fail";
 
 /**
@@ -933,26 +970,6 @@ problem: string | null, };
 export type WorkspaceState = "here" | "missing" | "read_only";
 
 export type Commands = {
-  status: { args: Record<symbol, never>; result: HostStatus };
-  /**
-   * Returns at once. The connection closes when the host has ended.
-   */
-  stop: { args: Record<symbol, never>; result: null };
-  doctor: { args: Record<symbol, never>; result: Array<Finding> };
-  /**
-   * Opens the window, or brings it to the front.
-   */
-  raise: { args: Record<symbol, never>; result: null };
-  /**
-   * Where the notification that was last clicked leads, once. Ask at the start, and on the event `destination`.
-   */
-  destination: { args: Record<symbol, never>; result: Destination | null };
-  /**
-   * Most severe first. It goes stale on every change but `app_data`.
-   */
-  needs: { args: Record<symbol, never>; result: Array<Need> };
-  approval_answer: { args: { approval: ApprovalId, approve: boolean, }; result: null };
-  run_acknowledge: { args: { run: RunId, }; result: null };
   apps: { args: Record<symbol, never>; result: Array<App> };
   app: { args: { app: AppId, }; result: App };
   starters: { args: Record<symbol, never>; result: Array<Starter> };
@@ -975,23 +992,7 @@ export type Commands = {
    * `path` includes its `?query`.
    */
   page: { args: { app: AppId, stage?: Stage | null, path: string, }; result: Page };
-  /**
-   * `table` is the id of a table on the page.
-   */
-  rows: { args: { app: AppId, stage?: Stage | null, path: string, table: string, window: Window, }; result: Rows };
-  /**
-   * `table` is the table that a field references.
-   */
-  choices: { args: { app: AppId, stage?: Stage | null, table: string, search: string, }; result: Array<Choice> };
   sql: { args: { app: AppId, stage?: Stage | null, select: string, }; result: SqlRows };
-  /**
-   * Gives the value for a `file text` column.
-   */
-  attach: { args: { app: AppId, stage?: Stage | null, name: string, base64: string, }; result: string };
-  /**
-   * Asks where to save. Gives the place, or nothing if the person cancels.
-   */
-  attachment_save: { args: { app: AppId, stage?: Stage | null, value: string, }; result: string | null };
   /**
    * Only `http`, `https` and `mailto`.
    */
@@ -1040,6 +1041,18 @@ export type Commands = {
   activate: { args: { app: AppId, draft: ReleaseId, acceptedLoss?: string | null, }; result: Activation };
   draft_discard: { args: { app: AppId, }; result: null };
   /**
+   * `table` is the table that a field references.
+   */
+  choices: { args: { app: AppId, stage?: Stage | null, table: string, search: string, }; result: Array<Choice> };
+  /**
+   * Gives the value for a `file text` column.
+   */
+  attach: { args: { app: AppId, stage?: Stage | null, name: string, base64: string, }; result: string };
+  /**
+   * Asks where to save. Gives the place, or nothing if the person cancels.
+   */
+  attachment_save: { args: { app: AppId, stage?: Stage | null, value: string, }; result: string | null };
+  /**
    * Nothing, if there is nothing to undo.
    */
   undo: { args: { app: AppId, stage?: Stage | null, }; result: UndoStep | null };
@@ -1059,6 +1072,42 @@ export type Commands = {
    * Of every app, if none is named. Without `yes` it only lists.
    */
   prune: { args: { app?: AppId | null, yes: boolean, }; result: Pruning };
+  status: { args: Record<symbol, never>; result: HostStatus };
+  /**
+   * Returns at once. The connection closes when the host has ended.
+   */
+  stop: { args: Record<symbol, never>; result: null };
+  doctor: { args: Record<symbol, never>; result: Array<Finding> };
+  /**
+   * Opens the window, or brings it to the front.
+   */
+  raise: { args: Record<symbol, never>; result: null };
+  /**
+   * Where the notification that was last clicked leads, once. Ask at the start, and on the event `destination`.
+   */
+  destination: { args: Record<symbol, never>; result: Destination | null };
+  /**
+   * Most severe first. It goes stale on every change but `app_data`.
+   */
+  needs: { args: Record<symbol, never>; result: Array<Need> };
+  approval_answer: { args: { approval: ApprovalId, approve: boolean, }; result: null };
+  run_acknowledge: { args: { run: RunId, }; result: null };
+  model_settings: { args: Record<symbol, never>; result: ModelSettings };
+  route_offers: { args: Record<symbol, never>; result: Array<RouteOffer> };
+  route_models: { args: { route: string, }; result: Array<ListedModel> };
+  /**
+   * The first run in one step, from an offer, a preset or a pasted key alone. Gives the default model.
+   */
+  route_set_up: { args: { route?: RouteForm | null, key?: string | null, }; result: ModelId };
+  route_save: { args: { route: RouteForm, }; result: null };
+  route_remove: { args: { route: string, }; result: null };
+  /**
+   * With no `key`, forgets it.
+   */
+  route_key: { args: { route: string, key?: string | null, }; result: null };
+  default_model_set: { args: { model: ModelId, }; result: null };
+  policy_set: { args: { classification: Classification, allow: Array<string>, }; result: null };
+  routing_preview: { args: { model?: ModelId | null, classification: Classification, }; result: RoutingPreview };
   workspace: { args: { app: AppId, }; result: Workspace };
   workspace_move: { args: { app: AppId, folder?: string | null, }; result: Workspace | null };
   workspace_locate: { args: { app: AppId, folder?: string | null, }; result: Workspace | null };
@@ -1101,20 +1150,8 @@ export type Commands = {
    * With none, the person picks a folder and confirms.
    */
   root_restore: { args: { at?: number | null, }; result: Backup | null };
-  model_settings: { args: Record<symbol, never>; result: ModelSettings };
-  route_offers: { args: Record<symbol, never>; result: Array<RouteOffer> };
-  route_models: { args: { route: string, }; result: Array<ListedModel> };
   /**
-   * The first run in one step, from an offer, a preset or a pasted key alone. Gives the default model.
+   * `table` is the id of a table on the page.
    */
-  route_set_up: { args: { route?: RouteForm | null, key?: string | null, }; result: ModelId };
-  route_save: { args: { route: RouteForm, }; result: null };
-  route_remove: { args: { route: string, }; result: null };
-  /**
-   * With no `key`, forgets it.
-   */
-  route_key: { args: { route: string, key?: string | null, }; result: null };
-  default_model_set: { args: { model: ModelId, }; result: null };
-  policy_set: { args: { classification: Classification, allow: Array<string>, }; result: null };
-  routing_preview: { args: { model?: ModelId | null, classification: Classification, }; result: RoutingPreview };
+  rows: { args: { app: AppId, stage?: Stage | null, path: string, table: string, window: Window, }; result: Rows };
 };

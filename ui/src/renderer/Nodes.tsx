@@ -11,6 +11,7 @@ import { Status } from "../kit/Status";
 import { ActionButton, PageLink } from "./controls";
 import { Detail } from "./Detail";
 import { drawn } from "./drawn";
+import { DialogView } from "./figures/DialogView";
 import { PageForm } from "./form/ActionForm";
 import { Markdown } from "./Markdown";
 import { usePageState } from "./page";
@@ -20,6 +21,17 @@ import { keysOf, secretOf } from "./tree";
 type Of<T extends Node["type"]> = { node: Extract<Node, { type: T }> };
 
 const ChartView = lazily(async () => (await import("./ChartView")).ChartView, <div className="card chart" />);
+const ListView = lazily(async () => (await import("./collections/ListView")).ListView, <div />);
+const CardsView = lazily(async () => (await import("./collections/CardsView")).CardsView, <div />);
+const BoardView = lazily(async () => (await import("./collections/BoardView")).BoardView, <div />);
+const CalendarView = lazily(async () => (await import("./collections/CalendarView")).CalendarView, <div />);
+const ChecklistView = lazily(async () => (await import("./collections/ChecklistView")).ChecklistView, <div />);
+const BadgeView = lazily(async () => (await import("./collections/BadgeView")).BadgeView, <div />);
+const ProgressView = lazily(async () => (await import("./figures/ProgressView")).ProgressView, <div />);
+const HeatmapView = lazily(async () => (await import("./figures/HeatmapView")).HeatmapView, <div />);
+const PivotView = lazily(async () => (await import("./figures/PivotView")).PivotView, <div />);
+const FilterView = lazily(async () => (await import("./figures/FilterView")).FilterView, <div />);
+const TimerView = lazily(async () => (await import("./figures/TimerView")).TimerView, <div />);
 
 export function Nodes({ nodes, className = "nodes" }: { nodes: Node[]; className?: string }) {
   const keys = keysOf(nodes);
@@ -65,7 +77,7 @@ function NodeView({ node }: { node: Node }) {
     case "table":
       return <TableView table={node} />;
     case "form":
-      return <PageForm id={node.id} title={node.title} action={node.action} />;
+      return <PageForm {...node} />;
     case "detail":
       return <Detail detail={node} />;
     case "button":
@@ -74,6 +86,34 @@ function NodeView({ node }: { node: Node }) {
       return <PageLink to={node.to}>{node.label}</PageLink>;
     case "chart":
       return <ChartView chart={node} />;
+    case "dialog":
+      return (
+        <DialogView label={node.label} title={node.title}>
+          <Nodes nodes={node.children} />
+        </DialogView>
+      );
+    case "list":
+      return <ListView node={node} />;
+    case "cards":
+      return <CardsView node={node} />;
+    case "board":
+      return <BoardView node={node} />;
+    case "calendar":
+      return <CalendarView node={node} />;
+    case "checklist":
+      return <ChecklistView node={node} />;
+    case "badge":
+      return <BadgeView node={node} />;
+    case "progress":
+      return <ProgressView node={node} />;
+    case "heatmap":
+      return <HeatmapView node={node} />;
+    case "pivot":
+      return <PivotView node={node} />;
+    case "filter":
+      return <FilterView node={node} />;
+    case "timer":
+      return <TimerView node={node} />;
   }
 }
 

@@ -29,7 +29,17 @@ export function PageView({ target, path, page }: { target: Target; path: string;
     else void run(action);
   };
   return (
-    <PageContext value={{ target, path, currency: page.currency, perform, running }}>
+    <PageContext
+      value={{
+        target,
+        path,
+        currency: page.currency,
+        locale: page.locale,
+        weekStart: page.weekStart,
+        perform,
+        running,
+      }}
+    >
       <Heading title={page.title} />
       <Nodes nodes={page.children} />
       {open &&

@@ -9,6 +9,9 @@ export type OpenPage = {
   target: Target;
   path: string;
   currency: string;
+  locale: string;
+  /** 1 is Monday and 7 Sunday. */
+  weekStart: number;
   /** Runs an action, after its question or its form if it has one. */
   perform: (action: Action) => void;
   /** The action that is running now. */

@@ -22,10 +22,8 @@ pub(crate) fn run<C: Command>(args: &RawValue, handle: impl FnOnce(C) -> Result<
 }
 
 macro_rules! commands {
-    ($($Group:ident {
-        $($(#[$doc:meta])* $name:ident: $Args:ident { $($field:ident: $type:ty),* } -> $Output:ty;)+
-    })+) => {
-        $($(
+    ($Group:ident: $($(#[$doc:meta])* $name:ident: $Args:ident { $($field:ident: $type:ty),* } -> $Output:ty;)*) => {
+        $(
             $(#[$doc])*
             // Not `Debug`, as arguments hold keys and the person's values.
             #[derive(serde::Serialize, serde::Deserialize, ts_rs::TS)]
@@ -37,32 +35,51 @@ macro_rules! commands {
                 const NAME: &'static str = stringify!($name);
                 type Output = $Output;
             }
-        )+)+
+        )*
 
-        $(
-            /// One method for each command, so a host that misses one does not compile.
-            pub trait $Group {
-                $(fn $name(&self, args: $Args) -> whittle_store::Result<$Output>;)+
+        /// One method for each command, so a host that misses one does not compile.
+        pub trait $Group {
+            $(fn $name(&self, args: $Args) -> whittle_store::Result<$Output>;)*
+        }
+
+        pub(super) const NAMES: &[&str] = &[$(stringify!($name)),*];
+
+        pub(super) fn answer(
+            handler: &impl $Group,
+            request: &$crate::wire::Request<'_>,
+        ) -> Option<whittle_store::Result<Box<serde_json::value::RawValue>>> {
+            match &*request.command {
+                $(stringify!($name) => Some($crate::table::run(&request.args, |args| handler.$name(args))),)*
+                _ => None,
             }
-        )+
+        }
+
+        pub(super) fn declare(bindings: &mut $crate::bindings::Bindings) {
+            $(bindings.command::<$Args>();)*
+        }
+    };
+}
+
+macro_rules! groups {
+    ($($file:ident::$Group:ident,)+) => {
+        $(pub use $file::*;)+
 
         pub fn dispatch(
             handler: &(impl $($Group +)+),
             request: &$crate::wire::Request<'_>,
         ) -> whittle_store::Result<Box<serde_json::value::RawValue>> {
-            match &*request.command {
-                $($(stringify!($name) => $crate::table::run(&request.args, |args| handler.$name(args)),)+)+
-                other => Err(whittle_store::Error::new(
-                    whittle_store::Code::Invalid,
-                    format!("There is no command {other:?}. Use one of {}.", [$($(stringify!($name),)+)+].join(", ")),
-                )),
-            }
+            None$(.or_else(|| $file::answer(handler, request)))+.unwrap_or_else(|| {
+                let known = [$($file::NAMES),+].concat().join(", ");
+                let message = format!("There is no command {:?}. Use one of {known}.", request.command);
+                Err(whittle_store::Error::new(whittle_store::Code::Invalid, message))
+            })
         }
 
         pub(crate) fn describe(bindings: &mut $crate::bindings::Bindings) {
-            $($(bindings.command::<$Args>();)+)+
+            $($file::declare(bindings);)+
         }
     };
 }
 
 pub(crate) use commands;
+pub(crate) use groups;

@@ -1,9 +1,29 @@
 // What an app imports from "whittle".
 import type { Cell } from "./cell";
+import type { ObjectInput, Shape, Values } from "./types/fields";
+
+export * from "./types/collections";
+export * from "./types/fields";
+export * from "./types/figures";
+export * from "./types/table";
 
 export type Row = Record<string, Cell>;
 export type Value = string | number | boolean | null | undefined | Date;
-export type Format = "text" | "integer" | "real" | "boolean" | "date" | "datetime" | "money" | "markdown" | "percent";
+export type Format =
+  | "text"
+  | "integer"
+  | "real"
+  | "boolean"
+  | "date"
+  | "datetime"
+  | "money"
+  | "markdown"
+  | "percent"
+  | "file"
+  | "image"
+  | "link"
+  | "rating"
+  | "tags";
 
 // SQL
 
@@ -18,71 +38,6 @@ export interface Query {
 }
 
 export function sql(text: TemplateStringsArray, ...values: (Value | Query | readonly (Value | Query)[])[]): Query;
-
-// Inputs
-
-export interface Input<T = unknown> {
-  /** Carries the type. It has no value. */
-  readonly type?: T;
-  optional(): Input<T | undefined>;
-  nullable(): Input<T | null>;
-  nullish(): Input<T | null | undefined>;
-  default(value: T): this;
-  describe(help: string): this;
-  label(label: string): this;
-}
-
-export interface SizedInput<T> extends Input<T> {
-  min(least: number, message?: string): this;
-  max(most: number, message?: string): this;
-  length(exactly: number, message?: string): this;
-  nonempty(message?: string): this;
-}
-
-export interface TextInput extends SizedInput<string> {
-  trim(): this;
-  email(message?: string): this;
-  url(message?: string): this;
-}
-
-export interface NumberInput extends Input<number> {
-  int(message?: string): this;
-  min(least: number, message?: string): this;
-  max(most: number, message?: string): this;
-  gte(least: number, message?: string): this;
-  lte(most: number, message?: string): this;
-  gt(above: number, message?: string): this;
-  lt(below: number, message?: string): this;
-  positive(message?: string): this;
-  nonnegative(message?: string): this;
-}
-
-export type Shape = Record<string, Input>;
-export type Values<S extends Shape> = { [K in keyof S]: S[K] extends Input<infer T> ? T : never };
-
-export interface ObjectInput<S extends Shape> extends Input<Values<S>> {
-  readonly shape: S;
-}
-
-export const z: {
-  string(): TextInput;
-  email(): TextInput;
-  url(): TextInput;
-  markdown(): TextInput;
-  file(): Input<string>;
-  number(): NumberInput;
-  int(): NumberInput;
-  /** In minor units, such as cents. */
-  money(): NumberInput;
-  boolean(): Input<boolean>;
-  date(): Input<string>;
-  datetime(): Input<string>;
-  enum<const T extends readonly string[]>(choices: T): Input<T[number]>;
-  /** The primary key of a row of that table. */
-  ref(table: string): Input<Cell>;
-  array<T>(item: Input<T>): SizedInput<T[]>;
-  object<S extends Shape>(shape: S): ObjectInput<S>;
-};
 
 // Operations
 
@@ -155,16 +110,6 @@ export interface Action {
   danger?: boolean;
 }
 
-export interface RowAction extends Omit<Action, "shortcut"> {
-  label: string;
-  /** Inputs that come from a column of another name: `{ book_id: "id" }`. */
-  from?: Record<string, string>;
-  /** Inputs to ask for. */
-  ask?: readonly string[];
-  /** A column: the action is offered on rows where it is true. */
-  when?: string;
-}
-
 export interface Data {
   table?: string;
   /** With `table`: only the rows that have these values. */
@@ -175,16 +120,6 @@ export interface Data {
   rows?: readonly object[];
 }
 
-export interface Shown {
-  id: string;
-  title?: string;
-  show?: readonly string[];
-  columns?: Record<string, Format | { format?: Format; label?: string }>;
-  actions?: readonly RowAction[];
-  editable?: boolean;
-  empty?: string;
-}
-
 export type Component<Props> = (props: Props) => Element;
 
 export const Section: Component<{ id?: string; title?: string; description?: string; children?: Children }>;
@@ -192,6 +127,7 @@ export const Row: Component<{ children?: Children }>;
 export const Tabs: Component<{ id?: string; children?: Children }>;
 export const Tab: Component<{ label: string; children?: Children }>;
 export const Reveal: Component<{ id?: string; label: string; children?: Children }>;
+export const Dialog: Component<{ id?: string; label: string; title?: string; children?: Children }>;
 export const Text: Component<{ id?: string; tone?: Tone; large?: boolean; children?: Children }>;
 export const Markdown: Component<{ id?: string; children?: Children }>;
 export const Link: Component<{ id?: string; to: string; label?: string; children?: Children }>;
@@ -205,35 +141,6 @@ export const Stat: Component<{
   hint?: string;
   tone?: Tone;
 }>;
-export const Table: Component<Data & Shown & { link?: string }>;
-export const Detail: Component<Data & Shown & { row?: string | number | object; then?: string }>;
-export const Form: Component<
-  Partial<Action> & {
-    id: string;
-    title?: string;
-    table?: string;
-    /** With `table`: the key of the row to edit. */
-    row?: string | number;
-    fields?: readonly string[];
-    initial?: Row;
-    submit?: string;
-  }
->;
-export const Chart: Component<
-  Data & {
-    id: string;
-    title?: string;
-    type: "bar" | "line" | "pie";
-    x: string;
-    y?: string | readonly string[];
-    series?: string;
-    aggregate?: "sum" | "count" | "avg" | "min" | "max";
-    by?: "day" | "week" | "month" | "year";
-    format?: Format;
-    empty?: string;
-  }
->;
-
 export interface Response {
   readonly ok: boolean;
   readonly status: number;

@@ -162,10 +162,10 @@ impl Input {
     /// The value in its one stored spelling.
     pub fn scalar(&self, value: &Value) -> Option<Value> {
         match self.kind {
-            Kind::Text | Kind::Markdown | Kind::File => {
+            Kind::Text | Kind::Markdown | Kind::File | Kind::Image | Kind::Link | Kind::Tags => {
                 value.as_str().map(|text| if self.trim { text.trim() } else { text }.into())
             }
-            Kind::Integer | Kind::Money => {
+            Kind::Integer | Kind::Money | Kind::Rating => {
                 let whole = value.as_f64().filter(|n| n.fract() == 0.0 && n.abs() <= MAX_SAFE_INTEGER as f64);
                 whole.map(|number| (number as i64).into())
             }

@@ -21,12 +21,17 @@ pub enum Kind {
     Money,
     Markdown,
     File,
+    Image,
+    Link,
+    Rating,
+    /// The names of the rows that a linking table ties to this one. No column has it.
+    Tags,
     /// A way to show a fraction. No column has it.
     Percent,
 }
 
 impl Kind {
-    pub(crate) const STORED: [Self; 9] = [
+    pub(crate) const STORED: [Self; 12] = [
         Self::Text,
         Self::Integer,
         Self::Real,
@@ -36,12 +41,15 @@ impl Kind {
         Self::Money,
         Self::Markdown,
         Self::File,
+        Self::Image,
+        Self::Link,
+        Self::Rating,
     ];
 
     /// How a column of this kind is declared.
     pub fn declaration(self) -> &'static str {
         match self {
-            Self::Text => "text",
+            Self::Text | Self::Tags => "text",
             Self::Integer => "integer",
             Self::Real | Self::Percent => "real",
             Self::Boolean => "boolean",
@@ -50,6 +58,9 @@ impl Kind {
             Self::Money => "money",
             Self::Markdown => "markdown text",
             Self::File => "file text",
+            Self::Image => "image text",
+            Self::Link => "link text",
+            Self::Rating => "rating integer",
         }
     }
 
@@ -61,8 +72,12 @@ impl Kind {
     pub(crate) fn admits(self, value: ValueRef<'_>) -> bool {
         match (self, value) {
             (_, ValueRef::Null) => true,
-            (Self::Text | Self::Markdown | Self::File, ValueRef::Text(text)) => std::str::from_utf8(text).is_ok(),
-            (Self::Integer | Self::Money, ValueRef::Integer(number)) => number.unsigned_abs() <= MAX_SAFE_INTEGER,
+            (Self::Text | Self::Markdown | Self::File | Self::Image | Self::Link, ValueRef::Text(text)) => {
+                std::str::from_utf8(text).is_ok()
+            }
+            (Self::Integer | Self::Money | Self::Rating, ValueRef::Integer(number)) => {
+                number.unsigned_abs() <= MAX_SAFE_INTEGER
+            }
             (Self::Real | Self::Percent, ValueRef::Integer(_)) => true,
             (Self::Real | Self::Percent, ValueRef::Real(number)) => number.is_finite(),
             (Self::Boolean, ValueRef::Integer(0 | 1)) => true,
@@ -77,7 +92,10 @@ impl Kind {
         match self {
             Self::Text | Self::Markdown => "text",
             Self::File => "an attached file",
-            Self::Integer => "a whole number",
+            Self::Image => "an attached picture",
+            Self::Link => "a web address",
+            Self::Tags => "a list of names",
+            Self::Integer | Self::Rating => "a whole number",
             Self::Real | Self::Percent => "a number",
             Self::Boolean => "true or false",
             Self::Date => "a date, such as 2027-03-15",

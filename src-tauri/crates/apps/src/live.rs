@@ -13,12 +13,11 @@ use crate::{
     problem::Failure,
     release::Release,
     running::Running,
-    view::{Choice, Outcome, Page, Rows, Submission, Window},
+    view::{Outcome, Page, Submission},
 };
 
 /// How many apps keep their database and code open.
 const MAX_OPEN: usize = 64;
-const MAX_WINDOW_ROWS: u32 = 500;
 
 /// Whoever holds the lock has the app to themselves. It is empty until the app is used.
 pub(crate) type Slot = Arc<Mutex<Option<Running>>>;
@@ -121,33 +120,8 @@ impl Apps {
     /// `path` may have a query.
     pub fn page<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, path: &str) -> Result<Page> {
         self.read(caller, app, "page:render", &json!(path), |running| {
-            Ok(running.render(path).map_err(|failure| on_page(running, path, failure))?.page)
+            running.render(path).map_err(|failure| on_page(running, path, failure))
         })
-    }
-
-    pub fn rows<'a>(
-        &self,
-        caller: Caller,
-        app: impl Into<Target<'a>>,
-        path: &str,
-        table_id: &str,
-        window: &Window,
-    ) -> Result<Rows> {
-        let window = Window { limit: window.limit.min(MAX_WINDOW_ROWS), ..window.clone() };
-        self.read(caller, app, "page:rows", &json!([path, table_id]), |running| {
-            running.rows(path, table_id, &window).map_err(|failure| on_page(running, path, failure))
-        })
-    }
-
-    /// The first rows of a table whose names hold `search`, for a picker.
-    pub fn choices<'a>(
-        &self,
-        caller: Caller,
-        app: impl Into<Target<'a>>,
-        table: &str,
-        search: &str,
-    ) -> Result<Vec<Choice>> {
-        self.read(caller, app, "page:choices", &json!(table), |running| running.choices(table, search))
     }
 
     pub fn sql<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, select: &str) -> Result<SqlRows> {
@@ -157,19 +131,7 @@ impl Apps {
         })
     }
 
-    /// Stores a file, and gives the value for a `file text` column.
-    pub fn attach<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, name: &str, bytes: &[u8]) -> Result<String> {
-        self.pass(caller, app, None, "file:attach", Effect::Write, &json!(name), |running, _| {
-            running.data.attach(name, bytes)
-        })
-    }
-
-    /// The file's name and contents.
-    pub fn attachment<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, value: &str) -> Result<(String, Vec<u8>)> {
-        self.read(caller, app, "file:read", &json!(value), |running| running.data.attachment(value))
-    }
-
-    fn read<'a, T>(
+    pub(crate) fn read<'a, T>(
         &self,
         caller: Caller,
         app: impl Into<Target<'a>>,
@@ -282,7 +244,7 @@ impl Apps {
 }
 
 /// A page that politely refuses, or an address that names none, is nothing to mend.
-fn on_page(running: &Running, address: &str, failure: Failure) -> Error {
+pub(crate) fn on_page(running: &Running, address: &str, failure: Failure) -> Error {
     let is_fault = matches!(failure.error.code, Code::AppFault | Code::Limit);
     let page = running.route(address).ok().filter(|_| is_fault).map(|(route, _)| route.path.as_str());
     failure.outlined(&running.release.source, page)

@@ -13,6 +13,14 @@ pub(crate) struct Locale {
 }
 
 impl Locale {
+    pub fn tag(&self) -> String {
+        "en-GB".into()
+    }
+
+    pub fn week_start(&self) -> civil::Weekday {
+        civil::Weekday::Monday
+    }
+
     /// How many of a money value's digits are minor units.
     pub fn decimals(&self) -> usize {
         self.currency.exponent().unwrap_or(0).into()
@@ -26,7 +34,7 @@ impl Locale {
             (Kind::Text, Value::Number(_)) => None,
             (_, Value::Number(number)) => number.as_f64().map(|number| self.show_number(number, kind)),
             (Kind::Date | Kind::Datetime, Value::String(text)) => self.show_time(text, kind),
-            (Kind::File, Value::String(text)) => text.split_once('/').map(|(_, name)| name.to_owned()),
+            (Kind::File | Kind::Image, Value::String(text)) => text.split_once('/').map(|(_, name)| name.to_owned()),
             _ => None,
         };
         shown.unwrap_or_else(|| plain(value))
@@ -94,7 +102,7 @@ impl Locale {
         let text = typed.trim();
         let wrong = || kind.expectation().to_owned();
         match kind {
-            Kind::Text | Kind::File => Ok(text.into()),
+            Kind::Text | Kind::File | Kind::Image | Kind::Link | Kind::Tags => Ok(text.into()),
             Kind::Markdown => Ok(typed.into()),
             Kind::Boolean => match text.to_lowercase().as_str() {
                 "true" | "yes" | "1" => Ok(true.into()),
@@ -106,7 +114,7 @@ impl Locale {
                 let local = || self.zone.to_timestamp(text.parse::<civil::DateTime>().ok()?).ok();
                 text.parse::<Timestamp>().ok().or_else(local).map(|moment| kind::spell(moment).into()).ok_or_else(wrong)
             }
-            Kind::Integer => scaled(text, 0).map(Value::from).ok_or_else(wrong),
+            Kind::Integer | Kind::Rating => scaled(text, 0).map(Value::from).ok_or_else(wrong),
             Kind::Money => {
                 let bare = text.replace(self.symbol().trim(), "").replace(self.currency.code(), "");
                 let example = || format!("an amount, such as {}", self.units(1250));

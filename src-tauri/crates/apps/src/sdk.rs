@@ -10,7 +10,11 @@ pub const REFERENCE: &str = include_str!("../sdk/reference.md");
 pub(crate) const APP_ENTRY: &str = "@app.ts";
 pub(crate) const EXAMPLES_ENTRY: &str = "@examples.ts";
 
-pub(crate) const DECLARATIONS: [(&str, &str); 3] = [
+pub(crate) const DECLARATIONS: [(&str, &str); 7] = [
+    ("@whittle/types/collections.d.ts", include_str!("../sdk/types/collections.d.ts")),
+    ("@whittle/types/fields.d.ts", include_str!("../sdk/types/fields.d.ts")),
+    ("@whittle/types/figures.d.ts", include_str!("../sdk/types/figures.d.ts")),
+    ("@whittle/types/table.d.ts", include_str!("../sdk/types/table.d.ts")),
     ("@whittle/whittle.d.ts", include_str!("../sdk/whittle.d.ts")),
     ("@whittle/test.d.ts", include_str!("../sdk/test.d.ts")),
     // SQLite checks an app's SQL. Asking its author to restate each row's type would only add ways to be wrong.

@@ -3,12 +3,23 @@ import type * as Sdk from "../whittle";
 import { ask } from "./host";
 
 export {
+  Badge,
+  Board,
   Button,
+  Calendar,
+  Cards,
   Chart,
+  Checklist,
   Detail,
+  Dialog,
+  Filter,
   Form,
+  Heatmap,
   Link,
+  List,
   Markdown,
+  Pivot,
+  Progress,
   Reveal,
   Row,
   Section,
@@ -17,6 +28,7 @@ export {
   Table,
   Tabs,
   Text,
+  Timer,
 } from "./components";
 export { external, page, read, transaction, write } from "./define";
 export { z } from "./inputs";

@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use crate::{
-    data::MAX_ROWS,
+    page::Drawn,
     problem::{Failure, fault, suggest},
     running::Running,
     session::parse,
-    view::{Action, Node, Object, Outcome, Row, Submission, Window},
+    view::{Action, Node, Object, Outcome, Submission},
 };
 
 pub(super) fn answer(app: &Running, name: &str, request: &str) -> Result<Value, Failure> {
@@ -15,8 +15,8 @@ pub(super) fn answer(app: &Running, name: &str, request: &str) -> Result<Value, 
     let text = |at: usize| arguments.get(at).and_then(Value::as_str).unwrap_or_default();
     let object = |at: usize| arguments.get(at).and_then(Value::as_object).cloned().unwrap_or_default();
     let (address, id) = (text(0), text(1));
-    let mut rendered = app.render(address)?;
-    let nodes = Node::walk(&rendered.page.children);
+    let page = app.render(address)?;
+    let nodes = Node::walk(&page.children);
     let node = || {
         let known = || suggest(id, nodes.iter().filter_map(|node| node.id()));
         let found = nodes.iter().copied().find(|node| node.id() == Some(id));
@@ -25,38 +25,26 @@ pub(super) fn answer(app: &Running, name: &str, request: &str) -> Result<Value, 
     let wrong = |what: &str| Failure::from(fault(format!("{id} is not {what}.")));
     Ok(match name {
         "page.has" => node().is_ok().into(),
-        "page.text" if id.is_empty() => rendered.page.to_string().into(),
+        "page.text" if id.is_empty() => page.to_string().into(),
         "page.text" => node()?.to_string().trim_end().into(),
         "page.value" => match node()? {
             Node::Stat { value, .. } => value.clone(),
-            _ => return Err(wrong("a Stat")),
+            node => node.drawn().and_then(Drawn::value).ok_or_else(|| wrong("a component with one value"))?,
         },
-        "page.rows" => match node()? {
-            Node::Chart(_) => rendered.points.remove(id).into_iter().flatten().collect(),
-            node @ (Node::Table(_) | Node::Detail { .. }) => {
-                rows(app, address, node)?.into_iter().map(|row| row.values).collect()
-            }
-            _ => return Err(wrong("a Table, Detail or Chart")),
-        },
-        "page.submit" => match node()? {
-            Node::Form { action, .. } => perform(app, address, action, object(2))?.into(),
-            Node::Table(crate::view::Table { create: Some(action), .. }) => {
-                perform(app, address, action, object(2))?.into()
-            }
-            _ => return Err(wrong("a Form or an editable Table")),
-        },
-        _ => click(app, address, &nodes, id, &object(2), object(3))?.into(),
-    })
-}
-
-fn rows(app: &Running, address: &str, node: &Node) -> Result<Vec<Row>, Failure> {
-    Ok(match node {
-        Node::Table(table) if table.first.total as usize > table.first.rows.len() => {
-            app.rows(address, &table.id, &Window { limit: MAX_ROWS as u32, ..Window::default() })?.rows
+        "page.rows" => {
+            let drawn = node()?.drawn().ok_or_else(|| wrong("a component with rows"))?;
+            let values = drawn.rows(app, address)?.map(|rows| rows.into_iter().map(|row| row.values).collect());
+            values.or_else(|| drawn.points()).ok_or_else(|| wrong("a component with rows"))?.into()
         }
-        Node::Table(table) => table.first.rows.clone(),
-        Node::Detail { row, .. } => row.iter().cloned().collect(),
-        _ => Vec::new(),
+        "page.submit" => {
+            let drawn = node()?.drawn();
+            match (drawn.and_then(Drawn::form), drawn.and_then(|drawn| drawn.address_with(&object(2)))) {
+                (Some(action), _) => perform(app, address, action, object(2))?.into(),
+                (_, Some(address)) => address?.into(),
+                _ => return Err(wrong("a Form, a Filter or an editable component")),
+            }
+        }
+        _ => click(app, address, &nodes, id, &object(2), object(3))?.into(),
     })
 }
 
@@ -79,13 +67,12 @@ fn click(
                 }
                 offered.push(shown.clone());
             }
-            Node::Button { action, .. } | Node::Form { action, .. } if wanted.is_empty() => {
-                actions.push(action.clone())
-            }
-            Node::Table(table) if wanted.is_empty() => actions.extend(table.create.clone()),
+            Node::Button { action, .. } if wanted.is_empty() => actions.push(action.clone()),
+            _ if wanted.is_empty() => actions.extend(node.drawn().into_iter().flat_map(Drawn::actions).cloned()),
             _ => {}
         }
-        for row in rows(app, address, node)? {
+        let rows = node.drawn().map(|drawn| drawn.rows(app, address)).transpose()?;
+        for row in rows.flatten().unwrap_or_default() {
             if wanted.iter().all(|(name, value)| row.values.get(name) == Some(value)) {
                 if let Some(link) = row.link.filter(|_| row.cells.first().is_some_and(|cell| cell == label)) {
                     return Ok(link);

@@ -8,11 +8,11 @@ use whittle_store::Code;
 use super::{Checker, Survey};
 use crate::{
     Kind, Part, PartKind,
-    page::{Rendered, Route},
+    page::Route,
     problem::Failure,
     release::MAIN,
     running::Running,
-    view::Node,
+    view::{Node, Page},
 };
 
 /// How many addresses of one page are tried on one set of rows.
@@ -43,24 +43,20 @@ pub(super) fn check(checker: &mut Checker<'_>, empty: &Running, sampled: Option<
     }
 }
 
-fn note_components(seen: &mut Survey, page: &str, address: &str, rendered: &Rendered) {
-    for node in Node::walk(&rendered.page.children) {
+fn note_components(seen: &mut Survey, page: &str, address: &str, rendered: &Page) {
+    for node in Node::walk(&rendered.children) {
         let Some(id) = node.id() else { continue };
-        let (kind, title, values) = match node {
-            Node::Table(table) => {
-                ("table", table.title.as_ref(), table.first.rows.iter().map(|row| row.values.clone()).collect())
+        let ((kind, title), values) = match (node, node.drawn()) {
+            (_, Some(drawn)) => {
+                let rows = drawn.first_rows().map(|rows| rows.iter().map(|row| row.values.clone()).collect());
+                (drawn.name(), rows.or_else(|| drawn.points()).map(Value::from).or_else(|| drawn.value()).into())
             }
-            Node::Detail { title, row, .. } => {
-                ("record", title.as_ref(), row.iter().map(|row| row.values.clone()).collect())
-            }
-            Node::Chart(chart) => ("chart", chart.title.as_ref(), rendered.points.get(id).cloned().into()),
-            Node::Stat { label, value, .. } => ("figure", Some(label), value.clone()),
-            Node::Form { title, .. } => ("form", title.as_ref(), Value::Null),
-            Node::Button { action, .. } => ("button", Some(&action.label), Value::Null),
-            _ => ("part", None, Value::Null),
+            (Node::Stat { label, value, .. }, _) => (("figure", Some(label)), value.clone()),
+            (Node::Button { action, .. }, _) => (("button", Some(&action.label)), Value::Null),
+            _ => (("part", None), Value::Null),
         };
         seen.values.insert((address.to_owned(), id.to_owned()), values);
-        let label = format!("The {kind} “{}” on {}", title.map_or(id, String::as_str), rendered.page.title);
+        let label = format!("The {kind} “{}” on {}", title.map_or(id, String::as_str), rendered.title);
         let id = format!("{page}#{id}");
         if seen.parts.iter().all(|part| part.id != id) {
             seen.parts.push(Part { kind: PartKind::Component, id, label });
@@ -97,7 +93,7 @@ pub(crate) struct Visit {
     /// The page's path as it is declared. For a link that leads nowhere, that of the page that it is on.
     pub page: String,
     pub address: String,
-    pub outcome: Result<Rendered, Failure>,
+    pub outcome: Result<Page, Failure>,
 }
 
 /// Opens every page, and a few of the addresses that each links to.
@@ -121,9 +117,7 @@ pub(crate) fn crawl(app: &Running) -> Vec<Visit> {
         }
         let outcome = app.render(&address);
         match &outcome {
-            Ok(rendered) => {
-                queue.extend(links(&rendered.page.children).into_iter().map(|link| (link, Some(&route.path))))
-            }
+            Ok(rendered) => queue.extend(links(&rendered.children).into_iter().map(|link| (link, Some(&route.path)))),
             Err(_) if route.stands_alone() => {}
             // The page has politely said that there is no such row, or the made-up parameter did not suit it.
             Err(failure) if failure.error.code == Code::Refused => continue,
@@ -173,10 +167,10 @@ fn made_up_address(route: &Route) -> String {
 fn links(nodes: &[Node]) -> Vec<String> {
     let of = |node: &Node| match node {
         Node::Link { to, .. } if to.starts_with('/') => vec![to.clone()],
-        Node::Table(table) => {
-            table.first.rows.iter().take(VISITS_PER_PAGE).filter_map(|row| row.link.clone()).collect()
+        _ => {
+            let rows = node.drawn().and_then(|drawn| drawn.first_rows()).unwrap_or_default();
+            rows.iter().take(VISITS_PER_PAGE).filter_map(|row| row.link.clone()).collect()
         }
-        _ => Vec::new(),
     };
     Node::walk(nodes).into_iter().flat_map(of).collect()
 }

@@ -6,19 +6,19 @@ use whittle_store::Result;
 
 use super::{
     dataset::{self, row_name},
-    element::{Form, Run},
+    element::Run,
     route,
 };
 use crate::{
     Kind,
-    builtin::{self, Verb},
+    builtin::Verb,
     data::{Sql, schema::Table, tokens::quote},
     input::{self, Input},
     kind,
     locale::plain,
     problem::fault,
     running::Running,
-    view::{Action, Choice, FormField, Node, Object, Outcome, Submission, Typed},
+    view::{Action, Choice, FormField, Object, Outcome, Submission, Typed},
 };
 
 const MAX_CHOICES: u32 = 50;
@@ -29,43 +29,6 @@ pub(super) enum Fields<'a> {
     Missing,
     All,
     Named(&'a [String]),
-}
-
-pub(super) fn form(app: &Running, form: &Form) -> Result<Node> {
-    let (mut run, mut initial) = (form.run.clone(), Object::new());
-    let mut submit = "Save";
-    match (&form.table, &run.run) {
-        (Some(name), None) => {
-            let table = dataset::table(&app.data, name)?;
-            let verb = if form.row.is_some() { Verb::Update } else { Verb::Create };
-            run.run = Some(verb.name(&table.name));
-            if let Some(row) = &form.row {
-                let key = key(table, row)?;
-                let Some(stored) = builtin::find(&app.data, table, &key)? else {
-                    let empty = "There is nothing to edit. It may have been deleted.".into();
-                    return Ok(Node::Detail {
-                        id: form.id.clone(),
-                        title: None,
-                        columns: Vec::new(),
-                        row: None,
-                        empty,
-                    });
-                };
-                run.input.extend(key);
-                initial = stored;
-            } else {
-                submit = "Add";
-            }
-        }
-        (None, Some(_)) => {}
-        _ => return Err(fault("Give it either table or run.")),
-    }
-    let inputs = &app.operation(run.run.as_deref().unwrap_or_default())?.inputs;
-    form.initial.keys().try_for_each(|name| input::find(inputs, name).map(drop))?;
-    initial.extend(form.initial.clone());
-    let fields = form.fields.as_deref().map_or(Fields::All, Fields::Named);
-    let action = app.action(form.submit.as_deref().unwrap_or(submit), run, fields, &initial)?;
-    Ok(Node::Form { id: form.id.clone(), title: form.title.clone(), action })
 }
 
 pub(super) fn key(table: &Table, value: &Value) -> Result<Object> {

@@ -1,27 +1,102 @@
 //! `Chart`: rows grouped and added up by SQLite, then laid out as series.
 
-use std::collections::HashMap;
+use std::{
+    collections::HashMap,
+    fmt::{self, Display, Formatter},
+};
 
 use jiff::{Span, ToSpan, civil::Date};
+use serde::Deserialize;
 use serde_json::Value;
 use whittle_store::{Code, Error, Result};
 
 use super::{
-    dataset::{Dataset, row_name},
-    element::{Aggregate, Chart, Period},
+    component::{Component, Drawing, Drawn},
+    dataset::{Dataset, Feed, row_name},
+    text::{grid, heading},
 };
 use crate::{
     Kind, kind,
     locale::{label, plain},
     problem::fault,
     running::Running,
-    view::{self, Object, Series, Typed},
+    view::{self, Node, Object, Series, Shape, Typed},
 };
 
 const MAX_POINTS: usize = 5_000;
 const MAX_SERIES: usize = 50;
 /// Empty periods are drawn only while the axis stays readable.
 const MAX_FILLED: usize = 400;
+
+#[derive(Deserialize)]
+pub(super) struct Props {
+    pub id: String,
+    pub title: Option<String>,
+    pub r#type: Shape,
+    #[serde(flatten)]
+    pub feed: Feed,
+    pub x: String,
+    pub y: Option<crate::view::Typed>,
+    pub series: Option<String>,
+    pub aggregate: Option<Aggregate>,
+    pub by: Option<Period>,
+    pub format: Option<Kind>,
+    pub empty: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Aggregate {
+    Sum,
+    Count,
+    Avg,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Period {
+    Day,
+    Week,
+    Month,
+    Year,
+}
+
+impl Component for Props {
+    fn id(&self) -> Option<&str> {
+        Some(&self.id)
+    }
+
+    fn draw(&self, page: &Drawing<'_>) -> Result<Node> {
+        chart(page.app, self).map(Node::Chart)
+    }
+}
+
+impl Drawn for view::Chart {
+    fn id(&self) -> Option<&str> {
+        Some(&self.id)
+    }
+
+    fn name(&self) -> (&'static str, Option<&String>) {
+        ("chart", self.title.as_ref())
+    }
+
+    fn points(&self) -> Option<Vec<Object>> {
+        Some(self.points.clone())
+    }
+}
+
+impl Display for view::Chart {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        heading(f, &self.title)?;
+        let header = [String::new()].into_iter().chain(self.series.iter().map(|s| s.name.clone())).collect();
+        let line = |(at, label): (usize, &String)| {
+            [label].into_iter().chain(self.series.iter().map(|series| &series.texts[at])).cloned().collect()
+        };
+        grid(f, header, self.labels.iter().enumerate().map(line).collect(), &self.empty)
+    }
+}
 
 /// One group's place and values.
 struct Point {
@@ -32,8 +107,7 @@ struct Point {
     values: Vec<Value>,
 }
 
-/// The chart, and its points as rows for examples.
-pub(super) fn chart(app: &Running, chart: &Chart) -> Result<(view::Chart, Vec<Object>)> {
+fn chart(app: &Running, chart: &Props) -> Result<view::Chart> {
     let mut drawn = view::Chart {
         id: chart.id.clone(),
         title: chart.title.clone(),
@@ -41,9 +115,10 @@ pub(super) fn chart(app: &Running, chart: &Chart) -> Result<(view::Chart, Vec<Ob
         kind: Kind::Real,
         labels: Vec::new(),
         series: Vec::new(),
+        points: Vec::new(),
         empty: chart.empty.clone().unwrap_or_else(|| "Nothing to chart yet.".into()),
     };
-    let Some(dataset) = Dataset::new(&app.data, &chart.feed)? else { return Ok((drawn, Vec::new())) };
+    let Some(dataset) = Dataset::new(&app.data, &chart.feed)? else { return Ok(drawn) };
     let measured = match &chart.y {
         Some(Typed::One(name)) => std::slice::from_ref(name),
         Some(Typed::Many(names)) => names,
@@ -69,12 +144,12 @@ pub(super) fn chart(app: &Running, chart: &Chart) -> Result<(view::Chart, Vec<Ob
         let split = chart.series.clone().zip(point.series.map(Value::from));
         [(chart.x.clone(), point.x)].into_iter().chain(split).chain(names.iter().cloned().zip(point.values)).collect()
     };
-    Ok((drawn, points.into_iter().map(row).collect()))
+    Ok(view::Chart { points: points.into_iter().map(row).collect(), ..drawn })
 }
 
 fn points(
     app: &Running,
-    chart: &Chart,
+    chart: &Props,
     dataset: &Dataset<'_>,
     aggregate: Aggregate,
     places: &[usize],

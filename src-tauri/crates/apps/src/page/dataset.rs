@@ -1,10 +1,11 @@
 //! A component's rows as one query, whether the page gave a table, a query or an array, so that SQLite does all the
 //! paging, sorting and adding up.
 
+use serde::Deserialize;
 use serde_json::Value;
 use whittle_store::Result;
 
-use super::{element::Feed, money};
+use super::money;
 use crate::{
     Kind, builtin,
     data::{
@@ -15,7 +16,19 @@ use crate::{
     kind,
     locale::{Locale, plain},
     problem::{fault, suggest},
+    view::Object,
 };
+
+/// Where a component's rows come from.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Feed {
+    pub table: Option<String>,
+    pub r#where: Object,
+    pub order: Option<String>,
+    pub query: Option<Sql>,
+    pub rows: Option<Vec<Object>>,
+}
 
 pub(super) struct Dataset<'a> {
     data: &'a Data,
@@ -190,9 +203,8 @@ fn from_table(table: &Table, feed: &Feed) -> Result<Sql> {
     Ok(sql)
 }
 
-fn from_array(rows: &[crate::view::Object]) -> Sql {
-    let names: crate::view::Object =
-        rows.iter().flat_map(|row| row.keys()).map(|name| (name.clone(), Value::Null)).collect();
+fn from_array(rows: &[Object]) -> Sql {
+    let names: Object = rows.iter().flat_map(|row| row.keys()).map(|name| (name.clone(), Value::Null)).collect();
     let columns: Vec<_> =
         names.keys().enumerate().map(|(at, name)| format!("value ->> {at} as {}", quote(name))).collect();
     let values: Value =

@@ -1,14 +1,13 @@
 //! A page as the app's code returns it: components and their props, before the host gives them data.
 
-use std::collections::BTreeMap;
-
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::component::Component;
 use crate::{
     Kind,
     data::Sql,
-    view::{Object, Shape, Tone},
+    view::{Object, Tone},
 };
 
 #[derive(Deserialize)]
@@ -19,15 +18,27 @@ pub(super) enum Element {
     Tabs { id: Option<String>, children: Vec<Element> },
     Tab { label: String, children: Vec<Element> },
     Reveal { id: Option<String>, label: String, children: Vec<Element> },
+    Dialog { id: Option<String>, label: String, title: Option<String>, children: Vec<Element> },
     Text { id: Option<String>, text: String, tone: Option<Tone>, large: Option<bool> },
     Markdown { id: Option<String>, text: String },
     Link { id: Option<String>, to: Option<String>, text: String },
     Button(Box<Button>),
     Stat(Box<Stat>),
-    Table(Box<Listing>),
-    Detail(Box<Listing>),
-    Form(Box<Form>),
-    Chart(Box<Chart>),
+    Table(Box<super::table::Props>),
+    Detail(Box<super::detail::Props>),
+    Form(Box<super::form::Props>),
+    Chart(Box<super::chart::Props>),
+    List(Box<super::list::Props>),
+    Cards(Box<super::cards::Props>),
+    Board(Box<super::board::Props>),
+    Calendar(Box<super::calendar::Props>),
+    Checklist(Box<super::checklist::Props>),
+    Badge(Box<super::badge::Props>),
+    Progress(Box<super::progress::Props>),
+    Heatmap(Box<super::heatmap::Props>),
+    Pivot(Box<super::pivot::Props>),
+    Filter(Box<super::filter::Props>),
+    Timer(Box<super::timer::Props>),
 }
 
 impl Element {
@@ -37,15 +48,35 @@ impl Element {
             Self::Section { id, .. }
             | Self::Tabs { id, .. }
             | Self::Reveal { id, .. }
+            | Self::Dialog { id, .. }
             | Self::Text { id, .. }
             | Self::Markdown { id, .. }
             | Self::Link { id, .. } => id.as_deref(),
             Self::Button(button) => button.id.as_deref(),
             Self::Stat(stat) => Some(&stat.id),
-            Self::Table(listing) | Self::Detail(listing) => Some(&listing.id),
-            Self::Form(form) => Some(&form.id),
-            Self::Chart(chart) => Some(&chart.id),
+            other => other.component()?.id(),
         }
+    }
+
+    pub fn component(&self) -> Option<&dyn Component> {
+        Some(match self {
+            Self::Table(props) => &**props,
+            Self::Detail(props) => &**props,
+            Self::Form(props) => &**props,
+            Self::Chart(props) => &**props,
+            Self::List(props) => &**props,
+            Self::Cards(props) => &**props,
+            Self::Board(props) => &**props,
+            Self::Calendar(props) => &**props,
+            Self::Checklist(props) => &**props,
+            Self::Badge(props) => &**props,
+            Self::Progress(props) => &**props,
+            Self::Heatmap(props) => &**props,
+            Self::Pivot(props) => &**props,
+            Self::Filter(props) => &**props,
+            Self::Timer(props) => &**props,
+            _ => return None,
+        })
     }
 
     /// All of these and everything inside them, outermost first.
@@ -57,7 +88,8 @@ impl Element {
             | Self::Row { children }
             | Self::Tabs { children, .. }
             | Self::Tab { children, .. }
-            | Self::Reveal { children, .. } = element
+            | Self::Reveal { children, .. }
+            | Self::Dialog { children, .. } = element
             {
                 all.extend(children);
             }
@@ -88,16 +120,6 @@ pub(super) struct Button {
 }
 
 #[derive(Deserialize)]
-pub(super) struct RowAction {
-    pub label: String,
-    #[serde(default)]
-    pub from: BTreeMap<String, String>,
-    pub when: Option<String>,
-    #[serde(flatten)]
-    pub run: Run,
-}
-
-#[derive(Deserialize)]
 pub(super) struct Stat {
     pub id: String,
     pub label: String,
@@ -107,91 +129,4 @@ pub(super) struct Stat {
     pub format: Option<Kind>,
     pub hint: Option<String>,
     pub tone: Option<Tone>,
-}
-
-/// Where a component's rows come from.
-#[derive(Clone, Default, Deserialize)]
-#[serde(default)]
-pub(super) struct Feed {
-    pub table: Option<String>,
-    pub r#where: Object,
-    pub order: Option<String>,
-    pub query: Option<Sql>,
-    pub rows: Option<Vec<Object>>,
-}
-
-/// A `Table` or a `Detail`.
-#[derive(Deserialize)]
-pub(super) struct Listing {
-    pub id: String,
-    pub title: Option<String>,
-    #[serde(flatten)]
-    pub feed: Feed,
-    pub show: Option<Vec<String>>,
-    #[serde(default)]
-    pub columns: BTreeMap<String, Styling>,
-    #[serde(default)]
-    pub actions: Vec<RowAction>,
-    #[serde(default)]
-    pub editable: bool,
-    pub empty: Option<String>,
-    pub link: Option<String>,
-    pub row: Option<Value>,
-    pub then: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-pub(super) enum Styling {
-    Format(Kind),
-    Both { format: Option<Kind>, label: Option<String> },
-}
-
-#[derive(Deserialize)]
-pub(super) struct Form {
-    pub id: String,
-    pub title: Option<String>,
-    pub table: Option<String>,
-    pub row: Option<Value>,
-    pub fields: Option<Vec<String>>,
-    #[serde(default)]
-    pub initial: Object,
-    pub submit: Option<String>,
-    #[serde(flatten)]
-    pub run: Run,
-}
-
-#[derive(Deserialize)]
-pub(super) struct Chart {
-    pub id: String,
-    pub title: Option<String>,
-    pub r#type: Shape,
-    #[serde(flatten)]
-    pub feed: Feed,
-    pub x: String,
-    pub y: Option<crate::view::Typed>,
-    pub series: Option<String>,
-    pub aggregate: Option<Aggregate>,
-    pub by: Option<Period>,
-    pub format: Option<Kind>,
-    pub empty: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Aggregate {
-    Sum,
-    Count,
-    Avg,
-    Min,
-    Max,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Period {
-    Day,
-    Week,
-    Month,
-    Year,
 }

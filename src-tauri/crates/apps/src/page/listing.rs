@@ -1,26 +1,50 @@
-//! `Table` and `Detail`: which columns show and how, and one window of rows with their links and actions.
+//! What every component that lists rows shares: which columns show and how, and each row's links and actions.
 
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
 use serde_json::Value;
-use whittle_gate::Effect;
 use whittle_store::Result;
 
 use super::{
-    dataset::{self, Dataset, Selected, row_name},
-    element::{Feed, Listing, RowAction, Styling},
+    dataset::{Dataset, Feed, Selected, row_name},
     route,
-    row_actions::edited,
+    row_actions::{RowAction, edited},
 };
 use crate::{
     Kind,
     data::schema::{TIMESTAMPS, Table},
     locale::{Locale, is_true, label},
-    problem::fault,
     running::Running,
-    view::{self, Node, Object, Rows, Window},
+    view::{self, Object},
 };
 
-const FIRST_ROWS: u32 = 50;
-const MAX_SEARCH_WORDS: usize = 8;
+/// The props that they have in common.
+#[derive(Deserialize)]
+pub(super) struct Listing {
+    pub id: String,
+    pub title: Option<String>,
+    #[serde(flatten)]
+    pub feed: Feed,
+    pub show: Option<Vec<String>>,
+    #[serde(default)]
+    pub columns: BTreeMap<String, Styling>,
+    #[serde(default)]
+    pub actions: Vec<RowAction>,
+    #[serde(default)]
+    pub editable: bool,
+    pub empty: Option<String>,
+    pub link: Option<String>,
+    pub row: Option<Value>,
+    pub then: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged)]
+pub(super) enum Styling {
+    Format(Kind),
+    Both { format: Option<Kind>, label: Option<String> },
+}
 
 pub(super) struct Lister<'a> {
     pub app: &'a Running,
@@ -28,48 +52,11 @@ pub(super) struct Lister<'a> {
     pub locale: Locale,
     pub dataset: Dataset<'a>,
     /// Each column that shows, with its place in the dataset.
-    shown: Vec<(usize, view::Column)>,
+    pub shown: Vec<(usize, view::Column)>,
     /// The table that edits go to, and the place in the dataset of each of its keys.
     pub edited: Option<(&'a Table, Vec<usize>)>,
     /// Columns that an array gave as booleans, which SQLite makes 0 and 1.
     booleans: Vec<usize>,
-}
-
-pub(super) fn table(app: &Running, listing: &Listing) -> Result<Node> {
-    let lister = Lister::new(app, listing, &listing.feed)?;
-    let first = match &lister {
-        Some(lister) => lister.window(&Window { limit: FIRST_ROWS, ..Window::default() })?,
-        None => Rows { rows: Vec::new(), total: 0 },
-    };
-    Ok(Node::Table(view::Table {
-        id: listing.id.clone(),
-        title: listing.title.clone(),
-        columns: lister.as_ref().map(Lister::columns).unwrap_or_default(),
-        first,
-        create: lister.map(|lister| lister.create()).transpose()?.flatten(),
-        empty: listing.empty.clone().unwrap_or_else(|| "Nothing here yet.".into()),
-    }))
-}
-
-pub(super) fn detail(app: &Running, listing: &Listing) -> Result<Node> {
-    let mut feed = listing.feed.clone();
-    match (&listing.row, &feed.table) {
-        (Some(Value::Object(row)), _) => feed.rows = Some(vec![row.clone()]),
-        (Some(key), Some(table)) => feed.r#where.extend(super::action::key(dataset::table(&app.data, table)?, key)?),
-        (Some(_), None) => return Err(fault("A key in `row` needs `table` too.")),
-        // `row` was a query's missing row.
-        (None, None) if feed.query.is_none() && feed.rows.is_none() => feed.rows = Some(Vec::new()),
-        (None, _) => {}
-    }
-    let lister = Lister::new(app, listing, &feed)?;
-    let row = lister.as_ref().map(|lister| lister.fetch(&Window { limit: 1, ..Window::default() })).transpose()?;
-    Ok(Node::Detail {
-        id: listing.id.clone(),
-        title: listing.title.clone(),
-        columns: lister.as_ref().map(Lister::columns).unwrap_or_default(),
-        row: row.into_iter().flatten().next(),
-        empty: listing.empty.clone().unwrap_or_else(|| "There is nothing here. It may have been deleted.".into()),
-    })
 }
 
 impl<'a> Lister<'a> {
@@ -116,74 +103,12 @@ impl<'a> Lister<'a> {
         Ok(Some(lister))
     }
 
-    fn columns(&self) -> Vec<view::Column> {
+    pub fn columns(&self) -> Vec<view::Column> {
         self.shown.iter().map(|(_, column)| column.clone()).collect()
     }
 
-    pub fn window(&self, window: &Window) -> Result<Rows> {
-        let rows = self.fetch(window)?;
-        let is_last = rows.len() < window.limit as usize && (window.offset == 0 || !rows.is_empty());
-        let total = if is_last {
-            window.offset + rows.len() as u32
-        } else {
-            let (filter, words) = self.filter(&window.search);
-            let count = self.dataset.query_unsorted(&format!("select count(*) from shown {filter}"), words);
-            self.app.data.value(&count, Effect::Read)?.as_u64().unwrap_or_default() as u32
-        };
-        Ok(Rows { rows, total })
-    }
-
-    fn fetch(&self, window: &Window) -> Result<Vec<view::Row>> {
-        let columns = &self.dataset.columns;
-        let (filter, mut values) = self.filter(&window.search);
-        let order = match &window.sort {
-            Some(sort) => {
-                let direction = if sort.descending { "desc" } else { "asc" };
-                format!("order by {} {direction} nulls last", columns[self.dataset.index(&sort.column)?].rank())
-            }
-            None => String::new(),
-        };
-        values.extend([window.limit.into(), window.offset.into()]);
-        let visible: Vec<_> = self.shown.iter().map(|(at, _)| columns[*at].visible()).collect();
-        let select = format!("select *, {} from shown {filter} {order} limit ? offset ?", visible.join(", "));
-        let query = if window.sort.is_some() { Dataset::query_unsorted } else { Dataset::query };
-        self.app
-            .data
-            .select(&query(&self.dataset, &select, values))?
-            .rows
-            .into_iter()
-            .map(|row| self.row(row))
-            .collect()
-    }
-
-    /// Every word must be somewhere in what the row shows.
-    fn filter(&self, search: &str) -> (String, Vec<Value>) {
-        let searchable = |(at, column): &(usize, view::Column)| {
-            let (visible, places) = (self.dataset.columns[*at].visible(), self.locale.decimals());
-            match column.kind {
-                Kind::Boolean => None,
-                Kind::Money => Some(format!("printf('%.{places}f', {visible} / 1e{places})")),
-                // As shown and as stored: `15 Mar 2027 2027-03-15`.
-                Kind::Date | Kind::Datetime => Some(format!("_whittle_day({visible})")),
-                Kind::File => Some(format!("substr({visible}, instr({visible}, '/'))")),
-                _ => Some(visible),
-            }
-        };
-        let tests: Vec<_> =
-            self.shown.iter().filter_map(searchable).map(|text| format!(r"{text} like ? escape '\'")).collect();
-        let (mut filter, mut values) = ("where 1".to_owned(), Vec::new());
-        for word in search.split_whitespace().take(MAX_SEARCH_WORDS) {
-            let is_number = word.contains(|c: char| c.is_ascii_digit()) && !word.contains(char::is_alphabetic);
-            let bare = word.trim_start_matches(|c: char| is_number && !c.is_ascii_digit() && c != '-');
-            let word = &if is_number && bare.contains('.') { bare.replace(',', "") } else { bare.to_owned() };
-            filter += &format!(" and (0{})", tests.iter().map(|test| format!(" or {test}")).collect::<String>());
-            values.extend(std::iter::repeat_n(dataset::containing(word), tests.len()));
-        }
-        (filter, values)
-    }
-
     /// `selected` holds every column's value, then what each shown column shows.
-    fn row(&self, mut selected: Vec<Value>) -> Result<view::Row> {
+    pub fn row(&self, mut selected: Vec<Value>) -> Result<view::Row> {
         let columns = &self.dataset.columns;
         let visible = selected.split_off(columns.len());
         for &at in &self.booleans {

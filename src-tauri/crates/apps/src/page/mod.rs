@@ -1,20 +1,37 @@
 //! Renders a page: runs the app's function for it, then gives each component its data, formats and actions.
 
 mod action;
+pub(crate) mod badge;
+pub(crate) mod board;
+pub(crate) mod calendar;
+pub(crate) mod cards;
 mod chart;
+pub(crate) mod checklist;
+mod component;
 mod dataset;
+mod detail;
 mod element;
+pub(crate) mod filter;
+mod form;
+pub(crate) mod heatmap;
+pub(crate) mod list;
 mod listing;
 mod money;
+pub(crate) mod pivot;
+pub(crate) mod progress;
 mod route;
 mod row_actions;
+mod table;
 mod text;
+pub(crate) mod timer;
+mod window;
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use whittle_gate::Effect;
 use whittle_store::{Code, Error, Result};
 
+pub(crate) use component::Drawn;
 pub(crate) use route::Route;
 
 use crate::{
@@ -22,44 +39,47 @@ use crate::{
     problem::{Failure, fault},
     running::Running,
     session::{Session, without_place},
-    view::{Node, Object, Page, Rows, Tab, Window},
+    view::{Node, Object, Page, Tab},
 };
 use action::Fields;
-use dataset::{Dataset, kind_of};
-use element::{Element, Feed, Stat};
+use component::Drawing;
+use dataset::{Dataset, Feed, kind_of};
+use element::{Element, Stat};
 
 /// Past this, rows belong in a table, which pages them.
 const MAX_COMPONENTS: usize = 2_000;
 
-pub(crate) struct Rendered {
-    pub page: Page,
-    /// Each chart's points, by its id.
-    pub points: HashMap<String, Vec<Object>>,
-}
-
 impl Running {
-    pub fn render(&self, address: &str) -> Result<Rendered, Failure> {
-        let (title, elements) = self.elements(address)?;
-        let mut points = HashMap::new();
-        let children = self.nodes(&elements, &mut points)?;
-        Ok(Rendered { page: Page { title, currency: self.locale().currency.code().into(), children }, points })
+    pub fn render(&self, address: &str) -> Result<Page, Failure> {
+        let (page, elements) = self.elements(address)?;
+        let locale = self.locale();
+        Ok(Page {
+            title: page.route.title.clone(),
+            currency: locale.currency.code().into(),
+            locale: locale.tag(),
+            week_start: locale.week_start().to_monday_one_offset() as u8,
+            children: self.nodes(&elements, &page)?,
+        })
     }
 
-    /// A window on one table of a page. The page is run again, so no SQL ever comes from outside the app.
-    pub fn rows(&self, address: &str, id: &str, window: &Window) -> Result<Rows, Failure> {
-        let (_, elements) = self.elements(address)?;
-        let Some(Element::Table(table)) = Element::walk(&elements).into_iter().find(|element| element.id() == Some(id))
-        else {
-            return Err(Error::new(Code::NotFound, format!("The page has no table {id}.")).into());
-        };
-        let rows = listing::Lister::new(self, table, &table.feed)?.map(|lister| lister.window(window)).transpose()?;
-        Ok(rows.unwrap_or(Rows { rows: Vec::new(), total: 0 }))
+    /// Works on one component of a page. The page is run again, so no SQL ever comes from outside the app.
+    fn with_element<T>(
+        &self,
+        address: &str,
+        id: &str,
+        work: impl FnOnce(&Drawing<'_>, &Element) -> Result<T>,
+    ) -> Result<T, Failure> {
+        let (page, elements) = self.elements(address)?;
+        let found = Element::walk(&elements).into_iter().find(|element| element.id() == Some(id));
+        let missing = || Error::new(Code::NotFound, format!("The page has no component {id}."));
+        Ok(work(&page, found.ok_or_else(missing)?)?)
     }
 
-    fn elements(&self, address: &str) -> Result<(String, Vec<Element>), Failure> {
+    fn elements<'a>(&'a self, address: &'a str) -> Result<(Drawing<'a>, Vec<Element>), Failure> {
         self.begin_call();
         let (route, texts) = self.route(address)?;
-        let reply = Session::run(self, Effect::Read, &route.name, self.parameters(route, texts)?.into())?;
+        let parameters = self.parameters(route, texts)?;
+        let reply = Session::run(self, Effect::Read, &route.name, parameters.clone().into())?;
         let elements: Vec<Element> = serde_json::from_str(&reply).map_err(|error| {
             fault(format!("The page {} gave a component wrong props: {}.", route.path, without_place(&error)))
         })?;
@@ -72,28 +92,31 @@ impl Running {
         if let Some(id) = all.iter().filter_map(|element| element.id()).find(|&id| !ids.insert(id)) {
             return Err(within(Some(id))(fault(format!("Two components have the id {id}. Give each its own.")).into()));
         }
-        Ok((route.title.clone(), elements))
+        Ok((Drawing { app: self, address, route, parameters }, elements))
     }
 
-    fn nodes(&self, elements: &[Element], points: &mut HashMap<String, Vec<Object>>) -> Result<Vec<Node>, Failure> {
-        elements.iter().map(|element| self.node(element, points).map_err(within(element.id()))).collect()
+    fn nodes(&self, elements: &[Element], page: &Drawing<'_>) -> Result<Vec<Node>, Failure> {
+        elements.iter().map(|element| self.node(element, page).map_err(within(element.id()))).collect()
     }
 
-    fn node(&self, element: &Element, points: &mut HashMap<String, Vec<Object>>) -> Result<Node, Failure> {
+    fn node(&self, element: &Element, page: &Drawing<'_>) -> Result<Node, Failure> {
         let id = element.id().map(str::to_owned);
         Ok(match element {
             Element::Section { title, description, children, .. } => {
                 let (title, description) = (title.clone(), description.clone());
-                Node::Section { id, title, description, children: self.nodes(children, points)? }
+                Node::Section { id, title, description, children: self.nodes(children, page)? }
             }
-            Element::Row { children } => Node::Row { children: self.nodes(children, points)? },
+            Element::Row { children } => Node::Row { children: self.nodes(children, page)? },
             Element::Reveal { label, children, .. } => {
-                Node::Reveal { id, label: label.clone(), children: self.nodes(children, points)? }
+                Node::Reveal { id, label: label.clone(), children: self.nodes(children, page)? }
+            }
+            Element::Dialog { label, title, children, .. } => {
+                Node::Dialog { id, label: label.clone(), title: title.clone(), children: self.nodes(children, page)? }
             }
             Element::Tabs { children, .. } => {
                 let tab = |child: &Element| match child {
                     Element::Tab { label, children } => {
-                        Ok(Tab { label: label.clone(), children: self.nodes(children, points)? })
+                        Ok(Tab { label: label.clone(), children: self.nodes(children, page)? })
                     }
                     _ => Err(Failure::from(fault("Tabs holds only Tab components."))),
                 };
@@ -110,14 +133,7 @@ impl Running {
                 action: self.action(&button.text, button.run.clone(), Fields::Missing, &Object::new())?,
             },
             Element::Stat(stat) => self.stat(stat)?,
-            Element::Table(table) => listing::table(self, table)?,
-            Element::Detail(detail) => listing::detail(self, detail)?,
-            Element::Form(form) => action::form(self, form)?,
-            Element::Chart(chart) => {
-                let (drawn, rows) = chart::chart(self, chart)?;
-                points.insert(chart.id.clone(), rows);
-                Node::Chart(drawn)
-            }
+            other => other.component().expect("every other element is a component").draw(page)?,
         })
     }
 

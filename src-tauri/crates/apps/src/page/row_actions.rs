@@ -1,12 +1,15 @@
 //! What the person can do with a listed row: the page's own actions, and add, edit and delete where it is editable.
 
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
 use serde_json::Value;
 use whittle_store::Result;
 
 use super::{
     action::Fields,
-    dataset::{self, Dataset, Selected, row_name},
-    element::{Feed, RowAction, Run},
+    dataset::{self, Dataset, Feed, Selected, row_name},
+    element::Run,
     listing::Lister,
     route,
 };
@@ -19,6 +22,16 @@ use crate::{
     running::Running,
     view::{Action, Object},
 };
+
+#[derive(Deserialize)]
+pub(super) struct RowAction {
+    pub label: String,
+    #[serde(default)]
+    pub from: BTreeMap<String, String>,
+    pub when: Option<String>,
+    #[serde(flatten)]
+    pub run: Run,
+}
 
 impl Lister<'_> {
     pub fn action(&self, action: &RowAction, row: &Object) -> Result<Action> {

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use crate::view::{Action, Node, Page, Row};
+use super::Drawn;
+use crate::view::{Action, Node, Page};
 
 impl Node {
     pub(crate) fn id(&self) -> Option<&str> {
@@ -11,22 +12,44 @@ impl Node {
             Self::Section { id, .. }
             | Self::Tabs { id, .. }
             | Self::Reveal { id, .. }
+            | Self::Dialog { id, .. }
             | Self::Text { id, .. }
             | Self::Markdown { id, .. }
             | Self::Button { id, .. }
             | Self::Link { id, .. } => id.as_deref(),
-            Self::Stat { id, .. } | Self::Form { id, .. } | Self::Detail { id, .. } => Some(id),
-            Self::Table(table) => Some(&table.id),
-            Self::Chart(chart) => Some(&chart.id),
+            Self::Stat { id, .. } => Some(id),
+            other => other.drawn()?.id(),
         }
+    }
+
+    pub(crate) fn drawn(&self) -> Option<&dyn Drawn> {
+        Some(match self {
+            Self::Table(drawn) => drawn,
+            Self::Detail(drawn) => drawn,
+            Self::Form(drawn) => drawn,
+            Self::Chart(drawn) => drawn,
+            Self::List(drawn) => drawn,
+            Self::Cards(drawn) => drawn,
+            Self::Board(drawn) => drawn,
+            Self::Calendar(drawn) => drawn,
+            Self::Checklist(drawn) => drawn,
+            Self::Badge(drawn) => drawn,
+            Self::Progress(drawn) => drawn,
+            Self::Heatmap(drawn) => drawn,
+            Self::Pivot(drawn) => drawn,
+            Self::Filter(drawn) => drawn,
+            Self::Timer(drawn) => drawn,
+            _ => return None,
+        })
     }
 
     /// All of these and everything inside them, in reading order.
     pub(crate) fn walk(nodes: &[Self]) -> Vec<&Self> {
         let inside = |node| match node {
-            &Self::Section { ref children, .. } | &Self::Row { ref children } | &Self::Reveal { ref children, .. } => {
-                Self::walk(children)
-            }
+            &Self::Section { ref children, .. }
+            | &Self::Row { ref children }
+            | &Self::Reveal { ref children, .. }
+            | &Self::Dialog { ref children, .. } => Self::walk(children),
             Self::Tabs { tabs, .. } => tabs.iter().flat_map(|tab| Self::walk(&tab.children)).collect(),
             _ => Vec::new(),
         };
@@ -44,8 +67,6 @@ impl Display for Page {
 /// Each node ends its own last line.
 impl Display for Node {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        let heading =
-            |f: &mut Formatter<'_>, title: &Option<String>| title.iter().try_for_each(|t| writeln!(f, "## {t}"));
         let all = |f: &mut Formatter<'_>, nodes: &[Self]| nodes.iter().try_for_each(|node| node.fmt(f));
         match self {
             Self::Section { title, description, children, .. } => {
@@ -57,53 +78,33 @@ impl Display for Node {
             Self::Tabs { tabs, .. } => {
                 tabs.iter().try_for_each(|tab| writeln!(f, "## {}", tab.label).and(all(f, &tab.children)))
             }
-            Self::Reveal { label, children, .. } => writeln!(f, "> {label}").and(all(f, children)),
+            Self::Reveal { label, children, .. } | Self::Dialog { label, children, .. } => {
+                writeln!(f, "> {label}").and(all(f, children))
+            }
             Self::Text { text, .. } | Self::Markdown { text, .. } => writeln!(f, "{text}"),
             Self::Stat { label, text, hint: Some(hint), .. } => writeln!(f, "{label}: {text} ({hint})"),
             Self::Stat { label, text, .. } => writeln!(f, "{label}: {text}"),
             Self::Button { action, .. } => writeln!(f, "{}", button(action)),
             Self::Link { label, to, .. } => writeln!(f, "{label} <{to}>"),
-            Self::Form { title, action, .. } => {
-                heading(f, title)?;
-                let fields: Vec<_> = action.fields.iter().map(|field| field.label.as_str()).collect();
-                writeln!(f, "{} {}", fields.join(", "), button(action))
-            }
-            Self::Detail { title, row: None, empty, .. } => heading(f, title).and(writeln!(f, "{empty}")),
-            Self::Detail { title, columns, row: Some(row), .. } => {
-                heading(f, title)?;
-                columns
-                    .iter()
-                    .zip(&row.cells)
-                    .try_for_each(|(column, cell)| writeln!(f, "{}: {cell}", column.label))?;
-                row.actions.iter().try_for_each(|action| writeln!(f, "{}", button(action)))
-            }
-            Self::Table(table) => {
-                heading(f, &table.title)?;
-                let header = table.columns.iter().map(|column| column.label.clone()).collect();
-                let line = |row: &Row| row.cells.iter().cloned().chain(row.actions.iter().map(button)).collect();
-                grid(f, header, table.first.rows.iter().map(line).collect(), &table.empty)?;
-                match table.first.total as usize - table.first.rows.len() {
-                    0 => Ok(()),
-                    more => writeln!(f, "… and {more} more"),
-                }
-            }
-            Self::Chart(chart) => {
-                heading(f, &chart.title)?;
-                let header = [String::new()].into_iter().chain(chart.series.iter().map(|s| s.name.clone())).collect();
-                let line = |(at, label): (usize, &String)| {
-                    [label].into_iter().chain(chart.series.iter().map(|series| &series.texts[at])).cloned().collect()
-                };
-                grid(f, header, chart.labels.iter().enumerate().map(line).collect(), &chart.empty)
-            }
+            other => other.drawn().map_or(Ok(()), |drawn| drawn.fmt(f)),
         }
     }
 }
 
-fn button(action: &Action) -> String {
+pub(super) fn heading(f: &mut Formatter<'_>, title: &Option<String>) -> fmt::Result {
+    title.iter().try_for_each(|title| writeln!(f, "## {title}"))
+}
+
+pub(super) fn button(action: &Action) -> String {
     format!("[{}]", action.label)
 }
 
-fn grid(f: &mut Formatter<'_>, header: Vec<String>, mut lines: Vec<Vec<String>>, empty: &str) -> fmt::Result {
+pub(super) fn grid(
+    f: &mut Formatter<'_>,
+    header: Vec<String>,
+    mut lines: Vec<Vec<String>>,
+    empty: &str,
+) -> fmt::Result {
     if lines.is_empty() {
         return writeln!(f, "{empty}");
     }

@@ -78,7 +78,7 @@ fn computed_rows_show_like_any_others() {
 #[test]
 fn a_form_starts_from_the_schema_and_reads_what_is_typed() {
     let world = showing(r#"<Form id="f" table="costs" initial={{ person_id: 2 }} then="/?" />"#);
-    let Node::Form { action, .. } = first(&world) else { panic!() };
+    let Node::Form(whittle_apps::view::Form { action, .. }) = first(&world) else { panic!() };
     let starts: Vec<_> =
         action.fields.iter().map(|field| json!([field.label, field.required, field.initial])).collect();
     assert_eq!(

@@ -1,14 +1,10 @@
 //! Making apps with no model, and using them.
 
-use std::path::PathBuf;
-
-use base64::prelude::{BASE64_STANDARD, Engine};
 use whittle_api::{Json, commands::*};
 use whittle_apps::{App, Apps, Installed, Report, SqlRows, Starter, view};
 use whittle_store::{Code, Error, Result};
 
 use super::Session;
-use crate::Dialog;
 
 impl AppCommands for Session<'_> {
     fn apps(&self, _: ListApps) -> Result<Vec<App>> {
@@ -51,31 +47,8 @@ impl AppCommands for Session<'_> {
         self.host.apps.page(self.caller, self.target(&app, stage)?, &path)
     }
 
-    fn rows(&self, Rows { app, stage, path, table, window }: Rows) -> Result<view::Rows> {
-        self.host.apps.rows(self.caller, self.target(&app, stage)?, &path, &table, &window)
-    }
-
-    fn choices(&self, Choices { app, stage, table, search }: Choices) -> Result<Vec<view::Choice>> {
-        self.host.apps.choices(self.caller, self.target(&app, stage)?, &table, &search)
-    }
-
     fn sql(&self, Sql { app, stage, select }: Sql) -> Result<SqlRows> {
         self.host.apps.sql(self.caller, self.target(&app, stage)?, &select)
-    }
-
-    fn attach(&self, Attach { app, stage, name, base64 }: Attach) -> Result<String> {
-        let bytes = BASE64_STANDARD
-            .decode(base64)
-            .map_err(|cause| Error::new(Code::Invalid, format!("{name} did not arrive as base64: {cause}")))?;
-        self.host.apps.attach(self.caller, self.target(&app, stage)?, &name, &bytes)
-    }
-
-    fn attachment_save(&self, AttachmentSave { app, stage, value }: AttachmentSave) -> Result<Option<PathBuf>> {
-        let (name, bytes) = self.host.apps.attachment(self.caller, self.target(&app, stage)?, &value)?;
-        self.at_path(None, Dialog::Save { title: "Save file", name: &name }, |path| {
-            std::fs::write(&path, bytes).map_err(Error::file("write", &path))?;
-            Ok(path)
-        })
     }
 
     fn open_link(&self, OpenLink { url }: OpenLink) -> Result<()> {

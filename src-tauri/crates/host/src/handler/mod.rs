@@ -1,10 +1,16 @@
 //! Each command, handed to the feature that does it. Those about the host itself are here.
 
 mod apps;
+mod collections;
+mod edits;
 mod engineer;
+mod fields;
 mod history;
 mod models;
+mod offers;
 mod ownership;
+mod sheets;
+mod tables;
 
 use std::path::PathBuf;
 

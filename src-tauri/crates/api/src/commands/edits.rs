@@ -1,0 +1,9 @@
+//! Acting on many rows at once.
+
+use crate::table::commands;
+
+commands! {
+    EditCommands:
+
+
+}

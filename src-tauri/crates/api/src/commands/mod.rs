@@ -1,0 +1,32 @@
+//! Every command, declared once. The window, the command line and the tests all call these.
+//!
+//! The window never names a path. Where a command takes one, the window leaves it out and the host asks with a
+//! native dialog; the result is then nothing if the person cancels.
+
+mod apps;
+mod collections;
+mod edits;
+mod engineer;
+mod fields;
+mod history;
+mod host;
+mod models;
+mod offers;
+mod ownership;
+mod sheets;
+mod tables;
+
+crate::table::groups! {
+    apps::AppCommands,
+    collections::CollectionCommands,
+    edits::EditCommands,
+    engineer::EngineerCommands,
+    fields::FieldCommands,
+    history::HistoryCommands,
+    host::HostCommands,
+    models::ModelCommands,
+    offers::OfferCommands,
+    ownership::OwnershipCommands,
+    sheets::SheetCommands,
+    tables::TableCommands,
+}

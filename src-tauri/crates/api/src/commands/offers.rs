@@ -1,0 +1,9 @@
+//! What apps offer outside their pages: cards, intents and search.
+
+use crate::table::commands;
+
+commands! {
+    OfferCommands:
+
+
+}

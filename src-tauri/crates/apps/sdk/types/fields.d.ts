@@ -1,0 +1,79 @@
+// Inputs and forms.
+import type { Cell } from "../cell";
+import type { Action, Component, Row } from "../whittle";
+
+export interface Input<T = unknown> {
+  /** Carries the type. It has no value. */
+  readonly type?: T;
+  optional(): Input<T | undefined>;
+  nullable(): Input<T | null>;
+  nullish(): Input<T | null | undefined>;
+  default(value: T): this;
+  describe(help: string): this;
+  label(label: string): this;
+}
+
+export interface SizedInput<T> extends Input<T> {
+  min(least: number, message?: string): this;
+  max(most: number, message?: string): this;
+  length(exactly: number, message?: string): this;
+  nonempty(message?: string): this;
+}
+
+export interface TextInput extends SizedInput<string> {
+  trim(): this;
+  email(message?: string): this;
+  url(message?: string): this;
+}
+
+export interface NumberInput extends Input<number> {
+  int(message?: string): this;
+  min(least: number, message?: string): this;
+  max(most: number, message?: string): this;
+  gte(least: number, message?: string): this;
+  lte(most: number, message?: string): this;
+  gt(above: number, message?: string): this;
+  lt(below: number, message?: string): this;
+  positive(message?: string): this;
+  nonnegative(message?: string): this;
+}
+
+export type Shape = Record<string, Input>;
+export type Values<S extends Shape> = { [K in keyof S]: S[K] extends Input<infer T> ? T : never };
+
+export interface ObjectInput<S extends Shape> extends Input<Values<S>> {
+  readonly shape: S;
+}
+
+export const z: {
+  string(): TextInput;
+  email(): TextInput;
+  url(): TextInput;
+  markdown(): TextInput;
+  file(): Input<string>;
+  number(): NumberInput;
+  int(): NumberInput;
+  /** In minor units, such as cents. */
+  money(): NumberInput;
+  boolean(): Input<boolean>;
+  date(): Input<string>;
+  datetime(): Input<string>;
+  enum<const T extends readonly string[]>(choices: T): Input<T[number]>;
+  /** The primary key of a row of that table. */
+  ref(table: string): Input<Cell>;
+  array<T>(item: Input<T>): SizedInput<T[]>;
+  object<S extends Shape>(shape: S): ObjectInput<S>;
+};
+
+export const Form: Component<
+  Partial<Action> & {
+    id: string;
+    title?: string;
+    table?: string;
+    /** With `table`: the key of the row to edit. */
+    row?: string | number;
+    fields?: readonly string[];
+    initial?: Row;
+    submit?: string;
+  }
+>;

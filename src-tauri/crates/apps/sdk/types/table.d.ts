@@ -1,0 +1,4 @@
+// Tables.
+import type { Component, Data, Shown } from "../whittle";
+
+export const Table: Component<Data & Shown & { link?: string }>;

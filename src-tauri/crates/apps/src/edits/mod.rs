@@ -1,0 +1,1 @@
+//! Acting on many rows at once.

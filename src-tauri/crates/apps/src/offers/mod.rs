@@ -1,0 +1,1 @@
+//! What apps offer outside their pages: cards, intents and search.

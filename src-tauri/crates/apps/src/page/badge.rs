@@ -1,0 +1,47 @@
+//! `Badge`.
+
+use std::fmt::{self, Display, Formatter};
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whittle_store::Result;
+
+use super::component::{Component, Drawing, Drawn};
+use crate::view::Node;
+
+#[derive(Deserialize)]
+pub(super) struct Props {
+    id: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[ts(rename = "BadgeNode")]
+pub struct Badge {
+    pub id: String,
+}
+
+impl Component for Props {
+    fn id(&self) -> Option<&str> {
+        Some(&self.id)
+    }
+
+    fn draw(&self, _: &Drawing<'_>) -> Result<Node> {
+        Ok(Node::Badge(Badge { id: self.id.clone() }))
+    }
+}
+
+impl Drawn for Badge {
+    fn id(&self) -> Option<&str> {
+        Some(&self.id)
+    }
+
+    fn name(&self) -> (&'static str, Option<&String>) {
+        ("badge", None)
+    }
+}
+
+impl Display for Badge {
+    fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.id)
+    }
+}

@@ -1,0 +1,1 @@
+//! Spreadsheets: import, export, and an app made from one.

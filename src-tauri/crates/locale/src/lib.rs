@@ -1,0 +1,3 @@
+//! Numbers, dates and text as people write them.
+
+pub mod read;

@@ -1,0 +1,1 @@
+//! Reads numbers and dates however they are spelled.

@@ -1,0 +1,1 @@
+//! Spreadsheet files, read as people really save them, and written.

@@ -1,0 +1,3 @@
+//! Importing a million rows.
+
+pub fn beside_sqlite_utils() {}

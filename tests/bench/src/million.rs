@@ -1,0 +1,3 @@
+//! A hundred rows of a million.
+
+pub fn beside_datasette() {}

@@ -1,0 +1,5 @@
+import type { HeatmapNode } from "../../api/bindings";
+
+export function HeatmapView({ node }: { node: HeatmapNode }) {
+  return <p>{node.id}</p>;
+}
