@@ -1,167 +1,74 @@
-// Bar, line and pie charts. Each also has its figures as text, for those who cannot see it.
+// A chart's frame, which swaps the drawing for its figures as a table.
 
-import { ChartNoAxesColumn } from "lucide-react";
-import { Bar, CartesianGrid, ComposedChart, Line, Pie, PieChart, Tooltip, XAxis, YAxis } from "recharts";
+import "./figures/figures.css";
+import { ChartNoAxesColumn, Table2 } from "lucide-react";
 import type { Chart } from "../api/bindings";
+import { IconButton } from "../kit/Button";
 import { Empty } from "../kit/states";
-import { usePage } from "./page";
-
-type Point = { label: string; index: number };
-
-const SERIES_COLOURS = 8;
-const MOST_DOTS = 40;
-const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--text-faint)", fontSize: 11 } };
-const colour = (index: number) => `var(--series-${(index % SERIES_COLOURS) + 1})`;
+import { Dots } from "./figures/Dots";
+import { FigureTable } from "./figures/FigureTable";
+import { Key } from "./figures/keys";
+import { Plot } from "./figures/Plot";
+import { Ring } from "./figures/Ring";
+import { usePage, usePageState } from "./page";
 
 export function ChartView({ chart }: { chart: Chart }) {
-  const points = chart.labels.map((label, index) => ({ label, index }));
+  const [asTable, setAsTable] = usePageState(`chart ${chart.id}`, false);
+  const { onPaper } = usePage();
   const name = chart.title ?? chart.series.map((series) => series.name).join(", ");
+  const isEmpty = chart.labels.length === 0;
   return (
-    <figure className="card chart" aria-label={name}>
-      {chart.title && <h2>{chart.title}</h2>}
-      {points.length === 0 ? (
+    <figure className="card chart figure" aria-label={name}>
+      <div className="line figure-head">
+        <div className="grow">{chart.title && <h2>{chart.title}</h2>}</div>
+        {!isEmpty && !onPaper && (
+          <IconButton
+            label={asTable ? "Show as a chart" : "Show as a table"}
+            icon={asTable ? ChartNoAxesColumn : Table2}
+            onClick={() => setAsTable(!asTable)}
+          />
+        )}
+      </div>
+      {isEmpty ? (
         <Empty icon={ChartNoAxesColumn} title={chart.empty} />
-      ) : chart.shape === "pie" ? (
-        <Ring chart={chart} points={points} />
+      ) : asTable ? (
+        <Figures chart={chart} name={name} />
       ) : (
-        <Plot chart={chart} points={points} />
+        <Drawing chart={chart} name={name} />
       )}
+      {chart.note && <p className="faint">{chart.note}</p>}
     </figure>
   );
 }
 
-function Plot({ chart, points }: { chart: Chart; points: Point[] }) {
-  const { currency } = usePage();
-  const style = chart.kind === "money" ? "currency" : chart.kind === "percent" ? "percent" : "decimal";
-  const ticks = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3, style, currency });
+function Drawing({ chart, name }: { chart: Chart; name: string }) {
+  if (chart.shape === "pie") return <Ring chart={chart} />;
+  const about = `${name}. The arrow keys read each point.`;
   return (
     <>
-      <ComposedChart responsive className="plot" data={points} margin={{ top: 8, right: 8, bottom: 0, left: 0 }}>
-        <CartesianGrid vertical={false} stroke="var(--line)" />
-        <XAxis
-          {...AXIS}
-          dataKey="label"
-          height={24}
-          minTickGap={12}
-          interval="equidistantPreserveStart"
-          padding={chart.shape === "line" ? { left: 24, right: 24 } : undefined}
-        />
-        <YAxis
-          {...AXIS}
-          width="auto"
-          niceTicks="snap125"
-          tickFormatter={ticks.format}
-          allowDecimals={chart.kind !== "integer"}
-        />
-        <Hint chart={chart} />
-        {chart.series.map(({ name, values }, index) => {
-          const series = { name, dataKey: (point: Point) => values[point.index], isAnimationActive: false };
-          return chart.shape === "bar" ? (
-            <Bar key={name} {...series} fill={colour(index)} radius={[3, 3, 0, 0]} maxBarSize={36} />
-          ) : (
-            <Line
-              key={name}
-              {...series}
-              connectNulls
-              stroke={colour(index)}
-              strokeWidth={2}
-              dot={points.length <= MOST_DOTS && { r: 2, fill: colour(index) }}
-              activeDot={{ r: 4, stroke: "var(--canvas)" }}
-            />
-          );
-        })}
-      </ComposedChart>
+      {chart.scatter ? (
+        <Dots chart={chart} scatter={chart.scatter} about={about} />
+      ) : (
+        <Plot chart={chart} about={about} />
+      )}
       {chart.series.length > 1 && (
         <ul className="line wrap legend">
           {chart.series.map(({ name }, index) => (
-            <Key key={name} index={index} name={name} />
+            <Key key={index} index={index} name={name} />
           ))}
         </ul>
       )}
-      <Figures chart={chart} />
     </>
   );
 }
 
-function Ring({ chart, points }: { chart: Chart; points: Point[] }) {
-  const [series] = chart.series;
-  // A share below zero has no slice, but the list still gives its figure.
-  const slices = points.map((point) => ({
-    ...point,
-    value: Math.max(0, series?.values[point.index] ?? 0),
-    fill: colour(point.index),
-  }));
+function Figures({ chart, name }: { chart: Chart; name: string }) {
+  const columns = chart.scatter?.labelled ? [chart.scatter.x, ...chart.series] : chart.series;
   return (
-    <div className="ring">
-      <PieChart width={168} height={168} accessibilityLayer={false}>
-        <Pie
-          data={slices}
-          dataKey="value"
-          nameKey="label"
-          innerRadius="64%"
-          outerRadius="100%"
-          startAngle={90}
-          endAngle={-270}
-          stroke="var(--canvas)"
-          strokeWidth={2}
-          rootTabIndex={-1}
-          isAnimationActive={false}
-        />
-        <Hint chart={chart} />
-      </PieChart>
-      <ul>
-        {points.map(({ label, index }) => (
-          <Key key={index} index={index} name={label} text={series?.texts[index]} />
-        ))}
-      </ul>
-    </div>
-  );
-}
-
-function Hint({ chart }: { chart: Chart }) {
-  return (
-    <Tooltip
-      isAnimationActive={false}
-      cursor={{ stroke: "var(--line-strong)" }}
-      content={({ payload }) => {
-        const point: Point | undefined = payload[0]?.payload;
-        if (!point) return null;
-        return (
-          <ul className="hint" aria-live="polite">
-            <li className="faint">{point.label}</li>
-            {chart.series.map(({ name, texts }, index) => (
-              <Key
-                key={name}
-                index={chart.shape === "pie" ? point.index : index}
-                name={name}
-                text={texts[point.index]}
-              />
-            ))}
-          </ul>
-        );
-      }}
+    <FigureTable
+      name={name}
+      header={[chart.heading, ...columns.map(({ name }) => name)]}
+      lines={chart.labels.map((label, at) => [label, ...columns.map(({ texts }) => texts[at] ?? "")])}
     />
-  );
-}
-
-function Key({ index, name, text }: { index: number; name: string; text?: string }) {
-  return (
-    <li className="line">
-      <span className="swatch" style={{ background: colour(index) }} />
-      <span className="grow clip soft">{name}</span>
-      {text && <span className="digits">{text}</span>}
-    </li>
-  );
-}
-
-function Figures({ chart }: { chart: Chart }) {
-  return (
-    <ul className="unseen">
-      {chart.labels.map((label, index) => (
-        <li
-          key={index}
-        >{`${label}: ${chart.series.map(({ name, texts }) => `${name} ${texts[index]}`).join(", ")}`}</li>
-      ))}
-    </ul>
   );
 }

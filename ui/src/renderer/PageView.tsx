@@ -40,8 +40,7 @@ export function PageView({ target, path, page }: { target: Target; path: string;
         running,
       }}
     >
-      <Heading title={page.title} />
-      <Nodes nodes={page.children} />
+      <PageBody page={page} />
       {open &&
         (open.fields.length > 0 ? (
           <DialogForm action={open} onClose={close} />
@@ -57,5 +56,24 @@ export function PageView({ target, path, page }: { target: Target; path: string;
           </Confirm>
         ))}
     </PageContext>
+  );
+}
+
+/** A row's page is headed by its first large text, such as the row's name, beneath the page's own title. */
+function PageBody({ page }: { page: Page }) {
+  const [first, ...rest] = page.children;
+  const name = page.ofRow && first?.type === "text" && first.large && !first.tone && first.text.trim();
+  return (
+    <>
+      {name ? (
+        <hgroup>
+          <p className="faint">{page.title}</p>
+          <h1>{name}</h1>
+        </hgroup>
+      ) : (
+        <Heading title={page.title} />
+      )}
+      <Nodes nodes={name ? rest : page.children} />
+    </>
   );
 }

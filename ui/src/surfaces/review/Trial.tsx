@@ -81,7 +81,7 @@ function Preview({ app, name, path, review, activating }: Props) {
           ))}
         </nav>
       )}
-      <div key={path} className="previewed">
+      <div key={path.split("?")[0]} className="previewed">
         {/* The copy is closed as the draft goes live. */}
         {activating ? (
           <div className="review-stand-in">

@@ -1,66 +1,59 @@
 //! `Chart`: rows grouped and added up by SQLite, then laid out as series.
 
+mod layout;
+mod scatter;
+
 use std::{
-    collections::HashMap,
+    collections::BTreeMap,
     fmt::{self, Display, Formatter},
 };
 
-use jiff::{Span, ToSpan, civil::Date};
 use serde::Deserialize;
 use serde_json::Value;
 use whittle_store::{Code, Error, Result};
 
 use super::{
     component::{Component, Drawing, Drawn},
-    dataset::{Dataset, Feed, row_name},
+    dataset::{Dataset, Feed},
+    grouping::{Aggregate, Axis, Group, Grouping, Measure, Tally, is_time},
+    period::Period,
     text::{grid, heading},
 };
 use crate::{
-    Kind, kind,
-    locale::{label, plain},
-    problem::fault,
+    Kind,
+    locale::{Locale, label},
+    problem::{fault, suggest},
     running::Running,
-    view::{self, Node, Object, Series, Shape, Typed},
+    view::{Chart, Node, Object, Series, Shape, Typed},
 };
+use layout::Layout;
 
 const MAX_POINTS: usize = 5_000;
+/// Where all but the largest become "Other", more can be taken in.
+const MAX_FOLDED: usize = 100_000;
 const MAX_SERIES: usize = 50;
-/// Empty periods are drawn only while the axis stays readable.
-const MAX_FILLED: usize = 400;
+/// As many as there are colours.
+const MAX_PARTS: usize = 8;
+const MAX_NAMED_BARS: usize = 40;
 
 #[derive(Deserialize)]
 pub(super) struct Props {
-    pub id: String,
-    pub title: Option<String>,
-    pub r#type: Shape,
+    id: String,
+    title: Option<String>,
+    r#type: Shape,
+    stacked: Option<bool>,
     #[serde(flatten)]
-    pub feed: Feed,
-    pub x: String,
-    pub y: Option<crate::view::Typed>,
-    pub series: Option<String>,
-    pub aggregate: Option<Aggregate>,
-    pub by: Option<Period>,
-    pub format: Option<Kind>,
-    pub empty: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Aggregate {
-    Sum,
-    Count,
-    Avg,
-    Min,
-    Max,
-}
-
-#[derive(Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Period {
-    Day,
-    Week,
-    Month,
-    Year,
+    feed: Feed,
+    x: String,
+    y: Option<Typed>,
+    series: Option<String>,
+    label: Option<String>,
+    #[serde(default)]
+    names: BTreeMap<String, String>,
+    aggregate: Option<Aggregate>,
+    by: Option<Period>,
+    format: Option<Kind>,
+    empty: Option<String>,
 }
 
 impl Component for Props {
@@ -69,11 +62,158 @@ impl Component for Props {
     }
 
     fn draw(&self, page: &Drawing<'_>) -> Result<Node> {
-        chart(page.app, self).map(Node::Chart)
+        if let Some(fix) = self.misuse() {
+            return Err(fault(fix));
+        }
+        let mut chart = Chart {
+            id: self.id.clone(),
+            title: self.title.clone(),
+            shape: self.r#type,
+            stacked: self.stacked == Some(true),
+            horizontal: false,
+            kind: Kind::Real,
+            heading: self.name(self.label.as_ref().unwrap_or(&self.x)),
+            labels: Vec::new(),
+            series: Vec::new(),
+            shares: Vec::new(),
+            scatter: None,
+            note: None,
+            points: Vec::new(),
+            empty: self.empty.clone().unwrap_or_else(|| "Nothing to chart yet.".into()),
+        };
+        if let Some(dataset) = Dataset::new(&page.app.data, &self.feed)? {
+            let fill = if self.r#type == Shape::Scatter { scatter::fill } else { fill };
+            fill(page.app, self, &dataset, &mut chart)?;
+        }
+        Ok(Node::Chart(chart))
     }
 }
 
-impl Drawn for view::Chart {
+impl Props {
+    fn measured(&self) -> &[String] {
+        match &self.y {
+            Some(Typed::One(name)) => std::slice::from_ref(name),
+            Some(Typed::Many(names)) => names,
+            None => &[],
+        }
+    }
+
+    fn name(&self, column: &str) -> String {
+        self.names.get(column).cloned().unwrap_or_else(|| label(column))
+    }
+
+    fn misuse(&self) -> Option<String> {
+        let (ys, is_split) = (self.measured().len(), self.series.is_some());
+        let fix = match self.r#type {
+            _ if ys > 1 && is_split => "Use `series` or several `y`, not both.",
+            Shape::Pie if ys > 1 || is_split => "A pie has one `y` and no `series`. For more, use a stacked bar chart.",
+            Shape::Scatter if ys != 1 => "A scatter chart needs one `y`.",
+            Shape::Scatter if self.by.is_some() || self.aggregate.is_some() => {
+                "A scatter chart draws each row. Leave out `by` and `aggregate`, or group in its query."
+            }
+            Shape::Line | Shape::Pie | Shape::Scatter if self.stacked == Some(true) => {
+                "`stacked` goes with a bar or area chart."
+            }
+            shape if shape != Shape::Scatter && self.label.is_some() => {
+                "`label` names the points of a scatter chart. For a heading, use `title`."
+            }
+            // The values of `series` cannot be known ahead.
+            _ if is_split => return None,
+            _ => {
+                let counted = (ys == 0).then_some("count");
+                let columns = self.measured().iter().chain([&self.x]).chain(&self.label);
+                let known: Vec<_> = columns.map(String::as_str).chain(counted).collect();
+                let stray = self.names.keys().find(|name| !known.contains(&name.as_str()))?;
+                return Some(format!("`names` has {stray}, which is not drawn. {}", suggest(stray, known)));
+            }
+        };
+        Some(fix.into())
+    }
+}
+
+fn fill(app: &Running, props: &Props, dataset: &Dataset<'_>, chart: &mut Chart) -> Result<()> {
+    let (locale, feed) = (app.locale(), &props.feed);
+    let measure = Measure::new(dataset, props.measured(), props.aggregate, props.format)?;
+    let mut x = Axis::new(app, dataset, &props.x, props.by)?;
+    // A query's or array's own order is kept, and a bare table has none worth keeping.
+    x.keeps_order = feed.query.is_some() || feed.rows.is_some() || feed.order.is_some();
+    let split = props.series.as_ref().map(|name| Axis::new(app, dataset, name, None)).transpose()?;
+    let is_named = x.column.references.is_some() || !(is_time(x.kind) || x.kind.is_number() || x.kind == Kind::Rating);
+    let most_labels = match chart.shape {
+        Shape::Pie => Some(MAX_PARTS),
+        Shape::Bar if is_named => Some(MAX_NAMED_BARS),
+        _ => None,
+    };
+    let most = if most_labels.is_some() { MAX_FOLDED } else { MAX_POINTS };
+    let axes: Vec<_> = [&x].into_iter().chain(&split).collect();
+    let tests = is_time(x.kind).then(|| (format!("{} not null", x.column.alias), Vec::new())).into_iter().collect();
+    let (groups, all) = Grouping { axes: &axes, measure: &measure, tests, most }.fetch(app, dataset)?;
+    if all > most {
+        return Err(Error::new(Code::Limit, format!("The chart has over {most} points. Group them with `by`.")));
+    }
+
+    let periods = x.by.filter(|_| chart.shape != Shape::Pie);
+    let names = measure.names.iter().map(|name| props.name(name)).collect();
+    let most_series = if chart.stacked { MAX_PARTS } else { MAX_SERIES };
+    let mut layout = Layout::new(&groups, measure.aggregate, periods, &locale);
+    match &split {
+        Some(split) => layout.split(&groups, split, &props.names, most_series, &locale),
+        None => layout.measured(&groups, names),
+    }
+    let longest = layout.labels.iter().map(|label| label.chars().count()).max().unwrap_or_default();
+    // Upright bars have room for about this many letters beneath them.
+    chart.horizontal = chart.shape == Shape::Bar && is_named && layout.labels.len() * (longest + 2) > 64;
+    let has_no_order = is_named && !x.keeps_order && x.column.choices().is_empty();
+    if has_no_order && (chart.horizontal || chart.shape == Shape::Pie) {
+        layout.largest_first();
+    }
+    let folded = most_labels.map_or(0, |most| layout.fold(most));
+    chart.note =
+        (folded > 0).then(|| format!("The {} smallest are in Other.", locale.show(&folded.into(), Kind::Integer)));
+
+    // No rows in a period add up to nothing, but a line of weights must not fall to zero on a day off.
+    let is_filled = measure.aggregate.adds_up() && (chart.stacked || !matches!(chart.shape, Shape::Line));
+    let value = |tally: Tally| if tally.value.is_null() && is_filled { 0.into() } else { tally.value };
+    let draw = |(name, tallies): (_, Vec<_>)| series(name, tallies.into_iter().map(value), measure.kind, &locale);
+    chart.series = layout.series.into_iter().map(draw).collect();
+    (chart.kind, chart.labels) = (measure.kind, layout.labels);
+    if chart.shape == Shape::Pie {
+        share(chart);
+    }
+    let point = |Group { at, tallies }| {
+        let split = props.series.clone().zip(at.get(1).map(|named| Value::from(named.label.clone())));
+        let figures = measure.names.iter().cloned().zip(tallies.into_iter().map(|tally| tally.value));
+        [(props.x.clone(), at[0].key.clone())].into_iter().chain(split).chain(figures).collect()
+    };
+    chart.points = groups.into_iter().map(point).collect();
+    Ok(())
+}
+
+/// What a value is drawn as.
+fn height(value: &Value, kind: Kind, locale: &Locale) -> Option<f64> {
+    let unit = if kind == Kind::Money { 10f64.powi(locale.decimals() as i32) } else { 1.0 };
+    Some(value.as_f64().or(value.as_bool().map(f64::from))? / unit)
+}
+
+fn series(name: String, values: impl Iterator<Item = Value>, kind: Kind, locale: &Locale) -> Series {
+    let (values, texts) = values.map(|value| (height(&value, kind, locale), locale.show(&value, kind))).unzip();
+    Series { name, values, texts }
+}
+
+/// A ring shows parts of one whole, so it takes the side of zero that most are on: spending, in a bank's export.
+fn share(chart: &mut Chart) {
+    let values = chart.series.iter().flat_map(|series| &series.values).map(|value| value.unwrap_or_default());
+    let count = |sign: f64| values.clone().filter(|value| value * sign > 0.0).count();
+    let sign = if count(-1.0) > count(1.0) { -1.0 } else { 1.0 };
+    let whole: f64 = values.clone().filter(|value| value * sign > 0.0).sum();
+    if count(-sign) > 0 {
+        let left_out = format!("Values {} zero are not in the ring.", if sign < 0.0 { "above" } else { "below" });
+        chart.note = Some(chart.note.take().into_iter().chain([left_out]).collect::<Vec<_>>().join(" "));
+    }
+    chart.shares = values.map(|value| (value * sign > 0.0).then(|| value / whole)).collect();
+}
+
+impl Drawn for Chart {
     fn id(&self) -> Option<&str> {
         Some(&self.id)
     }
@@ -87,199 +227,16 @@ impl Drawn for view::Chart {
     }
 }
 
-impl Display for view::Chart {
+impl Display for Chart {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         heading(f, &self.title)?;
-        let header = [String::new()].into_iter().chain(self.series.iter().map(|s| s.name.clone())).collect();
+        let columns = self.scatter.iter().filter(|scatter| scatter.labelled).map(|scatter| &scatter.x);
+        let columns: Vec<_> = columns.chain(&self.series).collect();
+        let header = [String::new()].into_iter().chain(columns.iter().map(|series| series.name.clone())).collect();
         let line = |(at, label): (usize, &String)| {
-            [label].into_iter().chain(self.series.iter().map(|series| &series.texts[at])).cloned().collect()
+            [label].into_iter().chain(columns.iter().map(|series| &series.texts[at])).cloned().collect()
         };
-        grid(f, header, self.labels.iter().enumerate().map(line).collect(), &self.empty)
-    }
-}
-
-/// One group's place and values.
-struct Point {
-    x: Value,
-    label: String,
-    /// The name of its series, where a column splits them.
-    series: Option<String>,
-    values: Vec<Value>,
-}
-
-fn chart(app: &Running, chart: &Props) -> Result<view::Chart> {
-    let mut drawn = view::Chart {
-        id: chart.id.clone(),
-        title: chart.title.clone(),
-        shape: chart.r#type,
-        kind: Kind::Real,
-        labels: Vec::new(),
-        series: Vec::new(),
-        points: Vec::new(),
-        empty: chart.empty.clone().unwrap_or_else(|| "Nothing to chart yet.".into()),
-    };
-    let Some(dataset) = Dataset::new(&app.data, &chart.feed)? else { return Ok(drawn) };
-    let measured = match &chart.y {
-        Some(Typed::One(name)) => std::slice::from_ref(name),
-        Some(Typed::Many(names)) => names,
-        None => &[],
-    };
-    if measured.len() > 1 && chart.series.is_some() {
-        return Err(fault("Use `series` or several `y`, not both."));
-    }
-    let places: Vec<_> = measured.iter().map(|name| dataset.index(name)).collect::<Result<_>>()?;
-    let aggregate = if places.is_empty() { Aggregate::Count } else { chart.aggregate.unwrap_or(Aggregate::Sum) };
-    let declared = places.first().and_then(|&at| dataset.declared(at));
-    drawn.kind = match (chart.format, aggregate, declared) {
-        (Some(format), ..) => format,
-        (_, Aggregate::Count, _) => Kind::Integer,
-        (.., Some(Kind::Money)) => Kind::Money,
-        _ => Kind::Real,
-    };
-    let names: Vec<_> = if measured.is_empty() { vec!["count".to_owned()] } else { measured.to_vec() };
-    let points = points(app, chart, &dataset, aggregate, &places)?;
-    lay_out(app, &mut drawn, &points, &names, chart.by, matches!(aggregate, Aggregate::Sum | Aggregate::Count))?;
-
-    let row = |point: Point| {
-        let split = chart.series.clone().zip(point.series.map(Value::from));
-        [(chart.x.clone(), point.x)].into_iter().chain(split).chain(names.iter().cloned().zip(point.values)).collect()
-    };
-    Ok(view::Chart { points: points.into_iter().map(row).collect(), ..drawn })
-}
-
-fn points(
-    app: &Running,
-    chart: &Props,
-    dataset: &Dataset<'_>,
-    aggregate: Aggregate,
-    places: &[usize],
-) -> Result<Vec<Point>> {
-    let at = dataset.index(&chart.x)?;
-    let (x, kind) = (&dataset.columns[at], dataset.kind(at)?);
-    let split = chart.series.as_ref().map(|name| dataset.index(name)).transpose()?.map(|at| &dataset.columns[at]);
-    let is_time = chart.by.is_some() || matches!(kind, Kind::Date | Kind::Datetime);
-    let group = chart.by.map_or_else(|| x.alias.clone(), |period| period.group(&x.alias));
-    let mut measures: Vec<_> =
-        places.iter().map(|&at| format!("{aggregate:?}({})", dataset.columns[at].alias)).collect();
-    if measures.is_empty() {
-        measures.push("count(*)".into());
-    }
-    // A query's or array's own order is kept, and a bare table has none worth keeping.
-    let is_bare = chart.feed.query.is_none() && chart.feed.rows.is_none() && chart.feed.order.is_none();
-    let order = match () {
-        () if is_time => "1".to_owned(),
-        () if is_bare => x.rank(),
-        () => "min(place)".to_owned(),
-    };
-    let place = if is_time || is_bare { "0" } else { "row_number() over ()" };
-    let (series, series_name) =
-        split.map_or(("null".into(), "null".into()), |column| (column.alias.clone(), column.visible()));
-    let select = format!(
-        "select {group}, {}, {series}, {series_name}, {} from (select *, {place} as place from shown) shown
-         where {} group by 1, 3 order by {order}, 4 limit {}",
-        if is_time { "null".into() } else { x.visible() },
-        measures.join(", "),
-        if is_time { format!("{} not null", x.alias) } else { "1".into() },
-        MAX_POINTS + 1,
-    );
-    let rows = app.data.select(&dataset.query(&select, []))?.rows;
-    if rows.len() > MAX_POINTS {
-        return Err(Error::new(Code::Limit, format!("The chart has over {MAX_POINTS} points. Group them with `by`.")));
-    }
-    let locale = app.locale();
-    let name = |references: Option<_>, key: &Value, visible: &Value, kind| match references {
-        _ if key.is_null() => "None".to_owned(),
-        Some(table) => row_name(table, key, visible, &locale),
-        None => locale.show(visible, kind),
-    };
-    let point = |mut row: Vec<Value>| Point {
-        label: name(
-            x.references,
-            &row[0],
-            &row[usize::from(!is_time)],
-            if chart.by.is_some() { Kind::Date } else { kind },
-        ),
-        series: split
-            .map(|column| name(column.references, &row[2], &row[3], column.origin.map_or(Kind::Text, |(_, c)| c.kind))),
-        values: row.split_off(4),
-        x: row.swap_remove(0),
-    };
-    Ok(rows.into_iter().map(point).collect())
-}
-
-fn lay_out(
-    app: &Running,
-    drawn: &mut view::Chart,
-    points: &[Point],
-    names: &[String],
-    by: Option<Period>,
-    adds_up: bool,
-) -> Result<()> {
-    let locale = app.locale();
-    let every_period = by.and_then(|period| period.between(&plain(&points.first()?.x), &plain(&points.last()?.x)));
-    let filled = every_period.into_iter().flatten().map(|x| (locale.show(&x.as_str().into(), Kind::Date), x));
-    let mut places = HashMap::new();
-    for (label, x) in filled.chain(points.iter().map(|point| (point.label.clone(), plain(&point.x)))) {
-        places.entry(x).or_insert_with(|| {
-            drawn.labels.push(label);
-            drawn.labels.len() - 1
-        });
-    }
-    // No rows in a period add up to nothing, but a line of weights must not fall to zero on a day off.
-    let absent = if adds_up && drawn.shape != view::Shape::Line { Value::from(0) } else { Value::Null };
-    let mut series = Vec::<(String, Vec<Value>)>::new();
-    for point in points {
-        for (name, value) in names.iter().zip(&point.values) {
-            let name = point.series.clone().unwrap_or_else(|| label(name));
-            let at = series.iter().position(|(known, _)| *known == name).unwrap_or(series.len());
-            if at == MAX_SERIES {
-                return Err(Error::new(
-                    Code::Limit,
-                    format!("The chart has over {MAX_SERIES} series. Narrow its query."),
-                ));
-            }
-            if at == series.len() {
-                series.push((name, vec![absent.clone(); places.len()]));
-            }
-            series[at].1[places[&plain(&point.x)]] = value.clone();
-        }
-    }
-    let unit = if drawn.kind == Kind::Money { 10f64.powi(locale.decimals() as i32) } else { 1.0 };
-    let draw = |(name, values): (String, Vec<Value>)| Series {
-        name,
-        texts: values.iter().map(|value| locale.show(value, drawn.kind)).collect(),
-        values: values.iter().map(|value| Some(value.as_f64()? / unit)).collect(),
-    };
-    drawn.series = series.into_iter().map(draw).collect();
-    Ok(())
-}
-
-impl Period {
-    /// SQL for the period that a date falls in: a prefix of its first day.
-    fn group(self, date: &str) -> String {
-        // A stored date is already local, and `substr` is many times faster than a date function.
-        let day = format!("iif(length({date}) > 10, date({date}), {date})");
-        match self {
-            Self::Week => format!("_whittle_monday({day})"),
-            _ => format!("substr({day}, 1, {})", self.step().1),
-        }
-    }
-
-    /// Its length in time, and in characters.
-    fn step(self) -> (Span, usize) {
-        match self {
-            Self::Day => (1.day(), 10),
-            Self::Week => (1.week(), 10),
-            Self::Month => (1.month(), 7),
-            Self::Year => (1.year(), 4),
-        }
-    }
-
-    fn between(self, first: &str, last: &str) -> Option<Vec<String>> {
-        let start = |period: &str| -> Option<Date> { kind::date(format!("{period}-01-01").get(..10)?) };
-        let ((step, length), last) = (self.step(), start(last)?);
-        let days = start(first)?.series(step).take_while(|day| *day <= last).take(MAX_FILLED + 1);
-        Some(days.map(|day| day.to_string()[..length].to_owned()).collect::<Vec<_>>())
-            .filter(|all| all.len() <= MAX_FILLED)
+        grid(f, header, self.labels.iter().enumerate().map(line).collect(), &self.empty)?;
+        self.note.iter().try_for_each(|note| writeln!(f, "{note}"))
     }
 }

@@ -1,12 +1,13 @@
 //! Addresses within an app: which page one names, with what parameters, and how `:name` templates are filled.
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
-use serde_json::Value;
+use serde_json::{Value, json};
 use whittle_store::{Code, Error, Result};
 
 use crate::{
     Kind,
     input::{self, Input, Inputs},
+    kind,
     locale::plain,
     problem::{fault, suggest},
     running::Running,
@@ -35,6 +36,11 @@ impl Route {
     /// Whether it opens with nothing more than its path.
     pub fn stands_alone(&self) -> bool {
         !self.parameters.iter().any(|(_, input)| input.is_required()) && !self.path.contains("/:")
+    }
+
+    /// The parameters that are no part of its path.
+    pub(super) fn query(&self) -> impl Iterator<Item = &(String, Input)> {
+        self.parameters.iter().filter(|(name, _)| segments(&self.path).all(|part| part.strip_prefix(':') != Some(name)))
     }
 
     fn capture(&self, path: &str) -> Option<Vec<(String, String)>> {
@@ -71,18 +77,71 @@ impl Running {
                 Error::new(Code::Invalid, format!("The page {} has no parameter {name}. {fix}.", route.path))
             };
             let input = input::find(&route.parameters, &name).map_err(undeclared)?;
+            let each = input.item.as_deref().unwrap_or(input);
             // An address holds values as they are stored, not as they are typed.
-            let value = match input.kind {
-                kind if kind.is_number() && !text.is_empty() => {
+            let value = match each.kind {
+                _ if text.is_empty() => None,
+                kind if kind.is_number() || kind == Kind::Rating => {
                     Some(serde_json::from_str(&text).unwrap_or(text.into()))
                 }
-                Kind::Text if !text.is_empty() && input.item.is_none() => Some(text.into()),
-                _ => input.read(&name, &Typed::One(text), &self.locale())?,
+                Kind::Text if each.fields.is_none() => Some(text.into()),
+                Kind::Date if kind::date(&text).is_some() => Some(text.into()),
+                // A month may be given without its day.
+                Kind::Date if input.period.is_some() && text.len() == 7 => Some(format!("{text}-01").into()),
+                _ => each.read(&name, &Typed::One(text), &self.locale())?,
             };
-            given.extend(value.map(|value| (name, value)));
+            // An address outlives the row that it was filtered by.
+            let value = value.filter(|key| input.is_required() || !self.is_gone(each, key));
+            if input.item.is_none() {
+                given.extend(value.map(|value| (name, value)));
+            } else if let Value::Array(items) = given.entry(name).or_insert(Value::Array(Vec::new())) {
+                items.extend(value);
+            }
         }
-        self.validate(&route.parameters, &given.into())
+        let mut valid = self.validate(&route.parameters, &given.into())?;
+        for (name, input) in route.parameters.iter().filter(|(_, input)| input.period.is_some()) {
+            let start = self.settled(input, valid.get(name).cloned().unwrap_or_default());
+            valid.insert(name.clone(), start);
+        }
+        Ok(valid)
     }
+
+    fn is_gone(&self, input: &Input, key: &Value) -> bool {
+        let alone = || vec![("row".to_owned(), input.clone())];
+        input.references.is_some() && self.validate(&alone(), &json!({ "row": key })).is_err()
+    }
+
+    /// What the page gets for a valid value: for a period, its first day.
+    pub(super) fn settled(&self, input: &Input, value: Value) -> Value {
+        let Some(period) = input.period else { return value };
+        let day = value.as_str().and_then(kind::date).unwrap_or_else(|| self.data.now().date());
+        period.start(day, self.locale().week_start()).to_string().into()
+    }
+
+    /// What the page gets for a parameter that the address leaves out.
+    pub(super) fn default_of(&self, input: &Input) -> Value {
+        self.settled(input, input.default.clone().unwrap_or_default())
+    }
+}
+
+/// The address with these query parameters in place of its own. A null takes one out, and a list repeats its name.
+pub(super) fn with_query(address: &str, changes: &Object) -> String {
+    let (path, query) = address.split_once('?').unwrap_or((address, ""));
+    let mut pairs: Vec<_> = form_urlencoded::parse(query.as_bytes()).into_owned().collect();
+    pairs.retain(|(name, _)| !changes.contains_key(name));
+    for (name, value) in changes {
+        let texts = match value {
+            Value::Null => Vec::new(),
+            Value::Array(items) if items.is_empty() => vec![String::new()],
+            Value::Array(items) => items.iter().map(plain).collect(),
+            value => vec![plain(value)],
+        };
+        pairs.extend(texts.into_iter().map(|text| (name.clone(), text)));
+    }
+    // The same filters have the same address, in whatever order they were set.
+    pairs.sort_by(|a, b| a.0.cmp(&b.0));
+    let query = form_urlencoded::Serializer::new(String::new()).extend_pairs(pairs).finish();
+    if query.is_empty() { path.to_owned() } else { format!("{path}?{query}") }
 }
 
 fn segments(path: &str) -> impl Iterator<Item = &str> {

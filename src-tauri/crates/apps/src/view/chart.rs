@@ -11,7 +11,9 @@ use crate::Kind;
 pub enum Shape {
     Bar,
     Line,
+    Area,
     Pie,
+    Scatter,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -19,10 +21,20 @@ pub struct Chart {
     pub id: String,
     pub title: Option<String>,
     pub shape: Shape,
+    pub stacked: bool,
+    /// Its bars lie flat, to leave room for their names.
+    pub horizontal: bool,
     /// The kind of the measured values.
     pub kind: Kind,
+    /// What the labels are.
+    pub heading: String,
     pub labels: Vec<String>,
     pub series: Vec<Series>,
+    /// Of a pie, each label's part of the ring, if it has one.
+    pub shares: Vec<Option<f64>>,
+    pub scatter: Option<Scatter>,
+    /// What is folded away or left out.
+    pub note: Option<String>,
     pub empty: String,
     /// The raw values, for examples.
     #[serde(skip)]
@@ -35,4 +47,16 @@ pub struct Series {
     /// One for each label. Money is in whole units here, to be drawn and not added up.
     pub values: Vec<Option<f64>>,
     pub texts: Vec<String>,
+}
+
+/// Where each label's point lies along the x axis. Its height is in the one series that has a value for it.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Scatter {
+    pub kind: Kind,
+    /// A date is in milliseconds, to be read as UTC.
+    pub x: Series,
+    pub y_name: String,
+    /// The labels are names, and not the x values over again.
+    pub labelled: bool,
 }

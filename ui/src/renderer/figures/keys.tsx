@@ -1,0 +1,49 @@
+// What every chart has in common: colours, axes, and the keys that name them.
+
+import type { ReactNode } from "react";
+import type { Kind } from "../../api/bindings";
+import { usePage } from "../page";
+
+const SERIES_COLOURS = 8;
+
+export const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--text-faint)", fontSize: 11 } };
+export const MARGIN = { top: 8, right: 12, bottom: 0, left: 0 };
+export const colour = (index: number) => `var(--series-${(index % SERIES_COLOURS) + 1})`;
+
+/** The props of an axis of numbers, which are short where they are large. */
+export function useNumberAxis(kind: Kind) {
+  const { currency, locale } = usePage();
+  const style = kind === "money" ? "currency" : kind === "percent" ? "percent" : "decimal";
+  const options = { style, currency, currencyDisplay: "narrowSymbol", maximumSignificantDigits: 6 } as const;
+  const full = new Intl.NumberFormat(locale, { ...options, useGrouping: kind === "money" ? "auto" : "min2" });
+  const short = new Intl.NumberFormat(locale, { ...options, notation: "compact" });
+  return {
+    ...AXIS,
+    type: "number",
+    niceTicks: "snap125",
+    allowDecimals: kind !== "integer",
+    tickFormatter: (value: number) => (Math.abs(value) < 1e5 ? full : short).format(value),
+  } as const;
+}
+
+export function Key({ index, name, children }: { index?: number; name: string; children?: ReactNode }) {
+  return (
+    <li className="line">
+      <span className="swatch" style={{ background: index === undefined ? undefined : colour(index) }} />
+      <span className="grow clip soft" title={name}>
+        {name}
+      </span>
+      {children && <span className="digits">{children}</span>}
+    </li>
+  );
+}
+
+/** What is under the pointer, or where the arrow keys are. */
+export function Hint({ label, children }: { label: string | undefined; children: ReactNode }) {
+  return (
+    <ul className="hint" aria-live="polite">
+      <li className="faint">{label}</li>
+      {children}
+    </ul>
+  );
+}
