@@ -8,6 +8,13 @@ import { cache } from "./hooks";
 /** A command, and the arguments that its stale answers have in common. */
 type Stale = [Name] | [Name, object];
 
+const OF_ROWS = ["page", "rows", "collection", "column_values", "choices", "stored_tables", "restore_preview"] as const;
+
+export type JobProgress = Extract<Change, { kind: "progress" }>;
+
+/** Who is waiting to hear of each job. */
+export const jobs = new Map<string, (progress: JobProgress) => void>();
+
 function staleAfter(change: Change): Stale[] {
   switch (change.kind) {
     case "apps":
@@ -15,6 +22,10 @@ function staleAfter(change: Change): Stale[] {
         ["apps"],
         ["page"],
         ["rows"],
+        ["collection"],
+        ["stored_tables"],
+        ["new_choice"],
+        ["read_date"],
         ["has_draft"],
         ["review"],
         ["releases"],
@@ -24,7 +35,7 @@ function staleAfter(change: Change): Stale[] {
         ["needs"],
       ];
     case "app_data":
-      return (["page", "rows", "choices", "restore_preview"] as const).map((name) => [name, { app: change.app }]);
+      return OF_ROWS.map((name) => [name, { app: change.app }]);
     case "draft":
       return [
         ["needs"],
@@ -37,7 +48,9 @@ function staleAfter(change: Change): Stale[] {
     case "approvals":
       return [["needs"]];
     case "config":
-      return [["model_settings"], ["routing_preview"], ["needs"]];
+      return [["model_settings"], ["routing_preview"], ["needs"], ["locale"]];
+    case "progress":
+      return [];
   }
 }
 
@@ -54,7 +67,9 @@ export async function catchUp(change: Change) {
 }
 
 export function followChanges() {
-  void listen<Change>("change", (event) => catchUp(event.payload));
+  void listen<Change>("change", ({ payload }) =>
+    payload.kind === "progress" ? jobs.get(payload.job)?.(payload) : catchUp(payload),
+  );
   // No event tells of a new day, a config file or a workspace edited by hand, or an Ollama started meanwhile.
   window.addEventListener("focus", () => {
     void catchUp({ kind: "config" });

@@ -8,7 +8,7 @@ import { kept, useStore } from "../kit/store";
 import { useArrivals } from "../surfaces/build/arrivals";
 import { Today } from "../surfaces/today/Today";
 import { here } from "./navigation";
-import { engineerShown, paletteOpen, sidebarShown } from "./panels";
+import { engineerShown, paletteOpen, sidebarShown, started } from "./panels";
 import { address, type Place, tabOf } from "./place";
 import { Rail } from "./Rail";
 import { Sidebar } from "./Sidebar";
@@ -28,15 +28,20 @@ const History = lazily(async () => (await import("../surfaces/data/History")).Hi
 const Manage = lazily(async () => (await import("../surfaces/data/Manage")).Manage);
 const Settings = lazily(async () => (await import("../surfaces/settings/Settings")).Settings);
 const Palette = lazily(async () => (await import("./Palette")).Palette);
+const Overlays = lazily(async () => (await import("./Overlays")).Overlays);
 
 // The palette has to catch the keys typed straight after its shortcut, so it loads once the start is over.
-setTimeout(Palette.preload, 1000);
+setTimeout(() => {
+  Palette.preload();
+  started.set(true);
+}, 1000);
 
 export function Frame() {
   const place = useStore(here);
   const withSidebar = useStore(sidebarShown);
   const withPalette = useStore(paletteOpen);
   const withEngineer = useStore(engineerShown);
+  const withOverlays = useStore(started);
   useArrivals();
   return (
     <div className="frame">
@@ -47,6 +52,7 @@ export function Frame() {
       {withEngineer && "app" in place && <Engineer key={place.app} place={place} />}
       <StatusBar />
       <Toasts />
+      {withOverlays && <Overlays />}
       {withPalette && <Palette />}
     </div>
   );
@@ -54,12 +60,14 @@ export function Frame() {
 
 function Main({ place }: { place: Place }) {
   const ref = useRef<HTMLElement>(null);
-  const scrolled = kept(`scroll ${address(place)}`, 0);
+  // A page stays as it is while its filters change the query.
+  const screen = address(place).split("?")[0];
+  const scrolled = kept(`scroll ${screen}`, 0);
   useLayoutEffect(() => ref.current?.scrollTo(0, scrolled.get()), [scrolled]);
   return (
     <main ref={ref} tabIndex={-1} onScroll={(event) => scrolled.set(event.currentTarget.scrollTop)}>
       {/* A review stays as it is while its preview goes from page to page. */}
-      <Boundary key={place.at === "review" ? place.at : address(place)}>
+      <Boundary key={place.at === "review" ? place.at : screen}>
         <Screen place={place} />
       </Boundary>
     </main>

@@ -1,7 +1,8 @@
-// The command palette: every place and action, by name.
+// The command palette: every place and action, by name, and the rows of every app.
 
+import "./offers.css";
 import { Command } from "cmdk";
-import { CornerDownRight, Hammer, Play, Settings } from "lucide-react";
+import { CornerDownRight, Download, FileSpreadsheet, Hammer, Play, Settings, Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { useAnswer } from "../api/hooks";
@@ -11,11 +12,15 @@ import { Dialog } from "../kit/Dialog";
 import { SearchList } from "../kit/Picker";
 import { hasWords } from "../kit/search";
 import { useAddStarter } from "../surfaces/apps/Starters";
+import { exportRows, importRows, startFromSheet } from "../surfaces/sheets/open";
 import { proposeIdea } from "../surfaces/today/idea";
+import { FoundRows, SearchNote } from "./FoundRows";
+import { selectedText, useIntents } from "./intents";
 import { go, here, openApp } from "./navigation";
 import { paletteOpen } from "./panels";
 import { APP_SCREENS, type AppScreenName, SETTINGS, type SettingsPage } from "./place";
 import { SURFACES } from "./Rail";
+import { useRowSearch } from "./rowSearch";
 import { THEMES, theme } from "./theme";
 
 type Entry = { title: string; note?: string; icon: ReactNode; shortcut?: string; run: () => void };
@@ -28,17 +33,17 @@ export function Palette() {
     entries: entries.filter(({ title, note = "" }) => hasWords(`${note} ${title}`, typed)),
   }));
   const title = typed ? `Build “${typed}”` : "Build a new app";
-  groups.push({ heading: "Build", entries: [{ title, icon: <Hammer />, run: () => proposeIdea(typed) }] });
+  const rows = useRowSearch(typed);
 
-  const pick = (entry: Entry) => {
+  const pick = (run: () => unknown) => {
     // The page is inert until the dialog has gone.
     flushSync(() => paletteOpen.set(false));
     document.querySelector("main")?.focus();
-    entry.run();
+    run();
   };
   return (
     <Dialog title="Commands" bare onClose={() => paletteOpen.set(false)}>
-      <SearchList label="Go to, run, or describe an app to build" search={search} onSearch={setSearch}>
+      <SearchList label="Search, run, or describe an app to build" search={search} onSearch={setSearch}>
         {groups
           .filter(({ entries }) => entries.length > 0)
           .map(({ heading, entries }) => (
@@ -46,7 +51,7 @@ export function Palette() {
               {entries.map((entry, index) => {
                 const value = `${heading} ${index} ${entry.title}`;
                 return (
-                  <Command.Item key={value} value={value} onSelect={() => pick(entry)}>
+                  <Command.Item key={value} value={value} onSelect={() => pick(entry.run)}>
                     {entry.icon}
                     <span className="clip">{entry.title}</span>
                     <span className="grow clip faint">{entry.note}</span>
@@ -56,7 +61,16 @@ export function Palette() {
               })}
             </Command.Group>
           ))}
+        <FoundRows found={rows.found} search={typed} onPick={pick} />
+        <Command.Group heading="Build">
+          {/* Its value changes once there are rows, so that Enter goes to the first of those. */}
+          <Command.Item value={`${title} ${rows.found.length > 0}`} onSelect={() => pick(() => proposeIdea(typed))}>
+            <Hammer />
+            <span className="clip">{title}</span>
+          </Command.Item>
+        </Command.Group>
       </SearchList>
+      <SearchNote {...rows} />
       <button type="button" hidden data-shortcut="mod+k" onClick={() => paletteOpen.set(false)} />
     </Dialog>
   );
@@ -70,7 +84,11 @@ function useEntries(): Record<string, Entry[]> {
   const place = here.get();
   const [onThisPage] = useState(() => commandsIn("main"));
   const [aroundIt] = useState(() => commandsIn(":is(.tab-bar, .beside)"));
+  const [selected] = useState(selectedText);
+  const intents = useIntents(selected);
+  const open = "app" in place ? apps.filter(({ id }) => id === place.app) : [];
   return {
+    "Selected text": selected ? intents : [],
     "On this page": onThisPage,
     "Go to": Object.values(SURFACES).map(({ title, icon: Icon, shortcut, place }) => ({
       title,
@@ -78,7 +96,13 @@ function useEntries(): Record<string, Entry[]> {
       icon: <Icon />,
       run: () => go(place),
     })),
-    "This app": aroundIt,
+    "This app": [
+      ...aroundIt,
+      ...open.flatMap(({ id }) => [
+        { title: "Import rows from a spreadsheet", icon: <Upload />, run: () => importRows(id) },
+        { title: "Export rows", note: "CSV, Excel or JSON", icon: <Download />, run: () => exportRows(id) },
+      ]),
+    ],
     Apps: apps.flatMap(({ id, name, icon, pages }) => [
       { title: name, icon: <AppIcon name={icon} />, run: () => openApp(id) },
       ...pages
@@ -104,11 +128,19 @@ function useEntries(): Record<string, Entry[]> {
         run: () => theme.set(value),
       })),
     ],
-    Starters: starters.map(({ id, name, icon }) => ({
-      title: `Add the ${name} starter`,
-      icon: <AppIcon name={icon} />,
-      run: () => addStarter.mutate({ app: null, starter: id }),
-    })),
+    Starters: [
+      {
+        title: "Start from a spreadsheet",
+        note: "CSV, Excel, ODS or JSON",
+        icon: <FileSpreadsheet />,
+        run: startFromSheet,
+      },
+      ...starters.map(({ id, name, icon }) => ({
+        title: `Add the ${name} starter`,
+        icon: <AppIcon name={icon} />,
+        run: () => addStarter.mutate({ app: null, starter: id }),
+      })),
+    ],
   };
 }
 

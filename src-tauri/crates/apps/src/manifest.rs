@@ -24,6 +24,19 @@ pub(crate) struct Manifest {
     currency: Option<Spanned<String>>,
     #[serde(default)]
     pub tables: BTreeMap<String, TableRules>,
+    /// The path of the page that Today shows.
+    pub card: Option<Spanned<String>>,
+    #[serde(default)]
+    pub intents: Vec<Intent>,
+}
+
+/// Takes text that the person selected to one input of an operation.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Intent {
+    pub label: Spanned<String>,
+    pub run: Spanned<String>,
+    pub field: Spanned<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]

@@ -10,6 +10,7 @@ import { Loading } from "../../kit/states";
 import { toast } from "../../kit/toast";
 import { Fault } from "../../renderer/faults";
 import { PageView } from "../../renderer/PageView";
+import { useLastPage } from "../../renderer/page";
 import { goInstead, pageOf, type Target } from "../../shell/navigation";
 import { address, listedPage } from "../../shell/place";
 
@@ -23,7 +24,8 @@ export function AppPage({ target, path, about }: Props) {
     ...(stage === "preview" && { gcTime: 0 }),
   });
   // A live app's last good page stays beneath a later failure, and with it any typing.
-  const page = error && stage === "preview" ? undefined : data;
+  const last = useLastPage(path, data);
+  const shown = error && stage === "preview" ? undefined : last;
   // A failure that is being asked about again may be of an earlier release.
   const gone = !!about && path !== "/" && error?.code === "not_found" && !isFetching;
   useEffect(() => {
@@ -49,7 +51,7 @@ export function AppPage({ target, path, about }: Props) {
           )}
         </Fault>
       )}
-      {page ? <PageView target={target} path={path} page={page} /> : isPending && <Loading />}
+      {shown ? <PageView target={target} {...shown} /> : isPending && <Loading />}
     </>
   );
 }

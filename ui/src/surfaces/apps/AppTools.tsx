@@ -1,10 +1,11 @@
-// In the tab bar while an app is open: undo, redo, and the way to the engineer.
+// In the tab bar while an app is open: undo, redo, printing, and the way to the engineer.
 
 import "./apps.css";
 import { Redo2, Sparkles, Undo2 } from "lucide-react";
 import { Button, IconButton } from "../../kit/Button";
 import { useStore } from "../../kit/store";
 import { KEYS } from "../../kit/textUndo";
+import { PrintButton } from "../../renderer/paper/PrintButton";
 import { takeStep } from "../../renderer/undo";
 import type { Target } from "../../shell/navigation";
 import { engineerShown } from "../../shell/panels";
@@ -33,6 +34,7 @@ export function AppTools({ place }: { place: AppPlace }) {
             data-command={`Redo${where}`}
             onClick={() => takeStep("redo", target)}
           />
+          <PrintButton target={target} path={place.path} />
         </>
       )}
       <Button

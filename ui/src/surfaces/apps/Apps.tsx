@@ -1,12 +1,13 @@
 // Every app, and the starters.
 
-import { Hammer, LayoutGrid } from "lucide-react";
+import { FileSpreadsheet, Hammer, LayoutGrid } from "lucide-react";
 import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Heading } from "../../kit/layout";
 import { Answered, Empty } from "../../kit/states";
 import { ImportApp } from "../data/ImportApp";
 import { Trash } from "../data/Trash";
+import { startFromSheet } from "../sheets/open";
 import { proposeIdea } from "../today/idea";
 import { AppCards } from "./AppCards";
 import { Starters } from "./Starters";
@@ -25,6 +26,9 @@ export function Apps() {
         actions={
           <>
             <ImportApp />
+            <Button icon={FileSpreadsheet} onClick={startFromSheet}>
+              From a spreadsheet…
+            </Button>
             {build}
           </>
         }
@@ -35,7 +39,10 @@ export function Apps() {
             <AppCards apps={apps} />
           ) : (
             <div className="card">
-              <Empty icon={LayoutGrid} title="No apps yet. Describe one to build, or add a starter." />
+              <Empty
+                icon={LayoutGrid}
+                title="No apps yet. Describe one to build, start from a spreadsheet, or add a starter."
+              />
             </div>
           )
         }

@@ -1,4 +1,4 @@
-// What the owner of an app can do with it: keep its workspace anywhere, export it, remove it.
+// What the owner of an app can do with it: bring rows in and out, keep its workspace anywhere, export it, remove it.
 
 import "./data.css";
 import { Download, Folder, FolderInput, FolderOpen, FolderSearch, Trash2 } from "lucide-react";
@@ -12,6 +12,7 @@ import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { toast } from "../../kit/toast";
 import { closeTab } from "../../shell/navigation";
+import { Tables } from "../sheets/Tables";
 import { AboutApp } from "./AboutApp";
 import { fileSize } from "./words";
 
@@ -28,6 +29,7 @@ export function Manage({ app }: { app: string }) {
     <AboutApp id={app} title="Manage">
       {(app) => (
         <>
+          <Tables app={app.id} />
           <Section title="Workspace" about="The app’s source, in git. What you edit there shows up here as a draft.">
             <Answered query={workspace}>{(workspace) => <WorkspaceCard app={app} workspace={workspace} />}</Answered>
           </Section>
@@ -108,7 +110,7 @@ function Export({ app }: { app: App }) {
     done: (file) => file && toast("ok", `Exported to ${file.path} (${fileSize(file.bytes)})`),
   });
   return (
-    <Section title="Export" about="The live release as one file, which any Whittle can import.">
+    <Section title="Export the app" about="The live release as one file, which any Whittle can import.">
       <ul className="card rows entries">
         {EXPORTS.map(({ withData, title, about }) => (
           <li key={title}>

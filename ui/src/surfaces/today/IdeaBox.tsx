@@ -1,14 +1,16 @@
 // Where a build begins. The model, its route and the classification show before anything is sent.
 
+import { Paperclip } from "lucide-react";
 import { useEffect, useState } from "react";
 import { useAnswer, useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
+import { Button, IconButton } from "../../kit/Button";
 import { Composer } from "../../kit/Composer";
 import { lazily } from "../../kit/lazily";
 import { Notice } from "../../kit/Status";
 import { useStore } from "../../kit/store";
 import { go } from "../../shell/navigation";
 import { isRefused, Refusal, RouteChoice, useRouting } from "../build/RouteChoice";
+import { startFromSheet } from "../sheets/open";
 import { IDEA_BOX, idea, NO_IDEA, reviseIdea } from "./idea";
 
 const CloudConfirm = lazily(async () => (await import("../build/CloudConfirm")).CloudConfirm);
@@ -56,6 +58,7 @@ export function IdeaBox() {
       >
         <RouteChoice routing={routing} classification={classification} onChange={revise} />
         <span className="grow" />
+        <IconButton label="Add a spreadsheet" icon={Paperclip} onClick={startFromSheet} />
         <Button look="primary" disabled={!text.trim()} busy={start.isPending} onClick={build}>
           Build
         </Button>

@@ -45,7 +45,7 @@ export function Today() {
                 <Starters />
               ) : (
                 <Section title="Your apps">
-                  <AppCards apps={apps} />
+                  <AppCards apps={apps} withCards />
                 </Section>
               )
             }

@@ -72,3 +72,10 @@ export const months = page("/months", "Months", { day: z.date().optional() }, ({
 export const categories = page("/categories", "Categories", () => (
   <Table id="categories" table="categories" order="name" editable />
 ));
+
+export const card = page("/card", "Expenses", () => (
+  <Row>
+    <Stat id="this-month" label="This month" value={spent(monthOf(today()))} format="money" />
+    <Stat id="last-month" label="Last month" value={spent(before(monthOf(today())))} format="money" />
+  </Row>
+));

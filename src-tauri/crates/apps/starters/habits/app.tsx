@@ -1,4 +1,4 @@
-import { addDays, Chart, Detail, Form, fail, page, Row, Stat, sql, Table, today, write, z } from "whittle";
+import { addDays, Chart, Detail, Form, fail, List, page, Row, Stat, sql, Table, today, write, z } from "whittle";
 
 // Consecutive days share one value of (day − rank), so each group is a run.
 const runs = () => sql`
@@ -84,3 +84,12 @@ export const habit = page("/habits/:id", "Habit", ({ id }) => {
     </>
   );
 });
+
+export const card = page("/card", "Habits", () => (
+  <List
+    id="waiting"
+    query={sql`select id, name from (${progress()}) where waiting and not paused limit 4`}
+    actions={[{ label: "Done", run: tick }]}
+    empty="Nothing is left for today."
+  />
+));

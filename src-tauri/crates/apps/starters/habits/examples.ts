@@ -21,3 +21,8 @@ example("a paused habit leaves today's list", (app) => {
   app.call("habits.create", { name: "Swim", paused: true });
   expect(app.page("/").rows("today")).toHaveLength(0);
 });
+
+example("the card lists what is left for today", (app) => {
+  app.call("habits.create", { name: "Walk" });
+  expect(app.page("/card").click("Done").rows("waiting")).toHaveLength(0);
+});

@@ -1,7 +1,21 @@
-//! What apps offer outside their pages: cards, intents and search.
+//! What apps offer outside their pages: intents and search.
 
 use whittle_api::commands::*;
+use whittle_apps::offers::{IntentForm, RowsFound, Whereabouts};
+use whittle_store::Result;
 
 use super::Session;
 
-impl OfferCommands for Session<'_> {}
+impl OfferCommands for Session<'_> {
+    fn intent_form(&self, GetIntentForm { app, label, text }: GetIntentForm) -> Result<IntentForm> {
+        self.host.apps.intent(self.caller, &app, &label, &text)
+    }
+
+    fn row_search(&self, RowSearch { app, search }: RowSearch) -> Result<RowsFound> {
+        self.host.apps.search_rows(self.place()?, &app, &search)
+    }
+
+    fn row_whereabouts(&self, args: RowWhereabouts) -> Result<Option<Whereabouts>> {
+        self.host.apps.whereabouts(self.caller, &args.app, &args.table, &args.key, &args.searches)
+    }
+}

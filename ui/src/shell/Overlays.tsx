@@ -1,0 +1,29 @@
+// What can appear over any screen. Its code loads once the start is over.
+
+import { lazily } from "../kit/lazily";
+import { useStore } from "../kit/store";
+import { DropOverlay } from "../surfaces/sheets/DropOverlay";
+import { sheetWork } from "../surfaces/sheets/open";
+import { intended } from "./intents";
+import { SelectionMenu } from "./SelectionMenu";
+
+const IntentDialog = lazily(async () => (await import("./IntentDialog")).IntentDialog);
+const StartDialog = lazily(async () => (await import("../surfaces/sheets/StartDialog")).StartDialog);
+const ImportDialog = lazily(async () => (await import("../surfaces/sheets/ImportDialog")).ImportDialog);
+const ExportDialog = lazily(async () => (await import("../surfaces/sheets/ExportDialog")).ExportDialog);
+
+export function Overlays() {
+  const intent = useStore(intended);
+  const work = useStore(sheetWork);
+  const close = () => sheetWork.get() === work && sheetWork.set(null);
+  return (
+    <>
+      <SelectionMenu />
+      <DropOverlay />
+      {intent && <IntentDialog {...intent} onClose={() => intended.set(null)} />}
+      {work?.to === "start" && <StartDialog key={work.file.handle} {...work} onClose={close} />}
+      {work?.to === "import" && <ImportDialog key={work.file.handle} {...work} onClose={close} />}
+      {work?.to === "export" && <ExportDialog {...work} onClose={close} />}
+    </>
+  );
+}

@@ -1,0 +1,72 @@
+// A table's rows as a file.
+
+import { useMutation } from "@tanstack/react-query";
+import type { ExportFormat } from "../../api/bindings";
+import { command } from "../../api/command";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import { Field, Select } from "../../kit/fields";
+import { Notice } from "../../kit/Status";
+import { saved, useStore } from "../../kit/store";
+import { toast } from "../../kit/toast";
+import { counted } from "../../kit/words";
+import { JobBar, useJob } from "./job";
+import { Choose, type Reading } from "./parts";
+import { useTables } from "./useTables";
+
+const FORMATS: Reading<ExportFormat>[] = [
+  { value: "csv", meaning: "CSV", rule: "Opens anywhere" },
+  { value: "xlsx", meaning: "Excel", rule: "Keeps types" },
+  { value: "json", meaning: "JSON", rule: "For programs" },
+];
+
+const lastFormat = saved<ExportFormat>("export format", "csv");
+
+export function ExportDialog({ app, table: asked, onClose }: { app: string; table?: string; onClose: () => void }) {
+  const { table, choices, choose, error } = useTables(app, asked);
+  const format = useStore(lastFormat);
+  const job = useJob();
+  const save = useMutation({
+    mutationFn: (table: string) => job.run((job) => command("export", { app, table, format, job })),
+    onSuccess: (file) => {
+      if (!file) return;
+      onClose();
+      const beside = file.folder ? `, and ${counted(file.attachments, "attachment")} to ${file.folder}` : "";
+      toast("ok", `Exported ${counted(file.rows, "row")} to ${file.path}${beside}`);
+    },
+  });
+  const failure = save.error ?? error;
+  return (
+    <Dialog title="Export rows" onClose={onClose}>
+      <div className="sheet small">
+        <fieldset className="sheet-body" disabled={save.isPending}>
+          <Field
+            label="Table"
+            help={
+              table
+                ? `All of its ${counted(table.rows, "row")}, whatever a page shows.`
+                : choices && "This app has no tables."
+            }
+          >
+            {(control) => <Select {...control} value={table?.name ?? ""} choices={choices ?? []} onChange={choose} />}
+          </Field>
+          <Choose legend="Format" readings={FORMATS} value={format} onChange={lastFormat.set} />
+        </fieldset>
+        {failure && <Notice is={failure.code === "cancelled" ? "info" : "fail"}>{failure.message}</Notice>}
+        <footer>
+          {save.isPending && job.progress && <JobBar progress={job.progress} doing="Exporting" />}
+          <Button onClick={save.isPending ? job.stop : onClose}>{save.isPending ? "Stop" : "Cancel"}</Button>
+          <Button
+            look="primary"
+            shortcut="mod+enter"
+            disabled={!table}
+            busy={save.isPending}
+            onClick={() => table && save.mutate(table.name)}
+          >
+            Export…
+          </Button>
+        </footer>
+      </div>
+    </Dialog>
+  );
+}

@@ -1,0 +1,78 @@
+// Which of the file's columns fills each of the table's.
+
+import type { ColumnFeed, ImportColumn, SheetHeader } from "../../api/bindings";
+import { Select } from "../../kit/fields";
+
+type Props = { columns: ImportColumn[]; headers: SheetHeader[]; onChange: (column: string, feed: ColumnFeed) => void };
+
+export function Mapping({ columns, headers, onChange }: Props) {
+  return (
+    <ul className="mapping">
+      {columns.map((column) => (
+        <li key={column.column}>
+          <span className="clip">
+            {column.label} {column.required && <span className="faint">required</span>}
+          </span>
+          <Feed column={column} headers={headers} onChange={(feed) => onChange(column.column, feed)} />
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+type FeedProps = { column: ImportColumn; headers: SheetHeader[]; onChange: (feed: ColumnFeed) => void };
+
+function Feed({ column: { label, kind, feed }, headers, onChange }: FeedProps) {
+  const names = headers.map(({ header }) => ({ value: header, label: header }));
+  const [moneyOut = "", moneyIn = moneyOut] = headers.slice(-2).map(({ header }) => header);
+  const feeds: [string, ColumnFeed][] = [
+    ["Nothing", { from: "nothing" }],
+    ...headers.map(({ header }): [string, ColumnFeed] => [header, { from: "header", header }]),
+    ["The same for every row…", { from: "fixed", text: "" }],
+  ];
+  if (kind === "money" || feed.from === "in_out")
+    feeds.push(["Money in, less money out…", { from: "in_out", moneyIn, moneyOut }]);
+  const nameOf = (feed: ColumnFeed) => (feed.from === "header" ? `header ${feed.header}` : feed.from);
+  return (
+    <>
+      <Select
+        aria-label={`${label} comes from`}
+        value={nameOf(feed)}
+        choices={feeds.map(([label, feed]) => ({ value: nameOf(feed), label }))}
+        onChange={(name) => onChange(feeds.find(([, feed]) => nameOf(feed) === name)?.[1] ?? feed)}
+      />
+      {feed.from === "fixed" ? (
+        <input
+          className="input"
+          aria-label={`${label} for every row`}
+          value={feed.text}
+          onChange={(event) => onChange({ ...feed, text: event.target.value })}
+        />
+      ) : feed.from === "in_out" ? (
+        <span className="line">
+          <Select
+            aria-label="Money in"
+            value={feed.moneyIn}
+            choices={names}
+            onChange={(moneyIn) => onChange({ ...feed, moneyIn })}
+          />
+          less
+          <Select
+            aria-label="Money out"
+            value={feed.moneyOut}
+            choices={names}
+            onChange={(moneyOut) => onChange({ ...feed, moneyOut })}
+          />
+        </span>
+      ) : (
+        <span className="clip faint">
+          {feed.from === "header" &&
+            headers
+              .find(({ header }) => header === feed.header)
+              ?.examples.filter(Boolean)
+              .join(" · ")}
+        </span>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+// An app's card, which is one of its pages. Until it is there, and if it fails, nothing is drawn.
+
+import "./card.css";
+import { useQuery } from "@tanstack/react-query";
+import { useEffect, useRef, useState } from "react";
+import { ask } from "../../api/hooks";
+import { PageView } from "../../renderer/PageView";
+
+export function CardPage({ app, path }: { app: string; path: string }) {
+  const ref = useRef<HTMLDivElement>(null);
+  // Asking opens the app, so a card that is out of sight does not.
+  const [inSight, setInSight] = useState(false);
+  useEffect(() => {
+    const watcher = new IntersectionObserver((seen) => setInSight(!!seen.at(-1)?.isIntersecting));
+    if (ref.current?.parentElement) watcher.observe(ref.current.parentElement);
+    return () => watcher.disconnect();
+  }, []);
+  const target = { app, stage: "live" } as const;
+  const { data, error } = useQuery({ ...ask("page", { ...target, path }), enabled: inSight });
+  return (
+    <div ref={ref} className="card-page">
+      {data && !error && data.children.length > 0 && <PageView target={target} path={path} page={data} />}
+    </div>
+  );
+}
