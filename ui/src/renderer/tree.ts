@@ -20,11 +20,15 @@ export function keysOf(nodes: Node[]): string[] {
   });
 }
 
-/** Every action of a page, but for those of rows that a table has yet to fetch. */
+/** Every action of a page, but for those of rows yet to be fetched, and a collection's Add, which opens filled in. */
 export function actionsOf(nodes: Node[]): Action[] {
   const ofRow = (row: Row | null) => (row ? [row.edit, row.delete, ...row.actions] : []);
   const own = (node: Node) => {
     if (node.type === "table") return [node.create, ...node.first.rows.flatMap(ofRow)];
+    if ("details" in node) {
+      const entries = "groups" in node ? node.groups.flatMap((group) => group.entries) : node.entries;
+      return entries.flatMap(({ row }) => ofRow(row));
+    }
     return node.type === "detail" ? ofRow(node.row) : "action" in node ? [node.action] : actionsOf(childrenOf(node));
   };
   return nodes.flatMap(own).filter((action) => action !== null);

@@ -1,5 +1,8 @@
+// A badge that stands by itself.
+
 import type { BadgeNode } from "../../api/bindings";
+import { Chip } from "./marks";
 
 export function BadgeView({ node }: { node: BadgeNode }) {
-  return <p>{node.id}</p>;
+  return <Chip text={node.text} tone={node.tone} />;
 }

@@ -1,5 +1,5 @@
 // The components that list rows, but for tables.
-import type { Action, Component, Data, Format } from "../whittle";
+import type { Action, Children, Component, Data, Format, Operation, Tone } from "../whittle";
 
 export interface RowAction extends Omit<Action, "shortcut"> {
   label: string;
@@ -11,20 +11,46 @@ export interface RowAction extends Omit<Action, "shortcut"> {
   when?: string;
 }
 
+/** An operation of the app in place of the built-in one, or `false` for none. */
+export type Through = Operation | string | false | (Omit<RowAction, "label"> & { label?: string });
+
+/**
+ * A column that holds a tone's name; tones with the columns that turn them on, `{ fail: "over" }`; a column with its
+ * values' tones, `{ status: { Late: "fail" } }`; or, for a cell, its own values' tones, `{ Late: "fail" }`.
+ */
+export type Toning = string | Record<string, string | Record<string, Tone>>;
+
+export type Look = Format | "badge" | "progress";
+
 export interface Shown {
   id: string;
   title?: string;
   show?: readonly string[];
-  columns?: Record<string, Format | { format?: Format; label?: string }>;
+  /** `of` is the column or number that fills a progress bar. */
+  columns?: Record<string, Look | { format?: Look; label?: string; tone?: Toning; of?: string | number }>;
+  tone?: Toning;
   actions?: readonly RowAction[];
   editable?: boolean;
+  add?: Through;
   empty?: string;
 }
 
-export const Detail: Component<Data & Shown & { row?: string | number | object; then?: string }>;
-export const List: Component<{ id: string }>;
-export const Cards: Component<{ id: string }>;
-export const Board: Component<{ id: string }>;
-export const Calendar: Component<{ id: string }>;
-export const Checklist: Component<{ id: string }>;
-export const Badge: Component<{ id: string }>;
+type Listed = Data & Shown & { link?: string };
+
+export const Detail: Component<Data & Omit<Shown, "add"> & { row?: string | number | object; then?: string }>;
+export const List: Component<Listed & { image?: string }>;
+export const Cards: Component<Listed & { image?: string }>;
+export const Board: Component<
+  Listed & {
+    group: string;
+    groups?: readonly (string | number | boolean | null)[];
+    sum?: string;
+    image?: string;
+    move?: Through;
+  }
+>;
+export const Calendar: Component<
+  Listed & { date: string; end?: string; view?: "month" | "week"; day?: string; move?: Through }
+>;
+export const Checklist: Component<Listed & { done: string; group?: string; tick?: Through }>;
+export const Badge: Component<{ id?: string; tone?: Tone; label?: string; children?: Children }>;

@@ -71,7 +71,10 @@ impl Display for Detail {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         heading(f, &self.title)?;
         let Some(row) = &self.row else { return writeln!(f, "{}", self.empty) };
-        self.columns.iter().zip(&row.cells).try_for_each(|(column, cell)| writeln!(f, "{}: {cell}", column.label))?;
+        self.columns
+            .iter()
+            .zip(row.texts(&self.columns))
+            .try_for_each(|(column, cell)| writeln!(f, "{}: {cell}", column.label))?;
         row.actions.iter().try_for_each(|action| writeln!(f, "{}", button(action)))
     }
 }

@@ -1,11 +1,22 @@
 //! What every component that lists rows shares: which columns show and how, and each row's links and actions.
 
+mod collection;
+mod groups;
+mod marks;
+mod moves;
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
 use serde_json::Value;
 use whittle_store::Result;
 
+use self::marks::{Marks, Styling};
+pub(super) use self::{
+    collection::{Collects, Keys, MOST_ROWS, count},
+    groups::Grouping,
+    moves::{Mover, Through},
+};
 use super::{
     dataset::{Dataset, Feed, Selected, row_name},
     route,
@@ -14,7 +25,8 @@ use super::{
 use crate::{
     Kind,
     data::schema::{TIMESTAMPS, Table},
-    locale::{Locale, is_true, label},
+    fields::tags,
+    locale::{Locale, is_true, label, plain},
     running::Running,
     view::{self, Object},
 };
@@ -33,17 +45,12 @@ pub(super) struct Listing {
     pub actions: Vec<RowAction>,
     #[serde(default)]
     pub editable: bool,
+    pub add: Option<Through>,
+    pub tone: Option<Value>,
     pub empty: Option<String>,
     pub link: Option<String>,
     pub row: Option<Value>,
     pub then: Option<String>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged)]
-pub(super) enum Styling {
-    Format(Kind),
-    Both { format: Option<Kind>, label: Option<String> },
 }
 
 pub(super) struct Lister<'a> {
@@ -57,6 +64,8 @@ pub(super) struct Lister<'a> {
     pub edited: Option<(&'a Table, Vec<usize>)>,
     /// Columns that an array gave as booleans, which SQLite makes 0 and 1.
     booleans: Vec<usize>,
+    tags: Vec<usize>,
+    marks: Marks<'a>,
 }
 
 impl<'a> Lister<'a> {
@@ -67,12 +76,15 @@ impl<'a> Lister<'a> {
         let is_boolean =
             |name: &str| feed.rows.iter().flatten().any(|row| row.get(name).is_some_and(Value::is_boolean));
         let booleans: Vec<_> = (0..dataset.columns.len()).filter(|&at| is_boolean(&dataset.columns[at].name)).collect();
+        let marks = Marks::new(&dataset, listing.tone.as_ref(), &listing.columns)?;
+        let tags = (0..dataset.columns.len()).filter(|&at| dataset.columns[at].origin.is_none());
+        let tags = tags.filter(|&at| dataset.declared(at) == Some(Kind::Tags)).collect();
 
         let mut places: Vec<_> = match &listing.show {
             Some(names) => names.iter().map(|name| dataset.index(name)).collect::<Result<_>>()?,
-            None => {
-                (0..dataset.columns.len()).filter(|&at| shows_by_default(&dataset.columns[at], listing, feed)).collect()
-            }
+            None => (0..dataset.columns.len())
+                .filter(|&at| shows_by_default(&dataset.columns[at], listing, feed, &marks))
+                .collect(),
         };
         if places.is_empty() {
             places.extend(0..dataset.columns.len());
@@ -80,27 +92,57 @@ impl<'a> Lister<'a> {
         let mut shown = Vec::new();
         for at in places {
             let selected = &dataset.columns[at];
-            let (format, own_label) = match listing.columns.get(&selected.name) {
-                Some(Styling::Format(format)) => (Some(*format), None),
-                Some(Styling::Both { format, label }) => (*format, label.clone()),
-                None => (None, None),
-            };
-            let kind = match format {
+            let styling = listing.columns.get(&selected.name);
+            let kind = match styling.and_then(|styling| styling.format) {
                 _ if selected.references.is_some() => Kind::Text,
                 Some(format) => format,
                 None if booleans.contains(&at) => Kind::Boolean,
                 None => dataset.kind(at)?,
             };
-            let (name, choice) = (selected.name.clone(), !selected.choices().is_empty() && kind == Kind::Text);
-            shown.push((at, view::Column { label: own_label.unwrap_or_else(|| label(&name)), name, kind, choice }));
+            let choices: Vec<_> = selected.choices().iter().filter(|_| kind == Kind::Text).map(plain).collect();
+            let column = view::Column {
+                name: selected.name.clone(),
+                label: styling.and_then(|styling| styling.label.clone()).unwrap_or_else(|| label(&selected.name)),
+                kind,
+                choice: !choices.is_empty() || styling.is_some_and(|styling| styling.badge),
+                choices,
+                lead: false,
+                bar: styling.is_some_and(|styling| styling.bar.is_some()),
+                stars: selected.origin.map_or(5, |(_, stored)| stored.stars),
+            };
+            shown.push((at, column));
+        }
+        let has_words = |column: &&mut view::Column| !matches!(column.kind, Kind::Boolean | Kind::File | Kind::Image);
+        if let Some(lead) = shown.iter_mut().map(|(_, column)| column).find(has_words) {
+            lead.lead = true;
         }
         let edited = listing.editable.then(|| edited(app, &dataset, feed)).transpose()?;
-        let lister = Self { app, listing, locale: app.locale(), dataset, shown, edited, booleans };
-        // A wrong name should fail the check even where there are no rows to show it.
-        let stand_in: Object = lister.dataset.columns.iter().map(|column| (column.name.clone(), 1.into())).collect();
+        let lister = Self { app, listing, locale: app.locale(), dataset, shown, edited, booleans, tags, marks };
+        let stand_in = lister.stand_in();
         listing.link.iter().try_for_each(|link| app.route(&route::fill(link, &[&stand_in])?).map(drop))?;
         listing.actions.iter().try_for_each(|action| lister.action(action, &stand_in).map(drop))?;
         Ok(Some(lister))
+    }
+
+    /// A made-up row, since a wrong name should fail the check even where there are no rows to show it.
+    fn stand_in(&self) -> Object {
+        self.dataset.columns.iter().map(|column| (column.name.clone(), 1.into())).collect()
+    }
+
+    /// The kind that the page or the schema gives a column, whether or not it shows.
+    pub fn stated_kind(&self, at: usize) -> Option<Kind> {
+        let format = self.listing.columns.get(&self.dataset.columns[at].name).and_then(|styling| styling.format);
+        format.or(self.booleans.contains(&at).then_some(Kind::Boolean)).or_else(|| self.dataset.declared(at))
+    }
+
+    fn is_boolean(&self, at: usize) -> bool {
+        self.stated_kind(at) == Some(Kind::Boolean)
+    }
+
+    /// For a computed column, of which SQLite knows only that it holds 0 and 1.
+    pub fn take_as_boolean(&mut self, at: usize) {
+        self.booleans.push(at);
+        self.shown.iter_mut().filter(|(shown, _)| *shown == at).for_each(|(_, column)| column.kind = Kind::Boolean);
     }
 
     pub fn columns(&self) -> Vec<view::Column> {
@@ -114,6 +156,9 @@ impl<'a> Lister<'a> {
         for &at in &self.booleans {
             selected[at] = if selected[at].is_null() { Value::Null } else { is_true(&selected[at]).into() };
         }
+        for &at in &self.tags {
+            selected[at] = tags::list(&selected[at]);
+        }
         let cell = |((at, column), visible): (&(usize, view::Column), &Value)| match columns[*at].references {
             Some(table) => row_name(table, &selected[*at], visible, &self.locale),
             None => self.locale.show(visible, column.kind),
@@ -124,6 +169,9 @@ impl<'a> Lister<'a> {
         let offered = |action: &&RowAction| action.when.as_ref().is_none_or(|column| is_true(&values[column]));
         Ok(view::Row {
             cells,
+            tone: self.marks.tone(&values),
+            tones: self.marks.tones(&values),
+            bars: self.marks.bars(&values),
             link: self.listing.link.as_ref().map(|link| route::fill(link, &[&values])).transpose()?,
             actions: self
                 .listing
@@ -139,14 +187,15 @@ impl<'a> Lister<'a> {
     }
 }
 
-fn shows_by_default(column: &Selected<'_>, listing: &Listing, feed: &Feed) -> bool {
+fn shows_by_default(column: &Selected<'_>, listing: &Listing, feed: &Feed, marks: &Marks<'_>) -> bool {
     let name = column.name.as_str();
     let is_id = column.references.is_none()
         && column
             .origin
             .map_or(name == "id" || name.ends_with("_id"), |(table, stored)| stored.key && table.keeps(stored));
-    let is_condition =
-        listing.actions.iter().any(|action| action.when.as_deref() == Some(name)) && column.origin.is_none();
+    let is_condition = (marks.is_signal(name)
+        || listing.actions.iter().any(|action| action.when.as_deref() == Some(name)))
+        && column.origin.is_none();
     let is_timestamp = feed.query.is_none() && TIMESTAMPS.contains(&name);
     listing.columns.contains_key(name)
         || !(is_id || is_condition || is_timestamp || (feed.r#where.contains_key(name) && listing.row.is_none()))

@@ -10,7 +10,7 @@ use super::{
     action::Fields,
     dataset::{self, Dataset, Feed, Selected, row_name},
     element::Run,
-    listing::Lister,
+    listing::{Lister, Through},
     route,
 };
 use crate::{
@@ -23,8 +23,9 @@ use crate::{
     view::{Action, Object},
 };
 
-#[derive(Deserialize)]
+#[derive(Clone, Default, Deserialize)]
 pub(super) struct RowAction {
+    #[serde(default)]
     pub label: String,
     #[serde(default)]
     pub from: BTreeMap<String, String>,
@@ -115,13 +116,29 @@ impl Lister<'_> {
     }
 
     pub fn create(&self) -> Result<Option<Action>> {
-        let offered = self.edited.iter().find(|(table, _)| self.app.release.manifest.offers(&table.name, Verb::Create));
-        let create = offered.map(|(table, _)| {
-            let input = self.listing.feed.r#where.clone();
-            let run = Run { run: Some(Verb::Create.name(&table.name)), input, ..Run::default() };
-            self.app.action("Add", run, Fields::All, &Object::new())
-        });
-        create.transpose()
+        self.create_with(None, Object::new())
+    }
+
+    /// Adds a row that has the values in `settled`. None if the operation cannot be given them.
+    pub fn create_with(&self, label: Option<&str>, settled: Object) -> Result<Option<Action>> {
+        let built_in = || {
+            let (table, _) = self.edited.as_ref()?;
+            let create = Through::Operation(Verb::Create.name(&table.name));
+            create.action().filter(|_| self.app.release.manifest.offers(&table.name, Verb::Create))
+        };
+        let action = match &self.listing.add {
+            Some(Through::Switch(false)) => None,
+            own => own.as_ref().and_then(Through::action).or_else(built_in),
+        };
+        let Some(RowAction { label: own_label, mut run, .. }) = action else { return Ok(None) };
+        let inputs = &self.app.operation(run.run.as_deref().unwrap_or_default())?.inputs;
+        let takes = |name: &String| input::find(inputs, name).is_ok();
+        if !settled.keys().all(takes) {
+            return Ok(None);
+        }
+        run.input.extend(self.listing.feed.r#where.clone().into_iter().filter(|(name, _)| takes(name)).chain(settled));
+        let label = label.unwrap_or(if own_label.is_empty() { "Add" } else { &own_label });
+        self.app.action(label, run, Fields::All, &Object::new()).map(Some)
     }
 }
 
@@ -156,7 +173,15 @@ pub(super) fn edited<'a>(app: &'a Running, dataset: &Dataset<'a>, feed: &Feed) -
 fn cascade_warning(app: &Running, parent: &Table) -> String {
     let goes_too =
         |table: &&Table| table.columns.iter().any(|c| c.cascades && c.references.as_ref() == Some(&parent.name));
-    let children: Vec<_> =
-        app.data.schema.tables.iter().filter(goes_too).map(|t| label(&t.name).to_lowercase()).collect();
+    let is_content = |table: &&Table| parent.tags.iter().all(|tags| tags.link != table.name);
+    let children: Vec<_> = app
+        .data
+        .schema
+        .tables
+        .iter()
+        .filter(goes_too)
+        .filter(is_content)
+        .map(|t| label(&t.name).to_lowercase())
+        .collect();
     if children.is_empty() { String::new() } else { format!(" Its {} will be deleted too.", children.join(" and ")) }
 }

@@ -1,0 +1,114 @@
+// What surrounds every collection: its title, count, search and Add, its empty states, and "Show more".
+
+import "./collections.css";
+import { Inbox, Loader, Plus, Search, SearchX } from "lucide-react";
+import type { ReactNode } from "react";
+import { Button, Keys } from "../../kit/Button";
+import { Empty } from "../../kit/states";
+import { humanise } from "../../kit/words";
+import { ActionButton } from "../controls";
+import { Fault } from "../faults";
+import { usePage } from "../page";
+import type { Collected, RowCollection } from "./useCollection";
+
+/** With no more rows than this, the eye is quicker than a search. */
+const FEW_ROWS = 8;
+
+export const nameOf = (node: RowCollection) => node.title ?? humanise(node.id);
+
+type Props = {
+  of: Collected;
+  className: string;
+  /** In place of the count. */
+  summary?: ReactNode;
+  controls?: ReactNode;
+  /** It has its own way to add a row. */
+  adds?: boolean;
+  children: ReactNode;
+};
+
+export function Frame({ of, className, summary, controls, adds, children }: Props) {
+  const { target, locale } = usePage();
+  const { first, node, wanted, want, failure } = of;
+  const name = nameOf(node);
+  const count = (total: number) => total.toLocaleString(locale);
+  const searchable = first.total > FEW_ROWS || wanted.search !== "";
+  const search = (search: string) => want({ search, limits: {} });
+  const add = !adds && node.create;
+  return (
+    <section className={`stack collection ${className}`} aria-label={name}>
+      {(node.title || searchable || add || summary) && (
+        <header className="line wrap">
+          {node.title && <h2 className="clip">{node.title}</h2>}
+          <span className="grow line faint digits collection-count" role="status">
+            {summary ??
+              (of.searched
+                ? `${count(node.total)} of ${count(first.total)}`
+                : first.total > 0 && `${count(first.total)} ${first.total === 1 ? "item" : "items"}`)}
+          </span>
+          {controls}
+          {searchable && (
+            <label className="input line collection-search">
+              {of.waiting ? <Loader className="spinning placeholder" /> : <Search className="placeholder" />}
+              <input
+                className="grow"
+                type="search"
+                aria-label={`Search ${name}`}
+                placeholder="Search"
+                data-shortcut="/"
+                value={wanted.search}
+                onChange={(event) => search(event.target.value)}
+                onKeyDown={(event) => event.key === "Escape" && search("")}
+              />
+              {!wanted.search && <Keys shortcut="/" />}
+            </label>
+          )}
+          {add && <ActionButton action={add} icon={Plus} data-command={`${add.label} (${name})`} />}
+        </header>
+      )}
+      {failure && <Fault app={target.app} failure={failure} retry={of.retry} />}
+      {children}
+    </section>
+  );
+}
+
+export function Nothing({ of: { node, searched, want } }: { of: Collected }) {
+  return searched ? (
+    <Empty icon={SearchX} title={`Nothing matches “${searched}”.`}>
+      <Button onClick={() => want({ search: "" })}>Clear the search</Button>
+    </Empty>
+  ) : (
+    <Empty icon={Inbox} title={node.empty} />
+  );
+}
+
+const AT_A_TIME = 100;
+
+export function More({
+  of,
+  group = "",
+  shown,
+  total,
+}: {
+  of: Collected;
+  group?: string;
+  shown: number;
+  total: number;
+}) {
+  const { locale } = usePage();
+  if (shown >= total) return null;
+  const left = (total - shown).toLocaleString(locale);
+  const more = () => of.want({ limits: { ...of.wanted.limits, [group]: shown + AT_A_TIME } });
+  return (
+    <div className="line collection-more">
+      <span className="faint digits">{left} more</span>
+      {shown < of.node.most ? (
+        <Button look="quiet" busy={of.waiting} onClick={more}>
+          Show more
+        </Button>
+      ) : (
+        <span className="faint">Search to find them.</span>
+      )}
+    </div>
+  );
+}
