@@ -1,163 +1,161 @@
-// A table's headings and the rows in view. It is one stop for Tab, and the arrow keys move within it.
+// A table's headings, the lines in view and its totals. They are pinned to the scrolling box and moved by script, so
+// the browser can never scroll ahead of them to an empty area. It is one stop for Tab, and keys move within it.
 
-import { ArrowDown, ArrowUp } from "lucide-react";
-import { type KeyboardEvent, useCallback, useId, useLayoutEffect, useRef, useState } from "react";
-import { flushSync } from "react-dom";
-import type { Column, Sort, Table } from "../../api/bindings";
-import { go, pageOf } from "../../shell/navigation";
-import { toastFailure } from "../faults";
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useId, useMemo, useState } from "react";
+import { Fault } from "../faults";
 import { usePage } from "../page";
-import { useSubmit } from "../submit";
-import { isTicked } from "../Value";
-import { CellEditor, type Edit } from "./CellEditor";
-import { type Cursor, moved, within } from "./cursor";
-import { fieldOf, GridRow } from "./GridRow";
-import { bodyHeight } from "./scroll";
-import type { Fetched, Order } from "./useRows";
+import { useWidths } from "./arrangement";
+import { CellEditor } from "./CellEditor";
+import { useTable } from "./context";
+import { sumOf } from "./copied";
+import { HEADINGS, isMany, type Range } from "./cursor";
+import { GridRow, GroupRow, TotalsRow } from "./GridRow";
+import { Headings } from "./Headings";
+import { counted, MOST_ROWS, rowsBetween, type Source } from "./lines";
+import { bodyHeight, ROW_HEIGHT } from "./scroll";
+import { type Sheet, useCells } from "./useCells";
+import { useGestures } from "./useGestures";
+import { useLines } from "./useLines";
+import type { Picked } from "./usePicked";
 import { useViewport } from "./useViewport";
-import { actionsWidth, isNumber, tracksOf } from "./widths";
+import { actionsWidth, CHECKBOX_WIDTH, isNumber, tracksOf } from "./widths";
 
-type Props = {
-  table: Table;
-  name: string;
-  fetched: Fetched;
-  waiting: boolean;
-  order: Order;
-  onOrder: (order: Order) => void;
-  onRange: (range: [number, number]) => void;
-};
+/** `children` stand in for the lines where nothing matches. */
+type Props = { source: Source; picked: Picked; waiting: boolean; children: ReactNode };
 
-export function Grid({ table, name, fetched, waiting, order, onOrder, onRange }: Props) {
+export function Grid({ source, picked, waiting, children }: Props) {
+  const { table, name } = useTable();
   const { columns } = table;
-  const { target, perform } = usePage();
-  const { ref, start, end, top, pageRows, onScroll, scrollTo, show } = useViewport(table.id, fetched.total);
-  useLayoutEffect(() => onRange([start, end]), [start, end, onRange]);
-  const ordered = useRef(order);
-  useLayoutEffect(() => {
-    if (ordered.current !== order) scrollTo(0);
-    ordered.current = order;
-  });
+  const { first, arrangement } = source;
+  const { search, filters, sort, group, totals } = arrangement;
+  const order = JSON.stringify([source.path, search, filters, sort, group?.column, group?.by, group?.collapsed]);
+  const hasTotals = first.lines > 0 && Object.keys(totals).length > 0;
+  const fixedRows = hasTotals ? 2 : 1;
+  const { ref, view, span, pageLines, onScroll, show } = useViewport(table.id, order, first.lines, fixedRows);
+  const { drawn, complete, failure, retry } = useLines(source, span);
+  const rows = drawn.lines.flatMap(({ row }) => row ?? []);
+  useEffect(() => rows.forEach(picked.refresh));
 
-  const id = useId();
-  const size = { rows: fetched.total, columns: columns.length, pageRows };
-  const [placed, setCursor] = useState<Cursor>({ row: 0, column: 0 });
-  const cursor = within(placed, size);
-  const [edit, setEdit] = useState<Edit | null>(null);
-  const toggle = useSubmit(target);
-  const rowAt = (index: number) => fetched.rows[index - fetched.offset];
+  // It only grows, so that the columns hold still.
+  const [actions, setActions] = useState(() => actionsWidth(table.first.rows));
+  if (actionsWidth(rows) > actions) setActions(actionsWidth(rows));
+  const cursorId = useId();
+  const buttons = actions > 0;
+  const frame = useMemo(() => ({ columns, checkboxes: buttons, buttons, cursorId }), [columns, buttons, cursorId]);
+  const size = { ...frame, lines: first.lines, columns: columns.length, pageLines };
+  const lineAt = (line: number) => drawn.lines[line - drawn.start];
+  const sheet: Sheet = { grid: ref, columns, size, cursorId, order, lineAt, show };
+  const cells = useCells(sheet);
+  const { cursor, range, edit } = cells;
+  const gestures = useGestures(source, sheet, cells, picked);
 
-  const moveTo = (to: Cursor) => {
-    flushSync(() => {
-      setCursor(to);
-      show(to.row);
-    });
-    document.getElementById(id)?.scrollIntoView({ block: "nearest", inline: "nearest" });
-  };
-  /** Edits the cell if it can be edited, and otherwise follows the row's link. */
-  const activate = (at: Cursor) => {
-    const [row, column] = [rowAt(at.row), columns[at.column]];
-    if (!row || !column) return;
-    flushSync(() => setCursor(at));
-    const [field, cell] = [fieldOf(row, column), document.getElementById(id)];
-    if (!field || !row.edit || !cell) return row.link && go(pageOf(target, row.link));
-    if (field.kind !== "boolean") return setEdit({ action: row.edit, field, cell });
-    const typed = { [field.name]: `${!isTicked(row, column)}` };
-    toggle.mutateAsync({ action: row.edit, typed }).catch((failure) => toastFailure(target.app, failure));
-  };
-  // One function for good, so that the rows need not be drawn again.
-  const latest = useRef(activate);
-  latest.current = activate;
-  const onActivate = useCallback((at: Cursor) => latest.current(at), []);
-  const onKeyDown = (event: KeyboardEvent) => {
-    if (event.target !== ref.current || event.ctrlKey || event.metaKey || event.altKey) return;
-    const [row, to] = [rowAt(cursor.row), moved(cursor, event.key, size)];
-    if (to) moveTo(to);
-    else if (event.key === "Enter" && cursor.column === 0 && row?.link) go(pageOf(target, row.link));
-    else if (["Enter", " ", "F2"].includes(event.key)) {
-      moveTo(cursor);
-      activate(cursor);
-    } else if (event.key === "Delete" && row?.delete) perform(row.delete);
-    else return;
-    event.preventDefault();
-  };
-  const endEdit = (step: number) => {
-    setEdit(null);
-    if (!document.activeElement?.matches("body, .cell-editor, .cell-editor *")) return;
-    ref.current?.focus({ preventScroll: true });
-    if (step) setCursor(within({ ...cursor, column: cursor.column + step }, size));
-  };
+  const [widths] = useWidths(table);
+  const layout = useMemo(() => {
+    const tracks = tracksOf(columns, table.first.rows, first.totals, widths);
+    const middle = tracks.map(({ track }) => track).join(" ");
+    return {
+      "--columns": actions ? `${CHECKBOX_WIDTH}px ${middle} ${actions}px` : middle,
+      minWidth: tracks.reduce((sum, { least }) => sum + least, actions && actions + CHECKBOX_WIDTH),
+    };
+  }, [columns, table.first.rows, first.totals, widths, actions]);
 
-  const tracks = tracksOf(columns, table.first.rows);
-  const actions = actionsWidth([...table.first.rows, ...fetched.rows]);
-  const layout = {
-    "--columns": [...tracks.map(({ track }) => track), actions ? `${actions}px` : ""].join(" "),
-    minWidth: tracks.reduce((sum, { least }) => sum + least, actions),
-  };
   return (
-    <div className="card around-scroller">
-      <div
-        ref={ref}
-        className="grid"
-        role="grid"
-        tabIndex={0}
-        aria-label={name}
-        aria-rowcount={fetched.total + 1}
-        aria-busy={waiting}
-        aria-activedescendant={id}
-        onScroll={onScroll}
-        onKeyDown={onKeyDown}
-      >
-        <div style={layout}>
-          <div role="row" className="grid-head" aria-rowindex={1}>
-            {columns.map((column) => (
-              <Head
-                key={column.name}
-                column={column}
-                sort={order.sort}
-                onSort={(sort) => onOrder({ ...order, sort })}
-              />
-            ))}
-            {actions > 0 && <div role="columnheader" aria-label="Actions" className="row-actions" />}
-          </div>
-          <div className="grid-body" style={{ height: bodyHeight(fetched.total) }}>
-            <div role="rowgroup" style={{ top }}>
-              {Array.from({ length: end - start }, (_, step) => start + step).map((index) => (
-                <GridRow
-                  key={index}
-                  index={index}
-                  row={rowAt(index)}
-                  columns={columns}
-                  withActions={actions > 0}
-                  cursor={index === cursor.row ? cursor.column : undefined}
-                  cursorId={id}
-                  onActivate={onActivate}
-                />
-              ))}
+    <>
+      {failure && <Fault app={source.target.app} failure={failure} retry={retry} />}
+      <div className="card around-scroller grid-card">
+        <div
+          ref={ref}
+          className="grid"
+          style={{ scrollPaddingRight: actions }}
+          role="grid"
+          tabIndex={0}
+          aria-label={name}
+          aria-rowcount={first.lines + fixedRows}
+          aria-colcount={columns.length + (buttons ? 2 : 0)}
+          aria-multiselectable
+          aria-busy={waiting || !complete}
+          aria-activedescendant={cursor.line === HEADINGS || lineAt(cursor.line) ? cursorId : undefined}
+          onScroll={onScroll}
+          {...gestures}
+        >
+          <div style={{ ...layout, height: bodyHeight(first.lines) + fixedRows * ROW_HEIGHT }}>
+            <div className="grid-pane">
+              <Headings frame={frame} cursor={cursor.line === HEADINGS ? cursor.column : undefined} picked={picked} />
+              <div className="grid-body" style={{ height: view }}>
+                <div role="rowgroup" style={{ top: -drawn.shift }}>
+                  {drawn.lines.map(({ row, group }, step) => {
+                    const line = drawn.start + step;
+                    const key = line - drawn.base;
+                    if (group)
+                      return <GroupRow key={key} frame={frame} group={group} hasCursor={line === cursor.line} />;
+                    const crossed = isMany(range) && range.top <= line && line <= range.bottom ? range : undefined;
+                    return (
+                      <GridRow
+                        key={key}
+                        frame={frame}
+                        line={line}
+                        row={row}
+                        picked={picked.has(row)}
+                        cursor={line === cursor.line ? cursor.column : undefined}
+                        left={crossed?.left}
+                        right={crossed?.right}
+                      />
+                    );
+                  })}
+                </div>
+              </div>
+              {hasTotals && <TotalsRow frame={frame} first={first} aggregates={totals} />}
             </div>
           </div>
         </div>
+        {first.lines === 0 && children}
       </div>
+      {isMany(range) && <Tally source={source} sheet={sheet} range={range} />}
       {edit && (
-        <CellEditor key={`${edit.field.name} ${JSON.stringify(edit.action.input)}`} edit={edit} onEnd={endEdit} />
+        <CellEditor
+          key={`${edit.field.name} ${JSON.stringify(edit.action.input)}`}
+          edit={edit}
+          onSave={cells.saveEdit}
+          onCancel={cells.cancelEdit}
+        />
       )}
-    </div>
+    </>
   );
 }
 
-/** A press sorts up, a second down, and a third gives the app's own order back. */
-function Head({ column, sort, onSort }: { column: Column; sort: Sort | null; onSort: (sort: Sort | null) => void }) {
-  const mine = sort?.column === column.name ? sort : null;
-  const next = mine?.descending ? null : { column: column.name, descending: !!mine };
+/** How many cells are selected, and what their numbers come to. */
+function Tally({ source, sheet, range }: { source: Source; sheet: Sheet; range: Range }) {
+  const { locale, currency } = usePage();
+  const { top, bottom, left, right } = range;
+  const columns = sheet.columns.map((column, at) => ({ column, at })).slice(left, right + 1);
+  const { data } = useQuery({
+    // Under `rows`, so that it goes stale with them.
+    queryKey: ["rows", { ...source.target, table: source.table, order: sheet.order, range }],
+    async queryFn({ signal }) {
+      // A held key or a drag passes through many ranges.
+      await new Promise((waited) => setTimeout(waited, 120));
+      signal.throwIfAborted();
+      return sumOf(await rowsBetween(source, top, bottom + 1), columns, locale, currency) ?? null;
+    },
+    enabled: bottom - top < MOST_ROWS && columns.some(({ column }) => isNumber(column)),
+    gcTime: 0,
+  });
   return (
-    <div
-      role="columnheader"
-      className={isNumber(column) ? "number" : undefined}
-      aria-sort={mine ? (mine.descending ? "descending" : "ascending") : undefined}
-    >
-      <button type="button" onClick={() => onSort(next)}>
-        <span className="clip">{column.label}</span>
-        {mine && (mine.descending ? <ArrowDown /> : <ArrowUp />)}
-      </button>
-    </div>
+    <p className="grid-tally digits" role="status">
+      <span>
+        {counted(bottom - top + 1, "row", locale)} × {counted(columns.length, "column", locale)}
+      </span>
+      {data && (
+        <>
+          <span>
+            Average <strong>{data.average}</strong>
+          </span>
+          <span>
+            Sum <strong>{data.sum}</strong>
+          </span>
+        </>
+      )}
+    </p>
   );
 }

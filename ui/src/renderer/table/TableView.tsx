@@ -1,95 +1,130 @@
-// A table with its title, search box and Add button.
+// A table with its title, search box, menu and Add button.
 
 import "./table.css";
 import { Inbox, Loader, Plus, Search, SearchX } from "lucide-react";
-import { useState } from "react";
-import type { Table } from "../../api/bindings";
+import { type ReactNode, useRef, useState } from "react";
+import type { Column, Table } from "../../api/bindings";
 import { Button, Keys } from "../../kit/Button";
 import { Empty } from "../../kit/states";
-import { counted, humanise } from "../../kit/words";
+import { humanise } from "../../kit/words";
 import { ActionButton } from "../controls";
-import { Fault } from "../faults";
-import { usePage, usePageState } from "../page";
+import { Fault, toastFailure } from "../faults";
+import { usePage } from "../page";
+import { useArrangement } from "./arrangement";
+import { TableContext, useTable } from "./context";
+import { Chips, FilterEditor } from "./Filters";
 import { Grid } from "./Grid";
-import { type Order, useRows } from "./useRows";
+import { counted } from "./lines";
+import { SelectionBar } from "./SelectionBar";
+import { TableMenu } from "./TableMenu";
+import { usePaste } from "./useClipboard";
+import { useEdits } from "./useEdits";
+import { useSource } from "./useLines";
+import { usePicked } from "./usePicked";
 
 /** With no more rows than this, the eye is quicker than a search. */
 const FEW_ROWS = 8;
 
 export function TableView({ table }: { table: Table }) {
-  const { target } = usePage();
-  const [order, setOrder] = usePageState<Order>(`order ${table.id}`, { sort: null, search: "" });
-  const [range, setRange] = useState<[number, number]>([0, 0]);
-  const { fetched, failure, retry, waiting } = useRows(table, order, range);
+  const { target, locale } = usePage();
+  const { arrangement, change, reset } = useArrangement(table);
+  const { source, failure, retry, waiting } = useSource(table, arrangement);
+  const picked = usePicked(source);
+  const [filtering, setFiltering] = useState<{ column: Column; anchor: HTMLElement } | null>(null);
+  const editFilter = (column: Column, anchor: HTMLElement) => setFiltering({ column, anchor });
+
   const name = table.title ?? humanise(table.id);
-  const searchable = table.first.total > FEW_ROWS || order.search !== "";
-  // The range goes to the top in the same step, or the host would first be asked for a slow, deep page.
-  const reorder = (order: Order) => {
-    setOrder(order);
-    setRange(([start, end]) => [0, end - start]);
-  };
-  const search = (search: string) => reorder({ ...order, search });
   const isEmpty = table.first.total === 0;
+  const { search, filters } = source.arrangement;
+  const count = counted(table.first.total, "row", locale);
   const add = table.create && (
     <ActionButton action={table.create} icon={Plus} data-command={`${table.create.label} (${name})`} />
   );
-  const count = counted(table.first.total, "row");
-
   return (
-    <section className="stack table" aria-label={name}>
-      {(table.title || searchable || (add && !isEmpty)) && (
+    <TableContext value={{ table, name, arrangement, change, editFilter }}>
+      <section className="stack table" aria-label={name}>
         <header className="line">
           {table.title && <h2 className="clip">{table.title}</h2>}
-          <span className="grow faint digits table-count" role="status">
-            {fetched.search ? `${fetched.total.toLocaleString("en")} of ${count}` : !isEmpty && count}
-          </span>
-          {searchable && (
-            <label className="input line table-search">
-              {fetched.search !== order.search && !failure ? (
-                <Loader className="spinning placeholder" />
-              ) : (
-                <Search className="placeholder" />
-              )}
-              <input
-                className="grow"
-                type="search"
-                aria-label={`Search ${name}`}
-                placeholder="Search"
-                data-shortcut="/"
-                value={order.search}
-                onChange={(event) => search(event.target.value)}
-                onKeyDown={(event) => event.key === "Escape" && search("")}
-              />
-              {!order.search && <Keys shortcut="/" />}
-            </label>
-          )}
-          {!isEmpty && add}
-        </header>
-      )}
-      {failure && <Fault app={target.app} failure={failure} retry={retry} />}
-      {fetched.total > 0 ? (
-        <Grid
-          table={table}
-          name={name}
-          fetched={fetched}
-          waiting={waiting}
-          order={order}
-          onOrder={reorder}
-          onRange={setRange}
-        />
-      ) : (
-        <div className="card">
-          {fetched.search ? (
-            <Empty icon={SearchX} title={`Nothing matches “${fetched.search}”.`}>
-              <Button onClick={() => search("")}>Clear the search</Button>
-            </Empty>
+          {picked.count > 0 ? (
+            <SelectionBar picked={picked} total={source.first.total} />
           ) : (
-            <Empty icon={Inbox} title={table.empty}>
-              {add}
-            </Empty>
+            <>
+              <span className="grow faint digits table-count" role="status">
+                {!isEmpty &&
+                  (search || filters.length > 0 ? `${source.first.total.toLocaleString(locale)} of ${count}` : count)}
+              </span>
+              {(table.first.total > FEW_ROWS || arrangement.search) && <SearchBox waiting={waiting} />}
+              {!isEmpty && add}
+              <TableMenu onReset={reset} />
+            </>
           )}
-        </div>
-      )}
-    </section>
+        </header>
+        {!isEmpty && <Chips source={source} />}
+        {failure && (
+          <Fault app={target.app} failure={failure} retry={retry}>
+            <Button onClick={reset}>Reset this table</Button>
+          </Fault>
+        )}
+        {isEmpty ? (
+          <NoRows>{add}</NoRows>
+        ) : (
+          <Grid source={source} picked={picked} waiting={waiting}>
+            <Empty
+              icon={SearchX}
+              title={filters.length > 0 ? "Nothing passes these filters." : `Nothing matches “${search}”.`}
+            >
+              <Button onClick={() => change({ search: "", filters: [] })}>
+                Clear the {filters.length > 0 ? "filters" : "search"}
+              </Button>
+            </Empty>
+          </Grid>
+        )}
+        {filtering && (
+          <FilterEditor key={filtering.column.name} {...filtering} source={source} onClose={() => setFiltering(null)} />
+        )}
+      </section>
+    </TableContext>
+  );
+}
+
+function SearchBox({ waiting }: { waiting: boolean }) {
+  const { name, arrangement, change } = useTable();
+  return (
+    <label className="input line table-search">
+      {waiting ? <Loader className="spinning placeholder" /> : <Search className="placeholder" />}
+      <input
+        className="grow"
+        type="search"
+        aria-label={`Search ${name}`}
+        placeholder="Search"
+        data-shortcut="/"
+        value={arrangement.search}
+        onChange={(event) => change({ search: event.target.value })}
+        onKeyDown={(event) => event.key === "Escape" && change({ search: "" })}
+      />
+      {!arrangement.search && <Keys shortcut="/" />}
+    </label>
+  );
+}
+
+/** It takes a paste when it has the focus, or when nothing has and it is the only table that could. */
+function NoRows({ children }: { children: ReactNode }) {
+  const { target } = usePage();
+  const { table } = useTable();
+  const { paste } = useEdits();
+  const ref = useRef<HTMLDivElement>(null);
+  const isOnlyOne = () =>
+    document.activeElement?.matches("body, main") && document.querySelectorAll(".takes-paste").length === 1;
+  usePaste(
+    () => !!table.create && !!(ref.current?.contains(document.activeElement) || isOnlyOne()),
+    (text) => paste(text, null).catch((failure) => toastFailure(target.app, failure)),
+  );
+  return (
+    <div ref={ref} className={table.create ? "card takes-paste" : "card"} tabIndex={-1}>
+      <Empty icon={Inbox} title={table.empty}>
+        {children}
+        {table.create && <p className="faint">Or click here, and paste rows from a spreadsheet.</p>}
+      </Empty>
+    </div>
   );
 }

@@ -2,35 +2,37 @@
 
 import { useLayoutEffect, useRef, useState } from "react";
 import { usePageState } from "../page";
-import { ROW_HEIGHT, rowsAt, scrollToShow } from "./scroll";
+import { bodyHeight, ROW_HEIGHT, scrollToShow, spanAt } from "./scroll";
 
-export function useViewport(table: string, total: number) {
+/** `fixedRows` are the headings and the totals. The position holds only for one `order` of the lines. */
+export function useViewport(table: string, order: string, total: number, fixedRows: number) {
   const ref = useRef<HTMLDivElement>(null);
-  const [scrollTop, setScrollTop] = usePageState(`scroll ${table}`, 0);
-  const [keptTop] = useState(scrollTop);
-  const [view, setView] = useState(0);
+  const [kept, keep] = usePageState(`scroll ${table}`, { order, top: 0 });
+  const scrollTop = kept.order === order ? kept.top : 0;
+  const [height, setHeight] = useState(0);
+  // The element leads, except where its lines are new to it.
   useLayoutEffect(() => {
     const grid = ref.current as HTMLDivElement;
-    // The headings cover one row's worth.
-    const measure = () => setView(grid.clientHeight - ROW_HEIGHT);
-    grid.scrollTop = keptTop;
+    const measure = () => setHeight(grid.clientHeight);
+    grid.scrollTop = scrollTop;
     measure();
     const observer = new ResizeObserver(measure);
     observer.observe(grid);
     return () => observer.disconnect();
-  }, [keptTop]);
+  }, [order, total]);
 
+  const view = Math.max(0, Math.min(height - fixedRows * ROW_HEIGHT, bodyHeight(total)));
   const extent = { total, view };
-  const scrollTo = (top: number) => {
-    if (ref.current) ref.current.scrollTop = top;
-    setScrollTop(top);
-  };
+  const onScroll = () => keep({ order, top: ref.current?.scrollTop ?? 0 });
   return {
     ref,
-    ...rowsAt(extent, scrollTop),
-    pageRows: Math.floor(view / ROW_HEIGHT),
-    onScroll: () => setScrollTop(ref.current?.scrollTop ?? 0),
-    scrollTo,
-    show: (row: number) => scrollTo(scrollToShow(extent, scrollTop, row)),
+    view,
+    span: spanAt(extent, scrollTop),
+    pageLines: Math.max(1, Math.floor(view / ROW_HEIGHT)),
+    onScroll,
+    show(line: number) {
+      if (ref.current) ref.current.scrollTop = scrollToShow(extent, ref.current.scrollTop, line);
+      onScroll();
+    },
   };
 }

@@ -1,0 +1,100 @@
+// What can be done with a table as a whole.
+
+import * as Menu from "@radix-ui/react-dropdown-menu";
+import { useMutation } from "@tanstack/react-query";
+import { ClipboardPaste, Download, Ellipsis, RotateCcw, Upload } from "lucide-react";
+import { useState } from "react";
+import { Button, IconButton } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import { Field } from "../../kit/fields";
+import { exportRows, importRows } from "../../surfaces/sheets/open";
+import { usePage } from "../page";
+import { useWidths } from "./arrangement";
+import { useTable } from "./context";
+import { DropMenu, Item } from "./menu";
+import { useEdits } from "./useEdits";
+
+export function TableMenu({ onReset }: { onReset: () => void }) {
+  const { table, name } = useTable();
+  const [, setWidths] = useWidths(table);
+  const { app, stage } = usePage().target;
+  // Files go in and out of the live app's own tables. For any other rows, the dialog asks which table is meant.
+  const stored = table.stored ?? undefined;
+  const isLive = stage === "live";
+  const [pasting, setPasting] = useState(false);
+  const reset = () => {
+    onReset();
+    setWidths({});
+  };
+  return (
+    <>
+      <DropMenu trigger={<IconButton label={`More for ${name}`} icon={Ellipsis} />}>
+        <Menu.Group>
+          {table.create && (
+            <Item icon={ClipboardPaste} onSelect={() => setPasting(true)}>
+              Paste new rows…
+            </Item>
+          )}
+          {isLive && stored && (
+            <Item icon={Upload} onSelect={() => importRows(app, stored)}>
+              Import…
+            </Item>
+          )}
+          {isLive && (
+            <Item icon={Download} onSelect={() => exportRows(app, stored)}>
+              Export…
+            </Item>
+          )}
+        </Menu.Group>
+        <Menu.Group>
+          <Item icon={RotateCcw} onSelect={reset}>
+            Reset this table
+          </Item>
+        </Menu.Group>
+      </DropMenu>
+      {pasting && <PasteRows onClose={() => setPasting(false)} />}
+    </>
+  );
+}
+
+function PasteRows({ onClose }: { onClose: () => void }) {
+  const { table } = useTable();
+  const { paste } = useEdits();
+  const [text, setText] = useState("");
+  const add = useMutation({ mutationFn: () => paste(text, null), onSuccess: onClose });
+  const order = table.columns.map(({ label }) => label).join(", ");
+  return (
+    <Dialog title="Paste new rows" onClose={onClose}>
+      <div className="stack">
+        <Field
+          label="Rows from a spreadsheet"
+          help={`With their headings, or in this order: ${order}.`}
+          failure={add.error?.message}
+        >
+          {(control) => (
+            <textarea
+              {...control}
+              className="input"
+              rows={8}
+              wrap="off"
+              value={text}
+              onChange={(event) => setText(event.target.value)}
+            />
+          )}
+        </Field>
+        <div className="dialog-buttons">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button
+            look="primary"
+            shortcut="mod+enter"
+            disabled={!text.trim()}
+            busy={add.isPending}
+            onClick={() => add.mutate()}
+          >
+            Add rows
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}

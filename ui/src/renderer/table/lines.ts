@@ -1,0 +1,65 @@
+// A table is a run of lines, each a row or the header of a group. The host sends them a block at a time.
+
+import type { Arrangement, Failure, Row, RowGroup, Rows } from "../../api/bindings";
+import { command } from "../../api/command";
+import type { Target } from "../../shell/navigation";
+
+export const BLOCK = 50;
+const MOST_AT_ONCE = 500;
+/** The host's own limit on one change, which copying shares. */
+export const MOST_ROWS = 10_000;
+
+export type Line = { row: Row; group?: undefined } | { group: RowGroup; row?: undefined };
+
+/** One arrangement of one table, and its first lines. */
+export type Source = { target: Target; path: string; table: string; arrangement: Arrangement; first: Rows };
+
+export function request({ target, path, table, arrangement }: Omit<Source, "first">, offset: number, limit = BLOCK) {
+  return { ...target, path, table, window: { ...arrangement, offset, limit } };
+}
+
+const merged = new WeakMap<Rows, Line[]>();
+
+export function linesOf(block: Rows, offset: number): Line[] {
+  let lines = merged.get(block);
+  if (!lines) {
+    lines = block.rows.map((row): Line => ({ row }));
+    for (const group of block.groups) if (group.line >= offset) lines.splice(group.line - offset, 0, { group });
+    merged.set(block, lines);
+  }
+  return lines;
+}
+
+export function tooMany(locale: string): Failure {
+  const most = MOST_ROWS.toLocaleString(locale);
+  const message = `At most ${most} rows can be changed or copied at once. Select fewer, or filter the table first.`;
+  return { code: "limit", message };
+}
+
+/** The rows on the lines from `start` up to `end`. */
+export async function rowsBetween(source: Source, start: number, end: number): Promise<Row[]> {
+  const first = linesOf(source.first, 0);
+  if (end <= first.length) return first.slice(start, end).flatMap(({ row }) => row ?? []);
+  const rows: Row[] = [];
+  for (let offset = start; offset < end; offset += MOST_AT_ONCE)
+    rows.push(...(await command("rows", request(source, offset, Math.min(MOST_AT_ONCE, end - offset)))).rows);
+  return rows;
+}
+
+/** Every row that matches, those of closed groups too. */
+export function allRows(source: Source): Promise<Row[]> {
+  const { arrangement, first } = source;
+  if (first.rows.length === first.total) return Promise.resolve(first.rows);
+  const ungrouped = {
+    ...source,
+    arrangement: { ...arrangement, group: null },
+    first: { ...first, rows: [], groups: [] },
+  };
+  return rowsBetween(ungrouped, 0, first.total);
+}
+
+/** Tells a row from the others, also after it has been edited or has moved. */
+export const keyOf = (row: Row) => JSON.stringify((row.edit ?? row.delete)?.input ?? row.values);
+
+export const counted = (count: number, noun: string, locale: string) =>
+  `${count.toLocaleString(locale)} ${noun}${count === 1 ? "" : "s"}`;

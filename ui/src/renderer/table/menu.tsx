@@ -1,0 +1,52 @@
+// The pieces that a table's menus are made of.
+
+import * as Menu from "@radix-ui/react-dropdown-menu";
+import { Check, ChevronRight, type LucideIcon } from "lucide-react";
+import type { ReactNode } from "react";
+
+export function DropMenu({ trigger, ...content }: { trigger: ReactNode } & Menu.DropdownMenuContentProps) {
+  return (
+    // A modal menu would add a style element, which the CSP forbids.
+    <Menu.Root modal={false}>
+      <Menu.Trigger asChild>{trigger}</Menu.Trigger>
+      <Menu.Portal>
+        <Menu.Content
+          className="floating menu table-menu"
+          align="end"
+          sideOffset={4}
+          collisionPadding={8}
+          {...content}
+        />
+      </Menu.Portal>
+    </Menu.Root>
+  );
+}
+
+type ItemProps = { icon?: LucideIcon; chosen?: boolean; onSelect: () => void; children: ReactNode };
+
+export function Item({ icon: Icon, chosen, onSelect, children }: ItemProps) {
+  return (
+    <Menu.Item aria-current={chosen || undefined} onSelect={onSelect}>
+      {Icon && <Icon />}
+      <span className="grow clip">{children}</span>
+      {chosen && <Check />}
+    </Menu.Item>
+  );
+}
+
+export function Submenu({ icon: Icon, label, children }: { icon: LucideIcon; label: string; children: ReactNode }) {
+  return (
+    <Menu.Sub>
+      <Menu.SubTrigger>
+        <Icon />
+        <span className="grow clip">{label}</span>
+        <ChevronRight />
+      </Menu.SubTrigger>
+      <Menu.Portal>
+        <Menu.SubContent className="floating menu table-menu" sideOffset={6} alignOffset={-4} collisionPadding={8}>
+          {children}
+        </Menu.SubContent>
+      </Menu.Portal>
+    </Menu.Sub>
+  );
+}

@@ -1,0 +1,81 @@
+// Fetches a table's lines. What was last drawn stays until its successor is there, and one request is made at a time,
+// so typing or dragging the scrollbar skips whatever was passed meanwhile.
+
+import { useQueries, useQuery } from "@tanstack/react-query";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
+import type { Arrangement, Table } from "../../api/bindings";
+import { ask, cache } from "../../api/hooks";
+import { usePage } from "../page";
+import { same } from "./arrangement";
+import { BLOCK, type Line, linesOf, request, type Source } from "./lines";
+import type { Span } from "./scroll";
+
+const KEPT_MS = 5000;
+const BLOCKS_AHEAD = 2;
+
+/** The newest arrangement whose first lines have come. The page brought those of the app's own. */
+export function useSource(table: Table, wanted: Arrangement) {
+  const { target, path } = usePage();
+  const place = { target, path, table: table.id };
+  const isOwn = same(wanted, table.arrangement);
+  const [asked, setAsked] = useState(wanted);
+  const query = useQuery({
+    ...ask("rows", request({ ...place, arrangement: asked }, 0)),
+    enabled: !same(asked, table.arrangement),
+    gcTime: KEPT_MS,
+  });
+  const behind = !same(wanted, asked);
+  useEffect(() => {
+    if (behind && !query.isFetching) setAsked(wanted);
+  });
+
+  const own: Source = { ...place, arrangement: table.arrangement, first: table.first };
+  const [seen, setSeen] = useState(own);
+  const newest = isOwn ? own : query.data && { ...place, arrangement: asked, first: query.data };
+  if (newest && (newest.first !== seen.first || newest.path !== seen.path)) setSeen(newest);
+  const failure = isOwn ? null : query.error;
+  return { source: seen, failure, retry: query.refetch, waiting: !failure && !same(seen.arrangement, wanted) };
+}
+
+/** `base` is taken from a line's number to make its key, so that a jump reuses the elements of the lines it leaves. */
+export type Drawn = Span & { lines: Line[]; base: number };
+
+export function useLines(source: Source, span: Span) {
+  const { start, end } = span;
+  const first = linesOf(source.first, 0);
+  const queryOf = (block: number) => ({ ...ask("rows", request(source, block * BLOCK)), gcTime: KEPT_MS });
+  const isFetched = (block: number) =>
+    block >= 0 &&
+    first.length < Math.min((block + 1) * BLOCK, source.first.lines) &&
+    block * BLOCK < source.first.lines;
+  const blocksFrom = (from: number, to: number) => Array.from({ length: to - from + 1 }, (_, step) => from + step);
+  const [top, bottom] = [Math.floor(start / BLOCK), Math.floor(Math.max(start, end - 1) / BLOCK)];
+
+  const inView = blocksFrom(top, bottom).flatMap((block) => {
+    const offset = block * BLOCK;
+    const rows = isFetched(block) ? cache.getQueryData(queryOf(block).queryKey) : undefined;
+    const lines = rows ? linesOf(rows, offset) : first.slice(offset, offset + BLOCK);
+    return lines.slice(Math.max(0, start - offset), end - offset);
+  });
+  const complete = inView.length === end - start;
+
+  // Neighbours are fetched only once the person has stayed for what is in view.
+  const ahead = complete ? BLOCKS_AHEAD : 0;
+  const wanted = blocksFrom(top - ahead, bottom + ahead).filter(isFetched);
+  const [asked, setAsked] = useState(wanted);
+  const queries = useQueries({ queries: asked.map(queryOf) });
+  const fetching = queries.some((query) => query.isFetching);
+  useEffect(() => {
+    if (!fetching && !same(asked, wanted)) setAsked(wanted);
+  });
+
+  const last = useRef<Drawn>(undefined);
+  const before = last.current ?? { start: 0, end: end - start, shift: 0, lines: first.slice(0, BLOCK), base: 0 };
+  const jumped = start >= before.end || end <= before.start;
+  const drawn = complete ? { ...span, lines: inView, base: before.base + (jumped ? start - before.start : 0) } : before;
+  useLayoutEffect(() => {
+    last.current = drawn;
+  });
+  const failed = queries.find((query) => query.error);
+  return { drawn, complete, failure: failed?.error, retry: failed?.refetch };
+}
