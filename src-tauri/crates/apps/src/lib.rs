@@ -19,6 +19,7 @@ mod order;
 pub mod ownership;
 mod page;
 mod problem;
+mod region;
 mod release;
 mod review;
 mod running;
@@ -27,6 +28,7 @@ mod session;
 pub mod sheets;
 mod source;
 mod starters;
+mod topics;
 pub mod view;
 
 use std::{
@@ -50,11 +52,13 @@ pub use kind::Kind;
 pub use live::Target;
 pub use manifest::ICONS;
 pub use problem::Problem;
+pub use region::LocaleSettings;
 pub use review::*;
 pub use running::OperationSummary;
 pub use sdk::REFERENCE;
 pub use source::Source;
 pub use starters::Starter;
+pub use topics::{TOPICS, Topic};
 
 /// Every app of one data root. All methods block.
 pub struct Apps {
@@ -64,6 +68,7 @@ pub struct Apps {
     open: live::Open,
     ownership: ownership::Locks,
     previews: live::Open,
+    chosen: region::Chosen,
 }
 
 impl Apps {
@@ -81,6 +86,7 @@ impl Apps {
             open: live::Open::default(),
             ownership: Default::default(),
             previews: live::Open::default(),
+            chosen: Default::default(),
         };
         apps.recover_folders();
         apps.finish_interrupted_activations()?;

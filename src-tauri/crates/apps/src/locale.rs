@@ -1,24 +1,34 @@
 //! Values as a person reads them and types them.
 
 use iso_currency::Currency;
-use jiff::{Timestamp, civil, tz::TimeZone};
+use jiff::{Timestamp, ToSpan, ZonedDateTime, civil, tz::TimeZone};
 use serde_json::Value;
+use whittle_locale::{
+    Region,
+    read::{self, Mark, Moment, Number, Order},
+};
 
 use crate::kind::{self, Kind};
 
 #[derive(Clone)]
 pub(crate) struct Locale {
+    pub region: Region,
     pub currency: Currency,
     pub zone: TimeZone,
+    pub today: civil::Date,
 }
 
 impl Locale {
+    pub fn new(region: Region, currency: Currency, now: &ZonedDateTime) -> Self {
+        Self { region, currency, zone: now.time_zone().clone(), today: now.date() }
+    }
+
     pub fn tag(&self) -> String {
-        "en-GB".into()
+        self.region.tag().into()
     }
 
     pub fn week_start(&self) -> civil::Weekday {
-        civil::Weekday::Monday
+        self.region.week_start()
     }
 
     /// How many of a money value's digits are minor units.
@@ -32,47 +42,50 @@ impl Locale {
             (_, Value::Bool(yes)) => Some(if *yes { "Yes" } else { "No" }.to_owned()),
             (Kind::Boolean, Value::Number(number)) => Some(self.show(&(number.as_f64() != Some(0.0)).into(), kind)),
             (Kind::Text, Value::Number(_)) => None,
+            // A sum may have more digits than a float keeps.
+            (Kind::Money, Value::Number(minor)) if minor.is_i64() => minor.as_i64().map(|minor| self.money(minor)),
             (_, Value::Number(number)) => number.as_f64().map(|number| self.show_number(number, kind)),
             (Kind::Date | Kind::Datetime, Value::String(text)) => self.show_time(text, kind),
             (Kind::File | Kind::Image, Value::String(text)) => text.split_once('/').map(|(_, name)| name.to_owned()),
+            (Kind::Tags, Value::Array(names)) => Some(names.iter().map(plain).collect::<Vec<_>>().join(", ")),
             _ => None,
         };
         shown.unwrap_or_else(|| plain(value))
     }
 
+    fn money(&self, minor: i64) -> String {
+        self.region.money(&self.units(minor), self.currency.code())
+    }
+
     fn show_number(&self, number: f64, kind: Kind) -> String {
         let size = number.abs();
         let digits = match kind {
-            Kind::Money => format!("{}{}", self.symbol(), group(&self.units(size.round() as i64), 4)),
-            Kind::Percent => format!("{}%", trim_zeros(format!("{:.1}", size * 100.0))),
-            Kind::Integer => group(&size.round().to_string(), 5),
+            Kind::Money => return self.money(number.round() as i64),
+            Kind::Percent => trim_zeros(format!("{:.1}", size * 100.0)),
+            Kind::Integer => size.round().to_string(),
             _ => {
                 // A typed value shows as typed. A long fraction is the result of a division, and is rounded.
                 let exact = size.to_string();
                 let is_short = exact.split_once('.').is_none_or(|(_, fraction)| fraction.len() <= 4);
                 let places = if size < 1.0 { (2.0 - size.log10().floor()).min(12.0) as usize } else { 2 };
-                group(&if is_short { exact } else { trim_zeros(format!("{size:.places$}")) }, 5)
+                if is_short { exact } else { trim_zeros(format!("{size:.places$}")) }
             }
         };
         let is_negative = number < 0.0 && digits.contains(|c| ('1'..='9').contains(&c));
-        if is_negative { format!("-{digits}") } else { digits }
+        let signed = if is_negative { format!("-{digits}") } else { digits };
+        // Four digits may be a year, which has no thousands mark.
+        if kind == Kind::Percent { self.region.percent(&signed) } else { self.region.number(&signed, size >= 1e4) }
     }
 
     fn show_time(&self, text: &str, kind: Kind) -> Option<String> {
         if let Some(day) = kind::date(text) {
-            return Some(day.strftime("%-d %b %Y").to_string());
+            return Some(self.region.date(day));
         }
         if let Some(month) = kind::date(&format!("{text}-01")) {
-            return Some(month.strftime("%b %Y").to_string());
+            return Some(self.region.month(month));
         }
         let local = self.zone.to_datetime(text.parse().ok()?);
-        Some(local.strftime(if kind == Kind::Date { "%-d %b %Y" } else { "%-d %b %Y, %H:%M" }).to_string())
-    }
-
-    fn symbol(&self) -> String {
-        let symbol = self.currency.symbol().symbol;
-        let is_sign = symbol.chars().last().is_some_and(|last| !last.is_alphabetic() && last != '.' && last != '¤');
-        if is_sign { symbol } else { format!("{} ", self.currency.code()) }
+        Some(if kind == Kind::Date { self.region.date(local.date()) } else { self.region.datetime(local) })
     }
 
     /// Minor units as a plain decimal, by moving the point, so that no digit is rounded.
@@ -82,53 +95,119 @@ impl Locale {
         format!("{}{whole}{}{fraction}", if minor < 0 { "-" } else { "" }, if fraction.is_empty() { "" } else { "." })
     }
 
+    /// Such as `dd.mm.yyyy`.
+    pub fn date_pattern(&self) -> String {
+        self.region.date_pattern().into()
+    }
+
     /// What a form's field holds before the person edits it. [`Self::read`] is its inverse.
     pub fn editable(&self, value: &Value, kind: Kind) -> String {
+        let marked = |plain: String| plain.replace('.', if self.mark() == Mark::Comma { "," } else { "." });
         let special = match kind {
-            Kind::Money => value.as_i64().map(|minor| self.units(minor)),
+            Kind::Money => value.as_i64().map(|minor| marked(self.units(minor))),
             Kind::Boolean => Some(is_true(value).to_string()),
-            Kind::Real => value.as_f64().map(|number| number.to_string()),
+            Kind::Real | Kind::Percent => value.as_f64().map(|number| {
+                let is_long = number != 0.0 && !(1e-9..1e15).contains(&number.abs());
+                marked(if is_long { format!("{number:e}") } else { number.to_string() })
+            }),
+            Kind::Date => value.as_str().and_then(kind::date).map(|day| self.typed_day(day)),
             Kind::Datetime => value.as_str().and_then(|text| text.parse().ok()).map(|moment| {
                 let local = self.zone.to_datetime(moment);
-                local.strftime(if local.second() == 0 { "%FT%H:%M" } else { "%FT%T" }).to_string()
+                let time = local.strftime(if local.second() == 0 { "%H:%M" } else { "%T" });
+                format!("{} {time}", self.typed_day(local.date()))
             }),
             _ => None,
         };
-        special.unwrap_or_else(|| plain(value))
+        // The hour that comes twice in autumn, for one, has no local spelling of its own.
+        let is_time = matches!(kind, Kind::Date | Kind::Datetime);
+        special.filter(|typed| !is_time || self.read(typed, kind).as_ref() == Ok(value)).unwrap_or_else(|| plain(value))
+    }
+
+    fn typed_day(&self, day: civil::Date) -> String {
+        let format = self.region.date_pattern().replace("yyyy", "%Y").replace("mm", "%m").replace("dd", "%d");
+        day.strftime(&format).to_string()
     }
 
     /// The value of what was typed, or what it must be instead.
     pub fn read(&self, typed: &str, kind: Kind) -> Result<Value, String> {
         let text = typed.trim();
-        let wrong = || kind.expectation().to_owned();
-        match kind {
-            Kind::Text | Kind::File | Kind::Image | Kind::Link | Kind::Tags => Ok(text.into()),
-            Kind::Markdown => Ok(typed.into()),
-            Kind::Boolean => match text.to_lowercase().as_str() {
-                "true" | "yes" | "1" => Ok(true.into()),
-                "false" | "no" | "0" => Ok(false.into()),
-                _ => Err(wrong()),
-            },
-            Kind::Date => kind::date(text).map(|_| text.into()).ok_or_else(wrong),
+        let value = match kind {
+            Kind::Text | Kind::File | Kind::Image | Kind::Link | Kind::Tags => Some(text.into()),
+            Kind::Markdown => Some(typed.into()),
+            Kind::Boolean => read::boolean(text).map(Value::from),
+            Kind::Date => kind::date(text)
+                .or_else(|| self.moment(text).filter(Moment::is_whole_day).map(|moment| moment.date))
+                .map(|day| day.to_string().into()),
             Kind::Datetime => {
-                let local = || self.zone.to_timestamp(text.parse::<civil::DateTime>().ok()?).ok();
-                text.parse::<Timestamp>().ok().or_else(local).map(|moment| kind::spell(moment).into()).ok_or_else(wrong)
+                let moment = text.parse::<Timestamp>().ok().or_else(|| self.moment(text)?.timestamp(&self.zone));
+                moment.map(|moment| kind::spell(moment).into())
             }
-            Kind::Integer | Kind::Rating => scaled(text, 0).map(Value::from).ok_or_else(wrong),
-            Kind::Money => {
-                let bare = text.replace(self.symbol().trim(), "").replace(self.currency.code(), "");
-                let example = || format!("an amount, such as {}", self.units(1250));
-                scaled(&bare, self.decimals()).map(Value::from).ok_or_else(example)
-            }
-            Kind::Real | Kind::Percent => match (decimal(text, false), decimal(text, true)) {
-                (Some(one), Some(other)) if one != other => Err(format!("written as {one} or as {other}")),
-                (one, other) => {
-                    one.or(other).and_then(|plain| plain.parse::<f64>().ok()).map(Value::from).ok_or_else(wrong)
-                }
-            },
+            Kind::Integer | Kind::Rating => self.scaled(text, 0).map(Value::from),
+            Kind::Money => self.scaled(&self.without_currency(text), self.decimals() as u32).map(Value::from),
+            Kind::Real | Kind::Percent => self.number(text).map(|number| number.to_f64().into()),
+        };
+        value.ok_or_else(|| match kind {
+            Kind::Money => format!("an amount, such as {}", self.editable(&1250.into(), kind)),
+            Kind::Date => format!("a date, such as {}", self.typed_day(EXAMPLE_DAY)),
+            Kind::Datetime => format!("a date and time, such as {} 09:30", self.typed_day(EXAMPLE_DAY)),
+            _ => kind.expectation().to_owned(),
+        })
+    }
+
+    pub fn mark(&self) -> Mark {
+        if self.region.decimal_mark() == ',' { Mark::Comma } else { Mark::Point }
+    }
+
+    pub fn date_order(&self) -> Order {
+        match self.region.date_pattern().as_bytes()[0] {
+            b'd' => Order::DayFirst,
+            b'm' => Order::MonthFirst,
+            _ => Order::YearFirst,
         }
     }
+
+    /// As the locale reads it. Only what means nothing there, as `12.50` in German, is read with the other mark.
+    fn number<'t>(&self, text: &'t str) -> Option<Number<'t>> {
+        let other = if self.mark() == Mark::Point { Mark::Comma } else { Mark::Point };
+        read::number(text, self.mark()).or_else(|| read::number(text, other)).filter(|number| number.currency.is_none())
+    }
+
+    /// Times ten to the `places`, if that is whole. `1.000` is refused, as whoever types it means a thousand.
+    fn scaled(&self, text: &str, places: u32) -> Option<i64> {
+        let is_plain = |number: &Number<'_>| !(number.is_percent || number.is_ambiguous && number.places() > places);
+        self.number(text).filter(is_plain)?.scaled(places)
+    }
+
+    /// Another currency's sign is left in, to be refused.
+    fn without_currency(&self, text: &str) -> String {
+        let (one, usual) = (self.money(1), self.currency.symbol().symbol);
+        let ends = [one.split(|c: char| c.is_ascii_digit()).next(), one.rsplit(|c: char| c.is_ascii_digit()).next()];
+        let shown = ends.into_iter().flatten().map(str::trim).max_by_key(|end| end.len()).unwrap_or_default();
+        let bare = [self.currency.code(), shown, &usual].into_iter().find(|sign| text.contains(sign));
+        let bare = bare.map_or_else(|| text.to_owned(), |sign| text.replacen(sign, "", 1));
+        bare.replace(['\u{200e}', '\u{200f}', '\u{61c}'], "").trim().to_owned()
+    }
+
+    /// Also reads `tomorrow`, and a day of this year.
+    fn moment(&self, text: &str) -> Option<Moment> {
+        let order = self.date_order();
+        let (first, rest) = text.split_once(' ').unwrap_or((text, ""));
+        let near = ["yesterday", "today", "tomorrow"].iter().position(|word| first.eq_ignore_ascii_case(word));
+        if let Some(at) = near {
+            return read::moment(&format!("{} {rest}", self.today.saturating_add((at as i8 - 1).days())), order);
+        }
+        read::moment(text, order).or_else(|| {
+            let (year, text) = (self.today.year(), text.trim_end_matches('.'));
+            let dated = match text.matches(['.', '/', '-']).next().filter(|_| !text.contains(char::is_alphabetic)) {
+                Some(mark) if order == Order::YearFirst => format!("{year}{mark}{text}"),
+                mark => format!("{text}{}{year}", mark.unwrap_or(" ")),
+            };
+            read::moment(&dated, order).filter(|moment| moment.date.year() == year)
+        })
+    }
 }
+
+const EXAMPLE_DAY: civil::Date = civil::date(2027, 3, 15);
 
 /// Text without its quotes, and anything else as JSON.
 pub(crate) fn plain(value: &Value) -> String {
@@ -159,63 +238,8 @@ pub(crate) fn label(name: &str) -> String {
     words
 }
 
-/// Adds thousands marks to a whole part of at least `from` digits. From 5, a year is left alone.
-fn group(number: &str, from: usize) -> String {
-    let mut grouped = number.to_owned();
-    let whole = number.find('.').unwrap_or(number.len());
-    if whole >= from {
-        (1..whole).rev().skip(2).step_by(3).for_each(|at| grouped.insert(at, ','));
-    }
-    grouped
-}
-
 fn trim_zeros(fixed: String) -> String {
     fixed.trim_end_matches('0').trim_end_matches('.').to_owned()
-}
-
-/// A typed number in plain form, such as `-1234.5`. A lone comma before three digits can be read two ways, and
-/// `lone_comma_groups` picks one.
-fn decimal(typed: &str, lone_comma_groups: bool) -> Option<String> {
-    let typed = typed.trim().replace('−', "-");
-    let (sign, text) = typed.strip_prefix('-').map_or(("", typed.trim_start_matches('+')), |rest| ("-", rest));
-    // A space or apostrophe only ever marks thousands: `12 50` is not 1250.
-    let groups: Vec<_> = text.trim().split([' ', '\u{a0}', '\u{202f}', '\'']).collect();
-    groups[1..].iter().all(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3).then_some(())?;
-    let text = groups.concat();
-    let text = text.as_str();
-    let ungroup = |whole: &str, mark: char| {
-        let mut groups = whole.split(mark);
-        let first = groups.next()?;
-        let is_regular =
-            (1..=3).contains(&first.len()) && !first.starts_with('0') && groups.all(|rest| rest.len() == 3);
-        (is_regular || !whole.contains(mark)).then(|| whole.replace(mark, ""))
-    };
-    let (whole, fraction) = match text.rfind(['.', ',']) {
-        None => (text.to_owned(), ""),
-        Some(at) => {
-            let (mark, other) = if text[at..].starts_with('.') { ('.', ',') } else { (',', '.') };
-            let grouped = ungroup(text, mark).filter(|_| !text.contains(other));
-            match grouped {
-                Some(whole) if text[..at].contains(mark) || (mark == ',' && lone_comma_groups) => (whole, ""),
-                _ => (ungroup(&text[..at], other)?, &text[at + 1..]),
-            }
-        }
-    };
-    let digits = format!("{whole}{fraction}");
-    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit()))
-        .then(|| format!("{sign}{whole}{}{fraction}", if fraction.is_empty() { "" } else { "." }))
-}
-
-/// A typed number times ten to the `places`, if that is whole.
-fn scaled(typed: &str, places: usize) -> Option<i64> {
-    let plain = decimal(typed, true)?;
-    if places >= 3 && decimal(typed, false)? != plain {
-        return None;
-    }
-    let (whole, fraction) = plain.split_once('.').unwrap_or((&plain, ""));
-    // Three zeros are kept, and refused, because `1.000` is a thousand to many people.
-    let fraction = if fraction.len() == 3 { fraction } else { fraction.trim_end_matches('0') };
-    (fraction.len() <= places).then(|| format!("{whole}{fraction:0<places$}").parse().ok())?
 }
 
 #[cfg(test)]
@@ -225,14 +249,20 @@ mod tests {
 
     use super::*;
 
+    fn locale_in(tag: &str, currency: Currency) -> Locale {
+        let zone = TimeZone::posix("EST5EDT,M3.2.0,M11.1.0").unwrap();
+        Locale::new(Region::new(tag).unwrap(), currency, &civil::date(2027, 3, 15).to_zoned_datetime(zone).unwrap())
+    }
+
     fn locale(currency: Currency) -> Locale {
-        Locale { currency, zone: TimeZone::fixed(jiff::tz::offset(-5)) }
+        locale_in("en-GB", currency)
     }
 
     #[test]
     fn values_show_as_people_write_them() {
         let show = |value: Value, kind| locale(Currency::EUR).show(&value, kind);
         assert_eq!(show(json!(-123456), Kind::Money), "-€1,234.56");
+        assert_eq!(show(json!(9007199254740993i64), Kind::Money), "€90,071,992,547,409.93");
         assert_eq!(show(json!(-0.2), Kind::Money), "€0.00");
         assert_eq!(locale(Currency::JPY).show(&json!(1200), Kind::Money), "¥1,200");
         assert_eq!(show(json!(2027), Kind::Integer), "2027");
@@ -253,17 +283,52 @@ mod tests {
         }
         assert_eq!(read("1,234"), Ok(json!(123400)));
         assert_eq!(read("−.5"), Ok(json!(-50)));
-        for typed in ["1.234", "1.000", "12 50", "12,34,56", "1e3", "$5", "-", "twelve"] {
+        for typed in ["1.234", "1.000", "12 50", "12,34,56", "5%", "$5", "-", "twelve"] {
             assert!(read(typed).is_err(), "{typed}");
         }
     }
 
     #[test]
-    fn a_number_that_can_be_read_two_ways_is_refused_with_both() {
-        let read = |typed| locale(Currency::EUR).read(typed, Kind::Real);
-        assert_eq!(read("1,234"), Err("written as 1.234 or as 1234".into()));
-        assert_eq!(read("82,5"), Ok(json!(82.5)));
-        assert_eq!(read("0,125"), Ok(json!(0.125)));
+    fn the_locale_settles_what_can_be_read_two_ways() {
+        let read = |tag, typed, kind| locale_in(tag, Currency::EUR).read(typed, kind).unwrap();
+        assert_eq!([read("en-GB", "1,234", Kind::Real), read("de-DE", "1,234", Kind::Real)], [1234.0, 1.234]);
+        assert_eq!([read("en-GB", "82,5", Kind::Real), read("de-DE", "82.5", Kind::Real)], [82.5, 82.5]);
+        assert_eq!(read("en-GB", "0,125", Kind::Real), 0.125);
+        assert_eq!(read("de-DE", "1.000 €", Kind::Money), 100000);
+        assert_eq!(
+            [read("en-GB", "3/4/2027", Kind::Date), read("en-US", "3/4/2027", Kind::Date)],
+            ["2027-04-03", "2027-03-04"]
+        );
+    }
+
+    #[test]
+    fn a_day_is_read_however_it_is_typed() {
+        for (tag, typed) in [
+            ("en-GB", "Tomorrow"),
+            ("en-GB", "16 Mar"),
+            ("en-US", "Mar 16"),
+            ("en-US", "3/16"),
+            ("de-DE", "16.3."),
+            ("de-DE", "2027-03-16"),
+            ("ja-JP", "3/16"),
+        ] {
+            assert_eq!(locale_in(tag, Currency::EUR).read(typed, Kind::Date), Ok(json!("2027-03-16")), "{typed}");
+        }
+        assert_eq!(locale(Currency::EUR).read("today 9:30", Kind::Datetime), Ok(json!("2027-03-15T13:30:00Z")));
+        for typed in ["16/3/2027", "16", "March", "2/30"] {
+            assert_eq!(
+                locale_in("en-US", Currency::EUR).read(typed, Kind::Date),
+                Err("a date, such as 03/15/2027".into())
+            );
+        }
+    }
+
+    #[test]
+    fn the_hour_that_comes_twice_keeps_its_value() {
+        let locale = locale(Currency::EUR);
+        for moment in [json!("2027-11-07T05:30:00Z"), json!("2027-11-07T06:30:00Z")] {
+            assert_eq!(locale.read(&locale.editable(&moment, Kind::Datetime), Kind::Datetime), Ok(moment));
+        }
     }
 
     proptest! {
@@ -272,11 +337,15 @@ mod tests {
         #[test]
         fn an_untouched_field_keeps_its_value(minor in -(1i64 << 52)..1 << 52, real in -1e9..1e9f64, second in 0i64..4e9 as i64) {
             let moment = kind::spell(Timestamp::from_second(second).unwrap());
-            for currency in [Currency::EUR, Currency::JPY, Currency::KWD] {
-                let locale = locale(currency);
-                for (value, kind) in [(json!(minor), Kind::Money), (json!(real), Kind::Real), (json!(moment), Kind::Datetime)] {
+            let tags = ["en-GB", "en-US", "de-DE", "fr-FR", "de-CH", "sv-SE", "ja-JP", "en-IN", "ar-EG", "pt-BR"];
+            for currency in [Currency::EUR, Currency::JPY, Currency::KWD, Currency::SEK, Currency::CHF] {
+                let locale = locale_in(tags[second as usize % tags.len()], currency);
+                let values = [(json!(minor), Kind::Money), (json!(real), Kind::Real), (json!(moment), Kind::Datetime), (json!(moment[..10]), Kind::Date)];
+                for (value, kind) in values {
                     prop_assert_eq!(locale.read(&locale.editable(&value, kind), kind), Ok(value));
                 }
+                let shown = locale.show(&json!(minor), Kind::Money);
+                prop_assert!(locale.tag() == "ar-EG" || locale.read(&shown, Kind::Money) == Ok(json!(minor)), "{}", shown);
             }
         }
     }

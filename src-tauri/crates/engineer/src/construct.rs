@@ -1,6 +1,6 @@
 //! From an approved spec to a live app: scaffold, let the model edit until the proof is complete, activate.
 
-use whittle_apps::{EDIT_DRAFT, FIRST_ACTIVATION, Installed, REFERENCE, Source};
+use whittle_apps::{EDIT_DRAFT, FIRST_ACTIVATION, Installed, Source};
 use whittle_gate::{Caller, Place, RunKind, StandingAnswer};
 use whittle_runner::{AnyTool, Conversation, Runner, Step, Task, Tool, ToolError};
 use whittle_store::{AppId, Classification, Code, Error, Result};
@@ -12,6 +12,7 @@ use crate::{
     interview::transcript,
     job::Job,
     proof::Proof,
+    reading::{Reading, reference},
     scaffold::{SPEC_FILE, scaffold},
     state::State,
 };
@@ -25,6 +26,7 @@ struct Draft<'a> {
     app: &'a AppId,
     spec: &'a Spec,
     caller: Caller,
+    reading: Reading<Outcome>,
 }
 
 impl Job<State> {
@@ -38,7 +40,7 @@ impl Job<State> {
         self.run(RunKind::Build, |runner| {
             let operations = &[EDIT_DRAFT, FIRST_ACTIVATION];
             self.engineer.gate.stand(&StandingAnswer { run: runner.run, app, operations, reason, place })?;
-            let draft = Draft { job: self, app, spec, caller: Caller::Ai(runner.run) };
+            let draft = Draft { job: self, app, spec, caller: Caller::Ai(runner.run), reading: Reading::default() };
             let proof = draft.prepare()?;
             if state.no_tools || proof.as_ref().is_some_and(Proof::is_complete) {
                 return draft.activate();
@@ -64,9 +66,9 @@ impl Draft<'_> {
     }
 
     fn complete(&self, runner: &Runner<'_>, proof: Option<&Proof>) -> Result<Outcome> {
-        let tools: [&dyn AnyTool<Outcome>; 2] = [self, &self.job.cannot()];
+        let tools: [&dyn AnyTool<Outcome>; 3] = [self, &self.reading, &self.job.cannot()];
         let task = Task {
-            system: &format!("{PROMPT}{REFERENCE}"),
+            system: &format!("{PROMPT}{}", reference()),
             tools: &tools,
             steps: STEPS,
             reminder: "The app is not done, and only tool calls count. Call `edit`, or `cannot`.",
@@ -80,7 +82,8 @@ impl Draft<'_> {
     /// All that the model needs, so that it never has to read: the person's words, the files and what is left to do.
     fn brief(&self, proof: Option<&Proof>) -> Result<String> {
         let (state, source) = (self.job.state()?, self.source()?);
-        let mut parts = vec![transcript(&state.build), shown(source.files())];
+        let mut parts = Vec::from_iter(self.reading.opening(&self.spec.topics, &state.build.request));
+        parts.extend([transcript(&state.build), shown(source.files())]);
         if let Some(proof) = proof {
             parts.extend(state.build.work.recalled());
             parts.push(format!("{}\n\n{}", proof.headline(), proof.details()));
@@ -146,6 +149,7 @@ impl Tool for Draft<'_> {
             self.job.log(LogLevel::Ok, proof.headline(), None)?;
             return Ok(Step::Finish(self.activate()?, proof.headline()));
         }
-        self.job.falls_short(&summary, proof.headline(), &proof.details(), proof.failure())
+        let reading = proof.failure().and_then(|_| self.reading.missed(&after));
+        self.job.falls_short(&summary, proof.headline(), &proof.details(), proof.failure(), reading)
     }
 }

@@ -70,9 +70,11 @@ impl<S: Record> Job<S> {
         headline: String,
         details: &str,
         failure: Option<String>,
+        reading: Option<String>,
     ) -> Result<Step<T>, ToolError> {
         self.update(|state| state.work().tried.push(format!("{summary}. {headline} {}", line(details, 200))))?;
-        let text = format!("Saved. {headline}\n\n{details}");
+        let reading = reading.map(|topics| format!("\n\n{topics}")).unwrap_or_default();
+        let text = format!("Saved. {headline}\n\n{details}{reading}");
         self.log(if failure.is_some() { LogLevel::Warn } else { LogLevel::Info }, headline, Some(details))?;
         match failure {
             Some(kind) => Err(ToolError::Tell { text, kind }),

@@ -39,7 +39,9 @@ impl Job<State> {
             }
             let tools: [&dyn AnyTool<Outcome>; 3] = [&Ask(self), &Propose(self), &self.cannot()];
             let task = Task {
-                system: &PROMPT.replace("{icons}", &whittle_apps::ICONS.join(" ")),
+                system: &PROMPT
+                    .replace("{icons}", &whittle_apps::ICONS.join(" "))
+                    .replace("{topics}", &whittle_apps::Topic::index()),
                 tools: &tools,
                 steps: STEPS,
                 reminder: "Only a tool call moves things on. Call `ask`, `spec` or `cannot`.",

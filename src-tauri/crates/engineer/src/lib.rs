@@ -12,6 +12,7 @@ mod job;
 mod mend;
 mod names;
 mod proof;
+mod reading;
 mod records;
 mod scaffold;
 mod sketch;

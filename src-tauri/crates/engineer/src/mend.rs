@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use iso_currency::Currency;
-use whittle_apps::ICONS;
+use whittle_apps::{ICONS, Topic};
 
 use crate::{
     Spec, SpecField, SpecFieldKind as Kind, SpecRecord,
@@ -38,6 +38,7 @@ pub fn mend(spec: &mut Spec, request: &str) -> Vec<String> {
     for page in &mut spec.pages {
         (page.title, page.shows) = (line(&page.title, LONGEST_NAME), line(&page.shows, LONGEST_SENTENCE));
     }
+    spec.topics.retain(|name| Topic::named(name).is_some());
     spec.pages.retain(|page| !page.title.is_empty());
     cap(&mut spec.pages, MOST_ITEMS, "pages", &mut faults);
 
@@ -84,11 +85,16 @@ fn mend_fields(record: &mut SpecRecord, records: &[String], faults: &mut Vec<Str
     for field in &mut record.fields {
         resolve(field, &record.name, records, faults);
         settle_kind(field);
+        // Tags take tables of their own, whose names and keys must be free.
+        let (own, tag) = (singular(&record.name), singular(&field.name));
+        if field.kind == Kind::Tags && (own == tag || records.contains(&format!("{own}_{}", field.name))) {
+            field.kind = Kind::Text;
+        }
     }
     let mut seen = HashSet::new();
     record.fields.retain(|field| seen.insert(field.name.clone()));
     cap(&mut record.fields, MOST_FIELDS, &format!("fields in {}", record.name), faults);
-    if record.fields.iter().all(|field| TIMESTAMPS.contains(&field.name.as_str())) {
+    if record.fields.iter().all(|field| field.kind == Kind::Tags || TIMESTAMPS.contains(&field.name.as_str())) {
         let name =
             SpecField { name: "name".into(), kind: Kind::Text, required: true, choices: Vec::new(), references: None };
         record.fields.insert(0, name);
@@ -132,7 +138,7 @@ fn settle_kind(field: &mut SpecField) {
         _ => field.choices.clear(),
     }
     // A tick box always has a value, and a row can be saved before its file is at hand.
-    field.required &= !matches!(field.kind, Kind::Boolean | Kind::File);
+    field.required &= !matches!(field.kind, Kind::Boolean | Kind::File | Kind::Image | Kind::Tags);
 }
 
 /// Records that each require a row of the other could never get a first row.

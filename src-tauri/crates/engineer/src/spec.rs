@@ -18,6 +18,9 @@ pub struct Spec {
     pub currency: Option<String>,
     pub records: Vec<SpecRecord>,
     pub pages: Vec<SpecPage>,
+    /// The topics that the pages need.
+    #[serde(default)]
+    pub topics: Vec<String>,
     /// Reach outside the app. None can be granted: leave it empty.
     #[serde(default)]
     pub capabilities: Vec<String>,
@@ -49,7 +52,7 @@ pub struct SpecRecord {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 pub struct SpecField {
-    /// snake_case. A reference ends in _id.
+    /// snake_case. A reference ends in _id. A field of tags holds any number of names, and its own is a plural.
     pub name: String,
     #[serde(rename = "type")]
     pub kind: SpecFieldKind,
@@ -77,6 +80,10 @@ pub enum SpecFieldKind {
     Date,
     Datetime,
     File,
+    Image,
+    Link,
+    Rating,
+    Tags,
     #[serde(alias = "enum")]
     Choice,
     Reference,

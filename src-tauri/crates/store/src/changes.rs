@@ -26,6 +26,14 @@ pub enum Change {
     Copies,
     Approvals,
     Config,
+    /// How far an import or export has come. A long one has several stages, each from 0 to 100.
+    Progress {
+        job: String,
+        /// Such as "Reading".
+        doing: String,
+        rows: u64,
+        percent: u8,
+    },
 }
 
 type Listener = Box<dyn Fn(&Change) -> bool + Send>;

@@ -14,7 +14,7 @@ use std::{
 pub use edit::Editor;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-pub use values::{BaseUrl, ModelId, RouteName};
+pub use values::{BaseUrl, LocaleTag, ModelId, RouteName};
 
 use crate::{Classification, Code, Error, Result, Root};
 
@@ -25,6 +25,7 @@ const MAX_BYTES: u64 = 1 << 20;
 pub struct Config {
     pub routes: BTreeMap<RouteName, Route>,
     pub models: Models,
+    pub display: Display,
     pub policy: BTreeMap<Classification, Policy>,
 }
 
@@ -45,6 +46,12 @@ pub struct Route {
 #[serde(deny_unknown_fields, expecting = "a table with `default`")]
 pub struct Models {
     pub default: Option<ModelId>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `locale`")]
+pub struct Display {
+    pub locale: Option<LocaleTag>,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -1,7 +1,7 @@
 //! Linear versions of the text functions that SQLite does in quadratic time. One call cannot be interrupted, so with
 //! SQLite's own a single statement could hold a thread for minutes.
 
-use std::collections::HashSet;
+use std::{borrow::Cow, collections::HashSet};
 
 use rusqlite::{
     Connection, ffi,
@@ -35,13 +35,16 @@ pub(super) fn install(db: &Connection) -> rusqlite::Result<()> {
 
 /// None if an argument is null.
 fn texts(context: &Context<'_>) -> Option<Vec<String>> {
-    let text = |index| match context.get_raw(index) {
+    (0..context.len()).map(|index| text(context.get_raw(index)).map(Cow::into_owned)).collect()
+}
+
+pub(super) fn text(value: ValueRef<'_>) -> Option<Cow<'_, str>> {
+    match value {
         ValueRef::Null => None,
-        ValueRef::Integer(number) => Some(number.to_string()),
-        ValueRef::Real(number) => Some(format!("{number:?}")),
-        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Some(String::from_utf8_lossy(bytes).into_owned()),
-    };
-    (0..context.len()).map(text).collect()
+        ValueRef::Integer(number) => Some(number.to_string().into()),
+        ValueRef::Real(number) => Some(format!("{number:?}").into()),
+        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => Some(String::from_utf8_lossy(bytes)),
+    }
 }
 
 /// None if the result would be too large.

@@ -166,6 +166,7 @@ impl Apps {
         data::copy(&self.data_path(app), &path)?;
         let release = Release::open(&self.sandbox, draft, &clock.local())?;
         let (mut data, before) = (Data::open(&path, clock.clone())?, Data::open(&path, clock.clone())?);
+        data.set_region(self.region())?;
         let migrated = data.migrate_from(
             Some(&before),
             &Migration::all(draft)?,

@@ -339,3 +339,25 @@ fn an_action_cannot_be_aimed_at_the_wrong_table() {
     finds(&table("table='loans' actions={[{ label: 'Bin', run: 'books.delete' }]}"), &["holds one of loans"]);
     passes(&table("table='loans' actions={[{ label: 'Bin', run: 'books.delete', from: { id: 'book_id' } }]}"));
 }
+
+#[test]
+fn each_topic_is_small_and_its_snippets_are_an_app_that_passes() {
+    let world = World::empty();
+    let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/sdk/topics")).unwrap();
+    assert_eq!(folder.count(), whittle_apps::TOPICS.len(), "every file is listed");
+    for topic in whittle_apps::TOPICS {
+        let fenced =
+            |language| topic.text.split_once(&format!("```{language}\n")).unwrap().1.split("```").next().unwrap();
+        let indented = topic.text.split("```").next().unwrap().lines().filter_map(|line| line.strip_prefix("    "));
+        let files = [
+            ("app.toml", format!("name = \"Topic\"\n{}", indented.collect::<Vec<_>>().join("\n"))),
+            ("migrations/001_tables.sql", fenced("sql").into()),
+            ("app.tsx", fenced("tsx").into()),
+            ("examples.ts", fenced("ts").into()),
+        ];
+        let source = Source::new(files.map(|(path, text)| (path.to_owned(), text))).unwrap();
+        let report = world.apps.check(&source);
+        assert!(report.passed() && !report.examples.is_empty(), "{}: {report}", topic.name);
+        assert!(topic.is_used_in(&source) && topic.text.len() < 3_000, "{}", topic.name);
+    }
+}

@@ -57,6 +57,9 @@ impl World {
 
     fn open(folder: TempDir, clock: Clock) -> Self {
         let store = Store::open(Root::locate(Some(folder.path().join("root"))).unwrap(), clock.clone()).unwrap();
+        if !store.root.config().exists() {
+            std::fs::write(store.root.config(), "[display]\nlocale = 'en-GB'\n").unwrap();
+        }
         let gate = Gate::open(store.clone()).unwrap();
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
         Self {

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use whittle_apps::{Activation, Comparison, EDIT_DRAFT, Evidence, PREVIEW, REFERENCE, Source};
+use whittle_apps::{Activation, Comparison, EDIT_DRAFT, Evidence, PREVIEW, Source};
 use whittle_gate::{Caller, RunKind, StandingAnswer};
 use whittle_runner::{AnyTool, Conversation, Runner, Step, Task, Tool, ToolError};
 use whittle_store::{AppId, Code, Error, ReleaseId, Result};
@@ -17,6 +17,7 @@ use crate::{
     job::Job,
     names::counted,
     proof::Problems,
+    reading::{Reading, reference},
     scaffold::SPEC_FILE,
 };
 
@@ -46,6 +47,7 @@ struct Draft<'a> {
     caller: Caller,
     /// The files as the model believes them to be.
     known: RefCell<Source>,
+    reading: Reading<ReleaseId>,
 }
 
 impl Job<State> {
@@ -55,7 +57,8 @@ impl Job<State> {
         let draft = self.run(RunKind::Change, |runner| {
             let (run, operations, reason) = (runner.run, &[EDIT_DRAFT, PREVIEW], "Asked for the change");
             self.engineer.gate.stand(&StandingAnswer { run, app, operations, reason, place })?;
-            Draft { job: self, app, caller: Caller::Ai(run), known: RefCell::default() }.complete(runner)
+            Draft { job: self, app, caller: Caller::Ai(run), known: RefCell::default(), reading: Reading::default() }
+                .complete(runner)
         })?;
         self.activate_if_told_to(&draft)
     }
@@ -100,9 +103,9 @@ impl Draft<'_> {
                 Verdict::Short(problems) => left = Some(problems),
             }
         }
-        let tools: [&dyn AnyTool<ReleaseId>; 2] = [self, &self.job.cannot()];
+        let tools: [&dyn AnyTool<ReleaseId>; 3] = [self, &self.reading, &self.job.cannot()];
         let task = Task {
-            system: &format!("{PROMPT}{REFERENCE}"),
+            system: &format!("{PROMPT}{}", reference()),
             tools: &tools,
             steps: STEPS,
             reminder: "The change is not done, and only tool calls count. Call `edit`, or `cannot`.",
@@ -122,7 +125,9 @@ impl Draft<'_> {
             (state.change.clone(), state.answered)
         })?;
         let (source, schema) = (self.source()?, self.job.engineer.apps.schema_sql(self.app)?);
-        let mut parts = vec![brief(&change, answered, &self.live()?, &schema, &source)];
+        let requests: Vec<_> = change.requests.iter().map(said).collect();
+        let mut parts = Vec::from_iter(self.reading.opening(&[], &requests.join(" ")));
+        parts.push(brief(&change, answered, &self.live()?, &schema, &source));
         parts.extend(left.map(|problems| format!("Left to mend:\n\n{}", problems.listed().join("\n\n"))));
         self.known.replace(source);
         Ok(parts.join("\n\n"))
@@ -252,7 +257,8 @@ impl Tool for Draft<'_> {
             Verdict::Done(draft) => Ok(Step::Finish(draft, "Saved.".into())),
             Verdict::Short(problems) => {
                 let headline = format!("The check found {}.", counted(problems.count(), "problem"));
-                self.job.falls_short(&summary, headline, &problems.listed().join("\n\n"), problems.failure())
+                let (details, reading) = (problems.listed().join("\n\n"), self.reading.missed(&saved));
+                self.job.falls_short(&summary, headline, &details, problems.failure(), reading)
             }
         }
     }

@@ -9,7 +9,7 @@ use whittle_store::Result;
 
 use crate::{
     Spec, SpecField, SpecFieldKind as Kind, SpecRecord,
-    names::{label, quoted, words},
+    names::{label, quoted, singular, words},
 };
 
 pub const SPEC_FILE: &str = "SPEC.md";
@@ -18,7 +18,7 @@ pub const SAMPLE_FILE: &str = "sample.sql";
 pub fn scaffold(spec: &Spec) -> Result<Source> {
     let files = [
         ("app.toml", manifest(spec)),
-        ("migrations/001_start.sql", spec.records.iter().map(table).collect()),
+        ("migrations/001_start.sql", spec.records.iter().map(table).chain(tag_tables(spec)).collect()),
         ("app.tsx", pages::pages(spec)),
         ("examples.ts", rows::examples(spec)),
         (SAMPLE_FILE, rows::sample(spec)),
@@ -34,8 +34,33 @@ fn manifest(spec: &Spec) -> String {
 }
 
 fn table(record: &SpecRecord) -> String {
-    let columns: String = record.fields.iter().map(|field| format!(",\n  {}", column(field))).collect();
+    let stored = record.fields.iter().filter(|field| field.kind != Kind::Tags);
+    let columns: String = stored.map(|field| format!(",\n  {}", column(field))).collect();
     format!("create table {} (\n  id integer primary key{columns}\n);\n", quoted(&record.name))
+}
+
+/// For each field of tags, a table of their names unless there is one, and a table that links them to its rows.
+fn tag_tables(spec: &Spec) -> Vec<String> {
+    let (mut made, mut tables): (Vec<_>, _) = (spec.records.iter().map(|record| &record.name).collect(), Vec::new());
+    for record in &spec.records {
+        for tags in record.fields.iter().filter(|field| field.kind == Kind::Tags).map(|field| &field.name) {
+            if !made.contains(&tags) {
+                made.push(tags);
+                let name = quoted(tags);
+                tables.push(format!(
+                    "create table {name} (\n  id integer primary key,\n  name text not null unique\n);\n"
+                ));
+            }
+            let keys = [&record.name, tags].map(|table| format!("{}_id", singular(table)));
+            let column = |at: usize, table| {
+                format!("  {} integer not null references {} on delete cascade,\n", keys[at], quoted(table))
+            };
+            let (link, columns) =
+                (format!("{}_{tags}", singular(&record.name)), column(0, &record.name) + &column(1, tags));
+            tables.push(format!("create table {link} (\n{columns}  primary key ({})\n);\n", keys.join(", ")));
+        }
+    }
+    tables
 }
 
 fn column(field: &SpecField) -> String {
@@ -78,6 +103,10 @@ impl Kind {
             Self::Date => Stored::Date,
             Self::Datetime => Stored::Datetime,
             Self::File => Stored::File,
+            Self::Image => Stored::Image,
+            Self::Link => Stored::Link,
+            Self::Rating => Stored::Rating,
+            Self::Tags => Stored::Tags,
         }
     }
 }

@@ -121,7 +121,7 @@ pub fn asked(record: &SpecRecord) -> impl Iterator<Item = &SpecField> {
 }
 
 fn columns(record: &SpecRecord) -> impl Iterator<Item = &SpecField> {
-    asked(record).filter(|field| field.kind != Kind::Markdown).take(MOST_COLUMNS)
+    asked(record).filter(|field| !matches!(field.kind, Kind::Markdown | Kind::Tags)).take(MOST_COLUMNS)
 }
 
 fn first(record: &SpecRecord, kind: Kind) -> Option<&SpecField> {

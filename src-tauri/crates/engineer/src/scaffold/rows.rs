@@ -19,7 +19,8 @@ pub fn sample(spec: &Spec) -> String {
             continue;
         }
         let has_value = |field: &&SpecField| {
-            field.kind != Kind::File && field.references.as_deref().is_none_or(|target| filled.contains(&target))
+            !matches!(field.kind, Kind::File | Kind::Image | Kind::Tags)
+                && field.references.as_deref().is_none_or(|target| filled.contains(&target))
         };
         let fields: Vec<_> = asked(record).filter(has_value).collect();
         let names: String = fields.iter().map(|field| format!(", {}", quoted(&field.name))).collect();
@@ -42,7 +43,8 @@ fn sql_value(record: &SpecRecord, field: &SpecField, n: usize) -> String {
         _ if !field.choices.is_empty() => literal(field, &field.choices[(n - 1) % field.choices.len()]),
         Kind::Date => format!("date('now', '-{} days')", n * 9),
         Kind::Datetime => format!("strftime('%Y-%m-%dT%H:%M:%SZ', 'now', '-{} days')", n * 9),
-        Kind::Integer | Kind::Reference => n.to_string(),
+        Kind::Link => format!("'https://example.com/{n}'"),
+        Kind::Integer | Kind::Rating | Kind::Reference => n.to_string(),
         Kind::Real => format!("{n}.5"),
         Kind::Money => (n * 1250).to_string(),
         _ => format!("'{} {n}'", text(record, field)),
@@ -80,7 +82,8 @@ fn js_value(record: &SpecRecord, field: &SpecField) -> String {
         (_, Some(choice)) => json!(choice).to_string(),
         (Kind::Date, _) => "\"2027-03-15\"".into(),
         (Kind::Datetime, _) => "\"2027-03-15T09:00:00Z\"".into(),
-        (Kind::Integer | Kind::Real, _) => "3".into(),
+        (Kind::Link, _) => "\"https://example.com/\"".into(),
+        (Kind::Integer | Kind::Real | Kind::Rating, _) => "3".into(),
         (Kind::Money, _) => "1250".into(),
         _ => json!(text(record, field)).to_string(),
     }

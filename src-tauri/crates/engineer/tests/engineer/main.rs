@@ -8,6 +8,7 @@ mod lifecycle;
 mod no_tools;
 mod ollama;
 mod privacy;
+mod reading;
 mod scaffold;
 mod steering;
 mod world;

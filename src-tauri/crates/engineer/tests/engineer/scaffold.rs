@@ -58,6 +58,10 @@ const TEXTS: &[&str] = &[
     "?1",
 ];
 const TYPES: &[&str] = &[
+    "image",
+    "link",
+    "rating",
+    "tags",
     "text",
     "markdown",
     "integer",

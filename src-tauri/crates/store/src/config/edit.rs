@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
-use super::{Config, ModelId, Route, RouteName, read};
+use super::{Config, LocaleTag, ModelId, Route, RouteName, read};
 use crate::{Change, Classification, Code, Error, Result, Store};
 
 /// Two edits at once would each start from the old file, and one would be lost.
@@ -70,6 +70,14 @@ impl Editor {
 
     pub fn set_default(&mut self, model: &ModelId) {
         set(self.table(&["models"]), "default", model.as_str());
+    }
+
+    /// With none, the system's is used.
+    pub fn set_locale(&mut self, locale: Option<&LocaleTag>) {
+        match locale {
+            Some(locale) => set(self.table(&["display"]), "locale", locale.as_str()),
+            None => drop(self.table(&["display"]).remove("locale")),
+        }
     }
 
     pub fn set_allow(&mut self, classification: Classification, allow: &[RouteName]) {

@@ -36,6 +36,27 @@ impl Borrow<str> for RouteName {
     }
 }
 
+/// Such as `de-DE`. The system's spelling, `de_DE.UTF-8`, is read too.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(try_from = "String")]
+pub struct LocaleTag(String);
+
+impl LocaleTag {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for LocaleTag {
+    type Error = Error;
+
+    fn try_from(tag: String) -> Result<Self> {
+        let locale = tag.split('.').next().unwrap_or_default().replace('_', "-").parse::<icu_locale_core::Locale>();
+        let wrong = |_| Error::new(Code::Invalid, "A locale is a language and a country, such as de-DE.");
+        locale.map(|locale| Self(locale.to_string())).map_err(wrong)
+    }
+}
+
 /// `route:model`. The model's own name may hold more colons.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 #[serde(try_from = "String")]

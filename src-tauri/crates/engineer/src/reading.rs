@@ -1,0 +1,86 @@
+//! Which topics of the reference a model is given: those that it chose or the request suggests, and any it asks for.
+
+use std::{cell::RefCell, marker::PhantomData};
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+use whittle_apps::{REFERENCE, Source, TOPICS, Topic};
+use whittle_runner::{Step, Tool, ToolError};
+
+/// More would cost more than the call that they might save.
+const MOST_UNASKED: usize = 8;
+
+/// The part of a system prompt that teaches the SDK.
+pub fn reference() -> String {
+    format!(
+        "{REFERENCE}\n## Topics\nThere is more, by topic. Those that seem needed are in your first message. For any \
+         other, call `reference` before you use it.\n{}",
+        Topic::index()
+    )
+}
+
+/// What one conversation has been given. `T` is what its task yields.
+pub struct Reading<T> {
+    given: RefCell<Vec<&'static str>>,
+    task: PhantomData<T>,
+}
+
+impl<T> Default for Reading<T> {
+    fn default() -> Self {
+        Self { given: RefCell::default(), task: PhantomData }
+    }
+}
+
+impl<T> Reading<T> {
+    /// For a first message, which also stands for all that came before it.
+    pub fn opening(&self, chosen: &[String], request: &str) -> Option<String> {
+        let earlier = self.given.take().into_iter().filter_map(Topic::named);
+        let chosen = chosen.iter().filter_map(|name| Topic::named(name));
+        let cued = TOPICS.iter().filter(|topic| topic.is_cued_by(request));
+        self.give(chosen.chain(earlier).chain(cued), MOST_UNASKED)
+    }
+
+    /// For a failed edit: what it uses without having read about it.
+    pub fn missed(&self, source: &Source) -> Option<String> {
+        self.give(TOPICS.iter().filter(|topic| topic.is_used_in(source)), MOST_UNASKED)
+    }
+
+    fn give(&self, topics: impl Iterator<Item = &'static Topic>, most: usize) -> Option<String> {
+        let (mut given, mut texts) = (self.given.borrow_mut(), Vec::new());
+        for topic in topics {
+            if texts.len() < most && !given.contains(&topic.name) {
+                given.push(topic.name);
+                texts.push(format!("<topic name=\"{}\">\n{}\n</topic>", topic.name, topic.text.trim()));
+            }
+        }
+        (!texts.is_empty()).then(|| texts.join("\n\n"))
+    }
+}
+
+#[derive(Deserialize, JsonSchema)]
+pub struct Wanted {
+    /// All that you need, at once.
+    topics: Vec<String>,
+}
+
+impl<T> Tool for Reading<T> {
+    type Input = Wanted;
+    type Output = T;
+    const NAME: &'static str = "reference";
+    const DESCRIPTION: &'static str = "Read more topics of the SDK's reference.";
+
+    fn run(&self, Wanted { topics }: Wanted) -> Result<Step<T>, ToolError> {
+        let (known, unknown): (Vec<_>, Vec<_>) = topics.iter().partition(|name| Topic::named(name).is_some());
+        let text = self.give(known.into_iter().filter_map(|name| Topic::named(name)), TOPICS.len());
+        let names = TOPICS.iter().map(|topic| topic.name).collect::<Vec<_>>().join(", ");
+        let advice = match unknown[..] {
+            [] => "You have read those already.".to_owned(),
+            _ => format!("There is no topic {unknown:?}. The topics are: {names}."),
+        };
+        match text {
+            Some(text) if unknown.is_empty() => Ok(Step::Continue(text)),
+            Some(text) => Ok(Step::Continue(format!("{text}\n\n{advice}"))),
+            None => Err(ToolError::tell(advice)),
+        }
+    }
+}
