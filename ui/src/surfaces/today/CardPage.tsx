@@ -3,6 +3,7 @@
 import "./card.css";
 import { useQuery } from "@tanstack/react-query";
 import { useEffect, useRef, useState } from "react";
+import type { Node } from "../../api/bindings";
 import { ask } from "../../api/hooks";
 import { PageView } from "../../renderer/PageView";
 
@@ -19,7 +20,15 @@ export function CardPage({ app, path }: { app: string; path: string }) {
   const { data, error } = useQuery({ ...ask("page", { ...target, path }), enabled: inSight });
   return (
     <div ref={ref} className="card-page">
-      {data && !error && data.children.length > 0 && <PageView target={target} path={path} page={data} />}
+      {data && !error && data.children.length > 0 && (
+        <PageView target={target} path={path} page={{ ...data, children: data.children.map(brief) }} />
+      )}
     </div>
   );
+}
+
+/** A list has no room here for its record beside it, so its rows open as cards do. */
+function brief(node: Node): Node {
+  if (node.type === "list") return { ...node, type: "cards" };
+  return "children" in node ? { ...node, children: node.children.map(brief) } : node;
 }

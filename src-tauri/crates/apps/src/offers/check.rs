@@ -46,7 +46,6 @@ fn too_large(node: &Node) -> Option<&'static str> {
         Node::Table(_)
         | Node::Form(_)
         | Node::Chart(_)
-        | Node::Cards(_)
         | Node::Board(_)
         | Node::Calendar(_)
         | Node::Pivot(_)

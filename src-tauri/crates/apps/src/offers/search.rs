@@ -158,7 +158,9 @@ fn position(text: &str, word: &str) -> Option<usize> {
 
 /// One line of the text around a character.
 fn excerpt(text: &str, at: usize) -> String {
-    let start = at.saturating_sub(LEAD);
+    let near = at.saturating_sub(LEAD);
+    let space = text.chars().take(at).skip(near).position(char::is_whitespace).filter(|_| near > 0);
+    let start = near + space.unwrap_or(0);
     let part: String = text.chars().skip(start).take(EXCERPT).collect();
     let line = part.split_whitespace().collect::<Vec<_>>().join(" ");
     if start > 0 { format!("…{line}") } else { line }
