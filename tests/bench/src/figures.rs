@@ -64,6 +64,11 @@ impl Row<'_> {
     }
 }
 
+/// A figure that has no target.
+pub fn print_aside(work: &str, unit: Unit, whittle: f64, (peer, figure): (&str, f64)) {
+    print_line([work, &unit.show(whittle), "", "", &format!("{peer} {}", unit.show(figure))]);
+}
+
 pub fn print_heading() {
     print_line(["Work", "Whittle", "Target", "Result", "Peer"]);
 }

@@ -10,6 +10,8 @@ mod figures;
 mod import;
 mod memory;
 mod million;
+mod datasette;
+mod python;
 mod sizes;
 mod start;
 mod tasks;

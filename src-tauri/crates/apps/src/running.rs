@@ -61,6 +61,7 @@ impl Running {
 
     /// Works out the operations and pages, which depend on both the code and the schema.
     pub fn link(&mut self) -> Result<()> {
+        self.data.schema.limit_tags(&self.release.manifest);
         let (mut operations, mut routes) = (Vec::new(), Vec::new());
         for definition in &self.release.definitions {
             let Some(name) = definition.name.clone() else { continue };
@@ -105,7 +106,7 @@ impl Running {
 
     /// The pages that need no parameter: the home page, then the rest in the order of the source.
     pub fn page_links(&self) -> Vec<PageLink> {
-        let standalone = self.routes.iter().filter(|route| route.stands_alone());
+        let standalone = self.routes.iter().filter(|route| route.stands_alone() && !self.is_card(&route.path));
         let mut pages: Vec<_> =
             standalone.map(|route| PageLink { path: route.path.clone(), title: route.title.clone() }).collect();
         pages.sort_by_key(|page| page.path != "/");
@@ -131,15 +132,19 @@ impl Running {
         self.begin_call();
         let operation = self.operation(name)?;
         let input = self.validate(&operation.inputs, input)?;
-        let builtin = operation.builtin.as_ref().and_then(|(table, verb)| Some((self.data.schema.table(table)?, verb)));
-        let work = || match builtin {
-            Some((table, verb)) => Ok(verb.run(&self.data, table, input)?),
-            None => Session::run(self, operation.effect, name, input.into()),
-        };
+        let work = || self.perform(operation, input);
         match operation.effect {
             Effect::Read => work(),
             Effect::Write => self.data.as_one_step(&operation.description, || self.data.atomically(work)),
             Effect::External => self.data.as_one_step(&operation.description, work),
+        }
+    }
+
+    /// The operation's own work, with no transaction or step of undo around it. `input` has been validated.
+    pub fn perform(&self, operation: &Operation, input: Object) -> Result<String, Failure> {
+        match operation.builtin.as_ref().and_then(|(table, verb)| Some((self.data.schema.table(table)?, verb))) {
+            Some((table, verb)) => Ok(verb.run(&self.data, table, input)?),
+            None => Session::run(self, operation.effect, &operation.name, input.into()),
         }
     }
 
@@ -152,6 +157,6 @@ impl Running {
     }
 
     pub fn locale(&self) -> Locale {
-        Locale { currency: self.release.manifest.currency(), zone: self.data.now().time_zone().clone() }
+        Locale::new(self.data.region(), self.release.manifest.currency(), &self.data.now())
     }
 }

@@ -8,11 +8,15 @@ mod explain;
 mod files;
 mod guard;
 pub(crate) mod impact;
+mod imports;
 mod lineage;
+mod load;
 mod maths;
 pub(crate) mod migrate;
+mod people;
 mod releases;
 pub(crate) mod rewind;
+mod scan;
 pub(crate) mod schema;
 mod statement;
 mod strings;
@@ -36,6 +40,10 @@ use whittle_gate::Effect;
 use whittle_store::{Clock, Code, Error, Result};
 
 pub(crate) use copy::{copy, ensure_room, size};
+pub(crate) use people::PEOPLE;
+pub(crate) use imports::EarlierImport;
+pub(crate) use load::Loader;
+pub(crate) use scan::{Mark, Written};
 pub use statement::SqlRows;
 pub(crate) use statement::{MAX_ROWS, Sql, not_a_statement, unbound_values};
 pub(crate) use undo::Direction;
@@ -55,7 +63,9 @@ pub(crate) struct Data {
     journal: Arc<Mutex<undo::Journal>>,
     /// The `max_page_count` in force. Whoever lifts it sets this to zero.
     page_limit: Cell<i64>,
+    scanning: scan::Scanning,
     clock: Clock,
+    region: Cell<whittle_locale::Region>,
     pub schema: Schema,
 }
 
@@ -75,7 +85,7 @@ impl Data {
     fn guard(mut db: Connection, clock: Clock) -> Result<Self> {
         db.execute_batch("pragma foreign_keys = on")?;
         db.execute_batch(releases::TABLES)?;
-        db.execute_batch(undo::TABLE)?;
+        [undo::TABLE, undo::SHELF, imports::TABLES].iter().try_for_each(|tables| db.execute_batch(tables))?;
         db.set_prepared_statement_cache_capacity(32);
         let watch = Arc::new(Mutex::new(Watch {
             author: Author::App,
@@ -89,12 +99,14 @@ impl Data {
         time::install(&db, &watch)?;
         strings::install(&db)?;
         maths::install(&db)?;
+        people::install(&db)?;
         upkeep::install(&db, &watch)?;
         let journal = undo::Journal::install(&db)?;
         let schema = Schema::read(&db)?.0;
         upkeep::begin(&db, &schema)?;
         guard::install(&mut db, &watch)?;
-        Ok(Self { checkpoint: None, db, watch, journal, page_limit: Cell::new(0), clock, schema })
+        let scanning = scan::Scanning::install(&mut db, &watch)?;
+        Ok(Self { checkpoint: None, db, watch, journal, page_limit: Cell::new(0), region: Cell::default(), scanning, clock, schema })
     }
 
     /// Starts a call: reads the clock once, and allows its SQL this long in all.

@@ -1,1 +1,137 @@
-//! Sorting and searching large tables.
+//! Searching, filtering, sorting, grouping and adding up a table's rows.
+//!
+//! It is all done in memory, on a copy of the columns concerned. Nothing is added to the database, where an index in
+//! the person's order would be unreadable to other programs and wrong after a change of locale. The copy of a large
+//! table is kept between calls, and takes in the rows that were written meanwhile.
+
+mod arrange;
+mod column;
+mod field;
+mod frame;
+mod plain;
+mod shelf;
+mod totals;
+mod values;
+
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+use whittle_store::{Code, Error, Result};
+
+pub(crate) use self::{
+    arrange::NOTHING,
+    field::{Field, RowName, searched, words},
+    plain::Plain,
+    shelf::{forget, holds_any},
+    values::{cell, json},
+};
+use crate::{
+    Kind,
+    data::{Data, Sql},
+    locale::Locale,
+    problem::suggest,
+    view::{Arrangement, ColumnValues, Rows, Window},
+};
+use frame::Frame;
+use plain::Keyed;
+
+/// Up to this many rows are quicker to read again than to keep true.
+pub(crate) const FEW_ROWS: usize = 2_000;
+const MAX_ROWS: usize = 10_000_000;
+/// Fewer rows are kept too, if they took this long to find.
+const SLOW: Duration = Duration::from_millis(50);
+/// What a call may take in all, once it is known to have many rows to arrange.
+const TIME_FOR_MANY: Duration = Duration::from_secs(30);
+
+/// The rows to arrange.
+pub(crate) struct Source<'a> {
+    pub data: &'a Data,
+    pub locale: &'a Locale,
+    /// The app's query, which gives the first `own_columns` of the fields.
+    pub own: &'a Sql,
+    pub own_columns: usize,
+    /// Appends the other fields, which are tags, to a query that has those.
+    pub widen: Box<dyn Fn(Sql) -> Sql + 'a>,
+    /// The query with all the fields.
+    pub sql: &'a Sql,
+    /// Where the query is plain and its table large.
+    pub plain: Option<Plain<'a>>,
+    pub fields: Vec<Field<'a>>,
+    /// Among the fields.
+    pub shown: Vec<usize>,
+}
+
+impl Source<'_> {
+    /// Gives the rows apart: for each, every column's value and then what each shown one shows.
+    pub fn window(&self, window: &Window) -> Result<(Vec<Vec<Value>>, Rows)> {
+        self.with_frame(|frame| frame.window(self, window))
+    }
+
+    /// The column's own filters are left out, so that its other values can still be chosen.
+    pub fn distinct(&self, arrangement: &Arrangement, column: &str, search: &str) -> Result<ColumnValues> {
+        let (at, mut arrangement) = (self.index(column)?, arrangement.clone());
+        arrangement.filters.retain(|filter| filter.column != column);
+        self.with_frame(|frame| frame.distinct(self, &arrangement, at, search))
+    }
+
+    pub fn is_kept(&self) -> bool {
+        shelf::holds(&self.label())
+    }
+
+    pub fn index(&self, name: &str) -> Result<usize> {
+        self.fields.iter().position(|field| field.name == name).ok_or_else(|| {
+            let advice = suggest(name, self.fields.iter().map(|field| field.name));
+            Error::new(Code::Invalid, format!("It has no column {name}. {advice}"))
+        })
+    }
+
+    fn with_frame<T>(&self, work: impl FnOnce(&mut Frame) -> Result<T>) -> Result<T> {
+        if self.plain.is_some() {
+            self.data.allow(TIME_FOR_MANY);
+        }
+        let (label, now) = (self.label(), self.data.mark()?);
+        let mut kept = None;
+        if let Some(now) = &now
+            && let Some((mut frame, then)) = shelf::take(&label)
+            && let Some(written) = self.data.written(&then, now)?
+            && frame.catch_up(self, written)?
+        {
+            kept = Some(frame);
+        }
+        let (was_kept, start) = (kept.is_some(), Instant::now());
+        let mut frame = kept.map_or_else(|| Frame::read(self), Ok)?;
+        let is_worth_keeping = was_kept || frame.len > FEW_ROWS || start.elapsed() > SLOW;
+        if frame.len > FEW_ROWS {
+            self.data.allow(TIME_FOR_MANY);
+        }
+        let outcome = work(&mut frame);
+        if let Some(now) = now.filter(|_| is_worth_keeping) {
+            shelf::put(label, frame, now);
+        }
+        outcome
+    }
+
+    fn label(&self) -> shelf::Label {
+        let (now, Locale { region, currency, zone, .. }) = (self.data.now(), self.locale);
+        let second = plain::reads_the_clock(&self.data.schema, self.own).then(|| now.timestamp().as_second());
+        let kinds: Vec<_> = self.fields.iter().map(|field| field.kind).collect();
+        let time = (now.date(), second, zone.iana_name(), now.offset());
+        let rest = (&self.shown, kinds, self.plain.is_some(), region.tag(), currency.code(), time);
+        (self.data.id(), format!("{:?} {rest:?}", self.sql))
+    }
+
+    fn keyed(&self) -> Option<Keyed> {
+        let names: Vec<_> = self.fields[..self.own_columns].iter().map(|field| field.name).collect();
+        self.plain.as_ref()?.keyed(self.data, self.own, &names)
+    }
+
+    fn searchable(&self) -> impl Iterator<Item = usize> {
+        self.shown.iter().copied().filter(|&at| self.fields[at].kind != Kind::Boolean)
+    }
+
+    /// The columns that decide which rows match.
+    fn narrowing(&self, arrangement: &Arrangement) -> Result<Vec<usize>> {
+        let searched = self.searchable().filter(|_| !arrangement.search.trim().is_empty());
+        arrangement.filters.iter().map(|filter| self.index(&filter.column)).chain(searched.map(Ok)).collect()
+    }
+}

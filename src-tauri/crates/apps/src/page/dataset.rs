@@ -9,12 +9,14 @@ use super::money;
 use crate::{
     Kind, builtin,
     data::{
-        Data, Sql,
+        Data, PEOPLE, Sql,
         schema::{Column, Table},
         tokens::{literal, quote, tokens},
     },
+    fields::tags::{self, Tags},
     kind,
     locale::{Locale, plain},
+    order::Plain,
     problem::{fault, suggest},
     view::Object,
 };
@@ -32,9 +34,14 @@ pub(super) struct Feed {
 
 pub(super) struct Dataset<'a> {
     data: &'a Data,
-    sql: Sql,
+    pub sql: Sql,
     /// The same rows, without the cost of a sort where that can be left out.
     unsorted: Sql,
+    /// As the page gave it, without the tags.
+    pub own: Sql,
+    plain: Option<Plain<'a>>,
+    /// The last columns are these, each with the name of its owner's key.
+    pub tagged: Vec<(String, &'a Tags)>,
     pub columns: Vec<Selected<'a>>,
 }
 
@@ -46,6 +53,7 @@ pub(super) struct Selected<'a> {
     pub origin: Option<(&'a Table, &'a Column)>,
     /// The table whose rows it names.
     pub references: Option<&'a Table>,
+    pub tags: Option<&'a Tags>,
 }
 
 impl<'a> Dataset<'a> {
@@ -69,15 +77,30 @@ impl<'a> Dataset<'a> {
                 Some((table, table.column(&column)?))
             });
             let references = origin.and_then(|(_, column)| data.schema.table(column.references.as_deref()?));
-            columns.push(Selected { name, alias: format!("shown.c{at}"), origin, references });
+            columns.push(Selected { name, alias: format!("shown.c{at}"), origin, references, tags: None });
         }
-        let bare = feed
-            .table
-            .as_deref()
-            .filter(|_| feed.query.is_none() && feed.rows.is_none())
-            .and_then(|name| data.schema.table(name));
-        let unsorted = bare.map_or_else(|| sql.clone(), |table| builtin::matching(table, &feed.r#where));
-        Ok(Some(Self { data, sql, unsorted, columns }))
+        let plain = Plain::of(&data.schema, &sql);
+        let unsorted = plain.as_ref().map_or(&sql, |plain| &plain.unsorted).clone();
+        let mut tagged = tags::of(data, &sql)?;
+        tagged.retain(|_| !is_compound(data, &sql));
+        for (_, tags) in &tagged {
+            let (name, alias) = (tags.name.clone(), format!("shown.c{}", columns.len()));
+            columns.push(Selected { name, alias, origin: None, references: None, tags: Some(tags) });
+        }
+        let (own, sql, unsorted) = (sql.clone(), tags::widen(sql, &tagged), tags::widen(unsorted, &tagged));
+        Ok(Some(Self { data, sql, unsorted, own, plain, tagged, columns }))
+    }
+
+    pub fn plain(&self) -> Option<&Plain<'a>> {
+        self.plain.as_ref()
+    }
+
+    /// Whether its own order begins with this column, from the last to the first.
+    pub fn descends_by(&self, column: &str) -> bool {
+        let all: Vec<_> = tokens(&self.own.sql).collect();
+        let order = all.rsplit(|token| token.is("order")).next().filter(|order| order.len() < all.len());
+        let first = order.and_then(|order| order.split(|token| token.is(",")).next()).unwrap_or_default();
+        first.iter().any(|token| token.names(column)) && first.iter().any(|token| token.is("desc"))
     }
 
     pub fn index(&self, name: &str) -> Result<usize> {
@@ -105,16 +128,14 @@ impl<'a> Dataset<'a> {
 
     /// Whether rows may come from more than one select, of which [`Selected::origin`] knows only one.
     pub fn is_compound(&self) -> bool {
-        let views =
-            self.data.schema.views.iter().filter(|(name, _)| tokens(&self.sql.sql).any(|token| token.names(name)));
-        views.map(|(_, sql)| sql).chain([&self.sql.sql]).any(|sql| tokens(sql).any(|token| token.is("union")))
+        is_compound(self.data, &self.own)
     }
 
     /// The kind that the schema gives a column, directly or as a sum of money.
     pub fn declared(&self, at: usize) -> Option<Kind> {
         let column = &self.columns[at];
-        let computed = || money::is_amount(&self.data.schema, &self.sql.sql, &column.name).then_some(Kind::Money);
-        column.origin.map(|(_, stored)| stored.kind).or_else(computed)
+        let computed = || money::is_amount(&self.data.schema, &self.own.sql, &column.name).then_some(Kind::Money);
+        column.origin.map(|(_, stored)| stored.kind).or(column.tags.map(|_| Kind::Tags)).or_else(computed)
     }
 
     /// A column's declared kind, or else the kind that its values have.
@@ -123,7 +144,8 @@ impl<'a> Dataset<'a> {
         if let Some(kind) = self.declared(at) {
             return Ok(kind);
         }
-        let sample = self.query(&format!("select {0} from shown where {0} not null limit 1", column.alias), []);
+        let sample =
+            self.query_unsorted(&format!("select {0} from shown where {0} not null limit 1", column.alias), []);
         Ok(kind_of(&self.data.value(&sample, whittle_gate::Effect::Read)?))
     }
 }
@@ -141,13 +163,18 @@ impl Selected<'_> {
     /// SQL to sort by. Choices go in the order they were declared.
     pub fn rank(&self) -> String {
         if self.choices().is_empty() {
-            return format!("{} collate nocase", self.visible());
+            return format!("{} collate {PEOPLE}", self.visible());
         }
         let rank = |(at, choice): (usize, &Value)| {
             format!("when {} then {at}", choice.as_str().map_or_else(|| choice.to_string(), literal))
         };
         format!("case {} {} end", self.alias, self.choices().iter().enumerate().map(rank).collect::<Vec<_>>().join(" "))
     }
+}
+
+fn is_compound(data: &Data, query: &Sql) -> bool {
+    let views = data.schema.views.iter().filter(|(name, _)| tokens(&query.sql).any(|token| token.names(name)));
+    views.map(|(_, sql)| sql).chain([&query.sql]).any(|sql| tokens(sql).any(|token| token.is("union")))
 }
 
 /// What to call the row of `table` that has this key and this value in its name column.
@@ -180,7 +207,7 @@ fn from_table(table: &Table, feed: &Feed) -> Result<Sql> {
         let missing = || fault(format!("{} has no column {name}. {}", table.name, suggest(name, table.column_names())));
         table.column(name).ok_or_else(missing)
     };
-    feed.r#where.keys().try_for_each(|name| column(name).map(drop))?;
+    feed.r#where.keys().filter(|name| table.tags_called(name).is_none()).try_for_each(|name| column(name).map(drop))?;
     // `order` may come from a page's parameters, so it is parsed and never pasted into the SQL.
     let mut terms = Vec::new();
     let mut direction = "";
@@ -193,7 +220,7 @@ fn from_table(table: &Table, feed: &Feed) -> Result<Sql> {
             _ => return Err(fault("`order` lists columns, as in \"day desc, name\". For more, pass a query.")),
         };
         let column = column(words[0])?;
-        let collation = if column.kind == Kind::Text { " collate nocase" } else { "" };
+        let collation = if column.kind == Kind::Text { format!(" collate {PEOPLE}") } else { String::new() };
         let nulls = if column.not_null { "" } else { " nulls last" };
         terms.push(format!("{}{collation}{direction}{nulls}", quote(&column.name)));
     }

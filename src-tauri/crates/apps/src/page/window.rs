@@ -1,79 +1,141 @@
-//! One window on a component's rows: searched, sorted and paged by the host.
+//! One window on a component's rows. A few rows in the app's own order come straight from SQL, and any others from
+//! [`crate::order`].
 
 use serde_json::Value;
 use whittle_gate::Effect;
-use whittle_store::Result;
+use whittle_store::{Code, Error, Result};
 
-use super::{
-    dataset::{self, Dataset},
-    listing::Lister,
-};
+use super::{dataset::row_name, listing::Lister};
 use crate::{
     Kind,
-    view::{self, Rows, Window},
+    fields::tags,
+    locale::label,
+    order::{self, FEW_ROWS, Field, Plain, RowName, Source},
+    view::{self, Aggregate, Arrangement, Rows, Window},
 };
-
-const MAX_SEARCH_WORDS: usize = 8;
 
 impl Lister<'_> {
     pub fn window(&self, window: &Window) -> Result<Rows> {
-        let rows = self.fetch(window)?;
-        let is_last = rows.len() < window.limit as usize && (window.offset == 0 || !rows.is_empty());
-        let total = if is_last {
-            window.offset + rows.len() as u32
-        } else {
-            let (filter, words) = self.filter(&window.search);
-            let count = self.dataset.query_unsorted(&format!("select count(*) from shown {filter}"), words);
-            self.app.data.value(&count, Effect::Read)?.as_u64().unwrap_or_default() as u32
+        let Some(source) = self.source_for(window)? else {
+            let rows = self.select(window)?;
+            let is_last = rows.len() < window.limit as usize && (window.offset == 0 || !rows.is_empty());
+            let total = if is_last {
+                window.offset + rows.len() as u32
+            } else {
+                let count = self.dataset.query_unsorted("select count(*) from shown", []);
+                self.app.data.value(&count, Effect::Read)?.as_u64().unwrap_or_default() as u32
+            };
+            return Ok(Rows { rows, total, lines: total, ..Rows::default() });
         };
-        Ok(Rows { rows, total })
+        self.check_totals(&source, &window.arrangement)?;
+        let (rows, rest) = source.window(window)?;
+        let words = window.arrangement.filters.iter().map(|filter| self.filter_words(&source, filter));
+        Ok(Rows { rows: self.rows(rows)?, filters: words.collect::<Result<_>>()?, ..rest })
     }
 
+    /// The rows alone, which spares counting the others.
     pub fn fetch(&self, window: &Window) -> Result<Vec<view::Row>> {
-        let columns = &self.dataset.columns;
-        let (filter, mut values) = self.filter(&window.search);
-        let order = match &window.sort {
-            Some(sort) => {
-                let direction = if sort.descending { "desc" } else { "asc" };
-                format!("order by {} {direction} nulls last", columns[self.dataset.index(&sort.column)?].rank())
-            }
-            None => String::new(),
-        };
-        values.extend([window.limit.into(), window.offset.into()]);
-        let visible: Vec<_> = self.shown.iter().map(|(at, _)| columns[*at].visible()).collect();
-        let select = format!("select *, {} from shown {filter} {order} limit ? offset ?", visible.join(", "));
-        let query = if window.sort.is_some() { Dataset::query_unsorted } else { Dataset::query };
-        self.app
-            .data
-            .select(&query(&self.dataset, &select, values))?
-            .rows
-            .into_iter()
-            .map(|row| self.row(row))
-            .collect()
+        let is_one = window.limit == 1 && window.arrangement == Arrangement::default();
+        match if is_one { None } else { self.source_for(window)? } {
+            Some(source) => self.rows(source.window(window)?.0),
+            None => self.select(window),
+        }
     }
 
-    /// Every word must be somewhere in what the row shows.
-    fn filter(&self, search: &str) -> (String, Vec<Value>) {
-        let searchable = |(at, column): &(usize, view::Column)| {
-            let (visible, places) = (self.dataset.columns[*at].visible(), self.locale.decimals());
-            match column.kind {
-                Kind::Boolean => None,
-                Kind::Money => Some(format!("printf('%.{places}f', {visible} / 1e{places})")),
-                // As shown and as stored: `15 Mar 2027 2027-03-15`.
-                Kind::Date | Kind::Datetime => Some(format!("_whittle_day({visible})")),
-                Kind::File => Some(format!("substr({visible}, instr({visible}, '/'))")),
-                _ => Some(visible),
+    fn select(&self, window: &Window) -> Result<Vec<view::Row>> {
+        let visible: Vec<_> = self.shown.iter().map(|(at, _)| self.dataset.columns[*at].visible()).collect();
+        let select = format!("select *, {} from shown limit ? offset ?", visible.join(", "));
+        let query = self.dataset.query(&select, [window.limit.into(), window.offset.into()]);
+        self.rows(self.app.data.select(&query)?.rows)
+    }
+
+    fn rows(&self, selected: Vec<Vec<Value>>) -> Result<Vec<view::Row>> {
+        selected.into_iter().map(|row| self.row(row)).collect()
+    }
+
+    /// None where SQL alone does best.
+    fn source_for(&self, window: &Window) -> Result<Option<Source<'_>>> {
+        let (data, large) = (&self.app.data, self.large()?);
+        if window.arrangement != Arrangement::default() {
+            return Ok(Some(self.source_with(large)));
+        }
+        Ok(match large {
+            Some(plain) if plain.is_beyond_memory(data)? => None,
+            Some(plain) => Some(self.source_with(Some(plain))),
+            None if self.dataset.plain().is_some() => None,
+            // Such a query can only be read whole, which is not worth it until the person scrolls.
+            None if window.offset > 0 => Some(self.source_with(None)),
+            None => order::holds_any(data.id()).then(|| self.source_with(None)).filter(Source::is_kept),
+        })
+    }
+
+    /// The query, if it is a plain one over a large table.
+    fn large(&self) -> Result<Option<Plain<'_>>> {
+        let Some(plain) = self.dataset.plain() else { return Ok(None) };
+        Ok(plain.exceeds(&self.app.data, FEW_ROWS)?.then(|| plain.clone()))
+    }
+
+    pub fn source(&self) -> Result<Source<'_>> {
+        Ok(self.source_with(self.large()?))
+    }
+
+    fn source_with<'s>(&'s self, plain: Option<Plain<'s>>) -> Source<'s> {
+        let dataset = &self.dataset;
+        let fields = dataset.columns.iter().enumerate().map(|(at, column)| {
+            let shown = self.shown.iter().find(|(shown, _)| *shown == at).map(|(_, shown)| shown.kind);
+            let declared = || dataset.declared(at).filter(|_| column.references.is_none());
+            Field {
+                name: &column.name,
+                locale: &self.locale,
+                kind: shown.or_else(declared).unwrap_or_default(),
+                is_boolean: column.origin.map_or(shown, |(_, stored)| Some(stored.kind)) == Some(Kind::Boolean),
+                choices: column.choices(),
+                references: column.references.map(|table| (table, row_name as RowName)),
             }
+        });
+        Source {
+            data: &self.app.data,
+            locale: &self.locale,
+            own: &dataset.own,
+            own_columns: dataset.columns.len() - dataset.tagged.len(),
+            widen: Box::new(|sql| tags::widen(sql, &dataset.tagged)),
+            sql: &dataset.sql,
+            plain,
+            fields: fields.collect(),
+            shown: self.shown.iter().map(|(at, _)| *at).collect(),
+        }
+    }
+
+    fn check_totals(&self, source: &Source<'_>, arrangement: &Arrangement) -> Result<()> {
+        for (name, aggregate) in &arrangement.totals {
+            let at = source.index(name)?;
+            let field = &source.fields[at];
+            // With no rows, nothing tells what a computed column holds.
+            let fits = field.is_number() || (self.dataset.declared(at).is_none() && field.kind == Kind::Text);
+            let needs = match aggregate {
+                Aggregate::Sum | Aggregate::Average if !fits => "numbers or amounts",
+                Aggregate::Min | Aggregate::Max if !fits && !field.is_time() => "numbers, amounts or dates",
+                _ => continue,
+            };
+            let message = format!("That total needs {needs}, and {} has none. It can have a count.", label(name));
+            return Err(Error::new(Code::Invalid, message));
+        }
+        Ok(())
+    }
+
+    /// A search as the `where` of a query on the dataset, for a component that does its own paging.
+    pub fn filter(&self, search: &str) -> (String, Vec<Value>) {
+        self.app.data.search_in(&self.locale);
+        let test = |(at, column): &(usize, view::Column)| {
+            let selected = &self.dataset.columns[*at];
+            let kind = selected.references.map_or(column.kind, |table| table.name_column().kind);
+            format!(" or _whittle_shows({}, '{}', ?)", selected.visible(), format!("{kind:?}").to_lowercase())
         };
-        let tests: Vec<_> =
-            self.shown.iter().filter_map(searchable).map(|text| format!(r"{text} like ? escape '\'")).collect();
+        let tests: Vec<_> = self.shown.iter().filter(|(_, column)| column.kind != Kind::Boolean).map(test).collect();
         let (mut filter, mut values) = ("where 1".to_owned(), Vec::new());
-        for word in search.split_whitespace().take(MAX_SEARCH_WORDS) {
-            let is_number = word.contains(|c: char| c.is_ascii_digit()) && !word.contains(char::is_alphabetic);
-            let bare = word.trim_start_matches(|c: char| is_number && !c.is_ascii_digit() && c != '-');
-            let word = &if is_number && bare.contains('.') { bare.replace(',', "") } else { bare.to_owned() };
-            filter += &format!(" and (0{})", tests.iter().map(|test| format!(" or {test}")).collect::<String>());
-            values.extend(std::iter::repeat_n(dataset::containing(word), tests.len()));
+        for word in order::words(search) {
+            filter += &format!(" and (0{})", tests.concat());
+            values.extend(std::iter::repeat_n(Value::from(word), tests.len()));
         }
         (filter, values)
     }

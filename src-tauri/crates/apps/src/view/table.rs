@@ -67,14 +67,23 @@ pub struct ColumnFilter {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum ColumnTest {
     /// In what the cell shows, whatever its case and accents.
-    Contains { text: String },
+    Contains {
+        text: String,
+    },
     /// Each is a [`Distinct::value`]. Null stands for an empty cell. A row needs only one of its tags to be here.
-    OneOf { values: Vec<Value> },
-    NoneOf { values: Vec<Value> },
+    OneOf {
+        values: Vec<Value>,
+    },
+    NoneOf {
+        values: Vec<Value>,
+    },
     Empty,
     NotEmpty,
     /// For numbers, amounts and dates. Both ends are included, and null leaves one open.
-    Range { from: Value, to: Value },
+    Range {
+        from: Value,
+        to: Value,
+    },
 }
 
 /// Groups go in the order of their column, descending if the table is sorted that way by it. The empty one is last.

@@ -1,0 +1,96 @@
+//! Keeps frames between calls, within one budget for all apps, until they have lain unused for a while.
+
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::frame::Frame;
+use crate::data::Mark;
+
+pub(super) const BUDGET: usize = 512 << 20;
+const MAX_FRAMES: usize = 64;
+const IDLE: Duration = Duration::from_secs(5 * 60);
+
+static SHELF: Mutex<Shelf<(Frame, Mark)>> = Mutex::new(Shelf { kept: Vec::new(), is_swept: false });
+
+/// The id of a database, and all that a frame depends on apart from its rows.
+pub(super) type Label = (u64, String);
+
+struct Shelf<T> {
+    /// The latest last.
+    kept: Vec<Kept<T>>,
+    is_swept: bool,
+}
+
+struct Kept<T> {
+    label: Label,
+    item: T,
+    bytes: usize,
+    used: Instant,
+}
+
+impl<T> Shelf<T> {
+    fn put(&mut self, kept: Kept<T>) {
+        if kept.bytes <= BUDGET {
+            self.kept.push(kept);
+        }
+        while self.kept.len() > MAX_FRAMES || self.kept.iter().map(|kept| kept.bytes).sum::<usize>() > BUDGET {
+            self.kept.remove(0);
+        }
+    }
+
+    /// Gives when to sweep next, if anything is left.
+    fn sweep(&mut self, now: Instant) -> Option<Instant> {
+        self.kept.retain(|kept| now < kept.used + IDLE);
+        self.is_swept = !self.kept.is_empty();
+        self.kept.first().map(|oldest| oldest.used + IDLE)
+    }
+}
+
+pub(super) fn holds(label: &Label) -> bool {
+    SHELF.lock().kept.iter().any(|kept| kept.label == *label)
+}
+
+pub(crate) fn holds_any(database: u64) -> bool {
+    SHELF.lock().kept.iter().any(|kept| kept.label.0 == database)
+}
+
+pub(super) fn take(label: &Label) -> Option<(Frame, Mark)> {
+    SHELF.lock().kept.extract_if(.., |kept| kept.label == *label).next().map(|kept| kept.item)
+}
+
+pub(super) fn put(label: Label, frame: Frame, mark: Mark) {
+    let mut shelf = SHELF.lock();
+    shelf.put(Kept { bytes: frame.bytes() + label.1.len(), label, item: (frame, mark), used: Instant::now() });
+    if !std::mem::replace(&mut shelf.is_swept, true) {
+        std::thread::spawn(|| {
+            let sweep = || SHELF.lock().sweep(Instant::now());
+            while let Some(next) = sweep() {
+                std::thread::sleep(next.saturating_duration_since(Instant::now()));
+            }
+        });
+    }
+}
+
+pub(crate) fn forget(database: u64) {
+    SHELF.lock().kept.retain(|kept| kept.label.0 != database);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_least_recent_goes_when_the_budget_is_spent_and_all_go_when_idle() {
+        let (mut shelf, start) = (Shelf { kept: Vec::new(), is_swept: true }, Instant::now());
+        for (app, bytes) in [(0, BUDGET / 2), (1, BUDGET / 2), (2, 1), (3, BUDGET + 1)] {
+            shelf.put(Kept { label: (app, String::new()), item: (), bytes, used: start + Duration::from_secs(app) });
+        }
+        let apps = |shelf: &Shelf<()>| shelf.kept.iter().map(|kept| kept.label.0).collect::<Vec<_>>();
+        assert_eq!(apps(&shelf), [1, 2]);
+        let next = shelf.sweep(start).unwrap();
+        let last = shelf.sweep(next).unwrap();
+        assert_eq!(apps(&shelf), [2]);
+        assert_eq!((shelf.sweep(last), shelf.is_swept), (None, false));
+    }
+}
