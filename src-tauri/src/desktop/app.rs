@@ -13,7 +13,7 @@ use whittle_cli::{Output, show_status};
 use whittle_host::{Desktop, Host, choose_backup, claim};
 use whittle_store::{Code, Error, Result, Root};
 
-use crate::{dialogs, own, shell::Shell, tray, window};
+use crate::{dialogs, drops, own, shell::Shell, tray, window};
 
 /// What this launch found, and so how it begins.
 pub enum Opening {
@@ -31,6 +31,7 @@ pub fn run(root: Root, opening: Opening, output: Output) -> Result<()> {
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
         .invoke_handler(tauri::generate_handler![command])
+        .on_window_event(drops::relay)
         .manage(root)
         .setup(move |app| {
             let app = app.handle().clone();

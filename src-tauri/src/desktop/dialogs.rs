@@ -63,6 +63,12 @@ pub fn choose(app: &AppHandle, dialog: Dialog<'_>) -> Option<PathBuf> {
             let chooser = chooser.set_title("Import an app").add_filter("Whittle app", &["whittle"]);
             chooser.set_directory(downloads).blocking_pick_file()
         }
+        Dialog::Spreadsheet => {
+            // A filter minds case on Linux, and banks like capitals.
+            let kinds = ["csv", "tsv", "txt", "xlsx", "ods", "json", "CSV", "TSV", "TXT", "XLSX"];
+            let chooser = chooser.set_title("Choose a spreadsheet").add_filter("Spreadsheets", &kinds);
+            chooser.set_directory(downloads).blocking_pick_file()
+        }
         Dialog::Save { title, name } => {
             chooser.set_title(title).set_directory(downloads).set_file_name(name).blocking_save_file()
         }

@@ -4,6 +4,8 @@
 
 mod app;
 mod dialogs;
+mod drops;
+mod print;
 mod shell;
 mod tray;
 mod window;

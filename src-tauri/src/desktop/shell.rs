@@ -14,7 +14,7 @@ use whittle_apps::ownership::Backup;
 use whittle_host::{Desktop, Dialog, Notice};
 use whittle_store::{Change, Code, Error, Result, Root};
 
-use crate::{app::failed, dialogs, window};
+use crate::{app::failed, dialogs, print, window};
 
 const DESTINATION: &str = "destination";
 
@@ -35,6 +35,11 @@ impl Shell {
             let _ = handle.emit(DESTINATION, ());
         });
         on_click.map(|_| shell).map_err(failed)
+    }
+
+    fn window(&self) -> Result<tauri::WebviewWindow> {
+        window::get(&self.app)
+            .ok_or_else(|| Error::new(Code::Unavailable, "The window is closed. Open the page in it first."))
     }
 }
 
@@ -68,6 +73,18 @@ impl Desktop for Shell {
         open::that_detached(url).map_err(|cause| {
             Error::new(Code::Unavailable, format!("Could not open {url}: {cause}. Copy it into your browser."))
         })
+    }
+
+    fn print(&self) -> Result<()> {
+        print::print(&self.window()?)
+    }
+
+    fn saves_pdf(&self) -> bool {
+        cfg!(target_os = "linux")
+    }
+
+    fn save_pdf(&self, file: &Path) -> Result<()> {
+        print::save_pdf(&self.window()?, file)
     }
 
     fn changed(&self, change: &Change) {

@@ -33,8 +33,6 @@ pub fn raise(app: &AppHandle) -> Result<()> {
         .inner_size(1200.0, 780.0)
         .min_inner_size(720.0, 480.0)
         .data_directory(app.state::<Root>().path().join("window"))
-        // Otherwise a dropped file never reaches the page.
-        .disable_drag_drop_handler()
         .on_navigation(is_ui)
         .on_new_window(|_, _| NewWindowResponse::Deny)
         .on_page_load(|window, load| {

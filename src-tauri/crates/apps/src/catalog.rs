@@ -21,6 +21,8 @@ pub struct App {
     /// Those that need no parameter: the home page, then the rest in the order of the source.
     pub pages: Vec<PageLink>,
     pub operations: Vec<OperationSummary>,
+    #[serde(default)]
+    pub offers: crate::offers::Offered,
     pub activated_at: i64,
 }
 
@@ -147,6 +149,7 @@ impl Apps {
             classification: Classification::default(),
             pages: running.page_links(),
             operations: running.summaries(),
+            offers: running.offered(),
             activated_at,
         })?;
         let update = "update apps set listing = ?1 where id = ?2 and listing is not ?1";

@@ -9,6 +9,8 @@ use whittle_gate::Stage;
 use whittle_models::ModelId;
 use whittle_store::{AppId, Classification};
 
+use crate::sheets::{ExportArgs, ImportArgs, PlanArgs, ReadArgs};
+
 #[derive(Args)]
 pub struct Common {
     /// The data root [default: whittle, in your folder for application data]
@@ -52,6 +54,7 @@ impl DesktopArgs {
 /// Software that keeps adapting to its owner. With no command, opens the window.
 #[derive(Parser)]
 #[command(name = "whittle", version)]
+#[command(mut_subcommand("new", |new| new.mut_group("ReadArgs", |group| group.requires("from"))))]
 pub(crate) struct Cli {
     #[command(flatten)]
     pub common: Common,
@@ -86,13 +89,24 @@ pub(crate) enum Verb {
     },
     /// Drop an app's draft
     Discard { app: AppId },
-    /// Make a new app from a starter, with no model
+    /// Make a new app from a starter or a spreadsheet, with no model
     New {
         app: AppId,
         /// notes, expenses or habits [default: the one called APP, or else notes]
-        #[arg(long, value_name = "NAME")]
+        #[arg(long, value_name = "NAME", conflicts_with = "from")]
         starter: Option<String>,
+        /// A CSV, TSV, XLSX, ODS or JSON file, whose sheets become tables
+        #[arg(long, value_name = "FILE")]
+        from: Option<PathBuf>,
+        #[command(flatten)]
+        plan: PlanArgs,
+        #[command(flatten)]
+        read: ReadArgs,
     },
+    /// Add a file's new rows to a table: all of them or none
+    Import(ImportArgs),
+    /// Write a table's rows to a file
+    Export(ExportArgs),
     /// Check an app folder
     Check { dir: PathBuf },
     /// Check and activate a folder, as a new app or a new release; the app's id is the folder's name

@@ -5,10 +5,12 @@ mod build;
 mod change;
 mod follow;
 mod history;
+mod job;
 mod launch;
 mod output;
 mod ownership;
 mod review;
+mod sheets;
 mod spec;
 mod text;
 
@@ -72,7 +74,10 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Review { app, diff, fresh } => review::show(&mut reach(root)?, &app, fresh, diff, output),
         Verb::Activate { app, accept_data_loss } => review::activate(&mut reach(root)?, app, accept_data_loss, output),
         Verb::Discard { app } => review::discard(&mut reach(root)?, &app, output),
-        Verb::New { app, starter } => new(&mut reach(root)?, app, starter, output),
+        Verb::New { app, from: Some(file), plan, read, .. } => sheets::new(root, app, &file, plan, &read, output),
+        Verb::Import(args) => sheets::import(root, args, output),
+        Verb::Export(args) => sheets::export(root, args, output),
+        Verb::New { app, starter, .. } => new(&mut reach(root)?, app, starter, output),
         Verb::Check { dir } => {
             let report = reach(root)?.call(Check { dir: whole(&dir)? })?;
             output.report(&report, ToString::to_string, report.passed())

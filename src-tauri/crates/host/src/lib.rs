@@ -1,5 +1,6 @@
 //! The host: it owns a data root, wires the features together, and answers commands from the window and the socket.
 
+mod chosen;
 mod claim;
 mod connection;
 mod desktop;
@@ -49,6 +50,7 @@ pub struct Host {
     upkeep: Upkeep,
     /// The file that the person last picked to import, which the window can then use without naming it.
     chosen_archive: Mutex<Option<PathBuf>>,
+    pub chosen: chosen::Chosen,
     started_at: i64,
 }
 
@@ -80,6 +82,7 @@ impl Host {
             lifetime,
             upkeep: Upkeep::default(),
             chosen_archive: Mutex::default(),
+            chosen: Default::default(),
         }))
     }
 

@@ -9,6 +9,11 @@ use super::{Data, guard::Author};
 pub(super) struct Checkpoint(Option<JoinHandle<()>>);
 
 impl Data {
+    /// Here and now, for a file that is about to be moved without its log.
+    pub fn fold_log(&self) -> whittle_store::Result<()> {
+        self.without_size_limit(|db| db.execute_batch("pragma wal_checkpoint(truncate)"))
+    }
+
     /// `spare` is another connection to this database.
     pub fn checkpoint_behind(&mut self, spare: Self) {
         let work = move || {

@@ -10,7 +10,7 @@ use parking_lot::Mutex;
 use rusqlite::{
     Connection,
     config::DbConfig,
-    hooks::{Action, AuthAction, AuthContext, Authorization},
+    hooks::{AuthAction, AuthContext, Authorization},
     limits::Limit,
 };
 use whittle_store::Error;
@@ -75,8 +75,6 @@ pub(super) fn install(db: &mut Connection, watch: &Shared) -> rusqlite::Result<(
             watch.author != Author::Host && Instant::now() > watch.deadline
         }),
     )?;
-    let shared = watch.clone();
-    db.update_hook(Some(move |action, _: &str, _: &str, _| shared.lock().inserted |= action == Action::SQLITE_INSERT))?;
     let shared = watch.clone();
     db.authorizer(Some(move |context: AuthContext<'_>| {
         let mut watch = shared.lock();

@@ -157,7 +157,7 @@ impl Data {
         crash_point("activate:begun");
         let outcome = self.apply(pending).and_then(|lineage| {
             crash_point("activate:migrated");
-            let locale = Locale { currency, zone: self.now().time_zone().clone() };
+            let locale = Locale::new(self.region(), currency, &self.now());
             let measured = impact::measure(
                 before,
                 self,
@@ -221,6 +221,7 @@ impl Data {
         self.acting_as(Author::Host, |db| {
             additions::keep_ids_used(db, &self.schema, &lineage, &highest_ids)?;
             additions::index_references(db, &self.schema)?;
+            super::imports::follow(db, &lineage)?;
             upkeep::begin(db, &self.schema)
         })?;
         Ok(lineage)

@@ -37,6 +37,7 @@ impl Data {
                 strike_named(db, &format!("select * from {}", quote(table)), &mut files)?;
             }
             strike_named(db, "select images from _whittle_undo", &mut files)?;
+            strike_named(db, "select rows from _whittle_shelf", &mut files)?;
             Ok(files.into_values().collect())
         })
     }

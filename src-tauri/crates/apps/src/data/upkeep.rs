@@ -91,3 +91,11 @@ pub(super) fn suspend(db: &Connection) -> rusqlite::Result<()> {
     let names: Vec<String> = triggers.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
     names.iter().try_for_each(|name| db.execute_batch(&format!("drop trigger temp.{}", quote(name))))
 }
+
+/// For rows that come validated and stamped, and that undo knows by their range.
+pub(super) fn suspend_inserts(db: &Connection, schema: &Schema, table: &Table) -> rusqlite::Result<()> {
+    let number = schema.tables.iter().position(|other| other.name == table.name).unwrap_or_default();
+    db.execute_batch(&format!(
+        "drop trigger if exists temp._whittle_inserting_{number}; drop trigger if exists temp._whittle_inserted_{number}"
+    ))
+}

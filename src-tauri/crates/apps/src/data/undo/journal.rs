@@ -12,6 +12,7 @@ use rusqlite::{Connection, functions::FunctionFlags};
 
 use super::{
     MAX_STEP_BYTES,
+    bulk::Bulk,
     image::{encode, identity, stored},
 };
 use crate::data::{
@@ -30,6 +31,8 @@ pub(in crate::data) struct Journal {
     pub(super) operation: Option<String>,
     /// The step that an earlier transaction of this call made.
     pub(super) step: Option<i64>,
+    /// During an import. The rows that it covers need no notes.
+    pub(super) bulk: Option<Bulk>,
 }
 
 impl Journal {
@@ -40,6 +43,12 @@ impl Journal {
         db.create_scalar_function("_whittle_note", -1, FunctionFlags::SQLITE_INNOCUOUS, move |context| {
             let mut journal = shared.lock();
             if journal.depth > 0 && !journal.is_full() && !context.is_empty() {
+                if let Some(bulk) = journal.bulk.as_ref().filter(|_| context.len() > 3)
+                    && let (Ok(table), Ok(rowid)) = (context.get_raw(1).as_str(), context.get_raw(3).as_i64())
+                    && bulk.covers(table, rowid)
+                {
+                    return Ok(true);
+                }
                 let split = (context.get::<u16>(0)? as usize + 1).min(context.len());
                 let values = |range: std::ops::Range<usize>| encode(range.map(|at| context.get_raw(at)));
                 journal.note(values(1..split), || values(split..context.len()));

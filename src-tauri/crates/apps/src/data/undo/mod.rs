@@ -3,6 +3,7 @@
 //! A step holds the images to put back, and a hash of those that they will replace. Taking it swaps the two, and flips
 //! the sign of its id: steps to undo are positive, and steps to redo negative.
 
+mod bulk;
 mod image;
 mod journal;
 mod take;
@@ -11,14 +12,16 @@ mod words;
 use rusqlite::{Connection, params, types::ValueRef};
 use whittle_store::{Result, content_hash};
 
+pub(super) use bulk::SHELF;
 pub(super) use image::encode_into;
 pub(super) use journal::{Journal, Notes};
 pub(crate) use take::Direction;
 
 use super::{Data, guard::Author};
+use bulk::Bulk;
 use image::{Address, encode};
 
-/// `images` is null for a step that was too large to keep.
+/// `images` is null for a step that was too large to keep. Those of an import begin with its [`Bulk`], as JSON.
 pub(super) const TABLE: &str = "create table if not exists _whittle_undo (
     id integer primary key, at integer not null, operation text not null, expected text not null, images blob)";
 
@@ -37,7 +40,8 @@ const TRIM: &str = "; delete from _whittle_undo where id <= max(?1 - ?2, (
     where total > ?3))";
 
 pub(super) fn forget(db: &Connection) -> rusqlite::Result<()> {
-    db.execute_batch("delete from _whittle_undo")
+    db.execute_batch("delete from _whittle_undo")?;
+    bulk::clear_shelf(db)
 }
 
 impl Data {
@@ -47,6 +51,33 @@ impl Data {
         let outcome = work();
         *self.journal.lock() = Journal::default();
         outcome
+    }
+
+    /// One transaction and one step, however many rows it adds. `work` gives the id of its import, or nothing to have
+    /// it all rolled back. Gives whether there is now a step that can be undone.
+    pub fn as_import(&self, operation: &str, work: impl FnOnce() -> Result<Option<i64>>) -> Result<bool> {
+        self.as_one_step(operation, || {
+            self.begin()?;
+            let bulk = self.acting_as(Author::Host, |db| Bulk::begin(db, &self.schema));
+            self.journal.lock().bulk = Some(bulk);
+            let import = work();
+            if let (Ok(Some(import)), Some(bulk)) = (&import, &mut self.journal.lock().bulk) {
+                bulk.import = *import;
+            }
+            self.end(matches!(import, Ok(Some(_))))?;
+            let step = self.journal.lock().step;
+            let kept = "select 1 from _whittle_undo where id = ? and images not null";
+            Ok(import?.is_some() && self.without_size_limit(|db| db.prepare(kept)?.exists([step]))?)
+        })
+    }
+
+    /// Whether the call so far has changed too much to be undone.
+    pub fn outgrew_step(&self) -> bool {
+        self.journal.lock().is_full()
+    }
+
+    pub fn forget_steps(&self) -> Result<()> {
+        self.without_size_limit(forget)
     }
 
     /// Differs after any call that left a step.
@@ -67,7 +98,7 @@ impl Data {
     pub(super) fn leave_step(&self, keep: bool) -> Result<()> {
         let mut journal = self.journal.lock();
         journal.depth = journal.depth.saturating_sub(1);
-        if !keep || journal.depth > 0 || journal.rows.is_empty() {
+        if !keep || journal.depth > 0 || (journal.rows.is_empty() && journal.bulk.is_none()) {
             return Ok(());
         }
         let recorded = self.without_size_limit(|db| Ok(self.record(db, &mut journal)))?;
@@ -75,9 +106,15 @@ impl Data {
     }
 
     fn record(&self, db: &Connection, journal: &mut Journal) -> rusqlite::Result<()> {
+        let (mut images, mut hashes, mut bytes) = (Vec::new(), Vec::new(), 0);
+        if let Some(mut bulk) = journal.bulk.take() {
+            bulk.finish(db)?;
+            if !bulk.ranges.is_empty() {
+                images = encode([ValueRef::Text(&serde_json::to_vec(&bulk).unwrap_or_default())]);
+            }
+        }
         let mut touched: Vec<_> = journal.rows.iter().filter(|_| !journal.is_full()).collect();
         touched.sort_by_key(|(_, (order, _))| order);
-        let (mut images, mut hashes, mut bytes) = (Vec::new(), Vec::new(), 0);
         for (place, (_, before)) in touched {
             let Some(address) = Address::read(place, &self.schema) else { continue };
             let after = address.image(db)?;
@@ -93,8 +130,8 @@ impl Data {
         }
         let fits = !journal.is_full() && bytes <= MAX_STEP_BYTES;
         let is_change = !fits || !images.is_empty();
-        if is_change || journal.step.is_some() {
-            db.prepare_cached(FORGET)?.execute([journal.step])?;
+        if (is_change || journal.step.is_some()) && db.prepare_cached(FORGET)?.execute([journal.step])? > 0 {
+            bulk::clear_shelf(db)?;
         }
         if !is_change {
             return Ok(());

@@ -6,6 +6,7 @@ use rusqlite::{Connection, OptionalExtension, config::DbConfig, params, types::V
 use whittle_store::{Code, Error, Result, content_hash};
 
 use super::{
+    bulk::Bulk,
     image::{Address, decode, encode},
     words::{self, RowChange},
 };
@@ -52,6 +53,14 @@ impl Data {
         let stale = || refusal(Code::Conflict, "the rows have since been changed outside Whittle");
 
         let values = decode(&images).ok_or_else(stale)?;
+        let (head, values) = values.split_at(usize::from(matches!(values.first(), Some(ValueRef::Text(_)))));
+        let bulk: Option<Bulk> = head.first().and_then(|json| serde_json::from_slice(json.as_bytes().ok()?).ok());
+        let ranges = bulk.as_ref().map_or(&[][..], |bulk| &bulk.ranges);
+        for range in ranges {
+            if range.present(db)? != if direction == Direction::Undo { range.count } else { 0 } {
+                return Err(stale());
+            }
+        }
         let mut rows = Vec::new();
         for pair in values.chunks(2) {
             let &[ValueRef::Blob(place), ValueRef::Blob(wanted)] = pair else { return Err(stale()) };
@@ -62,7 +71,11 @@ impl Data {
             return Err(stale());
         }
 
-        let tables: BTreeSet<_> = rows.iter().map(|(.., address)| &address.table.name).collect();
+        let tables: BTreeSet<_> = rows
+            .iter()
+            .map(|(.., address)| &address.table.name)
+            .chain(ranges.iter().map(|range| &range.table))
+            .collect();
         let orphans = || tables.iter().map(|table| orphans_around(db, table)).sum::<rusqlite::Result<i64>>();
         let orphans_before = orphans()?;
 
@@ -70,18 +83,25 @@ impl Data {
         upkeep::suspend(db)?;
         // All go before any returns, so that no unique rule is broken on the way.
         rows.iter().try_for_each(|(.., address)| address.delete(db))?;
+        let clash = |error| match self.explain(error, "") {
+            error if error.code == Code::Constraint => refusal(Code::Conflict, error.message.trim_end_matches('.')),
+            error => error,
+        };
+        match (&bulk, direction) {
+            (Some(bulk), Direction::Undo) => bulk.shelve(db, &self.schema)?,
+            (Some(bulk), Direction::Redo) => bulk.unshelve(db, &self.schema).map_err(clash)?,
+            (None, _) => {}
+        }
         for (_, _, wanted, address) in rows.iter().filter(|(_, _, wanted, _)| !wanted.is_empty()) {
-            address.insert(db, &decode(wanted).ok_or_else(stale)?).map_err(|error| match self.explain(error, "") {
-                error if error.code == Code::Constraint => refusal(Code::Conflict, error.message.trim_end_matches('.')),
-                error => error,
-            })?;
+            address.insert(db, &decode(wanted).ok_or_else(stale)?).map_err(clash)?;
         }
         if orphans()? > orphans_before {
             return Err(stale());
         }
         upkeep::begin(db, &self.schema)?;
 
-        let replaced = encode(rows.iter().flat_map(|(place, present, ..)| [*place, present]).map(ValueRef::Blob));
+        let replaced = rows.iter().flat_map(|(place, present, ..)| [*place, present]).map(ValueRef::Blob);
+        let replaced = encode(head.iter().copied().chain(replaced));
         let expected = content_hash(rows.iter().map(|(_, _, wanted, _)| content_hash([wanted])));
         let flip = "update _whittle_undo set id = -id, expected = ?, images = ? where id = ?";
         db.execute(flip, params![expected, replaced, id])?;
@@ -91,7 +111,7 @@ impl Data {
             Direction::Undo => RowChange { table: address.table, before: wanted, after: present },
             Direction::Redo => RowChange { table: address.table, before: present, after: wanted },
         });
-        Ok(Some(UndoStep { message: format!("{done}: {}.", words::describe(changes)), operation, at }))
+        Ok(Some(UndoStep { message: format!("{done}: {}.", words::describe(ranges, changes)), operation, at }))
     }
 }
 

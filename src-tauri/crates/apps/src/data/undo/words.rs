@@ -1,6 +1,9 @@
 //! Says what a step did.
 
-use super::image::{decode, stored};
+use super::{
+    bulk::Range,
+    image::{decode, stored},
+};
 use crate::{Kind, data::schema::Table, locale::label};
 
 const MAX_CLAUSES: usize = 4;
@@ -32,7 +35,7 @@ impl RowChange<'_> {
 }
 
 /// Such as `deleted “Fern” from plants, deleted 2 rows from waterings`.
-pub(super) fn describe<'a>(changes: impl Iterator<Item = RowChange<'a>>) -> String {
+pub(super) fn describe<'a>(imported: &[Range], changes: impl Iterator<Item = RowChange<'a>>) -> String {
     let mut groups = Vec::<(RowChange<'a>, usize)>::new();
     for change in changes {
         let is_like = |first: &RowChange<'_>| first.table.name == change.table.name && first.verb() == change.verb();
@@ -46,8 +49,12 @@ pub(super) fn describe<'a>(changes: impl Iterator<Item = RowChange<'a>>) -> Stri
         let rows = if *count == 1 { first.name().unwrap_or_else(|| "a row".into()) } else { format!("{count} rows") };
         format!("{verb} {rows} {preposition} {}", label(&first.table.name).to_lowercase())
     };
-    let mut clauses: Vec<_> = groups.iter().take(MAX_CLAUSES).map(clause).collect();
-    if groups.len() > MAX_CLAUSES {
+    let imported = imported.iter().map(|Range { table, count, .. }| {
+        format!("imported {count} {} into {}", if *count == 1 { "row" } else { "rows" }, label(table).to_lowercase())
+    });
+    let mut clauses: Vec<_> = imported.chain(groups.iter().map(clause)).collect();
+    if clauses.len() > MAX_CLAUSES {
+        clauses.truncate(MAX_CLAUSES);
         clauses.push("and more".into());
     }
     clauses.join(", ")

@@ -1,0 +1,165 @@
+//! A table's rows, written as a file that imports to the same rows.
+
+use std::{io::BufWriter, path::Path};
+
+use rusqlite::types::ValueRef;
+use serde_json::json;
+use whittle_gate::{Caller, Place};
+use whittle_sheets::{Format, Settings, Value, Writer};
+use whittle_store::{Code, Error, Result};
+
+use super::{
+    attachments::Folder,
+    book::{bare, cell_type},
+    job::Job,
+    table,
+    types::*,
+};
+use crate::{
+    Apps, Kind, Target, builtin,
+    data::{Data, schema::Table, tokens::quote},
+    kind,
+    running::Running,
+};
+
+#[derive(Clone, Copy)]
+pub struct ExportRequest<'a> {
+    pub table: &'a str,
+    pub file: &'a Path,
+    /// With none, the file's extension decides.
+    pub format: Option<ExportFormat>,
+    pub attachments: bool,
+    pub job: Option<&'a str>,
+}
+
+pub(super) struct Exported {
+    pub header: String,
+    kind: Kind,
+    sql: String,
+}
+
+impl ExportFormat {
+    pub const ALL: [Self; 4] = [Self::Csv, Self::Tsv, Self::Xlsx, Self::Json];
+
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Csv => "csv",
+            Self::Tsv => "tsv",
+            Self::Xlsx => "xlsx",
+            Self::Json => "json",
+        }
+    }
+
+    pub fn named(extension: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|format| format.extension().eq_ignore_ascii_case(extension))
+    }
+}
+
+impl Apps {
+    /// The file is whole, or is left as it was.
+    pub fn export_rows<'a>(
+        &self,
+        place: Place,
+        app: impl Into<Target<'a>>,
+        request: ExportRequest<'_>,
+    ) -> Result<ExportedRows> {
+        let by_extension = || ExportFormat::named(request.file.extension().map_or(Some("csv"), |name| name.to_str())?);
+        let format = match request.format.or_else(by_extension) {
+            Some(ExportFormat::Csv) => Format::Csv,
+            Some(ExportFormat::Tsv) => Format::Tsv,
+            Some(ExportFormat::Xlsx) => Format::Xlsx,
+            Some(ExportFormat::Json) => Format::Json,
+            None => return Err(Error::new(Code::Invalid, "End the file's name with .csv, .tsv, .xlsx or .json.")),
+        };
+        self.read(Caller::Person(place), app, "data:export", &json!(request.table), |running| {
+            write(running, request, format, &Job::new(self, request.job))
+        })
+    }
+}
+
+/// Every column, and then the tags. A reference has its key, for the way back, and beside it the name, for people.
+pub(super) fn columns(data: &Data, table: &Table) -> Vec<Exported> {
+    let own = |name: &str| format!("{}.{}", quote(&table.name), quote(name));
+    let mut taken: Vec<_> = table.column_names().chain(table.tags.iter().map(|tags| &*tags.name)).map(bare).collect();
+    let mut all = Vec::new();
+    for column in &table.columns {
+        all.push(Exported { header: column.name.clone(), kind: column.kind, sql: own(&column.name) });
+        let parent = column.references.as_ref().and_then(|parent| data.schema.table(parent));
+        let Some(parent) = parent.filter(|parent| !parent.name_column().key) else { continue };
+        let short = column.name.strip_suffix("_id").unwrap_or(&column.name);
+        let headers = [short.to_owned(), format!("{short}_name")];
+        if let Some(header) = headers.into_iter().find(|header| !taken.contains(&bare(header))) {
+            taken.push(bare(&header));
+            all.push(Exported { header, kind: parent.name_column().kind, sql: parent.name_of(&own(&column.name)) });
+        }
+    }
+    let tags = table.tags.iter().filter_map(|tags| {
+        Some(Exported { header: tags.name.clone(), kind: Kind::Tags, sql: tags.text(&own(&table.only_key()?.name)) })
+    });
+    all.extend(tags);
+    all
+}
+
+fn write(running: &Running, request: ExportRequest<'_>, format: Format, job: &Job<'_>) -> Result<ExportedRows> {
+    running.begin_call();
+    let (data, table, locale, file) = (&running.data, table(running, request.table)?, running.locale(), request.file);
+    let (columns, total) = (columns(data, table), super::count(data, table)?);
+    let mut builder = tempfile::Builder::new();
+    // As any new file would be, and not only the owner's.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let partial = builder.suffix(".partial").tempfile_in(file.with_file_name(""));
+    let partial = partial.map_err(|cause| Error::file("write", file)(cause.kind()))?;
+    let mut out = BufWriter::with_capacity(1 << 16, partial.as_file());
+    let headers: Vec<_> = columns.iter().map(|column| (column.header.clone(), cell_type(column.kind))).collect();
+    let settings = Settings { zone: locale.zone.clone(), decimals: locale.decimals() as u32 };
+    let mut writer = Writer::new(&mut out, format, &table.name, &headers, &settings)?;
+
+    let (mut folder, mut watch) = (Folder::beside(file), job.stage("Exporting"));
+    let list: Vec<_> = columns.iter().map(|column| column.sql.as_str()).collect();
+    let select =
+        format!("select {} from {} order by {}", list.join(", "), quote(&table.name), builtin::key_list(table));
+    let attached: Vec<_> =
+        (0..columns.len()).filter(|&at| request.attachments && columns[at].kind.is_attachment()).collect();
+    data.walk(&select, |row| {
+        if job.rows.get().is_multiple_of(256) && !watch(job.rows.get() as f32 / total as f32) {
+            return job.go_on();
+        }
+        job.count_row();
+        let mut paths = Vec::new();
+        for &at in &attached {
+            if let Ok(value) = row.get_ref(at)?.as_str() {
+                paths.push((at, folder.write(data, value)?));
+            }
+        }
+        let mut cells: Vec<_> =
+            columns.iter().enumerate().map(|(at, column)| cell(row.get_ref_unwrap(at), column.kind)).collect();
+        paths.iter().for_each(|(at, path)| cells[*at] = Value::Text(path));
+        writer.row(&cells)
+    })?;
+    writer.finish()?;
+    out.into_inner().map_err(Error::file("write", file))?.sync_all().map_err(Error::file("write", file))?;
+    partial.persist(file).map_err(|failure| Error::file("write", file)(failure.error))?;
+    let (path, attachments) = (file.display().to_string(), folder.written);
+    let folder = (attachments > 0).then(|| folder.path.display().to_string());
+    Ok(ExportedRows { path, rows: job.rows.get(), attachments, folder })
+}
+
+fn cell(value: ValueRef<'_>, kind: Kind) -> Value<'_> {
+    match (value, kind) {
+        (ValueRef::Null | ValueRef::Blob(_), _) => Value::Null,
+        (ValueRef::Integer(minor), Kind::Money) => Value::Money(minor),
+        (ValueRef::Integer(number), Kind::Boolean) => Value::Boolean(number != 0),
+        (ValueRef::Integer(number), _) => Value::Integer(number),
+        (ValueRef::Real(number), _) => Value::Real(number),
+        (ValueRef::Text(_), _) => {
+            let text = value.as_str().unwrap_or_default();
+            let typed = match kind {
+                Kind::Date => kind::date(text).map(Value::Date),
+                Kind::Datetime => text.parse().ok().map(Value::Datetime),
+                _ => None,
+            };
+            typed.unwrap_or(Value::Text(text))
+        }
+    }
+}

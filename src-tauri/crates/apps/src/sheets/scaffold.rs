@@ -1,0 +1,357 @@
+//! The source of an app that is made from a file. The engineer may see it, so of the file it holds only the names of
+//! sheets and columns, and the choices if the person shares them. Each is quoted for the language that it stands in.
+
+use serde_json::{Value, json};
+use whittle_sheets::{Book, Sheet};
+use whittle_store::{AppId, Code, Error, Result};
+
+use super::{book, names::Names, plan::one_line, types::*};
+use crate::{Kind, Source, data::tokens::literal, locale::label};
+
+const KINDS: [Kind; 10] = [
+    Kind::Text,
+    Kind::Markdown,
+    Kind::Link,
+    Kind::Integer,
+    Kind::Real,
+    Kind::Percent,
+    Kind::Money,
+    Kind::Boolean,
+    Kind::Date,
+    Kind::Datetime,
+];
+/// Words of a header whose numbers name things, and do not measure them.
+const NOT_MEASURES: [&str; 11] =
+    ["id", "no", "nr", "number", "code", "year", "zip", "postcode", "phone", "rank", "balance"];
+const MAX_SUMS: usize = 3;
+const FEW_ROWS: u64 = 40;
+const SAMPLE_ROWS: u8 = 3;
+
+pub(super) struct Design<'a> {
+    pub plan: &'a AppPlan,
+    pub tables: Vec<Table<'a>>,
+}
+
+pub(super) struct Table<'a> {
+    pub name: String,
+    pub sheet: &'a Sheet,
+    pub columns: Vec<Column<'a>>,
+    label: String,
+    /// Of its page. Its rows' pages are below `/slug`.
+    path: String,
+    slug: String,
+}
+
+pub(super) struct Column<'a> {
+    pub name: String,
+    pub header: &'a str,
+    label: String,
+    kind: Kind,
+    /// Only those that may be shared.
+    choices: Vec<&'a str>,
+    is_category: bool,
+}
+
+impl<'a> Design<'a> {
+    pub fn new(plan: &'a AppPlan, book: &'a Book) -> Result<Self> {
+        let invalid = |message: String| Error::new(Code::Invalid, message);
+        if iso_currency::Currency::from_code(&plan.currency).is_none() {
+            return Err(invalid(format!("“{}” is not a currency. Use an ISO 4217 code, such as EUR.", plan.currency)));
+        }
+        let (mut names, mut tables) = (Names::new("sheet")?, Vec::<Table<'a>>::new());
+        for table in plan.tables.iter().filter(|table| !table.skip) {
+            let (sheet, mut column_names) = (&book.sheets[book::sheet_at(book, &table.sheet)?], Names::new("column")?);
+            let mut columns = Vec::new();
+            for column in table.columns.iter().filter(|column| !column.skip) {
+                if !KINDS.contains(&column.kind) {
+                    return Err(invalid(format!("“{}” cannot be of that type. Make it text.", column.header)));
+                }
+                let header = &sheet.columns[book::header_at(sheet, &column.header)?].name;
+                let label = or_else(&column.label, header);
+                let is_category = column.kind == Kind::Text && !column.choices.is_empty();
+                let is_shared =
+                    plan.share_values && is_category && !column.choices.iter().any(|c| c.contains(char::is_control));
+                let choices = column.choices.iter().filter(|_| is_shared).map(String::as_str).collect();
+                columns.push(Column {
+                    name: column_names.give(&label),
+                    header,
+                    label,
+                    kind: column.kind,
+                    choices,
+                    is_category,
+                });
+            }
+            if columns.is_empty() {
+                continue;
+            }
+            let label = or_else(&table.label, &sheet.name);
+            let name = names.give(&label);
+            let slug = AppId::nearest(&name).to_string();
+            let is_fit = name.is_ascii()
+                && slug.starts_with(char::is_alphabetic)
+                && tables.iter().all(|other| other.slug != slug);
+            let slug = if is_fit { slug } else { format!("sheet{}", tables.len() + 1) };
+            let path = if tables.is_empty() { "/".into() } else { format!("/{slug}") };
+            tables.push(Table { name, sheet, columns, label, path, slug });
+        }
+        if tables.is_empty() {
+            return Err(invalid("Every column is skipped. Keep at least one.".into()));
+        }
+        Ok(Self { plan, tables })
+    }
+
+    pub fn source(&self) -> Result<Source> {
+        let each = |write: fn(&Table<'a>) -> String| self.tables.iter().map(write).collect::<Vec<_>>().join("\n");
+        let pages = each(Table::pages);
+        let chart = if self.tables.iter().any(|table| table.chart().is_some()) { "Chart, " } else { "" };
+        let files = [
+            ("app.toml", self.manifest()),
+            ("SPEC.md", format!("# {}\n\n{}\n\n{}", markdown(&self.name()), DESCRIPTION, each(Table::spec))),
+            ("migrations/001_tables.sql", each(Table::create)),
+            ("sample.sql", each(Table::sample)),
+            (
+                "app.tsx",
+                format!("import {{ {chart}Detail, page, Row, Stat, sql, Table }} from \"whittle\";\n\n{pages}"),
+            ),
+            ("examples.ts", format!("import {{ example, expect }} from \"whittle/test\";\n\n{}", each(Table::example))),
+        ];
+        Source::new(files.map(|(path, text)| (path.to_owned(), text)))
+    }
+
+    fn name(&self) -> String {
+        or_else(&self.plan.name, &self.tables[0].label)
+    }
+
+    fn manifest(&self) -> String {
+        let has = |kind| self.tables.iter().flat_map(|table| &table.columns).any(|column| column.kind == kind);
+        let icon = if has(Kind::Money) {
+            "wallet"
+        } else if has(Kind::Date) {
+            "calendar"
+        } else {
+            "list-checks"
+        };
+        // A JSON string with no control characters is a TOML string.
+        let (name, currency) = (json!(self.name()), &self.plan.currency);
+        format!("name = {name}\nicon = \"{icon}\"\ndescription = \"{DESCRIPTION}\"\ncurrency = \"{currency}\"\n")
+    }
+}
+
+const DESCRIPTION: &str = "Made from a spreadsheet.";
+
+impl Table<'_> {
+    fn create(&self) -> String {
+        let declare = |Column { name, kind, choices, .. }: &Column<'_>| {
+            let list: Vec<_> = choices.iter().map(|choice| literal(choice)).collect();
+            let check =
+                if list.is_empty() { String::new() } else { format!(" check ({name} in ({}))", list.join(", ")) };
+            format!(",\n  {name} {}{check}", kind.declaration())
+        };
+        format!(
+            "create table {} (\n  id integer primary key{}\n);\n",
+            self.name,
+            self.columns.iter().map(declare).collect::<String>()
+        )
+    }
+
+    fn sample(&self) -> String {
+        let row = |number: u8| {
+            let value = |column: &Column<'_>| match (column.kind, column.made_up(number)) {
+                (Kind::Date, _) => format!("date('now', '-{} days')", number * 20),
+                (_, Value::String(text)) => literal(&text),
+                (_, other) => other.to_string(),
+            };
+            format!("  ({})", self.columns.iter().map(value).collect::<Vec<_>>().join(", "))
+        };
+        let names: Vec<_> = self.columns.iter().map(|column| column.name.as_str()).collect();
+        let rows: Vec<_> = (1..=SAMPLE_ROWS).map(row).collect();
+        format!("insert into {} ({}) values\n{};\n", self.name, names.join(", "), rows.join(",\n"))
+    }
+
+    fn pages(&self) -> String {
+        let Self { name, slug, path, .. } = self;
+        let stat = |id: &str, label: &str, value: &str, format: &str| {
+            let label = attribute(label);
+            format!("      <Stat id=\"{id}\" label={label} query={{sql`select {value} from {name}`}}{format} />\n")
+        };
+        let mut stats = stat("count", "Rows", "count(*)", "");
+        for (at, column) in self.measures().iter().enumerate() {
+            let (word, value, format) = match column.kind {
+                Kind::Money => ("total", format!("coalesce(sum({}), 0)", column.name), "money"),
+                Kind::Percent => ("average", format!("avg({})", column.name), "percent"),
+                _ => ("average", format!("avg({})", column.name), "real"),
+            };
+            stats += &stat(
+                &format!("{word}-{}", at + 1),
+                &format!("{}, {word}", column.label),
+                &value,
+                &format!(" format=\"{format}\""),
+            );
+        }
+        let chart = self.chart().map_or_else(String::new, |(title, props)| {
+            format!("    <Chart id=\"chart\" title={} table=\"{name}\" {props} />\n", attribute(&title))
+        });
+        let code: String =
+            slug.split('-').enumerate().map(|(at, word)| if at == 0 { word.to_owned() } else { label(word) }).collect();
+        let settings: String = self.columns.iter().filter_map(Column::settings).collect();
+        let (mut head, mut shown) = (String::new(), String::new());
+        if !settings.is_empty() {
+            head += &format!("const {code}Columns = {{\n{settings}}} as const;\n\n");
+            shown += &format!(" columns={{{code}Columns}}");
+        }
+        // A name that ends like a reference's is not shown unasked.
+        if self.columns.iter().any(|column| column.name.ends_with("_id")) {
+            let names: Vec<_> = self.columns.iter().map(|column| format!("\"{}\"", column.name)).collect();
+            head += &format!("const {code}Shown = [{}];\n\n", names.join(", "));
+            shown += &format!(" show={{{code}Shown}}");
+        }
+        let order = self.day().map_or_else(String::new, |day| format!(" order=\"{} desc\"", day.name));
+        let title = json!(self.label);
+        format!(
+            r#"{head}export const {code}Page = page("{path}", {title}, () => (
+  <>
+    <Row>
+{stats}    </Row>
+{chart}    <Table id="rows" table="{name}"{order}{shown} link="/{slug}/:id" editable />
+  </>
+));
+
+export const {code}Row = page("/{slug}/:id", {title}, ({{ id }}) => (
+  <Detail id="row" table="{name}" row={{id}}{shown} editable then="{path}" />
+));
+"#
+        )
+    }
+
+    /// Its title and props: over time if there is a date, else by category, else by row if there are few.
+    fn chart(&self) -> Option<(String, String)> {
+        let measures = self.measures();
+        let money: Vec<_> = measures.iter().filter(|column| column.kind == Kind::Money).collect();
+        let is_few = self.sheet.rows <= FEW_ROWS;
+        let (what, y) = match (&money[..], measures.first()) {
+            ([first, second, ..], _) => (
+                format!("{} and {}", first.label, second.label),
+                format!(r#" y={{["{}", "{}"]}}"#, first.name, second.name),
+            ),
+            ([only], _) => (only.label.clone(), format!(r#" y="{}""#, only.name)),
+            ([], Some(first)) => {
+                let format = if first.kind == Kind::Percent { r#" format="percent""# } else { "" };
+                (first.label.clone(), format!(r#" y="{}" aggregate="avg"{format}"#, first.name))
+            }
+            ([], None) => ("Rows".to_owned(), String::new()),
+        };
+        if let Some(Column { name, .. }) = self.day() {
+            return Some(match (money.is_empty() && !measures.is_empty(), is_few) {
+                (true, true) => (what, format!(r#"type="line" x="{name}"{y}"#)),
+                (true, false) => {
+                    (format!("{what}, monthly average"), format!(r#"type="line" x="{name}" by="month"{y}"#))
+                }
+                (false, _) => (format!("{what} by month"), format!(r#"type="bar" x="{name}" by="month"{y}"#)),
+            });
+        }
+        let named = || self.columns.iter().find(|column| column.kind == Kind::Text && is_few && !measures.is_empty());
+        let x = self.columns.iter().find(|column| column.is_category).or_else(named)?;
+        Some((format!("{what} by {}", x.label), format!(r#"type="bar" x="{}"{y}"#, x.name)))
+    }
+
+    fn day(&self) -> Option<&Column<'_>> {
+        self.columns.iter().find(|column| matches!(column.kind, Kind::Date | Kind::Datetime))
+    }
+
+    /// Money first.
+    fn measures(&self) -> Vec<&Column<'_>> {
+        let measures = |column: &&Column<'_>| {
+            column.kind.is_number() && !column.name.split('_').any(|word| NOT_MEASURES.contains(&word))
+        };
+        let mut all: Vec<_> = self.columns.iter().filter(measures).collect();
+        all.sort_by_key(|column| column.kind != Kind::Money);
+        all.truncate(MAX_SUMS);
+        all
+    }
+
+    fn example(&self) -> String {
+        let field = |column: &Column<'_>| format!("    {}: {},\n", key(&column.name), column.made_up(1));
+        let total =
+            self.measures().first().filter(|column| column.kind == Kind::Money).map_or_else(String::new, |column| {
+                format!("  expect(page.value(\"total-1\")).toBe({});\n", column.made_up(1))
+            });
+        format!(
+            r#"example({}, (app) => {{
+  const row = {{
+{}  }};
+  const page = app.page("{}");
+  page.submit("rows", row);
+  expect(page.rows("rows")).toMatchObject([row]);
+  expect(page.value("count")).toBe(1);
+{total}}});
+"#,
+            json!(format!("a row added to {} is listed and counted", self.label)),
+            self.columns.iter().take(8).map(field).collect::<String>(),
+            self.path
+        )
+    }
+
+    fn spec(&self) -> String {
+        let column = |column: &Column<'_>| {
+            let choices: Vec<_> = column.choices.iter().map(|choice| markdown(choice)).collect();
+            let kind = if choices.is_empty() {
+                column.kind.declaration().into()
+            } else {
+                format!("one of {}", choices.join(", "))
+            };
+            format!("- {} (`{}`): {kind}\n", markdown(&column.label), column.name)
+        };
+        let chart =
+            self.chart().map_or_else(String::new, |(title, _)| format!(" Its chart shows {}.", markdown(&title)));
+        format!(
+            "## {}\n\nThe page `{}` counts and lists the table `{}`, with search and forms to add, edit and delete.{chart} \
+             Each row has a page of its own. Every field may be blank.\n\n{}",
+            markdown(&self.label),
+            self.path,
+            self.name,
+            self.columns.iter().map(column).collect::<String>()
+        )
+    }
+}
+
+impl Column<'_> {
+    /// Its line in `columns`, where its name does not say it all.
+    fn settings(&self) -> Option<String> {
+        let label = (label(&self.name) != self.label).then(|| format!("label: {}", json!(self.label)));
+        let format = (self.kind == Kind::Percent).then(|| "format: \"percent\"".to_owned());
+        let all: Vec<_> = label.into_iter().chain(format).collect();
+        (!all.is_empty()).then(|| format!("  {}: {{ {} }},\n", key(&self.name), all.join(", ")))
+    }
+
+    fn made_up(&self, number: u8) -> Value {
+        match self.kind {
+            _ if !self.choices.is_empty() => json!(self.choices[usize::from(number - 1) % self.choices.len()]),
+            Kind::Integer => json!(number * 4),
+            Kind::Real => json!(f64::from(number) + 0.5),
+            Kind::Percent => json!(f64::from(number) / 4.0),
+            Kind::Money => json!(u32::from(number) * 1250),
+            Kind::Boolean => json!(number % 2 == 1),
+            Kind::Date => json!(format!("2027-0{number}-10")),
+            Kind::Datetime => json!(format!("2027-0{number}-10T09:00:00Z")),
+            Kind::Link => json!(format!("https://example.com/{number}")),
+            _ => json!(format!("{} {number}", self.label)),
+        }
+    }
+}
+
+fn or_else(text: &str, other: &str) -> String {
+    Some(one_line(text)).filter(|text| !text.is_empty()).unwrap_or_else(|| one_line(other))
+}
+
+fn key(name: &str) -> String {
+    if name.is_ascii() { name.to_owned() } else { json!(name).to_string() }
+}
+
+/// JSX reads `&amp;` in a plain attribute, and no backslash.
+fn attribute(text: &str) -> String {
+    if text.contains(['"', '\\', '&']) { format!("{{{}}}", json!(text)) } else { json!(text).to_string() }
+}
+
+fn markdown(text: &str) -> String {
+    text.chars().flat_map(|c| "\\`*_[]<>#&|!~".contains(c).then_some('\\').into_iter().chain([c])).collect()
+}

@@ -1,0 +1,94 @@
+use serde_json::json;
+use whittle_apps::{
+    Kind, Source,
+    sheets::{AppFromFile, AppPlan, SheetLayout},
+};
+use whittle_gate::Place;
+
+use super::problems;
+use crate::support::{World, assert_has};
+
+fn make(world: &World, name: &str, text: &str, correct: impl FnOnce(&mut AppPlan)) -> AppFromFile {
+    let file = world.file(name, text);
+    let mut plan = world.apps.plan_app(Place::CommandLine, &file, SheetLayout::default(), None).unwrap();
+    correct(&mut plan);
+    world.apps.create_from_file(Place::CommandLine, Some(world.id.clone()), &file, &plan, None).unwrap()
+}
+
+fn all_source(world: &World) -> String {
+    Source::read(&world.app_folder().join("draft")).unwrap().files().map(|(_, text)| text).collect()
+}
+
+fn marked() -> String {
+    let rows: String = (0..30)
+        .map(|row| format!("2026-03-{:02},MARKER {row},MARKER{},€7{row}31.77\n", row % 28 + 1, ["a", "b'"][row % 2]))
+        .collect();
+    format!("MARKER title\n\nDate,Payee,Kind,Amount\n{rows}")
+}
+
+#[test]
+fn a_file_becomes_an_app_with_its_rows_a_chart_and_a_remembered_mapping() {
+    let world = World::empty();
+    let made = make(&world, "my-bank.csv", &marked(), |plan| plan.tables[0].columns[1].label = "Who".into());
+    assert_eq!(made.app.unwrap().name, "My bank");
+    assert_eq!(world.select("select who, amount from my_bank where id = 1"), json!([["MARKER 0", 703_177]]));
+    assert_has(world.text("/"), "Amount by month");
+    assert_has(world.text("/my-bank/1"), "€7,031.77");
+    assert_eq!(world.import_text("my_bank", &(marked() + "2026-04-01,New,MARKERa,€1.00\n")), [1, 30, 0]);
+    assert_eq!(world.select("select who from my_bank where id = 31"), json!([["New"]]));
+}
+
+#[test]
+fn no_value_reaches_the_source_without_a_yes_and_then_only_the_choices() {
+    let world = World::empty();
+    make(&world, "bank.csv", &marked(), |_| {});
+    let source = all_source(&world);
+    assert!(source.contains("create table bank") && !source.contains("MARKER") && !source.contains("3177"), "{source}");
+
+    let world = World::empty();
+    make(&world, "bank.csv", &marked(), |plan| plan.share_values = true);
+    let source = all_source(&world);
+    assert_has(&source, "check (kind in ('MARKERa', 'MARKERb'''))");
+    assert!(!source.contains("MARKER "));
+}
+
+#[test]
+fn any_header_stays_text_and_is_kept_as_its_label() {
+    let world = World::empty();
+    let headers = [
+        "Order",
+        "order",
+        "ID",
+        "Shop ID",
+        "書名",
+        "`${fail(1)}`",
+        "a\"); drop table x; --",
+        "</Table>{&amp;\\",
+        "__proto__",
+        "constructor",
+    ];
+    let quoted = headers.map(|header| format!("\"{}\"", header.replace('"', "\"\""))).join(",");
+    let text = format!("{quoted}\n1,2,3,4,本,5,6,7,8,9\n2,3,4,5,灯,6,7,8,9,10\n");
+    let made = make(&world, "select.csv", &text, |plan| plan.name = "A \"name\"\n\\ x = 1".into());
+    assert_eq!(made.app.unwrap().name, "A \"name\" \\ x = 1");
+    let page = world.text("/");
+    headers.iter().for_each(|header| assert_has(&page, header));
+}
+
+#[test]
+fn every_kind_of_column_makes_an_app_that_passes_its_check() {
+    let world = World::empty();
+    let text = "When,Share,Site,Done,Weight,Notes\n2026-03-02 10:00,25%,https://example.com/a,yes,1.5,a\n2026-03-03 11:00,50%,https://example.com/b,no,2.5,b\n";
+    make(&world, "日記.csv", text, |plan| plan.tables[0].columns[5].kind = Kind::Markdown).app.unwrap();
+    assert_has(world.text("/"), "37.5%");
+}
+
+#[test]
+fn a_cell_that_does_not_fit_its_corrected_type_leaves_no_app_behind() {
+    let world = World::empty();
+    let made =
+        make(&world, "a.csv", "Name,Size\nA,1\nB,large\n", |plan| plan.tables[0].columns[1].kind = Kind::Integer);
+    assert_has(&problems(&made.imports[0])[0], "3 Size: “large”");
+    assert!(made.app.is_none() && world.apps.list().unwrap().is_empty() && !world.app_folder().exists());
+    assert!(make(&world, "a.csv", "Name,Size\nA,1\nB,large\n", |_| {}).app.is_some());
+}

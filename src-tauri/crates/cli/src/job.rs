@@ -1,0 +1,76 @@
+//! Running a long command: its progress on a terminal, and Ctrl-C to stop it.
+
+use std::{
+    io::{self, IsTerminal, Write},
+    sync::{
+        Arc, Mutex,
+        atomic::{AtomicBool, Ordering},
+    },
+    thread,
+    time::SystemTime,
+};
+
+use whittle_api::{Client, Command, Subscription, commands::JobStop, wire::Channel};
+use whittle_store::{Change, Code, Error, Result, Root};
+
+use crate::launch::reach;
+
+const CLEAR_LINE: &str = "\r\x1b[K";
+
+pub(crate) struct Job {
+    host: Client,
+    id: String,
+    /// Whether a command is under way, and so may be drawn.
+    running: Arc<Mutex<bool>>,
+}
+
+impl Job {
+    pub fn open(root: &Root) -> Result<Self> {
+        let host = reach(root)?;
+        let id = format!("{}-{}", std::process::id(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos());
+        let (job, own_root, asked) = (id.clone(), root.clone(), AtomicBool::new(false));
+        let stop = move || {
+            // The second time, the person does not want to wait.
+            if asked.swap(true, Ordering::Relaxed) {
+                std::process::exit(1);
+            }
+            if let Ok(Some(mut host)) = Client::connect(&own_root, Channel::User) {
+                let _ = host.call(JobStop { job: job.clone() });
+            }
+        };
+        ctrlc::set_handler(stop)
+            .map_err(|cause| Error::new(Code::Internal, format!("Could not listen for Ctrl-C: {cause}.")))?;
+        let running = Arc::<Mutex<bool>>::default();
+        if io::stderr().is_terminal() {
+            let (changes, id, running) = (Subscription::open(root)?, id.clone(), running.clone());
+            thread::spawn(move || changes.for_each(|change| draw(&change, &id, &running)));
+        }
+        Ok(Self { host, id, running })
+    }
+
+    pub fn call<C: Command>(&mut self, command: impl FnOnce(Option<String>) -> C) -> Result<C::Output> {
+        self.set_running(true);
+        let outcome = self.host.call(command(Some(self.id.clone())));
+        self.set_running(false);
+        outcome
+    }
+
+    fn set_running(&self, now: bool) {
+        if io::stderr().is_terminal()
+            && let Ok(mut running) = self.running.lock()
+        {
+            *running = now;
+            let _ = io::stderr().write_all(CLEAR_LINE.as_bytes());
+        }
+    }
+}
+
+fn draw(change: &Change, id: &str, running: &Mutex<bool>) {
+    if let (Change::Progress { job, doing, rows, percent }, Ok(running)) = (change, running.lock())
+        && job == id
+        && *running
+    {
+        let rows = if *rows > 0 { format!(", {rows} rows") } else { String::new() };
+        let _ = write!(io::stderr(), "{CLEAR_LINE}{doing}: {percent}%{rows}");
+    }
+}
