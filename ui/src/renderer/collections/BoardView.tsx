@@ -102,9 +102,9 @@ function Lane({ node, group, children }: { node: BoardNode; group: EntryGroup; c
         <h3 className={group.value === null ? "clip soft" : "clip"}>{label}</h3>
         <span className="faint digits">{total.toLocaleString(locale)}</span>
         <span className="grow" />
-        {sum && <span className="faint digits lane-sum">{sum}</span>}
         {create && <IconButton label={create.label} icon={Plus} onClick={() => perform(create)} />}
       </header>
+      {sum && <p className="faint digits lane-sum">{sum}</p>}
       <div className="lane-cards">{children}</div>
     </section>
   );

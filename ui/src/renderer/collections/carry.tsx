@@ -122,7 +122,9 @@ function useFocusKeptOnEntries(root: { current: HTMLElement | null }) {
   const key = document.activeElement?.closest<HTMLElement>("[data-entry]")?.dataset.entry;
   useLayoutEffect(() => {
     if (key === undefined || document.activeElement !== document.body) return;
-    root.current?.querySelector<HTMLElement>(`[data-entry="${CSS.escape(key)}"] .entry-opener`)?.focus();
+    root.current
+      ?.querySelector<HTMLElement>(`[data-entry="${CSS.escape(key)}"] .entry-opener`)
+      ?.focus({ focusVisible: true });
   });
 }
 

@@ -24,8 +24,10 @@ use crate::{
     view::{Action, Collection, Entry, Node, Object, Row, Span, Wanted},
 };
 
-/// How many of the entries that begin on one day come with a month or a week.
-const FIRST_OF_A_DAY: u32 = 20;
+/// How many of the entries that begin on one day come with a month, with a week, and with either on paper.
+const IN_A_MONTH: u32 = 6;
+const IN_A_WEEK: u32 = 20;
+const ON_PAPER: u32 = 50;
 
 #[derive(Deserialize)]
 pub(super) struct Props {
@@ -115,7 +117,11 @@ impl Props {
             let (name, total) = (tally[0].as_str().unwrap_or_default().to_owned(), count(&tally[1]));
             found.total += total;
             if total > most {
-                found.rows.extend(lister.first(&within.and(&format!("{day} = ?"), [tally[0].clone()]), most)?);
+                let mut busy = within.and(&format!("{day} = ?"), [tally[0].clone()]);
+                if lister.stated_kind(ends.0) == Some(Kind::Datetime) {
+                    busy.sql += &format!(" order by {start}");
+                }
+                found.rows.extend(lister.first(&busy, most)?);
                 found.unsent.insert(name, total - most);
                 quiet = quiet.and(&format!("{day} != ?"), [tally[0].clone()]);
             }
@@ -194,7 +200,12 @@ impl Collects for Props {
             typed: Vec::new(),
         };
         let Some((lister, ends, mover)) = self.lister(app)? else { return Ok(Node::Calendar(calendar)) };
-        let most = wanted.limit("", if span == Span::Day { MOST_ROWS } else { FIRST_OF_A_DAY });
+        let most = match span {
+            Span::Day => MOST_ROWS,
+            _ if wanted.all => ON_PAPER,
+            Span::Week => IN_A_WEEK,
+            Span::Month => IN_A_MONTH,
+        };
         let Found { rows, total, unsent } = self.between(&lister, &ends, [from, to], most)?;
         let apart: Vec<_> = ends.1.into_iter().chain([ends.0]).collect();
         calendar.collection = Collection { total, movable: mover.is_some(), ..lister.collection(&apart, None)? };
@@ -207,7 +218,7 @@ impl Collects for Props {
         for entry in lister.entries(rows, &calendar.collection, &mut Keys::default()) {
             let start = &entry.row.values[&self.date];
             let Some(first) = day_of(start, &locale) else { continue };
-            let last = self.end.as_ref().and_then(|end| day_of(&entry.row.values[end], &locale));
+            let last = self.end.as_ref().and_then(|end| last_day(&entry.row.values[end], &locale));
             let time =
                 start.as_str().and_then(moment).map(|at| locale.zone.to_datetime(at).strftime("%H:%M").to_string());
             let last = last.unwrap_or(first).max(first).to_string();
@@ -255,6 +266,14 @@ fn moment(text: &str) -> Option<Timestamp> {
 fn day_of(value: &Value, locale: &Locale) -> Option<Date> {
     let text = value.as_str()?;
     moment(text).map(|moment| locale.zone.to_datetime(moment).date()).or_else(|| kind::date(text.get(..10)?))
+}
+
+/// What ends at midnight is not on the day that then begins.
+fn last_day(end: &Value, locale: &Locale) -> Option<Date> {
+    match end.as_str().and_then(moment) {
+        Some(end) => Some(locale.zone.to_datetime(end.checked_sub(1.second()).ok()?).date()),
+        None => day_of(end, locale),
+    }
 }
 
 /// The first and last day in view.

@@ -135,8 +135,8 @@ fn many_rows_come_a_few_at_a_time_up_to_a_limit() {
     assert_has(ask("list", Wanted::default()), "… and 1153 more");
     assert_has(ask("list", Wanted { search: "chore 1200".into(), ..Wanted::default() }), "- Chore 1200");
     let month = calendar(ask("days", Wanted::default()));
-    assert_eq!((month.entries.len(), month.unsent["2027-03-05"]), (21, 1180));
-    assert_eq!(month.entries[20].entry.row.values["title"], "Menu");
+    assert_eq!((month.entries.len(), month.unsent["2027-03-05"]), (7, 1194));
+    assert_eq!(month.entries[6].entry.row.values["title"], "Menu");
 }
 
 #[test]
@@ -224,4 +224,11 @@ fn a_wrong_prop_fails_the_check_with_the_fix_though_there_are_no_rows() {
     ] {
         assert_has(World::empty().apps.check(&source(schema, &code(operation, page))), fix);
     }
+}
+
+#[test]
+fn an_evening_that_ends_at_midnight_takes_one_day() {
+    let query = "select 'Party' as name, '2027-03-06T01:00:00Z' as starts, '2027-03-06T05:00:00Z' as ends";
+    let world = world(&format!(r#"<Calendar id="it" query={{sql`{query}`}} date="starts" end="ends" />"#));
+    assert_eq!(first(&world).to_string(), "2027-03-05: Party\n");
 }
