@@ -19,7 +19,7 @@ import { useGestures } from "./useGestures";
 import { useLines } from "./useLines";
 import type { Picked } from "./usePicked";
 import { useViewport } from "./useViewport";
-import { actionsWidth, CHECKBOX_WIDTH, isNumber, tracksOf } from "./widths";
+import { actionsWidth, CHECKBOX_WIDTH, tracksOf } from "./widths";
 
 /** `children` stand in for the lines where nothing matches. */
 type Props = { source: Source; picked: Picked; waiting: boolean; children: ReactNode };
@@ -32,7 +32,7 @@ export function Grid({ source, picked, waiting, children }: Props) {
   const order = JSON.stringify([source.path, search, filters, sort, group?.column, group?.by, group?.collapsed]);
   const hasTotals = first.lines > 0 && Object.keys(totals).length > 0;
   const fixedRows = hasTotals ? 2 : 1;
-  const { ref, view, span, pageLines, onScroll, show } = useViewport(table.id, order, first.lines, fixedRows);
+  const { ref, view, width, span, pageLines, onScroll, show } = useViewport(table.id, order, first.lines, fixedRows);
   const { drawn, complete, failure, retry } = useLines(source, span);
   const rows = drawn.lines.flatMap(({ row }) => row ?? []);
   useEffect(() => rows.forEach(picked.refresh));
@@ -63,10 +63,10 @@ export function Grid({ source, picked, waiting, children }: Props) {
   return (
     <>
       {failure && <Fault app={source.target.app} failure={failure} retry={retry} />}
-      <div className="card around-scroller grid-card">
+      <div className="card around-scroller grid-card" data-waiting={waiting || undefined}>
         <div
           ref={ref}
-          className="grid"
+          className={layout.minWidth > width ? "grid overflows" : "grid"}
           style={{ scrollPaddingRight: actions }}
           role="grid"
           tabIndex={0}
@@ -136,23 +136,24 @@ function Tally({ source, sheet, range }: { source: Source; sheet: Sheet; range: 
       // A held key or a drag passes through many ranges.
       await new Promise((waited) => setTimeout(waited, 120));
       signal.throwIfAborted();
-      return sumOf(await rowsBetween(source, top, bottom + 1), columns, locale, currency) ?? null;
+      const rows = await rowsBetween(source, top, bottom + 1);
+      return { rows: rows.length, figures: sumOf(rows, columns, locale, currency) };
     },
-    enabled: bottom - top < MOST_ROWS && columns.some(({ column }) => isNumber(column)),
+    enabled: bottom - top < MOST_ROWS,
     gcTime: 0,
   });
   return (
     <p className="grid-tally digits" role="status">
       <span>
-        {counted(bottom - top + 1, "row", locale)} × {counted(columns.length, "column", locale)}
+        {counted(data?.rows ?? bottom - top + 1, "row", locale)} × {counted(columns.length, "column", locale)}
       </span>
-      {data && (
+      {data?.figures && (
         <>
           <span>
-            Average <strong>{data.average}</strong>
+            Average <strong>{data.figures.average}</strong>
           </span>
           <span>
-            Sum <strong>{data.sum}</strong>
+            Sum <strong>{data.figures.sum}</strong>
           </span>
         </>
       )}

@@ -3,7 +3,8 @@
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { useMutation } from "@tanstack/react-query";
 import { Pencil, Trash2, X } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Action, FormField, Row } from "../../api/bindings";
 import { Button, IconButton } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
@@ -48,6 +49,7 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
   const { table } = useTable();
   const { submitMany } = useEdits();
   const [job, setJob] = useState<Job | null>(null);
+  const ref = useRef<HTMLDivElement>(null);
   const { sample, count } = picked;
 
   const run = async ({ deed, parts }: Job, edits: TypedFields) => {
@@ -55,9 +57,10 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
       const { operation, input, then } = action;
       return { name, submission: { operation, input, typed: typedOf(action, edits), then } };
     });
+    const grid = ref.current?.closest(".table")?.querySelector<HTMLElement>(".grid");
     await submitMany(deed.done, submissions);
-    end();
-    picked.setAll(false);
+    flushSync(() => picked.setAll(false));
+    grid?.focus({ preventScroll: true });
   };
   const begin = useMutation({
     async mutationFn(deed: Deed) {
@@ -75,7 +78,6 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
     },
     onError: (failure) => toastFailure(target.app, failure),
   });
-  const end = () => setJob(null);
   const button = (deed: Deed) => ({
     busy: begin.isPending && begin.variables.label === deed.label,
     onClick: () => begin.isPending || begin.mutate(deed),
@@ -84,7 +86,7 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
   const labels = new Set(sample.flatMap((row) => row.actions.map(({ label }) => label)));
   const fields = sample.find((row) => row.edit)?.edit?.fields ?? [];
   return (
-    <div className="grow line wrap selection-bar" role="toolbar" aria-label="Selected rows">
+    <div ref={ref} className="grow line selection-bar" role="toolbar" aria-label="Selected rows">
       <IconButton label="Select none" icon={X} onClick={() => picked.setAll(false)} />
       <strong className="digits" role="status">
         {count.toLocaleString(locale)} selected
@@ -114,7 +116,7 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
           Delete {counted(count, "row", locale)}
         </Button>
       )}
-      {job && <ManyForm job={job} onRun={(edits) => run(job, edits)} onClose={end} />}
+      {job && <ManyForm job={job} onRun={(edits) => run(job, edits)} onClose={() => setJob(null)} />}
     </div>
   );
 }

@@ -38,8 +38,6 @@ export function tooMany(locale: string): Failure {
 
 /** The rows on the lines from `start` up to `end`. */
 export async function rowsBetween(source: Source, start: number, end: number): Promise<Row[]> {
-  const first = linesOf(source.first, 0);
-  if (end <= first.length) return first.slice(start, end).flatMap(({ row }) => row ?? []);
   const rows: Row[] = [];
   for (let offset = start; offset < end; offset += MOST_AT_ONCE)
     rows.push(...(await command("rows", request(source, offset, Math.min(MOST_AT_ONCE, end - offset)))).rows);
@@ -50,12 +48,7 @@ export async function rowsBetween(source: Source, start: number, end: number): P
 export function allRows(source: Source): Promise<Row[]> {
   const { arrangement, first } = source;
   if (first.rows.length === first.total) return Promise.resolve(first.rows);
-  const ungrouped = {
-    ...source,
-    arrangement: { ...arrangement, group: null },
-    first: { ...first, rows: [], groups: [] },
-  };
-  return rowsBetween(ungrouped, 0, first.total);
+  return rowsBetween({ ...source, arrangement: { ...arrangement, group: null } }, 0, first.total);
 }
 
 /** Tells a row from the others, also after it has been edited or has moved. */

@@ -67,6 +67,10 @@ export function useCells(sheet: Sheet) {
   };
   const send = (action: Action, name: string, typed: Typed) => submit.mutateAsync({ action, typed: { [name]: typed } });
 
+  /** Saves a value that needs no editor. */
+  const set = (action: Action, name: string, typed: Typed) =>
+    send(action, name, typed).catch((failure) => toastFailure(target.app, failure));
+
   /** Whether the cell can be edited. A checkbox is ticked at once. The editor has the focus when this returns. */
   const beginEdit = (at: Cursor, refused?: Edit["refused"]) => {
     const began = tabbedFrom.current;
@@ -80,7 +84,7 @@ export function useCells(sheet: Sheet) {
     const [action, field] = [row?.edit, row && column && fieldOf(row, column)];
     if (!row || !column || !cell || !action || !field) return false;
     if (field.kind !== "boolean") flushSync(() => setEdit({ at, action, field, cell, refused }));
-    else send(action, field.name, `${!isTicked(row, column)}`).catch((failure) => toastFailure(target.app, failure));
+    else void set(action, field.name, `${!isTicked(row, column)}`);
     return true;
   };
   const cancelEdit = () => {
@@ -117,6 +121,7 @@ export function useCells(sheet: Sheet) {
     moveTo,
     tab,
     edit,
+    set,
     beginEdit,
     saveEdit,
     cancelEdit,

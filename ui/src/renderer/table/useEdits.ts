@@ -31,7 +31,8 @@ export function useEdits() {
       const news = [
         changed > 0 && `${text ? "Pasted into" : "Cleared cells in"} ${rows(changed)}.`,
         added > 0 && `Added ${rows(added)}.`,
-        skipped.length > 0 && `${skipped.join(", ")} cannot be edited, and ${skipped[1] ? "were" : "was"} left out.`,
+        skipped.length > 0 &&
+          `${skipped.join(", ")} cannot be changed this way, and ${skipped[1] ? "were" : "was"} left out.`,
       ];
       await announce(news.filter(Boolean).join(" ") || "There was nothing to paste.", edited);
     },

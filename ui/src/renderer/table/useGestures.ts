@@ -2,6 +2,7 @@
 
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useRef } from "react";
 import type { RowGroup } from "../../api/bindings";
+import { matches } from "../../kit/shortcuts";
 import { go, pageOf } from "../../shell/navigation";
 import { toastFailure } from "../faults";
 import { usePage } from "../page";
@@ -85,26 +86,31 @@ export function useGestures(source: Source, sheet: Sheet, cells: Cells, picked: 
     if (cursor.line === HEADINGS && !mod && onHeadingKey(event)) return true;
     const to = moved(cursor, key, mod, size);
     if (to) moveTo(to, shiftKey);
-    else if (mod && key === "c") clipboard.copy();
-    else if (mod && key === "a" && size.checkboxes) picked.setAll(true);
-    else if (mod && key === "a") cells.selectAll();
+    else if (matches("mod+c", event)) clipboard.copy();
+    else if (matches("mod+a", event) && size.checkboxes) picked.setAll(true);
+    else if (matches("mod+a", event)) cells.selectAll();
     else if (mod) return false;
     else if (key === "Tab") return working.current && cells.tab(cursor, shiftKey ? -1 : 1);
     else if (["Enter", "F2", " ", "Delete", "Backspace"].includes(key) && cursor.line !== HEADINGS) onLineKey(event);
     else return false;
     return true;
   };
-  /** A character opens the editor, whose input then receives it. */
+  /** A character opens the editor, whose input then receives it. A digit is a whole rating. */
   const typeOver = (event: KeyboardEvent) => {
     const [row, column] = [lineAt(cursor.line)?.row, columns[cursor.column]];
     const field = row && column && fieldOf(row, column);
-    if (field && field.kind !== "boolean" && cells.beginEdit(cursor)) event.stopPropagation();
+    if (!row?.edit || !field || field.kind === "boolean") return;
+    event.stopPropagation();
+    if (field.kind === "rating" && /\d/.test(event.key)) void cells.set(row.edit, field.name, event.key);
+    else cells.beginEdit(cursor);
   };
 
   return {
     onKeyDown(event: KeyboardEvent) {
       const { key, target: from } = event;
       if (key === "Escape" && grid.current?.contains(from as Node)) {
+        // A dialog around the table closes only once there is nothing left to let go of.
+        if (from !== grid.current || isMany(range) || picked.count > 0) event.preventDefault();
         if (from !== grid.current) grid.current.focus({ preventScroll: true });
         else if (isMany(range)) moveTo(cursor);
         else picked.setAll(false);

@@ -41,41 +41,48 @@ export function useSource(table: Table, wanted: Arrangement) {
 export type Drawn = Span & { lines: Line[]; base: number };
 
 export function useLines(source: Source, span: Span) {
-  const { start, end } = span;
   const first = linesOf(source.first, 0);
+  const total = source.first.lines;
   const queryOf = (block: number) => ({ ...ask("rows", request(source, block * BLOCK)), gcTime: KEPT_MS });
-  const isFetched = (block: number) =>
-    block >= 0 &&
-    first.length < Math.min((block + 1) * BLOCK, source.first.lines) &&
-    block * BLOCK < source.first.lines;
-  const blocksFrom = (from: number, to: number) => Array.from({ length: to - from + 1 }, (_, step) => from + step);
-  const [top, bottom] = [Math.floor(start / BLOCK), Math.floor(Math.max(start, end - 1) / BLOCK)];
-
-  const inView = blocksFrom(top, bottom).flatMap((block) => {
-    const offset = block * BLOCK;
-    const rows = isFetched(block) ? cache.getQueryData(queryOf(block).queryKey) : undefined;
-    const lines = rows ? linesOf(rows, offset) : first.slice(offset, offset + BLOCK);
-    return lines.slice(Math.max(0, start - offset), end - offset);
-  });
-  const complete = inView.length === end - start;
+  /** Whether the block has any line that the first ones lack. */
+  const isFetched = (block: number) => Math.max(first.length, block * BLOCK) < Math.min((block + 1) * BLOCK, total);
+  /** Nothing unless they have all come. */
+  const linesIn = ({ start, end }: Span) => {
+    const lines = blocksOf({ start, end }, 0).flatMap((block) => {
+      const offset = block * BLOCK;
+      const rows = isFetched(block) ? cache.getQueryData(queryOf(block).queryKey) : undefined;
+      const all = rows ? linesOf(rows, offset) : first.slice(offset, offset + BLOCK);
+      return all.slice(Math.max(0, start - offset), end - offset);
+    });
+    return lines.length === end - start ? lines : undefined;
+  };
+  const inView = linesIn(span);
 
   // Neighbours are fetched only once the person has stayed for what is in view.
-  const ahead = complete ? BLOCKS_AHEAD : 0;
-  const wanted = blocksFrom(top - ahead, bottom + ahead).filter(isFetched);
-  const [asked, setAsked] = useState(wanted);
-  const queries = useQueries({ queries: asked.map(queryOf) });
+  const wanted = blocksOf(span, inView ? BLOCKS_AHEAD : 0).filter(isFetched);
+  const [asked, setAsked] = useState({ blocks: wanted, span, missing: !inView });
+  const queries = useQueries({ queries: asked.blocks.map(queryOf) });
   const fetching = queries.some((query) => query.isFetching);
   useEffect(() => {
-    if (!fetching && !same(asked, wanted)) setAsked(wanted);
+    if (!fetching && !same(asked.blocks, wanted)) setAsked({ blocks: wanted, span, missing: !inView });
   });
 
   const last = useRef<Drawn>(undefined);
-  const before = last.current ?? { start: 0, end: end - start, shift: 0, lines: first.slice(0, BLOCK), base: 0 };
-  const jumped = start >= before.end || end <= before.start;
-  const drawn = complete ? { ...span, lines: inView, base: before.base + (jumped ? start - before.start : 0) } : before;
+  const before = last.current ?? { start: 0, end: BLOCK, shift: 0, lines: first.slice(0, BLOCK), base: 0 };
+  const drawnAt = (at: Span, lines: Line[] | undefined) => {
+    const jumped = at.start >= before.end || at.end <= before.start;
+    return lines && { ...at, lines, base: before.base + (jumped ? at.start - before.start : 0) };
+  };
+  // A drag has always gone further by the time an answer comes, so the place that it passed is shown meanwhile.
+  const drawn = drawnAt(span, inView) ?? drawnAt(asked.span, asked.missing ? linesIn(asked.span) : undefined) ?? before;
   useLayoutEffect(() => {
     last.current = drawn;
   });
   const failed = queries.find((query) => query.error);
-  return { drawn, complete, failure: failed?.error, retry: failed?.refetch };
+  return { drawn, complete: !!inView, failure: failed?.error, retry: failed?.refetch };
+}
+
+function blocksOf({ start, end }: Pick<Span, "start" | "end">, around: number): number[] {
+  const [top, bottom] = [Math.floor(start / BLOCK) - around, Math.floor(Math.max(start, end - 1) / BLOCK) + around];
+  return Array.from({ length: bottom - top + 1 }, (_, step) => top + step);
 }

@@ -10,10 +10,14 @@ export function useViewport(table: string, order: string, total: number, fixedRo
   const [kept, keep] = usePageState(`scroll ${table}`, { order, top: 0 });
   const scrollTop = kept.order === order ? kept.top : 0;
   const [height, setHeight] = useState(0);
+  const [width, setWidth] = useState(Infinity);
   // The element leads, except where its lines are new to it.
   useLayoutEffect(() => {
     const grid = ref.current as HTMLDivElement;
-    const measure = () => setHeight(grid.clientHeight);
+    const measure = () => {
+      setHeight(grid.clientHeight);
+      setWidth(grid.clientWidth);
+    };
     grid.scrollTop = scrollTop;
     measure();
     const observer = new ResizeObserver(measure);
@@ -27,6 +31,7 @@ export function useViewport(table: string, order: string, total: number, fixedRo
   return {
     ref,
     view,
+    width,
     span: spanAt(extent, scrollTop),
     pageLines: Math.max(1, Math.floor(view / ROW_HEIGHT)),
     onScroll,

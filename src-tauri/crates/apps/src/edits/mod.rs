@@ -39,7 +39,7 @@ pub struct Edited {
     /// How many rows that were there already were acted on.
     pub changed: u32,
     pub added: u32,
-    /// The labels of pasted columns that were left alone, because they cannot be edited.
+    /// The labels of pasted columns that were left alone, because they are computed or hold files.
     pub skipped: Vec<String>,
     pub undoable: bool,
 }

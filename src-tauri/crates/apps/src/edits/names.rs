@@ -38,9 +38,6 @@ impl<'a> Names<'a> {
         if name.is_empty() {
             return Ok(if field.kind == Kind::Boolean { "false" } else { "" }.to_owned());
         }
-        if field.kind.is_attachment() {
-            return Err(wrong("A file cannot be pasted as text. Attach it in its cell.".into()));
-        }
         if let Some(table) = &field.references {
             let asked = (table.clone(), name.to_owned());
             if let Some(key) = self.found.get(&asked) {

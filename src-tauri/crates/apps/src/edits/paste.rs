@@ -113,10 +113,7 @@ impl Onto {
 
 impl<'a> Block<'a> {
     fn new(paste: &'a Paste) -> Result<Self> {
-        if paste.text.len() > MAX_TEXT_BYTES {
-            let message = format!("At most {} MB can be pasted at once. Import a file instead.", MAX_TEXT_BYTES >> 20);
-            return Err(Error::new(Code::Limit, message));
-        }
+        within_size(paste.text.len())?;
         let mut rows = cells::split(&paste.text);
         let named = |cell: &String| {
             let is = |word: &str| fold(word) == fold(cell.trim());
@@ -124,7 +121,15 @@ impl<'a> Block<'a> {
         };
         // One word could as well be a value.
         let headings = rows.first().filter(|first| rows.len() > 1 && (first.len() > 1 || paste.onto.is_none()));
-        if let Some(columns) = headings.and_then(|first| first.iter().map(named).collect()) {
+        if let Some(first) = headings.filter(|first| first.iter().filter_map(named).count() >= first.len().min(2)) {
+            let unknown = |cell| {
+                let message =
+                    format!("The table has no column “{cell}”. Rename that heading, or leave its column out.");
+                at("Row 1", Error::new(Code::Invalid, message))
+            };
+            let width = first.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1);
+            let columns =
+                first[..width].iter().map(|cell| named(cell).ok_or_else(|| unknown(cell))).collect::<Result<_>>()?;
             rows.remove(0);
             return Self { rows, columns, has_headings: true }.checked();
         }
@@ -136,6 +141,7 @@ impl<'a> Block<'a> {
         let own_width = rows.iter().map(Vec::len).max().unwrap_or(1);
         let (height, width) =
             (filled(rows.len(), height as usize), filled(own_width, columns.len().min(width as usize)));
+        within_size(paste.text.len() * (height / rows.len()) * (width / own_width))?;
         columns.truncate(width);
         let repeated = |row: &Vec<String>| row.iter().cycle().take(width / own_width * row.len()).cloned().collect();
         Self { rows: rows.iter().cycle().take(height).map(repeated).collect(), columns, has_headings: false }.checked()
@@ -178,7 +184,9 @@ impl<'a> Block<'a> {
             let action = action.ok_or_else(|| refused(Error::new(Code::Refused, closed)))?;
             let mut typed = BTreeMap::new();
             for (column, cell) in self.columns.iter().zip(cells) {
-                let Some(field) = action.fields.iter().find(|field| field.name == column.name) else {
+                // Text can clear an attachment, but not stand for one.
+                let field = action.fields.iter().find(|field| field.name == column.name);
+                let Some(field) = field.filter(|field| !field.kind.is_attachment() || is_blank(cell)) else {
                     if !edited.skipped.contains(&column.label) {
                         edited.skipped.push(column.label.clone());
                     }
@@ -198,8 +206,16 @@ impl<'a> Block<'a> {
             }
         }
         if !has_editable && !edited.skipped.is_empty() {
-            return Err(Error::new(Code::Refused, format!("{} cannot be edited.", edited.skipped.join(" and "))));
+            return Err(Error::new(
+                Code::Refused,
+                format!("{} cannot be changed this way.", edited.skipped.join(" and ")),
+            ));
         }
         Ok(edited)
     }
+}
+
+fn within_size(bytes: usize) -> Result<()> {
+    let message = || format!("At most {} MB can be pasted at once. Import a file instead.", MAX_TEXT_BYTES >> 20);
+    (bytes <= MAX_TEXT_BYTES).then_some(()).ok_or_else(|| Error::new(Code::Limit, message()))
 }

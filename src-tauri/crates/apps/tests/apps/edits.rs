@@ -193,7 +193,26 @@ fn a_bad_cell_is_named_by_row_and_column_and_nothing_is_written() {
     ] {
         assert_has(paste(&world, &format!("x\n{second}"), Some([0, 0, 1, 1])).unwrap_err(), says);
     }
+    assert_has(paste(&world, "Item\tAmount\tColour\nx\t1\tRed", None).unwrap_err(), "no column “Colour”");
+    assert_eq!(paste(&world, &"x".repeat(1 << 20), Some([0, 0, 9_000, 1])).unwrap_err().code, Code::Limit);
     assert_eq!(world.select("select item from costs"), json!([["a"]]));
+}
+
+#[test]
+fn what_a_cell_shows_can_be_pasted_back() {
+    let schema = "create table shelves (id integer primary key, name text not null unique);
+        create table costs (id integer primary key, seen datetime, share real, count integer, site link text,
+          stars rating integer, photo image text);
+        create table cost_shelves (cost_id integer not null references costs on delete cascade,
+          shelf_id integer not null references shelves on delete cascade, primary key (cost_id, shelf_id));";
+    let code = r#"export const home = page("/", "Costs", () => <Table id="costs" table="costs" columns={{ share: "percent" }} editable />);"#;
+    let world = World::with_app(schema, code);
+    let cost = json!({ "seen": "2027-03-15T14:30:00Z", "share": 0.25, "count": -123456, "site": "https://example.org/a",
+        "stars": 4, "shelves": ["Old", "Red"] });
+    world.call("costs.create", cost).unwrap();
+    paste(&world, &table(&world, "/").first.rows[0].cells.join("\t"), None).unwrap();
+    let rows = table(&world, "/").first.rows;
+    assert_eq!(rows[0].cells, rows[1].cells);
 }
 
 #[test]
@@ -225,5 +244,5 @@ fn a_computed_column_is_left_out_and_named() {
         world.apps.paste(PERSON, &world.id, "/doubled", "costs", &pasted)
     };
     assert_eq!(paste("b\t9", 0).unwrap().skipped, ["Twice"]);
-    assert_eq!(paste("9", 1).unwrap_err().message, "Twice cannot be edited.");
+    assert_eq!(paste("9", 1).unwrap_err().message, "Twice cannot be changed this way.");
 }
