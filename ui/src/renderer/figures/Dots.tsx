@@ -17,13 +17,20 @@ export function Dots({ chart, scatter, about }: { chart: Chart; scatter: Scatter
     const series = chart.series.findIndex(({ values }) => values[index] !== null);
     return { index, series, x, y: chart.series[series]?.values[index] ?? null };
   });
-  const [across, up] = [useNumberAxis(scatter.kind), useNumberAxis(chart.kind)];
+  const across = useNumberAxis(
+    scatter.kind,
+    dots.map(({ x }) => x ?? 0),
+  );
+  const up = useNumberAxis(
+    chart.kind,
+    dots.map(({ y }) => y ?? 0),
+  );
   const dates = scatter.kind.startsWith("date") && dateTicks(dots[0]?.x ?? 0, dots.at(-1)?.x ?? 0, locale);
   return (
     <ScatterChart responsive className="plot dots" aria-label={about} margin={MARGIN}>
       <CartesianGrid stroke="var(--line)" />
       <XAxis
-        {...(dates ? { ...AXIS, type: "number", ...dates } : { ...across, domain: ["auto", "auto"] })}
+        {...(dates ? { ...AXIS, type: "number", ...dates } : across)}
         dataKey="x"
         height={40}
         padding={{ left: 10, right: 10 }}
@@ -33,7 +40,6 @@ export function Dots({ chart, scatter, about }: { chart: Chart; scatter: Scatter
         {...up}
         dataKey="y"
         width="auto"
-        domain={["auto", "auto"]}
         label={{ ...TITLE, value: scatter.yName, angle: -90, position: "insideLeft" }}
       />
       <Tooltip

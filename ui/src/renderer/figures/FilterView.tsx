@@ -2,7 +2,7 @@
 
 import "./figures.css";
 import { ChevronLeft, ChevronRight, X } from "lucide-react";
-import { useRef } from "react";
+import { useId, useRef } from "react";
 import type { FilterControl, FilterNode, FormField, Stepper } from "../../api/bindings";
 import { Button, IconButton } from "../../kit/Button";
 import { Field } from "../../kit/fields";
@@ -18,6 +18,7 @@ function sizeOf(field: FormField): string {
 }
 
 export function FilterView({ node }: { node: FilterNode }) {
+  const why = useId();
   const bar = useRef<HTMLDivElement>(null);
   const { edits, failure, change } = useFilter();
   const atFault = node.controls.find(({ field }) => field.name === failure?.field);
@@ -34,15 +35,12 @@ export function FilterView({ node }: { node: FilterNode }) {
         return stepper ? (
           <Steps key={field.name} control={control} stepper={stepper} onGo={(day) => change({ [field.name]: day })} />
         ) : (
-          <Field
-            key={field.name}
-            label={field.label}
-            className={sizeOf(field)}
-            failure={control === atFault ? failure?.message : undefined}
-          >
+          <Field key={field.name} label={field.label} className={sizeOf(field)}>
             {(labelled) => (
               <FieldInput
-                control={labelled}
+                control={
+                  control === atFault ? { ...labelled, "aria-invalid": true, "aria-describedby": why } : labelled
+                }
                 field={field}
                 blank="All"
                 value={edits[field.name] ?? field.initial}
@@ -57,8 +55,8 @@ export function FilterView({ node }: { node: FilterNode }) {
           Clear
         </Button>
       )}
-      {failure && !atFault && (
-        <p className="field-failure" role="alert">
+      {failure && (
+        <p id={why} className="field-failure" role="alert">
           {failure.message}
         </p>
       )}

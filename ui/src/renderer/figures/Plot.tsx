@@ -2,6 +2,8 @@
 
 import { Area, Bar, CartesianGrid, ComposedChart, Line, ReferenceLine, Tooltip, XAxis, YAxis } from "recharts";
 import type { Chart } from "../../api/bindings";
+import { usePage } from "../page";
+import { dateTicks } from "./dates";
 import { AXIS, colour, Hint, Key, MARGIN, useNumberAxis } from "./keys";
 
 type Point = { index: number };
@@ -10,11 +12,17 @@ const MOST_DOTS = 40;
 const LONGEST_NAME = 22;
 
 export function Plot({ chart, about }: { chart: Chart; about: string }) {
-  const { shape, stacked, horizontal, labels, series } = chart;
-  const values = series.flatMap(({ values }) => values.map((value) => value ?? 0));
+  const { shape, stacked, horizontal, labels, series, moments } = chart;
+  const { locale } = usePage();
+  const values = series.flatMap(({ values }) => values.filter((value) => value !== null));
+  const pile = (at: number, side: typeof Math.max) =>
+    series.reduce((sum, { values }) => sum + side(0, values[at] ?? 0), 0);
+  const reached = stacked ? labels.flatMap((_, at) => [pile(at, Math.min), pile(at, Math.max)]) : values;
+  // A bar's length is its value, but a line is there to show change.
+  const axis = useNumberAxis(chart.kind, shape === "line" ? reached : [0, ...reached]);
   const [below, above] = [values.some((value) => value < 0), values.some((value) => value > 0)];
   // Spending is below zero in a bank's export, and more of it should still be a longer bar.
-  const numbers = { ...useNumberAxis(chart.kind), reversed: below && !above && shape !== "line" };
+  const numbers = { ...axis, reversed: below && !above && shape !== "line" };
   // Two labels may be the same, so each is known by its place.
   const names = { ...AXIS, type: "category", dataKey: "index" } as const;
   const label = (index: number) => labels[index] ?? "";
@@ -22,6 +30,8 @@ export function Plot({ chart, about }: { chart: Chart; about: string }) {
     const letters = [...label(index).replaceAll(" ", "\u00a0")];
     return letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : letters.join("");
   };
+  // A week between two readings is wider than a day.
+  const dates = moments.length > 1 && dateTicks(moments[0] ?? 0, moments.at(-1) ?? 0, locale);
   const band = stacked ? 24 : 10 + 14 * series.length;
   return (
     <ComposedChart
@@ -32,16 +42,15 @@ export function Plot({ chart, about }: { chart: Chart; about: string }) {
       layout={horizontal ? "vertical" : "horizontal"}
       stackOffset="sign"
       barGap={2}
-      data={labels.map((_, index) => ({ index }))}
+      data={labels.map((_, index) => ({ index, moment: moments[index] }))}
       margin={MARGIN}
     >
       <CartesianGrid vertical={horizontal} horizontal={!horizontal} stroke="var(--line)" />
       {horizontal ? (
-        <XAxis {...numbers} height={24} />
+        <XAxis {...numbers} height={24} minTickGap={12} interval="equidistantPreserveStart" />
       ) : (
         <XAxis
-          {...names}
-          tickFormatter={label}
+          {...(dates ? { ...AXIS, ...dates, type: "number", dataKey: "moment" } : { ...names, tickFormatter: label })}
           height={24}
           minTickGap={12}
           interval="equidistantPreserveStart"
@@ -51,7 +60,7 @@ export function Plot({ chart, about }: { chart: Chart; about: string }) {
       {horizontal ? (
         <YAxis {...names} tickFormatter={shortLabel} width="auto" interval={0} />
       ) : (
-        <YAxis {...numbers} width="auto" domain={shape === "line" ? ["auto", "auto"] : undefined} />
+        <YAxis {...numbers} width="auto" />
       )}
       {below && above && <ReferenceLine {...(horizontal ? { x: 0 } : { y: 0 })} stroke="var(--text-faint)" />}
       <Tooltip

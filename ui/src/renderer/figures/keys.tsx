@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import type { Kind } from "../../api/bindings";
 import { usePage } from "../page";
+import { numberTicks } from "./ticks";
 
 const SERIES_COLOURS = 8;
 
@@ -10,18 +11,19 @@ export const AXIS = { tickLine: false, axisLine: false, tick: { fill: "var(--tex
 export const MARGIN = { top: 8, right: 12, bottom: 0, left: 0 };
 export const colour = (index: number) => `var(--series-${(index % SERIES_COLOURS) + 1})`;
 
-/** The props of an axis of numbers, which are short where they are large. */
-export function useNumberAxis(kind: Kind) {
+/** The props of an axis that has room for these numbers. Its labels are short where they are large. */
+export function useNumberAxis(kind: Kind, numbers: number[]) {
   const { currency, locale } = usePage();
   const style = kind === "money" ? "currency" : kind === "percent" ? "percent" : "decimal";
   const options = { style, currency, currencyDisplay: "narrowSymbol", maximumSignificantDigits: 6 } as const;
   const full = new Intl.NumberFormat(locale, { ...options, useGrouping: kind === "money" ? "auto" : "min2" });
   const short = new Intl.NumberFormat(locale, { ...options, notation: "compact" });
+  const ticks = numberTicks(numbers, kind === "integer");
   return {
     ...AXIS,
     type: "number",
-    niceTicks: "snap125",
-    allowDecimals: kind !== "integer",
+    ticks,
+    domain: [ticks[0] ?? 0, ticks.at(-1) ?? 1] as [number, number],
     tickFormatter: (value: number) => (Math.abs(value) < 1e5 ? full : short).format(value),
   } as const;
 }

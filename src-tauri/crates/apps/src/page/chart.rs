@@ -30,7 +30,7 @@ use layout::Layout;
 
 const MAX_POINTS: usize = 5_000;
 /// Where all but the largest become "Other", more can be taken in.
-const MAX_FOLDED: usize = 100_000;
+const MAX_FOLDED: usize = 50_000;
 const MAX_SERIES: usize = 50;
 /// As many as there are colours.
 const MAX_PARTS: usize = 8;
@@ -72,10 +72,11 @@ impl Component for Props {
             stacked: self.stacked == Some(true),
             horizontal: false,
             kind: Kind::Real,
-            heading: self.name(self.label.as_ref().unwrap_or(&self.x)),
+            heading: self.by.map_or_else(|| self.name(self.label.as_ref().unwrap_or(&self.x)), |by| format!("{by:?}")),
             labels: Vec::new(),
             series: Vec::new(),
             shares: Vec::new(),
+            moments: Vec::new(),
             scatter: None,
             note: None,
             points: Vec::new(),
@@ -149,7 +150,10 @@ fn fill(app: &Running, props: &Props, dataset: &Dataset<'_>, chart: &mut Chart) 
     let tests = is_time(x.kind).then(|| (format!("{} not null", x.column.alias), Vec::new())).into_iter().collect();
     let (groups, all) = Grouping { axes: &axes, measure: &measure, tests, most }.fetch(app, dataset)?;
     if all > most {
-        return Err(Error::new(Code::Limit, format!("The chart has over {most} points. Group them with `by`.")));
+        return Err(Error::new(
+            Code::Limit,
+            format!("The chart has over {most} points. Narrow its query, or group dates with `by`."),
+        ));
     }
 
     let periods = x.by.filter(|_| chart.shape != Shape::Pie);
@@ -179,6 +183,13 @@ fn fill(app: &Running, props: &Props, dataset: &Dataset<'_>, chart: &mut Chart) 
     (chart.kind, chart.labels) = (measure.kind, layout.labels);
     if chart.shape == Shape::Pie {
         share(chart);
+    }
+    if matches!(chart.shape, Shape::Line | Shape::Area) && is_time(x.kind) && x.by.is_none() {
+        let mut days: Vec<_> =
+            groups.iter().map(|group| group.at[0].key.as_str().filter(|key| key.len() >= 10)).collect();
+        days.dedup();
+        chart.moments =
+            days.into_iter().map(|day| scatter::moment(day?, &locale)).collect::<Option<_>>().unwrap_or_default();
     }
     let point = |Group { at, tallies }| {
         let split = props.series.clone().zip(at.get(1).map(|named| Value::from(named.label.clone())));

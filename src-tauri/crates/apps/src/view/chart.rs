@@ -32,6 +32,8 @@ pub struct Chart {
     pub series: Vec<Series>,
     /// Of a pie, each label's part of the ring, if it has one.
     pub shares: Vec<Option<f64>>,
+    /// Of a line or area over dates that are not periods, when each label is, as [`Scatter::x`] has it.
+    pub moments: Vec<f64>,
     pub scatter: Option<Scatter>,
     /// What is folded away or left out.
     pub note: Option<String>,

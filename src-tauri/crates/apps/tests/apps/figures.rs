@@ -208,3 +208,29 @@ fn a_wrong_prop_fails_the_check_with_its_fix_even_with_no_rows() {
         assert_has(report, fix);
     }
 }
+
+#[test]
+fn weeks_and_typing_follow_the_persons_locale() {
+    let page = "{ week: z.period('week'), least: z.money().optional(), since: z.date().optional() }, () => <>
+        <Filter id='f' /><Heatmap id='h' table='costs' date='day' weeks={1} />
+        <Chart id='c' type='bar' table='costs' x='day' by='week' /></>";
+    let world = world("insert into costs (day) values ('2027-03-06'), ('2027-03-07'), ('2027-03-08')", page);
+    let choose = |tag: &str| world.apps.set_locale(Some(&tag.to_owned().try_into().unwrap())).unwrap();
+    let go = |typed| world.apps.filtered(PERSON, &world.id, "/", &serde_json::from_value(typed).unwrap()).unwrap();
+    choose("en-US");
+    let nodes = drawn(&world);
+    assert_eq!(go(json!({ "week": nodes[0]["controls"][0]["stepper"]["previous"] })), "/?week=2027-02-28");
+    assert_eq!(nodes[1]["first"], "2027-03-07");
+    assert_eq!(nodes[2]["labels"], json!(["Feb 28, 2027", "Mar 7, 2027"]));
+    assert_eq!(nodes[2]["series"][0]["texts"], json!(["1", "2"]));
+    choose("de-DE");
+    assert_eq!(go(json!({ "least": "1.234,5", "since": "3.4.2027" })), "/?least=123450&since=2027-04-03");
+    assert_eq!(drawn(&world)[2]["series"][0]["texts"], json!(["2", "1"]));
+}
+
+#[test]
+fn a_line_over_dates_is_spaced_by_time() {
+    let line = chart(COSTS, "type='line' x='day' y='amount' series='size'");
+    let gaps: Vec<_> = line.moments.windows(2).map(|pair| (pair[1] - pair[0]) / 86_400_000.0).collect();
+    assert_eq!(gaps, [127.0, 1.0, 66.0]);
+}

@@ -93,7 +93,7 @@ pub(super) fn fill(app: &Running, props: &Props, dataset: &Dataset<'_>, chart: &
 }
 
 /// The person's own date and time, in milliseconds as if it were UTC, so that the window needs no time zone.
-fn moment(text: &str, locale: &Locale) -> Option<f64> {
+pub(super) fn moment(text: &str, locale: &Locale) -> Option<f64> {
     let day = kind::date(text).or_else(|| kind::date(&format!("{text}-01"))).map(|day| day.at(0, 0, 0, 0));
     let local = day.or_else(|| Some(locale.zone.to_datetime(text.parse::<Timestamp>().ok()?)))?;
     Some(TimeZone::UTC.to_timestamp(local).ok()?.as_millisecond() as f64)
