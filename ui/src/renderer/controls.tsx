@@ -26,35 +26,49 @@ export function ActionButton({ action, ...rest }: { action: Action } & Component
   );
 }
 
-export function PageLink({ to, children }: { to: string; children: ReactNode }) {
+type LinkProps = { to: string; tabIndex?: number; className?: string; children: ReactNode };
+
+export function PageLink({ to, tabIndex, className = "", children }: LinkProps) {
   const { target } = usePage();
   const open = useCommand("open_link", { says: "Opened outside Whittle" });
   if (to.startsWith("/")) {
     return (
-      <a className="link" href={address(pageOf(target, to))}>
+      <a className={`link ${className}`} tabIndex={tabIndex} href={address(pageOf(target, to))}>
         {children}
       </a>
     );
   }
   // With no href, the webview has no way to follow it or look it up: only the host opens it, on a click.
   return (
-    <button type="button" role="link" className="link outside" title={to} onClick={() => open.mutate({ url: to })}>
+    <button
+      type="button"
+      role="link"
+      className={`link outside ${className}`}
+      tabIndex={tabIndex}
+      title={to}
+      onClick={() => open.mutate({ url: to })}
+    >
       {children}
       <ArrowUpRight />
     </button>
   );
 }
 
-export function FileLink({ value, name, tabIndex }: { value: string; name: string; tabIndex?: number }) {
+export function useSaveFile() {
   const { target } = usePage();
   const save = useCommand("attachment_save", { done: (path) => path && toast("ok", `Saved as ${path}`) });
+  return (value: string) => save.mutate({ ...target, value });
+}
+
+export function FileLink({ value, name, tabIndex }: { value: string; name: string; tabIndex?: number }) {
+  const save = useSaveFile();
   return (
     <button
       type="button"
       className="link line file-link"
       title={`Save a copy of ${name}`}
       tabIndex={tabIndex}
-      onClick={() => save.mutate({ ...target, value })}
+      onClick={() => save(value)}
     >
       <Paperclip />
       <span className="clip">{name}</span>

@@ -17,18 +17,23 @@ function announcement({ label, operation }: Pick<Action, "label" | "operation">,
   return BUILT_INS[operation.split(".")[1] ?? ""] ?? label;
 }
 
+/** With `shows`, the caller shows the result, so a toast is needed only to offer undo. */
+type Sending = { action: Action; typed?: TypedFields; shows?: boolean };
+
 /** It stays pending until the page shows the result, so a second press cannot act on what was there before. */
 export function useSubmit(target: Target) {
   return useMutation({
-    mutationFn: async ({ action, typed = {} }: { action: Action; typed?: TypedFields }) => {
+    mutationFn: async ({ action, typed = {}, shows }: Sending) => {
       const { operation, input, then } = action;
       const { result, goTo, undoable } = await command("submit", {
         ...target,
         submission: { operation, input, typed, then },
       });
-      toast("ok", placed(announcement(action, result), target), undoable ? offerTo("undo", target) : undefined);
+      const said = placed(announcement(action, shows ? null : result), target);
+      if (undoable || !shows) toast("ok", said, undoable ? offerTo("undo", target) : undefined);
       if (goTo) go(pageOf(target, goTo));
       await catchUp({ kind: "app_data", app: target.app });
+      return result;
     },
   });
 }

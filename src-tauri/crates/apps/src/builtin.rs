@@ -8,6 +8,7 @@ use whittle_store::{Code, Error, Result};
 use crate::{
     Kind,
     data::{Data, Sql, schema::Table, tokens::quote},
+    fields::tags,
     input::{Input, Inputs},
     locale::{label, plain},
     view::Object,
@@ -53,16 +54,27 @@ impl Verb {
         let named = |inputs: Vec<(&crate::data::schema::Column, Input)>| -> Inputs {
             inputs.into_iter().map(|(column, input)| (column.name.clone(), input)).collect()
         };
+        let tagged = |mut inputs: Inputs| {
+            let editable = table.tags.iter().filter(|tags| tags.editable);
+            // Before the long fields, which end a form.
+            let is_long = |(_, input): &&(String, Input)| input.kept || input.multiline || input.kind == Kind::Markdown;
+            let at = inputs.len() - inputs.iter().rev().take_while(is_long).count();
+            inputs.splice(at..at, editable.map(|tags| (tags.name.clone(), Input::of_tags(tags))));
+            inputs
+        };
         match self {
             Self::Get | Self::Delete => named(keys().collect()),
-            Self::Create => named(columns().filter(|(column, _)| !column.generated).collect()),
+            Self::Create => tagged(named(columns().filter(|(column, _)| !column.generated).collect())),
             Self::Update => {
-                named(keys().chain(columns().filter(|(c, _)| !c.key && !c.generated).map(optional)).collect())
+                tagged(named(keys().chain(columns().filter(|(c, _)| !c.key && !c.generated).map(optional)).collect()))
             }
             Self::List => {
                 let filters = columns().map(|(column, input)| optional((column, Input { references: None, ..input })));
                 let number = || Input { kind: Kind::Integer, optional: true, ..Input::default() };
-                let filter = Input { fields: Some(named(filters.collect())), optional: true, ..Input::default() };
+                let mut filters = named(filters.collect());
+                let one_name = Input { optional: true, ..Input::default() };
+                filters.extend(table.tags.iter().map(|tags| (tags.name.clone(), one_name.clone())));
+                let filter = Input { fields: Some(filters), optional: true, ..Input::default() };
                 vec![("where".into(), filter), ("limit".into(), number()), ("offset".into(), number())]
             }
         }
@@ -71,14 +83,22 @@ impl Verb {
     /// `input` has been validated. Gives JSON.
     pub fn run(self, data: &Data, table: &Table, mut input: Object) -> Result<String> {
         let name = quote(&table.name);
+        let given = table.tags.iter().filter_map(|tags| Some((tags, tags::names(&input.shift_remove(&tags.name)?)?)));
+        let tagged: Vec<_> = given.collect();
+        let tag = |key: &Object| {
+            key.values().try_for_each(|key| tagged.iter().try_for_each(|(tags, names)| tags.set(data, key, names)))
+        };
         let row = match self {
             Self::List => {
-                let mut sql = matching(table, input.get("where").and_then(Value::as_object).unwrap_or(&Object::new()));
+                let mut sql = whole(table, input.get("where").and_then(Value::as_object).unwrap_or(&Object::new()));
                 sql.sql += &format!(" order by {} limit ? offset ?", key_list(table));
                 sql.values.extend(
                     [("limit", -1), ("offset", 0)].map(|(name, none)| input.remove(name).unwrap_or(none.into())),
                 );
-                return data.json(&sql, Effect::Read, usize::MAX);
+                if table.tags.is_empty() {
+                    return data.json(&sql, Effect::Read, usize::MAX);
+                }
+                return Ok(data.select(&sql)?.objects().map(|row| listed(table, row)).collect::<Value>().to_string());
             }
             Self::Get => get(data, table, &input)?,
             Self::Create => {
@@ -91,22 +111,28 @@ impl Verb {
                     Sql::new(format!("insert into {name} {values} returning {}", key_list(table)), input.into_values());
                 // Read again, to include what triggers did.
                 match data.rows(&insert, Effect::Write, 1)?.objects().next() {
-                    Some(key) => get(data, table, &key)?,
+                    Some(key) => tag(&key).and_then(|()| get(data, table, &key))?,
                     None => return Ok("null".into()),
                 }
             }
             Self::Update => {
                 let key: Object = table.keys().filter_map(|key| input.shift_remove_entry(&key.name)).collect();
+                if !tagged.is_empty() {
+                    get(data, table, &key).and_then(|_| tag(&key))?;
+                }
                 if !input.is_empty() {
                     let changes: Vec<_> = input.keys().map(|column| format!("{} = ?", quote(column))).collect();
-                    let update = format!("update {name} set {} where {}", changes.join(", "), conditions(&key));
+                    let update = format!("update {name} set {} where {}", changes.join(", "), conditions(table, &key));
                     data.run(&Sql::new(update, input.into_values().chain(key.values().cloned())), Effect::Write)?;
                 }
                 get(data, table, &key)?
             }
             Self::Delete => {
                 let row = get(data, table, &input)?;
-                let delete = format!("delete from {name} where {}", conditions(&input));
+                for tags in table.tags.iter().filter(|tags| tags.editable) {
+                    input.values().try_for_each(|key| tags.clear(data, key))?;
+                }
+                let delete = format!("delete from {name} where {}", conditions(table, &input));
                 data.run(&Sql::new(delete, input.into_values()), Effect::Write)?;
                 row
             }
@@ -117,11 +143,32 @@ impl Verb {
 
 /// Selects the rows that have these values.
 pub(crate) fn matching(table: &Table, values: &Object) -> Sql {
-    Sql::new(format!("select * from {} where {}", quote(&table.name), conditions(values)), values.values().cloned())
+    selecting("*", table, values)
+}
+
+/// The same, with their tags.
+fn whole(table: &Table, values: &Object) -> Sql {
+    let tags = table.tags.iter().map(|tags| format!(", {} as {}", tags.text(&own_key(table)), quote(&tags.name)));
+    selecting(&format!("*{}", tags.collect::<String>()), table, values)
+}
+
+fn selecting(columns: &str, table: &Table, values: &Object) -> Sql {
+    let select = format!("select {columns} from {} where {}", quote(&table.name), conditions(table, values));
+    Sql::new(select, values.values().cloned())
+}
+
+/// Only a table with a single key has tags.
+fn own_key(table: &Table) -> String {
+    format!("{}.{}", quote(&table.name), key_list(table))
+}
+
+fn listed(table: &Table, mut row: Object) -> Object {
+    table.tags.iter().for_each(|tags| row[&tags.name] = tags::list(&row[&tags.name]));
+    row
 }
 
 pub(crate) fn find(data: &Data, table: &Table, key: &Object) -> Result<Option<Object>> {
-    Ok(data.select(&matching(table, key))?.objects().next())
+    Ok(data.select(&whole(table, key))?.objects().next().map(|row| listed(table, row)))
 }
 
 pub(crate) fn key_list(table: &Table) -> String {
@@ -138,7 +185,11 @@ fn get(data: &Data, table: &Table, key: &Object) -> Result<Object> {
     })
 }
 
-fn conditions(values: &Object) -> String {
-    let each: Vec<_> = values.keys().map(|column| format!("{} is ?", quote(column))).collect();
+fn conditions(table: &Table, values: &Object) -> String {
+    let test = |name: &String| match table.tags_called(name) {
+        Some(tags) => tags.has(&own_key(table)),
+        None => format!("{} is ?", quote(name)),
+    };
+    let each: Vec<_> = values.keys().map(test).collect();
     if each.is_empty() { "1".into() } else { each.join(" and ") }
 }

@@ -11,7 +11,8 @@ use crate::{
         schema::{Column, Table},
         tokens::quote,
     },
-    kind::{self, MAX_SAFE_INTEGER},
+    fields::tags::{self, MAX_TAGS, Tags},
+    kind::{self, MAX_SAFE_INTEGER, MAX_STARS, STARS},
     locale::{self, Locale, plain},
     problem::suggest,
     view::{Object, Typed},
@@ -36,7 +37,13 @@ pub(crate) struct Input {
     pub label: Option<String>,
     pub help: Option<String>,
     pub trim: bool,
+    pub multiline: bool,
     pub rules: Vec<Rule>,
+    /// Makes a page's date the first day of such a period, by default the present one.
+    pub period: Option<crate::page::period::Period>,
+    /// The table whose names are offered as tags.
+    #[serde(skip)]
+    pub suggests: Option<String>,
     /// The SQL for a column's default.
     #[serde(skip)]
     pub default_sql: Option<String>,
@@ -79,8 +86,24 @@ impl Input {
             default_sql: column.default.clone(),
             not_null: column.not_null,
             kept,
+            multiline: column.multiline,
+            rules: Vec::from_iter((column.kind == Kind::Rating).then(|| Rule {
+                test: Test::Max,
+                bound: column.stars.into(),
+                message: None,
+            })),
             ..Self::default()
         }
+    }
+
+    pub fn of_tags(tags: &Tags) -> Self {
+        Self { kind: Kind::Tags, optional: true, nullable: true, suggests: Some(tags.table.clone()), ..Self::default() }
+    }
+
+    /// The top of a rating's scale.
+    pub fn stars(&self) -> u8 {
+        let top = self.rules.iter().rfind(|rule| matches!(rule.test, Test::Max));
+        top.map_or(STARS, |rule| rule.bound as u8).min(MAX_STARS)
     }
 
     /// A reference has the kind of its table's key, which `z.ref` cannot know. Fails with the name of a missing table.
@@ -104,6 +127,8 @@ impl Input {
     pub fn read(&self, name: &str, typed: &Typed, locale: &Locale) -> Result<Option<Value>> {
         let wrong = |must: String| invalid(name, format!("{} must be {must}.", self.label(name)));
         let texts = match typed {
+            Typed::Many(names) if self.kind == Kind::Tags => return Ok(Some(names.clone().into())),
+            Typed::One(names) if self.kind == Kind::Tags => return Ok(Some(tags::split(names).into())),
             Typed::Many(texts) => texts.iter().map(String::as_str).collect(),
             Typed::One(text) if self.item.is_some() => text.lines().collect(),
             Typed::One(text) => vec![text.as_str()],
@@ -139,6 +164,12 @@ impl Input {
         } else {
             self.scalar(value).ok_or_else(|| wrong(self.kind.expectation()))?
         };
+        if self.kind == Kind::Tags && valid.as_array().is_some_and(|names| names.len() > MAX_TAGS) {
+            return Err(wrong(&format!("{MAX_TAGS} names at most")));
+        }
+        if self.kind == Kind::Rating && valid.as_i64().is_some_and(|n| !(0..=self.stars().into()).contains(&n)) {
+            return Err(wrong(&format!("up to {} stars", self.stars())));
+        }
         if !self.choices.is_empty() && !self.choices.contains(&valid) {
             return Err(wrong(&format!("one of: {}", self.choices.iter().map(plain).collect::<Vec<_>>().join(", "))));
         }
@@ -162,7 +193,10 @@ impl Input {
     /// The value in its one stored spelling.
     pub fn scalar(&self, value: &Value) -> Option<Value> {
         match self.kind {
-            Kind::Text | Kind::Markdown | Kind::File | Kind::Image | Kind::Link | Kind::Tags => {
+            Kind::Image => value.as_str().filter(|text| kind::is_attached(text)).map(Value::from),
+            Kind::Link => kind::link(value.as_str()?).map(Value::from),
+            Kind::Tags => tags::names(value).map(Value::from),
+            Kind::Text | Kind::Markdown | Kind::File => {
                 value.as_str().map(|text| if self.trim { text.trim() } else { text }.into())
             }
             Kind::Integer | Kind::Money | Kind::Rating => {

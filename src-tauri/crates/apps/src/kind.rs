@@ -7,6 +7,11 @@ use ts_rs::TS;
 
 /// JavaScript loses digits beyond this.
 pub(crate) const MAX_SAFE_INTEGER: u64 = (1 << 53) - 1;
+/// How many stars a rating has, unless its column or input says.
+pub(crate) const STARS: u8 = 5;
+pub(crate) const MAX_STARS: u8 = 10;
+/// A `text` column whose field takes several lines.
+pub(crate) const MULTILINE: &str = "multiline text";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -66,18 +71,18 @@ impl Kind {
 
     pub(crate) fn declared(declaration: &str) -> Option<Self> {
         let words = declaration.split_whitespace().collect::<Vec<_>>().join(" ");
-        Self::STORED.into_iter().find(|kind| kind.declaration().eq_ignore_ascii_case(&words))
+        let found = Self::STORED.into_iter().find(|kind| kind.declaration().eq_ignore_ascii_case(&words));
+        found.or(words.eq_ignore_ascii_case(MULTILINE).then_some(Self::Text))
     }
 
     pub(crate) fn admits(self, value: ValueRef<'_>) -> bool {
         match (self, value) {
             (_, ValueRef::Null) => true,
-            (Self::Text | Self::Markdown | Self::File | Self::Image | Self::Link, ValueRef::Text(text)) => {
-                std::str::from_utf8(text).is_ok()
-            }
-            (Self::Integer | Self::Money | Self::Rating, ValueRef::Integer(number)) => {
-                number.unsigned_abs() <= MAX_SAFE_INTEGER
-            }
+            (Self::Text | Self::Markdown | Self::File, ValueRef::Text(text)) => std::str::from_utf8(text).is_ok(),
+            (Self::Image, ValueRef::Text(_)) => value.as_str().is_ok_and(is_attached),
+            (Self::Link, ValueRef::Text(_)) => value.as_str().is_ok_and(|text| text.is_empty() || is_address(text)),
+            (Self::Integer | Self::Money, ValueRef::Integer(number)) => number.unsigned_abs() <= MAX_SAFE_INTEGER,
+            (Self::Rating, ValueRef::Integer(number)) => (0..=MAX_STARS.into()).contains(&number),
             (Self::Real | Self::Percent, ValueRef::Integer(_)) => true,
             (Self::Real | Self::Percent, ValueRef::Real(number)) => number.is_finite(),
             (Self::Boolean, ValueRef::Integer(0 | 1)) => true,
@@ -92,10 +97,11 @@ impl Kind {
         match self {
             Self::Text | Self::Markdown => "text",
             Self::File => "an attached file",
-            Self::Image => "an attached picture",
-            Self::Link => "a web address",
+            Self::Image => "an attached picture, or a stand-in such as sample/photo.jpg",
+            Self::Link => "a web address, such as https://example.com",
             Self::Tags => "a list of names",
-            Self::Integer | Self::Rating => "a whole number",
+            Self::Integer => "a whole number",
+            Self::Rating => "a whole number of stars, 10 at most",
             Self::Real | Self::Percent => "a number",
             Self::Boolean => "true or false",
             Self::Date => "a date, such as 2027-03-15",
@@ -105,8 +111,39 @@ impl Kind {
     }
 
     pub(crate) fn is_number(self) -> bool {
-        matches!(self, Self::Integer | Self::Real | Self::Money | Self::Percent)
+        matches!(self, Self::Integer | Self::Real | Self::Money | Self::Percent | Self::Rating)
     }
+
+    pub fn is_attachment(self) -> bool {
+        matches!(self, Self::File | Self::Image)
+    }
+}
+
+/// Whether it is blank or has the shape of an attachment's value, which no web address has.
+pub(crate) fn is_attached(text: &str) -> bool {
+    let is_id = |id: &str| !id.is_empty() && id.bytes().all(|byte| byte.is_ascii_alphanumeric());
+    text.is_empty() || text.split_once('/').is_some_and(|(id, _)| is_id(id))
+}
+
+fn is_address(text: &str) -> bool {
+    let is_whole = |url: url::Url| match url.scheme() {
+        "http" | "https" => text[url.scheme().len()..].starts_with("://"),
+        "mailto" => url.path().contains('@'),
+        _ => false,
+    };
+    !text.contains(|c: char| c.is_whitespace() || c.is_control()) && text.parse().is_ok_and(is_whole)
+}
+
+/// A link as it is stored. `example.com` and `ada@example.com` get their schemes.
+pub(crate) fn link(typed: &str) -> Option<String> {
+    let text = typed.trim();
+    if text.is_empty() || is_address(text) {
+        return Some(text.to_owned());
+    }
+    let host = text.split(['/', '?', '#']).next()?;
+    let is_mail = host.contains('@') && !host.contains(':');
+    let whole = format!("{}{text}", if is_mail { "mailto:" } else { "https://" });
+    (host.trim_matches('.').contains('.') && (is_mail || !host.contains('@')) && is_address(&whole)).then_some(whole)
 }
 
 /// Reads a date in its stored spelling and no other.

@@ -32,6 +32,17 @@ impl Open {
         self.0.lock().iter().filter_map(|(_, slot)| slot.try_lock()).for_each(|mut held| *held = None);
     }
 
+    /// For a passing look, which must not push out the apps in use.
+    pub fn glance(&self, app: &AppId) -> Slot {
+        let mut open = self.0.lock();
+        open.retain(|(_, slot)| Arc::strong_count(slot) > 1 || slot.lock().is_some());
+        let at = open.iter().position(|(id, _)| id == app).unwrap_or_else(|| {
+            open.insert(0, (app.clone(), Slot::default()));
+            0
+        });
+        open[at].1.clone()
+    }
+
     pub fn slot(&self, app: &AppId) -> Slot {
         let mut open = self.0.lock();
         let entry = match open.iter().rposition(|(id, _)| id == app) {
@@ -204,7 +215,7 @@ impl Apps {
             None if stage == Stage::Preview => self.get(app).and_then(|_| self.start_preview(app))?,
             None => self.get(app).and_then(|_| self.start(app))?,
         };
-        let outcome = look(&running);
+        let outcome = running.data.set_region(self.region()).and_then(|()| look(&running));
         *held = Some(running);
         outcome
     }
@@ -235,7 +246,8 @@ impl Apps {
     }
 
     pub(crate) fn open_data(&self, app: &AppId) -> Result<Data> {
-        Data::open(&self.data_path(app), self.store.clock.clone())
+        let data = Data::open(&self.data_path(app), self.store.clock.clone())?;
+        data.set_region(self.region()).map(|()| data)
     }
 
     pub(crate) fn data_path(&self, app: &AppId) -> PathBuf {

@@ -1,23 +1,48 @@
 // An action's fields, in place on a page or in a dialog. The host reads and checks what was typed.
 
-import { type FormEvent, type KeyboardEvent, type ReactNode, useEffect, useRef, useState } from "react";
-import type { Action, Failure, FormField } from "../../api/bindings";
+import { type FormEvent, type KeyboardEvent, type ReactNode, use, useEffect, useRef, useState } from "react";
+import type { Action, Failure, FormField, FormNode, Outcome, Returned } from "../../api/bindings";
+import { command } from "../../api/command";
 import { Button } from "../../kit/Button";
 import { Confirm, Dialog } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
 import { Fault } from "../faults";
-import { identify, usePage, usePageState } from "../page";
+import { CloseDialog, identify, usePage, usePageState } from "../page";
 import { type TypedFields, useSubmit } from "../submit";
-import { FieldInput, halfTyped, isLong } from "./FieldInput";
+import { FieldInput, isLong } from "./FieldInput";
+import { Result } from "./Result";
 import { editsRow, typedOf } from "./typed";
 
-export function PageForm({ id, title, action }: { id: string; title: string | null; action: Action }) {
+/** A result, and the typing that it answers. */
+type Shown = { returned: Returned; edits: TypedFields };
+
+export function PageForm({ id, title, action, result: format, reads }: FormNode) {
+  const { target } = usePage();
+  const closeDialog = use(CloseDialog);
   // Not by its label or its operation, which an activation may change.
   const [edits, setEdits] = usePageState<TypedFields>(`form ${id} ${JSON.stringify(action.input)}`, {});
+  const [shown, show] = usePageState<Shown | null>(`result ${id} ${JSON.stringify(action.input)}`, null);
+  const onDone = async (result: Outcome["result"]) => {
+    if (!format) return closeDialog?.();
+    show({ returned: await command("returned", { ...target, operation: action.operation, result, format }), edits });
+  };
   return (
     <section className="card padded stack page-form" aria-label={title ?? action.label}>
       {title && <h2>{title}</h2>}
-      <ActionForm action={action} edits={edits} onEdit={setEdits} question={action.confirm} />
+      <ActionForm
+        action={action}
+        edits={edits}
+        onEdit={setEdits}
+        question={action.confirm}
+        shows={!!format}
+        keeps={reads}
+        onDone={onDone}
+      />
+      {format && (
+        <div className="form-result" role="status" aria-label="Result" data-stale={reads && shown?.edits !== edits}>
+          {shown && <Result returned={shown.returned} />}
+        </div>
+      )}
     </section>
   );
 }
@@ -53,12 +78,16 @@ type Props = {
   edits: TypedFields;
   onEdit: (edits: TypedFields) => void;
   question?: string | null;
-  onDone?: () => void;
+  /** The caller shows the result. */
+  shows?: boolean;
+  /** What was typed stays after it is sent. */
+  keeps?: boolean;
+  onDone?: (result: Outcome["result"]) => unknown;
   onLeave?: () => void;
   children?: ReactNode;
 };
 
-function ActionForm({ action, edits, onEdit, question, onDone, onLeave, children }: Props) {
+export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDone, onLeave, children }: Props) {
   const form = useRef<HTMLFormElement>(null);
   const { target } = usePage();
   const submit = useSubmit(target);
@@ -68,25 +97,31 @@ function ActionForm({ action, edits, onEdit, question, onDone, onLeave, children
   const latest = useRef(edits);
   latest.current = edits;
   useEffect(() => {
-    if (failure) form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
+    if (failure) form.current?.querySelector<HTMLElement>("[id][aria-invalid=true]")?.focus();
   }, [failure]);
 
   const send = () => {
     setFailure(null);
-    submit.mutateAsync({ action, typed: typedOf(action, edits) }).then(() => {
+    const done = async (result: Outcome["result"]) => {
+      if (keeps) return onDone?.(result);
       // What was typed since sending is the start of the next one.
       onEdit(Object.fromEntries(Object.entries(latest.current).filter(([name, value]) => value !== edits[name])));
-      onDone?.();
       if (form.current?.contains(document.activeElement))
         form.current.querySelector<HTMLElement>(".field [id]")?.focus();
-    }, setFailure);
+      await onDone?.(result);
+    };
+    submit
+      .mutateAsync({ action, typed: typedOf(action, edits), shows })
+      .then(done)
+      .catch(setFailure);
   };
   const onSubmit = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
-    if (submit.isPending) return;
-    const unfinished = halfTyped(event.currentTarget);
-    if (unfinished) setFailure(unfinished);
-    else if (question) setAsking(true);
+    // A picker's form for a new row may be inside another. Such a form's event does not bubble, so it is captured.
+    if (event.target !== event.currentTarget || submit.isPending) return;
+    if (event.currentTarget.querySelector("[data-takes-files][aria-busy=true]")) {
+      setFailure({ code: "invalid", message: "A file is still being attached. Try again in a moment." });
+    } else if (question) setAsking(true);
     else send();
   };
   const onKeyDown = (event: KeyboardEvent<HTMLFormElement>) => {
@@ -98,7 +133,7 @@ function ActionForm({ action, edits, onEdit, question, onDone, onLeave, children
 
   return (
     <>
-      <form ref={form} className="form" noValidate onSubmit={onSubmit} onKeyDown={onKeyDown}>
+      <form ref={form} className="form" noValidate onSubmitCapture={onSubmit} onKeyDown={onKeyDown}>
         {action.fields.map((field) => (
           <Field
             key={field.name}
@@ -149,8 +184,11 @@ function ActionForm({ action, edits, onEdit, question, onDone, onLeave, children
 }
 
 function sizeOf(field: FormField): string {
+  if (field.kind === "tags") return "roomy";
   if (isLong(field) || field.many) return "full";
+  if (field.kind === "rating") return "rating";
+  if (field.kind === "date") return "dated";
   if (field.kind === "boolean") return "tick";
   const plainText = field.kind === "text" && field.choices.length === 0 && !field.references;
-  return plainText || field.kind === "file" || field.kind === "datetime" ? "roomy" : "short";
+  return plainText || ["file", "image", "link", "datetime"].includes(field.kind) ? "roomy" : "short";
 }

@@ -1,36 +1,53 @@
 // The input for each kind of field.
 
-import { Calendar } from "lucide-react";
+import "./fields.css";
 import type { ChangeEvent } from "react";
-import type { Failure, FormField, Typed } from "../../api/bindings";
+import type { FormField, Typed } from "../../api/bindings";
 import { type Control, Select } from "../../kit/fields";
+import { lazily } from "../../kit/lazily";
 import { usePage } from "../page";
 import { ChoiceInput } from "./ChoiceInput";
+import { DateInput } from "./DateInput";
 import { FileInput } from "./FileInput";
+import { RatingInput } from "./RatingInput";
+import { TagsInput } from "./TagsInput";
 
-export type InputProps = { control: Control; field: FormField; value: Typed; onChange: (value: Typed) => void };
+export type InputProps = {
+  control: Control;
+  field: FormField;
+  value: Typed;
+  onChange: (value: Typed) => void;
+  /** What a list of choices calls no value. */
+  blank?: string;
+};
 
 const MOST_IN_A_SELECT = 12;
 
+const MarkdownEditor = lazily(
+  async () => (await import("./MarkdownEditor")).MarkdownEditor,
+  <div className="input markdown-editor" />,
+);
+
 /** A one-line input would drop the line breaks of text that has them. */
-export function isLong({ kind, initial }: FormField): boolean {
-  return kind === "markdown" || (typeof initial === "string" && initial.includes("\n"));
+export function isLong({ kind, initial, multiline }: FormField): boolean {
+  return kind === "markdown" || !!multiline || (typeof initial === "string" && initial.includes("\n"));
 }
 
-/** The browser reports a half-typed date as blank, which the host would take for none. */
-export function halfTyped(form: HTMLFormElement): Failure | undefined {
-  const input = [...form.querySelectorAll("input")].find(({ validity }) => validity.badInput);
-  return input && { code: "invalid", message: "Finish the date, or clear it.", field: input.name };
+/** Whether it needs a box of its own, with a button to save. */
+export function isRoomy(field: FormField): boolean {
+  return isLong(field) || ["file", "image", "tags"].includes(field.kind);
 }
 
 export function FieldInput(props: InputProps) {
-  const { control, field, value, onChange } = props;
-  const { currency } = usePage();
+  const { control, field, value, onChange, blank } = props;
+  const { currency, locale } = usePage();
   if (field.references || field.choices.length > (field.many ? 0 : MOST_IN_A_SELECT)) return <ChoiceInput {...props} />;
-  if (field.kind === "file") return <FileInput {...props} />;
+  if (field.kind === "file" || field.kind === "image") return <FileInput {...props} />;
+  if (field.kind === "tags") return <TagsInput {...props} />;
 
   const text = [value].flat().join("\n");
-  const shared = { ...control, name: field.name, "aria-required": field.required, value: text };
+  const named = { ...control, name: field.name, "aria-required": field.required };
+  const shared = { ...named, value: text };
   const input = {
     ...shared,
     className: "input",
@@ -48,11 +65,11 @@ export function FieldInput(props: InputProps) {
     );
   }
   if (field.choices.length > 0) {
-    const blank = field.required && text ? [] : [{ value: "", label: field.required ? "Choose…" : "None" }];
-    return <Select {...shared} choices={[...blank, ...field.choices]} onChange={onChange} />;
+    const none = field.required && text ? [] : [{ value: "", label: blank ?? (field.required ? "Choose…" : "None") }];
+    return <Select {...shared} choices={[...none, ...field.choices]} onChange={onChange} />;
   }
-  if (isLong(field))
-    return <textarea {...input} rows={5} placeholder={field.kind === "markdown" ? "Markdown works here" : ""} />;
+  if (field.kind === "markdown") return <MarkdownEditor {...props} value={text} />;
+  if (isLong(field)) return <textarea {...input} rows={4} />;
   switch (field.kind) {
     case "boolean":
       return (
@@ -65,19 +82,20 @@ export function FieldInput(props: InputProps) {
       );
     case "date":
     case "datetime":
+      return <DateInput control={named} kind={field.kind} value={text} onChange={onChange} />;
+    case "rating":
+      return <RatingInput {...props} />;
+    case "link":
+      return <input {...input} inputMode="url" spellCheck={false} placeholder="example.com" />;
+    case "money": {
+      const { sign, leads } = currencySign(locale, currency);
       return (
-        <span className="select">
-          <input {...input} type={field.kind === "date" ? "date" : "datetime-local"} data-blank={!text} />
-          <Calendar />
-        </span>
-      );
-    case "money":
-      return (
-        <span className="input line" aria-invalid={control["aria-invalid"]}>
+        <span className="input line amount" data-leads={leads} aria-invalid={control["aria-invalid"]}>
           <input {...input} className="grow digits" inputMode="decimal" size={1} />
-          <span className="faint">{currency}</span>
+          <span className="faint">{sign}</span>
         </span>
       );
+    }
     case "integer":
     case "real":
     case "percent":
@@ -85,4 +103,10 @@ export function FieldInput(props: InputProps) {
     default:
       return <input {...input} />;
   }
+}
+
+function currencySign(locale: string, currency: string) {
+  const format = new Intl.NumberFormat(locale, { style: "currency", currency, currencyDisplay: "narrowSymbol" });
+  const parts = format.formatToParts(1);
+  return { sign: parts.find(({ type }) => type === "currency")?.value, leads: parts[0]?.type === "currency" };
 }

@@ -19,3 +19,17 @@ export function typedOf(action: Action, edits: TypedFields): TypedFields {
     }),
   );
 }
+
+/** An attachment is `HASH/NAME`. */
+export const fileName = (value: string) => value.slice(value.indexOf("/") + 1);
+
+/** The host marks a comma that is part of a name with an invisible joiner. */
+export const splitTags = (text: string) =>
+  text
+    .split(/,(?!\u2060)/)
+    .map((name) => name.replaceAll("\u2060", "").trim())
+    .filter(Boolean);
+
+const NAMES = new Intl.Collator("en", { sensitivity: "base" });
+
+export const isSameName = (one: string, other: string) => NAMES.compare(one.trim(), other.trim()) === 0;

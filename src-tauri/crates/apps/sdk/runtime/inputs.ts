@@ -44,6 +44,9 @@ class Input {
   trim() {
     return this.with({ trim: true });
   }
+  multiline() {
+    return this.with({ multiline: true });
+  }
   int() {
     return this.description.kind === "real" ? this.with({ kind: "integer" }) : this;
   }
@@ -105,12 +108,17 @@ export const z = {
   url: () => of("text")().url(),
   markdown: of("markdown"),
   file: of("file"),
+  image: of("image"),
+  link: of("link"),
+  rating: (stars = 5) => of("rating")().max(stars),
+  tags: of("tags"),
   number: of("real"),
   int: of("integer"),
   money: of("money"),
   boolean: of("boolean"),
   date: of("date"),
   datetime: of("datetime"),
+  period: (period: string) => new Input({ kind: "date", optional: true, period }),
   enum: (choices: readonly string[]) => new Input({ kind: "text", choices }),
   ref: (references: string) => new Input({ kind: "integer", references }),
   array: (item: Input) => new Input({ kind: "text", item }),

@@ -1,4 +1,5 @@
 // The module "whittle/test". Examples run in an instance of their own, and reach the app only through the host.
+import type { Cell } from "../cell";
 import type * as Test from "../test";
 import { tally } from "./expect";
 import { ask } from "./host";
@@ -7,14 +8,24 @@ export { expect } from "./expect";
 export { sql } from "./sql";
 export { addDays, now, today } from "./time";
 
-const open = (path: string): Test.OpenPage => ({
+/** The result that a form shows after it was submitted. */
+type Shown = { id: string; text: string; result: Cell };
+
+const open = (path: string, shown?: Shown): Test.OpenPage => ({
   path,
-  rows: (id) => ask("page.rows", path, id),
-  text: (id) => ask("page.text", path, id),
-  value: (id) => ask("page.value", path, id),
+  rows: (id) => (id === shown?.id ? [shown.result ?? []].flat() : ask("page.rows", path, id)),
+  text(id) {
+    if (shown && id === shown.id) return shown.text;
+    const text: string = ask("page.text", path, id);
+    return shown && !id ? `${text}${shown.text}\n` : text;
+  },
+  value: (id) => (id === shown?.id ? shown.result : ask("page.value", path, id)),
   has: (id) => ask("page.has", path, id),
   click: (label, row, input) => open(ask("page.click", path, label, row ?? {}, input ?? {})),
-  submit: (id, input) => open(ask("page.submit", path, id, input ?? {})),
+  submit(id, input) {
+    const next: { path: string; shown?: Shown } = ask("page.submit", path, id, input ?? {});
+    return open(next.path, next.shown);
+  },
 });
 
 const app: Test.App = {

@@ -1,6 +1,6 @@
 // Inputs and forms.
 import type { Cell } from "../cell";
-import type { Action, Component, Row } from "../whittle";
+import type { Action, Component, Format, Row } from "../whittle";
 
 export interface Input<T = unknown> {
   /** Carries the type. It has no value. */
@@ -22,6 +22,7 @@ export interface SizedInput<T> extends Input<T> {
 
 export interface TextInput extends SizedInput<string> {
   trim(): this;
+  multiline(): this;
   email(message?: string): this;
   url(message?: string): this;
 }
@@ -51,6 +52,13 @@ export const z: {
   url(): TextInput;
   markdown(): TextInput;
   file(): Input<string>;
+  image(): Input<string>;
+  /** A web or mail address. `example.com` becomes `https://example.com`. */
+  link(): Input<string>;
+  /** Out of 5 stars, or as many as given, up to 10. */
+  rating(stars?: number): NumberInput;
+  /** Names, typed as chips. */
+  tags(): SizedInput<string[]>;
   number(): NumberInput;
   int(): NumberInput;
   /** In minor units, such as cents. */
@@ -58,6 +66,8 @@ export const z: {
   boolean(): Input<boolean>;
   date(): Input<string>;
   datetime(): Input<string>;
+  /** For a page: the first day of a period, by default the present one. A Filter steps through them. */
+  period(unit: "day" | "week" | "month" | "quarter" | "year"): Input<string>;
   enum<const T extends readonly string[]>(choices: T): Input<T[number]>;
   /** The primary key of a row of that table. */
   ref(table: string): Input<Cell>;
@@ -75,5 +85,9 @@ export const Form: Component<
     fields?: readonly string[];
     initial?: Row;
     submit?: string;
+    labels?: Record<string, string>;
+    help?: Record<string, string>;
+    /** Shows what the operation returns: a value in this format, or a record or rows with a format for each column. */
+    result?: boolean | Format | Record<string, Format | { format?: Format; label?: string }>;
   }
 >;

@@ -1,6 +1,6 @@
 //! How an example looks at a page and uses it. It sees what the window would, and can do only what a person could.
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::{
     page::Drawn,
@@ -39,8 +39,15 @@ pub(super) fn answer(app: &Running, name: &str, request: &str) -> Result<Value, 
         "page.submit" => {
             let drawn = node()?.drawn();
             match (drawn.and_then(Drawn::form), drawn.and_then(|drawn| drawn.address_with(&object(2)))) {
-                (Some(action), _) => perform(app, address, action, object(2))?.into(),
-                (_, Some(address)) => address?.into(),
+                (Some(action), _) => {
+                    let (path, result) = perform(app, address, action, object(2))?;
+                    let format = if let Node::Form(form) = node()? { form.result.as_ref() } else { None };
+                    let shown = format.map(|format| app.returned(&action.operation, &result, format)).transpose()?;
+                    let shown =
+                        shown.map(|shown| json!({ "id": id, "text": shown.to_string().trim_end(), "result": result }));
+                    json!({ "path": path, "shown": shown })
+                }
+                (_, Some(address)) => json!({ "path": address? }),
                 _ => return Err(wrong("a Form, a Filter or an editable component")),
             }
         }
@@ -81,7 +88,7 @@ fn click(
             }
         }
         if let Some(action) = actions.iter().find(|action| action.label == label) {
-            return perform(app, address, action, input);
+            return Ok(perform(app, address, action, input)?.0);
         }
         offered.extend(actions.into_iter().map(|action| action.label));
     }
@@ -92,7 +99,8 @@ fn click(
 }
 
 /// Fills in the action's fields as its form would: with `given`, and otherwise with what they start with.
-fn perform(app: &Running, address: &str, action: &Action, given: Object) -> Result<String, Failure> {
+/// Gives the address that it leads to, and the result.
+fn perform(app: &Running, address: &str, action: &Action, given: Object) -> Result<(String, Value), Failure> {
     let names = || action.fields.iter().map(|field| &field.name);
     if let Some(stray) = given.keys().find(|&name| names().all(|field| field != name)) {
         return Err(fault(format!("{} does not ask for {stray}. {}", action.label, suggest(stray, names()))).into());
@@ -109,5 +117,5 @@ fn perform(app: &Running, address: &str, action: &Action, given: Object) -> Resu
     let result = serde_json::from_str(&app.call(&action.operation, &input.clone().into())?)?;
     let (outcome, filled) = Outcome::new(result, &input, action.then.as_deref());
     filled?;
-    Ok(outcome.go_to.unwrap_or_else(|| address.to_owned()))
+    Ok((outcome.go_to.unwrap_or_else(|| address.to_owned()), outcome.result))
 }

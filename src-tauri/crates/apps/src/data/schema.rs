@@ -4,7 +4,11 @@ use rusqlite::Connection;
 use serde_json::Value;
 
 use super::tokens::{Token, bracketed, find, quote, tokens};
-use crate::Kind;
+use crate::{
+    Kind,
+    fields::tags::Tags,
+    kind::{MAX_STARS, MULTILINE, STARS},
+};
 
 /// The columns that the host keeps.
 pub(crate) const TIMESTAMPS: [&str; 2] = ["created_at", "updated_at"];
@@ -22,6 +26,8 @@ pub(crate) struct Table {
     pub columns: Vec<Column>,
     /// The name and expression of each `constraint NAME check (…)`.
     pub rules: Vec<(String, String)>,
+    /// The fields that linking tables give it.
+    pub tags: Vec<Tags>,
 }
 
 #[derive(Debug)]
@@ -38,6 +44,9 @@ pub(crate) struct Column {
     pub references: Option<String>,
     /// The row is deleted with the one it references.
     pub cascades: bool,
+    /// The top of its scale, if it is a rating.
+    pub stars: u8,
+    pub multiline: bool,
 }
 
 /// A rule of the format that a table breaks.
@@ -59,6 +68,7 @@ impl Schema {
         for at in 0..schema.tables.len() {
             schema.link(db, at, &mut breaches)?;
         }
+        schema.find_tags();
         for (name, table, sql) in [objects(db, "table")?, objects(db, "trigger")?].concat() {
             // SQLite 3.55 corrupts an index when an update replaces the row that the updated one references.
             let is_tree =
@@ -129,13 +139,19 @@ impl Table {
             if kind.is_none() {
                 let types = Kind::STORED.map(Kind::declaration).join(", ");
                 let message = format!("{name}.{column} has the type `{declared}`, which the format does not have.");
-                breach(Some(&column), message, &format!("Use one of: {types}."));
+                breach(Some(&column), message, &format!("Use one of: {types}, {MULTILINE}."));
             } else if TIMESTAMPS.contains(&column.as_str()) && kind != Some(Kind::Datetime) {
                 let message = format!("The host keeps {name}.{column}, as a datetime.");
                 breach(Some(&column), message, "Declare it `datetime`, or give it another name.");
             }
             let (choices, kind) = (choices(&words, &column), kind.unwrap_or_default());
-            let choices = if kind == Kind::Boolean { Vec::new() } else { choices };
+            let top = || choices.iter().filter_map(Value::as_u64).max().or_else(|| upper_bound(&words, &column));
+            let stars = (kind == Kind::Rating).then(top).flatten().unwrap_or(STARS.into());
+            if stars > MAX_STARS.into() {
+                let message = format!("{name}.{column} has {stars} stars, and a rating has {MAX_STARS} at most.");
+                breach(Some(&column), message, "Declare it `integer`.");
+            }
+            let choices = if matches!(kind, Kind::Boolean | Kind::Rating) { Vec::new() } else { choices };
             let not_null = not_null || key;
             columns.push(Column {
                 name: column,
@@ -147,6 +163,8 @@ impl Table {
                 choices,
                 references: None,
                 cascades: false,
+                stars: stars.min(MAX_STARS.into()) as u8,
+                multiline: declared.to_ascii_lowercase().starts_with("multiline"),
             });
         }
         let rule = |at: usize| {
@@ -155,7 +173,8 @@ impl Table {
                 (constraint.is("constraint") && check.is("check")).then(|| bracketed(&words[at..]))?.pop()?;
             Some((name.unquoted(), sql[expression[0].start..expression.last()?.end()].to_owned()))
         };
-        let table = Self { name: name.clone(), columns, rules: (0..words.len()).filter_map(rule).collect() };
+        let rules = (0..words.len()).filter_map(rule).collect();
+        let table = Self { name: name.clone(), columns, rules, tags: Vec::new() };
         if table.keys().next().is_none() {
             breach(None, format!("{name} has no primary key."), "Declare it with `id integer primary key`.");
         } else if table.serial().is_some() && find(&words, &["autoincrement"]).is_none() {
@@ -196,7 +215,7 @@ impl Table {
     /// The column that a person knows a row by.
     pub fn name_column(&self) -> &Column {
         let own = || self.columns.iter().filter(|column| column.references.is_none() && !self.keeps(column));
-        let free_text = |column: &&Column| column.kind == Kind::Text && column.choices.is_empty();
+        let free_text = |column: &&Column| column.kind == Kind::Text && column.choices.is_empty() && !column.multiline;
         own()
             .find(|column| matches!(column.name.as_str(), "name" | "title" | "label"))
             .or_else(|| own().filter(|column| column.not_null).find(free_text))
@@ -252,6 +271,17 @@ fn objects(db: &Connection, kind: &str) -> rusqlite::Result<Vec<(String, String,
          where type = ? and sql not null and tbl_name not glob 'sqlite_*' and name not glob '_whittle*'",
     )?;
     found.query_map([kind], |row| row.try_into())?.collect()
+}
+
+/// The largest whole number that `column between … and N`, `column <= N` or `column < N` allows.
+fn upper_bound(table: &[Token<'_>], column: &str) -> Option<u64> {
+    let bound = |at: usize| match table[at + 1..] {
+        [between, _, and, top, ..] if between.is("between") && and.is("and") => top.text.parse().ok(),
+        [less, equal, top, ..] if less.is("<") && equal.is("=") => top.text.parse().ok(),
+        [less, top, ..] if less.is("<") => top.text.parse::<u64>().ok()?.checked_sub(1),
+        _ => None,
+    };
+    (0..table.len()).filter(|&at| table[at].names(column)).find_map(bound)
 }
 
 /// The list in `check (column in (…))`, which may begin `column is null or`.

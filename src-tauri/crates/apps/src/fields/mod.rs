@@ -1,10 +1,26 @@
-//! What a form's fields need: choices and attachments.
+//! What a form needs: choices, dates, tags, attachments and pictures, and its result.
 
-use serde_json::json;
+mod days;
+pub(crate) mod pictures;
+pub(crate) mod tags;
+
+use std::{io::Read, path::Path};
+
+use serde_json::{Value, json};
 use whittle_gate::{Caller, Effect};
-use whittle_store::Result;
+use whittle_store::{Code, Error, Result};
 
-use crate::{Apps, Target, view::Choice};
+pub use self::{days::DateReading, pictures::PictureSize};
+use crate::{
+    Apps, Target,
+    view::{Choice, NewChoice, ResultFormat, Returned},
+};
+
+pub(crate) const MAX_FILE_BYTES: u64 = 25 << 20;
+
+pub(crate) fn too_large(name: &str) -> Error {
+    Error::new(Code::Limit, format!("{name} is too large. A file can be at most {} MB.", MAX_FILE_BYTES >> 20))
+}
 
 impl Apps {
     /// The first rows of a table whose names hold `search`, for a picker.
@@ -18,7 +34,30 @@ impl Apps {
         self.read(caller, app, "page:choices", &json!(table), |running| running.choices(table, search))
     }
 
-    /// Stores a file, and gives the value for a `file text` column.
+    pub fn new_choice<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, table: &str) -> Result<Option<NewChoice>> {
+        self.read(caller, app, "page:choices", &json!(table), |running| running.new_choice(table))
+    }
+
+    /// Formats what `operation` returned. It reads no rows.
+    pub fn returned<'a>(
+        &self,
+        app: impl Into<Target<'a>>,
+        operation: &str,
+        result: &Value,
+        format: &ResultFormat,
+    ) -> Result<Returned> {
+        self.describe(app.into(), |running| running.returned(operation, result, format))
+    }
+
+    /// Reads no more of the file than could be kept.
+    pub fn attach_file<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, path: &Path) -> Result<String> {
+        let mut bytes = Vec::new();
+        let read = std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+        read.map_err(Error::file("read", path))?;
+        self.attach(caller, app, &path.file_name().unwrap_or_default().to_string_lossy(), &bytes)
+    }
+
+    /// Stores a file, and gives the value for a `file text` or `image text` column.
     pub fn attach<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, name: &str, bytes: &[u8]) -> Result<String> {
         self.pass(caller, app, None, "file:attach", Effect::Write, &json!(name), |running, _| {
             running.data.attach(name, bytes)

@@ -37,6 +37,10 @@ impl Apps {
             let (releases, files) = (running.data.unused_releases(cutoff)?, running.data.unused_files(cutoff)?);
             if yes {
                 running.data.delete_unused(cutoff, &releases, &files)?;
+                let thumbnails = self.thumbnail_folder(app);
+                if !files.is_empty() && thumbnails.exists() {
+                    std::fs::remove_dir_all(&thumbnails).map_err(Error::file("delete", &thumbnails))?;
+                }
             }
             for (kind, unused) in [(PrunableKind::Release, releases), (PrunableKind::File, files)] {
                 let item =

@@ -12,13 +12,14 @@ use super::{
 use crate::{
     Kind,
     builtin::Verb,
-    data::{Sql, schema::Table, tokens::quote},
+    data::{PEOPLE, Sql, schema::Table, tokens::quote},
+    fields::tags,
     input::{self, Input},
     kind,
     locale::plain,
     problem::fault,
     running::Running,
-    view::{Action, Choice, FormField, Object, Outcome, Submission, Typed},
+    view::{Action, Choice, FormField, NewChoice, Object, Outcome, Submission, Typed},
 };
 
 const MAX_CHOICES: u32 = 50;
@@ -77,7 +78,7 @@ impl Running {
         })
     }
 
-    fn field(&self, name: &str, input: &Input, initial: Option<&Value>) -> Result<FormField> {
+    pub(crate) fn field(&self, name: &str, input: &Input, initial: Option<&Value>) -> Result<FormField> {
         let locale = self.locale();
         let each = input.item.as_deref().unwrap_or(input);
         let initial = match (initial.or(input.default.as_ref()), &input.default_sql) {
@@ -106,6 +107,7 @@ impl Running {
         }
         let choice = |value: &Value| Choice { value: plain(value), label: plain(value) };
         let may_be_blank = input.default_sql.as_deref() == Some("''") || each.kind == Kind::Boolean;
+        let many = input.item.is_some() || input.kind == Kind::Tags;
         Ok(FormField {
             name: name.to_owned(),
             label: input.label(name),
@@ -114,12 +116,18 @@ impl Running {
             help: input.help.clone(),
             choices: each.choices.iter().map(choice).collect(),
             references: each.references.clone(),
-            many: input.item.is_some(),
-            initial: match input.item {
-                Some(_) => Typed::Many(values.iter().map(|value| locale.editable(value, each.kind)).collect()),
-                None => Typed::One(locale.editable(&initial, each.kind)),
+            many,
+            initial: match many {
+                true if each.kind == Kind::Tags => Typed::Many(tags::names(&initial).unwrap_or_default()),
+                true => Typed::Many(values.iter().map(|value| locale.editable(value, each.kind)).collect()),
+                // A key is matched with the picker's choices, so it is not respelt.
+                false if each.references.is_some() || !each.choices.is_empty() => Typed::One(plain(&initial)),
+                false => Typed::One(locale.editable(&initial, each.kind)),
             },
             chosen,
+            stars: (each.kind == Kind::Rating).then(|| each.stars()),
+            multiline: each.multiline.then_some(true),
+            suggests: input.suggests.clone(),
         })
     }
 
@@ -129,16 +137,34 @@ impl Running {
         let (table, locale) = (dataset::table(&self.data, table)?, self.locale());
         let key = table.only_key().ok_or_else(|| fault(format!("{} has no single key to choose by.", table.name)))?;
         let column = table.name_column();
-        let order = if column.kind == Kind::Text { "collate nocase" } else { "desc" };
+        let order = if column.kind == Kind::Text { format!("collate {PEOPLE}") } else { "desc".to_owned() };
         let (key, name, from) = (quote(&key.name), quote(&column.name), quote(&table.name));
         let select = format!(
-            r"select {key}, {name} from {from} where coalesce({name}, '') like ? escape '\' order by {name} {order} limit {MAX_CHOICES}"
+            r"select {key}, {name} from {from} where coalesce({name}, '') like ? escape '\'
+              order by instr(_whittle_fold({name}), _whittle_fold(?)) is not 1, {name} {order} limit {MAX_CHOICES}"
         );
-        let found = self.data.select(&Sql::new(select, [dataset::containing(search.trim())]))?.rows;
+        let found =
+            self.data.select(&Sql::new(select, [dataset::containing(search.trim()), search.trim().into()]))?.rows;
         Ok(found
             .iter()
             .map(|row| Choice { value: plain(&row[0]), label: row_name(table, &row[0], &row[1], &locale) })
             .collect())
+    }
+
+    /// None where the app does not let a row be added, or its rows have no name to type.
+    pub fn new_choice(&self, table: &str) -> Result<Option<NewChoice>> {
+        self.begin_call();
+        let table = dataset::table(&self.data, table)?;
+        let name = table.name_column();
+        let is_typed = name.kind == Kind::Text && !name.generated && name.references.is_none();
+        let Some(key) =
+            table.only_key().filter(|_| is_typed && self.release.manifest.offers(&table.name, Verb::Create))
+        else {
+            return Ok(None);
+        };
+        let run = Run { run: Some(Verb::Create.name(&table.name)), ask: vec![name.name.clone()], ..Run::default() };
+        let action = self.action("Add", run, Fields::Missing, &Object::new())?;
+        Ok(Some(NewChoice { action, key: key.name.clone(), name: name.name.clone() }))
     }
 
     /// The operation's whole input: what the page settled, and the values of what was typed.

@@ -1,9 +1,15 @@
 //! `Form`.
 
-use std::fmt::{self, Display, Formatter};
+mod returned;
+
+use std::{
+    collections::BTreeMap,
+    fmt::{self, Display, Formatter},
+};
 
 use serde::Deserialize;
 use serde_json::Value;
+use whittle_gate::Effect;
 use whittle_store::Result;
 
 use super::{
@@ -17,7 +23,7 @@ use crate::{
     builtin::{self, Verb},
     input,
     problem::fault,
-    view::{Action, Detail, Form, Node, Object},
+    view::{Action, Detail, Form, Node, Object, ResultFormat},
 };
 
 #[derive(Deserialize)]
@@ -30,6 +36,11 @@ pub(super) struct Props {
     #[serde(default)]
     pub initial: Object,
     pub submit: Option<String>,
+    #[serde(default)]
+    pub labels: BTreeMap<String, String>,
+    #[serde(default)]
+    pub help: BTreeMap<String, String>,
+    pub result: Option<returned::Prop>,
     #[serde(flatten)]
     pub run: Run,
 }
@@ -69,12 +80,21 @@ impl Component for Props {
             (None, Some(_)) => {}
             _ => return Err(fault("Give it either table or run.")),
         }
-        let inputs = &app.operation(run.run.as_deref().unwrap_or_default())?.inputs;
-        form.initial.keys().try_for_each(|name| input::find(inputs, name).map(drop))?;
+        let operation = app.operation(run.run.as_deref().unwrap_or_default())?;
+        let mut named = form.initial.keys().chain(form.labels.keys()).chain(form.help.keys());
+        named.try_for_each(|name| input::find(&operation.inputs, name).map(drop))?;
+        let reads = operation.effect == Effect::Read;
+        let submit = form.submit.as_deref().unwrap_or(if reads { "Show" } else { submit });
         initial.extend(form.initial.clone());
         let fields = form.fields.as_deref().map_or(Fields::All, Fields::Named);
-        let action = app.action(form.submit.as_deref().unwrap_or(submit), run, fields, &initial)?;
-        Ok(Node::Form(Form { id: form.id.clone(), title: form.title.clone(), action }))
+        let mut action = app.action(submit, run, fields, &initial)?;
+        for field in &mut action.fields {
+            field.label = form.labels.get(&field.name).unwrap_or(&field.label).clone();
+            field.help = form.help.get(&field.name).or(field.help.as_ref()).cloned();
+        }
+        let by_default = (reads && action.then.is_none()).then(ResultFormat::default);
+        let result = form.result.as_ref().map_or(by_default, returned::Prop::format);
+        Ok(Node::Form(Form { id: form.id.clone(), title: form.title.clone(), action, result, reads }))
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Action {
     pub danger: bool,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 pub struct FormField {
     pub name: String,
     pub label: String,
@@ -42,6 +42,17 @@ pub struct FormField {
     pub initial: Typed,
     /// What the initial choices of a `references` field are called.
     pub chosen: Vec<Choice>,
+    /// The top of a rating's scale.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub stars: Option<u8>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub multiline: Option<bool>,
+    /// The table whose names are offered as tags.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub suggests: Option<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -51,12 +62,28 @@ pub struct Choice {
 }
 
 /// A field as the person typed it; the host works out the value. Blank means none. A boolean is `true` or `false`, a
-/// date `2027-03-01`, a datetime the local `2027-03-01T09:30`, money `12.50`, and a file what attaching it returned.
+/// date, number or amount in the person's spelling or in ISO's, and a file what attaching it returned.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(untagged)]
 pub enum Typed {
     One(String),
     Many(Vec<String>),
+}
+
+impl Default for Typed {
+    fn default() -> Self {
+        Self::One(String::new())
+    }
+}
+
+/// How to add a row from inside a picker.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct NewChoice {
+    /// It asks for the row's name, and for whatever else is required.
+    pub action: Action,
+    /// The columns of the result that hold the row's key and its name.
+    pub key: String,
+    pub name: String,
 }
 
 /// An [`Action`] being carried out: its `operation`, `input` and `then`, and what was typed in its fields.
@@ -84,4 +111,48 @@ pub struct Form {
     pub id: String,
     pub title: Option<String>,
     pub action: Action,
+    /// How to show what the operation returns, if the form does.
+    pub result: Option<ResultFormat>,
+    /// The operation only reads, so what was typed stays for another try.
+    pub reads: bool,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+pub struct ResultFormat {
+    /// For a single value.
+    pub format: Option<Kind>,
+    pub columns: BTreeMap<String, ResultColumn>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+pub struct ResultColumn {
+    pub format: Option<Kind>,
+    pub label: Option<String>,
+}
+
+/// What an operation returned, formatted.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "type", rename_all = "snake_case")]
+pub enum Returned {
+    Nothing,
+    Value {
+        text: String,
+        kind: Kind,
+    },
+    Record {
+        columns: Vec<ReturnedColumn>,
+        cells: Vec<String>,
+    },
+    /// The first of `total` rows.
+    Rows {
+        columns: Vec<ReturnedColumn>,
+        rows: Vec<Vec<String>>,
+        total: u32,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct ReturnedColumn {
+    pub label: String,
+    pub kind: Kind,
 }

@@ -1,10 +1,10 @@
-//! What a form's fields need: choices and attachments.
+//! What a form needs: choices, dates, attachments and pictures, and its result.
 
 use std::path::PathBuf;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 use whittle_api::commands::*;
-use whittle_apps::view;
+use whittle_apps::{fields, view};
 use whittle_store::{Code, Error, Result};
 
 use super::Session;
@@ -15,11 +15,35 @@ impl FieldCommands for Session<'_> {
         self.host.apps.choices(self.caller, self.target(&app, stage)?, &table, &search)
     }
 
+    fn new_choice(&self, AskNewChoice { app, stage, table }: AskNewChoice) -> Result<Option<view::NewChoice>> {
+        self.host.apps.new_choice(self.caller, self.target(&app, stage)?, &table)
+    }
+
+    fn read_date(&self, ReadDate { app, stage, typed, with_time }: ReadDate) -> Result<fields::DateReading> {
+        self.host.apps.read_date(self.target(&app, stage)?, &typed, with_time)
+    }
+
+    fn returned(&self, args: FormatReturned) -> Result<view::Returned> {
+        self.host.apps.returned(self.target(&args.app, args.stage)?, &args.operation, &args.result, &args.format)
+    }
+
+    fn picture(&self, GetPicture { app, stage, value, size }: GetPicture) -> Result<String> {
+        let bytes = self.host.apps.picture(self.caller, self.target(&app, stage)?, &value, size)?;
+        let format = if bytes.starts_with(b"\x89PNG") { "png" } else { "jpeg" };
+        Ok(format!("data:image/{format};base64,{}", BASE64_STANDARD.encode(bytes)))
+    }
+
     fn attach(&self, Attach { app, stage, name, base64 }: Attach) -> Result<String> {
         let bytes = BASE64_STANDARD
             .decode(base64)
             .map_err(|cause| Error::new(Code::Invalid, format!("{name} did not arrive as base64: {cause}")))?;
         self.host.apps.attach(self.caller, self.target(&app, stage)?, &name, &bytes)
+    }
+
+    fn attach_dropped(&self, AttachDropped { app, stage, file }: AttachDropped) -> Result<String> {
+        // A handle is easily guessed, and what the person dropped is theirs alone.
+        self.place()?;
+        self.host.apps.attach_file(self.caller, self.target(&app, stage)?, &self.host.chosen.path(file)?)
     }
 
     fn attachment_save(&self, AttachmentSave { app, stage, value }: AttachmentSave) -> Result<Option<PathBuf>> {
