@@ -29,9 +29,10 @@ fn figures_follow_a_filter_which_keeps_the_focus_and_outlives_back_and_a_restart
     for (file, text) in [("app.toml", "name = \"Costs\""), ("migrations/001_costs.sql", SCHEMA), ("app.tsx", APP)] {
         world.write(format!("costs/{file}"), text);
     }
+    let window = world.open_window();
+    window.wait_for("heading", "Connect a model");
     world.whittle(&["install", world.home().join("costs").to_str().unwrap()]).exited(0);
     world.json(&["call", "costs", "costs.create", r#"{"what":"Tea","amount":400}"#]);
-    let window = world.open_window();
     window.click("link", "Costs");
     window.click("button", "New cost");
     window.fill("What", "Jam");
