@@ -32,7 +32,7 @@ fn a_file_becomes_an_app_once_its_dates_are_settled_and_the_idea_waits_for_the_e
     window.fill("Describe the app you want", "Add a weekly goal");
     window.click("button", "Add a spreadsheet");
     choose(&world, "walks.csv", "My walks\n\nDay,Steps,Gate\n03/04/2026,8000,12\n05/04/2026,9100,7\n");
-    window.wait_for_text("Left out:");
+    window.wait_for_text("left out as a title");
     window.wait_for("radio", "4 March 2026");
     window.wait_for_text("Answer the question above first.");
     window.click("radio", "3 April 2026");

@@ -15,7 +15,7 @@ import { Choose, type Reading } from "./parts";
 import { useTables } from "./useTables";
 
 const FORMATS: Reading<ExportFormat>[] = [
-  { value: "csv", meaning: "CSV", rule: "Opens anywhere" },
+  { value: "csv", meaning: "CSV", rule: "Plain text" },
   { value: "xlsx", meaning: "Excel", rule: "Keeps types" },
   { value: "json", meaning: "JSON", rule: "For programs" },
 ];

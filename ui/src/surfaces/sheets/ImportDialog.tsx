@@ -16,7 +16,7 @@ import { Layout } from "./Layout";
 import { Mapping } from "./Mapping";
 import { sheetWork } from "./open";
 import { isNumber } from "./PlanTable";
-import { answerTo, BadCells, FileName, leftOut, Questions, Tick, Warnings } from "./parts";
+import { answerTo, BadCells, FileName, focusOnArrival, LeftOut, Questions, Tick, Warnings } from "./parts";
 import { useTables } from "./useTables";
 
 type Props = { app: string; file: ChosenFile; onClose: () => void };
@@ -59,7 +59,7 @@ export function ImportDialog({ table: asked, ...props }: Props & { table?: strin
           {table && choices && (
             <>
               <span className="soft">into</span>
-              <Select aria-label="Table" value={table.name} choices={choices} onChange={choose} />
+              <Select ref={focusOnArrival} aria-label="Table" value={table.name} choices={choices} onChange={choose} />
             </>
           )}
           <span className="grow" />
@@ -130,6 +130,7 @@ function Into({ app, file, table, onClose }: Props & { table: StoredTable }) {
   const failure = save.error ?? preview.error;
   const answers = options.answers ?? seen?.answers ?? {};
   const isSound = seen && !preview.error && seen.questions.length === 0 && seen.problemCount === 0;
+  const layout = <Layout layout={options.layout ?? {}} onChange={(layout) => revise({ layout, mapping: null })} />;
   const working = preview.isFetching || save.isPending;
 
   return (
@@ -157,9 +158,12 @@ function Into({ app, file, table, onClose }: Props & { table: StoredTable }) {
             onAnswer={(answers) => revise({ answers })}
           />
           <section className="stack" aria-label="Columns">
-            <h3>
-              Columns {seen.remembered && <span className="faint">as you chose for the last file like this</span>}
-            </h3>
+            <div className="line wrap">
+              <h3 className="grow">
+                Columns {seen.remembered && <span className="faint">as you chose for the last file like this</span>}
+              </h3>
+              {layout}
+            </div>
             <Mapping
               headers={seen.headers}
               columns={seen.columns.map((column) => ({
@@ -172,7 +176,10 @@ function Into({ app, file, table, onClose }: Props & { table: StoredTable }) {
                 })
               }
             />
-            <Unused imported={seen} />
+            <div>
+              <Unused imported={seen} />
+              <LeftOut rows={seen.leftOut} />
+            </div>
           </section>
           {(seen.missing.length > 0 || options.createMissing) && (
             <Tick checked={!!options.createMissing} onChange={(createMissing) => revise({ createMissing })}>
@@ -195,9 +202,7 @@ function Into({ app, file, table, onClose }: Props & { table: StoredTable }) {
           {isSound && seen.rows.length > 0 && <FirstRows imported={seen} />}
         </fieldset>
       )}
-      {!save.isPending && (seen || failure) && (
-        <Layout layout={options.layout ?? {}} onChange={(layout) => revise({ layout, mapping: null })} />
-      )}
+      {!seen && failure && layout}
       {failure && <Notice is={failure.code === "cancelled" ? "info" : "fail"}>{failure.message}</Notice>}
       {seen && (
         <BadCells imported={seen} advice="Nothing is imported until the columns above, or the file, are mended." />
@@ -246,8 +251,7 @@ function Unused({ imported }: { imported: Imported }) {
     feed.from === "header" ? [feed.header] : feed.from === "in_out" ? [feed.moneyIn, feed.moneyOut] : [],
   );
   const unused = imported.headers.map(({ header }) => header).filter((header) => !used.includes(header));
-  const text = `${unused.length > 0 ? `Not imported: ${unused.join(", ")}.` : ""} ${leftOut(imported.leftOut)}`.trim();
-  return text && <p className="soft">{text}</p>;
+  return unused.length > 0 && <p className="faint">Not imported: {unused.join(", ")}.</p>;
 }
 
 function FirstRows({ imported: { columns, rows } }: { imported: Imported }) {

@@ -6,9 +6,14 @@ import { Select } from "../../kit/fields";
 type Props = { columns: ImportColumn[]; headers: SheetHeader[]; onChange: (column: string, feed: ColumnFeed) => void };
 
 export function Mapping({ columns, headers, onChange }: Props) {
+  // Only a file that was exported from such a table has ids.
+  const hasIds = headers.some(({ header }) => header.toLowerCase() === "id");
+  const shown = columns.filter(
+    ({ column, required, feed }) => column !== "id" || hasIds || required || feed.from !== "nothing",
+  );
   return (
     <ul className="mapping">
-      {columns.map((column) => (
+      {shown.map((column) => (
         <li key={column.column}>
           <span className="clip">
             {column.label} {column.required && <span className="faint">required</span>}
@@ -26,7 +31,7 @@ function Feed({ column: { label, kind, feed }, headers, onChange }: FeedProps) {
   const names = headers.map(({ header }) => ({ value: header, label: header }));
   const [moneyOut = "", moneyIn = moneyOut] = headers.slice(-2).map(({ header }) => header);
   const feeds: [string, ColumnFeed][] = [
-    ["Nothing", { from: "nothing" }],
+    ["Not from the file", { from: "nothing" }],
     ...headers.map(({ header }): [string, ColumnFeed] => [header, { from: "header", header }]),
     ["The same for every row…", { from: "fixed", text: "" }],
   ];

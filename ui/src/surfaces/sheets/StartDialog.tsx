@@ -17,7 +17,7 @@ import { type Idea, idea, NO_IDEA } from "../today/idea";
 import { JobBar, useJob } from "./job";
 import { Layout } from "./Layout";
 import { isNumber, PlanTable } from "./PlanTable";
-import { answerTo, BadCells, FileName, leftOut, Questions, Tick, Warnings } from "./parts";
+import { answerTo, BadCells, FileName, focusOnArrival, LeftOut, Questions, Tick, Warnings } from "./parts";
 
 type Props = { file: ChosenFile; onClose: () => void };
 
@@ -145,17 +145,17 @@ function Plan({ guessed, file, onClose }: Props & { guessed: AppPlan }) {
         {table && (
           <div className="stack" key={table.sheet}>
             <div className="line wrap">
+              <label className="soft" htmlFor="table-name">
+                Table
+              </label>
               <input
+                id="table-name"
                 className="input table-name"
-                aria-label="Table name"
-                title="Table name"
                 disabled={table.skip}
                 value={table.label}
                 onChange={(event) => reviseTable({ label: event.target.value })}
               />
-              <p className="grow soft">
-                {counted(table.rows, "row")}. {leftOut(table.leftOut)}
-              </p>
+              <p className="grow soft">{counted(table.rows, "row")}</p>
               {(plan.tables.length > 1 || table.skip) && (
                 <Tick checked={!table.skip} onChange={(keep) => reviseTable({ skip: !keep })}>
                   Keep this sheet
@@ -163,11 +163,12 @@ function Plan({ guessed, file, onClose }: Props & { guessed: AppPlan }) {
               )}
             </div>
             {!table.skip && <PlanTable table={table} onChange={(columns) => reviseTable({ columns })} />}
+            <LeftOut rows={table.leftOut} />
           </div>
         )}
         {lists.length > 0 && (
           <Tick checked={plan.shareValues} onChange={(shareValues) => revise({ shareValues })}>
-            Make lists to choose from, which the engineer may see
+            Offer these values as choices, and let the engineer see them
             <span className="faint">
               {lists.map(({ label, choices }) => `${label}: ${choices.join(", ")}`).join(" · ")}
             </span>
@@ -211,9 +212,6 @@ function Plan({ guessed, file, onClose }: Props & { guessed: AppPlan }) {
     </>
   );
 }
-
-/** The dialog opened before there was a plan to focus. */
-const focusOnArrival = (box: HTMLElement | null) => box?.focus();
 
 const currencies = (guess: string) =>
   [...new Set([guess, ...Intl.supportedValuesOf("currency")])].map((code) => ({ value: code, label: code }));

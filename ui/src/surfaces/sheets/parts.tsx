@@ -73,8 +73,20 @@ export function Choose<T extends string>({ legend, readings, value, onChange }: 
   );
 }
 
-export const leftOut = (rows: LeftOutRows[]) =>
-  rows.length > 0 ? `Left out: ${rows.map(({ text }) => text).join(", ")}.` : "";
+export function LeftOut({ rows }: { rows: LeftOutRows[] }) {
+  return (
+    rows.length > 0 && (
+      <ul className="faint" aria-label="Left out">
+        {rows.map(({ text }) => (
+          <li key={text}>{text}</li>
+        ))}
+      </ul>
+    )
+  );
+}
+
+/** A dialog opens before the host has given it anything to focus. */
+export const focusOnArrival = (control: HTMLElement | null) => control?.focus();
 
 export function BadCells({ imported, advice }: { imported: Imported; advice: string }) {
   const { problems, problemCount, sheet, sheets } = imported;
@@ -86,7 +98,8 @@ export function BadCells({ imported, advice }: { imported: Imported; advice: str
       <ul className="bad-cells">
         {problems.map(({ row, header, message }, at) => (
           <li key={at}>
-            <strong>{[row && `Row ${row}`, header].filter(Boolean).join(", ")}</strong> {message}
+            {row && <strong>{`Row ${row}${header ? `, ${header}` : ""}: `}</strong>}
+            {message}
           </li>
         ))}
         {problemCount > problems.length && <li className="faint">And {problemCount - problems.length} more.</li>}

@@ -22,7 +22,9 @@ export function useTables(app: string, asked: string | undefined, fileName = "",
 
 function tablesOnPage(app: string) {
   const place = here.get();
-  const page = place.at === "app" && cache.getQueryData(ask("page", { app, stage: "live", path: place.path }).queryKey);
+  const page = cache.getQueryData(
+    ask("page", { app, stage: "live", path: place.at === "app" ? place.path : "/" }).queryKey,
+  );
   const within = (node: Node): (string | null)[] =>
     node.type === "table" ? [node.stored] : "children" in node ? node.children.flatMap(within) : [];
   return page ? page.children.flatMap(within) : [];
