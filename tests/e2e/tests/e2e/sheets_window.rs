@@ -75,7 +75,7 @@ fn a_second_import_adds_only_new_rows_and_is_undone_in_one_step_and_the_table_ex
     window.click("radio", "JSON");
     window.click("button", "Export…");
     let file = world.home().join("out.json");
-    world.pick("Export", &file);
+    world.pick("Export rows", &file);
     window.wait_for_text("Exported 2 rows");
     let rows: Value = serde_json::from_str(&fs::read_to_string(file).unwrap()).unwrap();
     assert_eq!(rows.as_array().map(Vec::len), Some(2));

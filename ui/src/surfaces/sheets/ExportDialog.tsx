@@ -6,11 +6,10 @@ import { command } from "../../api/command";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
-import { Notice } from "../../kit/Status";
 import { saved, useStore } from "../../kit/store";
 import { toast } from "../../kit/toast";
 import { counted } from "../../kit/words";
-import { JobBar, useJob } from "./job";
+import { JobBar, JobFailure, useJob } from "./job";
 import { Choose, type Reading } from "./parts";
 import { useTables } from "./useTables";
 
@@ -52,7 +51,7 @@ export function ExportDialog({ app, table: asked, onClose }: { app: string; tabl
           </Field>
           <Choose legend="Format" readings={FORMATS} value={format} onChange={lastFormat.set} />
         </fieldset>
-        {failure && <Notice is={failure.code === "cancelled" ? "info" : "fail"}>{failure.message}</Notice>}
+        <JobFailure failure={failure} />
         <footer>
           {save.isPending && job.progress && <JobBar progress={job.progress} doing="Exporting" />}
           <Button onClick={save.isPending ? job.stop : onClose}>{save.isPending ? "Stop" : "Cancel"}</Button>

@@ -11,7 +11,7 @@ import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { counted, humanise } from "../../kit/words";
 import { offerTo } from "../../renderer/undo";
-import { JobBar, useJob } from "./job";
+import { JobBar, JobFailure, useJob } from "./job";
 import { Layout } from "./Layout";
 import { Mapping } from "./Mapping";
 import { sheetWork } from "./open";
@@ -203,7 +203,7 @@ function Into({ app, file, table, onClose }: Props & { table: StoredTable }) {
         </fieldset>
       )}
       {!seen && failure && layout}
-      {failure && <Notice is={failure.code === "cancelled" ? "info" : "fail"}>{failure.message}</Notice>}
+      <JobFailure failure={failure} />
       {seen && (
         <BadCells imported={seen} advice="Nothing is imported until the columns above, or the file, are mended." />
       )}

@@ -14,7 +14,7 @@ import { counted } from "../../kit/words";
 import { here, openApp } from "../../shell/navigation";
 import { askEngineer, revise as reviseAsking } from "../change/asking";
 import { type Idea, idea, NO_IDEA } from "../today/idea";
-import { JobBar, useJob } from "./job";
+import { JobBar, JobFailure, useJob } from "./job";
 import { Layout } from "./Layout";
 import { isNumber, PlanTable } from "./PlanTable";
 import { answerTo, BadCells, FileName, focusOnArrival, LeftOut, Questions, Tick, Warnings } from "./parts";
@@ -181,7 +181,7 @@ function Plan({ guessed, file, onClose }: Props & { guessed: AppPlan }) {
           </Tick>
         )}
       </fieldset>
-      {create.error && <Notice is={create.error.code === "cancelled" ? "info" : "fail"}>{create.error.message}</Notice>}
+      <JobFailure failure={create.error} />
       {create.data?.imports.map((imported) => (
         <BadCells
           key={imported.table}

@@ -1,8 +1,10 @@
 // Long work on a file: its progress, and stopping it.
 
 import { useEffect, useRef, useState } from "react";
+import type { Failure } from "../../api/bindings";
 import { type JobProgress, jobs } from "../../api/changes";
 import { command } from "../../api/command";
+import { Notice } from "../../kit/Status";
 import { counted, humanise } from "../../kit/words";
 
 /** One job at a time: starting another, or closing the dialog, stops the last. */
@@ -42,4 +44,10 @@ export function JobBar({ progress, doing }: { progress: JobProgress | undefined;
       </span>
     </div>
   );
+}
+
+/** Every job is all or nothing, so stopping one is no failure. */
+export function JobFailure({ failure }: { failure: Failure | null }) {
+  if (failure?.code === "cancelled") return <Notice is="info">Stopped. Nothing was saved.</Notice>;
+  return failure && <Notice is="fail">{failure.message}</Notice>;
 }
