@@ -73,7 +73,23 @@ impl Number<'_> {
 #[inline]
 pub fn number(text: &str, mark: Mark) -> Option<Number<'_>> {
     let (decimal, thousands) = if mark == Mark::Point { (b'.', b',') } else { (b',', b'.') };
-    plain(text.as_bytes(), decimal).or_else(|| dressed(text, decimal, thousands))
+    plain(text.as_bytes(), decimal).or_else(|| dressed(text, decimal, thousands)).or_else(|| wide(text, mark))
+}
+
+/// The full-width digits and signs that a Japanese or Chinese keyboard types.
+fn wide(text: &str, mark: Mark) -> Option<Number<'static>> {
+    if text.is_ascii() {
+        return None;
+    }
+    let (mut narrow, mut length) = ([0; 40], 0);
+    for c in text.chars() {
+        *narrow.get_mut(length)? = matches!(c, '！'..='～')
+            .then(|| (c as u32 - 0xfee0) as u8)
+            .or(u8::try_from(c).ok().filter(u8::is_ascii))?;
+        length += 1;
+    }
+    let read = number(str::from_utf8(&narrow[..length]).ok()?, mark).filter(|read| read.currency.is_none())?;
+    Some(Number { currency: None, ..read })
 }
 
 /// Nearly every number in a large file is a sign, digits and perhaps a mark.
