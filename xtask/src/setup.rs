@@ -23,6 +23,7 @@ const TO_TEST: &[&str] = &[
     "gnome-keyring",
     "libsecret-tools",
     "webkit2gtk-driver",
+    "poppler-utils",
     "xdotool",
     "xvfb",
 ];

@@ -1,41 +1,50 @@
-//! Puts what the window shows on paper, or in a PDF. Both block, so neither may be called on the UI thread.
+//! Puts a page on paper, or in a PDF. Both block, so neither may be called on the UI thread.
 
-use tauri::WebviewWindow;
-use whittle_store::Result;
-
+#[cfg(not(target_os = "linux"))]
+pub use elsewhere::{print, save_pdf};
 #[cfg(target_os = "linux")]
 pub use linux::{print, save_pdf};
 
+/// The window itself is printed, and the system's dialog offers a PDF.
 #[cfg(not(target_os = "linux"))]
-pub fn print(window: &WebviewWindow) -> Result<()> {
-    window.print().map_err(crate::app::failed)
+mod elsewhere {
+    use std::path::Path;
+
+    use tauri::WebviewWindow;
+    use whittle_store::{Code, Error, Result};
+
+    pub fn print(window: &WebviewWindow, _html: String) -> Result<()> {
+        window.print().map_err(crate::app::failed)
+    }
+
+    pub fn save_pdf(_: &WebviewWindow, _html: String, _: &Path) -> Result<()> {
+        Err(Error::new(Code::Unavailable, "Choose PDF in the print dialog."))
+    }
 }
 
-#[cfg(not(target_os = "linux"))]
-pub fn save_pdf(_: &WebviewWindow, _: &std::path::Path) -> Result<()> {
-    Err(whittle_store::Error::new(whittle_store::Code::Unavailable, "Choose PDF in the print dialog."))
-}
-
+/// A still copy is printed, because WebKitGTK leaves a sheet blank if the page changes while it is drawn.
 #[cfg(target_os = "linux")]
 mod linux {
     use std::{path::Path, sync::mpsc};
 
-    use gtk::{PageSetup, PrintSettings, Unit, glib};
-    use webkit2gtk::{PrintOperation, PrintOperationExt, PrintOperationResponse};
-    use whittle_store::{Code, Error};
+    use gtk::{OffscreenWindow, PageSetup, PrintSettings, Unit, glib, prelude::*};
+    use tauri::WebviewWindow;
+    use webkit2gtk::{
+        LoadEvent, PrintOperation, PrintOperationExt, PrintOperationResponse, Settings, WebContext, WebView, WebViewExt,
+    };
+    use whittle_store::{Code, Error, Result};
 
-    use super::{Result, WebviewWindow};
     use crate::app::failed;
 
     const MARGIN_MM: f64 = 14.0;
 
-    pub fn print(window: &WebviewWindow) -> Result<()> {
-        run(window, |operation| operation.run_dialog(None::<&gtk::Window>) == PrintOperationResponse::Print)
+    pub fn print(window: &WebviewWindow, html: String) -> Result<()> {
+        run(window, html, |operation| operation.run_dialog(None::<&gtk::Window>) == PrintOperationResponse::Print)
     }
 
-    pub fn save_pdf(window: &WebviewWindow, file: &Path) -> Result<()> {
+    pub fn save_pdf(window: &WebviewWindow, html: String, file: &Path) -> Result<()> {
         let uri = glib::filename_to_uri(file, None).map_err(failed)?.to_string();
-        run(window, move |operation| {
+        run(window, html, move |operation| {
             let settings = PrintSettings::new();
             // GTK knows this printer only by its name in the person's language.
             settings.set_printer(&glib::dgettext(Some("gtk30"), "Print to File"));
@@ -48,32 +57,55 @@ mod linux {
     }
 
     /// `start` says whether printing began.
-    fn run(window: &WebviewWindow, start: impl FnOnce(&PrintOperation) -> bool + Send + 'static) -> Result<()> {
+    fn run(
+        window: &WebviewWindow,
+        html: String,
+        start: impl Fn(&PrintOperation) -> bool + Send + 'static,
+    ) -> Result<()> {
         let (tell, outcome) = mpsc::channel();
-        let began = window.with_webview(move |webview| {
-            let (operation, paper) = (PrintOperation::new(&webview.inner()), PageSetup::new());
-            let sides = [
-                PageSetup::set_top_margin,
-                PageSetup::set_right_margin,
-                PageSetup::set_bottom_margin,
-                PageSetup::set_left_margin,
-            ];
-            sides.iter().for_each(|set| set(&paper, MARGIN_MM, Unit::Mm));
-            operation.set_page_setup(&paper);
-            // A failure comes first, and is followed by `finished`.
-            let (on_failure, on_end) = (tell.clone(), tell.clone());
-            operation.connect_failed(move |_, cause| drop(on_failure.send(Some(cause.to_string()))));
-            operation.connect_finished(move |_| drop(on_end.send(None)));
-            if !start(&operation) {
-                let _ = tell.send(None);
-            }
+        let began = window.run_on_main_thread(move || {
+            let settings = Settings::builder().enable_javascript(false).print_backgrounds(true).build();
+            let view = WebView::builder().web_context(&WebContext::new_ephemeral()).settings(&settings).build();
+            let frame = OffscreenWindow::new();
+            frame.set_default_size(800, 600);
+            frame.add(&view);
+            frame.show_all();
+            let end = move |failure: Option<String>| {
+                let _ = tell.send(failure);
+                frame.close();
+            };
+            let on_crash = end.clone();
+            view.connect_web_process_terminated(move |_, _| on_crash(Some("the page could not be drawn".into())));
+            view.connect_load_changed(move |view, event| {
+                if event != LoadEvent::Finished {
+                    return;
+                }
+                let operation = PrintOperation::builder().web_view(view).page_setup(&paper()).build();
+                // A failure comes first, and is followed by `finished`.
+                let (on_failure, on_finish) = (end.clone(), end.clone());
+                operation.connect_failed(move |_, cause| on_failure(Some(cause.to_string())));
+                operation.connect_finished(move |_| on_finish(None));
+                if !start(&operation) {
+                    end(None);
+                }
+            });
+            view.load_html(&html, None);
         });
         began.map_err(failed)?;
-        match outcome.recv().unwrap_or_else(|_| Some("the window closed".into())) {
+        match outcome.recv().map_err(failed)? {
             Some(cause) => {
-                Err(Error::new(Code::Unavailable, format!("Could not print: {cause}. Try saving it as HTML.")))
+                Err(Error::new(Code::Unavailable, format!("Could not print: {cause}. Save it as HTML instead.")))
             }
             None => Ok(()),
         }
+    }
+
+    fn paper() -> PageSetup {
+        let paper = PageSetup::new();
+        paper.set_top_margin(MARGIN_MM, Unit::Mm);
+        paper.set_right_margin(MARGIN_MM, Unit::Mm);
+        paper.set_bottom_margin(MARGIN_MM, Unit::Mm);
+        paper.set_left_margin(MARGIN_MM, Unit::Mm);
+        paper
     }
 }

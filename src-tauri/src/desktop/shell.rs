@@ -75,16 +75,16 @@ impl Desktop for Shell {
         })
     }
 
-    fn print(&self) -> Result<()> {
-        print::print(&self.window()?)
+    fn print(&self, html: String) -> Result<()> {
+        print::print(&self.window()?, html)
     }
 
     fn saves_pdf(&self) -> bool {
         cfg!(target_os = "linux")
     }
 
-    fn save_pdf(&self, file: &Path) -> Result<()> {
-        print::save_pdf(&self.window()?, file)
+    fn save_pdf(&self, html: String, file: &Path) -> Result<()> {
+        print::save_pdf(&self.window()?, html, file)
     }
 
     fn changed(&self, change: &Change) {

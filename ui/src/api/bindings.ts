@@ -31,7 +31,7 @@ classification: Classification,
 /**
  * Those that need no parameter: the home page, then the rest in the order of the source.
  */
-pages: Array<PageLink>, operations: Array<OperationSummary>, activatedAt: number, };
+pages: Array<PageLink>, operations: Array<OperationSummary>, offers: Offered, activatedAt: number, };
 
 export type AppChange = { id: number, app: AppId, status: ChangeStatus,
 /**
@@ -59,10 +59,33 @@ workedMs: number,
  */
 workingSince: number | null, failure: BuildFailure | null, };
 
+export type AppFromFile = {
+/**
+ * None, if an import has questions or problems. Then nothing is left behind.
+ */
+app: App | null, imports: Array<Imported>, };
+
 /**
  * Names an app in commands, addresses and the data root. Always safe as one path segment.
  */
 export type AppId = string;
+
+/**
+ * The app that a file would become. The person corrects it and hands it back.
+ */
+export type AppPlan = { name: string,
+/**
+ * An ISO 4217 code.
+ */
+currency: string, tables: Array<TablePlan>, layout: SheetLayout, warnings: Array<string>, answers: SheetAnswers,
+/**
+ * Each is settled by `answers`, or by making its column text.
+ */
+questions: Array<SheetQuestion>,
+/**
+ * Lets the values of `choices` into the source, which the engineer may see. Without it those columns are text.
+ */
+shareValues: boolean, };
 
 export type Approval = { id: ApprovalId, channel: Channel, app: AppId, operation: string, effect: Effect, input: JsonValue, expiresAt: number, };
 
@@ -95,6 +118,28 @@ report: Report, };
 
 export type ArchivedTable = { name: string, rows: number, };
 
+/**
+ * How a table's rows are narrowed, ordered and added up. It names columns and holds stored values, so it can be kept
+ * and means the same in any locale.
+ */
+export type Arrangement = {
+/**
+ * Every word must be somewhere in what a row shows.
+ */
+search: string,
+/**
+ * A row must pass them all.
+ */
+filters: Array<ColumnFilter>,
+/**
+ * Rows that tie stay in the app's own order.
+ */
+sort: Sort | null, group: Grouping | null,
+/**
+ * By column.
+ */
+totals: { [key in string]: ColumnAggregate }, };
+
 export type Backup = { path: string, at: number, bytes: number,
 /**
  * Those whose data it holds.
@@ -125,9 +170,37 @@ overdue: boolean, running: boolean,
  */
 failure: BackupFailure | null, };
 
-export type BadgeNode = { id: string, };
+export type BadgeNode = { id: string | null, text: string, tone: Tone | null, };
 
-export type BoardNode = { id: string, };
+export type BoardNode = { groups: Array<EntryGroup>,
+/**
+ * The values of the column that the groups come from, if it has a fixed list.
+ */
+choices: Array<string>, id: string, title: string | null,
+/**
+ * All that an opened row shows.
+ */
+columns: Array<Column>,
+/**
+ * Places in `columns`.
+ */
+details: Array<number>,
+/**
+ * The column that holds the picture, which need not be among `columns`.
+ */
+image: string | null, create: Action | null,
+/**
+ * Rows can be moved or ticked.
+ */
+movable: boolean,
+/**
+ * How many rows are in view or can be asked for.
+ */
+total: number,
+/**
+ * The most rows that one list or group will ever bring.
+ */
+most: number, empty: string, };
 
 export type Build = { id: BuildId, request: string, status: BuildStatus,
 /**
@@ -175,11 +248,91 @@ title: string, icon: string | null, status: BuildStatus, working: boolean,
  */
 note: string, startedAt: number, };
 
-export type CalendarNode = { id: string, };
+export type CalendarNode = { span: CalendarSpan, today: string,
+/**
+ * The day whose month or week this is.
+ */
+day: string,
+/**
+ * Every day in view. A month is filled out to whole weeks.
+ */
+days: Array<string>, entries: Array<DatedEntry>,
+/**
+ * For a very busy day, how many more entries begin on it.
+ */
+unsent: { [key in string]: number },
+/**
+ * The field of `create` that takes the day.
+ */
+field: string,
+/**
+ * What that field starts with, for each of `days`.
+ */
+typed: Array<string>, id: string, title: string | null,
+/**
+ * All that an opened row shows.
+ */
+columns: Array<Column>,
+/**
+ * Places in `columns`.
+ */
+details: Array<number>,
+/**
+ * The column that holds the picture, which need not be among `columns`.
+ */
+image: string | null, create: Action | null,
+/**
+ * Rows can be moved or ticked.
+ */
+movable: boolean,
+/**
+ * How many rows are in view or can be asked for.
+ */
+total: number,
+/**
+ * The most rows that one list or group will ever bring.
+ */
+most: number, empty: string, };
 
-export type CardsNode = { id: string, };
+export type CalendarSpan = "month" | "week" | "day";
 
-export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "config" };
+export type CardsNode = { entries: Array<RowEntry>, id: string, title: string | null,
+/**
+ * All that an opened row shows.
+ */
+columns: Array<Column>,
+/**
+ * Places in `columns`.
+ */
+details: Array<number>,
+/**
+ * The column that holds the picture, which need not be among `columns`.
+ */
+image: string | null, create: Action | null,
+/**
+ * Rows can be moved or ticked.
+ */
+movable: boolean,
+/**
+ * How many rows are in view or can be asked for.
+ */
+total: number,
+/**
+ * The most rows that one list or group will ever bring.
+ */
+most: number, empty: string, };
+
+export type CellProblem = {
+/**
+ * As a spreadsheet numbers it. None, if the mapping is at fault.
+ */
+row: number | null, header: string | null, message: string, };
+
+export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "config" } | { "kind": "progress", job: string,
+/**
+ * Such as "Reading".
+ */
+doing: string, rows: number, percent: number, };
 
 /**
  * One thing that the person asks for.
@@ -198,15 +351,80 @@ export type ChangeStatus = "working" | "review" | "failed" | "live" | "discarded
 
 export type Channel = "user" | "ai" | "mcp" | "workflow" | "scheduled";
 
-export type Chart = { id: string, title: string | null, shape: Shape,
+export type Chart = { id: string, title: string | null, shape: Shape, stacked: boolean,
+/**
+ * Its bars lie flat, to leave room for their names.
+ */
+horizontal: boolean,
 /**
  * The kind of the measured values.
  */
-kind: Kind, labels: Array<string>, series: Array<Series>, empty: string, };
+kind: Kind,
+/**
+ * What the labels are.
+ */
+heading: string, labels: Array<string>, series: Array<Series>,
+/**
+ * Of a pie, each label's part of the ring, if it has one.
+ */
+shares: Array<number | null>,
+/**
+ * Of a line or area over dates that are not periods, when each label is, as [`Scatter::x`] has it.
+ */
+moments: Array<number>, scatter: Scatter | null,
+/**
+ * What is folded away or left out.
+ */
+note: string | null, empty: string, };
 
-export type ChecklistNode = { id: string, };
+export type ChecklistNode = {
+/**
+ * Without `group`, there is one, with no label.
+ */
+groups: Array<EntryGroup>,
+/**
+ * The column that holds the tick.
+ */
+done: string,
+/**
+ * How many of `total` are ticked, whether or not they are hidden.
+ */
+ticked: number,
+/**
+ * The field of `create` that a line of typing fills.
+ */
+quick: string | null, id: string, title: string | null,
+/**
+ * All that an opened row shows.
+ */
+columns: Array<Column>,
+/**
+ * Places in `columns`.
+ */
+details: Array<number>,
+/**
+ * The column that holds the picture, which need not be among `columns`.
+ */
+image: string | null, create: Action | null,
+/**
+ * Rows can be moved or ticked.
+ */
+movable: boolean,
+/**
+ * How many rows are in view or can be asked for.
+ */
+total: number,
+/**
+ * The most rows that one list or group will ever bring.
+ */
+most: number, empty: string, };
 
 export type Choice = { value: string, label: string, };
+
+/**
+ * A file that the person chose or dropped. The window knows it only by its handle.
+ */
+export type ChosenFile = { handle: number, name: string, bytes: number, };
 
 /**
  * Ordered from least to most sensitive.
@@ -220,9 +438,38 @@ export type Code = "invalid" | "not_found" | "conflict" | "busy" | "denied" | "r
 
 export type Column = { name: string, label: string, kind: Kind,
 /**
- * Its values come from a fixed list.
+ * Its values show as badges.
  */
-choice: boolean, };
+choice: boolean,
+/**
+ * Its fixed list of values, if it has one. A badge's colour follows its place here.
+ */
+choices: Array<string>,
+/**
+ * A row is known by it, so it carries the row's tone.
+ */
+lead: boolean,
+/**
+ * It shows as a progress bar.
+ */
+bar: boolean,
+/**
+ * The most that a rating can be.
+ */
+stars: number, };
+
+/**
+ * `Sum` and `Average` need numbers or amounts, and `Min` and `Max` also take dates. `Count` is of the cells that are
+ * filled or ticked.
+ */
+export type ColumnAggregate = "sum" | "average" | "min" | "max" | "count";
+
+/**
+ * Where a column of the table gets its values.
+ */
+export type ColumnFeed = { "from": "nothing" } | { "from": "header", header: string, } | { "from": "in_out", moneyIn: string, moneyOut: string, } | { "from": "fixed", text: string, };
+
+export type ColumnFilter = { column: string, test: ColumnTest, };
 
 /**
  * Counts the values of the rows that are on both sides.
@@ -232,6 +479,47 @@ export type ColumnImpact = { before: string | null, after: string | null,
  * Blanks that were filled, which is no loss.
  */
 added: number, changed: number, lost: number, samples: Array<ValueSample>, };
+
+export type ColumnMapping = {
+/**
+ * Of the table.
+ */
+column: string, feed: ColumnFeed, };
+
+export type ColumnPlan = { header: string,
+/**
+ * Its SQL name is made from this.
+ */
+label: string,
+/**
+ * Text, markdown, link, integer, real, percent, money, boolean, date or datetime.
+ */
+kind: Kind, skip: boolean,
+/**
+ * The few values that a text column repeats. Empty for free text.
+ */
+choices: Array<string>,
+/**
+ * Its cells in the first few rows, blanks too.
+ */
+examples: Array<string>, };
+
+export type ColumnTest = { "type": "contains", text: string, } | { "type": "one_of", values: Array<JsonValue>, } | { "type": "none_of", values: Array<JsonValue>, } | { "type": "empty" } | { "type": "not_empty" } | { "type": "range", from: JsonValue, to: JsonValue, };
+
+export type ColumnTotal = { value: JsonValue, text: string, };
+
+/**
+ * What a column holds, for a filter's menu.
+ */
+export type ColumnValues = {
+/**
+ * The 200 commonest, in the column's order.
+ */
+values: Array<Distinct>,
+/**
+ * How many others there are.
+ */
+more: number, };
 
 /**
  * How a draft differs from the live release. It is made from source and sample rows alone, so a model may see it.
@@ -260,6 +548,44 @@ export type Criterion = { number: number, text: string, state: CriterionState, }
 export type CriterionState = "not_shown" | "failing" | "met";
 
 /**
+ * How to read a date that is all digits and does not start with a full year.
+ */
+export type DateOrder = "day_first" | "month_first" | "year_first";
+
+export type DateReading = {
+/**
+ * `2027-03-15`, or the local `2027-03-15T09:30`. Missing if the text is not a date.
+ */
+iso: string | null,
+/**
+ * The same in the person's spelling, or else the text as it was typed.
+ */
+text: string,
+/**
+ * Such as `dd.mm.yyyy`.
+ */
+pattern: string,
+/**
+ * The local `2027-03-15T09:30`.
+ */
+now: string, };
+
+export type DatedEntry = { first: string, last: string,
+/**
+ * When it begins on the person's clock, such as `09:30`, where the column has a time.
+ */
+time: string | null,
+/**
+ * Unique in its component, and the same after a refresh or a move.
+ */
+key: string, row: Row, };
+
+/**
+ * What stands before the decimals. The other one marks thousands.
+ */
+export type DecimalMark = "point" | "comma";
+
+/**
  * Where a click on a notification leads.
  */
 export type Destination = { "at": "today" } | { "at": "build", build: BuildId, } | { "at": "app", app: AppId, } | { "at": "review", app: AppId, };
@@ -274,10 +600,35 @@ export type DetailNode = { id: string, title: string | null, columns: Array<Colu
  */
 export type DiffLine = { before: number | null, after: number | null, text: string, };
 
+export type Distinct = { value: JsonValue, label: string, count: number, };
+
+export type Edited = {
+/**
+ * How many rows that were there already were acted on.
+ */
+changed: number, added: number,
+/**
+ * The labels of pasted columns that were left alone, because they are computed or hold files.
+ */
+skipped: Array<string>, undoable: boolean, };
+
 /**
  * Ordered by reach.
  */
 export type Effect = "read" | "write" | "external";
+
+/**
+ * The rows that have one value: a board's column, or a part of a checklist.
+ */
+export type EntryGroup = { key: string, value: JsonValue, label: string, total: number, sum: string | null,
+/**
+ * The first of them.
+ */
+entries: Array<RowEntry>,
+/**
+ * Adds a row that has this value.
+ */
+create: Action | null, };
 
 export type Evidence = "proven" | "look_only" | "unproven";
 
@@ -295,7 +646,15 @@ export type ExampleResult = { name: string, passed: boolean, };
 
 export type ExampleState = "new" | "changed" | "removed" | "same";
 
+export type ExportFormat = "csv" | "tsv" | "xlsx" | "json";
+
 export type ExportedApp = { path: string, bytes: number, withData: boolean, };
+
+export type ExportedRows = { path: string, rows: number, attachments: number,
+/**
+ * Beside the file, if there are attachments.
+ */
+folder: string | null, };
 
 export type Failure = { code: Code, message: string,
 /**
@@ -313,7 +672,39 @@ export type FileDiff = { path: string,
  */
 hunks: Array<Array<DiffLine>>, };
 
-export type FilterNode = { id: string, };
+/**
+ * The handle of a `ChosenFile`, or a path, which the window may not give.
+ */
+export type FileGiven = number | string;
+
+export type FilterControl = {
+/**
+ * It starts from the parameter's present value.
+ */
+field: FormField,
+/**
+ * That value in words, or blank.
+ */
+text: string,
+/**
+ * It is not at its default, and can go back to it.
+ */
+changed: boolean, stepper: Stepper | null, };
+
+export type FilterNode = { id: string, controls: Array<FilterControl>, };
+
+/**
+ * A filter as the person reads it.
+ */
+export type FilterWords = {
+/**
+ * Follows the column's label: "is Food or Rent".
+ */
+text: string,
+/**
+ * The ends of a range, as they would be typed.
+ */
+from: string, to: string, };
 
 /**
  * One thing that `doctor` looked at.
@@ -340,13 +731,66 @@ many: boolean, initial: Typed,
 /**
  * What the initial choices of a `references` field are called.
  */
-chosen: Array<Choice>, };
+chosen: Array<Choice>,
+/**
+ * The top of a rating's scale.
+ */
+stars?: number, multiline?: boolean,
+/**
+ * The table whose names are offered as tags.
+ */
+suggests?: string, };
 
-export type FormNode = { id: string, title: string | null, action: Action, };
+export type FormNode = { id: string, title: string | null, action: Action,
+/**
+ * How to show what the operation returns, if the form does.
+ */
+result: ResultFormat | null,
+/**
+ * The operation only reads, so what was typed stays for another try.
+ */
+reads: boolean, };
+
+export type GroupSpan = "day" | "month" | "year";
+
+/**
+ * Groups go in the order of their column, descending if the table is sorted that way by it. The empty one is last.
+ */
+export type Grouping = { column: string,
+/**
+ * For dates. Without it they are grouped by day.
+ */
+by: GroupSpan | null,
+/**
+ * Whether groups show only their headers.
+ */
+collapsed: boolean,
+/**
+ * The keys of the groups that do the opposite.
+ */
+except: Array<JsonValue>, };
 
 export type Health = "ok" | "warn" | "fail";
 
-export type HeatmapNode = { id: string, };
+export type HeatmapDay = { label: string, text: string,
+/**
+ * From 1 to 4, or 0 for a zero.
+ */
+shade: number, };
+
+export type HeatmapNode = { id: string, title: string | null,
+/**
+ * The first day, which begins a week.
+ */
+first: string,
+/**
+ * From then until today. One with no rows is missing.
+ */
+days: Array<HeatmapDay | null>,
+/**
+ * Such as "Total 48 over 31 days".
+ */
+summary: string, };
 
 export type HostStatus = { version: string, pid: number, root: string, presence: Presence, startedAt: number,
 /**
@@ -364,9 +808,71 @@ tables: Array<TableImpact>,
  */
 loss: string | null, };
 
+export type ImportColumn = { column: string, label: string, kind: Kind, required: boolean, references: string | null, feed: ColumnFeed, };
+
+export type ImportOptions = {
+/**
+ * By default, the sheet that is named like the table, or else the first.
+ */
+sheet?: string | null, layout?: SheetLayout | null, answers?: SheetAnswers | null,
+/**
+ * Overrules what is remembered or matched, for the columns that it names.
+ */
+mapping?: Array<ColumnMapping> | null,
+/**
+ * Adds the rows that references name, where they are not there yet.
+ */
+createMissing?: boolean | null,
+/**
+ * Brings back rows that were imported before and have been deleted since.
+ */
+includeDeleted?: boolean | null, };
+
+/**
+ * What an import did, or would do.
+ */
+export type Imported = { table: string, sheets: Array<string>, sheet: string, headers: Array<SheetHeader>,
+/**
+ * Each column of the table that can be filled.
+ */
+columns: Array<ImportColumn>,
+/**
+ * The mapping began as that of the last file of this shape.
+ */
+remembered: boolean,
+/**
+ * Those given, or remembered.
+ */
+answers: SheetAnswers,
+/**
+ * While there are any, no rows are read.
+ */
+questions: Array<SheetQuestion>, added: number, alreadyThere: number,
+/**
+ * Imported before and deleted since, so not added again.
+ */
+deletedSince: number, leftOut: Array<LeftOutRows>, warnings: Array<string>,
+/**
+ * The first of `problem_count`. One is enough to stop the import.
+ */
+problems: Array<CellProblem>, problemCount: number,
+/**
+ * Rows that references name and that are not there: created if that was asked for, and problems if not.
+ */
+missing: Array<MissingRows>,
+/**
+ * The first new rows as they will show, with a cell for each of `columns`.
+ */
+rows: Array<Array<string>>, saved: boolean, undoable: boolean, };
+
 export type InstallOptions = { acceptDataLoss: boolean, classification: Classification | null, };
 
 export type Installed = { "status": "live", app: App, } | { "status": "failed", report: Report, };
+
+/**
+ * An intent's form, and what a page would tell the renderer about formats.
+ */
+export type IntentForm = { action: Action, currency: string, locale: string, weekStart: number, };
 
 /**
  * JSON that is passed on as it is, never parsed into a tree.
@@ -379,7 +885,37 @@ export type KeyStatus = "checking" | "keychain" | "environment" | "missing" | "n
 
 export type Kind = "text" | "integer" | "real" | "boolean" | "date" | "datetime" | "money" | "markdown" | "file" | "image" | "link" | "rating" | "tags" | "percent";
 
-export type ListNode = { id: string, };
+export type LeftOutRows = { count: number,
+/**
+ * Which, and why.
+ */
+text: string, };
+
+export type ListNode = { entries: Array<RowEntry>, id: string, title: string | null,
+/**
+ * All that an opened row shows.
+ */
+columns: Array<Column>,
+/**
+ * Places in `columns`.
+ */
+details: Array<number>,
+/**
+ * The column that holds the picture, which need not be among `columns`.
+ */
+image: string | null, create: Action | null,
+/**
+ * Rows can be moved or ticked.
+ */
+movable: boolean,
+/**
+ * How many rows are in view or can be asked for.
+ */
+total: number,
+/**
+ * The most rows that one list or group will ever bring.
+ */
+most: number, empty: string, };
 
 export type ListedModel = { id: ModelId, title: string,
 /**
@@ -390,6 +926,21 @@ location: Location,
  * True of the one that a first run would choose.
  */
 recommended: boolean, };
+
+export type LocaleSettings = {
+/**
+ * The one in force, which the rest shows by example.
+ */
+tag: string, chosen: LocaleTag | null, system: string, date: string, datePattern: string, number: string,
+/**
+ * 1 is Monday and 7 Sunday.
+ */
+weekStart: number, };
+
+/**
+ * Such as `de-DE`. The system's spelling, `de_DE.UTF-8`, is read too.
+ */
+export type LocaleTag = string;
 
 /**
  * Where a route's models run. Cloud unless the person says otherwise, because a loopback gateway may forward.
@@ -407,6 +958,12 @@ text: string,
 detail: string | null, };
 
 export type LogLevel = "info" | "ok" | "warn" | "fail";
+
+export type MissingRows = { table: string, count: number,
+/**
+ * The first few.
+ */
+names: Array<string>, };
 
 /**
  * `route:model`. The model's own name may hold more colons.
@@ -474,9 +1031,35 @@ request: string, pointed?: Pointed | null,
  */
 outline?: string | null, };
 
+/**
+ * How to add a row from inside a picker.
+ */
+export type NewChoice = {
+/**
+ * It asks for the row's name, and for whatever else is required.
+ */
+action: Action,
+/**
+ * The columns of the result that hold the row's key and its name.
+ */
+key: string, name: string, };
+
 export type Node = { "type": "section", id: string | null, title: string | null, description: string | null, children: Array<Node>, } | { "type": "row", children: Array<Node>, } | { "type": "tabs", id: string | null, tabs: Array<Tab>, } | { "type": "reveal", id: string | null, label: string, children: Array<Node>, } | { "type": "dialog", id: string | null, label: string, title: string | null, children: Array<Node>, } | { "type": "text", id: string | null, text: string, tone: Tone | null, large: boolean, } | { "type": "markdown", id: string | null, text: string, } | { "type": "stat", id: string, label: string, value: JsonValue, text: string, hint: string | null, tone: Tone | null, } | { "type": "table" } & Table | { "type": "form" } & FormNode | { "type": "detail" } & DetailNode | { "type": "button", id: string | null, action: Action, } | { "type": "link", id: string | null, label: string, to: string, } | { "type": "chart" } & Chart | { "type": "list" } & ListNode | { "type": "cards" } & CardsNode | { "type": "board" } & BoardNode | { "type": "calendar" } & CalendarNode | { "type": "checklist" } & ChecklistNode | { "type": "badge" } & BadgeNode | { "type": "progress" } & ProgressNode | { "type": "heatmap" } & HeatmapNode | { "type": "pivot" } & PivotNode | { "type": "filter" } & FilterNode | { "type": "timer" } & TimerNode;
 
 export type Obstacle = { "kind": "rewritten", by: number, } | { "kind": "check_fails", report: Report, } | { "kind": "would_lose" } | { "kind": "diverged" };
+
+/**
+ * Kept in the app's listing, so that knowing it opens no app.
+ */
+export type Offered = {
+/**
+ * The path of the page that Today shows.
+ */
+card: string | null,
+/**
+ * The label of each.
+ */
+intents: Array<string>, };
 
 export type OperationSummary = { name: string, description: string, effect: Effect, };
 
@@ -491,6 +1074,10 @@ result: JsonValue, goTo: string | null,
 undoable: boolean, };
 
 export type Page = { title: string,
+/**
+ * On a row's page, a large text that comes first is drawn as the heading.
+ */
+ofRow: boolean,
 /**
  * The app's currency, such as `EUR`, for the axes of charts.
  */
@@ -518,7 +1105,46 @@ label: string, };
 
 export type PartKind = "page" | "operation" | "component";
 
-export type PivotNode = { id: string, };
+export type Paste = {
+/**
+ * Rows of cells, with tabs between them. A single empty cell clears the selection.
+ */
+text: string,
+/**
+ * The table's columns, as the person sees them.
+ */
+columns: Array<PasteColumn>,
+/**
+ * Without one, every row is added.
+ */
+onto: PasteOnto | null,
+/**
+ * The table's own Add.
+ */
+create: Action | null, };
+
+export type PasteColumn = { name: string, label: string, };
+
+/**
+ * The selected cells. What is pasted repeats to fill them, where it fits a whole number of times.
+ */
+export type PasteOnto = { arrangement: Arrangement, line: number, column: number, rows: number, columns: number,
+/**
+ * The values of the first row as the person saw them, lest another has taken its place.
+ */
+seen: { [key in string]: JsonValue }, };
+
+export type PictureSize = "small" | "card" | "large";
+
+export type PivotNode = { id: string, title: string | null,
+/**
+ * In this and each line, the first cell names the line and the last is its total.
+ */
+header: Array<string>, lines: Array<Array<string>>, totals: Array<string>,
+/**
+ * What is left out.
+ */
+note: string | null, empty: string, };
 
 /**
  * A page, or a component on it. Only what stands in the app's source is kept.
@@ -546,7 +1172,19 @@ export type Presence = "desktop" | "serving" | "transient";
 
 export type Problem = { file: string, line: number | null, column: number | null, excerpt: string | null, message: string, fix: string | null, };
 
-export type ProgressNode = { id: string, };
+export type ProgressNode = { id: string, label: string, value: JsonValue,
+/**
+ * Such as "€40.00 of €100.00".
+ */
+text: string,
+/**
+ * Above 1 past the maximum, and missing where there is none.
+ */
+fraction: number | null,
+/**
+ * Such as "€60.00 left" or "€5.00 over".
+ */
+standing: string | null, hint: string | null, tone: Tone | null, };
 
 /**
  * Something that `prune` deletes.
@@ -636,6 +1274,14 @@ export type Restored = { "status": "live", app: App,
  */
 before: Snapshot | null, } | { "status": "stopped", preview: RestorePreview, };
 
+export type ResultColumn = { format: Kind | null, label: string | null, };
+
+export type ResultFormat = {
+/**
+ * For a single value.
+ */
+format: Kind | null, columns: { [key in string]: ResultColumn }, };
+
 export type Retry = {
 /**
  * The same model as before, if none is named.
@@ -645,6 +1291,13 @@ model?: ModelId | null,
  * The person has said yes to a cloud route. An earlier yes holds only for the route that it was given for.
  */
 confirmed: boolean, };
+
+/**
+ * What an operation returned, formatted.
+ */
+export type Returned = { "type": "nothing" } | { "type": "value", text: string, kind: Kind, } | { "type": "record", columns: Array<ReturnedColumn>, cells: Array<string>, } | { "type": "rows", columns: Array<ReturnedColumn>, rows: Array<Array<string>>, total: number, };
+
+export type ReturnedColumn = { label: string, kind: Kind, };
 
 /**
  * A draft tried on a copy of the person's data. It holds their values, so it is for them alone.
@@ -718,7 +1371,15 @@ values: { [key in string]: JsonValue },
 /**
  * What each column shows, in the columns' order.
  */
-cells: Array<string>,
+cells: Array<string>, tone: Tone | null,
+/**
+ * Of single cells, by column.
+ */
+tones: { [key in string]: Tone },
+/**
+ * How full each progress bar is, by column. 1 is full.
+ */
+bars: { [key in string]: number },
 /**
  * A path of this app.
  */
@@ -728,11 +1389,80 @@ link: string | null, actions: Array<Action>,
  */
 edit: Action | null, delete: Action | null, };
 
-export type Rows = { rows: Array<Row>,
+export type RowEntry = {
 /**
- * How many match, in all.
+ * Unique in its component, and the same after a refresh or a move.
  */
-total: number, };
+key: string, row: Row, };
+
+export type RowFound = { table: string,
+/**
+ * What the person would call the table.
+ */
+label: string,
+/**
+ * Null where the table has no single key.
+ */
+key: JsonValue,
+/**
+ * The row's name.
+ */
+title: string,
+/**
+ * The text that matched, where the title is not all of it.
+ */
+excerpt: string | null, };
+
+export type RowGroup = { key: JsonValue, label: string,
+/**
+ * The line of its header, counted from the top of the table.
+ */
+line: number, count: number, collapsed: boolean, totals: { [key in string]: ColumnTotal }, };
+
+/**
+ * One row's part in an action on many.
+ */
+export type RowSubmission = {
+/**
+ * What to call the row if it is refused.
+ */
+name: string, submission: Submission, };
+
+export type Rows = {
+/**
+ * In order, they fill the window's lines that no header takes.
+ */
+rows: Array<Row>,
+/**
+ * How many rows match, in all.
+ */
+total: number,
+/**
+ * How many lines there are to scroll through: every header, and the rows of open groups.
+ */
+lines: number,
+/**
+ * Each group with a line in the window. The header of the first may be above it.
+ */
+groups: Array<RowGroup>,
+/**
+ * Over all matching rows, by column.
+ */
+totals: { [key in string]: ColumnTotal },
+/**
+ * The arrangement's filters, in the same order.
+ */
+filters: Array<FilterWords>, };
+
+export type RowsFound = { hits: Array<RowFound>,
+/**
+ * More rows match than are given.
+ */
+more: boolean,
+/**
+ * The time ran out, so older rows were not looked at.
+ */
+stoppedEarly: boolean, };
 
 export type Run = { id: RunId, kind: RunKind, title: string, channel: Channel, app: AppId | null, status: RunStatus, classification: Classification | null, route: string | null, model: string | null, usage: Usage, startedAt: number, endedAt: number | null, error: string | null, };
 
@@ -741,6 +1471,19 @@ export type RunId = number;
 export type RunKind = "call" | "interview" | "build" | "change";
 
 export type RunStatus = "running" | "succeeded" | "failed" | "cancelled" | "skipped" | "unknown";
+
+/**
+ * Where each label's point lies along the x axis. Its height is in the one series that has a value for it.
+ */
+export type Scatter = { kind: Kind,
+/**
+ * A date is in milliseconds, to be read as UTC.
+ */
+x: Series, yName: string,
+/**
+ * The labels are names, and not the x values over again.
+ */
+labelled: boolean, };
 
 export type Series = { name: string,
 /**
@@ -753,7 +1496,47 @@ values: Array<number | null>, texts: Array<string>, };
  */
 export type Severity = "fail" | "needs_you" | "warn";
 
-export type Shape = "bar" | "line" | "pie";
+export type Shape = "bar" | "line" | "area" | "pie" | "scatter";
+
+export type SheetAmbiguity = "date_order" | "decimal_mark";
+
+/**
+ * What the file itself may leave open. An answer overrules what the file suggests.
+ */
+export type SheetAnswers = { dateOrder?: DateOrder | null, decimalMark?: DecimalMark | null, };
+
+export type SheetHeader = {
+/**
+ * No two of a sheet are the same.
+ */
+header: string, examples: Array<string>, };
+
+/**
+ * For a file whose layout is guessed wrongly.
+ */
+export type SheetLayout = {
+/**
+ * Zero, if there is no header.
+ */
+headerRow?: number | null,
+/**
+ * Keeps the lines that look like totals or notes.
+ */
+keepAll?: boolean | null, encoding?: string | null, };
+
+/**
+ * A column that can be read two ways. Nothing is imported until it is answered.
+ */
+export type SheetQuestion = { about: SheetAmbiguity, header: string,
+/**
+ * One of its cells.
+ */
+example: string, readings: Array<SheetReading>, };
+
+/**
+ * What the example means, given one answer.
+ */
+export type SheetReading = { answers: SheetAnswers, text: string, };
 
 export type Snapshot = {
 /**
@@ -785,6 +1568,10 @@ purpose: string,
  */
 currency: string | null, records: Array<SpecRecord>, pages: Array<SpecPage>,
 /**
+ * The topics that the pages need.
+ */
+topics: Array<string>,
+/**
  * Reach outside the app. None can be granted: leave it empty.
  */
 capabilities: Array<string>,
@@ -795,7 +1582,7 @@ criteria: Array<string>, nonGoals: Array<string>, };
 
 export type SpecField = {
 /**
- * snake_case. A reference ends in _id.
+ * snake_case. A reference ends in _id. A field of tags holds any number of names, and its own is a plural.
  */
 name: string, type: SpecFieldKind, required: boolean,
 /**
@@ -807,7 +1594,7 @@ choices: Array<string>,
  */
 references: string | null, };
 
-export type SpecFieldKind = "text" | "markdown" | "integer" | "real" | "money" | "boolean" | "date" | "datetime" | "file" | "choice" | "reference";
+export type SpecFieldKind = "text" | "markdown" | "integer" | "real" | "money" | "boolean" | "date" | "datetime" | "file" | "image" | "link" | "rating" | "tags" | "choice" | "reference";
 
 export type SpecPage = { title: string,
 /**
@@ -834,6 +1621,22 @@ export type Stage = "live" | "preview";
 
 export type Starter = { id: string, name: string, icon: string, description: string, };
 
+export type Stepper = {
+/**
+ * Such as "month".
+ */
+unit: string,
+/**
+ * The first days of the periods on either side, as they would be typed.
+ */
+previous: string, next: string, };
+
+export type StoredTable = { name: string, label: string, rows: number,
+/**
+ * False where `app.toml` turns `create` off.
+ */
+importable: boolean, };
+
 /**
  * An [`Action`] being carried out: its `operation`, `input` and `then`, and what was typed in its fields.
  */
@@ -843,9 +1646,17 @@ export type Tab = { label: string, children: Array<Node>, };
 
 export type Table = { id: string, title: string | null, columns: Array<Column>,
 /**
- * The first rows, in the app's own order. A [`Window`] asks for others.
+ * The app's own defaults, which the person starts from.
+ */
+arrangement: Arrangement,
+/**
+ * The first lines of that arrangement. A [`Window`] asks for others.
  */
 first: Rows,
+/**
+ * The stored table that its rows are rows of, if there is one.
+ */
+stored: string | null,
 /**
  * Adds a row, where the table is editable.
  */
@@ -881,7 +1692,29 @@ columns: Array<ColumnImpact>,
  */
 lostRules: Array<string>, };
 
-export type TimerNode = { id: string, };
+export type TablePlan = { sheet: string,
+/**
+ * Its SQL name is made from this.
+ */
+label: string, skip: boolean, rows: number, leftOut: Array<LeftOutRows>, columns: Array<ColumnPlan>, };
+
+export type TimerNode = { id: string, label: string,
+/**
+ * The moment at which it reads zero. It is missing while the timer stands.
+ */
+zero: number | null, countsDown: boolean,
+/**
+ * What it read when the page was drawn.
+ */
+seconds: number,
+/**
+ * How far the host's clock is ahead of the system's.
+ */
+ahead: number, hint: string | null,
+/**
+ * Stop while it runs, and otherwise start.
+ */
+action: Action | null, };
 
 export type Tone = "muted" | "ok" | "warn" | "fail";
 
@@ -900,7 +1733,7 @@ workspace: string | null, };
 
 /**
  * A field as the person typed it; the host works out the value. Blank means none. A boolean is `true` or `false`, a
- * date `2027-03-01`, a datetime the local `2027-03-01T09:30`, money `12.50`, and a file what attaching it returned.
+ * date, number or amount in the person's spelling or in ISO's, and a file what attaching it returned.
  */
 export type Typed = string | Array<string>;
 
@@ -931,6 +1764,23 @@ export type Usage = { modelCalls: number, inputTokens: number, cachedTokens: num
  */
 export type ValueSample = { row: string, before: string, after: string, };
 
+/**
+ * What the person has asked to see of a collection. The default is what comes with the page.
+ */
+export type WantedRows = { search: string,
+/**
+ * How many rows, by the key of their group. Rows in no group have the key "".
+ */
+limits: { [key in string]: number },
+/**
+ * As many as there can be, for paper and for examples.
+ */
+all: boolean, hideDone: boolean,
+/**
+ * A day that the calendar is to show.
+ */
+day: string | null, span: CalendarSpan | null, };
+
 export type WentBack = { "status": "live", app: App, } | { "status": "blocked", obstacle: Obstacle,
 /**
  * Why, for the person.
@@ -946,13 +1796,38 @@ repair: string,
 snapshot: Snapshot | null, };
 
 /**
- * Which rows of a table to fetch. Sorting and searching apply to all of them.
+ * Where a row is best seen.
  */
-export type Window = { sort: Sort | null, search: string, offset: number,
+export type Whereabouts = { path: string,
+/**
+ * The id of a table on that page, and the search that brings the row up in it.
+ */
+search: [string, string] | null, };
+
+/**
+ * Which lines of a table to fetch. A line is a row, or the header of a group.
+ */
+export type Window = { offset: number,
 /**
  * At most 500.
  */
-limit: number, };
+limit: number,
+/**
+ * Every word must be somewhere in what a row shows.
+ */
+search: string,
+/**
+ * A row must pass them all.
+ */
+filters: Array<ColumnFilter>,
+/**
+ * Rows that tie stay in the app's own order.
+ */
+sort: Sort | null, group: Grouping | null,
+/**
+ * By column.
+ */
+totals: { [key in string]: ColumnAggregate }, };
 
 /**
  * The git repository that holds an app's draft.
@@ -997,6 +1872,36 @@ export type Commands = {
    * Only `http`, `https` and `mailto`.
    */
   open_link: { args: { url: string, }; result: null };
+  /**
+   * The list, cards, board, calendar or checklist with this `id`, drawn again as the person wants it.
+   */
+  collection: { args: { app: AppId, stage?: Stage | null, path: string, id: string, wanted: WantedRows, }; result: Node };
+  /**
+   * What to submit so that the row with these values goes to another group or day, or is ticked.
+   */
+  move_action: { args: { app: AppId, stage?: Stage | null, path: string, id: string, row: { [key in string]: JsonValue }, to: JsonValue, }; result: Action };
+  locale: { args: Record<symbol, never>; result: LocaleSettings };
+  /**
+   * With none, the system's is used.
+   */
+  locale_set: { args: { locale?: LocaleTag | null, }; result: null };
+  /**
+   * Here and below, `html` is the page that the window shows, as one file.
+   */
+  print: { args: { html: string, }; result: null };
+  /**
+   * Asks where to save. Where only the print dialog can make a PDF, that opens instead.
+   */
+  pdf_save: { args: { title: string, html: string, }; result: string | null };
+  html_save: { args: { title: string, html: string, }; result: string | null };
+  /**
+   * One action for each of some rows: all or nothing, and one step to undo.
+   */
+  submit_many: { args: { app: AppId, stage?: Stage | null, rows: Array<RowSubmission>, }; result: Edited };
+  /**
+   * Cells from a spreadsheet, likewise. `table` is the id of a table on the page.
+   */
+  paste: { args: { app: AppId, stage?: Stage | null, path: string, table: string, paste: Paste, }; result: Edited };
   /**
    * Those not yet live or discarded.
    */
@@ -1045,13 +1950,34 @@ export type Commands = {
    */
   choices: { args: { app: AppId, stage?: Stage | null, table: string, search: string, }; result: Array<Choice> };
   /**
-   * Gives the value for a `file text` column.
+   * How to add a row to that table, if the app allows it.
+   */
+  new_choice: { args: { app: AppId, stage?: Stage | null, table: string, }; result: NewChoice | null };
+  read_date: { args: { app: AppId, stage?: Stage | null, typed: string, withTime: boolean, }; result: DateReading };
+  /**
+   * Formats what a form's operation returned.
+   */
+  returned: { args: { app: AppId, stage?: Stage | null, operation: string, result: JsonValue, format: ResultFormat, }; result: Returned };
+  /**
+   * Gives a `data:` address.
+   */
+  picture: { args: { app: AppId, stage?: Stage | null, value: string, size: PictureSize, }; result: string };
+  /**
+   * Gives the value for a `file text` or `image text` column.
    */
   attach: { args: { app: AppId, stage?: Stage | null, name: string, base64: string, }; result: string };
+  /**
+   * The same for a file that was dropped on the window, by its handle.
+   */
+  attach_dropped: { args: { app: AppId, stage?: Stage | null, file: number, }; result: string };
   /**
    * Asks where to save. Gives the place, or nothing if the person cancels.
    */
   attachment_save: { args: { app: AppId, stage?: Stage | null, value: string, }; result: string | null };
+  /**
+   * The address of the page at `path` with these parameters as they were typed. Null puts one back to its default.
+   */
+  filtered: { args: { app: AppId, stage?: Stage | null, path: string, typed: { [key in string]: Typed | null }, }; result: string };
   /**
    * Nothing, if there is nothing to undo.
    */
@@ -1108,6 +2034,15 @@ export type Commands = {
   default_model_set: { args: { model: ModelId, }; result: null };
   policy_set: { args: { classification: Classification, allow: Array<string>, }; result: null };
   routing_preview: { args: { model?: ModelId | null, classification: Classification, }; result: RoutingPreview };
+  intent_form: { args: { app: AppId, label: string, text: string, }; result: IntentForm };
+  /**
+   * One app at a time, so that the caller can show results as they come, and stop.
+   */
+  row_search: { args: { app: AppId, search: string, }; result: RowsFound };
+  /**
+   * `searches` are tried in turn on a table that lists the row.
+   */
+  row_whereabouts: { args: { app: AppId, table: string, key: JsonValue, searches: Array<string>, }; result: Whereabouts | null };
   workspace: { args: { app: AppId, }; result: Workspace };
   workspace_move: { args: { app: AppId, folder?: string | null, }; result: Workspace | null };
   workspace_locate: { args: { app: AppId, folder?: string | null, }; result: Workspace | null };
@@ -1151,7 +2086,39 @@ export type Commands = {
    */
   root_restore: { args: { at?: number | null, }; result: Backup | null };
   /**
+   * Asks for a spreadsheet. Nothing, if the person cancels.
+   */
+  sheet_choose: { args: Record<symbol, never>; result: ChosenFile | null };
+  stored_tables: { args: { app: AppId, stage?: Stage | null, }; result: Array<StoredTable> };
+  /**
+   * Saves nothing if there are questions or problems. With `preview` it does everything but save.
+   */
+  import: { args: { app: AppId, stage?: Stage | null, table: string, file: FileGiven, options?: ImportOptions | null, preview: boolean, job?: string | null, }; result: Imported };
+  /**
+   * With no `file` it asks where to save, and gives nothing if the person cancels. With no `format`, the file's
+   * extension decides. Attachments are written beside the file, unless `attachments` is false.
+   */
+  export: { args: { app: AppId, stage?: Stage | null, table: string, format?: ExportFormat | null, file?: string | null, attachments?: boolean | null, job?: string | null, }; result: ExportedRows | null };
+  sheet_plan: { args: { file: FileGiven, layout?: SheetLayout | null, job?: string | null, }; result: AppPlan };
+  /**
+   * With no `app`, a free id is chosen.
+   */
+  sheet_app: { args: { app?: AppId | null, file: FileGiven, plan: AppPlan, job?: string | null, }; result: AppFromFile };
+  /**
+   * The job fails as `cancelled`, with nothing saved.
+   */
+  job_stop: { args: { job: string, }; result: null };
+  /**
    * `table` is the id of a table on the page.
    */
   rows: { args: { app: AppId, stage?: Stage | null, path: string, table: string, window: Window, }; result: Rows };
+  /**
+   * The values in one column of the rows that pass the arrangement's search and its filters on other columns.
+   * `search` narrows the values themselves.
+   */
+  column_values: { args: { app: AppId, stage?: Stage | null, path: string, table: string, arrangement: Arrangement, column: string, search: string, }; result: ColumnValues };
+  /**
+   * Reads the ends of a range as the person typed them. An error names its field, `from` or `to`.
+   */
+  read_range: { args: { app: AppId, stage?: Stage | null, path: string, table: string, column: string, from: string, to: string, }; result: ColumnTest };
 };

@@ -48,7 +48,7 @@ export function listenForShortcuts() {
   window.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.repeat || event.isComposing || isTaken(event)) return;
     const focused = document.activeElement;
-    const scope = focused?.closest("[role=dialog], [role=menu]") ?? document.querySelector("dialog[open]") ?? document;
+    const scope = focused?.closest("dialog, [role=dialog], [role=menu]") ?? document.querySelector("dialog[open]") ?? document;
     // Where several forms have the shortcut, it is meant for the one being filled in.
     const control = [focused?.closest("form"), scope]
       .flatMap((within) => [...(within?.querySelectorAll<HTMLElement>("[data-shortcut]") ?? [])])

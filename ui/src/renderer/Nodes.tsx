@@ -14,12 +14,13 @@ import { drawn } from "./drawn";
 import { DialogView } from "./figures/DialogView";
 import { PageForm } from "./form/ActionForm";
 import { Markdown } from "./Markdown";
-import { usePageState } from "./page";
+import { usePage, usePageState } from "./page";
 import { TableView } from "./table/TableView";
 import { keysOf, secretOf } from "./tree";
 
 type Of<T extends Node["type"]> = { node: Extract<Node, { type: T }> };
 
+const PaperTable = lazily(async () => (await import("./paper/PaperTable")).PaperTable);
 const ChartView = lazily(async () => (await import("./ChartView")).ChartView, <div className="card chart" />);
 const ListView = lazily(async () => (await import("./collections/ListView")).ListView, <div />);
 const CardsView = lazily(async () => (await import("./collections/CardsView")).CardsView, <div />);
@@ -45,6 +46,7 @@ export function Nodes({ nodes, className = "nodes" }: { nodes: Node[]; className
 }
 
 function NodeView({ node }: { node: Node }) {
+  const { onPaper } = usePage();
   switch (node.type) {
     case "section":
       return node.title ? (
@@ -75,7 +77,7 @@ function NodeView({ node }: { node: Node }) {
     case "stat":
       return <Stat node={node} />;
     case "table":
-      return <TableView table={node} />;
+      return onPaper ? <PaperTable table={node} /> : <TableView table={node} />;
     case "form":
       return <PageForm {...node} />;
     case "detail":

@@ -11,7 +11,7 @@ export interface OpenPage {
   rows(id: string): Cell[];
   /** What a component shows, or the whole page. */
   text(id?: string): string;
-  /** A stat's value, unformatted. */
+  /** A stat's value, unformatted. A table gives `{ count, totals, groups }`. */
   value(id: string): Cell;
   has(id: string): boolean;
   /** Presses a button, a link, or the action of the first row that has the values in `row`. Gives the page it leads to. */

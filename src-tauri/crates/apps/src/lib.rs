@@ -68,6 +68,7 @@ pub struct Apps {
     open: live::Open,
     ownership: ownership::Locks,
     previews: live::Open,
+    sheets: sheets::State,
     chosen: region::Chosen,
 }
 
@@ -86,6 +87,7 @@ impl Apps {
             open: live::Open::default(),
             ownership: Default::default(),
             previews: live::Open::default(),
+            sheets: Default::default(),
             chosen: Default::default(),
         };
         apps.recover_folders();

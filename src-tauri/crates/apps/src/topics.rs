@@ -38,6 +38,7 @@ topics! {
     "pivot": ["<Pivot"], ["pivot", "compar", "breakdown"];
     "progress": ["<Progress"], ["progress", "budget", "goal"];
     "results": [" result="], ["calculator", "converter"];
+    "tables": [" totals="], ["total", "subtotal", "group"];
     "tags": ["tags"], ["tag", "genre", "label"];
     "timer": ["<Timer"], ["timer", "stopwatch", "countdown"];
     "tone": ["<Badge", "tone={{"], ["red", "green", "amber", "colo", "highlight", "badge", "overdue"];

@@ -19,11 +19,11 @@ pub trait Desktop: Send + Sync {
     /// Opens it in the file manager.
     fn show_folder(&self, folder: &Path) -> Result<()>;
     fn open_link(&self, url: &str) -> Result<()>;
-    /// Opens the print dialog for what the window shows.
-    fn print(&self) -> Result<()>;
+    /// Opens the print dialog. `html` is what the window shows, as one file.
+    fn print(&self, html: String) -> Result<()>;
     /// Whether it can make a PDF without that dialog.
     fn saves_pdf(&self) -> bool;
-    fn save_pdf(&self, file: &Path) -> Result<()>;
+    fn save_pdf(&self, html: String, file: &Path) -> Result<()>;
     /// Tells the window what went stale.
     fn changed(&self, change: &Change);
     /// Whether the person is looking at the window.

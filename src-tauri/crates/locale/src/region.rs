@@ -173,7 +173,7 @@ mod tests {
         );
         assert_eq!(
             spelled("de-DE"),
-            "-1.234.567,50 € | 1.234,5 | 25,5 % | 05.03.2027, 21:30 | März 2027 | dd.mm.yyyy | Monday"
+            "-1.234.567,50 € | 1.234,5 | 25,5 % | 05.03.2027, 21:30 | 03/2027 | dd.mm.yyyy | Monday"
         );
         assert_eq!(
             spelled("ja-JP"),

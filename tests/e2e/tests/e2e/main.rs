@@ -18,6 +18,7 @@ mod grid;
 mod lifecycle;
 mod offers;
 mod ownership;
+mod paper;
 mod review;
 mod sheets;
 mod sheets_window;

@@ -7,6 +7,10 @@ import { humanise } from "../../kit/words";
 const KINDS: Record<SpecFieldKind, string> = {
   text: "text",
   markdown: "long text",
+  image: "picture",
+  link: "link",
+  rating: "rating",
+  tags: "tags",
   integer: "whole number",
   real: "number",
   money: "money",

@@ -8,6 +8,7 @@ import { useStore } from "../../kit/store";
 import { SETTINGS, type SettingsPage } from "../../shell/place";
 import { THEMES, theme } from "../../shell/theme";
 import { Backups } from "./Backups";
+import { Formats } from "./Formats";
 import { Models } from "./Models";
 import { Routing } from "./Routing";
 
@@ -22,7 +23,16 @@ export function Settings({ page }: { page: SettingsPage }) {
   return (
     <div className="screen">
       <Heading title={SETTINGS[page]} about={ABOUT[page]} />
-      {page === "appearance" ? <Appearance /> : page === "backups" ? <Backups /> : <Configured page={page} />}
+      {page === "appearance" ? (
+        <>
+          <Appearance />
+          <Formats />
+        </>
+      ) : page === "backups" ? (
+        <Backups />
+      ) : (
+        <Configured page={page} />
+      )}
     </div>
   );
 }

@@ -5,9 +5,11 @@
 
 mod apps;
 mod collections;
+mod display;
 mod edits;
 mod engineer;
 mod fields;
+mod figures;
 mod history;
 mod host;
 mod models;
@@ -19,9 +21,11 @@ mod tables;
 crate::table::groups! {
     apps::AppCommands,
     collections::CollectionCommands,
+    display::DisplayCommands,
     edits::EditCommands,
     engineer::EngineerCommands,
     fields::FieldCommands,
+    figures::FigureCommands,
     history::HistoryCommands,
     host::HostCommands,
     models::ModelCommands,

@@ -40,16 +40,13 @@ pub(super) fn install(db: &Connection, watch: &Shared) -> rusqlite::Result<()> {
             evaluate(function, arguments, &now)
         })?;
     }
-    // For the host's own queries: the week that a day is in, and the text that a search matches it by.
-    let (flags, watch) = (FunctionFlags::SQLITE_DETERMINISTIC, watch.clone());
-    db.create_scalar_function("_whittle_monday", 1, flags, |context| {
+    // For the host's own queries: the week that a day is in.
+    db.create_scalar_function("_whittle_week", 2, FunctionFlags::SQLITE_DETERMINISTIC, |context| {
+        let first = context.get::<i8>(1)?;
         let day = context.get_raw(0).as_str().ok().and_then(kind::date);
-        Ok(day.map(|day| day.saturating_sub(day.weekday().to_monday_zero_offset().days()).to_string()))
-    })?;
-    db.create_scalar_function("_whittle_day", 1, flags, move |context| {
-        let text = context.get_raw(0).as_str().unwrap_or_default();
-        Ok(day_of(text, &watch.lock().now)
-            .map_or_else(|| text.to_owned(), |day| day.strftime("%-d %b %Y %F").to_string()))
+        Ok(day.map(|day| {
+            day.saturating_sub((day.weekday().to_monday_zero_offset() - first).rem_euclid(7).days()).to_string()
+        }))
     })
 }
 

@@ -13,10 +13,13 @@ mod detail;
 mod element;
 pub(crate) mod filter;
 mod form;
+mod grouping;
 pub(crate) mod heatmap;
 pub(crate) mod list;
 mod listing;
 mod money;
+mod offered;
+pub(crate) mod period;
 pub(crate) mod pivot;
 pub(crate) mod progress;
 mod route;
@@ -55,6 +58,7 @@ impl Running {
         let locale = self.locale();
         Ok(Page {
             title: page.route.title.clone(),
+            of_row: page.route.path.contains("/:"),
             currency: locale.currency.code().into(),
             locale: locale.tag(),
             week_start: locale.week_start().to_monday_one_offset() as u8,

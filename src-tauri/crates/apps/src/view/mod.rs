@@ -21,6 +21,8 @@ pub type Object = serde_json::Map<String, Value>;
 #[serde(rename_all = "camelCase")]
 pub struct Page {
     pub title: String,
+    /// On a row's page, a large text that comes first is drawn as the heading.
+    pub of_row: bool,
     /// The app's currency, such as `EUR`, for the axes of charts.
     pub currency: String,
     /// The person's, such as `de-DE`, for the names of months and days.
@@ -41,7 +43,6 @@ pub enum Tone {
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "type", rename_all = "snake_case")]
-#[expect(clippy::large_enum_variant, reason = "a page has few nodes, and they live only until it is sent")]
 pub enum Node {
     Section {
         id: Option<String>,

@@ -2,9 +2,11 @@
 
 mod apps;
 mod collections;
+mod display;
 mod edits;
 mod engineer;
 mod fields;
+mod figures;
 mod history;
 mod models;
 mod offers;

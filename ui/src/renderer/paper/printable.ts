@@ -1,0 +1,43 @@
+// What is left of a page on paper.
+
+import type { Node } from "../../api/bindings";
+
+/** Without what can only be pressed or typed in, and with every tab laid out in turn. */
+export function printable(nodes: Node[]): Node[] {
+  return nodes.flatMap((node): Node[] => {
+    switch (node.type) {
+      case "form":
+      case "button":
+      case "dialog":
+      case "filter":
+      case "reveal":
+        return [];
+      case "link":
+        return node.to.startsWith("/")
+          ? []
+          : [{ type: "text", id: node.id, text: spelled(node), tone: null, large: false }];
+      case "tabs":
+        return printable(
+          node.tabs.map(({ label, children }) => ({
+            type: "section",
+            id: null,
+            title: label,
+            description: null,
+            children,
+          })),
+        );
+      case "section":
+      case "row": {
+        const children = printable(node.children);
+        return children.length > 0 ? [{ ...node, children }] : [];
+      }
+      default:
+        return [node];
+    }
+  });
+}
+
+function spelled({ label, to }: { label: string; to: string }): string {
+  const address = to.replace(/^mailto:/, "");
+  return label === to || label === address ? address : `${label} (${address})`;
+}
