@@ -45,7 +45,7 @@ type Totals = BTreeMap<String, ColumnTotal>;
 
 pub(super) struct Arranged {
     /// Those of the matching rows, in order.
-    slots: Arc<[u32]>,
+    slots: Arc<Vec<u32>>,
     groups: Vec<Group>,
     lines: u32,
     totals: Totals,
@@ -126,7 +126,15 @@ impl Frame {
         }
         // In the order of memory, which is several times quicker than in any other.
         let matches = (0..self.len).filter(|&slot| matching.as_ref().is_none_or(|matching| matching[slot]));
-        let totals = self.totals(source, arrangement, matches.clone())?;
+        let adds_the_same = |known: &Arrangement| {
+            known.search == arrangement.search
+                && known.filters == arrangement.filters
+                && known.totals == arrangement.totals
+        };
+        let totals = match self.arranged.iter().find(|(known, _)| adds_the_same(known)) {
+            Some((_, arranged)) => arranged.totals.clone(),
+            None => self.totals(source, arrangement, matches.clone())?,
+        };
         let (mut groups, mut lines) = (Vec::<Group>::new(), slots.len() as u32);
         if let Some((pass, grouping)) = grouped.zip(arrangement.group.as_ref()) {
             let (places, codes) = (self.places(source, pass), &self.column(pass.column).codes);
@@ -184,7 +192,7 @@ impl Frame {
     }
 
     /// Every slot, in the app's order and then sorted by each of `passes`.
-    fn order(&mut self, source: &Source<'_>, passes: &[Pass]) -> Arc<[u32]> {
+    fn order(&mut self, source: &Source<'_>, passes: &[Pass]) -> Arc<Vec<u32>> {
         let slots = match (self.orders.iter().position(|(known, _)| known == passes), passes) {
             (Some(at), _) => self.orders.remove(at).1,
             (None, [earlier @ .., last]) => {
@@ -194,7 +202,7 @@ impl Frame {
             (None, []) => {
                 let (all, is_reversed) =
                     (0..self.len as u32, self.keyed.as_ref().is_some_and(|(keyed, _)| keyed.descending));
-                let slots: Arc<[u32]> = if is_reversed { all.rev().collect() } else { all.collect() };
+                let slots: Arc<Vec<_>> = Arc::new(if is_reversed { all.rev().collect() } else { all.collect() });
                 self.own_passes().into_iter().fold(slots, |slots, pass| self.sort(source, &slots, pass))
             }
         };
@@ -216,7 +224,7 @@ impl Frame {
     }
 
     /// A counting sort.
-    fn sort(&mut self, source: &Source<'_>, slots: &[u32], pass: Pass) -> Arc<[u32]> {
+    fn sort(&mut self, source: &Source<'_>, slots: &[u32], pass: Pass) -> Arc<Vec<u32>> {
         let (places, codes) = (self.places(source, pass), &self.column(pass.column).codes);
         let by_slot: Vec<_> = codes.iter().map(|&code| places[code as usize]).collect();
         let mut starts = vec![0u32; places.len() + 1];

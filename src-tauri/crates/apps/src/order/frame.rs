@@ -33,7 +33,7 @@ pub(super) struct Frame {
     /// The source's, then those that only its order needs.
     columns: Vec<Option<Column>>,
     /// The latest last.
-    pub orders: Vec<(OrderKey, Arc<[u32]>)>,
+    pub orders: Vec<(OrderKey, Arc<Vec<u32>>)>,
     pub arranged: Vec<(Arrangement, Arranged)>,
 }
 

@@ -100,7 +100,7 @@ impl Source<'_> {
         }
         let (was_kept, start) = (kept.is_some(), Instant::now());
         let mut frame = kept.map_or_else(|| Frame::read(self), Ok)?;
-        let is_worth_keeping = was_kept || frame.len > FEW_ROWS || start.elapsed() > SLOW;
+        let is_worth_keeping = was_kept || self.plain.is_some() || frame.len > FEW_ROWS || start.elapsed() > SLOW;
         if frame.len > FEW_ROWS {
             self.data.allow(TIME_FOR_MANY);
         }

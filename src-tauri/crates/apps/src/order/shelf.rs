@@ -8,7 +8,7 @@ use super::frame::Frame;
 use crate::data::Mark;
 
 pub(super) const BUDGET: usize = 512 << 20;
-const MAX_FRAMES: usize = 64;
+const MAX_FRAMES: usize = 256;
 const IDLE: Duration = Duration::from_secs(5 * 60);
 
 static SHELF: Mutex<Shelf<(Frame, Mark)>> = Mutex::new(Shelf { kept: Vec::new(), is_swept: false });

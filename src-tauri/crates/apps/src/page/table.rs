@@ -73,9 +73,9 @@ impl Props {
             Value::Array(_) => summed(Vec::deserialize(&self.totals).map_err(wrong)?),
             other => BTreeMap::deserialize(other).map_err(wrong)?,
         };
-        for name in totals.keys().filter(|&name| shown().all(|column| column.name != *name)) {
+        if let Some(name) = totals.keys().find(|&name| shown().all(|column| column.name != *name)) {
             lister.dataset.index(name)?;
-            Err(fault(format!("`totals` has {name}, which does not show. Add it to `show`.")))?;
+            return Err(fault(format!("`totals` has {name}, which does not show. Add it to `show`.")));
         }
         Ok(totals)
     }

@@ -38,7 +38,7 @@ fn next_day(world: &World) {
 }
 
 /// Accepts what the preview shows, and gives the snapshot that was taken first.
-fn restore(world: &World, snapshot: &Snapshot) -> Option<Snapshot> {
+pub fn restore(world: &World, snapshot: &Snapshot) -> Option<Snapshot> {
     let preview = world.apps.restore_preview(HERE, &world.id, &snapshot.name).unwrap();
     match world.apps.restore(HERE, &world.id, &snapshot.name, preview.impact.loss.as_deref()).unwrap() {
         Restored::Live { before, .. } => before,

@@ -48,7 +48,7 @@ fn whats(world: &World, window: Value) -> Vec<String> {
 
 fn speak(world: World, locale: &str) -> World {
     std::fs::write(world.folder.path().join("root/config.toml"), format!("[display]\nlocale = \"{locale}\"")).unwrap();
-    world.restart()
+    world
 }
 
 #[test]

@@ -257,6 +257,19 @@ fn a_release_and_a_locale_are_followed_and_the_file_gains_nothing() {
 }
 
 #[test]
+fn a_restored_snapshot_is_followed() {
+    let world = World::with_app(SCHEMA, &code());
+    world.clock.advance(jiff::SignedDuration::from_hours(24));
+    world.apps.take_daily_snapshots();
+    let snapshot = world.apps.snapshots(&world.id).unwrap().remove(0);
+    world.call("w2", json!({ "a": 1, "b": 1 })).unwrap();
+    compare(&world, &by_name(0));
+    crate::history::restore(&world, &snapshot);
+    assert_eq!(world.select("select count(*) from costs where what glob 'oz *'"), json!([[0]]));
+    compare(&world, &by_name(0));
+}
+
+#[test]
 fn rows_that_depend_on_the_time_of_day_follow_it() {
     let recent = "select * from costs where at > datetime('now', '-1000 hours')";
     let world = World::with_app(SCHEMA, &super::page(&format!("query={{sql`{recent}`}}")));
