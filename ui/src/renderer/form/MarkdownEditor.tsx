@@ -101,10 +101,11 @@ export function MarkdownEditor({ control, field, value, onChange }: InputProps &
     return () => made.destroy();
   }, []);
   useEffect(() => {
-    const doc = view.current?.state.doc;
-    if (!doc || doc.toString() === value) return;
+    const [doc, text] = [view.current?.state.doc, view.current?.state.toText(value)];
+    if (!doc || !text || doc.eq(text)) return;
     view.current?.dispatch({
-      changes: { from: 0, to: doc.length, insert: value },
+      changes: { from: 0, to: doc.length, insert: text },
+      selection: { anchor: text.length },
       annotations: [fromOutside.of(true), Transaction.addToHistory.of(false)],
     });
   }, [value]);

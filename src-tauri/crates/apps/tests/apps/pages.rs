@@ -46,7 +46,7 @@ fn the_host_sorts_and_searches_by_what_shows() {
     let whats = |sort: &str, search: &str| {
         let sort = (!sort.is_empty()).then(|| Sort { column: sort.into(), descending: false });
         let rows =
-            world.apps.rows(PERSON, &world.id, "/", "t", &Window { sort, search: search.into(), offset: 0, limit: 9 });
+            world.apps.rows(PERSON, &world.id, "/", "t", &Window { arrangement: whittle_apps::view::Arrangement { sort, search: search.into(), ..Default::default() }, offset: 0, limit: 9 });
         rows.unwrap().rows.iter().map(|row| row.cells[0].clone()).collect::<Vec<_>>()
     };
     assert_eq!(whats("person_id", ""), ["100% juice", "Rent", "Bus"]);
@@ -86,7 +86,7 @@ fn a_form_starts_from_the_schema_and_reads_what_is_typed() {
         json!([
             ["What", true, ""],
             ["Amount", true, ""],
-            ["Day", true, "2027-03-13"],
+            ["Day", true, "13/03/2027"],
             ["Size", true, "Small"],
             ["Person", false, "2"]
         ])
