@@ -62,9 +62,10 @@ export function CellEditor({ edit: { field, cell, refused }, onSave, onCancel }:
       onCloseAutoFocus={(event) => event.preventDefault()}
     >
       {picks ? (
-        <form onKeyDown={onKeyDown} onSubmit={(event) => event.preventDefault()}>
+        // The list may hold a form for a new row, whose keys are its own.
+        <div role="none" onKeyDown={(event) => (event.target as Element).closest("form") || onKeyDown(event)}>
           <ChoiceList field={field} chosen={chosen} onPick={(choice) => onSave(choice.value, "stay")} />
-        </form>
+        </div>
       ) : (
         <form noValidate onKeyDown={onKeyDown} onSubmit={(event) => event.preventDefault()}>
           <FieldInput

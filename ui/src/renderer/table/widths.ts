@@ -38,7 +38,8 @@ export function tracksOf(columns: Column[], rows: Row[], totals: Rows["totals"],
     );
     const longest = rows.reduce((longest, row) => Math.max(longest, row.cells[index]?.length ?? 0), 0);
     const glyph = column.lead ? TONE_GLYPH : 0;
-    const content = longest * CHARACTER + PADDING + glyph;
+    // Each tag has edges.
+    const content = longest * CHARACTER * (column.kind === "tags" ? 1.3 : 1) + PADDING + glyph;
     if (!column.choice && WORDS.includes(column.kind)) {
       const wanted = clamp(110, Math.max(around, content), 420);
       const least = Math.min(wanted, (index === 0 ? 160 : 140) + glyph);
