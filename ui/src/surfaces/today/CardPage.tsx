@@ -1,4 +1,4 @@
-// An app's card, which is one of its pages. Until it is there, and if it fails, nothing is drawn.
+// An app's card, which is one of its pages. Until it is there, and if it is slow or fails, nothing is drawn.
 
 import "./card.css";
 import { useQuery } from "@tanstack/react-query";
@@ -6,6 +6,9 @@ import { useEffect, useRef, useState } from "react";
 import type { Node } from "../../api/bindings";
 import { ask } from "../../api/hooks";
 import { PageView } from "../../renderer/PageView";
+
+/** How long figures that have gone stale may stay while the new ones are worked out. */
+const PATIENCE_MS = 1500;
 
 export function CardPage({ app, path }: { app: string; path: string }) {
   const ref = useRef<HTMLDivElement>(null);
@@ -17,10 +20,16 @@ export function CardPage({ app, path }: { app: string; path: string }) {
     return () => watcher.disconnect();
   }, []);
   const target = { app, stage: "live" } as const;
-  const { data, error } = useQuery({ ...ask("page", { ...target, path }), enabled: inSight });
+  const { data, error, isFetching } = useQuery({ ...ask("page", { ...target, path }), enabled: inSight });
+  const [slow, setSlow] = useState(false);
+  useEffect(() => {
+    if (!isFetching) return setSlow(false);
+    const timer = setTimeout(() => setSlow(true), PATIENCE_MS);
+    return () => clearTimeout(timer);
+  }, [isFetching]);
   return (
     <div ref={ref} className="card-page">
-      {data && !error && data.children.length > 0 && (
+      {data && !error && !slow && data.children.length > 0 && (
         <PageView target={target} path={path} page={{ ...data, children: data.children.map(brief) }} />
       )}
     </div>
