@@ -35,7 +35,9 @@ impl Output {
     pub(crate) fn stopped(self, value: &impl Serialize, text: &str, error: &Error) -> Result<ExitCode> {
         let mut value = serde_json::to_value(value)?;
         value["error"] = serde_json::to_value(error)?;
-        self.show(&value, |_| text.into())?;
+        if self.json || !text.is_empty() {
+            self.show(&value, |_| text.into())?;
+        }
         Ok(if self.json { ExitCode::FAILURE } else { self.failure(error) })
     }
 

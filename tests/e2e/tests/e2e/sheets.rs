@@ -21,7 +21,7 @@ fn a_file_becomes_an_app_that_takes_the_next_file_and_exports_it_all() {
     let report = world.json(&["import", "bank", "bank", "april.csv"]);
     assert_eq!([&report["added"], &report["alreadyThere"]], [1, 3]);
     let exported = world.whittle(&["export", "bank", "bank"]).exited(0).stdout;
-    let lines: Vec<_> = exported.trim_start_matches('\u{feff}').lines().collect();
+    let lines: Vec<_> = exported.lines().collect();
     assert_eq!(
         [lines[0], lines[3], lines[4]],
         ["id,date,who,amount", "3,2026-03-27,'=1+1,2450.00", "4,2026-04-01,Rent,-900.00"]
@@ -57,4 +57,20 @@ fn ctrl_c_stops_an_import_and_nothing_is_saved() {
     import.signal("INT");
     assert!(import.finish().exited(1).stderr.contains("stopped"));
     assert_eq!(world.json(&["sql", "things", "select count(*) as n from things"]), json!([{ "n": 1 }]));
+}
+
+#[test]
+fn an_import_into_the_preview_leaves_the_live_rows_alone() {
+    let world = World::headless();
+    world.write("march.csv", BANK);
+    world.write("april.csv", "Date;Payee;Amount\n01.04.2026;Rent;-900,00\n");
+    world.json(&["new", "bank", "--from", "march.csv"]);
+    world.write(
+        world.root().app(&"bank".parse().unwrap()).join("draft/migrations/002_note.sql"),
+        "alter table bank add note text",
+    );
+    world.json(&["review", "bank"]);
+    world.json(&["import", "bank", "bank", "april.csv", "--preview", "--set", "note=Tried"]);
+    let count = |more: &[&str]| world.json(&[&["export", "bank", "bank"], more].concat()).as_array().unwrap().len();
+    assert_eq!([count(&[]), count(&["--preview"])], [3, 4]);
 }

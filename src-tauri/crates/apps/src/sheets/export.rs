@@ -109,7 +109,7 @@ fn write(running: &Running, request: ExportRequest<'_>, format: Format, job: &Jo
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let partial = builder.suffix(".partial").tempfile_in(file.with_file_name(""));
-    let partial = partial.map_err(|cause| Error::file("write", file)(cause.kind()))?;
+    let partial = partial.map_err(Error::file("write", file))?;
     let mut out = BufWriter::with_capacity(1 << 16, partial.as_file());
     let headers: Vec<_> = columns.iter().map(|column| (column.header.clone(), cell_type(column.kind))).collect();
     let settings = Settings { zone: locale.zone.clone(), decimals: locale.decimals() as u32 };

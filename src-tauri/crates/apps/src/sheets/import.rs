@@ -88,12 +88,13 @@ pub(super) fn run(running: &Running, book: &Book, request: ImportRequest<'_>, jo
         columns: mapping.columns(table),
         remembered: last.is_some(),
         left_out: book::left_out(sheet),
-        warnings: sheet.warnings.clone(),
+        warnings: book.skipped.iter().chain(&sheet.warnings).cloned().collect(),
         ..Imported::default()
     };
     let remembered = last.map(|last| Manner::of(last).answers).unwrap_or_default();
     let answers = answer(&mut reader, options.answers.unwrap_or_default(), remembered, &mut report);
     check_mapping(&reader, &mut report);
+    report.warnings.extend(foreign_money(&reader));
     if !report.questions.is_empty() || report.problem_count > 0 {
         return Ok(report);
     }
@@ -171,6 +172,16 @@ fn check_mapping(reader: &Reader<'_>, report: &mut Imported) {
         messages.push("No column of the file matches one of the table. Choose which goes where.".into());
     }
     messages.into_iter().for_each(|message| report.note(CellProblem { row: None, header: None, message }));
+}
+
+fn foreign_money(reader: &Reader<'_>) -> Option<String> {
+    let own = reader.locale.currency.code();
+    let money = reader.wants.iter().filter(|want| want.kind == Type::Money);
+    let mut signed = money.filter_map(|want| reader.sheet.columns[want.column].currency.as_deref());
+    // A dollar sign reads as USD, and stands for many others.
+    let other =
+        signed.find(|&code| code != own && !(code == "USD" && reader.locale.currency.symbol().symbol.contains('$')))?;
+    Some(format!("The file's money is in {other}, and this app's is in {own}. Amounts are not converted."))
 }
 
 /// The rows are in the log and then in the file, and may have indexes.

@@ -75,7 +75,9 @@ pub(super) fn run(
     } else {
         load.report.warnings.push(format!("Reading stopped after {MAX_PROBLEMS} problems, so there may be more."));
     }
-    if let Some((first, prints)) = load.prints.filter(|(_, prints)| !prints.is_empty()) {
+    if let Some((first, prints)) =
+        load.prints.filter(|(_, prints)| !prints.is_empty() && load.report.problem_count == 0)
+    {
         data.remember_prints(import, first, &prints)?;
     }
     load.report.missing = reader.slots.iter().filter_map(|slot| slot.lookup.as_ref()?.missing()).collect();
@@ -92,7 +94,7 @@ impl Imported {
 
     /// For an error that a row caused. Any other is handed back.
     fn blame(&mut self, reader: &Reader<'_>, row: u64, error: Error) -> Result<()> {
-        if !matches!(error.code, Code::Invalid | Code::Constraint | Code::Limit) {
+        if !reader.is_rows_fault(&error) {
             return Err(error);
         }
         let column = self.columns.iter().find(|column| Some(&column.column) == error.field.as_ref());

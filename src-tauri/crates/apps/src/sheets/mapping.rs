@@ -147,9 +147,11 @@ fn guess(rule: u8, table: &Table, field: Field<'_>, free: &[&whittle_sheets::Col
     };
     let own = field.column().filter(|column| !table.keeps(column) && column.references.is_none());
     let found = match rule {
-        0 => free.iter().find(|column| column.name == name),
         // Another program's ids are not this table's, so they have to be asked for.
-        _ if field.column().is_some_and(|column| column.key && table.keeps(column)) => None,
+        _ if field.column().is_some_and(|column| column.key && table.keeps(column)) => {
+            free.iter().find(|column| column.name == name && (column.kind == Type::Integer || column.filled == 0))
+        }
+        0 => free.iter().find(|column| column.name == name),
         1 => free.iter().find(|column| bare(&column.name) == bare(name)),
         2 => called(&bare(&label(name))).or_else(|| called(&bare(field.column()?.references.as_ref()?))),
         3 => SYNONYMS.iter().find(|words| words.contains(&name))?.iter().find_map(|word| called(word)),

@@ -202,6 +202,11 @@ impl<'a> Reader<'a> {
         self.slots.iter().map(|slot| slot.column).collect()
     }
 
+    /// Whether the import can note this error and go on. After a rule that rolls back, a write would be for good.
+    pub fn is_rows_fault(&self, error: &Error) -> bool {
+        matches!(error.code, Code::Invalid | Code::Constraint | Code::Limit) && self.data.in_transaction()
+    }
+
     /// Gives `each` every row of the file, with its number.
     pub fn read(
         &mut self,
@@ -245,7 +250,7 @@ impl<'a> Reader<'a> {
         for at in 0..self.slots.len() {
             match self.cell(at, cells, rows, for_good) {
                 Ok(cell) => rows.cells.push(cell),
-                Err(error) if matches!(error.code, Code::Invalid | Code::Constraint | Code::Limit) => {
+                Err(error) if self.is_rows_fault(&error) => {
                     problems.push(CellProblem {
                         row: None,
                         header: self.slots[at].header.clone(),

@@ -1,12 +1,14 @@
 //! The source of an app that is made from a file. The engineer may see it, so of the file it holds only the names of
 //! sheets and columns, and the choices if the person shares them. Each is quoted for the language that it stands in.
 
+mod pages;
+
 use serde_json::{Value, json};
 use whittle_sheets::{Book, Sheet};
 use whittle_store::{AppId, Code, Error, Result};
 
 use super::{book, names::Names, plan::one_line, types::*};
-use crate::{Kind, Source, data::tokens::literal, locale::label};
+use crate::{Kind, Source, data::tokens::literal};
 
 const KINDS: [Kind; 10] = [
     Kind::Text,
@@ -20,11 +22,8 @@ const KINDS: [Kind; 10] = [
     Kind::Date,
     Kind::Datetime,
 ];
-/// Words of a header whose numbers name things, and do not measure them.
-const NOT_MEASURES: [&str; 11] =
-    ["id", "no", "nr", "number", "code", "year", "zip", "postcode", "phone", "rank", "balance"];
-const MAX_SUMS: usize = 3;
-const FEW_ROWS: u64 = 40;
+/// A select can have 2,000, and a page selects the ones that it shows twice.
+const MAX_COLUMNS: usize = 1900;
 const SAMPLE_ROWS: u8 = 3;
 
 pub(super) struct Design<'a> {
@@ -83,6 +82,10 @@ impl<'a> Design<'a> {
             }
             if columns.is_empty() {
                 continue;
+            }
+            if columns.len() > MAX_COLUMNS {
+                let message = format!("A table can have at most {MAX_COLUMNS} columns. Skip some of “{}”.", sheet.name);
+                return Err(Error::new(Code::Limit, message));
             }
             let label = or_else(&table.label, &sheet.name);
             let name = names.give(&label);
@@ -168,107 +171,6 @@ impl Table<'_> {
         format!("insert into {} ({}) values\n{};\n", self.name, names.join(", "), rows.join(",\n"))
     }
 
-    fn pages(&self) -> String {
-        let Self { name, slug, path, .. } = self;
-        let stat = |id: &str, label: &str, value: &str, format: &str| {
-            let label = attribute(label);
-            format!("      <Stat id=\"{id}\" label={label} query={{sql`select {value} from {name}`}}{format} />\n")
-        };
-        let mut stats = stat("count", "Rows", "count(*)", "");
-        for (at, column) in self.measures().iter().enumerate() {
-            let (word, value, format) = match column.kind {
-                Kind::Money => ("total", format!("coalesce(sum({}), 0)", column.name), "money"),
-                Kind::Percent => ("average", format!("avg({})", column.name), "percent"),
-                _ => ("average", format!("avg({})", column.name), "real"),
-            };
-            stats += &stat(
-                &format!("{word}-{}", at + 1),
-                &format!("{}, {word}", column.label),
-                &value,
-                &format!(" format=\"{format}\""),
-            );
-        }
-        let chart = self.chart().map_or_else(String::new, |(title, props)| {
-            format!("    <Chart id=\"chart\" title={} table=\"{name}\" {props} />\n", attribute(&title))
-        });
-        let code: String =
-            slug.split('-').enumerate().map(|(at, word)| if at == 0 { word.to_owned() } else { label(word) }).collect();
-        let settings: String = self.columns.iter().filter_map(Column::settings).collect();
-        let (mut head, mut shown) = (String::new(), String::new());
-        if !settings.is_empty() {
-            head += &format!("const {code}Columns = {{\n{settings}}} as const;\n\n");
-            shown += &format!(" columns={{{code}Columns}}");
-        }
-        // A name that ends like a reference's is not shown unasked.
-        if self.columns.iter().any(|column| column.name.ends_with("_id")) {
-            let names: Vec<_> = self.columns.iter().map(|column| format!("\"{}\"", column.name)).collect();
-            head += &format!("const {code}Shown = [{}];\n\n", names.join(", "));
-            shown += &format!(" show={{{code}Shown}}");
-        }
-        let order = self.day().map_or_else(String::new, |day| format!(" order=\"{} desc\"", day.name));
-        let title = json!(self.label);
-        format!(
-            r#"{head}export const {code}Page = page("{path}", {title}, () => (
-  <>
-    <Row>
-{stats}    </Row>
-{chart}    <Table id="rows" table="{name}"{order}{shown} link="/{slug}/:id" editable />
-  </>
-));
-
-export const {code}Row = page("/{slug}/:id", {title}, ({{ id }}) => (
-  <Detail id="row" table="{name}" row={{id}}{shown} editable then="{path}" />
-));
-"#
-        )
-    }
-
-    /// Its title and props: over time if there is a date, else by category, else by row if there are few.
-    fn chart(&self) -> Option<(String, String)> {
-        let measures = self.measures();
-        let money: Vec<_> = measures.iter().filter(|column| column.kind == Kind::Money).collect();
-        let is_few = self.sheet.rows <= FEW_ROWS;
-        let (what, y) = match (&money[..], measures.first()) {
-            ([first, second, ..], _) => (
-                format!("{} and {}", first.label, second.label),
-                format!(r#" y={{["{}", "{}"]}}"#, first.name, second.name),
-            ),
-            ([only], _) => (only.label.clone(), format!(r#" y="{}""#, only.name)),
-            ([], Some(first)) => {
-                let format = if first.kind == Kind::Percent { r#" format="percent""# } else { "" };
-                (first.label.clone(), format!(r#" y="{}" aggregate="avg"{format}"#, first.name))
-            }
-            ([], None) => ("Rows".to_owned(), String::new()),
-        };
-        if let Some(Column { name, .. }) = self.day() {
-            return Some(match (money.is_empty() && !measures.is_empty(), is_few) {
-                (true, true) => (what, format!(r#"type="line" x="{name}"{y}"#)),
-                (true, false) => {
-                    (format!("{what}, monthly average"), format!(r#"type="line" x="{name}" by="month"{y}"#))
-                }
-                (false, _) => (format!("{what} by month"), format!(r#"type="bar" x="{name}" by="month"{y}"#)),
-            });
-        }
-        let named = || self.columns.iter().find(|column| column.kind == Kind::Text && is_few && !measures.is_empty());
-        let x = self.columns.iter().find(|column| column.is_category).or_else(named)?;
-        Some((format!("{what} by {}", x.label), format!(r#"type="bar" x="{}"{y}"#, x.name)))
-    }
-
-    fn day(&self) -> Option<&Column<'_>> {
-        self.columns.iter().find(|column| matches!(column.kind, Kind::Date | Kind::Datetime))
-    }
-
-    /// Money first.
-    fn measures(&self) -> Vec<&Column<'_>> {
-        let measures = |column: &&Column<'_>| {
-            column.kind.is_number() && !column.name.split('_').any(|word| NOT_MEASURES.contains(&word))
-        };
-        let mut all: Vec<_> = self.columns.iter().filter(measures).collect();
-        all.sort_by_key(|column| column.kind != Kind::Money);
-        all.truncate(MAX_SUMS);
-        all
-    }
-
     fn example(&self) -> String {
         let field = |column: &Column<'_>| format!("    {}: {},\n", key(&column.name), column.made_up(1));
         let total =
@@ -315,14 +217,6 @@ export const {code}Row = page("/{slug}/:id", {title}, ({{ id }}) => (
 }
 
 impl Column<'_> {
-    /// Its line in `columns`, where its name does not say it all.
-    fn settings(&self) -> Option<String> {
-        let label = (label(&self.name) != self.label).then(|| format!("label: {}", json!(self.label)));
-        let format = (self.kind == Kind::Percent).then(|| "format: \"percent\"".to_owned());
-        let all: Vec<_> = label.into_iter().chain(format).collect();
-        (!all.is_empty()).then(|| format!("  {}: {{ {} }},\n", key(&self.name), all.join(", ")))
-    }
-
     fn made_up(&self, number: u8) -> Value {
         match self.kind {
             _ if !self.choices.is_empty() => json!(self.choices[usize::from(number - 1) % self.choices.len()]),
@@ -345,11 +239,6 @@ fn or_else(text: &str, other: &str) -> String {
 
 fn key(name: &str) -> String {
     if name.is_ascii() { name.to_owned() } else { json!(name).to_string() }
-}
-
-/// JSX reads `&amp;` in a plain attribute, and no backslash.
-fn attribute(text: &str) -> String {
-    if text.contains(['"', '\\', '&']) { format!("{{{}}}", json!(text)) } else { json!(text).to_string() }
 }
 
 fn markdown(text: &str) -> String {

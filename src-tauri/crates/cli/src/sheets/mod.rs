@@ -18,6 +18,8 @@ pub(crate) use args::{ExportArgs, ImportArgs, PlanArgs, ReadArgs};
 
 use crate::{Output, job::Job, whole};
 
+const MARK: &[u8] = "\u{feff}".as_bytes();
+
 pub(crate) fn import(root: &Root, args: ImportArgs, output: Output) -> Result<ExitCode> {
     let ImportArgs { app, table, file, sheet, map, in_out, set, create_missing, include_deleted, read, on } = args;
     let header = |header: String| if header.is_empty() { ColumnFeed::Nothing } else { ColumnFeed::Header { header } };
@@ -65,9 +67,13 @@ pub(crate) fn export(
     let folder = tempfile::tempdir_in(root.path()).map_err(Error::file("write in", root.path()))?;
     let file = folder.path().join("rows");
     write(&file, Some(format), false)?;
-    let mut rows = File::open(&file).map_err(Error::file("read", &file))?;
+    let mut rows = BufReader::new(File::open(&file).map_err(Error::file("read", &file))?);
+    // A spreadsheet needs the byte-order mark. The next program in a pipe would take it for part of a header.
+    if rows.fill_buf().is_ok_and(|start| start.starts_with(MARK)) {
+        rows.consume(MARK.len());
+    }
     if io::stdout().is_terminal() {
-        for line in BufReader::new(rows).lines() {
+        for line in rows.lines() {
             Output { json: false }.show(&line.map_err(Error::file("read", &file))?, String::clone)?;
         }
     } else if let Err(cause) = io::copy(&mut rows, &mut io::stdout().lock())

@@ -20,6 +20,9 @@ use crate::data::{
     tokens::{bracketed, literal, quote, tokens},
 };
 
+/// SQLite allows a function 1,000 arguments, and a table twice as many columns.
+const MAX_ARGUMENTS: usize = 900;
+
 #[derive(Default)]
 pub(in crate::data) struct Journal {
     /// By address: the order in which it was touched, and its image.
@@ -36,7 +39,8 @@ pub(in crate::data) struct Journal {
 }
 
 impl Journal {
-    /// Defines `_whittle_note(length of the address, address…, image…)`.
+    /// Defines `_whittle_note(length of the address, address…, image…)`. A negative length says that the image comes in
+    /// parts, each made by `_whittle_pack(values…)`.
     pub fn install(db: &Connection) -> rusqlite::Result<Arc<Mutex<Self>>> {
         let journal = Arc::<Mutex<Self>>::default();
         let shared = journal.clone();
@@ -49,11 +53,17 @@ impl Journal {
                 {
                     return Ok(true);
                 }
-                let split = (context.get::<u16>(0)? as usize + 1).min(context.len());
+                let length: i16 = context.get(0)?;
+                let split = (usize::from(length.unsigned_abs()) + 1).min(context.len());
                 let values = |range: std::ops::Range<usize>| encode(range.map(|at| context.get_raw(at)));
-                journal.note(values(1..split), || values(split..context.len()));
+                let parts = (split..context.len()).flat_map(|at| context.get_raw(at).as_blob()).flatten().copied();
+                journal
+                    .note(values(1..split), || if length < 0 { parts.collect() } else { values(split..context.len()) });
             }
             Ok(true)
+        })?;
+        db.create_scalar_function("_whittle_pack", -1, FunctionFlags::SQLITE_INNOCUOUS, |context| {
+            Ok(encode((0..context.len()).map(|at| context.get_raw(at))))
         })?;
         Ok(journal)
     }
@@ -86,9 +96,14 @@ impl Notes {
         let by_rowid = table.serial().is_none() && db.prepare(&format!("select _rowid_ from {name}")).is_ok();
         let key = identity(table, by_rowid);
         let note = |row: &str, is_there: bool| {
-            let image = stored(table).filter(|_| is_there).map(|column| quote(&column.name));
-            let values: Vec<_> = key.iter().cloned().chain(image).map(|column| format!("{row}{column}")).collect();
-            let head = format!("{}, {}, {}", key.len() + 2, literal(&table.name), u8::from(by_rowid));
+            let mut image: Vec<_> =
+                stored(table).filter(|_| is_there).map(|column| format!("{row}{}", quote(&column.name))).collect();
+            let sign = if image.len() > MAX_ARGUMENTS { "-" } else { "" };
+            if !sign.is_empty() {
+                image = image.chunks(MAX_ARGUMENTS).map(|part| format!("_whittle_pack({})", part.join(", "))).collect();
+            }
+            let values: Vec<_> = key.iter().map(|column| format!("{row}{column}")).chain(image).collect();
+            let head = format!("{sign}{}, {}, {}", key.len() + 2, literal(&table.name), u8::from(by_rowid));
             format!("select _whittle_note({head}, {})", values.join(", "))
         };
         let mut clashes = unique_indexes(db, table)?;

@@ -92,3 +92,36 @@ fn a_cell_that_does_not_fit_its_corrected_type_leaves_no_app_behind() {
     assert!(made.app.is_none() && world.apps.list().unwrap().is_empty() && !world.app_folder().exists());
     assert!(make(&world, "a.csv", "Name,Size\nA,1\nB,large\n", |_| {}).app.is_some());
 }
+
+#[test]
+fn a_very_wide_sheet_makes_an_app_whose_edits_can_be_undone() {
+    let world = World::empty();
+    let line = |cell: fn(usize) -> String| (0..1900).map(cell).collect::<Vec<_>>().join(",") + "\n";
+    let text = line(|at| format!("C{at}")) + &line(|at| (at + 2).to_string());
+    make(&world, "wide.csv", &text, |_| {}).app.unwrap();
+    world.call("wide.delete", json!({ "id": 1 })).unwrap();
+    world.apps.undo(crate::support::PERSON, &world.id).unwrap();
+    assert_eq!(world.select("select c0, c1899 from wide"), json!([[2, 1901]]));
+    assert_eq!(world.import_text("wide", &text), [0, 1, 0]);
+}
+
+#[test]
+fn each_sheet_of_a_workbook_becomes_a_table_with_a_page() {
+    let world = World::empty();
+    let mut book = rust_xlsxwriter::Workbook::new();
+    for name in ["Guests", "Gift list", "Scraps"] {
+        let sheet = book.add_worksheet().set_name(name).unwrap();
+        sheet.write_row_matrix(0, 0, [["Name", "Note"], ["Ada", "x1"], ["Bo", "y2"]]).unwrap();
+    }
+    let file = world.folder.path().join("party.xlsx");
+    book.save(&file).unwrap();
+    let mut plan = world.apps.plan_app(Place::Window, &file, SheetLayout::default(), None).unwrap();
+    plan.tables[2].skip = true;
+    let app = world.apps.create_from_file(Place::Window, None, &file, &plan, None).unwrap().app.unwrap();
+    assert_eq!(app.pages.iter().map(|page| &page.title).collect::<Vec<_>>(), ["Guests", "Gift list"]);
+    let tables = world.apps.stored_tables(crate::support::PERSON, &app.id).unwrap();
+    assert_eq!(
+        tables.iter().map(|table| (&*table.name, table.rows)).collect::<Vec<_>>(),
+        [("guests", 2), ("gift_list", 2)]
+    );
+}

@@ -134,3 +134,24 @@ fn a_stopped_import_saves_nothing() {
     );
     assert_eq!(world.rows_in("spending"), 0);
 }
+
+#[test]
+fn a_rule_that_rolls_back_midway_leaves_nothing() {
+    for table in ["spending", "categories"] {
+        let rule = format!(
+            "create trigger no after insert on {table} when new.id = 300 begin select raise(rollback, 'Enough.'); end;"
+        );
+        let world = World::with_app(&format!("{BANK}{rule}"), "");
+        let rows: String = (0..3000).map(|row| format!("2026-03-02,A,1,Kind {row}\n")).collect();
+        let file = world.file("a.csv", &format!("Date,Payee,Amount,Category\n{rows}"));
+        world.import_file("spending", &file, json!({ "createMissing": true }), false).unwrap_err();
+        assert_eq!([world.rows_in("spending"), world.rows_in("categories")], [0, 0]);
+    }
+}
+
+#[test]
+fn money_in_another_currency_is_warned_of() {
+    let report =
+        World::with_app(BANK, "").import_with("spending", "Date,Payee,Amount\n2026-03-02,A,£1.50\n", json!({}));
+    assert_has(&report.warnings[0], "in GBP, and this app's is in EUR");
+}

@@ -79,3 +79,15 @@ fn rows_with_keys_of_their_own_are_taken_back_too() {
         assert_eq!(world.rows_in("years"), 3);
     }
 }
+
+#[test]
+fn a_row_that_the_table_itself_replaces_comes_back() {
+    let world = World::with_app(
+        "create table prices (id integer primary key, name text unique on conflict replace, size integer)",
+        "",
+    );
+    world.import_text("prices", "Name,Size\nTea,1\nJam,2\n");
+    world.import_text("prices", "Name,Size\nJam,3\n");
+    world.apps.undo(PERSON, &world.id).unwrap();
+    assert_eq!(world.select("select * from prices"), json!([[1, "Tea", 1], [2, "Jam", 2]]));
+}
