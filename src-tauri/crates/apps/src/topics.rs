@@ -31,10 +31,10 @@ topics! {
     "checklist": ["<Checklist"], ["checklist", "tick"];
     "dialog": ["<Dialog"], ["dialog", "popup"];
     "fields": ["rating integer", "link text", "image text", "multiline"], ["rating", "stars", "photo", "picture", "image", "attach", "website"];
-    "filter": ["<Filter", "z.period("], ["filter", "narrow"];
+    "filter": ["<Filter", "z.period("], ["filter", "narrow", "pick", "choose"];
     "heatmap": ["<Heatmap"], ["heatmap", "streak"];
     "list": ["<List"], [];
-    "offers": ["card =", "[[intents]]"], ["today", "intent"];
+    "offers": ["card = \"/", "[[intents]]"], ["today", "intent"];
     "pivot": ["<Pivot"], ["pivot", "compar", "breakdown"];
     "progress": ["<Progress"], ["progress", "budget", "goal"];
     "results": [" result="], ["calculator", "converter"];
@@ -49,11 +49,12 @@ impl Topic {
         TOPICS.iter().find(|topic| topic.name.eq_ignore_ascii_case(name.trim()))
     }
 
-    /// A line for each, saying when to use it.
-    pub fn index() -> String {
+    /// A line for each, saying what it is, and if `with_uses`, what it is good for.
+    pub fn index(with_uses: bool) -> String {
         let line = |topic: &Self| {
             let use_for = topic.text.lines().skip(1).find(|line| !line.is_empty()).unwrap_or_default();
-            format!("- {}: {use_for}\n", topic.name)
+            let said = use_for.split_once(": ").filter(|_| !with_uses).map_or(use_for, |(what, _)| what);
+            format!("- {}: {said}\n", topic.name)
         };
         TOPICS.iter().map(line).collect()
     }

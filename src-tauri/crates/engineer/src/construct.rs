@@ -82,7 +82,7 @@ impl Draft<'_> {
     /// All that the model needs, so that it never has to read: the person's words, the files and what is left to do.
     fn brief(&self, proof: Option<&Proof>) -> Result<String> {
         let (state, source) = (self.job.state()?, self.source()?);
-        let mut parts = Vec::from_iter(self.reading.opening(&self.spec.topics, &state.build.request));
+        let mut parts = Vec::from_iter(self.reading.opening(&self.spec.topics, &state.build.request, &source));
         parts.extend([transcript(&state.build), shown(source.files())]);
         if let Some(proof) = proof {
             parts.extend(state.build.work.recalled());

@@ -41,7 +41,7 @@ impl Job<State> {
             let task = Task {
                 system: &PROMPT
                     .replace("{icons}", &whittle_apps::ICONS.join(" "))
-                    .replace("{topics}", &whittle_apps::Topic::index()),
+                    .replace("{topics}", &whittle_apps::Topic::index(true)),
                 tools: &tools,
                 steps: STEPS,
                 reminder: "Only a tool call moves things on. Call `ask`, `spec` or `cannot`.",

@@ -1,4 +1,5 @@
-//! Which topics of the reference a model is given: those that it chose or the request suggests, and any it asks for.
+//! Which topics of the reference a model is given: those that it chose, that the request suggests or that the app
+//! uses, and any it asks for.
 
 use std::{cell::RefCell, marker::PhantomData};
 
@@ -15,7 +16,7 @@ pub fn reference() -> String {
     format!(
         "{REFERENCE}\n## Topics\nThere is more, by topic. Those that seem needed are in your first message. For any \
          other, call `reference` before you use it.\n{}",
-        Topic::index()
+        Topic::index(false)
     )
 }
 
@@ -33,11 +34,12 @@ impl<T> Default for Reading<T> {
 
 impl<T> Reading<T> {
     /// For a first message, which also stands for all that came before it.
-    pub fn opening(&self, chosen: &[String], request: &str) -> Option<String> {
+    pub fn opening(&self, chosen: &[String], request: &str, source: &Source) -> Option<String> {
         let earlier = self.given.take().into_iter().filter_map(Topic::named);
         let chosen = chosen.iter().filter_map(|name| Topic::named(name));
         let cued = TOPICS.iter().filter(|topic| topic.is_cued_by(request));
-        self.give(chosen.chain(earlier).chain(cued), MOST_UNASKED)
+        let used = TOPICS.iter().filter(|topic| topic.is_used_in(source));
+        self.give(chosen.chain(earlier).chain(cued).chain(used), MOST_UNASKED)
     }
 
     /// For a failed edit: what it uses without having read about it.
@@ -71,12 +73,11 @@ impl<T> Tool for Reading<T> {
 
     fn run(&self, Wanted { topics }: Wanted) -> Result<Step<T>, ToolError> {
         let (known, unknown): (Vec<_>, Vec<_>) = topics.iter().partition(|name| Topic::named(name).is_some());
+        // Asking again may mean that it has lost them.
+        self.given.borrow_mut().retain(|given| !known.iter().any(|name| name.eq_ignore_ascii_case(given)));
         let text = self.give(known.into_iter().filter_map(|name| Topic::named(name)), TOPICS.len());
         let names = TOPICS.iter().map(|topic| topic.name).collect::<Vec<_>>().join(", ");
-        let advice = match unknown[..] {
-            [] => "You have read those already.".to_owned(),
-            _ => format!("There is no topic {unknown:?}. The topics are: {names}."),
-        };
+        let advice = format!("There is no topic {unknown:?}. The topics are: {names}.");
         match text {
             Some(text) if unknown.is_empty() => Ok(Step::Continue(text)),
             Some(text) => Ok(Step::Continue(format!("{text}\n\n{advice}"))),

@@ -126,7 +126,7 @@ impl Draft<'_> {
         })?;
         let (source, schema) = (self.source()?, self.job.engineer.apps.schema_sql(self.app)?);
         let requests: Vec<_> = change.requests.iter().map(said).collect();
-        let mut parts = Vec::from_iter(self.reading.opening(&[], &requests.join(" ")));
+        let mut parts = Vec::from_iter(self.reading.opening(&[], &requests.join(" "), &source));
         parts.push(brief(&change, answered, &self.live()?, &schema, &source));
         parts.extend(left.map(|problems| format!("Left to mend:\n\n{}", problems.listed().join("\n\n"))));
         self.known.replace(source);

@@ -22,15 +22,15 @@ fn a_build_starts_with_the_topics_that_its_spec_chose() {
 
 #[test]
 fn a_change_gets_what_its_words_suggest_what_it_asks_for_and_what_it_got_wrong() {
-    let reference = Turn::call("reference", json!({ "topics": ["timer", "heatmap", "holograms"] }));
+    let reference = Turn::call("reference", json!({ "topics": ["timer", "holograms"] }));
     let world = World::with_books([
         reference,
         edit([on_home("<Board id=\"b\" />")]),
         Turn::call("cannot", json!({ "reason": "No." })),
     ]);
     assert_at(&world.change(asking("show my Streak")), ChangeStatus::Failed, 3);
-    assert_eq!(topics(&world, 0), ["heatmap"]);
-    assert_eq!(topics(&world, 1), ["heatmap", "timer"]);
+    assert_eq!(topics(&world, 0), ["heatmap", "fields"]);
+    assert_eq!(topics(&world, 1), ["heatmap", "fields", "timer"]);
     world.assert_told(1, &["There is no topic [\"holograms\"]"]);
-    assert_eq!(topics(&world, 2)[..3], ["heatmap", "timer", "board"]);
+    assert_eq!(topics(&world, 2), ["heatmap", "fields", "timer", "board"]);
 }
