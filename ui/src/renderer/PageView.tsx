@@ -5,15 +5,21 @@ import { useState } from "react";
 import type { Action, Page } from "../api/bindings";
 import { Confirm } from "../kit/Dialog";
 import { Heading } from "../kit/layout";
+import { lazily } from "../kit/lazily";
+import { useStore } from "../kit/store";
 import type { Target } from "../shell/navigation";
 import { toastFailure } from "./faults";
 import { DialogForm } from "./form/ActionForm";
+import { arranging, ViewsContext } from "./layout/layout";
 import { Nodes } from "./Nodes";
 import { identify, PageContext } from "./page";
 import { useSubmit } from "./submit";
-import { actionsOf } from "./tree";
+import { actionsOf, hasTable } from "./tree";
+
+const Arrange = lazily(async () => (await import("./layout/Arrange")).Arrange);
 
 export function PageView({ target, path, page }: { target: Target; path: string; page: Page }) {
+  const isArranged = useStore(arranging)?.app === target.app;
   // Held here, since the row or button that opened it may be gone after a refresh.
   const [opened, setOpen] = useState<Action | null>(null);
   // An activation may give an open dialog other fields.
@@ -40,7 +46,10 @@ export function PageView({ target, path, page }: { target: Target; path: string;
         running,
       }}
     >
-      <PageBody page={page} />
+      {isArranged && <Arrange />}
+      <ViewsContext value={{ views: page.views, hasTable: hasTable(page.children) }}>
+        <PageBody page={page} />
+      </ViewsContext>
       {open &&
         (open.fields.length > 0 ? (
           <DialogForm action={open} onClose={close} />

@@ -10,6 +10,9 @@ function nameOf(node: Node): string | undefined {
   return ("id" in node && node.id) || childrenOf(node).map(nameOf).find(Boolean);
 }
 
+export const hasTable = (nodes: Node[]): boolean =>
+  nodes.some((node) => node.type === "table" || hasTable(childrenOf(node)));
+
 /** Keys that hold when a sibling comes or goes, so that nothing being typed in is drawn anew. */
 export function keysOf(nodes: Node[]): string[] {
   const seen = new Map<string, number>();

@@ -131,7 +131,7 @@ impl Apps {
     /// `path` may have a query.
     pub fn page<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, path: &str) -> Result<Page> {
         self.read(caller, app, "page:render", &json!(path), |running| {
-            running.render(path).map_err(|failure| on_page(running, path, failure))
+            running.render_own(path).map_err(|failure| on_page(running, path, failure))
         })
     }
 

@@ -5,6 +5,7 @@ import { ArrowDown, ArrowUp, ListFilter, Rows3, Sigma } from "lucide-react";
 import type { ComponentType } from "react";
 import type { Column, ColumnAggregate, GroupSpan } from "../../api/bindings";
 import { humanise } from "../../kit/words";
+import { ColumnLayout } from "../layout/columns";
 import { useTable } from "./context";
 import { Item, Submenu } from "./menu";
 import { isDate, isNumber } from "./widths";
@@ -12,7 +13,7 @@ import { isDate, isNumber } from "./widths";
 /** `onClosed` runs its work once the menu has gone, with the column's heading to set a popover beside. */
 export type SectionProps = { column: Column; onClosed: (work: (heading: HTMLElement) => void) => void };
 
-const SECTIONS: ComponentType<SectionProps>[] = [Sorting, Narrowing];
+const SECTIONS: ComponentType<SectionProps>[] = [Sorting, Narrowing, ColumnLayout];
 
 export function ColumnMenu(props: SectionProps) {
   return SECTIONS.map((Section, index) => (

@@ -19,7 +19,7 @@ export function Chips({ source }: { source: Source }) {
   const { table, arrangement, change, editFilter } = useTable();
   const { filters, group } = source.arrangement;
   if (filters.length === 0 && !group) return null;
-  const columnOf = (name: string) => table.columns.find((column) => column.name === name);
+  const columnOf = (name: string) => [...table.columns, ...table.hidden].find((column) => column.name === name);
   const labelOf = (name: string) => columnOf(name)?.label ?? humanise(name);
   return (
     <div className="line wrap table-chips">

@@ -26,8 +26,7 @@ type Props = { source: Source; picked: Picked; waiting: boolean; children: React
 
 export function Grid({ source, picked, waiting, children }: Props) {
   const { table, name } = useTable();
-  const { columns } = table;
-  const { first, arrangement } = source;
+  const { columns, first, arrangement } = source;
   const { search, filters, sort, group, totals } = arrangement;
   const order = JSON.stringify([source.path, search, filters, sort, group?.column, group?.by, group?.collapsed]);
   const hasTotals = first.lines > 0 && Object.keys(totals).length > 0;

@@ -1,8 +1,10 @@
-// A table's headings. Each sorts when pressed, has a menu, and can be dragged wider.
+// A table's headings. Each sorts when pressed, has a menu, and can be dragged wider or to another place.
 
 import { ArrowDown, ArrowUp, ChevronDown, ListFilter } from "lucide-react";
 import { memo, type PointerEvent, useRef } from "react";
 import type { Column } from "../../api/bindings";
+import { useMoveColumn } from "../layout/columns";
+import { reorderable } from "../layout/reorder";
 import { useWidths } from "./arrangement";
 import { ColumnMenu } from "./ColumnMenu";
 import { useTable } from "./context";
@@ -44,7 +46,11 @@ export const Headings = memo(function Headings({ frame, cursor, picked }: Props)
       {columns.map((column, at) => (
         <Heading key={column.name} column={column} cell={cell(at)} />
       ))}
-      {buttons && <div {...cell(columns.length)} role="columnheader" aria-label="Actions" className="row-actions" />}
+      {buttons && (
+        <div {...cell(columns.length)} role="columnheader" className="row-actions">
+          <span className="unseen">Actions</span>
+        </div>
+      )}
     </div>
   );
 });
@@ -53,6 +59,7 @@ export const Headings = memo(function Headings({ frame, cursor, picked }: Props)
 function Heading({ column, cell }: { column: Column; cell: object }) {
   const { table, arrangement, change } = useTable();
   const [, setWidths] = useWidths(table);
+  const move = useMoveColumn();
   const ref = useRef<HTMLDivElement>(null);
   const next = useRef<(heading: HTMLElement) => void>(undefined);
   const sort = arrangement.sort?.column === column.name ? arrangement.sort : null;
@@ -88,6 +95,7 @@ function Heading({ column, cell }: { column: Column; cell: object }) {
         type="button"
         className="heading"
         tabIndex={-1}
+        onPointerDown={reorderable("[data-column]", "x", move)}
         onClick={() => change({ sort: sort?.descending ? null : { column: column.name, descending: !!sort } })}
       >
         <span className="clip">{column.label}</span>

@@ -8,6 +8,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
 import { exportRows, importRows } from "../../surfaces/sheets/open";
+import { ChooseColumns } from "../layout/columns";
 import { usePage } from "../page";
 import { useWidths } from "./arrangement";
 import { useTable } from "./context";
@@ -47,6 +48,7 @@ export function TableMenu({ onReset }: { onReset: () => void }) {
           )}
         </Menu.Group>
         <Menu.Group>
+          <ChooseColumns />
           <Item icon={RotateCcw} onSelect={reset}>
             Reset this table
           </Item>

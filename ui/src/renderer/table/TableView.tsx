@@ -2,13 +2,16 @@
 
 import "./table.css";
 import { Inbox, Loader, Plus, Search, SearchX } from "lucide-react";
-import { type ReactNode, useRef, useState } from "react";
+import { type ReactNode, use, useRef, useState } from "react";
 import type { Column, Table } from "../../api/bindings";
 import { Button, Keys } from "../../kit/Button";
 import { Empty } from "../../kit/states";
 import { humanise } from "../../kit/words";
 import { ActionButton } from "../controls";
 import { Fault, toastFailure } from "../faults";
+import { useLayoutEdit, ViewsContext } from "../layout/layout";
+import { NameDialog } from "../layout/NameDialog";
+import { Views } from "../layout/Views";
 import { usePage } from "../page";
 import { useArrangement } from "./arrangement";
 import { TableContext, useTable } from "./context";
@@ -32,6 +35,9 @@ export function TableView({ table }: { table: Table }) {
   const picked = usePicked(source);
   const [filtering, setFiltering] = useState<{ column: Column; anchor: HTMLElement } | null>(null);
   const editFilter = (column: Column, anchor: HTMLElement) => setFiltering({ column, anchor });
+  const [renaming, renameColumn] = useState<Column | null>(null);
+  const { attempt } = useLayoutEdit();
+  const hasViews = use(ViewsContext)?.views.some(({ component }) => component === table.id);
 
   const name = table.title ?? humanise(table.id);
   const isEmpty = table.first.total === 0;
@@ -40,8 +46,17 @@ export function TableView({ table }: { table: Table }) {
   const add = table.create && (
     <ActionButton action={table.create} icon={Plus} data-command={`${table.create.label} (${name})`} />
   );
+  const views = (
+    <Views
+      component={table.id}
+      name={name}
+      arrangement={arrangement}
+      usual={table.arrangement}
+      onArrange={(saved) => (saved ? change(saved) : reset())}
+    />
+  );
   return (
-    <TableContext value={{ table, name, arrangement, change, editFilter }}>
+    <TableContext value={{ table, name, arrangement, change, editFilter, renameColumn }}>
       <section className="stack table" aria-label={name}>
         <header className="line">
           {table.title && <h2 className="clip">{table.title}</h2>}
@@ -53,12 +68,14 @@ export function TableView({ table }: { table: Table }) {
                 {!isEmpty &&
                   (search || filters.length > 0 ? `${source.first.total.toLocaleString(locale)} of ${count}` : count)}
               </span>
+              {!hasViews && views}
               {(table.first.total > FEW_ROWS || arrangement.search) && <SearchBox waiting={waiting} />}
               {!isEmpty && add}
               <TableMenu onReset={reset} />
             </>
           )}
         </header>
+        {hasViews && views}
         {!isEmpty && <Chips source={source} />}
         {failure && (
           <Fault app={target.app} failure={failure} retry={retry}>
@@ -81,6 +98,16 @@ export function TableView({ table }: { table: Table }) {
         )}
         {filtering && (
           <FilterEditor key={filtering.column.name} {...filtering} source={source} onClose={() => setFiltering(null)} />
+        )}
+        {renaming && (
+          <NameDialog
+            title="Rename the column"
+            verb="Rename"
+            initial={renaming.label}
+            help="Only its heading here changes. Leave it blank for the app’s own."
+            onSave={(name) => attempt({ component: table.id, column: renaming.name }, { type: "rename", name })}
+            onClose={() => renameColumn(null)}
+          />
         )}
       </section>
     </TableContext>

@@ -44,8 +44,13 @@ export function useWidths(table: Table) {
 }
 
 /** A later release may no longer have a column. The app's own arrangement may name one that does not show. */
-function fitted({ search, filters, sort, group, totals }: Arrangement, { columns, arrangement }: Table): Arrangement {
-  const known = [...columns.map(({ name }) => name), arrangement.sort?.column, arrangement.group?.column];
+function fitted({ search, filters, sort, group, totals }: Arrangement, table: Table): Arrangement {
+  const { columns, hidden, arrangement } = table;
+  const known = [
+    ...[...columns, ...hidden].map(({ name }) => name),
+    arrangement.sort?.column,
+    arrangement.group?.column,
+  ];
   return {
     search,
     filters: filters.filter(({ column }) => known.includes(column)),

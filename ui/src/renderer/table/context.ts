@@ -10,6 +10,7 @@ export type OpenTable = {
   change: (parts: Partial<Arrangement>) => void;
   /** Opens a column's filter beside an element. */
   editFilter: (column: Column, anchor: HTMLElement) => void;
+  renameColumn: (column: Column) => void;
 };
 
 export const TableContext = createContext<OpenTable | null>(null);

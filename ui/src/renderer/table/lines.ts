@@ -1,6 +1,6 @@
 // A table is a run of lines, each a row or the header of a group. The host sends them a block at a time.
 
-import type { Arrangement, Failure, Row, RowGroup, Rows } from "../../api/bindings";
+import type { Arrangement, Column, Failure, Row, RowGroup, Rows } from "../../api/bindings";
 import { command } from "../../api/command";
 import type { Target } from "../../shell/navigation";
 
@@ -12,9 +12,20 @@ export const MOST_ROWS = 10_000;
 export type Line = { row: Row; group?: undefined } | { group: RowGroup; row?: undefined };
 
 /** One arrangement of one table, and its first lines. */
-export type Source = { target: Target; path: string; table: string; arrangement: Arrangement; first: Rows };
+export type Source = {
+  target: Target;
+  path: string;
+  table: string;
+  arrangement: Arrangement;
+  columns: Column[];
+  first: Rows;
+};
 
-export function request({ target, path, table, arrangement }: Omit<Source, "first">, offset: number, limit = BLOCK) {
+export function request(
+  { target, path, table, arrangement }: Omit<Source, "first" | "columns">,
+  offset: number,
+  limit = BLOCK,
+) {
   return { ...target, path, table, window: { ...arrangement, offset, limit } };
 }
 

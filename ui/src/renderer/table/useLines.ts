@@ -1,10 +1,11 @@
 // Fetches a table's lines. What was last drawn stays until its successor is there, and one request is made at a time,
 // so typing or dragging the scrollbar skips whatever was passed meanwhile.
 
-import { useQueries, useQuery } from "@tanstack/react-query";
+import { queryOptions, useQueries, useQuery } from "@tanstack/react-query";
 import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { Arrangement, Table } from "../../api/bindings";
-import { ask, cache } from "../../api/hooks";
+import { command } from "../../api/command";
+import { cache } from "../../api/hooks";
 import { usePage } from "../page";
 import { same } from "./arrangement";
 import { BLOCK, type Line, linesOf, request, type Source } from "./lines";
@@ -13,16 +14,22 @@ import type { Span } from "./scroll";
 const KEPT_MS = 5000;
 const BLOCKS_AHEAD = 2;
 
+/** Cells are known by their place, so lines that came for other columns are of no use. */
+function linesQuery(source: Omit<Source, "first">, offset: number) {
+  const args = request(source, offset);
+  const queryKey = ["rows", args, source.columns.map(({ name }) => name)];
+  return queryOptions({ queryKey, queryFn: () => command("rows", args), gcTime: KEPT_MS });
+}
+
 /** The newest arrangement whose first lines have come. The page brought those of the app's own. */
 export function useSource(table: Table, wanted: Arrangement) {
   const { target, path } = usePage();
-  const place = { target, path, table: table.id };
+  const place = { target, path, table: table.id, columns: table.columns };
   const isOwn = same(wanted, table.arrangement);
   const [asked, setAsked] = useState(wanted);
   const query = useQuery({
-    ...ask("rows", request({ ...place, arrangement: asked }, 0)),
+    ...linesQuery({ ...place, arrangement: asked }, 0),
     enabled: !same(asked, table.arrangement),
-    gcTime: KEPT_MS,
   });
   const behind = !same(wanted, asked);
   useEffect(() => {
@@ -32,7 +39,8 @@ export function useSource(table: Table, wanted: Arrangement) {
   const own: Source = { ...place, arrangement: table.arrangement, first: table.first };
   const [seen, setSeen] = useState(own);
   const newest = isOwn ? own : query.data && { ...place, arrangement: asked, first: query.data };
-  if (newest && (newest.first !== seen.first || newest.path !== seen.path)) setSeen(newest);
+  if (newest && (newest.first !== seen.first || newest.path !== seen.path || newest.columns !== seen.columns))
+    setSeen(newest);
   const failure = isOwn ? null : query.error;
   return { source: seen, failure, retry: query.refetch, waiting: !failure && !same(seen.arrangement, wanted) };
 }
@@ -43,7 +51,7 @@ export type Drawn = Span & { lines: Line[]; base: number };
 export function useLines(source: Source, span: Span) {
   const first = linesOf(source.first, 0);
   const total = source.first.lines;
-  const queryOf = (block: number) => ({ ...ask("rows", request(source, block * BLOCK)), gcTime: KEPT_MS });
+  const queryOf = (block: number) => linesQuery(source, block * BLOCK);
   /** Whether the block has any line that the first ones lack. */
   const isFetched = (block: number) => Math.max(first.length, block * BLOCK) < Math.min((block + 1) * BLOCK, total);
   /** Nothing unless they have all come. */

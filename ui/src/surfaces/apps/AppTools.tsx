@@ -5,6 +5,7 @@ import { Redo2, Sparkles, Undo2 } from "lucide-react";
 import { Button, IconButton } from "../../kit/Button";
 import { useStore } from "../../kit/store";
 import { KEYS } from "../../kit/textUndo";
+import { ArrangeButton } from "../../renderer/layout/ArrangeButton";
 import { PrintButton } from "../../renderer/paper/PrintButton";
 import { takeStep } from "../../renderer/undo";
 import type { Target } from "../../shell/navigation";
@@ -34,6 +35,7 @@ export function AppTools({ place }: { place: AppPlace }) {
             data-command={`Redo${where}`}
             onClick={() => takeStep("redo", target)}
           />
+          <ArrangeButton app={place.app} />
           <PrintButton target={target} path={place.path} />
         </>
       )}

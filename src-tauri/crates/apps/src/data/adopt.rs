@@ -12,6 +12,7 @@ use whittle_store::{Code, Error, Result, content_hash};
 use super::{
     Data,
     guard::Author,
+    layout,
     schema::Table,
     tokens::{bracketed, quote, tokens},
     upkeep,
@@ -52,6 +53,7 @@ impl Data {
             }
             db.set_limit(Limit::SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES)?;
             copy_attachments(&theirs, db, self.clock.now_ms())?;
+            layout::replace_all(db, &layout::all(&theirs).map_err(unreadable)?)?;
             // A failed checkpoint on closing would go unseen, and leave the rows in the log.
             db.execute_batch("commit; pragma wal_checkpoint(truncate)")?;
             Ok(counts)

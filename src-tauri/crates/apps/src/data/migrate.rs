@@ -222,6 +222,7 @@ impl Data {
             additions::keep_ids_used(db, &self.schema, &lineage, &highest_ids)?;
             additions::index_references(db, &self.schema)?;
             super::imports::follow(db, &lineage)?;
+            super::layout::follow(db, &lineage)?;
             upkeep::begin(db, &self.schema)
         })?;
         Ok(lineage)

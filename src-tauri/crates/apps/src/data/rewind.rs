@@ -10,7 +10,7 @@ use rusqlite::{
 };
 use whittle_store::{Code, Error, ReleaseId, Result, crash_point};
 
-use super::{Data, undo};
+use super::{Data, layout, undo};
 
 /// What can be told of a database file without opening it as an app's, which would write to it.
 #[derive(PartialEq)]
@@ -68,7 +68,7 @@ fn existing(path: &Path) -> rusqlite::Result<Connection> {
 }
 
 impl Data {
-    /// Takes from a later state of the same app what must not go back with the rows: its releases, and its ids.
+    /// Takes from a later state of the same app what must not go back with the rows: its releases, ids and layout.
     pub fn inherit(&self, later: &Self) -> Result<()> {
         let counters: Vec<(String, i64)> = later.without_size_limit(|db| {
             db.prepare("select name, seq from sqlite_sequence")?.query_map([], |row| row.try_into())?.collect()
@@ -83,6 +83,7 @@ impl Data {
 
         let releases = later.without_size_limit(|db| rows(db, "_whittle_releases"))?;
         let activations = later.without_size_limit(|db| rows(db, "_whittle_activations"))?;
+        let layouts = later.layouts()?;
         self.without_size_limit(|db| {
             let transaction = db.unchecked_transaction()?;
             db.execute_batch("delete from _whittle_activations; delete from _whittle_releases")?;
@@ -98,6 +99,7 @@ impl Data {
                     db.execute("insert into sqlite_sequence values (?, ?)", (table, floor.unwrap_or(0)))?;
                 }
             }
+            layout::replace_all(db, &layouts)?;
             undo::forget(db)?;
             transaction.commit()
         })

@@ -7,6 +7,7 @@ use whittle_store::Result;
 
 use super::Route;
 use crate::{
+    layout::kept::Kept,
     problem::Failure,
     running::Running,
     view::{Action, Node, Object, Row},
@@ -20,6 +21,7 @@ pub(super) struct Drawing<'a> {
     pub route: &'a Route,
     /// The values of the page's parameters, defaults included.
     pub parameters: Object,
+    pub layout: Option<Kept>,
 }
 
 /// A component's props, as the app gave them.

@@ -8,12 +8,13 @@ use whittle_store::Result;
 
 use super::{
     component::{Component, Drawing, Drawn},
-    dataset,
+    dataset::{self, Feed},
     listing::{Lister, Listing},
     text::{button, heading},
 };
 use crate::{
     problem::fault,
+    running::Running,
     view::{Detail, Node, Row, Window},
 };
 
@@ -23,13 +24,10 @@ pub(super) struct Props {
     pub listing: Listing,
 }
 
-impl Component for Props {
-    fn id(&self) -> Option<&str> {
-        Some(&self.listing.id)
-    }
-
-    fn draw(&self, page: &Drawing<'_>) -> Result<Node> {
-        let (app, listing) = (page.app, &self.listing);
+impl Props {
+    /// Narrowed to its one row.
+    pub fn feed(&self, app: &Running) -> Result<Feed> {
+        let listing = &self.listing;
         let mut feed = listing.feed.clone();
         match (&listing.row, &feed.table) {
             (Some(Value::Object(row)), _) => feed.rows = Some(vec![row.clone()]),
@@ -41,7 +39,18 @@ impl Component for Props {
             (None, None) if feed.query.is_none() && feed.rows.is_none() => feed.rows = Some(Vec::new()),
             (None, _) => {}
         }
-        let lister = Lister::new(app, listing, &feed)?;
+        Ok(feed)
+    }
+}
+
+impl Component for Props {
+    fn id(&self) -> Option<&str> {
+        Some(&self.listing.id)
+    }
+
+    fn draw(&self, page: &Drawing<'_>) -> Result<Node> {
+        let (app, listing) = (page.app, &self.listing);
+        let lister = Lister::new(app, listing, &self.feed(app)?)?;
         let row = lister.as_ref().map(|lister| lister.fetch(&Window { limit: 1, ..Window::default() })).transpose()?;
         Ok(Node::Detail(Detail {
             id: listing.id.clone(),

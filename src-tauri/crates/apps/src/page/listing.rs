@@ -4,6 +4,7 @@ mod collection;
 mod groups;
 mod marks;
 mod moves;
+mod own;
 
 use std::collections::BTreeMap;
 
@@ -26,7 +27,8 @@ use crate::{
     Kind,
     data::schema::{TIMESTAMPS, Table},
     fields::tags,
-    locale::{Locale, is_true, label, plain},
+    layout::kept::Within,
+    locale::{Locale, is_true, plain},
     running::Running,
     view::{self, Object},
 };
@@ -51,6 +53,9 @@ pub(super) struct Listing {
     pub link: Option<String>,
     pub row: Option<Value>,
     pub then: Option<String>,
+    /// The person's, which no app can give.
+    #[serde(skip)]
+    pub own: Option<Within>,
 }
 
 pub(super) struct Lister<'a> {
@@ -60,6 +65,10 @@ pub(super) struct Lister<'a> {
     pub dataset: Dataset<'a>,
     /// Each column that shows, with its place in the dataset.
     pub shown: Vec<(usize, view::Column)>,
+    /// Where the person has chosen the columns, the others.
+    pub hidden: Vec<(usize, view::Column)>,
+    /// The places of those that the app shows.
+    usual: Vec<usize>,
     /// The table that edits go to, and the place in the dataset of each of its keys.
     pub edited: Option<(&'a Table, Vec<usize>)>,
     /// Columns that an array gave as booleans, which SQLite makes 0 and 1.
@@ -80,17 +89,21 @@ impl<'a> Lister<'a> {
         let tags = (0..dataset.columns.len()).filter(|&at| dataset.columns[at].origin.is_none());
         let tags = tags.filter(|&at| dataset.declared(at) == Some(Kind::Tags)).collect();
 
-        let mut places: Vec<_> = match &listing.show {
+        let mut usual: Vec<_> = match &listing.show {
             Some(names) => names.iter().map(|name| dataset.index(name)).collect::<Result<_>>()?,
             None => (0..dataset.columns.len())
                 .filter(|&at| shows_by_default(&dataset.columns[at], listing, feed, &marks))
                 .collect(),
         };
-        if places.is_empty() {
-            places.extend(0..dataset.columns.len());
+        if usual.is_empty() {
+            usual.extend(0..dataset.columns.len());
         }
-        let mut shown = Vec::new();
-        for at in places {
+        let chosen: Vec<_> = match listing.own {
+            Some(_) => own::offered(listing, &dataset, &usual).into_iter().map(|(c, at)| (at, c.name, c.shown)).collect(),
+            None => usual.iter().map(|&at| (at, None, true)).collect(),
+        };
+        let (mut shown, mut hidden) = (Vec::new(), Vec::new());
+        for (at, name, shows) in chosen {
             let selected = &dataset.columns[at];
             let styling = listing.columns.get(&selected.name);
             let kind = match styling.and_then(|styling| styling.format) {
@@ -102,7 +115,7 @@ impl<'a> Lister<'a> {
             let choices: Vec<_> = selected.choices().iter().filter(|_| kind == Kind::Text).map(plain).collect();
             let column = view::Column {
                 name: selected.name.clone(),
-                label: styling.and_then(|styling| styling.label.clone()).unwrap_or_else(|| label(&selected.name)),
+                label: name.unwrap_or_else(|| listing.label(&selected.name)),
                 kind,
                 choice: !choices.is_empty() || styling.is_some_and(|styling| styling.badge),
                 choices,
@@ -110,14 +123,14 @@ impl<'a> Lister<'a> {
                 bar: styling.is_some_and(|styling| styling.bar.is_some()),
                 stars: selected.origin.map_or(5, |(_, stored)| stored.stars),
             };
-            shown.push((at, column));
+            if shows { &mut shown } else { &mut hidden }.push((at, column));
         }
         let has_words = |column: &&mut view::Column| !matches!(column.kind, Kind::Boolean | Kind::File | Kind::Image);
         if let Some(lead) = shown.iter_mut().map(|(_, column)| column).find(has_words) {
             lead.lead = true;
         }
         let edited = listing.editable.then(|| edited(app, &dataset, feed)).transpose()?;
-        let lister = Self { app, listing, locale: app.locale(), dataset, shown, edited, booleans, tags, marks };
+        let lister = Self { app, listing, locale: app.locale(), dataset, shown, hidden, usual, edited, booleans, tags, marks };
         let stand_in = lister.stand_in();
         listing.link.iter().try_for_each(|link| app.route(&route::fill(link, &[&stand_in])?).map(drop))?;
         listing.actions.iter().try_for_each(|action| lister.action(action, &stand_in).map(drop))?;

@@ -13,6 +13,8 @@ pub struct Table {
     pub id: String,
     pub title: Option<String>,
     pub columns: Vec<Column>,
+    /// Where the person has chosen the columns, the others. A filter on one still counts.
+    pub hidden: Vec<Column>,
     /// The app's own defaults, which the person starts from.
     pub arrangement: Arrangement,
     /// The first lines of that arrangement. A [`Window`] asks for others.
