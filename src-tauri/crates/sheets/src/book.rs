@@ -82,6 +82,12 @@ pub struct Column {
     pub mark: Option<Mark>,
     /// Likewise.
     pub order: Option<Order>,
+    /// The mark and the order that its own cells prove, and so the ones to expect in the next such file.
+    pub proven: (Option<Mark>, Option<Order>),
+    /// Most of its numbers are below zero.
+    pub is_negative: bool,
+    /// Some of its dates have a time of day.
+    pub has_time: bool,
     /// The most that any of its numbers needs.
     pub decimals: u32,
     /// An ISO code.

@@ -3,7 +3,7 @@
 use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whittle_locale::read::{self, Mark, Number, Order};
+use whittle_locale::read::{self, Mark, Moment, Number, Order};
 
 use crate::{
     Column,
@@ -97,7 +97,8 @@ impl<'a> Reading<'a> {
                 number.and_then(|number| scaled(&number, cell.tag, self.settings.decimals)).map(Value::Money)
             }
             Type::Boolean => read::boolean(cell.text).map(Value::Boolean),
-            Type::Date => read::date(cell.text, self.order)
+            Type::Date => read::moment(cell.text, self.order)
+                .and_then(|moment| self.day(moment))
                 .or_else(|| numbered_date(cell.text).filter(|_| self.column.is_numbered || cell.text.len() == 8))
                 .map(Value::Date),
             Type::Datetime => read::moment(cell.text, self.order)
@@ -105,6 +106,15 @@ impl<'a> Reading<'a> {
                 .map(Value::Datetime),
         };
         value.or_else(|| (cell.text.trim().is_empty() || cell.is_placeholder()).then_some(Value::Null))
+    }
+
+    /// The day as it is written, or the person's own day for a time of day in another zone.
+    #[inline]
+    fn day(&self, moment: Moment) -> Option<Date> {
+        if moment.offset.is_none() || moment.is_whole_day() {
+            return Some(moment.date);
+        }
+        Some(self.settings.zone.to_datetime(moment.timestamp(&self.settings.zone)?).date())
     }
 
     #[inline]
@@ -135,7 +145,6 @@ impl<'a> Reading<'a> {
                 format!("an amount{unit} with at most {places} decimals, such as 12{mark}{:0<places$}", 5)
             }
             (Type::Boolean, _) => "yes or no".to_owned(),
-            (Type::Date, _) if read::moment(cell.text, self.order).is_some() => "a date with no time of day".to_owned(),
             (Type::Date, _) => format!("a date, such as {day}"),
             (Type::Datetime, _) => format!("a date and time, such as {day} 14:30"),
         };

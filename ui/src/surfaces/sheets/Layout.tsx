@@ -16,6 +16,7 @@ const HEADERS = [
 const ENCODINGS = [
   { value: "", label: "Find the encoding" },
   { value: "utf-8", label: "UTF-8" },
+  { value: "utf-16le", label: "UTF-16" },
   { value: "windows-1252", label: "Western European" },
   { value: "windows-1250", label: "Central European" },
   { value: "windows-1251", label: "Cyrillic" },
@@ -49,7 +50,7 @@ export function Layout({ layout, onChange }: { layout: SheetLayout; onChange: (l
             onChange={(encoding) => onChange({ ...layout, encoding: encoding || null })}
           />
           <Tick checked={!!layout.keepAll} onChange={(keepAll) => onChange({ ...layout, keepAll })}>
-            Keep totals and notes as rows
+            Keep every row
           </Tick>
         </>
       )}

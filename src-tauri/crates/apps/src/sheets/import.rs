@@ -74,10 +74,11 @@ pub(super) fn run(running: &Running, book: &Book, request: ImportRequest<'_>, jo
 
     let is_empty = data.is_empty(table)?;
     let standing = earlier.iter().find(|import| import.shape == shape && !import.undone && !is_empty);
-    let mapped = || mapping.fed().flat_map(|(_, feed)| feed.headers()).map(str::to_owned).collect();
-    let printed = standing.map_or_else(mapped, |import| Manner::of(import).printed);
+    let (printed, printed_as) =
+        standing.map(Manner::of).map_or_else(|| mapping.printed(), |manner| (manner.printed, manner.printed_as));
     let file = File { path: request.file, book, sheet: at };
-    let mut reader = Reader::new(running, table, file, &mapping, &printed, options.create_missing == Some(true))?;
+    let mut reader =
+        Reader::new(running, table, file, &mapping, (&printed, &printed_as), options.create_missing == Some(true))?;
 
     let headers = sheet.columns.iter().zip(book::examples(sheet));
     let mut report = Imported {
@@ -94,14 +95,15 @@ pub(super) fn run(running: &Running, book: &Book, request: ImportRequest<'_>, jo
     let remembered = last.map(|last| Manner::of(last).answers).unwrap_or_default();
     let answers = answer(&mut reader, options.answers.unwrap_or_default(), remembered, &mut report);
     check_mapping(&reader, &mut report);
-    report.warnings.extend(foreign_money(&reader));
+    report.warnings.extend(standing.and_then(|import| read_otherwise(Manner::of(import).answers, report.answers)));
+    report.warnings.extend(foreign_money(&reader).into_iter().chain(dropped_times(&reader)));
     if !report.questions.is_empty() || report.problem_count > 0 {
         return Ok(report);
     }
 
     data::ensure_room(&data.folder(), room_for(sheet))?;
     // Whoever has emptied the table is starting again.
-    let manner = Manner { answers, printed, afresh: is_empty || options.include_deleted == Some(true) };
+    let manner = Manner { answers, printed, printed_as, afresh: is_empty || options.include_deleted == Some(true) };
     let deleted_from =
         earlier.iter().find(|import| !import.undone && Manner::of(import).afresh).map_or(0, |import| import.id);
     let name = request.file.file_name().unwrap_or_default().to_string_lossy();
@@ -147,13 +149,10 @@ fn answer(
                 };
                 report.questions.extend((!is_answered).then_some(question));
             }
-            // A year in front says nothing of the dates that have none there.
             None if matches!(want.kind, Type::Date | Type::Datetime) => {
-                shown.date_order = shown.date_order.or(column.order.filter(|order| *order != Order::YearFirst));
+                shown.date_order = shown.date_order.or(column.proven.1);
             }
-            None if want.kind != Type::Text && column.decimals > 0 => {
-                shown.decimal_mark = shown.decimal_mark.or(column.mark)
-            }
+            None if want.kind != Type::Text => shown.decimal_mark = shown.decimal_mark.or(column.proven.0),
             None => {}
         }
     }
@@ -182,6 +181,22 @@ fn foreign_money(reader: &Reader<'_>) -> Option<String> {
     let other =
         signed.find(|&code| code != own && !(code == "USD" && reader.locale.currency.symbol().symbol.contains('$')))?;
     Some(format!("The file's money is in {other}, and this app's is in {own}. Amounts are not converted."))
+}
+
+/// Importing a file again with another answer does not correct its rows: it adds them anew.
+fn read_otherwise(before: SheetAnswers, now: SheetAnswers) -> Option<String> {
+    let is_other_order = before.date_order.zip(now.date_order).is_some_and(|(before, now)| before != now);
+    let is_other_mark = before.decimal_mark.zip(now.decimal_mark).is_some_and(|(before, now)| before != now);
+    let what = if is_other_order { "dates" } else { is_other_mark.then_some("numbers")? };
+    Some(format!(
+        "The last file like this had its {what} read the other way. If that was wrong, undo that import, or its rows will be there twice."
+    ))
+}
+
+fn dropped_times(reader: &Reader<'_>) -> Vec<String> {
+    let days = reader.wants.iter().filter(|want| want.kind == Type::Date);
+    let timed = days.map(|want| &reader.sheet.columns[want.column]).filter(|column| column.has_time);
+    timed.map(|column| format!("In column “{}”, the day is kept and the time of day is not.", column.name)).collect()
 }
 
 /// The rows are in the log and then in the file, and may have indexes.

@@ -7,7 +7,7 @@ use whittle_sheets::{Sheet, Type};
 use whittle_store::Result;
 
 use super::{
-    book::{bare, header_at, position},
+    book::{bare, cell_type, header_at, position},
     types::*,
 };
 use crate::{
@@ -67,6 +67,8 @@ pub(super) struct Manner {
     /// The headers whose cells make a row's print. They stay as the first import had them, so that mapping one more
     /// column does not make every row new.
     pub printed: Vec<String>,
+    /// How each is read for it, so that a file saved again with 4.8 for 4.80 has the same prints.
+    pub printed_as: Vec<Type>,
     /// Rows deleted before this import no longer count.
     pub afresh: bool,
 }
@@ -117,6 +119,16 @@ impl<'a> Mapping<'a> {
 
     pub fn fed(&self) -> impl Iterator<Item = (Field<'a>, &ColumnFeed)> {
         self.0.iter().filter(|(_, feed)| *feed != ColumnFeed::Nothing).map(|(field, feed)| (*field, feed))
+    }
+
+    /// The headers and types of a first import's prints. A time is taken as written, as the person's zone may change.
+    pub fn printed(&self) -> (Vec<String>, Vec<Type>) {
+        let printed = self.fed().flat_map(|(field, feed)| {
+            let is_name = field.column().is_some_and(|column| column.references.is_some());
+            let kind = if is_name || field.kind() == Kind::Datetime { Type::Text } else { cell_type(field.kind()) };
+            feed.headers().into_iter().map(move |header| (header.to_owned(), kind))
+        });
+        printed.unzip()
     }
 
     pub fn to_json(&self) -> Result<String> {

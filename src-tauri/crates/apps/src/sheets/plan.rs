@@ -2,7 +2,9 @@
 
 use std::{fs, path::Path, sync::Arc};
 
+use iso_currency::{Country, Currency};
 use whittle_gate::Place;
+use whittle_locale::Region;
 use whittle_sheets::{Book, Column, Sheet, Type};
 use whittle_store::{AppId, Classification, Code, Error, Result};
 
@@ -29,9 +31,6 @@ impl Apps {
     pub fn plan_app(&self, _: Place, file: &Path, layout: SheetLayout, job: Option<&str>) -> Result<AppPlan> {
         let book = self.book(file, &layout, &Job::new(self, job))?;
         let columns = || book.sheets.iter().flat_map(|sheet| &sheet.columns);
-        let is_currency = |code: &String| iso_currency::Currency::from_code(code).is_some();
-        let currency = columns().filter_map(|column| column.currency.clone()).find(is_currency);
-        let currency = currency.or_else(|| book.sheets.iter().find_map(named_currency).filter(is_currency));
         let name = title(&file.file_stem().unwrap_or_default().to_string_lossy());
         let mut tables: Vec<_> = book.sheets.iter().map(table_plan).collect();
         // A workbook's only sheet is seldom given a name.
@@ -43,7 +42,7 @@ impl Apps {
         let warnings = book.sheets.iter().flat_map(|sheet| &sheet.warnings);
         Ok(AppPlan {
             name,
-            currency: currency.unwrap_or_else(|| "USD".into()),
+            currency: currency(&book, self.region()).code().into(),
             tables,
             layout,
             warnings: book.skipped.iter().chain(warnings).cloned().collect(),
@@ -169,6 +168,33 @@ fn kind(column: &Column) -> Kind {
         Type::Date => Kind::Date,
         Type::Datetime => Kind::Datetime,
     }
+}
+
+/// The file's, or else that of the person's country.
+fn currency(book: &Book, region: Region) -> Currency {
+    let columns = || book.sheets.iter().flat_map(|sheet| &sheet.columns);
+    let country = region.tag().split('-').skip(1).find_map(|part| part.parse::<Country>().ok());
+    // An amount is never rounded, so yen will not do for 4.80.
+    let fits = |currency: &Currency| {
+        let places = currency.exponent().unwrap_or(0).into();
+        currency.flags().is_empty() && columns().all(|column| column.kind != Type::Money || column.decimals <= places)
+    };
+    let home = country.and_then(|country| Currency::from_country(country).into_iter().find(fits));
+    let named = book.sheets.iter().find_map(|sheet| Currency::from_code(&named_currency(sheet)?));
+    let signed = columns().find_map(|column| Currency::from_code(column.currency.as_ref()?));
+    // Several countries write $ or kr, and each means its own.
+    let shares_sign = |home: &Currency| {
+        let sign = match signed {
+            Some(Currency::USD) => "$",
+            Some(Currency::SEK | Currency::DKK) => "kr",
+            _ => return false,
+        };
+        let headers = columns().map(|column| column.name.clone());
+        let mut texts = headers.chain(book.sheets.iter().flat_map(Sheet::sample).flatten());
+        home.symbol().symbol.contains(sign)
+            && !texts.any(|text| text.contains("US$") || signed.is_some_and(|signed| text.contains(signed.code())))
+    };
+    home.filter(shares_sign).or(signed).or(named).or(home).unwrap_or(Currency::USD)
 }
 
 /// From a column that says the same three capitals in every row, beside one of money.

@@ -138,7 +138,7 @@ impl<'a> Reader<'a> {
         table: &'a Table,
         file: File<'a>,
         mapping: &Mapping<'a>,
-        printed: &[String],
+        (printed, printed_as): (&[String], &[Type]),
         create_missing: bool,
     ) -> Result<Self> {
         let (data, sheet) = (&running.data, &file.book.sheets[file.sheet]);
@@ -171,7 +171,8 @@ impl<'a> Reader<'a> {
                 ColumnFeed::InOut { money_in, money_out } => Source::InOut {
                     money_in: want(money_in, kind)?,
                     money_out: want(money_out, kind)?,
-                    out_is_signed: is_negative(sheet, header_at(sheet, money_out)?),
+                    // Some banks write money out with a minus sign, and the others keep that for a refund.
+                    out_is_signed: sheet.columns[header_at(sheet, money_out)?].is_negative,
                 },
             };
             let Some(column) = field.column() else {
@@ -193,7 +194,8 @@ impl<'a> Reader<'a> {
             };
             slots.push(Slot { column, header, source, lookup, choices, blank });
         }
-        let printed = printed.iter().map(|header| want(header, Type::Text)).collect::<Result<_>>()?;
+        let kind = |at| printed_as.get(at).copied().unwrap_or(Type::Text);
+        let printed = printed.iter().enumerate().map(|(at, header)| want(header, kind(at))).collect::<Result<_>>()?;
         let locale = running.locale();
         Ok(Self { data, table, sheet, slots, tags, wants, is_export, locale, file, printed, first_print })
     }
@@ -227,8 +229,16 @@ impl<'a> Reader<'a> {
     }
 
     pub fn print(&self, cells: &[Value<'_>]) -> u64 {
-        let text = |&at: &usize| if let Value::Text(text) = cells[at] { text.into() } else { ValueRef::Null };
-        self.printed.iter().map(text).fold(self.first_print, Hash::with).0
+        let value = |&at: &usize| match cells[at] {
+            Value::Text(text) | Value::Bad(text) => text.into(),
+            Value::Integer(number) | Value::Money(number) => ValueRef::Integer(number),
+            Value::Real(number) => ValueRef::Real(number),
+            Value::Boolean(yes) => ValueRef::Integer(yes.into()),
+            Value::Date(day) => ValueRef::Integer(i64::from(day.year()) * 400 + i64::from(day.day_of_year())),
+            Value::Datetime(moment) => ValueRef::Integer(moment.as_millisecond()),
+            Value::Null => ValueRef::Null,
+        };
+        self.printed.iter().map(value).fold(self.first_print, Hash::with).0
     }
 
     /// Of one converted row, as the table would hold it.
@@ -339,15 +349,6 @@ impl<'a> Reader<'a> {
             _ => return Err(unfit()),
         })
     }
-}
-
-/// Some banks write money out with a minus sign, and the others keep that for a refund.
-fn is_negative(sheet: &Sheet, column: usize) -> bool {
-    let sample = sheet.sample();
-    let amounts =
-        sample.iter().filter_map(|row| row.get(column)).filter(|cell| cell.contains(|c| matches!(c, '1'..='9')));
-    let (negative, positive): (Vec<_>, Vec<_>) = amounts.partition(|cell| cell.contains(['-', '−', '(']));
-    negative.len() > positive.len()
 }
 
 fn net<'a>(money_in: Value<'a>, money_out: Value<'a>, out_is_signed: bool) -> Value<'a> {

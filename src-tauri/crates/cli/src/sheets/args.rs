@@ -41,7 +41,7 @@ pub(crate) struct ReadArgs {
     /// The row that holds the headers, or 0 for none [default: found]
     #[arg(long, value_name = "ROW")]
     header_row: Option<u64>,
-    /// Keep the lines that look like totals or notes
+    /// Keep the lines that look like totals or notes, or are longer than the header
     #[arg(long)]
     keep_all: bool,
     /// Such as windows-1251 [default: found]
@@ -133,7 +133,7 @@ pub(crate) struct PlanArgs {
     /// Allow only these in a column, or with none allow any text
     #[arg(long, value_name = "HEADER=A,B", value_parser = pair, requires = "share_values")]
     pub choices: Vec<(String, String)>,
-    /// Of its money, such as EUR [default: the file's, or else USD]
+    /// Of its money, such as EUR [default: the file's, or else your country's]
     #[arg(long, value_name = "CODE")]
     pub currency: Option<String>,
     /// Write columns' choices into the app's source, which the engineer's model may see

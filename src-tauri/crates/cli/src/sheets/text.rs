@@ -96,9 +96,13 @@ pub(super) fn imported(report: &Imported, app: &AppId, is_preview: bool) -> Stri
         text += &(table([labels].into_iter().chain(report.rows.clone()).map(fed)) + "\n");
     }
     let added = if report.saved { "Added" } else { "Would add" };
-    text += &format!("{added} {} to {}.", rows(report.added), report.table);
+    text += &match report.added {
+        0 => format!("The file has nothing new for {}.", report.table),
+        count => format!("{added} {} to {}.", rows(count), report.table),
+    };
     if report.already_there > 0 {
-        text += &format!(" Already there: {}.", rows(report.already_there));
+        let verb = if report.already_there == 1 { "is" } else { "are" };
+        text += &format!(" {} {verb} already there.", rows(report.already_there));
     }
     text.push('\n');
     for MissingRows { table, count, names } in &report.missing {
@@ -106,10 +110,8 @@ pub(super) fn imported(report: &Imported, app: &AppId, is_preview: bool) -> Stri
         text += &format!("{added} {} to {table}: {}{more}.\n", rows(*count), one_line(&names.join(", ")));
     }
     if report.deleted_since > 0 {
-        let rows = rows(report.deleted_since);
-        text += &format!(
-            "Left out, as imported before and deleted since: {rows}. To bring them back, pass --include-deleted.\n"
-        );
+        let (rows, them) = (rows(report.deleted_since), if report.deleted_since == 1 { "it" } else { "them" });
+        text += &format!("Left out {rows} that you had deleted. To bring {them} back, pass --include-deleted.\n");
     }
     text += &notes(&report.left_out, &report.warnings);
     if report.undoable {

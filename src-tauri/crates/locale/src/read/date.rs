@@ -39,11 +39,6 @@ impl Moment {
     }
 }
 
-/// A date with no time of day, or at midnight.
-pub fn date(text: &str, order: Order) -> Option<Date> {
-    moment(text, order).filter(Moment::is_whole_day).map(|moment| moment.date)
-}
-
 /// Reads `2026-03-05`, `5/3/26`, `5. März 2026` and `Thu, Mar 5th 2026`, each perhaps with a time and an offset.
 pub fn moment(text: &str, order: Order) -> Option<Moment> {
     let mut rest = Rest(text.trim());
@@ -235,6 +230,10 @@ impl<'a> Rest<'a> {
 #[cfg(test)]
 mod tests {
     use super::{Order::*, *};
+
+    fn date(text: &str, order: Order) -> Option<Date> {
+        moment(text, order).filter(Moment::is_whole_day).map(|moment| moment.date)
+    }
 
     #[test]
     fn a_date_is_read_in_many_spellings() {

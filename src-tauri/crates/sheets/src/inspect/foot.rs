@@ -2,7 +2,7 @@
 
 use whittle_locale::read::{self, Mark};
 
-use super::{Survey, currency, is_totals_label, tally::Tally};
+use super::{Survey, currency, is_totals_label, tally::Tally, words};
 use crate::{
     Reason,
     block::{Cell, Row, Tag},
@@ -27,6 +27,15 @@ pub(super) fn judge(row: Row, is_apart: bool, survey: &Survey) -> Verdict {
     }
     if rows == 0 {
         return Verdict::Data;
+    }
+    // A word where the rows have had their dates.
+    let is_dated = tallies.first().is_some_and(|tally| tally.dates.count * 2 >= rows);
+    if is_dated
+        && row.get(0).text.starts_with(char::is_alphabetic)
+        && !is_totals_label(row.get(0).text)
+        && words::mentions(&words::words(row.get(0).text.trim_end_matches(':')), words::BALANCES)
+    {
+        return Verdict::UnlessLast(Reason::Totals);
     }
     let label = row.filled().find(|(_, cell)| cell.tag == Tag::Text && is_totals_label(cell.text));
     let is_short = row.fields.is_some_and(|fields| fields < names.len());

@@ -1,5 +1,7 @@
 //! Decides each column's type and spelling from its tally, and from the rest of its sheet.
 
+use std::slice;
+
 use iso_currency::Currency;
 use whittle_locale::read::{self, Mark, Order};
 
@@ -40,7 +42,27 @@ pub(super) fn columns(
         order: unanimous(dates().filter_map(|tally| unanimous(possible_orders(&tally.dates).into_iter()))),
         currency: unanimous(tallies.iter().filter_map(named_currency)),
     };
-    tallies.into_iter().map(|(at, name, tally)| column(at, name, tally, &habits, warnings)).collect()
+    let columns: Vec<_> =
+        tallies.iter().map(|(at, name, tally)| column(*at, name.clone(), tally, &habits, warnings)).collect();
+    warnings.extend(unsigned_money(columns.iter().zip(all())));
+    columns
+}
+
+/// Some banks say in a column of its own which way the money went. A sum of the amounts then means nothing.
+fn unsigned_money<'a>(columns: impl Iterator<Item = (&'a Column, &'a Tally)> + Clone) -> Option<String> {
+    let is_direction = |(_, tally): &(&Column, &Tally)| {
+        let has = |word: &&str| tally.distinct().iter().any(|cell| cell.eq_ignore_ascii_case(word));
+        tally.distinct().len() == 2 && words::DIRECTIONS.iter().any(|pair| pair.iter().all(has))
+    };
+    let (direction, sides) = columns.clone().find(is_direction)?;
+    let (amount, tally) = columns.into_iter().find(|(column, _)| column.kind == Type::Money)?;
+    (tally.numbers.negatives == 0 && amount.filled == sides.filled).then(|| {
+        format!(
+            "The amounts in “{}” have no sign, and only “{}” tells money in from money out. A total adds both together.",
+            excerpt(&amount.name),
+            excerpt(&direction.name)
+        )
+    })
 }
 
 fn unanimous<T: PartialEq>(mut votes: impl Iterator<Item = T>) -> Option<T> {
@@ -71,11 +93,21 @@ fn column(at: usize, name: String, tally: &Tally, habits: &Habits, warnings: &mu
     let words = words::words(&name);
     let mut warn = |sentence: String| warnings.push(format!("In column “{}”, {sentence}", excerpt(&name)));
 
+    let unit_in_name = words.iter().skip(1).find_map(|word| currency(word));
+    let unit_in_name = unit_in_name.filter(|_| name.contains(['(', '[', '€', '£', '$']) || name != name.to_uppercase());
+    let unit = numbers.currency.or(unit_in_name);
+    let is_named = |list| mentions(&words, list) && !mentions(&words, words::NOT_MONEY);
+
     let mut mark = own_mark(numbers).or((numbers.ambiguous.count == 0).then_some(Mark::Point)).or(habits.mark);
     let is_english_money = matches!(numbers.currency, Some(Currency::GBP | Currency::JPY | Currency::INR))
         || (numbers.currency == Some(Currency::USD) && numbers.ambiguous.text.contains(','));
-    let is_mark_assumed = mark.is_none() && !is_english_money && habits.likely_mark.is_some();
-    mark = mark.or(is_english_money.then_some(Mark::Point)).or(habits.likely_mark);
+    // Nobody writes fifteen euros as 15.000, whatever parts the cells.
+    let is_round_sum = (unit.is_some() || is_named(words::MONEY) || is_named(words::PERHAPS_MONEY))
+        && numbers.ambiguous.text.contains('.')
+        && numbers.needed[0] < 3;
+    let likely_mark = habits.likely_mark.filter(|_| !is_round_sum);
+    let is_mark_assumed = mark.is_none() && !is_english_money && likely_mark.is_some();
+    mark = mark.or(is_english_money.then_some(Mark::Point)).or(likely_mark);
 
     let orders = possible_orders(dates);
     let is_open = orders.len() > 1 && (dates.ambiguous.count > 0 || orders.contains(&Order::YearFirst));
@@ -88,9 +120,6 @@ fn column(at: usize, name: String, tally: &Tally, habits: &Habits, warnings: &mu
         MARKS.iter().position(|&one| Some(one) == mark).map_or(values[0].max(values[1]), |at| values[at])
     };
     let (decimals, written) = (by_mark(numbers.needed), by_mark(numbers.written));
-    let unit_in_name = words.iter().skip(1).find_map(|word| currency(word));
-    let unit_in_name = unit_in_name.filter(|_| name.contains(['(', '[', '€', '£', '$']) || name != name.to_uppercase());
-    let unit = numbers.currency.or(unit_in_name);
     let is_money = numbers.is_money
         || unit.is_some()
         || (!mentions(&words, words::NOT_MONEY)
@@ -110,9 +139,16 @@ fn column(at: usize, name: String, tally: &Tally, habits: &Habits, warnings: &mu
         .filter(|seen| seen.count > 0);
     let is_all = |count| count == tally.filled && count > 0;
     let is_numbered = is_all(numbers.dates);
-    let is_code =
-        numbers.has_code || (numbers.has_huge && decimals == 0) || (mentions(&words, words::CODES) && !is_money);
-    let kind = if is_all(dates.count) && odd_date.is_none() {
+    let is_serial = matches!(&words[..], [_, .., last] if mentions(slice::from_ref(last), words::NUMBERED))
+        && written == 0
+        && tally.longest > 4;
+    let is_named_code = (is_serial || mentions(&words, words::CODES)) && !is_money;
+    let is_code = numbers.has_code || (numbers.has_huge && decimals == 0) || is_named_code;
+    // A sort code, 20-11-22, or a version, 1.2.10.
+    let is_like_a_date = is_named_code && dates.ordered > 0 && tally.longest <= 8 && !mentions(&words, words::DATES);
+    let kind = if is_like_a_date {
+        Type::Text
+    } else if is_all(dates.count) && odd_date.is_none() {
         if dates.has_time { Type::Datetime } else { Type::Date }
     } else if is_numbered && mentions(&words, words::DATES) {
         Type::Date
@@ -133,7 +169,9 @@ fn column(at: usize, name: String, tally: &Tally, habits: &Habits, warnings: &mu
     let is_mostly = |count| count * 3 >= tally.filled * 2;
     let odd_word = Some(&tally.words).filter(|seen| seen.count > 0);
     let odd = match kind {
-        Type::Text if is_mostly(dates.count) => odd_word.or(odd_date).map(|seen| (seen, "a date like the others")),
+        Type::Text if is_mostly(dates.count) && !is_like_a_date => {
+            odd_word.or(odd_date).map(|seen| (seen, "a date like the others"))
+        }
         Type::Text if is_mostly(numbers.count) && !is_code => {
             odd_word.or(odd_number).map(|seen| (seen, "a number like the others"))
         }
@@ -150,7 +188,20 @@ fn column(at: usize, name: String, tally: &Tally, habits: &Habits, warnings: &mu
     if kind == Type::Date && is_numbered && tally.longest == 5 {
         warn("the numbers are read as a spreadsheet's dates, in which 46023 is 1 January 2026.".to_owned());
     }
-    if is_mark_assumed && kind != Type::Text && numbers.ambiguous.text.contains(',') {
+    if matches!(kind, Type::Date | Type::Datetime)
+        && let Some(late) =
+            order.filter(|&order| order != Order::YearFirst).and_then(|order| read::moment(&dates.late.text, order))
+    {
+        let Seen { row, text, .. } = &dates.late;
+        warn(format!(
+            "“{text}” in row {row} is read as {}. For an earlier year, write all four digits.",
+            late.date.year()
+        ));
+    }
+    if kind == Type::Real && numbers.percents > 0 && !is_all(numbers.percents) {
+        warn("only some numbers have a % sign. 5% is read as 0.05, and 5 as 5.".to_owned());
+    }
+    if is_mark_assumed && kind != Type::Text {
         let read = read::number(&numbers.ambiguous.text, Mark::Point).map_or(0.0, |number| number.to_f64());
         warn(format!("“{}” is read as {read}, as is usual where commas part the cells.", numbers.ambiguous.text));
     }
@@ -164,6 +215,9 @@ fn column(at: usize, name: String, tally: &Tally, habits: &Habits, warnings: &mu
         kind,
         mark,
         order,
+        proven: (own_mark(numbers), unanimous(orders.iter().copied())),
+        is_negative: numbers.negatives > numbers.positives,
+        has_time: dates.has_time,
         decimals,
         currency: unit.map(|unit| unit.code().to_owned()),
         is_percent: is_all(numbers.percents),

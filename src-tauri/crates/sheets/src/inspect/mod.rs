@@ -33,7 +33,7 @@ const SKIPPED_PARTS: usize = 20;
 pub struct Options {
     /// 0 says that there is no header.
     pub header_row: Option<u64>,
-    /// Reads every row below the header as data, totals and notes included.
+    /// Reads every row below the header as data, totals, notes and rows longer than the header included.
     pub keep_all: bool,
     pub hidden_sheets: bool,
     /// A label such as `windows-1252`, for text with no byte-order mark.
@@ -198,11 +198,11 @@ impl<'a> Survey<'a> {
 
     fn data(&mut self, row: Row) -> Result<()> {
         // An unquoted comma has probably moved the rest of the row, so there is no safe way to read it.
-        if let Some(fields) = self.fields.filter(|&fields| row.extent() > fields) {
+        if let Some(fields) = self.fields.filter(|&fields| row.extent() > fields && !self.options.keep_all) {
             let (number, cells, extra) = (row.number, row.extent(), excerpt(row.get(row.extent() - 1).text));
             return Err(invalid(format!(
                 "Row {number} has {cells} cells but the header has {fields}, so “{extra}” in column {cells} has no place. \
-                 Put quotes round a cell that holds the separator, or name the extra column, then try again."
+                 Put quotes round a cell that holds the separator, or keep every row (--keep-all) to give it a column of its own."
             )));
         }
         if row.fields.is_some_and(|fields| fields < self.names.len()) {

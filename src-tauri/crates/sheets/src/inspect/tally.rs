@@ -71,6 +71,8 @@ pub(super) struct Numbers {
     /// Cells that could stand for a date, up to the first that could not.
     pub dates: u64,
     pub percents: u64,
+    pub negatives: u64,
+    pub positives: u64,
     pub is_money: bool,
     pub currency: Option<Currency>,
     pub other_currency: Seen,
@@ -88,6 +90,8 @@ pub(super) struct Dates {
     /// Cells that are different days when the day and the month change places.
     pub ambiguous: Seen,
     pub first: Seen,
+    /// Cells with a year of two digits that may well be of the last century.
+    pub late: Seen,
     /// The earliest and latest year, with the year last and with it first.
     pub years: [Option<(i16, i16)>; 2],
 }
@@ -192,6 +196,10 @@ impl Numbers {
             let Some(number) = number else { continue };
             let real = number.to_f64();
             self.sum[at] += real;
+            if at == 0 || readings[0].is_none() {
+                self.negatives += u64::from(real < 0.0);
+                self.positives += u64::from(real > 0.0);
+            }
             self.has_huge |= real.abs() >= 1e15;
             self.written[at] = self.written[at].max(number.places());
             while self.needed[at] < number.places().min(9) && scaled(number, cell.tag, self.needed[at]).is_none() {
@@ -213,6 +221,8 @@ fn is_code(cell: Cell, number: &Number) -> bool {
     match cell.text.as_bytes() {
         [b'0', b'0'..=b'9', ..] => is_whole || cell.text.len() > 5 && number.places() != 2,
         [b'+', rest @ ..] => is_whole && rest.len() > 6,
+        // Data tools write a long id with .0 after it.
+        [whole @ .., b'.', b'0'] if whole.len() > 15 => whole.iter().all(u8::is_ascii_digit),
         // 12E345 is a part number. A number with an exponent has a mark or a sign in it.
         bytes
             if is_whole
@@ -260,6 +270,10 @@ impl Dates {
                 found
             }
         };
+        let year = found.date.year();
+        if (2030..2050).contains(&year) && !cell.text.contains(&year.to_string()) {
+            self.late.add(cell, row);
+        }
         self.count += 1;
         self.has_time |= !found.is_whole_day() || found.offset.is_some();
         true

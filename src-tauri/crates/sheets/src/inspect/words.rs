@@ -99,13 +99,20 @@ pub(crate) fn is_totals_label(text: &str) -> bool {
 }
 
 /// Columns of digits that are not quantities.
-pub(super) const CODES: &str =
-    "phone telephone tel mobile fax telefon zip zipcode postcode postal plz isbn ean upc iban sku barcode";
+pub(super) const CODES: &str = "phone telephone tel mobile fax telefon zip zipcode postcode postal plz isbn ean upc iban sku barcode kontonummer blz bsb version";
+/// After another word, as in "Account number", these end the name of a column of long codes.
+pub(super) const NUMBERED: &str = "id no nr number code #";
+/// What a bank calls the line below its last transaction.
+pub(super) const BALANCES: &str = "balance total totals kontostand saldo anfangssaldo solde";
+/// What a bank writes beside an amount that has no sign: money out, and money in.
+pub(super) const DIRECTIONS: [[&str; 2]; 7] =
+    [["debit", "credit"], ["dr", "cr"], ["d", "c"], ["dbit", "crdt"], ["af", "bij"], ["s", "h"], ["soll", "haben"]];
 pub(super) const MONEY: &str = "price prices cost costs salary fee fees rent budget revenue income expense expenses spend spent \
-    debit credit payment wage wages betrag preis kosten saldo umsatz prix montant precio importe prezzo importo bedrag prijs money";
+    debit credit payment wage wages betrag preis kosten saldo umsatz prix montant precio importe prezzo importo bedrag prijs money \
+    débit crédit solde belopp beløp beløb kwota";
 /// These name counts as often as amounts, so they need decimals too.
 pub(super) const PERHAPS_MONEY: &str = "amount total subtotal balance paid net gross tax vat sales profit withdrawal withdrawals \
-    deposit deposits charge summe soll haben";
+    deposit deposits charge bal summe soll haben";
 pub(super) const NOT_MONEY: &str = "id no number count rate ratio percent score hours days kg km g ml year";
 pub(super) const DATES: &str = "date day datum fecha buchungstag dob";
 

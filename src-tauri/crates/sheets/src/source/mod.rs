@@ -81,8 +81,12 @@ impl Source {
         let is_markup = [&b"<?xml"[..], b"<html", b"<!doc", b"<tabl"]
             .iter()
             .any(|tag| first_line.to_ascii_lowercase().starts_with(tag));
-        if first_line.contains(&0) || is_markup {
+        if is_markup {
             return Err(source.foreign());
+        }
+        if first_line.contains(&0) {
+            let foreign = source.foreign().message;
+            return Err(invalid(format!("{foreign} If it is UTF-16, name its encoding (--encoding utf-16le).")));
         }
         if source.format == Format::Json || (Format::of(path).is_none() && json::is_start(&start)) {
             source.format = Format::Json;

@@ -98,7 +98,7 @@ impl Table {
             }
             "table:table-cell" | "table:covered-table-cell" => {
                 (self.column_repeats, self.paragraphs) = (times("table:number-columns-repeated"), 0);
-                let number = |look| get("office:value").map(|value| (value, Tag::Number(look)));
+                let number = |look| get("office:value").map(|value| (shortest(value), Tag::Number(look)));
                 let text = |name| get(name).map(|value| (value, Tag::Text));
                 self.value = match get("office:value-type").as_deref() {
                     _ if get("calcext:value-type").is_some_and(|kind| kind == "error") => None,
@@ -191,4 +191,10 @@ pub(super) fn clock(seconds: i64) -> String {
     let (sign, all) = (if seconds < 0 { "-" } else { "" }, seconds.unsigned_abs());
     let short = format!("{sign}{:02}:{:02}", all / 3600, all / 60 % 60);
     if all.is_multiple_of(60) { short } else { format!("{short}:{:02}", all % 60) }
+}
+
+/// Gnumeric writes 4.8 as 4.80000000000000000017.
+fn shortest(value: String) -> String {
+    let is_long = value.len() > 17 && value.contains('.') && !value.contains(['e', 'E']);
+    value.parse::<f64>().ok().filter(|_| is_long).map_or(value, |number| number.to_string())
 }

@@ -107,3 +107,16 @@ fn progress_is_told_and_reading_can_be_stopped() {
     assert_eq!(stopped.unwrap_err().code, Code::Cancelled);
     assert!(told.len() > 1 && told.is_sorted() && told[told.len() - 1] < 1.0, "{told:?}");
 }
+
+#[test]
+fn a_refused_file_is_read_in_the_way_that_the_refusal_names() {
+    let long = "Count,Memo\n1,Mill\n2,Lee, Bo\n";
+    assert!(refusal("a.csv", long).message.contains("--keep-all"));
+    let options = Options { keep_all: true, ..Options::default() };
+    assert_eq!(open_with("a.csv", long, &options).unwrap().rows(), ["1|Mill|∅", "2|Lee|Bo"]);
+
+    let unmarked: Vec<_> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    assert!(refusal("a.csv", &unmarked).message.contains("--encoding utf-16le"));
+    let options = Options { encoding: Some("utf-16le".into()), ..Options::default() };
+    assert_eq!(open_with("a.csv", &unmarked, &options).unwrap().rows(), csv(CLEAN).rows());
+}

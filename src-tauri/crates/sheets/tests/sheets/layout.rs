@@ -95,3 +95,13 @@ fn the_person_can_say_where_the_header_is_and_keep_every_row() {
     let file = open_with("a.csv", "a,b\nc,d\n", &Options { header_row: Some(0), ..Options::default() }).unwrap();
     assert_eq!(file.rows(), ["a|b", "c|d"]);
 }
+
+#[test]
+fn a_banks_closing_line_is_left_out() {
+    for last in ["Kontostand;31.01.2026;1.487,50", "\nAlter Kontostand;1.000,00 EUR", "Transactions Total;;487,50"] {
+        let file = csv(format!("Tag;Text;Betrag\n15.01.2026;Miete;-12,50\n16.01.2026;Lohn;500,00\n{last}\n"));
+        assert_eq!(file.rows(), ["2026-01-15|Miete|-1250c", "2026-01-16|Lohn|50000c"], "{last}");
+    }
+    assert_eq!(csv("Day,Price\n2025-06-14,1\n2025-06-16 as of Friday,2\nAccount total,3\n").rows().len(), 2);
+    assert_eq!(csv("Day,Shop,Price\n2025-06-14,Mill,10\nPending,Forge,20\n").rows().len(), 2);
+}

@@ -39,6 +39,7 @@ fn digits_that_are_not_quantities_stay_text() {
     for cell in ["007", "98765432109876543210", "+15550100123", "+1 555 010 0123", "12E345", "INV-001", "F"] {
         check("a", &[cell], Type::Text, &[cell]);
     }
+    check("a", &["98765432109876543210.0"], Type::Text, &["98765432109876543210.0"]);
     check("Phone", &["5550100123"], Type::Text, &["5550100123"]);
     check("a", &["=\"17\"", "=\"\"", "=2*3", "'=A1"], Type::Text, &["17", "∅", "=2*3", "=A1"]);
     check("a", &["€5", "$5"], Type::Text, &["€5", "$5"]);
@@ -99,4 +100,40 @@ fn choices_links_and_the_currency_are_noticed() {
     assert_eq!(columns[0].choices, ["Open", "Done"]);
     assert!(columns[1].is_link);
     assert_eq!((columns[2].kind, columns[2].currency.as_deref()), (Type::Money, Some("CHF")));
+}
+
+#[test]
+fn a_sum_that_may_be_in_thousands_is_a_question_even_between_commas() {
+    for text in ["Item,Harga\nRice,Rp 15.000\nOil,Rp 250.000\n", "Item,Price\nSofa,1.250\nCar,12.000\n"] {
+        assert!(csv(text).sheet().columns[1].question(Type::Money).is_some(), "{text}");
+    }
+    let fuel = csv("Fuel,Price\nDiesel,1.459\n");
+    assert_eq!(fuel.rows(), ["Diesel|1.459"]);
+    assert!(fuel.sheet().warnings[0].contains("“1.459” is read as 1.459"));
+}
+
+#[test]
+fn a_header_can_say_that_its_digits_are_a_code() {
+    check("Sort code", &["20-11-22", "30-09-15"], Type::Text, &["20-11-22", "30-09-15"]);
+    check("Version", &["1.10", "1.1"], Type::Text, &["1.10", "1.1"]);
+    check("Account number", &["12345678"], Type::Text, &["12345678"]);
+    check("Number of steps", &["12345"], Type::Integer, &["12345"]);
+}
+
+#[test]
+fn a_reading_that_may_surprise_is_told() {
+    for (text, told) in [
+        ("Name,Born\nAnn,14/03/45\n", "“14/03/45” in row 2 is read as 2045"),
+        ("Name,Rate\nAnn,5%\nBo,7\n", "only some numbers have a % sign"),
+        ("Af Bij;Bedrag\nAf;12,50\nBij;500,00\n", "only “Af Bij” tells money in from money out"),
+    ] {
+        assert!(csv(text).sheet().warnings.concat().contains(told), "{text}");
+    }
+    assert!(csv("Way,Amount,Due\nDebit,-1.50,14/03/2045\nCredit,2.00,\n").sheet().warnings.is_empty());
+}
+
+#[test]
+fn a_time_of_day_is_read_as_the_persons_day_where_a_date_is_wanted() {
+    let file = column("Day", &["2025-06-04 23:30", "2025-06-04T23:30:00Z", "2025-06-04T00:00:00+09:00"]);
+    assert_eq!(file.read(0, &[want(0, Type::Date)]).unwrap(), ["2025-06-04", "2025-06-05", "2025-06-04"]);
 }

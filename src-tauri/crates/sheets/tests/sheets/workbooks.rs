@@ -140,3 +140,10 @@ fn ods_cells_are_read_with_their_repeats_and_without_their_comments() {
     assert!(file.read(0, &[want(1, Type::Integer)]).unwrap()[1].starts_with("row 6:"));
     assert_eq!(file.book.skipped, ["The sheet “Secret” is hidden, and is left out."]);
 }
+
+#[test]
+fn an_ods_number_has_no_more_digits_than_were_typed() {
+    let cell = r#"<table:table-cell office:value-type="float" office:value="4.80000000000000000017"/>"#;
+    let file = open("a.ods", ods(&format!("<table:table><table:table-row>{cell}</table:table-row></table:table>")));
+    assert_eq!(file.sheet().sample(), [["4.8"]]);
+}

@@ -59,3 +59,51 @@ fn the_same_rows_for_another_fixed_value_are_new() {
     let into = |name| json!({ "createMissing": true, "mapping": [{ "column": "Category", "feed": { "from": "fixed", "text": name } }] });
     assert_eq!(["Joint", "Own", "Joint"].map(|name| world.import_with("spending", MARCH, into(name)).added), [3, 3, 0]);
 }
+
+#[test]
+fn only_a_date_order_that_a_file_proved_is_remembered() {
+    let world = World::with_app(BANK, "");
+    let open = "Date,Payee,Amount\n03/04/2026,Rent,-900\n";
+    world.import_text("spending", MARCH);
+    world.import_text("spending", "Date,Payee,Amount\n01/01/2026,Inn,-9\n");
+    assert_eq!(world.import_with("spending", open, json!({})).questions.len(), 1);
+    world.import_text("spending", "Date,Payee,Amount\n02/13/2026,Inn,-9\n");
+    world.import_text("spending", MARCH);
+    world.import_text("spending", open);
+    assert_eq!(world.select("select day from spending where payee = 'Rent'"), json!([["2026-03-04"]]));
+}
+
+#[test]
+fn money_out_keeps_its_sign_however_far_down_it_starts() {
+    let world = World::with_app(BANK, "");
+    let text = format!("Date,Payee,Credit,Debit\n{}2026-03-03,Rent,,-900.00\n", "2026-03-02,Sale,1.00,\n".repeat(30));
+    world.import_text("spending", &text);
+    assert_eq!(world.select("select amount from spending where payee = 'Rent'"), json!([[-90000]]));
+}
+
+#[test]
+fn a_date_column_takes_the_day_of_a_time_and_says_so() {
+    let world = World::with_app(BANK, "");
+    let report = world.import_with("spending", "Date,Payee,Amount\n2026-03-02 18:04:11,Inn,-9\n", json!({}));
+    assert_eq!(report.warnings, ["In column “Date”, the day is kept and the time of day is not."]);
+    assert_eq!(world.select("select day from spending"), json!([["2026-03-02"]]));
+}
+
+#[test]
+fn edited_and_deleted_rows_are_known_in_a_file_that_a_spreadsheet_has_saved_again() {
+    let world = World::with_app(BANK, "");
+    world.import_text("spending", MARCH);
+    world.call("spending.update", json!({ "id": 1, "payee": "Bread" })).unwrap();
+    world.call("spending.delete", json!({ "id": 3 })).unwrap();
+    let saved = "Date;Payee;Amount\n02.03.2026;Bakery;-4,8\n02.03.2026;Bakery;-4,8\n15.03.2026;Films;-12,99\n";
+    assert_eq!(world.import_text("spending", saved), [0, 2, 1]);
+}
+
+#[test]
+fn reading_a_file_again_the_other_way_warns_of_double_rows() {
+    let world = World::with_app(BANK, "");
+    let text = "Date,Payee,Amount\n03/04/2026,Rent,-900\n";
+    let warnings = |order| world.import_with("spending", text, json!({ "answers": { "dateOrder": order } })).warnings;
+    assert!(warnings("day_first").is_empty());
+    assert!(warnings("month_first")[0].contains("dates read the other way"));
+}

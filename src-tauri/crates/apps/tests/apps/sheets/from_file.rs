@@ -125,3 +125,24 @@ fn each_sheet_of_a_workbook_becomes_a_table_with_a_page() {
         [("guests", 2), ("gift_list", 2)]
     );
 }
+
+#[test]
+fn money_is_in_the_files_currency_or_else_in_that_of_the_persons_country() {
+    for (locale, price, currency) in [
+        ("en-GB", "4.80", "GBP"),
+        ("de-DE", "4.80", "EUR"),
+        ("de-DE", "$4.80", "USD"),
+        ("en-CA", "$4.80", "CAD"),
+        ("en-CA", "US$4.80", "USD"),
+        ("nb-NO", "4.80 kr", "NOK"),
+        ("ja-JP", "480", "JPY"),
+        ("ja-JP", "4.80", "USD"),
+        ("fr", "4.80", "USD"),
+    ] {
+        let world = World::empty();
+        world.file("root/config.toml", &format!("[display]\nlocale = '{locale}'\n"));
+        let file = world.file("prices.csv", &format!("Item,Price\nTea,{price}\n"));
+        let plan = world.apps.plan_app(Place::CommandLine, &file, SheetLayout::default(), None).unwrap();
+        assert_eq!(plan.currency, currency, "{price} in {locale}");
+    }
+}
