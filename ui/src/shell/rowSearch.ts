@@ -36,13 +36,26 @@ export function useRowSearch(search: string): RowSearch {
       const waiting = apps.toSorted((a, b) => inTab(b) - inTab(a));
       const end = performance.now() + LONGEST_MS;
       let now = { ...NOTHING, search, searching: true };
+      const large: App[] = [];
       for (let app = waiting.shift(); app; app = waiting.shift()) {
-        const rows = await command("row_search", { app: app.id, search }).catch(() => null);
+        const rows = await command("row_search", { app: app.id, search, patient: false }).catch(() => null);
         if (stale) return;
         if (rows?.hits.length) now = { ...now, found: [...now.found, { ...rows, app }] };
         if (!rows || rows.stoppedEarly) now = { ...now, partly: [...now.partly, app.name] };
+        if (rows?.stoppedEarly && !rows.more) large.push(app);
         setLast(now);
         if (now.found.length === MOST_APPS_FOUND || performance.now() > end) break;
+      }
+      // Only now do the large ones get longer, so that they keep no other waiting.
+      for (const app of large) {
+        if (now.found.length === MOST_APPS_FOUND || performance.now() > end) break;
+        const rows = await command("row_search", { app: app.id, search, patient: true }).catch(() => null);
+        if (stale) return;
+        if (!rows) continue;
+        const found = now.found.map((known) => (known.app === app && rows.hits.length ? { ...rows, app } : known));
+        if (rows.hits.length && !found.some((known) => known.app === app)) found.push({ ...rows, app });
+        now = { ...now, found, partly: now.partly.filter((name) => rows.stoppedEarly || name !== app.name) };
+        setLast(now);
       }
       setLast({ ...now, searching: false, unsearched: waiting.length });
     }, PAUSE_MS);

@@ -118,7 +118,15 @@ impl Verb {
             Self::Update => {
                 let key: Object = table.keys().filter_map(|key| input.shift_remove_entry(&key.name)).collect();
                 if !tagged.is_empty() {
-                    get(data, table, &key).and_then(|_| tag(&key))?;
+                    let before = get(data, table, &key)?;
+                    tag(&key)?;
+                    // The links are in another table, so the trigger that stamps this one has not seen them change.
+                    let is_unstamped = input.is_empty() && table.column("updated_at").is_some();
+                    if is_unstamped && get(data, table, &key)? != before {
+                        let own = conditions(table, &key);
+                        let stamp = format!("update {name} set updated_at = current_timestamp where {own}");
+                        data.run(&Sql::new(stamp, key.values().cloned()), Effect::Write)?;
+                    }
                 }
                 if !input.is_empty() {
                     let changes: Vec<_> = input.keys().map(|column| format!("{} = ?", quote(column))).collect();
@@ -153,8 +161,9 @@ fn whole(table: &Table, values: &Object) -> Sql {
 }
 
 fn selecting(columns: &str, table: &Table, values: &Object) -> Sql {
-    let select = format!("select {columns} from {} where {}", quote(&table.name), conditions(table, values));
-    Sql::new(select, values.values().cloned())
+    // With any `where` at all, SQLite counts a table row by row.
+    let filter = if values.is_empty() { String::new() } else { format!(" where {}", conditions(table, values)) };
+    Sql::new(format!("select {columns} from {}{filter}", quote(&table.name)), values.values().cloned())
 }
 
 /// Only a table with a single key has tags.

@@ -4,7 +4,7 @@ use iso_currency::Currency;
 use jiff::{Timestamp, ToSpan, ZonedDateTime, civil, tz::TimeZone};
 use serde_json::Value;
 use whittle_locale::{
-    Region,
+    Region, fold,
     read::{self, Mark, Moment, Number, Order},
 };
 
@@ -130,16 +130,19 @@ impl Locale {
 
     /// The value of what was typed, or what it must be instead.
     pub fn read(&self, typed: &str, kind: Kind) -> Result<Value, String> {
-        let text = typed.trim();
+        let text = self.in_ascii(typed);
+        let text = text.trim();
         let value = match kind {
-            Kind::Text | Kind::File | Kind::Image | Kind::Link | Kind::Tags => Some(text.into()),
+            Kind::Text | Kind::File | Kind::Image | Kind::Link | Kind::Tags => Some(typed.trim().into()),
             Kind::Markdown => Some(typed.into()),
             Kind::Boolean => read::boolean(text).map(Value::from),
             Kind::Date => kind::date(text)
                 .or_else(|| self.moment(text).filter(Moment::is_whole_day).map(|moment| moment.date))
+                .or_else(|| self.as_shown(text, kind).map(|local| local.date()))
                 .map(|day| day.to_string().into()),
             Kind::Datetime => {
                 let moment = text.parse::<Timestamp>().ok().or_else(|| self.moment(text)?.timestamp(&self.zone));
+                let moment = moment.or_else(|| self.zone.to_timestamp(self.as_shown(text, kind)?).ok());
                 moment.map(|moment| kind::spell(moment).into())
             }
             Kind::Integer | Kind::Rating => self.scaled(text, 0).map(Value::from),
@@ -166,6 +169,49 @@ impl Locale {
         }
     }
 
+    /// Japanese, Arabic and Persian keyboards have digits and signs of their own, and copied text has marks of direction.
+    fn in_ascii(&self, typed: &str) -> String {
+        let from = |letter: char, first: char, ascii: char| char::from_u32(letter as u32 - first as u32 + ascii as u32);
+        let each = |letter| match letter {
+            '\u{200e}' | '\u{200f}' | '\u{61c}' => None,
+            '！'..='～' => from(letter, '！', '!'),
+            '\u{660}'..='\u{669}' => from(letter, '\u{660}', '0'),
+            '\u{6f0}'..='\u{6f9}' => from(letter, '\u{6f0}', '0'),
+            '\u{66b}' => Some(if self.mark() == Mark::Comma { ',' } else { '.' }),
+            '\u{66c}' | '\u{3000}' => Some(' '),
+            '￥' => Some('¥'),
+            _ => Some(letter),
+        };
+        typed.chars().filter_map(each).collect()
+    }
+
+    /// The time that shows as this text, whatever the language calls its months and afternoons.
+    fn as_shown(&self, text: &str, kind: Kind) -> Option<civil::DateTime> {
+        let digits = text.split(|c: char| !c.is_ascii_digit()).filter(|run| !run.is_empty());
+        let mut numbers: Vec<i16> = digits.take(6).map(|run| run.parse().ok()).collect::<Option<_>>()?;
+        let year = numbers.remove(numbers.iter().position(|&number| number > 999)?);
+        let numbers: Vec<_> = numbers.into_iter().map(|number| i8::try_from(number).ok()).collect::<Option<_>>()?;
+        let times: Vec<_> = match kind {
+            Kind::Date => vec![civil::Time::midnight()],
+            _ => {
+                let clock = |pair: &[i8]| [0, 12].map(|half| civil::Time::new(pair[0] % 12 + half, pair[1], 0, 0).ok());
+                numbers.windows(2).flat_map(clock).flatten().collect()
+            }
+        };
+        let days =
+            (1..=12).flat_map(|month| numbers.iter().filter_map(move |&day| civil::Date::new(year, month, day).ok()));
+        let letters = |text: &str| fold(&self.in_ascii(text)).split_whitespace().collect::<String>();
+        let wanted = letters(text);
+        days.flat_map(|day| times.iter().map(move |&time| day.to_datetime(time))).find(|&local| {
+            wanted
+                == letters(&if kind == Kind::Date {
+                    self.region.date(local.date())
+                } else {
+                    self.region.datetime(local)
+                })
+        })
+    }
+
     /// As the locale reads it. Only what means nothing there, as `12.50` in German, is read with the other mark.
     fn number<'t>(&self, text: &'t str) -> Option<Number<'t>> {
         let other = if self.mark() == Mark::Point { Mark::Comma } else { Mark::Point };
@@ -180,12 +226,12 @@ impl Locale {
 
     /// Another currency's sign is left in, to be refused.
     fn without_currency(&self, text: &str) -> String {
-        let (one, usual) = (self.money(1), self.currency.symbol().symbol);
+        let (one, usual) = (self.in_ascii(&self.money(1)), self.in_ascii(&self.currency.symbol().symbol));
         let ends = [one.split(|c: char| c.is_ascii_digit()).next(), one.rsplit(|c: char| c.is_ascii_digit()).next()];
         let shown = ends.into_iter().flatten().map(str::trim).max_by_key(|end| end.len()).unwrap_or_default();
         let bare = [self.currency.code(), shown, &usual].into_iter().find(|sign| text.contains(sign));
         let bare = bare.map_or_else(|| text.to_owned(), |sign| text.replacen(sign, "", 1));
-        bare.replace(['\u{200e}', '\u{200f}', '\u{61c}'], "").trim().to_owned()
+        bare.trim().to_owned()
     }
 
     /// Also reads `tomorrow`, and a day of this year.
@@ -324,6 +370,16 @@ mod tests {
     }
 
     #[test]
+    fn digits_are_read_from_any_keyboard() {
+        let read = |tag, currency, typed, kind| locale_in(tag, currency).read(typed, kind).unwrap();
+        assert_eq!(read("ja-JP", Currency::JPY, "￥１，２００", Kind::Money), 1200);
+        assert_eq!(read("ja-JP", Currency::JPY, "２０２７／３／１６", Kind::Date), "2027-03-16");
+        assert_eq!(read("ja-JP", Currency::JPY, "１番", Kind::Text), "１番");
+        assert_eq!(read("ar-EG", Currency::EGP, "١٬٢٣٤٫٥", Kind::Money), 123450);
+        assert_eq!(read("ar-EG", Currency::EGP, "١٦/٣/٢٠٢٧", Kind::Date), "2027-03-16");
+    }
+
+    #[test]
     fn the_hour_that_comes_twice_keeps_its_value() {
         let locale = locale(Currency::EUR);
         for moment in [json!("2027-11-07T05:30:00Z"), json!("2027-11-07T06:30:00Z")] {
@@ -345,7 +401,7 @@ mod tests {
                     prop_assert_eq!(locale.read(&locale.editable(&value, kind), kind), Ok(value));
                 }
                 let shown = locale.show(&json!(minor), Kind::Money);
-                prop_assert!(locale.tag() == "ar-EG" || locale.read(&shown, Kind::Money) == Ok(json!(minor)), "{}", shown);
+                prop_assert!(locale.read(&shown, Kind::Money) == Ok(json!(minor)), "{}", shown);
             }
         }
     }

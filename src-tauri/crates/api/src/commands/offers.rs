@@ -10,8 +10,9 @@ commands! {
     OfferCommands:
 
     intent_form: GetIntentForm { app: AppId, label: String, text: String } -> IntentForm;
-    /// One app at a time, so that the caller can show results as they come, and stop.
-    row_search: RowSearch { app: AppId, search: String } -> RowsFound;
+    /// One app at a time, so that the caller can show results as they come, and stop. `patient` allows a large
+    /// one longer.
+    row_search: RowSearch { app: AppId, search: String, patient: bool } -> RowsFound;
     /// `searches` are tried in turn on a table that lists the row.
     row_whereabouts: RowWhereabouts { app: AppId, table: String, key: Value, searches: Vec<String> }
         -> Option<Whereabouts>;

@@ -186,7 +186,26 @@ fn is_text(name: &Token<'_>, words: &[Token<'_>], schema: &Schema) -> bool {
 /// "The next one after this" needs `>` and the order to agree.
 fn is_compared(name: &Token<'_>, words: &[Token<'_>]) -> bool {
     let name = name.unquoted();
-    words.windows(3).any(|run| run[0].names(&name) && run[1].is_any(&["<", ">", "between"]) && !run[2].is(">"))
+    let is_sign = |token: &Token<'_>| token.is_any(&["<", ">"]);
+    let leads = |after: &[Token<'_>]| matches!(after, [sign, next, ..] if (is_sign(sign) || sign.is("between")) && !next.is(">"));
+    (0..words.len()).filter(|&at| words[at].names(&name)).any(|at| {
+        let (mut before, after) = (&words[..at], &words[at + 1..]);
+        if let [rest @ .., _, dot] = before
+            && dot.is(".")
+        {
+            before = rest;
+        }
+        // As in `(name, id) > (?, ?)`.
+        let is_in_list = matches!(before, [.., word, open] if open.is("(") && word.is_any(&["where", "and", "or", "("]))
+            && after.first().is_some_and(|next| next.is(","));
+        let past_list = || after.splitn(2, |token| token.is(")")).nth(1).unwrap_or_default();
+        let trails = match before {
+            [.., sign, equals] if equals.is("=") => is_sign(sign),
+            [.., other, sign] => is_sign(sign) && !is_sign(other) && !other.is("-"),
+            _ => false,
+        };
+        leads(after) || trails || (is_in_list && leads(past_list()))
+    })
 }
 
 #[cfg(test)]

@@ -8,6 +8,7 @@ use whittle_store::{Code, Error, Result};
 use crate::{
     Kind,
     data::{Sql, tokens::quote},
+    fields::tags,
     locale::{label, plain},
     running::Running,
     view::{FormField, Typed},
@@ -25,6 +26,9 @@ impl<'a> Names<'a> {
     }
 
     pub fn typed(&mut self, field: &FormField, cell: &str) -> Result<Typed> {
+        if field.kind == Kind::Tags {
+            return Ok(Typed::Many(cell.lines().flat_map(tags::split).collect()));
+        }
         if field.many {
             let names = cell.split([',', '\n']).filter(|name| !name.trim().is_empty());
             return names.map(|name| self.one(field, name)).collect::<Result<_>>().map(Typed::Many);

@@ -69,6 +69,10 @@ impl Apps {
         paste: &Paste,
     ) -> Result<Edited> {
         let app = app.into();
+        // A table of an empty array has no columns yet.
+        let fields = paste.create.iter().flat_map(|create| &create.fields).filter(|_| paste.columns.is_empty());
+        let asked = fields.map(|field| PasteColumn { name: field.name.clone(), label: field.label.clone() });
+        let paste = &Paste { columns: paste.columns.iter().cloned().chain(asked).collect(), ..paste.clone() };
         let block = Block::new(paste)?;
         let release = self.describe(app, |running| Ok(running.release.id.clone()))?;
         let input = json!([path, table, paste]);

@@ -214,11 +214,13 @@ pub(crate) fn of<'a>(data: &'a Data, sql: &Sql) -> Result<Vec<(String, &'a Tags)
         return Ok(Vec::new());
     }
     let columns = data.origins(sql)?;
-    let owner = columns.iter().find_map(|(name, origin)| {
+    let keys = columns.iter().filter_map(|(name, origin)| {
         let (table, column) = origin.as_ref()?;
         let table = data.schema.table(table)?;
         (table.only_key()?.name == *column).then_some((name, table))
     });
+    // A key under another name is more likely that of a joined row.
+    let owner = keys.min_by_key(|(name, table)| table.only_key().is_some_and(|key| key.name != **name));
     let is_free = |tags: &&Tags| columns.iter().all(|(name, _)| !name.eq_ignore_ascii_case(&tags.name));
     Ok(owner
         .iter()

@@ -20,6 +20,8 @@ use crate::{
 };
 
 const TIME: Duration = Duration::from_millis(150);
+/// For a second look, where that was too short.
+const PATIENT_TIME: Duration = Duration::from_millis(1500);
 const MAX_HITS: usize = 5;
 const MAX_WORDS: usize = 6;
 /// SQLite limits how deep an expression is.
@@ -53,7 +55,8 @@ pub struct RowFound {
 
 impl Apps {
     /// The newest rows whose text holds every word. An app that was closed is closed again afterwards.
-    pub fn search_rows(&self, place: Place, app: &AppId, search: &str) -> Result<RowsFound> {
+    pub fn search_rows(&self, place: Place, app: &AppId, search: &str, patient: bool) -> Result<RowsFound> {
+        let time = if patient { PATIENT_TIME } else { TIME };
         let words: Vec<String> =
             search.split_whitespace().take(MAX_WORDS).map(|word| word.chars().take(60).collect()).collect();
         self.get(app)?;
@@ -64,18 +67,18 @@ impl Apps {
         let (stage, operation, effect) = (Stage::Live, "data:search", Effect::Read);
         self.gate.pass(Call { caller, app, release: None, stage, operation, effect, input }, |_| {
             let slot = self.open.glance(app);
-            match slot.try_lock_for(TIME).as_deref() {
+            match slot.try_lock_for(time).as_deref() {
                 None => Ok(RowsFound { stopped_early: true, ..RowsFound::default() }),
-                Some(Some(running)) => scan(&running.data, &words),
-                Some(None) => self.still_on_disk(app).and_then(|()| scan(&self.open_data(app)?, &words)),
+                Some(Some(running)) => scan(&running.data, &words, time),
+                Some(None) => self.still_on_disk(app).and_then(|()| scan(&self.open_data(app)?, &words, time)),
             }
         })
     }
 }
 
-fn scan(data: &Data, words: &[String]) -> Result<RowsFound> {
-    let deadline = Instant::now() + TIME;
-    data.begin_call(TIME);
+fn scan(data: &Data, words: &[String], time: Duration) -> Result<RowsFound> {
+    let deadline = Instant::now() + time;
+    data.begin_call(time);
     // The smallest first, so that the largest get the time that they leave.
     let mut tables: Vec<_> = data.schema.tables.iter().collect();
     tables.sort_by_cached_key(|table| {

@@ -104,7 +104,16 @@ impl<'a> Field<'a> {
             }
             _ => match self.choices.iter().position(|choice| cell(choice) == value) {
                 Some(at) => add(ValueRef::Integer(at as i64), Collation::Binary),
-                None => add(value, Collation::People),
+                None => {
+                    add(value, Collation::People);
+                    // 007 sorts as 7 does, but is not of its group.
+                    if let ValueRef::Text(text) = value
+                        && text.contains(&b'0')
+                    {
+                        key.push(0);
+                        key.extend(text);
+                    }
+                }
             },
         }
     }
@@ -159,7 +168,7 @@ pub(super) fn typable(text: &str) -> String {
     let letter = |letter: char| match letter {
         '−' => Some('-'),
         '’' => Some('\''),
-        '\u{200e}' | '\u{200f}' | '\u{61c}' => None,
+        '\u{200e}' | '\u{200f}' | '\u{61c}' | '\u{2060}' => None,
         _ if letter.is_whitespace() || letter == '\0' => Some(' '),
         _ => Some(letter),
     };

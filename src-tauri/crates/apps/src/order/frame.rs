@@ -19,7 +19,7 @@ use super::{
 };
 use crate::{
     data::{Sql, Written},
-    view::Arrangement,
+    view::{Arrangement, Rows},
 };
 
 const KEY: &str = r#"shown."shown key""#;
@@ -38,6 +38,18 @@ pub(super) struct Frame {
 }
 
 impl Frame {
+    /// The first rows at the cost of one count, if they go by their rowids. A page that is only opened needs no frame.
+    pub fn opening(source: &Source<'_>, limit: u32) -> Result<Option<(Vec<Vec<Value>>, Rows)>> {
+        let Some(plain) = source.plain.as_ref().filter(|plain| !plain.is_joined) else { return Ok(None) };
+        let Some(mut keyed) = source.keyed().filter(|keyed| keyed.terms.is_empty()) else { return Ok(None) };
+        source.allow_for_table();
+        keyed.sql = (source.widen)(keyed.sql);
+        let mut sql = over(source, &keyed, &whole(source), None);
+        sql.sql += &format!(" {} limit {limit}", if keyed.descending { "desc" } else { "asc" });
+        let total = source.data.value(&plain.unsorted.count(), Effect::Read)?.as_u64().unwrap_or_default() as u32;
+        Ok(Some((source.data.select(&sql)?.rows, Rows { total, lines: total, ..Rows::default() })))
+    }
+
     pub fn read(source: &Source<'_>) -> Result<Self> {
         let mut frame = Self { len: 0, keyed: None, columns: Vec::new(), orders: Vec::new(), arranged: Vec::new() };
         if let Some(mut keyed) = source.keyed() {
@@ -107,13 +119,8 @@ impl Frame {
     /// For each row: every column's value, then what each shown one shows.
     pub fn rows(&mut self, source: &Source<'_>, slots: &[u32]) -> Result<Vec<Vec<Value>>> {
         if let Some((keyed, keys)) = &self.keyed {
-            let visible = source.shown.iter().map(|&at| match source.fields[at].references {
-                Some((table, _)) => table.name_of(&format!("shown.c{at}")),
-                None => format!("shown.c{at}"),
-            });
-            let list: Vec<_> = (0..source.fields.len()).map(|at| format!("shown.c{at}")).chain(visible).collect();
             let keys: Vec<_> = slots.iter().map(|&slot| keys[slot as usize]).collect();
-            return Ok(source.data.select(&over(source, keyed, &list.join(", "), Some(&keys)))?.rows);
+            return Ok(source.data.select(&over(source, keyed, &whole(source), Some(&keys)))?.rows);
         }
         self.need(source, source.shown.iter().copied())?;
         let row = |&slot: &u32| {
@@ -204,6 +211,16 @@ fn splice<T: Copy>(items: &mut Vec<T>, edits: &[Edit], new: &[T]) {
     }
     spliced.extend_from_slice(&items[copied..]);
     *items = spliced;
+}
+
+/// Every column, then what each shown one shows.
+fn whole(source: &Source<'_>) -> String {
+    let visible = source.shown.iter().map(|&at| match source.fields[at].references {
+        Some((table, _)) => table.name_of(&format!("shown.c{at}")),
+        None => format!("shown.c{at}"),
+    });
+    let list: Vec<_> = (0..source.fields.len()).map(|at| format!("shown.c{at}")).chain(visible).collect();
+    list.join(", ")
 }
 
 /// These columns, and then the rowid.

@@ -40,8 +40,9 @@ pub(crate) const FEW_ROWS: usize = 2_000;
 const MAX_ROWS: usize = 10_000_000;
 /// Fewer rows are kept too, if they took this long to find.
 const SLOW: Duration = Duration::from_millis(50);
-/// What a call may take in all, once it is known to have many rows to arrange.
-const TIME_FOR_MANY: Duration = Duration::from_secs(30);
+/// A call may take longer for each cell that it may have to arrange, up to a limit. The app waits meanwhile.
+const TIME_PER_CELL: Duration = Duration::from_micros(10);
+const MAX_TIME: Duration = Duration::from_secs(30);
 
 /// The rows to arrange.
 pub(crate) struct Source<'a> {
@@ -64,6 +65,12 @@ pub(crate) struct Source<'a> {
 impl Source<'_> {
     /// Gives the rows apart: for each, every column's value and then what each shown one shows.
     pub fn window(&self, window: &Window) -> Result<(Vec<Vec<Value>>, Rows)> {
+        if window.offset == 0
+            && window.arrangement == Arrangement::default()
+            && let Some(opening) = Frame::opening(self, window.limit)?
+        {
+            return Ok(opening);
+        }
         self.with_frame(|frame| frame.window(self, window))
     }
 
@@ -86,9 +93,7 @@ impl Source<'_> {
     }
 
     fn with_frame<T>(&self, work: impl FnOnce(&mut Frame) -> Result<T>) -> Result<T> {
-        if self.plain.is_some() {
-            self.data.allow(TIME_FOR_MANY);
-        }
+        self.allow_for_table();
         let (label, now) = (self.label(), self.data.mark()?);
         let mut kept = None;
         if let Some(now) = &now
@@ -101,14 +106,18 @@ impl Source<'_> {
         let (was_kept, start) = (kept.is_some(), Instant::now());
         let mut frame = kept.map_or_else(|| Frame::read(self), Ok)?;
         let is_worth_keeping = was_kept || self.plain.is_some() || frame.len > FEW_ROWS || start.elapsed() > SLOW;
-        if frame.len > FEW_ROWS {
-            self.data.allow(TIME_FOR_MANY);
-        }
+        self.data.allow(time_for(frame.len, self.fields.len()));
         let outcome = work(&mut frame);
         if let Some(now) = now.filter(|_| is_worth_keeping) {
             shelf::put(label, frame, now);
         }
         outcome
+    }
+
+    fn allow_for_table(&self) {
+        if let Some(plain) = &self.plain {
+            self.data.allow(time_for(plain.most_rows(self.data).unwrap_or(MAX_ROWS), self.fields.len()));
+        }
     }
 
     fn label(&self) -> shelf::Label {
@@ -133,5 +142,20 @@ impl Source<'_> {
     fn narrowing(&self, arrangement: &Arrangement) -> Result<Vec<usize>> {
         let searched = self.searchable().filter(|_| !arrangement.search.trim().is_empty());
         arrangement.filters.iter().map(|filter| self.index(&filter.column)).chain(searched.map(Ok)).collect()
+    }
+}
+
+fn time_for(rows: usize, columns: usize) -> Duration {
+    (TIME_PER_CELL * u32::try_from(rows.saturating_mul(columns)).unwrap_or(u32::MAX)).min(MAX_TIME)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_very_large_table_may_hold_its_app_for_long() {
+        let seconds = |rows| time_for(rows, 5).as_secs();
+        assert_eq!([seconds(20_000), seconds(200_000), seconds(usize::MAX)], [1, 10, 30]);
     }
 }

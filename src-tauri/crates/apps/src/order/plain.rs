@@ -26,6 +26,8 @@ pub(crate) struct Plain<'a> {
     pub unsorted: Sql,
     /// Where its `from` is.
     from: usize,
+    /// It may then give a row twice.
+    pub(super) is_joined: bool,
 }
 
 /// A plain query, made to give each row's rowid and all that it is ordered by.
@@ -95,7 +97,8 @@ impl<'a> Plain<'a> {
             return None;
         }
         let unsorted = Sql::new(&query.sql[..all[order - 1].end()], query.values.clone());
-        Some(Self { table, alias: alias.unquoted(), unsorted, from: all[from].start })
+        let is_joined = all[sources].iter().any(|token| token.is_any(&["join", ","]));
+        Some(Self { table, alias: alias.unquoted(), unsorted, from: all[from].start, is_joined })
     }
 
     /// Whether the table has more than this many rows, at the cost of counting no further.
@@ -104,10 +107,14 @@ impl<'a> Plain<'a> {
         Ok(!data.value(&probe, Effect::Read)?.is_null())
     }
 
+    /// No table has more rows than its last rowid, which takes no counting. None if it has no rowids.
+    pub(super) fn most_rows(&self, data: &Data) -> Option<usize> {
+        let last = Sql::new(format!("select max(_rowid_) from {}", quote(&self.table.name)), []);
+        Some(data.value(&last, Effect::Read).ok()?.as_u64()? as usize)
+    }
+
     pub fn is_beyond_memory(&self, data: &Data) -> Result<bool> {
-        // No table has more rows than its last rowid, which takes no counting.
-        let last = Sql::new(format!("select max(_rowid_) > {MAX_ROWS} from {}", quote(&self.table.name)), []);
-        Ok(data.value(&last, Effect::Read).is_ok_and(|is_past| is_past == 1) && self.exceeds(data, MAX_ROWS)?)
+        Ok(self.most_rows(data).is_some_and(|rows| rows > MAX_ROWS) && self.exceeds(data, MAX_ROWS)?)
     }
 
     /// None if the table has no rowids, or the order cannot be told. `names` are those of the query's columns.

@@ -151,7 +151,12 @@ impl<'a> Axis<'a> {
     /// SQL for a row's group.
     pub fn key(&self) -> String {
         let alias = &self.column.alias;
-        self.by.map_or_else(|| alias.clone(), |period| period.key_of(alias, self.locale.week_start()))
+        match self.by {
+            Some(period) => period.key_of(alias, self.locale.week_start()),
+            // Blank and missing read alike, so they are one group.
+            None if self.kind == Kind::Text => format!("nullif({alias}, '')"),
+            None => alias.clone(),
+        }
     }
 
     /// `name` is the value of [`Selected::visible`].
@@ -172,6 +177,7 @@ pub(super) struct Named {
     pub label: String,
 }
 
+#[derive(Clone)]
 pub(super) struct Group {
     /// One for each axis.
     pub at: Vec<Named>,

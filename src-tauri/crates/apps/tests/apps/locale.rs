@@ -97,3 +97,35 @@ fn like_ignores_case_and_accents() {
         [2, 2, 1, 0]
     );
 }
+
+#[test]
+fn the_order_agrees_with_a_comparison_however_that_is_written() {
+    let world = with_names(&["b", "Z", "a"]);
+    for test in ["'A' < name", "'A' <= c.name", "(name, id) > ('A', 0)"] {
+        let names = world.select(&format!("select name from costs c where {test} order by name, id"));
+        assert_eq!(names, json!([["Z"], ["a"], ["b"]]), "{test}");
+    }
+    assert_eq!(world.select("select name from costs where '' <> name order by name"), json!([["a"], ["b"], ["Z"]]));
+}
+
+#[test]
+fn a_recursive_query_may_order_its_steps() {
+    let world = with_names(&["b", "Z", "a"]);
+    for union in ["union", "union all"] {
+        let walk = format!(
+            "with recursive t(id, name) as (select 0 as id, '' as name {union}
+               select c.id, c.name from costs c join t on t.id = 0 order by name) select count(*) from t"
+        );
+        assert_eq!(world.select(&walk), json!([[4]]), "{union}");
+    }
+}
+
+#[test]
+fn a_starter_counts_in_the_money_of_the_persons_country() {
+    let world = World::empty();
+    for (tag, nothing) in [("pt-PT", "0,00\u{a0}€"), ("ja-JP", "¥0")] {
+        choose(&world, tag);
+        let app = world.apps.create_from_starter(whittle_gate::Place::Window, None, "expenses").unwrap();
+        assert_has(world.apps.page(PERSON, &app.id, "/").unwrap().to_string().replace('￥', "¥"), nothing);
+    }
+}

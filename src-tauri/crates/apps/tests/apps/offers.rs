@@ -36,7 +36,7 @@ fn intent(run: &str, field: &str) -> String {
 }
 
 fn search(world: &World, words: &str) -> RowsFound {
-    world.apps.search_rows(Place::Window, &world.id, words).unwrap()
+    world.apps.search_rows(Place::Window, &world.id, words, true).unwrap()
 }
 
 #[test]

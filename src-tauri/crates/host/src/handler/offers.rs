@@ -11,8 +11,8 @@ impl OfferCommands for Session<'_> {
         self.host.apps.intent(self.caller, &app, &label, &text)
     }
 
-    fn row_search(&self, RowSearch { app, search }: RowSearch) -> Result<RowsFound> {
-        self.host.apps.search_rows(self.place()?, &app, &search)
+    fn row_search(&self, RowSearch { app, search, patient }: RowSearch) -> Result<RowsFound> {
+        self.host.apps.search_rows(self.place()?, &app, &search, patient)
     }
 
     fn row_whereabouts(&self, args: RowWhereabouts) -> Result<Option<Whereabouts>> {

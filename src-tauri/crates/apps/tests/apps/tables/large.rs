@@ -294,3 +294,18 @@ fn a_join_that_repeats_rows_and_a_table_without_rowids_are_paged_too() {
     world.call("codes.update", json!({ "code": "c7", "n": 9000 })).unwrap();
     assert_eq!(at("codes", 0), "c7 9000");
 }
+
+#[test]
+fn the_first_page_in_key_order_agrees_with_those_after_it() {
+    let by_index = "<Table id='free' query={sql`select code from costs where code > 5`} /></>";
+    let schema = format!("{SCHEMA} update costs set code = 9000 - code;");
+    let world = World::with_app(&schema, &code().replace("</>", by_index));
+    for table in ["t0", "t2", "free"] {
+        let window = |offset: u32| {
+            let found = try_rows(&world, table, json!({ "offset": offset })).unwrap();
+            (found.total, found.rows.iter().map(|row| json!([row.values, row.cells])).collect::<Vec<_>>())
+        };
+        let (first, next) = (window(0), window(1));
+        assert_eq!((first.0, &first.1[1..]), (next.0, &next.1[..49]));
+    }
+}
