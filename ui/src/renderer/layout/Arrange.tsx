@@ -130,7 +130,8 @@ function Part({ part, subject, at, onMove }: PartProps) {
   const [unfolded, unfold] = useState<boolean>();
   const open = part.columns.length > 0 && (unfolded ?? isAskedFor);
   const name = part.name ?? part.label;
-  const called = part.label.toLowerCase() === part.kind ? part.kind : `${part.kind} ${name}`;
+  const hasOwnName = !!part.name || !(["row", "filter"].includes(part.kind) || name.toLowerCase() === part.kind);
+  const called = hasOwnName ? `${part.kind} ${name}` : part.kind;
   const step = (event: KeyboardEvent) => {
     const by = { ArrowUp: -1, ArrowDown: 1 }[event.key];
     if (!by) return;
@@ -168,10 +169,7 @@ function Part({ part, subject, at, onMove }: PartProps) {
             <ChevronRight />
           </button>
         ) : (
-          !subject.column &&
-          called !== part.kind &&
-          part.kind !== "row" &&
-          part.kind !== "filter" && <span className="faint">{part.kind}</span>
+          !subject.column && hasOwnName && <span className="faint">{part.kind}</span>
         )}
         <IconButton
           label={`${part.shown ? "Hide" : "Show"} the ${called}`}
@@ -201,6 +199,7 @@ function Name({ part, onRename }: { part: LayoutPart; onRename: (name: string) =
       placeholder={part.label}
       value={typed ?? name}
       onChange={(event) => setTyped(event.target.value)}
+      onFocus={(event) => event.target.select()}
       onBlur={save}
       onKeyDown={(event) => {
         if (event.key === "Enter") void save();

@@ -1,7 +1,8 @@
 // A table's own ways to rename, move and hide its columns.
 
-import { ArrowLeft, ArrowRight, Columns3, EyeOff, Pencil } from "lucide-react";
+import { ArrowLeft, ArrowRight, Columns3, EyeOff, Pencil, TextCursorInput } from "lucide-react";
 import { toast } from "../../kit/toast";
+import { editFields } from "../../surfaces/data/fields/open";
 import { usePage } from "../page";
 import type { SectionProps } from "../table/ColumnMenu";
 import { useTable } from "../table/context";
@@ -18,6 +19,7 @@ export function useMoveColumn() {
 
 export function ColumnLayout({ column, onClosed }: SectionProps) {
   const { table, renameColumn } = useTable();
+  const { app, stage } = usePage().target;
   const { edit } = useLayoutEdit();
   const move = useMoveColumn();
   const at = table.columns.findIndex(({ name }) => name === column.name);
@@ -43,6 +45,11 @@ export function ColumnLayout({ column, onClosed }: SectionProps) {
       {table.columns.length > 1 && (
         <Item icon={EyeOff} onSelect={hide}>
           Hide
+        </Item>
+      )}
+      {stage === "live" && table.stored && (
+        <Item icon={TextCursorInput} onSelect={() => editFields(app, table.stored ?? undefined, column.name)}>
+          Edit field…
         </Item>
       )}
     </>

@@ -127,7 +127,8 @@ impl View {
     fn summary(&self) -> String {
         let Arrangement { search, filters, sort, group, totals } = self.arrangement.clone().unwrap_or_default();
         let query = self.address.split_once('?').map_or("", |(_, query)| query);
-        let chosen = form_urlencoded::parse(query.as_bytes()).map(|(name, value)| format!("{} is {value}", label(&name)));
+        let chosen =
+            form_urlencoded::parse(query.as_bytes()).map(|(name, value)| format!("{} is {value}", label(&name)));
         let parts = chosen
             .chain((!search.is_empty()).then(|| format!("matching “{search}”")))
             .chain(filters.iter().map(|filter| format!("filtered by {}", label(&filter.column))))

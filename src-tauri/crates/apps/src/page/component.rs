@@ -5,7 +5,7 @@ use std::fmt::Display;
 use serde_json::Value;
 use whittle_store::Result;
 
-use super::Route;
+use super::{Route, drill::Spot};
 use crate::{
     layout::kept::Kept,
     problem::Failure,
@@ -50,6 +50,11 @@ pub(crate) trait Drawn: Display {
     /// Its figures, where it has no rows.
     fn points(&self) -> Option<Vec<Object>> {
         None
+    }
+
+    /// The parts of a figure that lead somewhere, the broadest first.
+    fn spots(&self) -> &[Spot] {
+        &[]
     }
 
     fn value(&self) -> Option<Value> {

@@ -99,7 +99,9 @@ impl<'a> Lister<'a> {
             usual.extend(0..dataset.columns.len());
         }
         let chosen: Vec<_> = match listing.own {
-            Some(_) => own::offered(listing, &dataset, &usual).into_iter().map(|(c, at)| (at, c.name, c.shown)).collect(),
+            Some(_) => {
+                own::offered(listing, &dataset, &usual).into_iter().map(|(c, at)| (at, c.name, c.shown)).collect()
+            }
             None => usual.iter().map(|&at| (at, None, true)).collect(),
         };
         let (mut shown, mut hidden) = (Vec::new(), Vec::new());
@@ -130,7 +132,8 @@ impl<'a> Lister<'a> {
             lead.lead = true;
         }
         let edited = listing.editable.then(|| edited(app, &dataset, feed)).transpose()?;
-        let lister = Self { app, listing, locale: app.locale(), dataset, shown, hidden, usual, edited, booleans, tags, marks };
+        let lister =
+            Self { app, listing, locale: app.locale(), dataset, shown, hidden, usual, edited, booleans, tags, marks };
         let stand_in = lister.stand_in();
         listing.link.iter().try_for_each(|link| app.route(&route::fill(link, &[&stand_in])?).map(drop))?;
         listing.actions.iter().try_for_each(|action| lister.action(action, &stand_in).map(drop))?;
