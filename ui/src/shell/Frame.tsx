@@ -24,6 +24,7 @@ const Engineer = lazily(
   <aside className="beside" />,
 );
 const BuildScreen = lazily(async () => (await import("../surfaces/build/BuildScreen")).BuildScreen);
+const Fields = lazily(async () => (await import("../surfaces/data/fields/Fields")).Fields);
 const History = lazily(async () => (await import("../surfaces/data/History")).History);
 const Manage = lazily(async () => (await import("../surfaces/data/Manage")).Manage);
 const Settings = lazily(async () => (await import("../surfaces/settings/Settings")).Settings);
@@ -86,6 +87,8 @@ function Screen({ place }: { place: Place }) {
       return <AppScreen app={place.app} path={place.path} />;
     case "review":
       return <ReviewScreen app={place.app} path={place.path} />;
+    case "fields":
+      return <Fields app={place.app} />;
     case "history":
       return <History app={place.app} />;
     case "manage":

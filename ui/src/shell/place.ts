@@ -6,7 +6,7 @@ export const SETTINGS = { models: "Models", routing: "Routing", backups: "Backup
 export type SettingsPage = keyof typeof SETTINGS;
 
 /** Whittle's own screens about an app, beside the app's pages. */
-export const APP_SCREENS = { history: "History", manage: "Manage" };
+export const APP_SCREENS = { fields: "Fields", history: "History", manage: "Manage" };
 export type AppScreenName = keyof typeof APP_SCREENS;
 
 export type Place =
@@ -34,6 +34,7 @@ export function address(place: Place): string {
       return `#/apps/${place.app}${encodeURI(place.path)}`;
     case "review":
       return `#/review/${place.app}${encodeURI(place.path)}`;
+    case "fields":
     case "history":
     case "manage":
       return `#/${place.at}/${place.app}`;
@@ -46,7 +47,8 @@ export function parse(hash: string): Place {
   const [, surface, item = "", rest = ""] = /^#\/(\w+)\/?([^/?]*)(.*)$/.exec(hash) ?? [];
   if (surface === "apps") return item ? { at: "app", app: item, path: decodeURI(rest) || "/" } : { at: "apps" };
   if (surface === "review" && item) return { at: "review", app: item, path: decodeURI(rest) || "/" };
-  if ((surface === "history" || surface === "manage") && item) return { at: surface, app: item };
+  if ((surface === "fields" || surface === "history" || surface === "manage") && item)
+    return { at: surface, app: item };
   if (surface === "settings") return { at: "settings", page: item in SETTINGS ? (item as SettingsPage) : "models" };
   if (item === "builds" && /^\/\d+$/.test(rest)) return { at: "build", build: Number(rest.slice(1)) };
   return { at: "today" };

@@ -13,7 +13,9 @@ mod types;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use compile::{Compiled, Facts, Import, MAX_NESTING, MAX_SOURCE, Mention, Module, Template, compile};
+pub use compile::{
+    Compiled, Facts, Import, MAX_NESTING, MAX_SOURCE, Mention, Module, Shape, Syntax, Template, compile, syntax,
+};
 pub use fault::{Fault, FaultKind};
 pub use position::{Diagnostic, Position};
 pub use resolve::resolve;

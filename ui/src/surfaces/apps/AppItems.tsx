@@ -1,7 +1,7 @@
 // Beneath the open app in the sidebar: its pages, and then Whittle's own screens about it.
 
 import "./apps.css";
-import { FilePen, FolderCog, History } from "lucide-react";
+import { Columns3, FilePen, FolderCog, History } from "lucide-react";
 import type { App } from "../../api/bindings";
 import { APP_SCREENS, listedPage, type Place } from "../../shell/place";
 import { Item } from "../../shell/Sidebar";
@@ -29,6 +29,12 @@ export function AppItems({ app, place }: { app: App; place: Place }) {
           title="Draft"
         />
       )}
+      <Item
+        to={{ at: "fields", app: app.id }}
+        current={place.at === "fields"}
+        icon={<Columns3 />}
+        title={APP_SCREENS.fields}
+      />
       <Item
         to={{ at: "history", app: app.id }}
         current={place.at === "history"}

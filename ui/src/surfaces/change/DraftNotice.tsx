@@ -29,7 +29,7 @@ export function DraftNotice({ app, path }: { app: AppId; path: string }) {
   if (!change && !drafted) return null;
   return (
     <Notice is="needs_you" word="Draft" actions={<ReviewLink app={app} path={path} />}>
-      {change ? "Your change is ready to try." : "This app’s files were edited outside Whittle."} Nothing is live until
+      {change ? "Your change is ready to try." : "This app has edits that wait for your review."} Nothing is live until
       you activate it.
     </Notice>
   );

@@ -19,7 +19,7 @@ export function Concerns({
     some(comparison.examples.filter((example) => example.state === state).length, "example", state);
   const all: [text: string | false, within: string][] = [
     [some(failures.length, "failure", "on your data"), ".problem"],
-    [comparison.evidence === "unproven" && "No example proves it", ".summaries"],
+    [comparison.evidence === "unproven" && !comparison.onlyByHand && "No example proves it", ".summaries"],
     [impact.loss !== null && "Data is lost or overwritten", ".loss"],
     [some(comparison.unprovenConversions.length, "unproven conversion"), ".conversion"],
     [some(comparison.gone.length, "part", "removed"), ".parts.warn"],

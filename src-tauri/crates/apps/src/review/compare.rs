@@ -61,6 +61,8 @@ pub(super) fn compare(sandbox: &Sandbox, live: &Source, draft: &Source) -> Compa
             .collect(),
         files: diff::files(live, draft),
         report: now.report,
+        by_hand: Vec::new(),
+        only_by_hand: false,
     }
 }
 

@@ -40,7 +40,10 @@ impl Apps {
 
     /// Checks a draft and sets it against the live release. Touches no data.
     pub fn compare(&self, app: &AppId, draft: &Source) -> Result<Comparison> {
-        Ok(compare::compare(&self.sandbox, &self.live_source(app)?, draft))
+        let live = self.live_source(app)?;
+        let mut comparison = compare::compare(&self.sandbox, &live, draft);
+        self.credit_edits_by_hand(app, &live, draft, &mut comparison);
+        Ok(comparison)
     }
 
     /// Whether the workspace differs from the live release, whoever edited it.
@@ -92,6 +95,8 @@ impl Apps {
         if !reviewed.can_activate() {
             return stop("The draft has problems, so it cannot be activated.");
         }
+        let by_hand = reviewed.comparison.by_hand.join("\n");
+        let request = if reviewed.comparison.only_by_hand { &by_hand } else { request };
         let input = json!({ "release": draft, "acceptedLoss": accepted_loss });
         let (caller, effect) = (Caller::Person(place), Effect::Write);
         let call =

@@ -21,6 +21,12 @@ pub struct Comparison {
     /// The new migrations that convert stored rows and have no passing migration example.
     pub unproven_conversions: Vec<String>,
     pub files: Vec<FileDiff>,
+    /// The fields and choices that were edited by hand, in plain words.
+    #[serde(default)]
+    pub by_hand: Vec<String>,
+    /// Nothing else differs, so there is nothing for an example to prove.
+    #[serde(default)]
+    pub only_by_hand: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -8,7 +8,7 @@ mod job;
 mod known;
 mod load;
 mod mapping;
-mod names;
+pub(crate) mod names;
 mod piles;
 mod plan;
 mod references;

@@ -7,7 +7,7 @@ use whittle_store::Result;
 const MAX_CHARS: usize = 40;
 
 /// The names given out so far, to the tables of one app or the columns of one table.
-pub(super) struct Names {
+pub(crate) struct Names {
     db: Connection,
     fallback: &'static str,
     taken: Vec<String>,

@@ -4,6 +4,7 @@ mod facts;
 mod flow;
 mod module;
 pub(crate) mod parse;
+mod syntax;
 
 use std::path::Path;
 
@@ -16,6 +17,7 @@ use oxc::transformer::{JsxOptions, TransformOptions, Transformer};
 pub use facts::{Facts, Import, Mention, Template};
 pub use module::Module;
 pub use parse::{MAX_NESTING, MAX_SOURCE};
+pub use syntax::{Shape, Syntax, syntax};
 
 use crate::position::{Diagnostic, Lines};
 use module::Mapping;
