@@ -8,7 +8,18 @@ import { cache } from "./hooks";
 /** A command, and the arguments that its stale answers have in common. */
 type Stale = [Name] | [Name, object];
 
-const OF_ROWS = ["page", "rows", "collection", "column_values", "choices", "stored_tables", "restore_preview"] as const;
+const OF_ROWS = [
+  "page",
+  "rows",
+  "collection",
+  "column_values",
+  "choices",
+  "stored_tables",
+  "restore_preview",
+  "layout",
+  "page_layout",
+  "layout_at_risk",
+] as const;
 
 export type JobProgress = Extract<Change, { kind: "progress" }>;
 
@@ -21,11 +32,14 @@ function staleAfter(change: Change): Stale[] {
       return [
         ["apps"],
         ["page"],
+        ["layout"],
+        ["page_layout"],
         ["rows"],
         ["collection"],
         ["stored_tables"],
         ["new_choice"],
         ["read_date"],
+        ["app_fields"],
         ["has_draft"],
         ["review"],
         ["releases"],
@@ -39,7 +53,9 @@ function staleAfter(change: Change): Stale[] {
     case "draft":
       return [
         ["needs"],
-        ...(["change", "has_draft", "review", "workspace"] as const).map((name): Stale => [name, { app: change.app }]),
+        ...(["change", "app_fields", "has_draft", "review", "workspace"] as const).map(
+          (name): Stale => [name, { app: change.app }],
+        ),
       ];
     case "copies":
       return [["snapshots"], ["backups"], ["backup_status"], ["trash"], ["needs"]];

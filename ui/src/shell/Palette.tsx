@@ -2,7 +2,7 @@
 
 import "./offers.css";
 import { Command } from "cmdk";
-import { CornerDownRight, Download, FileSpreadsheet, Hammer, Play, Settings, Upload } from "lucide-react";
+import { Bookmark, CornerDownRight, Download, FileSpreadsheet, Hammer, Play, Settings, Upload } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { useAnswer } from "../api/hooks";
@@ -11,6 +11,7 @@ import { Keys } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { SearchList } from "../kit/Picker";
 import { hasWords } from "../kit/search";
+import { useSavedViews } from "../renderer/layout/useSavedViews";
 import { useAddStarter } from "../surfaces/apps/Starters";
 import { exportRows, importRows, startFromSheet } from "../surfaces/sheets/open";
 import { proposeIdea } from "../surfaces/today/idea";
@@ -85,6 +86,7 @@ function useEntries(): Record<string, Entry[]> {
   const [onThisPage] = useState(() => commandsIn("main"));
   const [aroundIt] = useState(() => commandsIn(":is(.tab-bar, .beside)"));
   const [selected] = useState(selectedText);
+  const views = useSavedViews(place);
   const intents = useIntents(selected);
   const open = "app" in place ? apps.filter(({ id }) => id === place.app) : [];
   return {
@@ -98,6 +100,7 @@ function useEntries(): Record<string, Entry[]> {
     })),
     "This app": [
       ...aroundIt,
+      ...views.map((view) => ({ ...view, icon: <Bookmark /> })),
       ...open.flatMap(({ id }) => [
         { title: "Import rows from a spreadsheet", icon: <Upload />, run: () => importRows(id) },
         { title: "Export rows", note: "CSV, Excel or JSON", icon: <Download />, run: () => exportRows(id) },

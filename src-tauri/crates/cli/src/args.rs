@@ -70,6 +70,12 @@ pub(crate) enum Verb {
     Build(BuildArgs),
     /// Change an app by asking
     Change(ChangeArgs),
+    /// List, add, rename or remove an app's fields, with no model
+    #[command(subcommand)]
+    Field(crate::fields::FieldVerb),
+    /// Add, rename or remove a field's choices, with no model
+    #[command(subcommand)]
+    Choice(crate::fields::ChoiceVerb),
     /// Show what an app's draft would change, in the app and in its data
     Review {
         app: AppId,
@@ -139,6 +145,8 @@ pub(crate) enum Verb {
         #[command(flatten)]
         on: On,
     },
+    /// List what you have renamed, hidden and moved, and your saved views, or reset them
+    Layout(crate::layout::LayoutArgs),
     /// Read an app's data with a SELECT
     Sql {
         app: AppId,

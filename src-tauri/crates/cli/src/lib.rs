@@ -3,10 +3,12 @@
 mod args;
 mod build;
 mod change;
+mod fields;
 mod follow;
 mod history;
 mod job;
 mod launch;
+mod layout;
 mod output;
 mod ownership;
 mod review;
@@ -93,11 +95,14 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Page { app, path, on } => {
             output.done(&reach(root)?.call(Page { app, stage: on.stage(), path })?, ToString::to_string)
         }
+        Verb::Layout(args) => layout::run(&mut reach(root)?, args, output),
         Verb::Sql { app, select, on } => {
             let rows = reach(root)?.call(Sql { app, stage: on.stage(), select })?;
             output.done(&text::row_objects(&rows), |_| text::rows(&rows))
         }
         Verb::Apps => output.done(&reach(root)?.call(ListApps {})?, |apps| text::apps(apps)),
+        Verb::Field(verb) => fields::field(&mut reach(root)?, verb, output),
+        Verb::Choice(verb) => fields::choice(&mut reach(root)?, verb, output),
         Verb::History(verb) => history::run(&mut reach(root)?, verb, output),
         Verb::Ownership(verb) => ownership::run(&mut reach(root)?, verb, output),
         Verb::RestoreRoot { backup } => {

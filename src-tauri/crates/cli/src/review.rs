@@ -14,10 +14,13 @@ use crate::{
 
 pub(crate) fn show(host: &mut Client, app: &AppId, fresh: bool, with_diff: bool, output: Output) -> Result<ExitCode> {
     let summaries = summaries(host, app)?;
-    output.done(&host.call(GetReview { app: app.clone(), fresh: Some(fresh) })?, |review| {
+    let review = host.call(GetReview { app: app.clone(), fresh: Some(fresh) })?;
+    let has_preview = review.as_ref().is_some_and(Review::can_activate);
+    let at_risk = if has_preview { crate::layout::at_risk(host, app)? } else { String::new() };
+    output.done(&review, |review| {
         let Some(review) = review else { return no_draft(app).message };
         let diffs: String = review.comparison.files.iter().filter(|_| with_diff).map(diff).collect();
-        format!("{diffs}{}\n{}", text(review, &summaries), next_moves(app, review))
+        format!("{diffs}{}{at_risk}\n{}", text(review, &summaries), next_moves(app, review))
     })
 }
 
@@ -96,7 +99,7 @@ pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages }: &R
     }
     data.push(format!("Measured on a copy made at {}.", text::moment(*copied_at)));
     let sections = [
-        ("What changed", summaries.iter().cloned().chain(added).chain([files]).collect()),
+        ("What changed", summaries.iter().chain(&comparison.by_hand).cloned().chain(added).chain([files]).collect()),
         ("Problems", problems),
         ("Examples", if report.passed() { examples(comparison) } else { Vec::new() }),
         ("What is gone", gone.iter().map(|gone| gone.label.clone()).collect()),
@@ -107,11 +110,12 @@ pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages }: &R
     filled.map(|(title, lines)| format!("{title}\n{}\n", indent(&lines.join("\n")))).collect::<Vec<_>>().join("\n")
 }
 
-fn examples(Comparison { examples, evidence, unproven_conversions, .. }: &Comparison) -> Vec<String> {
+fn examples(Comparison { examples, evidence, unproven_conversions, only_by_hand, .. }: &Comparison) -> Vec<String> {
     let mut lines: Vec<_> = examples.iter().filter_map(example).collect();
     let kept = examples.len() - lines.len();
     lines.extend((kept > 0).then(|| format!("{:<6}  Earlier examples that still pass: {kept}", text::OK)));
     match evidence {
+        _ if *only_by_hand => {}
         Evidence::Proven => {}
         Evidence::LookOnly => lines.push("Only the look has changed.".into()),
         Evidence::Unproven => lines.push(format!("{}  No example shows this change.", text::WARN)),

@@ -41,7 +41,9 @@ fn a_page_is_arranged_and_a_view_saved_and_the_command_line_agrees() {
     window.click("button", "Hide the figure So far");
     window.wait_for("button", "Show the figure So far");
     window.click("button", "Columns of Spent");
-    window.fill("Name of the column Amount", "\u{e009}a\u{e000}Price");
+    window.click("textbox", "Name of the column Amount");
+    window.script("document.activeElement.value = ''");
+    window.press("Price");
     window.click("button", "Done");
     window.wait_for("columnheader", "Price");
     assert!(!window.text().contains("So far"));

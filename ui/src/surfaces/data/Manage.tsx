@@ -11,9 +11,11 @@ import { Section } from "../../kit/layout";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { toast } from "../../kit/toast";
+import { AppLayout } from "../../renderer/layout/Entries";
 import { closeTab } from "../../shell/navigation";
 import { Tables } from "../sheets/Tables";
 import { AboutApp } from "./AboutApp";
+import { editFields } from "./fields/open";
 import { fileSize } from "./words";
 
 const TROUBLES: Record<WorkspaceState, string | null> = { here: null, missing: "Missing", read_only: "Read-only" };
@@ -30,6 +32,15 @@ export function Manage({ app }: { app: string }) {
       {(app) => (
         <>
           <Tables app={app.id} />
+          <Section title="Fields">
+            <ul className="card rows entries">
+              <li>
+                <p className="grow soft">Add, rename or remove a field or a choice. It needs no model.</p>
+                <Button onClick={() => editFields(app.id)}>Edit fields</Button>
+              </li>
+            </ul>
+          </Section>
+          <AppLayout app={app.id} />
           <Section title="Workspace" about="The app’s source, in git. What you edit there shows up here as a draft.">
             <Answered query={workspace}>{(workspace) => <WorkspaceCard app={app} workspace={workspace} />}</Answered>
           </Section>

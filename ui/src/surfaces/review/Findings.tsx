@@ -7,6 +7,7 @@ import { Section } from "../../kit/layout";
 import { Notice, Status, type StatusName } from "../../kit/Status";
 import { counted } from "../../kit/words";
 import { FixThis } from "../../renderer/faults";
+import { AtRisk } from "../../renderer/layout/Entries";
 import { askEngineer } from "../change/asking";
 import { ImpactView } from "../data/ImpactView";
 import { Examples } from "./Examples";
@@ -21,6 +22,7 @@ const EVIDENCE: Record<Evidence, [StatusName, string, string]> = {
   ],
   unproven: ["warn", "Unproven", "No example shows that it does what you want. Try it in the preview."],
 };
+const BY_HAND = ["info", "Made by hand", "Whittle carried your edits through the app, and its check passes."] as const;
 const KINDS: Record<Part["kind"], string> = { page: "page", operation: "action", component: "component" };
 
 export function Findings({ app, review, change }: { app: AppId; review: Review; change: AppChange | null }) {
@@ -39,6 +41,7 @@ export function Findings({ app, review, change }: { app: AppId; review: Review; 
           <Parts parts={comparison.gone} is="warn" word="Removed" />
         </Section>
       )}
+      {runs && <AtRisk app={app} />}
       {comparison.report.examples.length + Number(runs) > 0 && <Examples examples={comparison.examples} />}
       <Section title="New capabilities" actions={<span className="soft">None</span>}>
         {null}
@@ -56,14 +59,15 @@ function WhatChanged({
   change: AppChange | null;
   runs: boolean;
 }) {
-  const [is, word, meaning] = EVIDENCE[comparison.evidence];
+  const [is, word, meaning] = comparison.onlyByHand ? BY_HAND : EVIDENCE[comparison.evidence];
   const files = comparison.files.map(({ path }) => path);
-  const summaries = change?.summaries.length ? change.summaries : [`Edited outside Whittle: ${files.join(", ")}.`];
+  const told = [...(change?.summaries ?? []), ...comparison.byHand];
+  const summaries = told.length > 0 ? told : [`Edited outside Whittle: ${files.join(", ")}.`];
   return (
     <Section title="What changed">
       <ul className={summaries.length > 1 ? "summaries bullets" : "summaries"}>
-        {summaries.map((summary) => (
-          <li key={summary}>{summary}</li>
+        {summaries.map((summary, index) => (
+          <li key={index}>{summary}</li>
         ))}
       </ul>
       {change?.requests.map(({ request }, index) => (

@@ -12,9 +12,11 @@ mod fields;
 mod figures;
 mod history;
 mod host;
+mod layout;
 mod models;
 mod offers;
 mod ownership;
+mod reshape;
 mod sheets;
 mod tables;
 
@@ -28,9 +30,11 @@ crate::table::groups! {
     figures::FigureCommands,
     history::HistoryCommands,
     host::HostCommands,
+    layout::LayoutCommands,
     models::ModelCommands,
     offers::OfferCommands,
     ownership::OwnershipCommands,
+    reshape::ReshapeCommands,
     sheets::SheetCommands,
     tables::TableCommands,
 }

@@ -9,11 +9,13 @@ mod files;
 mod guard;
 pub(crate) mod impact;
 mod imports;
+mod layout;
 mod lineage;
 mod load;
 mod maths;
 pub(crate) mod migrate;
 mod people;
+mod probe;
 mod releases;
 pub(crate) mod rewind;
 mod scan;
@@ -43,6 +45,7 @@ pub(crate) use copy::{copy, ensure_room, size};
 pub(crate) use people::PEOPLE;
 pub(crate) use imports::EarlierImport;
 pub(crate) use load::Loader;
+pub(crate) use probe::Probe;
 pub(crate) use scan::{Mark, Written};
 pub use statement::SqlRows;
 pub(crate) use statement::{MAX_ROWS, Sql, not_a_statement, unbound_values};
@@ -85,7 +88,7 @@ impl Data {
     fn guard(mut db: Connection, clock: Clock) -> Result<Self> {
         db.execute_batch("pragma foreign_keys = on")?;
         db.execute_batch(releases::TABLES)?;
-        [undo::TABLE, undo::SHELF, imports::TABLES].iter().try_for_each(|tables| db.execute_batch(tables))?;
+        [undo::TABLE, undo::SHELF, imports::TABLES, layout::TABLE].iter().try_for_each(|tables| db.execute_batch(tables))?;
         db.set_prepared_statement_cache_capacity(32);
         let watch = Arc::new(Mutex::new(Watch {
             author: Author::App,

@@ -8,9 +8,11 @@ mod engineer;
 mod fields;
 mod figures;
 mod history;
+mod layout;
 mod models;
 mod offers;
 mod ownership;
+mod reshape;
 mod sheets;
 mod tables;
 
