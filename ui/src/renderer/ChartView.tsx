@@ -8,6 +8,7 @@ import { Empty } from "../kit/states";
 import { Dots } from "./figures/Dots";
 import { FigureTable } from "./figures/FigureTable";
 import { Key } from "./figures/keys";
+import { Leading } from "./figures/Leading";
 import { Plot } from "./figures/Plot";
 import { Ring } from "./figures/Ring";
 import { usePage, usePageState } from "./page";
@@ -43,14 +44,16 @@ export function ChartView({ chart }: { chart: Chart }) {
 
 function Drawing({ chart, name }: { chart: Chart; name: string }) {
   if (chart.shape === "pie") return <Ring chart={chart} />;
-  const about = `${name}. The arrow keys read each point.`;
+  const opens = [chart, ...chart.series].some(({ links }) => links.some(Boolean));
+  const about = `${name}. The arrow keys read each point${opens ? ", and Enter opens it" : ""}.`;
+  const drawing = chart.scatter ? (
+    <Dots chart={chart} scatter={chart.scatter} about={about} />
+  ) : (
+    <Plot chart={chart} about={about} />
+  );
   return (
     <>
-      {chart.scatter ? (
-        <Dots chart={chart} scatter={chart.scatter} about={about} />
-      ) : (
-        <Plot chart={chart} about={about} />
-      )}
+      {opens ? <Leading>{drawing}</Leading> : drawing}
       {chart.series.length > 1 && (
         <ul className="line wrap legend">
           {chart.series.map(({ name }, index) => (
@@ -66,6 +69,7 @@ function Figures({ chart, name }: { chart: Chart; name: string }) {
   const columns = chart.scatter?.labelled ? [chart.scatter.x, ...chart.series] : chart.series;
   return (
     <FigureTable
+      links={[[], ...chart.links.map((link, at) => [link, ...columns.map(({ links }) => links[at] ?? null)])]}
       name={name}
       header={[chart.heading, ...columns.map(({ name }) => name)]}
       lines={chart.labels.map((label, at) => [label, ...columns.map(({ texts }) => texts[at] ?? "")])}

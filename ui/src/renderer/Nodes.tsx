@@ -12,7 +12,9 @@ import { ActionButton, PageLink } from "./controls";
 import { Detail } from "./Detail";
 import { drawn } from "./drawn";
 import { DialogView } from "./figures/DialogView";
+import { StatChange } from "./figures/StatChange";
 import { PageForm } from "./form/ActionForm";
+import { Views } from "./layout/Views";
 import { Markdown } from "./Markdown";
 import { usePage, usePageState } from "./page";
 import { TableView } from "./table/TableView";
@@ -49,6 +51,7 @@ function NodeView({ node }: { node: Node }) {
   const { onPaper } = usePage();
   switch (node.type) {
     case "section":
+      if (node.focus) return <Focus node={node} />;
       return node.title ? (
         <Section title={node.title} about={node.description}>
           <Nodes nodes={node.children} />
@@ -85,7 +88,11 @@ function NodeView({ node }: { node: Node }) {
     case "button":
       return <ActionButton action={node.action} />;
     case "link":
-      return <PageLink to={node.to}>{node.label}</PageLink>;
+      return (
+        <PageLink to={node.to} shortcut={node.shortcut}>
+          {node.label}
+        </PageLink>
+      );
     case "chart":
       return <ChartView chart={node} />;
     case "dialog":
@@ -113,15 +120,39 @@ function NodeView({ node }: { node: Node }) {
     case "pivot":
       return <PivotView node={node} />;
     case "filter":
-      return <FilterView node={node} />;
+      return (
+        <div className="stack filter-with-views">
+          <FilterView node={node} />
+          <Views component={node.id} name="the filters" />
+        </div>
+      );
     case "timer":
       return <TimerView node={node} />;
   }
 }
 
+function Focus({ node }: Of<"section">) {
+  return (
+    <section className="card focus" aria-label={node.title ?? undefined} aria-live="polite">
+      {node.title && <h2>{node.title}</h2>}
+      {node.description && <p className="faint">{node.description}</p>}
+      <Nodes nodes={node.children} />
+    </section>
+  );
+}
+
+const TONE_WORDS = { ok: "OK", warn: "Warning", fail: "Problem" };
+
 /** Colour alone never carries a status. */
 function ToneMark({ tone }: { tone: Tone | null }) {
-  return tone && tone !== "muted" && <Status is={tone} />;
+  return (
+    tone &&
+    tone !== "muted" && (
+      <Status is={tone}>
+        <span className="unseen">{TONE_WORDS[tone]} </span>
+      </Status>
+    )
+  );
 }
 
 function Stat({ node }: Of<"stat">) {
@@ -132,6 +163,7 @@ function Stat({ node }: Of<"stat">) {
         <ToneMark tone={node.tone} />
       </dt>
       <dd className={node.tone === "muted" ? "stat-value soft" : "stat-value"}>{node.text || "–"}</dd>
+      {node.change && <StatChange change={node.change} />}
       {node.hint && <dd className="faint">{node.hint}</dd>}
     </dl>
   );
@@ -166,6 +198,7 @@ function Reveal({ node }: Of<"reveal">) {
     <div className="nodes">
       <Button
         icon={open ? EyeOff : Eye}
+        shortcut={node.shortcut}
         aria-expanded={open}
         data-command={node.label}
         onClick={() => reveal(open ? null : secret)}

@@ -12,25 +12,36 @@ export type TypedFields = Record<string, Typed>;
 
 const BUILT_INS: Record<string, string> = { create: "Added", update: "Saved", delete: "Deleted" };
 
-function announcement({ label, operation }: Pick<Action, "label" | "operation">, result: Outcome["result"]) {
+function announcement(
+  { label, operation }: Pick<Action, "label" | "operation">,
+  result: Outcome["result"],
+  says?: string,
+) {
   if (typeof result === "string" && result) return result;
-  return BUILT_INS[operation.split(".")[1] ?? ""] ?? label;
+  return says ?? BUILT_INS[operation.split(".")[1] ?? ""] ?? label;
 }
 
-/** With `shows`, the caller shows the result, so a toast is needed only to offer undo. */
-type Sending = { action: Action; typed?: TypedFields; shows?: boolean };
+/** With `shows`, the caller shows the result, so a toast is needed only to offer undo. `says` words that toast. */
+type Sending = {
+  action: Action;
+  typed?: TypedFields;
+  shows?: boolean;
+  says?: string;
+  /** It is one of several, which the caller announces. */
+  quiet?: boolean;
+};
 
 /** It stays pending until the page shows the result, so a second press cannot act on what was there before. */
 export function useSubmit(target: Target) {
   return useMutation({
-    mutationFn: async ({ action, typed = {}, shows }: Sending) => {
+    mutationFn: async ({ action, typed = {}, shows, says, quiet }: Sending) => {
       const { operation, input, then } = action;
       const { result, goTo, undoable } = await command("submit", {
         ...target,
         submission: { operation, input, typed, then },
       });
-      const said = placed(announcement(action, shows ? null : result), target);
-      if (undoable || !shows) toast("ok", said, undoable ? offerTo("undo", target) : undefined);
+      const said = placed(announcement(action, shows ? null : result, says), target);
+      if (!quiet && (undoable || !shows)) toast("ok", said, undoable ? offerTo("undo", target) : undefined);
       if (goTo) go(pageOf(target, goTo));
       await catchUp({ kind: "app_data", app: target.app });
       return result;

@@ -9,6 +9,7 @@ const stat = (id: string, text = "1"): Node => ({
   label: id,
   value: 1,
   text,
+  change: null,
   hint: null,
   tone: null,
 });

@@ -14,7 +14,7 @@ export interface OpenPage {
   /** A stat's value, unformatted. A table gives `{ count, totals, groups }`. */
   value(id: string): Cell;
   has(id: string): boolean;
-  /** Presses a button, a link, or the action of the first row that has the values in `row`. Gives the page it leads to. */
+  /** Presses a button, a link, a figure's label, or the action of the first row that has the values in `row`. Gives the page it leads to. */
   click(label: string, row?: Row, input?: Row): OpenPage;
   submit(id: string, input?: Row): OpenPage;
 }

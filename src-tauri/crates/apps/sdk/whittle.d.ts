@@ -122,21 +122,31 @@ export interface Data {
 
 export type Component<Props> = (props: Props) => Element;
 
-export const Section: Component<{ id?: string; title?: string; description?: string; children?: Children }>;
+export const Section: Component<{
+  id?: string;
+  title?: string;
+  description?: string;
+  /** One large card with everything centred, such as a flashcard. */
+  focus?: boolean;
+  children?: Children;
+}>;
 export const Row: Component<{ children?: Children }>;
 export const Tabs: Component<{ id?: string; children?: Children }>;
 export const Tab: Component<{ label: string; children?: Children }>;
-export const Reveal: Component<{ id?: string; label: string; children?: Children }>;
+export const Reveal: Component<{ id?: string; label: string; shortcut?: string; children?: Children }>;
 export const Dialog: Component<{ id?: string; label: string; title?: string; children?: Children }>;
 export const Text: Component<{ id?: string; tone?: Tone; large?: boolean; children?: Children }>;
 export const Markdown: Component<{ id?: string; children?: Children }>;
-export const Link: Component<{ id?: string; to: string; label?: string; children?: Children }>;
+export const Link: Component<{ id?: string; to: string; label?: string; shortcut?: string; children?: Children }>;
 export const Button: Component<Action & { id?: string; label?: string; ask?: readonly string[]; children?: Children }>;
 export const Stat: Component<{
   id: string;
   label: string;
   value?: Value;
   query?: Query;
+  /** An earlier value, to show the change from. */
+  previous?: Value | Query;
+  good?: "up" | "down";
   format?: Format;
   hint?: string;
   tone?: Tone;

@@ -41,8 +41,9 @@ pub(crate) struct Input {
     pub rules: Vec<Rule>,
     /// Makes a page's date the first day of such a period, by default the present one.
     pub period: Option<crate::page::period::Period>,
-    /// The table whose names are offered as tags.
-    #[serde(skip)]
+    /// The query for a day in the period that a page opens on.
+    pub opens: Option<crate::data::Sql>,
+    /// The table whose names are offered, or a `table.column` whose values are.
     pub suggests: Option<String>,
     /// The SQL for a column's default.
     #[serde(skip)]

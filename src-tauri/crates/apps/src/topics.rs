@@ -30,6 +30,7 @@ topics! {
     "charts": ["\"area\"", "\"scatter\"", "stacked"], ["chart", "graph", "plot", "trend", "scatter", "stack"];
     "checklist": ["<Checklist"], ["checklist", "tick"];
     "dialog": ["<Dialog"], ["dialog", "popup"];
+    "drill": [" previous={"], ["drill", "click", "compar", "trend", "spending"];
     "fields": ["rating integer", "link text", "image text", "multiline"], ["rating", "stars", "photo", "picture", "image", "attach", "website"];
     "filter": ["<Filter", "z.period("], ["filter", "narrow", "pick", "choose"];
     "heatmap": ["<Heatmap"], ["heatmap", "streak"];

@@ -63,3 +63,29 @@ fn figures_follow_a_filter_which_keeps_the_focus_and_outlives_back_and_a_restart
     window.click("button", "Clear");
     window.wait_for_text("3.00 over");
 }
+
+#[test]
+fn a_pivots_cell_leads_to_a_page_whose_calendar_turns_its_month() {
+    let schema = "create table costs (id integer primary key, what text not null, day date not null);
+        insert into costs (what, day) values ('Tea', '2020-01-10'), ('Jam', '2020-03-10');";
+    let app = r#"
+        import { page, sql, z, Calendar, Pivot, Text } from "whittle";
+        export const home = page("/", "Costs", () => (
+          <Pivot id="pivot" table="costs" row="what" column="day" link="/month?what=:what&month=:day" />));
+        const given = { month: z.period("month").default(sql`select max(day) from costs`), what: z.string().default("All") };
+        export const month = page("/month", "Month", given, ({ month, what }) => (
+          <><Text>{what} from {month}</Text><Calendar id="days" table="costs" date="day" day={month} /></>));"#;
+    let world = World::desktop();
+    for (file, text) in [("app.toml", "name = \"Costs\""), ("migrations/001_costs.sql", schema), ("app.tsx", app)] {
+        world.write(format!("costs/{file}"), text);
+    }
+    let window = world.open_window();
+    window.wait_for("heading", "Connect a model");
+    world.whittle(&["install", world.home().join("costs").to_str().unwrap()]).exited(0);
+    window.click("link", "Costs");
+    window.click("link", "1");
+    window.wait_for_text("Jam from 2020-03-01");
+    window.click("button", "Previous month");
+    window.wait_for_text("Jam from 2020-02-01");
+    window.wait_for_text("February 2020");
+}

@@ -9,6 +9,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { Empty } from "../../kit/states";
 import { ActionButton } from "../controls";
 import { Fault } from "../faults";
+import { useFilter } from "../figures/useFilter";
 import { usePage } from "../page";
 import { Day, DayDialog, Ghost, useDayNames } from "./CalendarDay";
 import { Carrying } from "./carry";
@@ -48,16 +49,18 @@ export function CalendarView({ node: first }: { node: CalendarNode }) {
   });
   const drop = (entry: RowEntry, from: string, to: string) =>
     move(entry, shift((entry as DatedEntry).first, apart(from, to)));
+  const filter = useFilter();
+  const show = (day: string) => (first.follows ? filter.change({ [first.follows]: day }) : want({ day }));
   const turn = (by: number) => {
     const day = of.wanted.day ?? node.day;
-    want({ day: isMonth ? shiftMonths(day, by) : shift(day, 7 * by) });
+    show(isMonth ? shiftMonths(day, by) : shift(day, 7 * by));
   };
 
   const [walked, walk] = useState<string | null>(null);
   const cursor = [walked, today, node.day].find((day) => day && days.includes(day) && (day === walked || isOwn(day)));
   const isWalking = useRef(false);
   useLayoutEffect(() => {
-    if (!isWalking.current || of.waiting) return;
+    if (!isWalking.current || of.waiting || cursor !== walked) return;
     isWalking.current = false;
     root.current?.querySelector<HTMLElement>(`[data-day="${cursor}"]`)?.focus();
   });
@@ -69,7 +72,7 @@ export function CalendarView({ node: first }: { node: CalendarNode }) {
     const to = step ? shift(day, step) : isMonth ? shiftMonths(day, pages ?? 0) : shift(day, 7 * (pages ?? 0));
     isWalking.current = true;
     walk(to);
-    if (pages || !days.includes(to)) want({ day: to });
+    if (pages || !days.includes(to)) show(to);
   };
 
   const weeks = days.flatMap((_, at) => (at % 7 === 0 ? [days.slice(at, at + 7)] : []));
@@ -82,28 +85,30 @@ export function CalendarView({ node: first }: { node: CalendarNode }) {
     <section className="stack collection calendar-view" aria-label={nameOf(node)} ref={root}>
       {node.title && <h2>{node.title}</h2>}
       <header className="line wrap">
-        <h3 className="grow calendar-period" aria-live="polite">
+        <h3 aria-level={node.title ? 3 : 2} className="grow calendar-period" aria-live="polite">
           {period}
         </h3>
         <span className="line calendar-turns">
           <IconButton label={`Previous ${node.span}`} icon={ChevronLeft} onClick={() => turn(-1)} />
-          <Button look="quiet" onClick={() => want({ day: today })}>
+          <Button look="quiet" onClick={() => show(today)}>
             Today
           </Button>
           <IconButton label={`Next ${node.span}`} icon={ChevronRight} onClick={() => turn(1)} />
         </span>
-        <span className="calendar-spans" role="group" aria-label="View">
-          {(["month", "week"] as const).map((span) => (
-            <Button
-              key={span}
-              look="quiet"
-              aria-pressed={node.span === span}
-              onClick={() => want({ span, day: cursor ?? node.day })}
-            >
-              {span === "month" ? "Month" : "Week"}
-            </Button>
-          ))}
-        </span>
+        {!first.follows && (
+          <span className="calendar-spans" role="group" aria-label="View">
+            {(["month", "week"] as const).map((span) => (
+              <Button
+                key={span}
+                look="quiet"
+                aria-pressed={node.span === span}
+                onClick={() => want({ span, day: cursor ?? node.day })}
+              >
+                {span === "month" ? "Month" : "Week"}
+              </Button>
+            ))}
+          </span>
+        )}
         {node.create && (
           <ActionButton action={node.create} icon={Plus} data-command={`${node.create.label} (${nameOf(node)})`} />
         )}

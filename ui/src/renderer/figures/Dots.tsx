@@ -50,7 +50,7 @@ export function Dots({ chart, scatter, about }: { chart: Chart; scatter: Scatter
           const series = dot && chart.series[dot.series];
           return (
             series && (
-              <Hint label={chart.labels[dot.index]}>
+              <Hint label={chart.labels[dot.index]} link={chart.links[dot.index]}>
                 {scatter.labelled && <Key name={scatter.x.name}>{scatter.x.texts[dot.index]}</Key>}
                 <Key index={dot.series} name={series.name}>
                   {series.texts[dot.index]}

@@ -66,7 +66,7 @@ export function FilterView({ node }: { node: FilterNode }) {
 
 type StepsProps = { control: FilterControl; stepper: Stepper; onGo: (day: string | null) => void };
 
-function Steps({ control, stepper: { unit, previous, next }, onGo }: StepsProps) {
+function Steps({ control, stepper: { unit, previous, next, home }, onGo }: StepsProps) {
   return (
     <div className="line filter-steps" role="group" aria-label={control.field.label}>
       <div className="line input">
@@ -77,7 +77,7 @@ function Steps({ control, stepper: { unit, previous, next }, onGo }: StepsProps)
         <IconButton label={`Next ${unit}`} icon={ChevronRight} onClick={() => onGo(next)} />
       </div>
       <Button aria-disabled={!control.changed} onClick={() => onGo(null)}>
-        {unit === "day" ? "Today" : `This ${unit}`}
+        {home}
       </Button>
     </div>
   );

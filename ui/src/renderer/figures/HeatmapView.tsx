@@ -1,4 +1,5 @@
 // Weeks side by side, with each day shaded. The arrow keys go from day to day.
+// biome-ignore-all lint/a11y/useKeyWithClickEvents: the grid takes the keys
 // biome-ignore-all lint/a11y/useFocusableInteractive: the grid holds the focus, and names its active cell
 
 import "./figures.css";
@@ -6,6 +7,7 @@ import { type KeyboardEvent, useId, useState } from "react";
 import type { HeatmapNode } from "../../api/bindings";
 import { usePage } from "../page";
 import { DAY, spelling } from "./dates";
+import { useFollow } from "./Leading";
 
 const WEEKDAYS = [0, 1, 2, 3, 4, 5, 6];
 const SHADES = [0, 1, 2, 3, 4];
@@ -25,6 +27,7 @@ const NAME_WIDTH = 3;
 export function HeatmapView({ node }: { node: HeatmapNode }) {
   const { locale } = usePage();
   const id = useId();
+  const follow = useFollow();
   const today = node.days.length - 1;
   const [pointed, point] = useState<number | null>(null);
   const [focused, focus] = useState<number | null>(null);
@@ -38,6 +41,7 @@ export function HeatmapView({ node }: { node: HeatmapNode }) {
   const isNamed = (at: number) =>
     months[at] !== months[at - 1] && (months[at + NAME_WIDTH - 1] ?? months.at(-1)) === months[at];
   const onKeyDown = (event: KeyboardEvent) => {
+    if (event.key === "Enter") follow(node.days[pointed ?? focused ?? today]?.link);
     const step = STEPS[event.key];
     if (!step || event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
@@ -51,7 +55,7 @@ export function HeatmapView({ node }: { node: HeatmapNode }) {
       <div
         className="heatmap-days"
         role="grid"
-        aria-label={`${node.title ?? "Days"}. ${node.summary}`}
+        aria-label={`${node.title ?? "Days"}. ${node.summary}${node.days.some((day) => day?.link) ? ". Enter opens a day." : ""}`}
         aria-activedescendant={focused === null ? undefined : `${id}-${focused}`}
         tabIndex={0}
         style={{ gridTemplateColumns: `auto repeat(${weeks.length}, minmax(0, 20px))` }}
@@ -85,6 +89,8 @@ export function HeatmapView({ node }: { node: HeatmapNode }) {
                   aria-current={day === today ? "date" : undefined}
                   data-shade={node.days[day]?.shade ?? 0}
                   data-read={day === read || undefined}
+                  data-link={node.days[day]?.link ?? undefined}
+                  onClick={() => follow(node.days[day]?.link)}
                   onPointerMove={() => point(day)}
                 />
               ))}

@@ -20,6 +20,7 @@ export function PivotView({ node }: { node: PivotNode }) {
             header={header}
             lines={lines}
             totals={totals}
+            links={node.links}
           />
         )}
       </div>

@@ -5,6 +5,7 @@ import type { Chart } from "../../api/bindings";
 import { usePage } from "../page";
 import { dateTicks } from "./dates";
 import { AXIS, colour, Hint, Key, MARGIN, useNumberAxis } from "./keys";
+import { useFollow } from "./Leading";
 
 type Point = { index: number };
 
@@ -14,6 +15,7 @@ const LONGEST_NAME = 22;
 export function Plot({ chart, about }: { chart: Chart; about: string }) {
   const { shape, stacked, horizontal, labels, series, moments } = chart;
   const { locale } = usePage();
+  const follow = useFollow();
   const values = series.flatMap(({ values }) => values.filter((value) => value !== null));
   const pile = (at: number, side: typeof Math.max) =>
     series.reduce((sum, { values }) => sum + side(0, values[at] ?? 0), 0);
@@ -70,7 +72,10 @@ export function Plot({ chart, about }: { chart: Chart; about: string }) {
           const point: Point | undefined = payload[0]?.payload;
           return (
             point && (
-              <Hint label={label(point.index)}>
+              <Hint
+                label={label(point.index)}
+                link={chart.links[point.index] ?? series.map(({ links }) => links[point.index]).find(Boolean)}
+              >
                 {series.map(({ name, texts }, index) => (
                   <Key key={index} index={index} name={name}>
                     {texts[point.index] || "–"}
@@ -81,13 +86,25 @@ export function Plot({ chart, about }: { chart: Chart; about: string }) {
           );
         }}
       />
-      {series.map(({ name, values }, index) => {
+      {series.map(({ name, values, links }, index) => {
         const paint = colour(index);
         const shared = { name, dataKey: (point: Point) => values[point.index], isAnimationActive: false };
         const stackId = stacked ? "all" : undefined;
         if (shape === "bar") {
           return (
-            <Bar key={index} {...shared} stackId={stackId} fill={paint} radius={stacked ? 0 : 2} maxBarSize={36} />
+            <Bar
+              key={index}
+              {...shared}
+              stackId={stackId}
+              fill={paint}
+              radius={stacked ? 0 : 2}
+              maxBarSize={36}
+              onClick={({ payload }, _, event) => {
+                if (!links[payload.index]) return;
+                event.stopPropagation();
+                follow(links[payload.index]);
+              }}
+            />
           );
         }
         const line = {

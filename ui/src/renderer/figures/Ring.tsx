@@ -4,6 +4,7 @@ import { Pie, PieChart, Tooltip } from "recharts";
 import type { Chart } from "../../api/bindings";
 import { usePage } from "../page";
 import { colour, Hint, Key } from "./keys";
+import { Leading } from "./Leading";
 
 export function Ring({ chart }: { chart: Chart }) {
   const percent = new Intl.NumberFormat(usePage().locale, { style: "percent" });
@@ -17,40 +18,42 @@ export function Ring({ chart }: { chart: Chart }) {
   return (
     <div className="ring">
       <div aria-hidden>
-        <PieChart width={168} height={168} accessibilityLayer={false}>
-          <Pie
-            data={slices}
-            dataKey="share"
-            nameKey="label"
-            innerRadius="64%"
-            outerRadius="100%"
-            startAngle={90}
-            endAngle={-270}
-            stroke="var(--canvas)"
-            strokeWidth={2}
-            rootTabIndex={-1}
-            isAnimationActive={false}
-          />
-          <Tooltip
-            isAnimationActive={false}
-            content={({ payload }) => {
-              const slice: (typeof slices)[number] | undefined = payload[0]?.payload;
-              return (
-                slice && (
-                  <Hint label={slice.label}>
-                    <Key index={slice.index} name={percent.format(slice.share)}>
-                      {series?.texts[slice.index]}
-                    </Key>
-                  </Hint>
-                )
-              );
-            }}
-          />
-        </PieChart>
+        <Leading>
+          <PieChart width={168} height={168} accessibilityLayer={false}>
+            <Pie
+              data={slices}
+              dataKey="share"
+              nameKey="label"
+              innerRadius="64%"
+              outerRadius="100%"
+              startAngle={90}
+              endAngle={-270}
+              stroke="var(--canvas)"
+              strokeWidth={2}
+              rootTabIndex={-1}
+              isAnimationActive={false}
+            />
+            <Tooltip
+              isAnimationActive={false}
+              content={({ payload }) => {
+                const slice: (typeof slices)[number] | undefined = payload[0]?.payload;
+                return (
+                  slice && (
+                    <Hint label={slice.label} link={chart.links[slice.index]}>
+                      <Key index={slice.index} name={percent.format(slice.share)}>
+                        {series?.texts[slice.index]}
+                      </Key>
+                    </Hint>
+                  )
+                );
+              }}
+            />
+          </PieChart>
+        </Leading>
       </div>
       <ul>
         {slices.map(({ label, index, share }) => (
-          <Key key={index} index={share > 0 ? index : undefined} name={label}>
+          <Key key={index} index={share > 0 ? index : undefined} name={label} link={chart.links[index]}>
             {series?.texts[index]} <span className="faint ring-share">{share > 0 && percent.format(share)}</span>
           </Key>
         ))}

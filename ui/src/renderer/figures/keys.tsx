@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { Kind } from "../../api/bindings";
+import { PageLink } from "../controls";
 import { usePage } from "../page";
 import { numberTicks } from "./ticks";
 
@@ -28,22 +29,26 @@ export function useNumberAxis(kind: Kind, numbers: number[]) {
   } as const;
 }
 
-export function Key({ index, name, children }: { index?: number; name: string; children?: ReactNode }) {
+type KeyProps = { index?: number; name: string; link?: string | null; children?: ReactNode };
+
+export function Key({ index, name, link, children }: KeyProps) {
   return (
     <li className="line">
       <span className="swatch" style={{ background: index === undefined ? undefined : colour(index) }} />
       <span className="grow clip soft" title={name}>
-        {name}
+        {link ? <PageLink to={link}>{name}</PageLink> : name}
       </span>
       {children && <span className="digits">{children}</span>}
     </li>
   );
 }
 
+type HintProps = { label: string | undefined; link?: string | null; children: ReactNode };
+
 /** What is under the pointer, or where the arrow keys are. */
-export function Hint({ label, children }: { label: string | undefined; children: ReactNode }) {
+export function Hint({ label, link, children }: HintProps) {
   return (
-    <ul className="hint" aria-live="polite">
+    <ul className="hint" aria-live="polite" data-link={link ?? undefined}>
       <li className="faint">{label}</li>
       {children}
     </ul>

@@ -6,12 +6,13 @@ import { command } from "../../api/command";
 import { Button } from "../../kit/Button";
 import { Confirm, Dialog } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
+import { toast } from "../../kit/toast";
 import { Fault } from "../faults";
 import { CloseDialog, identify, usePage, usePageState } from "../page";
 import { type TypedFields, useSubmit } from "../submit";
 import { FieldInput, isLong } from "./FieldInput";
 import { Result } from "./Result";
-import { editsRow, typedOf } from "./typed";
+import { asList, editsRow, typedOf } from "./typed";
 
 /** A result, and the typing that it answers. */
 type Shown = { returned: Returned; edits: TypedFields };
@@ -100,6 +101,25 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
     if (failure) form.current?.querySelector<HTMLElement>("[id][aria-invalid=true]")?.focus();
   }, [failure]);
 
+  const each = action.fields.find(({ rowEach }) => rowEach);
+  const files = each ? asList(edits[each.name] ?? each.initial) : [];
+  /** Each file leaves the form as its row is added, so after a refusal only the rest are tried again. */
+  const addEach = async (name: string) => {
+    let result: Outcome["result"] = null;
+    for (const [at, file] of files.entries()) {
+      const isLast = at === files.length - 1;
+      const typed = { ...typedOf(action, edits), [name]: file };
+      // biome-ignore lint/suspicious/noThenProperty: it is where the action leads, which only the last row should
+      result = await submit.mutateAsync({ action: isLast ? action : { ...action, then: null }, typed, quiet: true });
+      const left = asList(latest.current[name] ?? []).filter((other) => other !== file);
+      const { [name]: _, ...others } = latest.current;
+      latest.current = left.length > 0 ? { ...others, [name]: left } : others;
+      onEdit(latest.current);
+    }
+    toast("ok", `Added ${files.length} rows`);
+    return result;
+  };
+
   const send = () => {
     setFailure(null);
     const done = async (result: Outcome["result"]) => {
@@ -110,10 +130,9 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
         form.current.querySelector<HTMLElement>(".field [id]")?.focus();
       await onDone?.(result);
     };
-    submit
-      .mutateAsync({ action, typed: typedOf(action, edits), shows })
-      .then(done)
-      .catch(setFailure);
+    const typed = { ...typedOf(action, edits), ...(each && { [each.name]: files[0] ?? "" }) };
+    const sent = each && files.length > 1 ? addEach(each.name) : submit.mutateAsync({ action, typed, shows });
+    sent.then(done).catch(setFailure);
   };
   const onSubmit = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
@@ -138,14 +157,14 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
           <Field
             key={field.name}
             label={field.label}
-            help={field.help}
-            failure={field === atFault ? failure?.message : undefined}
+            help={field === each && files.length > 1 ? `This adds ${files.length} rows, one for each.` : field.help}
+            failure={field === atFault && failure ? relabelled(failure.message, field) : undefined}
             className={`${sizeOf(field)} ${field.required && field.kind !== "boolean" ? "required" : ""}`}
           >
             {(control) => (
               <FieldInput
                 control={control}
-                field={field}
+                field={field === each ? { ...field, many: true } : field}
                 value={edits[field.name] ?? field.initial}
                 onChange={(value) => {
                   if (field === atFault) setFailure(null);
@@ -185,10 +204,17 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
 
 function sizeOf(field: FormField): string {
   if (field.kind === "tags") return "roomy";
-  if (isLong(field) || field.many) return "full";
+  if (isLong(field) || field.many || field.rowEach) return "full";
   if (field.kind === "rating") return "rating";
   if (field.kind === "date") return "dated";
   if (field.kind === "boolean") return "tick";
   const plainText = field.kind === "text" && field.choices.length === 0 && !field.references;
   return plainText || ["file", "image", "link", "datetime"].includes(field.kind) ? "roomy" : "short";
+}
+
+/** A refusal comes from the operation, which does not know what this form calls the field. */
+function relabelled(message: string, { label, usualLabel }: Action["fields"][number]) {
+  if (!usualLabel) return message;
+  if (message.startsWith(`${usualLabel} `)) return label + message.slice(usualLabel.length);
+  return message.replace(`this ${usualLabel.toLowerCase()}.`, () => `this ${label.toLowerCase()}.`);
 }

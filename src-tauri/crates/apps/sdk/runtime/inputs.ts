@@ -33,7 +33,8 @@ class Input {
     return this.optional().nullable();
   }
   default(value: unknown) {
-    return this.with({ default: value });
+    const isQuery = this.description.period && typeof value === "object";
+    return this.with(isQuery ? { opens: value } : { default: value });
   }
   describe(help: string) {
     return this.with({ help });
@@ -46,6 +47,9 @@ class Input {
   }
   multiline() {
     return this.with({ multiline: true });
+  }
+  suggest(suggests: string) {
+    return this.with({ suggests });
   }
   int() {
     return this.description.kind === "real" ? this.with({ kind: "integer" }) : this;

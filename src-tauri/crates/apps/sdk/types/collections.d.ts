@@ -31,7 +31,8 @@ export interface Shown {
   tone?: Toning;
   actions?: readonly RowAction[];
   editable?: boolean;
-  add?: Through;
+  /** `input` fixes values of the new row, and `initial` starts its form. Without `run`, it is the built-in. */
+  add?: Through | (Partial<RowAction> & { initial?: Action["input"] });
   empty?: string;
 }
 
@@ -52,5 +53,5 @@ export const Board: Component<
 export const Calendar: Component<
   Listed & { date: string; end?: string; view?: "month" | "week"; day?: string; move?: Through }
 >;
-export const Checklist: Component<Listed & { done: string; group?: string; tick?: Through }>;
+export const Checklist: Component<Listed & { done: string; group?: string; tick?: Through; ticked?: string }>;
 export const Badge: Component<{ id?: string; tone?: Tone; label?: string; children?: Children }>;

@@ -1,6 +1,6 @@
 // Inputs and forms.
 import type { Cell } from "../cell";
-import type { Action, Component, Format, Row } from "../whittle";
+import type { Action, Component, Format, Query, Row } from "../whittle";
 
 export interface Input<T = unknown> {
   /** Carries the type. It has no value. */
@@ -23,6 +23,8 @@ export interface SizedInput<T> extends Input<T> {
 export interface TextInput extends SizedInput<string> {
   trim(): this;
   multiline(): this;
+  /** Offers the values in a `table.column`, or the names of a table's rows, and still takes any text. */
+  suggest(from: string): this;
   email(message?: string): this;
   url(message?: string): this;
 }
@@ -37,6 +39,12 @@ export interface NumberInput extends Input<number> {
   lt(below: number, message?: string): this;
   positive(message?: string): this;
   nonnegative(message?: string): this;
+}
+
+export interface PeriodInput extends Input<string> {
+  /** A query for a day in the period to open on. */
+  default(day: Query): this;
+  default(day: string): this;
 }
 
 export type Shape = Record<string, Input>;
@@ -67,7 +75,7 @@ export const z: {
   date(): Input<string>;
   datetime(): Input<string>;
   /** For a page: the first day of a period, by default the present one. A Filter steps through them. */
-  period(unit: "day" | "week" | "month" | "quarter" | "year"): Input<string>;
+  period(unit: "day" | "week" | "month" | "quarter" | "year"): PeriodInput;
   enum<const T extends readonly string[]>(choices: T): Input<T[number]>;
   /** The primary key of a row of that table. */
   ref(table: string): Input<Cell>;

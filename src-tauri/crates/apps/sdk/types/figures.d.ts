@@ -8,6 +8,8 @@ interface Figure extends Data {
   title?: string;
   aggregate?: "sum" | "count" | "avg" | "min" | "max";
   format?: Format;
+  /** A page to open from each bar, slice, point, cell or day. `:column` is filled from its values. */
+  link?: string;
   empty?: string;
 }
 

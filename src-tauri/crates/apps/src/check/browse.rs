@@ -78,6 +78,14 @@ fn click(
             _ if wanted.is_empty() => actions.extend(node.drawn().into_iter().flat_map(Drawn::actions).cloned()),
             _ => {}
         }
+        for spot in node.drawn().map(Drawn::spots).unwrap_or_default() {
+            if wanted.iter().all(|(name, value)| spot.values.get(name) == Some(value)) {
+                if spot.names.iter().any(|name| name == label) {
+                    return Ok(spot.to.clone());
+                }
+                offered.extend(spot.names.first().filter(|name| !offered.contains(name)).cloned());
+            }
+        }
         let rows = node.drawn().map(|drawn| drawn.rows(app, address)).transpose()?;
         for row in rows.flatten().unwrap_or_default() {
             if wanted.iter().all(|(name, value)| row.values.get(name) == Some(value)) {

@@ -170,7 +170,10 @@ fn links(nodes: &[Node]) -> Vec<String> {
         Node::Link { to, .. } if to.starts_with('/') => vec![to.clone()],
         _ => {
             let rows = node.drawn().and_then(|drawn| drawn.first_rows()).unwrap_or_default();
-            rows.iter().take(VISITS_PER_PAGE).filter_map(|row| row.link.clone()).collect()
+            let spots = node.drawn().map(|drawn| drawn.spots()).unwrap_or_default();
+            // The first is a heading and the last a cell, which fill a link differently.
+            let ends = spots.first().into_iter().chain(spots.last()).map(|spot| spot.to.clone());
+            rows.iter().take(VISITS_PER_PAGE).filter_map(|row| row.link.clone()).chain(ends).collect()
         }
     };
     Node::walk(nodes).into_iter().flat_map(of).collect()

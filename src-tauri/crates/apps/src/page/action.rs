@@ -128,6 +128,8 @@ impl Running {
             stars: (each.kind == Kind::Rating).then(|| each.stars()),
             multiline: each.multiline.then_some(true),
             suggests: input.suggests.clone(),
+            usual_label: None,
+            row_each: None,
         })
     }
 
@@ -145,10 +147,12 @@ impl Running {
         );
         let found =
             self.data.select(&Sql::new(select, [dataset::containing(search.trim()), search.trim().into()]))?.rows;
-        Ok(found
+        let mut choices: Vec<_> = found
             .iter()
             .map(|row| Choice { value: plain(&row[0]), label: row_name(table, &row[0], &row[1], &locale) })
-            .collect())
+            .collect();
+        self.tell_apart(table, &mut choices)?;
+        Ok(choices)
     }
 
     /// None where the app does not let a row be added, or its rows have no name to type.
@@ -182,6 +186,16 @@ impl Running {
             };
         }
         Ok(whole)
+    }
+}
+
+impl Action {
+    /// For an action that adds a row. Where the row cannot be without its one file, several files are several rows.
+    pub(super) fn take_several_files(&mut self) {
+        let mut files = self.fields.iter_mut().filter(|field| matches!(field.kind, Kind::File | Kind::Image));
+        if let (Some(only), None) = (files.next(), files.next()) {
+            only.row_each = (only.required && !only.many).then_some(true);
+        }
     }
 }
 

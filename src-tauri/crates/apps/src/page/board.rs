@@ -24,7 +24,7 @@ const FIRST_CARDS: u32 = 25;
 #[derive(Deserialize)]
 pub(super) struct Props {
     #[serde(flatten)]
-    listing: Listing,
+    pub listing: Listing,
     group: String,
     groups: Option<Vec<Value>>,
     sum: Option<String>,
@@ -55,7 +55,11 @@ impl Component for Props {
 impl Collects for Props {
     fn collect(&self, app: &Running, wanted: &Wanted) -> Result<Node> {
         let Some(lister) = Lister::new(app, &self.listing, &self.listing.feed)? else {
-            return Ok(Node::Board(Board { collection: self.listing.bare(), groups: Vec::new(), choices: Vec::new() }));
+            return Ok(Node::Board(Board {
+                collection: self.listing.bare(app)?,
+                groups: Vec::new(),
+                choices: Vec::new(),
+            }));
         };
         let by = lister.dataset.index(&self.group)?;
         let sum = self.sum.as_ref().map(|name| lister.dataset.index(name)).transpose()?;

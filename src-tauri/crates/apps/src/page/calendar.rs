@@ -14,6 +14,7 @@ use whittle_store::{Code, Error, Result};
 use super::{
     component::{Component, Drawing, Drawn},
     listing::{Collects, Keys, Lister, Listing, MOST_ROWS, Mover, Through, count},
+    period::Period,
     text::heading,
 };
 use crate::{
@@ -32,7 +33,7 @@ const ON_PAPER: u32 = 50;
 #[derive(Deserialize)]
 pub(super) struct Props {
     #[serde(flatten)]
-    listing: Listing,
+    pub listing: Listing,
     date: String,
     end: Option<String>,
     view: Option<Span>,
@@ -58,6 +59,8 @@ pub struct Calendar {
     pub field: String,
     /// What that field starts with, for each of `days`.
     pub typed: Vec<String>,
+    /// The parameter of the page that says which month or week it is, and that turning it changes.
+    pub follows: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -77,7 +80,13 @@ impl Component for Props {
     }
 
     fn draw(&self, page: &Drawing<'_>) -> Result<Node> {
-        self.collect(page.app, &Wanted::default())
+        let mut node = self.collect(page.app, &Wanted::default())?;
+        if let (Node::Calendar(calendar), Some(day)) = (&mut node, &self.day) {
+            let unit = if calendar.span == Span::Week { Period::Week } else { Period::Month };
+            let mut periods = page.route.query().filter(|(_, input)| input.period == Some(unit)).map(|(name, _)| name);
+            calendar.follows = periods.find(|name| page.parameters[*name] == *day).cloned();
+        }
+        Ok(node)
     }
 }
 
@@ -153,8 +162,18 @@ impl Props {
                 }
             }))
         };
+        // A start in the hour that spring skips comes an hour later, and must not overtake the end.
+        let after_start = |name: &String| {
+            let (end, at) = (shifted(name)?, |value: &Value| moment(value.as_str()?));
+            let kept = || {
+                let (start, length) =
+                    (at(&shifted(&self.date)?)?, at(&row[&self.date])?.duration_until(at(&row[name])?));
+                (at(&end)? <= start).then(|| start.checked_add(length).ok()).flatten()
+            };
+            Some(kept().map_or_else(|| end.clone(), |end| kind::spell(end).into()))
+        };
         let mut along = Object::new();
-        if let Some((at, end)) = ends.1.zip(self.end.as_ref().and_then(shifted)) {
+        if let Some((at, end)) = ends.1.zip(self.end.as_ref().and_then(after_start)) {
             along.extend(self.end.clone().map(|name| (name, end.clone())));
             along.insert(lister.input_name(at).to_owned(), end);
         }
@@ -175,6 +194,17 @@ impl Props {
     }
 }
 
+impl Calendar {
+    /// Finds the field that takes a new entry's day. It is named like the column, as shown or as `stored`.
+    fn add_by(&mut self, stored: &str, locale: &Locale) {
+        let mut fields = self.collection.create.iter().flat_map(|create| &create.fields);
+        if let Some(field) = fields.find(|field| field.name == self.field || field.name == stored) {
+            self.field = field.name.clone();
+            self.typed = self.days.iter().map(|day| typed(day, field.kind, locale)).collect();
+        }
+    }
+}
+
 #[derive(Default)]
 struct Found {
     rows: Vec<Row>,
@@ -189,7 +219,7 @@ impl Collects for Props {
         let day = wanted.day.as_ref().or(self.day.as_ref()).map_or(Ok(today), |day| read_day(day))?;
         let [from, to] = range(day, span, &locale);
         let mut calendar = Calendar {
-            collection: self.listing.bare(),
+            collection: self.listing.bare(app)?,
             span,
             today: today.to_string(),
             day: day.to_string(),
@@ -198,8 +228,12 @@ impl Collects for Props {
             unsent: BTreeMap::new(),
             field: self.date.clone(),
             typed: Vec::new(),
+            follows: None,
         };
-        let Some((lister, ends, mover)) = self.lister(app)? else { return Ok(Node::Calendar(calendar)) };
+        let Some((lister, ends, mover)) = self.lister(app)? else {
+            calendar.add_by(&self.date, &locale);
+            return Ok(Node::Calendar(calendar));
+        };
         let most = match span {
             Span::Day => MOST_ROWS,
             _ if wanted.all => ON_PAPER,
@@ -210,11 +244,7 @@ impl Collects for Props {
         let apart: Vec<_> = ends.1.into_iter().chain([ends.0]).collect();
         calendar.collection = Collection { total, movable: mover.is_some(), ..lister.collection(&apart, None)? };
         calendar.unsent = unsent;
-        let mut fields = calendar.collection.create.iter().flat_map(|create| &create.fields);
-        if let Some(field) = fields.find(|field| field.name == self.date || field.name == lister.input_name(ends.0)) {
-            calendar.field = field.name.clone();
-            calendar.typed = calendar.days.iter().map(|day| typed(day, field.kind, &locale)).collect();
-        }
+        calendar.add_by(lister.input_name(ends.0), &locale);
         for entry in lister.entries(rows, &calendar.collection, &mut Keys::default()) {
             let start = &entry.row.values[&self.date];
             let Some(first) = day_of(start, &locale) else { continue };

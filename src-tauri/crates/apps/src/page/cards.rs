@@ -22,7 +22,7 @@ const FIRST_ROWS: u32 = 48;
 #[derive(Deserialize)]
 pub(super) struct Props {
     #[serde(flatten)]
-    listing: Listing,
+    pub listing: Listing,
     image: Option<String>,
 }
 
@@ -48,7 +48,7 @@ impl Collects for Props {
     fn collect(&self, app: &Running, wanted: &Wanted) -> Result<Node> {
         let (collection, entries) = match Lister::new(app, &self.listing, &self.listing.feed)? {
             Some(lister) => lister.flat(self.image.as_ref(), wanted, FIRST_ROWS)?,
-            None => (self.listing.bare(), Vec::new()),
+            None => (self.listing.bare(app)?, Vec::new()),
         };
         Ok(Node::Cards(Cards { collection, entries }))
     }

@@ -15,7 +15,8 @@ use whittle_store::{Code, Error, Result};
 use super::{
     component::{Component, Drawing, Drawn},
     dataset::{Dataset, Feed},
-    grouping::{Aggregate, Axis, Group, Grouping, Measure, Tally, is_time},
+    drill::{Drill, Spot},
+    grouping::{Aggregate, Axis, Group, Grouping, Measure, Named, Tally, is_time},
     period::Period,
     text::{grid, heading},
 };
@@ -53,6 +54,7 @@ pub(super) struct Props {
     aggregate: Option<Aggregate>,
     by: Option<Period>,
     format: Option<Kind>,
+    link: Option<String>,
     empty: Option<String>,
 }
 
@@ -74,12 +76,14 @@ impl Component for Props {
             kind: Kind::Real,
             heading: self.by.map_or_else(|| self.name(self.label.as_ref().unwrap_or(&self.x)), |by| format!("{by:?}")),
             labels: Vec::new(),
+            links: Vec::new(),
             series: Vec::new(),
             shares: Vec::new(),
             moments: Vec::new(),
             scatter: None,
             note: None,
             points: Vec::new(),
+            spots: Vec::new(),
             empty: self.empty.clone().unwrap_or_else(|| "Nothing to chart yet.".into()),
         };
         if let Some(dataset) = Dataset::new(&page.app.data, &self.feed)? {
@@ -179,7 +183,24 @@ fn fill(app: &Running, props: &Props, dataset: &Dataset<'_>, chart: &mut Chart) 
     let is_filled = measure.aggregate.adds_up() && (chart.stacked || !matches!(chart.shape, Shape::Line));
     let value = |tally: Tally| if tally.value.is_null() && is_filled { 0.into() } else { tally.value };
     let draw = |(name, tallies): (_, Vec<_>)| series(name, tallies.into_iter().map(value), measure.kind, &locale);
-    chart.series = layout.series.into_iter().map(draw).collect();
+    chart.series = layout.series.iter().cloned().map(draw).collect();
+    if let Some(link) = props.link.as_deref() {
+        let named = |(key, label): (&Value, &String)| Named { key: key.clone(), label: label.clone() };
+        let labels: Vec<_> = layout.keys.iter().zip(&layout.labels).map(named).collect();
+        let mut wholes = Drill::new(app, Some(link), dataset, &[&x], split.as_ref())?;
+        chart.links = labels.iter().map(|label| wholes.to(&[label])).collect();
+        chart.spots = wholes.spots;
+        if split.is_some() {
+            let mut parts = Drill::new(app, Some(link), dataset, &axes, None)?;
+            for ((series, key), (name, tallies)) in chart.series.iter_mut().zip(&layout.parts).zip(&layout.series) {
+                let part = named((key, name));
+                let to =
+                    |(label, tally): (_, &Tally)| if tally.value.is_null() { None } else { parts.to(&[label, &part]) };
+                series.links = labels.iter().zip(tallies).map(to).collect();
+            }
+            chart.spots.extend(parts.spots);
+        }
+    }
     (chart.kind, chart.labels) = (measure.kind, layout.labels);
     if chart.shape == Shape::Pie {
         share(chart);
@@ -208,7 +229,7 @@ fn height(value: &Value, kind: Kind, locale: &Locale) -> Option<f64> {
 
 fn series(name: String, values: impl Iterator<Item = Value>, kind: Kind, locale: &Locale) -> Series {
     let (values, texts) = values.map(|value| (height(&value, kind, locale), locale.show(&value, kind))).unzip();
-    Series { name, values, texts }
+    Series { name, values, texts, links: Vec::new() }
 }
 
 /// A ring shows parts of one whole, so it takes the side of zero that most are on: spending, in a bank's export.
@@ -235,6 +256,10 @@ impl Drawn for Chart {
 
     fn points(&self) -> Option<Vec<Object>> {
         Some(self.points.clone())
+    }
+
+    fn spots(&self) -> &[Spot] {
+        &self.spots
     }
 }
 

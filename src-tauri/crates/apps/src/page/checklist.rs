@@ -26,10 +26,11 @@ const FIRST_OF_A_GROUP: u32 = 40;
 #[derive(Deserialize)]
 pub(super) struct Props {
     #[serde(flatten)]
-    listing: Listing,
+    pub listing: Listing,
     done: String,
     group: Option<String>,
     tick: Option<Through>,
+    ticked: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -43,6 +44,8 @@ pub struct Checklist {
     pub done: String,
     /// How many of `total` are ticked, whether or not they are hidden.
     pub ticked: u32,
+    /// What a tick means, such as `in stock`, if not that the item is done with.
+    pub meaning: Option<String>,
     /// The field of `create` that a line of typing fills.
     pub quick: Option<String>,
 }
@@ -76,12 +79,13 @@ impl Collects for Props {
     fn collect(&self, app: &Running, wanted: &Wanted) -> Result<Node> {
         let name = self.done.clone();
         let Some((lister, done)) = self.lister(app)? else {
-            let collection = self.listing.bare();
+            let collection = self.listing.bare(app)?;
             return Ok(Node::Checklist(Checklist {
                 collection,
                 groups: Vec::new(),
                 done: name,
                 ticked: 0,
+                meaning: None,
                 quick: None,
             }));
         };
@@ -120,7 +124,7 @@ impl Collects for Props {
             }
         };
         let quick = quick_field(&collection);
-        Ok(Node::Checklist(Checklist { collection, groups, done: name, ticked, quick }))
+        Ok(Node::Checklist(Checklist { collection, groups, done: name, ticked, meaning: self.ticked.clone(), quick }))
     }
 
     fn moving(&self, app: &Running, row: &Object, to: &Value) -> Result<Option<Action>> {
@@ -181,7 +185,7 @@ impl Display for Checklist {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         heading(f, &self.collection.title)?;
         if self.collection.total > 0 {
-            writeln!(f, "{} of {} done", self.ticked, self.collection.total)?;
+            writeln!(f, "{} of {} {}", self.ticked, self.collection.total, self.meaning.as_deref().unwrap_or("done"))?;
         }
         for group in &self.groups {
             if !group.label.is_empty() {

@@ -1,6 +1,8 @@
 //! A component's rows as one query, whether the page gave a table, a query or an array, so that SQLite does all the
 //! paging, sorting and adding up.
 
+mod union;
+
 use serde::Deserialize;
 use serde_json::Value;
 use whittle_store::Result;
@@ -82,7 +84,8 @@ impl<'a> Dataset<'a> {
         let plain = Plain::of(&data.schema, &sql);
         let unsorted = plain.as_ref().map_or(&sql, |plain| &plain.unsorted).clone();
         let mut tagged = tags::of(data, &sql)?;
-        tagged.retain(|_| !is_compound(data, &sql));
+        let owner = |key: &String| columns.iter().find(|column| column.name == *key)?.origin;
+        tagged.retain(|(key, _)| owner(key).is_some_and(|(table, _)| !union::may_mix(&data.schema, &sql.sql, table)));
         for (_, tags) in &tagged {
             let (name, alias) = (tags.name.clone(), format!("shown.c{}", columns.len()));
             columns.push(Selected { name, alias, origin: None, references: None, tags: Some(tags) });
@@ -126,9 +129,9 @@ impl<'a> Dataset<'a> {
         Sql::new(sql, rows.values.iter().cloned().chain(values))
     }
 
-    /// Whether rows may come from more than one select, of which [`Selected::origin`] knows only one.
-    pub fn is_compound(&self) -> bool {
-        is_compound(self.data, &self.own)
+    /// Whether the keys of `table` may be mixed with others by a union, of which [`Selected::origin`] knows one part.
+    pub fn may_mix(&self, table: &Table) -> bool {
+        union::may_mix(&self.data.schema, &self.own.sql, table)
     }
 
     /// The kind that the schema gives a column, directly or as a sum of money.
@@ -170,11 +173,6 @@ impl Selected<'_> {
         };
         format!("case {} {} end", self.alias, self.choices().iter().enumerate().map(rank).collect::<Vec<_>>().join(" "))
     }
-}
-
-fn is_compound(data: &Data, query: &Sql) -> bool {
-    let views = data.schema.views.iter().filter(|(name, _)| tokens(&query.sql).any(|token| token.names(name)));
-    views.map(|(_, sql)| sql).chain([&query.sql]).any(|sql| tokens(sql).any(|token| token.is("union")))
 }
 
 /// What to call the row of `table` that has this key and this value in its name column.

@@ -3,25 +3,26 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::component::Component;
+use super::{component::Component, listing::Listing};
 use crate::{
     Kind,
     data::Sql,
+    layout::kept::Kept,
     view::{Object, Tone},
 };
 
 #[derive(Deserialize)]
 #[serde(tag = "type", content = "props")]
 pub(super) enum Element {
-    Section { id: Option<String>, title: Option<String>, description: Option<String>, children: Vec<Element> },
+    Section { id: Option<String>, title: Option<String>, description: Option<String>, focus: Option<bool>, children: Vec<Element> },
     Row { children: Vec<Element> },
     Tabs { id: Option<String>, children: Vec<Element> },
     Tab { label: String, children: Vec<Element> },
-    Reveal { id: Option<String>, label: String, children: Vec<Element> },
+    Reveal { id: Option<String>, label: String, shortcut: Option<String>, children: Vec<Element> },
     Dialog { id: Option<String>, label: String, title: Option<String>, children: Vec<Element> },
     Text { id: Option<String>, text: String, tone: Option<Tone>, large: Option<bool> },
     Markdown { id: Option<String>, text: String },
-    Link { id: Option<String>, to: Option<String>, text: String },
+    Link { id: Option<String>, to: Option<String>, text: String, shortcut: Option<String> },
     Button(Box<Button>),
     Stat(Box<Stat>),
     Table(Box<super::table::Props>),
@@ -79,6 +80,45 @@ impl Element {
         })
     }
 
+    pub fn listing(&self) -> Option<&Listing> {
+        Some(match self {
+            Self::Table(props) => &props.listing,
+            Self::Detail(props) => &props.listing,
+            Self::List(props) => &props.listing,
+            Self::Cards(props) => &props.listing,
+            Self::Board(props) => &props.listing,
+            Self::Calendar(props) => &props.listing,
+            Self::Checklist(props) => &props.listing,
+            _ => return None,
+        })
+    }
+
+    /// Gives each component that lists rows the person's settings for its columns.
+    pub fn take_layout(elements: &mut [Self], kept: &Kept) {
+        for element in elements {
+            let listing = match element {
+                Self::Section { children, .. }
+                | Self::Row { children }
+                | Self::Tabs { children, .. }
+                | Self::Tab { children, .. }
+                | Self::Reveal { children, .. }
+                | Self::Dialog { children, .. } => {
+                    Self::take_layout(children, kept);
+                    continue;
+                }
+                Self::Table(props) => &mut props.listing,
+                Self::Detail(props) => &mut props.listing,
+                Self::List(props) => &mut props.listing,
+                Self::Cards(props) => &mut props.listing,
+                Self::Board(props) => &mut props.listing,
+                Self::Calendar(props) => &mut props.listing,
+                Self::Checklist(props) => &mut props.listing,
+                _ => continue,
+            };
+            listing.own = kept.within.get(&listing.id).cloned();
+        }
+    }
+
     /// All of these and everything inside them, outermost first.
     pub fn walk(elements: &[Self]) -> Vec<&Self> {
         let mut all: Vec<_> = elements.iter().collect();
@@ -126,6 +166,10 @@ pub(super) struct Stat {
     #[serde(default)]
     pub value: Value,
     pub query: Option<Sql>,
+    /// A number, or a query for one.
+    #[serde(default)]
+    pub previous: Value,
+    pub good: Option<super::change::Direction>,
     pub format: Option<Kind>,
     pub hint: Option<String>,
     pub tone: Option<Tone>,

@@ -65,6 +65,8 @@ pub struct Stepper {
     /// The first days of the periods on either side, as they would be typed.
     pub previous: String,
     pub next: String,
+    /// What the period that the page opens on is called, such as "This month".
+    pub home: String,
 }
 
 impl Component for Props {
@@ -98,7 +100,7 @@ impl Component for Props {
         for (name, input) in shown {
             let value = page.parameters.get(name).cloned().unwrap_or_default();
             filter.controls.push(control(page.app, name, input, &value)?);
-            filter.defaults.insert(name.clone(), page.app.default_of(input));
+            filter.defaults.insert(name.clone(), page.app.default_of(input)?);
             filter.values.insert(name.clone(), value);
         }
         Ok(Node::Filter(filter))
@@ -106,12 +108,13 @@ impl Component for Props {
 }
 
 fn control(app: &Running, name: &str, input: &Input, value: &Value) -> Result<FilterControl> {
-    let (locale, default) = (app.locale(), app.default_of(input));
+    let (locale, default) = (app.locale(), app.default_of(input)?);
     let each = input.item.as_deref().unwrap_or(input);
     if each.fields.is_some() || matches!(each.kind, Kind::File | Kind::Image | Kind::Markdown) {
         return Err(fault(format!("There is no filtering by {name}. Name the other parameters in `fields`.")));
     }
     let mut field = app.field(name, input, Some(value))?;
+    app.name_chosen(std::slice::from_mut(&mut field))?;
     // A choice that has a default is always one of its choices.
     field.required = input.is_required() || !(default.is_null() || field.many);
     if each.kind == Kind::Boolean && !field.required {
@@ -120,9 +123,12 @@ fn control(app: &Running, name: &str, input: &Input, value: &Value) -> Result<Fi
         field.initial = Typed::One(if value.is_null() { String::new() } else { is_true(value).to_string() });
     }
     let period = input.period.zip(value.as_str().and_then(kind::date));
+    let named = |period: Period, start: Date| {
+        let label = period.label(&period.key(start), &locale);
+        if period == Period::Week { format!("Week of {label}") } else { label }
+    };
     let text = match (period, value) {
-        (Some((Period::Week, start)), _) => format!("Week of {}", Period::Week.label(&start.to_string(), &locale)),
-        (Some((period, start)), _) => period.label(&period.key(start), &locale),
+        (Some((period, start)), _) => named(period, start),
         _ if each.references.is_some() => field.chosen.iter().map(|row| &*row.label).collect::<Vec<_>>().join(", "),
         (_, Value::Array(items)) => {
             items.iter().map(|item| locale.show(item, each.kind)).collect::<Vec<_>>().join(", ")
@@ -130,8 +136,16 @@ fn control(app: &Running, name: &str, input: &Input, value: &Value) -> Result<Fi
         _ => locale.show(value, each.kind),
     };
     let typed = |day: Date| locale.editable(&day.to_string().into(), Kind::Date);
+    let home = |period: Period| match default.as_str().and_then(kind::date) {
+        Some(start) if start != period.start(app.data.now().date(), locale.week_start()) => {
+            format!("Back to {}", named(period, start).replace("Week", "week"))
+        }
+        _ if period == Period::Day => "Today".to_owned(),
+        _ => format!("This {}", format!("{period:?}").to_lowercase()),
+    };
     let stepper = period.map(|(period, start)| Stepper {
         unit: format!("{period:?}").to_lowercase(),
+        home: home(period),
         previous: typed(start.saturating_sub(period.length())),
         next: typed(start.saturating_add(period.length())),
     });
@@ -170,8 +184,8 @@ impl Apps {
                 };
                 let alone = vec![(name.clone(), input.clone())];
                 let mut valid = app.validate(&alone, &json!({ name: value }))?;
-                let value = app.settled(input, valid.remove(name).unwrap_or_default());
-                changes.extend([change(name, value, &app.default_of(input))]);
+                let value = app.settled(input, valid.remove(name).unwrap_or_default())?;
+                changes.extend([change(name, value, &app.default_of(input)?)]);
             }
             Ok(with_query(path, &changes))
         })

@@ -88,8 +88,13 @@ impl Component for Props {
         initial.extend(form.initial.clone());
         let fields = form.fields.as_deref().map_or(Fields::All, Fields::Named);
         let mut action = app.action(submit, run, fields, &initial)?;
+        app.name_chosen(&mut action.fields)?;
+        if matches!(operation.builtin, Some((_, Verb::Create))) && form.result.is_none() {
+            action.take_several_files();
+        }
         for field in &mut action.fields {
-            field.label = form.labels.get(&field.name).unwrap_or(&field.label).clone();
+            let label = form.labels.get(&field.name);
+            field.usual_label = label.map(|label| std::mem::replace(&mut field.label, label.clone()));
             field.help = form.help.get(&field.name).or(field.help.as_ref()).cloned();
         }
         let by_default = (reads && action.then.is_none()).then(ResultFormat::default);

@@ -11,6 +11,7 @@ use whittle_store::Result;
 use super::{
     component::{Component, Drawing, Drawn},
     dataset::{Dataset, Feed},
+    drill::{Drill, Spot},
     grouping::{Aggregate, Axis, Grouping, Measure, Tally},
     period::Period,
     text::heading,
@@ -36,6 +37,7 @@ pub(super) struct Props {
     aggregate: Option<Aggregate>,
     weeks: Option<f64>,
     format: Option<Kind>,
+    link: Option<String>,
     empty: Option<String>,
 }
 
@@ -54,6 +56,8 @@ pub struct Heatmap {
     total: Value,
     #[serde(skip)]
     points: Vec<Object>,
+    #[serde(skip)]
+    spots: Vec<Spot>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -62,6 +66,7 @@ pub struct HeatmapDay {
     pub text: String,
     /// From 1 to 4, or 0 for a zero.
     pub shade: u8,
+    pub link: Option<String>,
 }
 
 impl Component for Props {
@@ -85,6 +90,7 @@ impl Component for Props {
             summary: self.empty.clone().unwrap_or_else(|| "Nothing yet.".into()),
             total: 0.into(),
             points: Vec::new(),
+            spots: Vec::new(),
         };
         let Some(dataset) = Dataset::new(&app.data, &self.feed)? else { return Ok(Node::Heatmap(map)) };
         let measure = Measure::new(&dataset, self.value.as_slice(), self.aggregate, self.format)?;
@@ -102,6 +108,7 @@ impl Component for Props {
         sizes.sort_by(f64::total_cmp);
         sizes.dedup();
         let mut total = Tally::default();
+        let mut drill = Drill::new(app, self.link.as_deref(), &dataset, &[&axis], None)?;
         for group in &groups {
             let (named, tally) = (&group.at[0], &group.tallies[0]);
             let Some(day) = named.key.as_str().and_then(kind::date).filter(|_| !tally.value.is_null()) else {
@@ -113,11 +120,13 @@ impl Component for Props {
                 label: named.label.clone(),
                 text,
                 shade: (rank * SHADES).div_ceil(sizes.len().max(1)) as u8,
+                link: drill.to(&[named]),
             });
             let point = [(self.date.clone(), named.key.clone()), (measure.names[0].clone(), tally.value.clone())];
             map.points.push(point.into_iter().collect());
             total = measure.aggregate.merge(total, tally);
         }
+        map.spots = drill.spots;
         if !total.value.is_null() {
             let days = if map.points.len() == 1 { "1 day".into() } else { format!("{} days", map.points.len()) };
             map.summary =
@@ -139,6 +148,10 @@ impl Drawn for Heatmap {
 
     fn points(&self) -> Option<Vec<Object>> {
         Some(self.points.clone())
+    }
+
+    fn spots(&self) -> &[Spot] {
+        &self.spots
     }
 
     fn value(&self) -> Option<Value> {

@@ -5,11 +5,13 @@ pub(crate) mod badge;
 pub(crate) mod board;
 pub(crate) mod calendar;
 pub(crate) mod cards;
+pub(crate) mod change;
 mod chart;
 pub(crate) mod checklist;
 mod component;
 mod dataset;
 mod detail;
+pub(crate) mod drill;
 mod element;
 pub(crate) mod filter;
 mod form;
@@ -18,12 +20,15 @@ pub(crate) mod heatmap;
 pub(crate) mod list;
 mod listing;
 mod money;
+mod namesakes;
 mod offered;
+mod own;
 pub(crate) mod period;
 pub(crate) mod pivot;
 pub(crate) mod progress;
 mod route;
 mod row_actions;
+mod suggest;
 mod table;
 mod text;
 pub(crate) mod timer;
@@ -53,8 +58,13 @@ use element::{Element, Stat};
 const MAX_COMPONENTS: usize = 2_000;
 
 impl Running {
+    /// With every component, whatever the person has hidden.
     pub fn render(&self, address: &str) -> Result<Page, Failure> {
         let (page, elements) = self.elements(address)?;
+        self.draw(&page, &elements)
+    }
+
+    fn draw(&self, page: &Drawing<'_>, elements: &[Element]) -> Result<Page, Failure> {
         let locale = self.locale();
         Ok(Page {
             title: page.route.title.clone(),
@@ -62,7 +72,8 @@ impl Running {
             currency: locale.currency.code().into(),
             locale: locale.tag(),
             week_start: locale.week_start().to_monday_one_offset() as u8,
-            children: self.nodes(&elements, &page)?,
+            children: self.nodes(elements, page)?,
+            views: Vec::new(),
         })
     }
 
@@ -84,7 +95,7 @@ impl Running {
         let (route, texts) = self.route(address)?;
         let parameters = self.parameters(route, texts)?;
         let reply = Session::run(self, Effect::Read, &route.name, parameters.clone().into())?;
-        let elements: Vec<Element> = serde_json::from_str(&reply).map_err(|error| {
+        let mut elements: Vec<Element> = serde_json::from_str(&reply).map_err(|error| {
             fault(format!("The page {} gave a component wrong props: {}.", route.path, without_place(&error)))
         })?;
         let all = Element::walk(&elements);
@@ -96,7 +107,9 @@ impl Running {
         if let Some(id) = all.iter().filter_map(|element| element.id()).find(|&id| !ids.insert(id)) {
             return Err(within(Some(id))(fault(format!("Two components have the id {id}. Give each its own.")).into()));
         }
-        Ok((Drawing { app: self, address, route, parameters }, elements))
+        let layout = self.data.layout(&route.path)?;
+        layout.iter().for_each(|kept| Element::take_layout(&mut elements, kept));
+        Ok((Drawing { app: self, address, route, parameters, layout }, elements))
     }
 
     fn nodes(&self, elements: &[Element], page: &Drawing<'_>) -> Result<Vec<Node>, Failure> {
@@ -106,13 +119,14 @@ impl Running {
     fn node(&self, element: &Element, page: &Drawing<'_>) -> Result<Node, Failure> {
         let id = element.id().map(str::to_owned);
         Ok(match element {
-            Element::Section { title, description, children, .. } => {
+            Element::Section { title, description, focus, children, .. } => {
                 let (title, description) = (title.clone(), description.clone());
-                Node::Section { id, title, description, children: self.nodes(children, page)? }
+                Node::Section { id, title, description, focus: *focus == Some(true), children: self.nodes(children, page)? }
             }
             Element::Row { children } => Node::Row { children: self.nodes(children, page)? },
-            Element::Reveal { label, children, .. } => {
-                Node::Reveal { id, label: label.clone(), children: self.nodes(children, page)? }
+            Element::Reveal { label, shortcut, children, .. } => {
+                let (label, shortcut) = (label.clone(), shortcut.clone());
+                Node::Reveal { id, label, shortcut, children: self.nodes(children, page)? }
             }
             Element::Dialog { label, title, children, .. } => {
                 Node::Dialog { id, label: label.clone(), title: title.clone(), children: self.nodes(children, page)? }
@@ -131,7 +145,7 @@ impl Running {
                 Node::Text { id, text: text.clone(), tone: *tone, large: *large == Some(true) }
             }
             Element::Markdown { text, .. } => Node::Markdown { id, text: text.clone() },
-            Element::Link { to, text, .. } => link(id, to.as_deref().unwrap_or_default(), text),
+            Element::Link { to, text, shortcut, .. } => link(id, to.as_deref().unwrap_or_default(), text, shortcut),
             Element::Button(button) => Node::Button {
                 id,
                 action: self.action(&button.text, button.run.clone(), Fields::Missing, &Object::new())?,
@@ -156,6 +170,7 @@ impl Running {
         Ok(Node::Stat {
             id: stat.id.clone(),
             label: stat.label.clone(),
+            change: change::Change::of(self, stat, &value, kind)?,
             value,
             text,
             hint: stat.hint.clone(),
@@ -165,10 +180,11 @@ impl Running {
 }
 
 /// An address may come from a row, so one that leads nowhere safe is shown as text.
-fn link(id: Option<String>, to: &str, text: &str) -> Node {
+fn link(id: Option<String>, to: &str, text: &str, shortcut: &Option<String>) -> Node {
     let label = if text.is_empty() { to } else { text }.to_owned();
     if ["/", "https://", "http://", "mailto:"].iter().any(|start| to.starts_with(start)) && !to.starts_with("//") {
-        Node::Link { id, label, to: to.to_owned() }
+        // A stray key must not send anything out of Whittle.
+        Node::Link { id, label, to: to.to_owned(), shortcut: shortcut.clone().filter(|_| to.starts_with('/')) }
     } else {
         Node::Text { id, text: label, tone: None, large: false }
     }

@@ -73,16 +73,20 @@ impl Period {
         }
     }
 
-    /// Every key from one to another, unless there are too many.
-    pub fn between(self, first: &str, last: &str) -> Option<Vec<String>> {
-        let start = |key: &str| match key.split_once("-Q") {
+    /// Of the period that a key names.
+    pub fn first_day(key: &str) -> Option<Date> {
+        match key.split_once("-Q") {
             Some((year, quarter)) => {
-                Date::new(year.parse().ok()?, quarter.parse::<i8>().ok()?.checked_mul(3)? - 2, 1).ok()
+                Date::new(year.parse().ok()?, quarter.parse::<i8>().ok()?.checked_sub(1)?.checked_mul(3)? + 1, 1).ok()
             }
             None => kind::date(format!("{key}-01-01").get(..10)?),
-        };
-        let last = start(last)?;
-        let starts = start(first)?.series(self.length()).take_while(|day| *day <= last).take(MAX_FILLED + 1);
+        }
+    }
+
+    /// Every key from one to another, unless there are too many.
+    pub fn between(self, first: &str, last: &str) -> Option<Vec<String>> {
+        let last = Self::first_day(last)?;
+        let starts = Self::first_day(first)?.series(self.length()).take_while(|day| *day <= last).take(MAX_FILLED + 1);
         Some(starts.map(|day| self.key(day)).collect::<Vec<_>>()).filter(|all| all.len() <= MAX_FILLED)
     }
 }

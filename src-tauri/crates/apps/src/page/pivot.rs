@@ -14,6 +14,7 @@ use whittle_store::Result;
 use super::{
     component::{Component, Drawing, Drawn},
     dataset::{Dataset, Feed},
+    drill::{Drill, Spot},
     grouping::{Aggregate, Axis, Group, Grouping, Measure, is_time},
     period::Period,
     text::{grid, heading},
@@ -28,6 +29,8 @@ use crate::{
 
 const MAX_ROWS: usize = 200;
 const MAX_COLUMNS: usize = 60;
+/// Over a longer time, the empty days would hide the others.
+const MAX_FILLED_DAYS: usize = 31;
 
 #[derive(Deserialize)]
 pub(super) struct Props {
@@ -41,6 +44,7 @@ pub(super) struct Props {
     aggregate: Option<Aggregate>,
     by: Option<Period>,
     format: Option<Kind>,
+    link: Option<String>,
     empty: Option<String>,
 }
 
@@ -53,6 +57,8 @@ pub struct Pivot {
     pub header: Vec<String>,
     pub lines: Vec<Vec<String>>,
     pub totals: Vec<String>,
+    /// If it has a link, where each cell leads: those of the header, and then of each line.
+    pub links: Vec<Vec<Option<String>>>,
     /// What is left out.
     pub note: Option<String>,
     pub empty: String,
@@ -60,6 +66,8 @@ pub struct Pivot {
     total: Value,
     #[serde(skip)]
     points: Vec<Object>,
+    #[serde(skip)]
+    spots: Vec<Spot>,
 }
 
 impl Props {
@@ -106,7 +114,7 @@ impl Props {
         let (cells, _) = cells.transpose()?.unwrap_or_default();
         pivot.total = fetch(&[], Vec::new(), 1)?.0.swap_remove(0).tallies.swap_remove(0).value;
 
-        let figure = |group: &Group| group.tallies[0].value.clone();
+        let figure = |group: &Group| group.tallies.first().map(|tally| tally.value.clone()).unwrap_or_default();
         let cells: HashMap<_, _> =
             cells.iter().map(|cell| ((&cell.at[0].key, &cell.at[1].key), figure(cell))).collect();
         let line = |name: &str, figures: &[Value]| -> Vec<String> {
@@ -118,12 +126,33 @@ impl Props {
             named => named.label.clone(),
         };
         let names: Vec<_> = across.iter().flat_map(|axis| columns.iter().map(|column| known(axis, column))).collect();
-        for row in &rows {
+        let figures = |row: &Group, columns: &[Group]| -> Vec<Value> {
             let cell = |column: &Group| cells.get(&(&row.at[0].key, &column.at[0].key)).cloned().unwrap_or_default();
-            let figures: Vec<_> = columns.iter().map(cell).chain([figure(row)]).collect();
-            pivot.lines.push(line(&row.at[0].label, &figures));
-            let figures = names.iter().cloned().chain(["total".into()]).zip(figures);
+            columns.iter().map(cell).chain([figure(row)]).collect()
+        };
+        for row in &rows {
+            let figures = names.iter().cloned().chain(["total".into()]).zip(figures(row, &columns));
             pivot.points.push([(self.row.clone(), known(&down, row).into())].into_iter().chain(figures).collect());
+        }
+        let columns = across.as_ref().map(|across| unbroken(across, &columns, MAX_COLUMNS)).unwrap_or_default();
+        let drawn = |row: &Group| line(&row.at[0].label, &figures(row, &columns));
+        let lines = unbroken(&down, &rows, MAX_ROWS);
+        pivot.lines = lines.iter().map(drawn).collect();
+        if self.link.is_some() {
+            let drill = |axes: &[&Axis<'_>], across| Drill::new(app, self.link.as_deref(), dataset, axes, across);
+            let mut sides = drill(&[&down], across.as_ref())?;
+            let mut tops = across.as_ref().map(|across| drill(&[across], Some(&down))).transpose()?;
+            let mut inner = across.as_ref().map(|across| drill(&[&down, across], None)).transpose()?;
+            let top = |column: &Group| tops.as_mut()?.to(&[&column.at[0]]);
+            pivot.links.push([None].into_iter().chain(columns.iter().map(top)).collect());
+            for row in &lines {
+                let cell = |column: &Group| {
+                    cells.get(&(&row.at[0].key, &column.at[0].key)).filter(|figure| !figure.is_null())?;
+                    inner.as_mut()?.to(&[&row.at[0], &column.at[0]])
+                };
+                pivot.links.push([sides.to(&[&row.at[0]])].into_iter().chain(columns.iter().map(cell)).collect());
+            }
+            pivot.spots = [Some(sides), tops, inner].into_iter().flatten().flat_map(|drill| drill.spots).collect();
         }
         let word = measure.aggregate.word();
         let labels = columns.iter().map(|column| column.at[0].label.clone());
@@ -139,6 +168,22 @@ impl Props {
         pivot.note = (!cut.is_empty()).then(|| format!("These are {notes}. The totals are of them all."));
         Ok(())
     }
+}
+
+/// The groups with the periods between them that have no rows, where all of those fit.
+fn unbroken(axis: &Axis<'_>, groups: &[Group], most: usize) -> Vec<Group> {
+    let keys: Vec<_> = groups.iter().filter_map(|group| group.at[0].key.as_str()).collect();
+    let every = axis.by.and_then(|period| {
+        let most = if period == Period::Day { MAX_FILLED_DAYS } else { most };
+        period.between(keys.first()?, keys.last()?).filter(|every| every.len() <= most)
+    });
+    let missing = every.into_iter().flatten().filter(|key| !keys.contains(&key.as_str()));
+    let mut all = groups.to_vec();
+    for key in missing {
+        let at = all.partition_point(|group| group.at[0].key.as_str().is_some_and(|other| other < key.as_str()));
+        all.insert(at, Group { at: vec![axis.named(key.into(), &Value::Null)], tallies: Vec::new() });
+    }
+    all
 }
 
 /// The test that a row is in one of these groups.
@@ -173,6 +218,10 @@ impl Drawn for Pivot {
 
     fn points(&self) -> Option<Vec<Object>> {
         Some(self.points.clone())
+    }
+
+    fn spots(&self) -> &[Spot] {
+        &self.spots
     }
 
     fn value(&self) -> Option<Value> {

@@ -2,8 +2,10 @@
 
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
+use whittle_gate::Effect;
 use whittle_store::{Code, Error, Result};
 
+use super::period::Period;
 use crate::{
     Kind,
     input::{self, Input, Inputs},
@@ -86,8 +88,10 @@ impl Running {
                 }
                 Kind::Text if each.fields.is_none() => Some(text.into()),
                 Kind::Date if kind::date(&text).is_some() => Some(text.into()),
-                // A month may be given without its day.
-                Kind::Date if input.period.is_some() && text.len() == 7 => Some(format!("{text}-01").into()),
+                // A month, quarter or year may be given as figures name it.
+                Kind::Date if text.len() <= 7 && Period::first_day(&text).is_some() => {
+                    Period::first_day(&text).map(|day| day.to_string().into())
+                }
                 _ => each.read(&name, &Typed::One(text), &self.locale())?,
             };
             // An address outlives the row that it was filtered by.
@@ -100,7 +104,7 @@ impl Running {
         }
         let mut valid = self.validate(&route.parameters, &given.into())?;
         for (name, input) in route.parameters.iter().filter(|(_, input)| input.period.is_some()) {
-            let start = self.settled(input, valid.get(name).cloned().unwrap_or_default());
+            let start = self.settled(input, valid.get(name).cloned().unwrap_or_default())?;
             valid.insert(name.clone(), start);
         }
         Ok(valid)
@@ -112,14 +116,24 @@ impl Running {
     }
 
     /// What the page gets for a valid value: for a period, its first day.
-    pub(super) fn settled(&self, input: &Input, value: Value) -> Value {
-        let Some(period) = input.period else { return value };
-        let day = value.as_str().and_then(kind::date).unwrap_or_else(|| self.data.now().date());
-        period.start(day, self.locale().week_start()).to_string().into()
+    pub(super) fn settled(&self, input: &Input, value: Value) -> Result<Value> {
+        let Some(period) = input.period else { return Ok(value) };
+        let value = match &input.opens {
+            Some(query) if value.is_null() => self.data.value(query, Effect::Read)?,
+            _ => value,
+        };
+        let (locale, text) = (self.locale(), plain(&value));
+        let day = match text.parse::<jiff::Timestamp>() {
+            _ if value.is_null() => self.data.now().date(),
+            Ok(moment) => locale.zone.to_datetime(moment).date(),
+            Err(_) => Period::first_day(&text)
+                .ok_or_else(|| fault(format!("A period's default is a date, such as max(day), but it gave {text}.")))?,
+        };
+        Ok(period.start(day, locale.week_start()).to_string().into())
     }
 
     /// What the page gets for a parameter that the address leaves out.
-    pub(super) fn default_of(&self, input: &Input) -> Value {
+    pub(super) fn default_of(&self, input: &Input) -> Result<Value> {
         self.settled(input, input.default.clone().unwrap_or_default())
     }
 }
@@ -146,6 +160,12 @@ pub(super) fn with_query(address: &str, changes: &Object) -> String {
 
 fn segments(path: &str) -> impl Iterator<Item = &str> {
     path.split('/').filter(|segment| !segment.is_empty())
+}
+
+/// The names that [`fill`] asks for.
+pub(super) fn placeholders(template: &str) -> impl Iterator<Item = &str> {
+    let pieces = template.split(['/', '=']).skip(1).filter_map(|piece| piece.strip_prefix(':'));
+    pieces.filter_map(|piece| piece.split(|c: char| !c.is_alphanumeric() && c != '_').next()).filter(|n| !n.is_empty())
 }
 
 /// Fills each `:name` that follows a `/` or `=` from the first of `sources` that has it.

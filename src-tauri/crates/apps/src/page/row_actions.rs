@@ -10,7 +10,7 @@ use super::{
     action::Fields,
     dataset::{self, Dataset, Feed, Selected, row_name},
     element::Run,
-    listing::{Lister, Through},
+    listing::{Lister, Listing, Through},
     route,
 };
 use crate::{
@@ -30,6 +30,9 @@ pub(super) struct RowAction {
     #[serde(default)]
     pub from: BTreeMap<String, String>,
     pub when: Option<String>,
+    /// What the fields of an `add` start with.
+    #[serde(default)]
+    pub initial: Object,
     #[serde(flatten)]
     pub run: Run,
 }
@@ -121,24 +124,50 @@ impl Lister<'_> {
 
     /// Adds a row that has the values in `settled`. None if the operation cannot be given them.
     pub fn create_with(&self, label: Option<&str>, settled: Object) -> Result<Option<Action>> {
+        self.listing.adding(self.app, self.edited.as_ref().map(|(table, _)| *table), label, settled)
+    }
+}
+
+impl Listing {
+    /// The Add of an empty array.
+    pub fn first_create(&self, app: &Running) -> Result<Option<Action>> {
+        let named = self.feed.table.as_ref().filter(|_| self.editable);
+        self.adding(app, named.map(|name| dataset::table(&app.data, name)).transpose()?, None, Object::new())
+    }
+
+    fn adding(
+        &self,
+        app: &Running,
+        edited: Option<&Table>,
+        label: Option<&str>,
+        settled: Object,
+    ) -> Result<Option<Action>> {
         let built_in = || {
-            let (table, _) = self.edited.as_ref()?;
+            let table = edited?;
             let create = Through::Operation(Verb::Create.name(&table.name));
-            create.action().filter(|_| self.app.release.manifest.offers(&table.name, Verb::Create))
+            create.action().filter(|_| app.release.manifest.offers(&table.name, Verb::Create))
         };
-        let action = match &self.listing.add {
+        let action = match &self.add {
             Some(Through::Switch(false)) => None,
             own => own.as_ref().and_then(Through::action).or_else(built_in),
         };
-        let Some(RowAction { label: own_label, mut run, .. }) = action else { return Ok(None) };
-        let inputs = &self.app.operation(run.run.as_deref().unwrap_or_default())?.inputs;
+        let Some(RowAction { label: own_label, mut run, initial, .. }) = action else { return Ok(None) };
+        if run.run.is_none() {
+            let table = edited.map(|table| &table.name).or(self.feed.table.as_ref());
+            let unknown = || fault("`add` needs to know what to add to. Give it `run`, or make the rows `editable`.");
+            run.run = Some(Verb::Create.name(table.ok_or_else(unknown)?));
+        }
+        let inputs = &app.operation(run.run.as_deref().unwrap_or_default())?.inputs;
+        initial.keys().try_for_each(|name| input::find(inputs, name).map(drop))?;
         let takes = |name: &String| input::find(inputs, name).is_ok();
         if !settled.keys().all(takes) {
             return Ok(None);
         }
-        run.input.extend(self.listing.feed.r#where.clone().into_iter().filter(|(name, _)| takes(name)).chain(settled));
+        run.input.extend(self.feed.r#where.clone().into_iter().filter(|(name, _)| takes(name)).chain(settled));
         let label = label.unwrap_or(if own_label.is_empty() { "Add" } else { &own_label });
-        self.app.action(label, run, Fields::All, &Object::new()).map(Some)
+        let mut action = app.action(label, run, Fields::All, &initial)?;
+        action.take_several_files();
+        Ok(Some(action))
     }
 }
 
@@ -148,26 +177,34 @@ pub(super) fn edited<'a>(app: &'a Running, dataset: &Dataset<'a>, feed: &Feed) -
         let place = |key: &Column| {
             let is_key = |column: &Selected<'_>| column.origin.is_some_and(|(_, stored)| std::ptr::eq(stored, key));
             let computed = || dataset.index(&key.name).ok().filter(|&at| dataset.columns[at].origin.is_none());
-            dataset.columns.iter().position(is_key).or_else(|| computed().filter(|_| feed.table.is_some()))
+            let own = dataset.index(&key.name).ok().filter(|&at| is_key(&dataset.columns[at]));
+            own.or_else(|| dataset.columns.iter().position(is_key))
+                .or_else(|| computed().filter(|_| feed.table.is_some()))
         };
         Some((table, table.keys().map(place).collect::<Option<_>>()?))
     };
-    if feed.table.is_none() && dataset.is_compound() {
-        return Err(fault(
-            "The rows of a union come from several places, so `editable` cannot tell which one to change.",
-        ));
-    }
     let found = match &feed.table {
         Some(name) => with_keys(dataset::table(&app.data, name)?),
-        None => dataset
-            .columns
-            .iter()
-            .filter_map(|column| column.origin.filter(|(_, stored)| stored.key))
-            .find_map(|(table, _)| with_keys(table)),
+        None => {
+            let keys =
+                dataset.columns.iter().filter_map(|column| Some((column, column.origin.filter(|(_, c)| c.key)?)));
+            // A key under another name, such as `parent_id`, is more likely that of a joined row.
+            let mut keys: Vec<_> = keys.collect();
+            keys.sort_by_key(|(column, (_, stored))| column.name != stored.name);
+            keys.into_iter().find_map(|(_, (table, _))| with_keys(table))
+        }
     };
-    found.ok_or_else(|| {
-        fault("`editable` needs the table's primary key among the columns. Select it, and name the `table`.")
-    })
+    match found {
+        Some((table, _)) if feed.table.is_none() && dataset.may_mix(table) => Err(fault(format!(
+            "The rows of a union come from several places, so `editable` cannot tell which one to change. \
+             If every one is a row of {0}, say so: table=\"{0}\".",
+            table.name
+        ))),
+        Some(found) => Ok(found),
+        None => {
+            Err(fault("`editable` needs the table's primary key among the columns. Select it, and name the `table`."))
+        }
+    }
 }
 
 fn cascade_warning(app: &Running, parent: &Table) -> String {

@@ -63,8 +63,8 @@ impl Props {
         let wrong =
             |_| fault(r#"`totals` lists columns to sum, or gives each "sum", "average", "min", "max" or "count"."#);
         let summed = |names: Vec<String>| names.into_iter().map(|name| (name, Aggregate::Sum)).collect();
-        let shown = || lister.shown.iter().map(|(_, column)| column);
-        let totals: BTreeMap<_, _> = match &self.totals {
+        let shown = || lister.usual();
+        let mut totals: BTreeMap<_, _> = match &self.totals {
             Value::Null | Value::Bool(false) => return Ok(BTreeMap::new()),
             Value::Bool(true) => {
                 let adds_up = |column: &&view::Column| matches!(column.kind, Kind::Money | Kind::Integer | Kind::Real);
@@ -77,6 +77,7 @@ impl Props {
             lister.dataset.index(name)?;
             return Err(fault(format!("`totals` has {name}, which does not show. Add it to `show`.")));
         }
+        totals.retain(|name, _| lister.shown.iter().any(|(_, column)| column.name == *name));
         Ok(totals)
     }
 }
@@ -92,6 +93,7 @@ impl Component for Props {
             id: listing.id.clone(),
             title: listing.title.clone(),
             columns: Vec::new(),
+            hidden: Vec::new(),
             arrangement: Arrangement::default(),
             first: Rows::default(),
             stored: None,
@@ -104,7 +106,10 @@ impl Component for Props {
             let stored = lister.edited.as_ref().map(|(table, _)| *table).or_else(named);
             table.stored = stored.or(lister.dataset.plain().map(|plain| plain.table)).map(|table| table.name.clone());
             (table.columns, table.first, table.create) = (lister.columns(), lister.window(&window)?, lister.create()?);
+            table.hidden = lister.hidden.iter().map(|(_, column)| column.clone()).collect();
             table.arrangement = window.arrangement;
+        } else {
+            table.create = listing.first_create(page.app)?;
         }
         Ok(Node::Table(table))
     }

@@ -82,8 +82,11 @@ impl Display for Node {
                 writeln!(f, "> {label}").and(all(f, children))
             }
             Self::Text { text, .. } | Self::Markdown { text, .. } => writeln!(f, "{text}"),
-            Self::Stat { label, text, hint: Some(hint), .. } => writeln!(f, "{label}: {text} ({hint})"),
-            Self::Stat { label, text, .. } => writeln!(f, "{label}: {text}"),
+            Self::Stat { label, text, change, hint, .. } => {
+                write!(f, "{label}: {text}")?;
+                change.iter().try_for_each(|change| write!(f, ", {change}"))?;
+                hint.iter().try_for_each(|hint| write!(f, " ({hint})")).and(writeln!(f))
+            }
             Self::Button { action, .. } => writeln!(f, "{}", button(action)),
             Self::Link { label, to, .. } => writeln!(f, "{label} <{to}>"),
             other => other.drawn().map_or(Ok(()), |drawn| drawn.fmt(f)),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::Object;
-use crate::Kind;
+use crate::{Kind, page::drill::Spot};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -29,6 +29,8 @@ pub struct Chart {
     /// What the labels are.
     pub heading: String,
     pub labels: Vec<String>,
+    /// Where each label leads, if the chart has a link.
+    pub links: Vec<Option<String>>,
     pub series: Vec<Series>,
     /// Of a pie, each label's part of the ring, if it has one.
     pub shares: Vec<Option<f64>>,
@@ -41,6 +43,8 @@ pub struct Chart {
     /// The raw values, for examples.
     #[serde(skip)]
     pub points: Vec<Object>,
+    #[serde(skip)]
+    pub spots: Vec<Spot>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -49,6 +53,8 @@ pub struct Series {
     /// One for each label. Money is in whole units here, to be drawn and not added up.
     pub values: Vec<Option<f64>>,
     pub texts: Vec<String>,
+    /// Where each value leads, if a column splits a chart that has a link.
+    pub links: Vec<Option<String>>,
 }
 
 /// Where each label's point lies along the x axis. Its height is in the one series that has a value for it.

@@ -53,6 +53,14 @@ pub struct FormField {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[ts(optional)]
     pub suggests: Option<String>,
+    /// What the operation's refusals call it, where the form has given it another label.
+    #[serde(rename = "usualLabel", skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub usual_label: Option<String>,
+    /// Several files may be chosen, and the action then runs once for each.
+    #[serde(rename = "rowEach", skip_serializing_if = "Option::is_none")]
+    #[ts(optional)]
+    pub row_each: Option<bool>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]

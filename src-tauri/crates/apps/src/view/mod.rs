@@ -30,6 +30,8 @@ pub struct Page {
     /// The day that the person's week begins on: 1 is Monday and 7 Sunday.
     pub week_start: u8,
     pub children: Vec<Node>,
+    /// The person's, of its tables and filters.
+    pub views: Vec<crate::layout::SavedView>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -48,6 +50,8 @@ pub enum Node {
         id: Option<String>,
         title: Option<String>,
         description: Option<String>,
+        /// Drawn as one large card, with everything centred.
+        focus: bool,
         children: Vec<Node>,
     },
     /// Side by side, wrapping when narrow.
@@ -62,6 +66,7 @@ pub enum Node {
     Reveal {
         id: Option<String>,
         label: String,
+        shortcut: Option<String>,
         children: Vec<Node>,
     },
     /// A button that opens its children over the page.
@@ -86,6 +91,7 @@ pub enum Node {
         label: String,
         value: Value,
         text: String,
+        change: Option<crate::page::change::Change>,
         hint: Option<String>,
         tone: Option<Tone>,
     },
@@ -101,6 +107,7 @@ pub enum Node {
         id: Option<String>,
         label: String,
         to: String,
+        shortcut: Option<String>,
     },
     Chart(Chart),
     List(List),

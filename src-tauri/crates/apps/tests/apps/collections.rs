@@ -232,3 +232,15 @@ fn an_evening_that_ends_at_midnight_takes_one_day() {
     let world = world(&format!(r#"<Calendar id="it" query={{sql`{query}`}} date="starts" end="ends" />"#));
     assert_eq!(first(&world).to_string(), "2027-03-05: Party\n");
 }
+
+#[test]
+fn an_entry_moved_into_the_hour_that_spring_skips_keeps_its_length() {
+    let code = r#"import { Calendar } from "whittle";
+        export const home = page("/", "Shifts", () => <Calendar id="c" table="shifts" date="starts" end="ends" editable />);"#;
+    let world = World::with_app("create table shifts (id integer primary key, starts datetime, ends datetime)", code);
+    let row = json!({ "starts": "2027-03-10T07:30:00Z", "ends": "2027-03-10T08:15:00Z" });
+    let row = world.call("shifts.create", row).unwrap();
+    let moved = world.apps.move_action(PERSON, &world.id, "/", "c", row.as_object().unwrap(), &json!("2027-03-14"));
+    let input = moved.unwrap().input;
+    assert_eq!([&input["starts"], &input["ends"]], ["2027-03-14T07:30:00Z", "2027-03-14T08:15:00Z"]);
+}

@@ -246,3 +246,60 @@ fn a_computed_column_is_left_out_and_named() {
     assert_eq!(paste("b\t9", 0).unwrap().skipped, ["Twice"]);
     assert_eq!(paste("9", 1).unwrap_err().message, "Twice cannot be changed this way.");
 }
+
+#[test]
+fn a_tag_with_a_comma_is_pasted_as_one() {
+    let schema = format!(
+        "{SCHEMA} create table tags (id integer primary key, name text not null);
+         create table cost_tags (cost_id integer references costs, tag_id integer references tags,
+           primary key (cost_id, tag_id));"
+    );
+    let world = World::with_app(&schema, CODE);
+    world.call("costs.create", json!({ "item": "Book", "tags": ["Le Guin, Ursula", "Gift"] })).unwrap();
+    world.call("costs.create", json!({ "item": "Another" })).unwrap();
+    let copied = table(&world, "/").first.rows[0].cells[6].clone();
+    paste(&world, &copied, Some([1, 6, 1, 1])).unwrap();
+    assert_eq!(world.call("costs.get", json!({ "id": 2 })).unwrap()["tags"], json!(["Gift", "Le Guin, Ursula"]));
+}
+
+#[test]
+fn an_empty_array_still_takes_its_first_rows() {
+    let code = r#"import { Board, Calendar, Cards, Checklist, List } from "whittle";
+        export const home = page("/", "Costs", () => <>
+          <Table id="costs" rows={[]} add="costs.create" /> <List id="a" rows={[]} table="costs" editable />
+          <Cards id="b" rows={[]} add="costs.create" /> <Board id="c" rows={[]} group="kind" add="costs.create" />
+          <Checklist id="d" rows={[]} done="paid" add="costs.create" />
+          <Calendar id="e" rows={[]} date="day" add="costs.create" /></>);"#;
+    let world = World::with_app(SCHEMA, code);
+    let nodes = json!(world.apps.page(PERSON, &world.id, "/").unwrap().children);
+    let adds = nodes.as_array().unwrap().iter().filter(|node| node["create"]["operation"] == "costs.create");
+    assert_eq!((adds.count(), &nodes[5]["typed"][0]), (6, &json!("01/03/2027")));
+    assert_eq!(paste(&world, "Tea\nJam", None).unwrap().added, 2);
+}
+
+#[test]
+fn what_a_cell_shows_is_read_back_in_any_locale() {
+    let schema = "create table costs (id integer primary key, day date, at datetime, amount money, n integer, x real)";
+    let world = World::with_app(
+        schema,
+        r#"export const home = page("/", "", () => <Table id="costs" table="costs" editable />);"#,
+    );
+    let row =
+        json!({ "day": "2027-02-03", "at": "2027-07-04T21:30:00Z", "amount": -123456, "n": 12345, "x": -12345.678 });
+    world.call("costs.create", row).unwrap();
+    let mut wrong = Vec::new();
+    for tag in ["de-DE", "de-CH", "en-US", "fr-FR", "es-ES", "pt-BR", "sv-SE", "ru-RU", "ja-JP", "ko-KR", "ar-EG"] {
+        world.apps.set_locale(Some(&tag.to_owned().try_into().unwrap())).unwrap();
+        let before = world.select("select * from costs");
+        for (column, cell) in table(&world, "/").first.rows[0].cells.iter().enumerate() {
+            let pasted = paste(&world, cell, Some([0, column as u32, 1, 1]));
+            if pasted.is_err() || world.select("select * from costs") != before {
+                wrong.push(format!("{tag} {cell:?} {}", pasted.is_ok()));
+            }
+            if world.select("select * from costs") != before {
+                world.apps.undo(PERSON, &world.id).unwrap();
+            }
+        }
+    }
+    assert!(wrong.is_empty(), "{wrong:#?}");
+}

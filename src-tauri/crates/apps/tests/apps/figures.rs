@@ -95,11 +95,11 @@ fn a_scatter_chart_names_its_points_and_samples_past_its_cap() {
 fn a_pivots_totals_are_averages_of_rows_and_not_of_cells() {
     let pivot = &drawn(&showing(
         COSTS,
-        "<Pivot id='p' table='costs' row='shop_id' column='day' value='amount' aggregate='avg' />",
+        "<Pivot id='p' table='costs' row='shop_id' column='day' by='quarter' value='amount' aggregate='avg' />",
     ))[0];
-    assert_eq!(pivot["header"], json!(["Shop", "Aug 2026", "Jan 2027", "Mar 2027", "Average"]));
-    assert_eq!(pivot["lines"], json!([["Émile", "", "", "€10.00", "€10.00"], ["Zed", "€1.00", "€4.00", "", "€3.00"]]));
-    assert_eq!(pivot["totals"], json!(["Average", "€1.00", "€4.00", "€10.00", "€4.75"]));
+    assert_eq!(pivot["header"], json!(["Shop", "Q3 2026", "Q4 2026", "Q1 2027", "Average"]));
+    assert_eq!(pivot["lines"], json!([["Émile", "", "", "€10.00", "€10.00"], ["Zed", "€1.00", "", "€4.00", "€3.00"]]));
+    assert_eq!(pivot["totals"], json!(["Average", "€1.00", "", "€6.00", "€4.75"]));
 }
 
 #[test]
@@ -115,7 +115,7 @@ fn a_heatmap_ends_on_the_persons_today() {
     let maps = "<Heatmap id='a' table='costs' date='at' weeks={2} /><Heatmap id='b' table='costs' date='day' value='amount' weeks={12} />";
     let maps = drawn(&showing(COSTS, maps));
     assert_eq!(maps[0]["first"], "2027-03-01");
-    assert_eq!(maps[0]["days"].as_array().unwrap()[12..], [json!({ "label": "13 Mar 2027", "text": "1", "shade": 4 })]);
+    assert_eq!(maps[0]["days"].as_array().unwrap()[12..], [json!({ "label": "13 Mar 2027", "text": "1", "shade": 4, "link": null })]);
     assert_eq!(maps[1]["summary"], "Total €18.00 over 3 days");
 }
 
@@ -233,4 +233,27 @@ fn a_line_over_dates_is_spaced_by_time() {
     let line = chart(COSTS, "type='line' x='day' y='amount' series='size'");
     let gaps: Vec<_> = line.moments.windows(2).map(|pair| (pair[1] - pair[0]) / 86_400_000.0).collect();
     assert_eq!(gaps, [127.0, 1.0, 66.0]);
+}
+
+#[test]
+fn a_pivot_shows_the_periods_between_that_have_no_rows() {
+    let pivot = |props: &str| drawn(&showing(COSTS, &format!(r#"<Pivot id="p" table="costs" {props} />"#)))[0].take();
+    let across = pivot(r#"row="what" column="day" by="quarter""#);
+    assert_eq!(across["header"], json!(["What", "Q3 2026", "Q4 2026", "Q1 2027", "Total"]));
+    assert_eq!(
+        [&across["lines"][1], &across["totals"]],
+        [&json!(["Tea", "1", "", "2", "3"]), &json!(["Total", "1", "", "3", "4"])]
+    );
+    assert_eq!(
+        pivot(r#"row="day" by="quarter""#)["lines"],
+        json!([["Q3 2026", "1"], ["Q4 2026", ""], ["Q1 2027", "3"]])
+    );
+    assert_eq!(pivot(r#"row="day""#)["lines"][1][0], "Sept 2026");
+    assert_eq!(pivot(r#"row="day" by="day""#)["lines"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn blank_and_missing_are_one_part_of_a_chart() {
+    let pie = chart("insert into costs (what) values (''), (null), ('Tea')", "type='pie' x='what'");
+    assert_eq!(pie.labels, ["None", "Tea"]);
 }

@@ -199,3 +199,78 @@ fn a_wrong_group_or_total_fails_the_check_with_no_rows() {
         assert_has(world.apps.check(&source(schema, &page(&format!(r#"table="costs" {props}"#)))), message);
     }
 }
+
+#[test]
+fn codes_that_differ_by_leading_zeros_are_different_groups() {
+    let world = showing(r#"table="costs" where={{ amount: 1 }} group="what""#);
+    for what in ["7", "007", "7", "07", "10"] {
+        world.call("costs.create", json!({ "what": what, "amount": 1 })).unwrap();
+    }
+    let groups = rows(&world, json!({ "group": { "column": "what" } })).groups;
+    let groups: Vec<_> = groups.iter().map(|group| (group.label.as_str(), group.count)).collect();
+    assert_eq!(groups, [("7", 2), ("007", 1), ("07", 1), ("10", 1)]);
+}
+
+#[test]
+fn edits_go_to_the_row_itself_and_not_to_one_that_is_joined() {
+    let first = |query: &str| rows(&showing(&format!("editable query={{sql`{query}`}}")), json!({})).rows.remove(0);
+    let tree = "with recursive n(i) as (select 2 union all select i + 1 from n where i < 3)";
+    for query in [
+        "select p.id as payer, c.id, c.what from costs c join people p on p.id = c.person_id where c.id = 2".into(),
+        "select b.id as before, c.id, c.what from costs c join costs b on b.id = c.id - 1 order by c.id".into(),
+        format!("{tree} select c.*, i from n join costs c on c.id = i order by i"),
+        format!("{tree} select id, what from costs where id in n order by id"),
+    ] {
+        let row = first(&query);
+        let delete = row.delete.unwrap();
+        assert_eq!((delete.operation.as_str(), &delete.input["id"]), ("costs.delete", &json!(2)), "{query}");
+        assert_eq!(row.values["tags"], json!(["Food", "Home"]), "{query}");
+    }
+}
+
+#[test]
+fn keys_that_come_through_a_union_are_edited_only_when_the_table_is_named() {
+    let mixed = "select id from people union all select id from costs";
+    for query in [
+        format!("select * from ({mixed})"),
+        format!("with m as ({mixed}) select m.id, c.what from m, costs c"),
+        "with costs as (select id from people union all select id from main.costs) select id from costs".into(),
+    ] {
+        let source = source(SCHEMA, &page(&format!("editable query={{sql`{query}`}}")));
+        let whittle_apps::Installed::Failed { report } = World::empty().install(&source, true).unwrap() else {
+            panic!("{query}")
+        };
+        assert_has(report, r#"say so: table=""#);
+    }
+}
+
+#[test]
+fn what_can_only_be_an_amount_shows_as_one() {
+    let amounts = [
+        "amount * 2",
+        "-c.id * amount / 1.5",
+        "round(avg(amount), 0)",
+        "sum(amount) / count(*)",
+        "sum(case when paid and id > 0 then amount else 0 end)",
+        "sum(amount) filter (where paid) - min(iif(paid, amount, null))",
+        "sum(amount) over (order by id)",
+        "cast(coalesce((select sum(amount) from costs where id < 3), 0) as integer)",
+    ];
+    let others = [
+        "amount / 100.0",
+        "amount * 0.01",
+        "amount * 1.0 / (select max(amount) from costs)",
+        "100.0 * amount / id",
+        "amount + id",
+        "amount > 0",
+        "sum(case when amount > 0 then 1 else 0 end)",
+        "count(amount)",
+        "(amount) || (amount)",
+    ];
+    let columns: Vec<_> =
+        amounts.iter().chain(&others).enumerate().map(|(at, sql)| format!("{sql} as c{at}")).collect();
+    let world = showing(&format!("query={{sql`select {} from costs c where id = 1`}}", columns.join(", ")));
+    for (sql, cell) in amounts.iter().chain(&others).zip(&rows(&world, json!({})).rows[0].cells) {
+        assert_eq!(cell.contains('€'), amounts.contains(sql), "{sql} shows {cell}");
+    }
+}

@@ -16,6 +16,9 @@ const OTHER: &str = "Other";
 
 pub(super) struct Layout {
     pub labels: Vec<String>,
+    /// What each label stands for, and each series that a column made. Null for "Other".
+    pub keys: Vec<Value>,
+    pub parts: Vec<Value>,
     /// Each has a name, and a figure for every label.
     pub series: Vec<(String, Vec<Tally>)>,
     /// Where each key is among the labels, as they first were.
@@ -30,14 +33,15 @@ impl Layout {
             let keys = period.between(&plain(&groups.first()?.at[0].key), &plain(&groups.last()?.at[0].key))?;
             Some(keys.into_iter().map(move |key| Named { label: period.label(&key, locale), key: key.into() }))
         });
-        let (mut labels, mut places) = (Vec::new(), HashMap::new());
+        let (mut labels, mut keys, mut places) = (Vec::new(), Vec::new(), HashMap::new());
         for Named { key, label } in every.into_iter().flatten().chain(groups.iter().map(|group| group.at[0].clone())) {
-            places.entry(key).or_insert_with(|| {
+            places.entry(key.clone()).or_insert_with(|| {
+                keys.push(key);
                 labels.push(label);
                 labels.len() - 1
             });
         }
-        Self { labels, series: Vec::new(), places, aggregate }
+        Self { labels, keys, parts: Vec::new(), series: Vec::new(), places, aggregate }
     }
 
     /// One series for each measured column.
@@ -61,6 +65,11 @@ impl Layout {
     ) {
         let sized = groups.iter().map(|group| (&group.at[1], group.tallies[0].number().abs()));
         let (names, places) = split(sized, axis, names, most, locale);
+        let only = |at: usize| match places.iter().filter(|(_, place)| **place == at).collect::<Vec<_>>()[..] {
+            [(key, _)] => key.clone(),
+            _ => Value::Null,
+        };
+        self.parts = (0..names.len()).map(only).collect();
         self.begin(names);
         for group in groups {
             let tally = &mut self.series[places[&group.at[1].key]].1[self.places[&group.at[0].key]];
@@ -81,6 +90,7 @@ impl Layout {
 
     fn keep(&mut self, order: &[usize]) {
         self.labels = order.iter().map(|&at| self.labels[at].clone()).collect();
+        self.keys = order.iter().map(|&at| self.keys[at].clone()).collect();
         for (_, tallies) in &mut self.series {
             *tallies = order.iter().map(|&at| tallies[at].clone()).collect();
         }
@@ -102,6 +112,7 @@ impl Layout {
         kept.sort_unstable();
         kept.push(self.labels.len());
         self.labels.push(OTHER.into());
+        self.keys.push(Value::Null);
         for (_, tallies) in &mut self.series {
             tallies.push(rest.iter().fold(Tally::default(), |other, &at| self.aggregate.merge(other, &tallies[at])));
         }

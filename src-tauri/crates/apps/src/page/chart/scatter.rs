@@ -11,11 +11,12 @@ use crate::{
     locale::Locale,
     page::{
         dataset::Dataset,
+        drill::{self, Spot},
         grouping::{Axis, Measure, is_quantity, is_time},
     },
     problem::fault,
     running::Running,
-    view::{Chart, Scatter},
+    view::{Chart, Object, Scatter},
 };
 
 /// Past this, rows are sampled evenly along the x axis.
@@ -41,8 +42,10 @@ pub(super) fn fill(app: &Running, props: &Props, dataset: &Dataset<'_>, chart: &
     let named = |axis: &Option<Axis<'_>>| {
         axis.as_ref().map_or("null, null".into(), |axis| format!("{}, {}", axis.column.alias, axis.column.visible()))
     };
+    let linked = drill::columns(app, props.link.as_deref(), dataset)?;
+    let aliases: String = linked.iter().map(|(_, alias)| format!(", {alias}")).collect();
     let select = format!(
-        "select {x_alias}, {y_alias}, {}, {}
+        "select {x_alias}, {y_alias}, {}, {}{aliases}
          from (select *, row_number() over (order by {x_alias}) - 1 as place {from}) shown
          where place * {MAX_DOTS} % {} < {MAX_DOTS} order by place",
         named(&label),
@@ -86,6 +89,15 @@ pub(super) fn fill(app: &Running, props: &Props, dataset: &Dataset<'_>, chart: &
             .collect()
     };
     chart.points = rows.iter().enumerate().map(point).collect();
+    if let Some(link) = &props.link {
+        for (row, label) in rows.iter().zip(&chart.labels) {
+            let values = linked.iter().map(|(name, _)| name.clone()).zip(row[6..].iter().cloned());
+            let values: Object = values.filter(|(_, value)| !value.is_null()).collect();
+            let to = drill::address(app, link, &values);
+            chart.spots.extend(to.clone().map(|to| Spot { names: vec![label.clone()], values, to }));
+            chart.links.push(to);
+        }
+    }
     chart.scatter = Some(Scatter { kind: x.kind, x: across, y_name: props.name(y_name), labelled: label.is_some() });
     let show = |count: u64| locale.show(&count.into(), Kind::Integer);
     chart.note = (all > MAX_DOTS).then(|| format!("An even sample of {} of the {} points.", show(MAX_DOTS), show(all)));

@@ -124,7 +124,11 @@ pub(in crate::page) struct Keys(HashMap<String, usize>);
 
 impl Listing {
     /// All that there is to say of an empty array.
-    pub fn bare(&self) -> Collection {
+    pub fn bare(&self, app: &Running) -> Result<Collection> {
+        Ok(Collection { create: self.first_create(app)?, ..self.titled() })
+    }
+
+    fn titled(&self) -> Collection {
         Collection {
             id: self.id.clone(),
             title: self.title.clone(),
@@ -144,6 +148,7 @@ impl Lister<'_> {
             None => self.listing.show.is_none() && self.dataset.declared(at) == Some(Kind::Image),
         };
         let image = image.map(|name| self.dataset.index(name)).transpose()?.or_else(|| (0..all.len()).find(is_image));
+        let image = image.filter(|at| !self.usual.contains(at) || self.hidden.iter().all(|(hidden, _)| hidden != at));
         let free: Vec<_> = (0..self.shown.len())
             .filter(|&place| !apart.iter().chain(&image).any(|&at| at == self.shown[place].0))
             .collect();
@@ -164,13 +169,17 @@ impl Lister<'_> {
         let mut columns = self.columns();
         columns.iter_mut().enumerate().for_each(|(place, column)| column.lead = place == lead);
         let is_brief = |&place: &usize| place != lead && (is_chosen || columns[place].kind != Kind::Markdown);
-        let details = free.into_iter().filter(is_brief).take(if is_chosen { usize::MAX } else { USUAL_DETAILS });
+        // One that the person has added always has room.
+        let has_room = |&(count, place): &(usize, usize)| {
+            is_chosen || count < USUAL_DETAILS || !self.usual.contains(&self.shown[place].0)
+        };
+        let details = free.into_iter().filter(is_brief).enumerate().filter(has_room).map(|(_, place)| place);
         Ok(Collection {
             details: details.collect(),
             image: image.map(|at| all[at].name.clone()),
             create: self.create()?,
             columns,
-            ..self.listing.bare()
+            ..self.listing.titled()
         })
     }
 

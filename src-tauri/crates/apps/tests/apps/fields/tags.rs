@@ -138,3 +138,22 @@ fn the_field_does_nothing_that_app_toml_turns_off() {
     assert_has(with_off("tags"), "None of the tags is called");
     assert_has(with_off("book_tags"), "no input called tags");
 }
+
+#[test]
+fn changing_only_the_tags_is_a_change_of_the_row() {
+    let world = World::with_app(&BOOKS.replace("notes markdown text", "updated_at datetime"), "");
+    let made = add(&world, "Emma", json!(["Classic"]))["updated_at"].take();
+    world.clock.advance(jiff::SignedDuration::from_hours(1));
+    let stamp = |tags| world.call("books.update", json!({ "id": 1, "tags": tags })).unwrap()["updated_at"].take();
+    assert_eq!(stamp(json!(["classic"])), made);
+    assert_eq!(stamp(json!(["Long"])), "2027-03-14T04:30:00Z");
+}
+
+#[test]
+fn a_relabelled_field_knows_what_its_refusals_call_it() {
+    let code = r#"export const home = page("/", "", () => <Form id="f" table="books" labels={{ title: "Book" }} />);"#;
+    let world = World::with_app(BOOKS, code);
+    let title = &json!(world.apps.page(PERSON, &world.id, "/").unwrap().children)[0]["action"]["fields"][0];
+    assert_eq!([&title["label"], &title["usualLabel"]], ["Book", "Title"]);
+    assert_eq!(world.call("books.create", json!({})).unwrap_err().message, "Title is required.");
+}
