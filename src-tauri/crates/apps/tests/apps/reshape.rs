@@ -212,7 +212,7 @@ fn choices_change_with_their_rows_and_the_table_keeps_everything_else() {
     assert_has(source.get("SPEC.md").unwrap(), "stage (It's `on` / Done / Lost)");
     let seen = activate(&world);
     let lost: Vec<_> = seen.impact.tables.iter().flat_map(|table| &table.lost_rules).collect();
-    assert_eq!(lost, ["stage in ('Open', 'Waiting', 'Done', 'Lost')"]);
+    assert_eq!(lost, [r#""Open" is a choice of stage"#, r#""Waiting" is a choice of stage"#]);
     assert!(seen.comparison.unproven_conversions.is_empty());
 
     assert_eq!(world.call("jobs.create", json!({ "name": "Next" })).unwrap()["id"], 4);

@@ -56,10 +56,9 @@ pub(super) fn find_lost(before: &Data, after: &Data, pairs: &mut [Compared]) -> 
             let mut its_columns =
                 pair.names.iter().filter(|(old, _)| rule.words.contains(&old.to_lowercase())).peekable();
             let went_with_its_column = its_columns.peek().is_some() && its_columns.all(|(_, new)| new.is_none());
-            if !kept.iter().any(is_kept)
-                && (rule.is_trigger || !(went_with_its_column || only_gained_choices(&rule, old, new, pair)))
-            {
-                pair.impact.lost_rules.push(rule.described);
+            if !kept.iter().any(is_kept) && (rule.is_trigger || !went_with_its_column) {
+                let lost = lost_choices(&rule, old, new, pair).filter(|_| !rule.is_trigger);
+                pair.impact.lost_rules.extend(lost.unwrap_or_else(|| vec![rule.described]));
             }
         }
     }
@@ -78,12 +77,10 @@ pub(super) fn lost_from_views(before: &Data, after: &Data) -> Result<Vec<(String
     Ok(triggers(before)?.into_iter().filter(|trigger| !kept.contains(trigger)).collect())
 }
 
-/// Offering one more choice loses nothing.
-fn only_gained_choices(rule: &Rule, old: &Table, new: &Table, pair: &Compared) -> bool {
-    pair.names.iter().any(|(was, now)| {
-        let (Some(was), Some(now)) = (old.column(was), now.as_deref().and_then(|now| new.column(now))) else {
-            return false;
-        };
+/// Where one list of choices gives way to another, only the choices that went are lost.
+fn lost_choices(rule: &Rule, old: &Table, new: &Table, pair: &Compared) -> Option<Vec<String>> {
+    pair.names.iter().find_map(|(was, now)| {
+        let (was, now) = (old.column(was)?, new.column(now.as_deref()?)?);
         let name = was.name.to_lowercase();
         let listed = rule
             .words
@@ -92,7 +89,9 @@ fn only_gained_choices(rule: &Rule, old: &Table, new: &Table, pair: &Compared) -
         let is_its_list = rule.words.get(1) == Some(&name)
             && rule.words.contains(&"in".to_owned())
             && listed.count() == was.choices.len();
-        is_its_list && !was.choices.is_empty() && was.choices.iter().all(|choice| now.choices.contains(choice))
+        let gone = was.choices.iter().filter(|choice| !now.choices.contains(choice));
+        (is_its_list && !was.choices.is_empty() && !now.choices.is_empty())
+            .then(|| gone.map(|choice| format!("{choice} is a choice of {}", was.name)).collect())
     })
 }
 
