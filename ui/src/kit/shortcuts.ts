@@ -40,7 +40,9 @@ export function spell(shortcut: string, mac = onMac()): string {
 /** Whether the focused element has its own use for this key. */
 function isTaken({ target, key, ctrlKey, metaKey }: KeyboardEvent): boolean {
   if (!(target instanceof Element) || ctrlKey || metaKey) return false;
-  const presses = (key === "Enter" || key === " ") && target.matches("button, a, summary, input");
+  const presses =
+    ((key === "Enter" || key === " ") && target.matches("button, summary, input")) ||
+    (key === "Enter" && target.matches("a"));
   return presses || target.matches("input:not([type=checkbox]), textarea, select");
 }
 
@@ -48,7 +50,8 @@ export function listenForShortcuts() {
   window.addEventListener("keydown", (event) => {
     if (event.defaultPrevented || event.repeat || event.isComposing || isTaken(event)) return;
     const focused = document.activeElement;
-    const scope = focused?.closest("dialog, [role=dialog], [role=menu]") ?? document.querySelector("dialog[open]") ?? document;
+    const scope =
+      focused?.closest("dialog, [role=dialog], [role=menu]") ?? document.querySelector("dialog[open]") ?? document;
     // Where several forms have the shortcut, it is meant for the one being filled in.
     const control = [focused?.closest("form"), scope]
       .flatMap((within) => [...(within?.querySelectorAll<HTMLElement>("[data-shortcut]") ?? [])])

@@ -4,7 +4,7 @@ import { ArrowUpRight, Paperclip } from "lucide-react";
 import type { ComponentProps, ReactNode } from "react";
 import type { Action } from "../api/bindings";
 import { useCommand } from "../api/hooks";
-import { Button } from "../kit/Button";
+import { Button, Keys } from "../kit/Button";
 import { toast } from "../kit/toast";
 import { pageOf } from "../shell/navigation";
 import { address } from "../shell/place";
@@ -26,15 +26,21 @@ export function ActionButton({ action, ...rest }: { action: Action } & Component
   );
 }
 
-type LinkProps = { to: string; tabIndex?: number; className?: string; children: ReactNode };
+type LinkProps = { to: string; tabIndex?: number; className?: string; shortcut?: string | null; children: ReactNode };
 
-export function PageLink({ to, tabIndex, className = "", children }: LinkProps) {
+export function PageLink({ to, tabIndex, className = "", shortcut, children }: LinkProps) {
   const { target } = usePage();
   const open = useCommand("open_link", { says: "Opened outside Whittle" });
   if (to.startsWith("/")) {
     return (
-      <a className={`link ${className}`} tabIndex={tabIndex} href={address(pageOf(target, to))}>
+      <a
+        className={`link ${className}`}
+        tabIndex={tabIndex}
+        href={address(pageOf(target, to))}
+        data-shortcut={shortcut ?? undefined}
+      >
         {children}
+        {shortcut && <Keys shortcut={shortcut} />}
       </a>
     );
   }

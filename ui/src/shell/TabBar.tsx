@@ -1,6 +1,7 @@
 // Back and forward, a tab for each open item, and the way into the palette.
 
 import { ArrowLeft, ArrowRight, PanelLeft, Search, X } from "lucide-react";
+import { useEffect, useRef } from "react";
 import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { Button, IconButton } from "../kit/Button";
@@ -27,7 +28,14 @@ export function TabBar({ place }: { place: Place }) {
         ))}
       </nav>
       {"app" in place && <AppTools place={place} />}
-      <Button look="quiet" icon={Search} shortcut="mod+k" aria-label="Commands" onClick={() => paletteOpen.set(true)}>
+      <Button
+        look="quiet"
+        icon={Search}
+        shortcut="mod+k"
+        aria-label="Commands"
+        title="Commands"
+        onClick={() => paletteOpen.set(true)}
+      >
         Commands
       </Button>
     </header>
@@ -36,12 +44,16 @@ export function TabBar({ place }: { place: Place }) {
 
 function Tab({ place, current }: { place: Place; current: boolean }) {
   const { title, icon } = useLabel(place);
+  const box = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (current) box.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }, [current]);
   const closeOnMiddleClick = (event: React.MouseEvent) => {
     event.preventDefault();
     if (event.button === 1) closeTab(place);
   };
   return (
-    <div className="tab">
+    <div ref={box} className="tab">
       <a
         href={address(place)}
         title={title}

@@ -71,6 +71,7 @@ impl Running {
                     let known = suggest(&table, self.data.schema.table_names());
                     fault(format!("{name} has z.ref(\"{table}\"), which is not a table with a single key. {known}"))
                 })?;
+                input.suggests.as_deref().map(|from| self.suggested(from)).transpose()?;
             }
             let description = definition.title.clone();
             match (&definition.path, definition.effect) {

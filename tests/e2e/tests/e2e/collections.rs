@@ -58,3 +58,36 @@ fn a_card_is_carried_by_keyboard_goes_back_when_refused_and_moves_by_its_menu() 
     window.wait_for("button", "Globex");
     assert_eq!(stored("count(*)"), json!(2));
 }
+
+const FLASHCARD: &str = r#"import { page, Checklist, Link, Reveal, Section, Text } from "whittle";
+
+export const home = page("/", "Study", () => (
+  <Section focus title="What does this mean?">
+    <Text large>o queijo</Text>
+    <Reveal label="Show meaning" shortcut="space"><Text>cheese</Text></Reveal>
+    <Link to="/calls" shortcut="c">Go on</Link>
+  </Section>
+));
+
+export const calls = page("/calls", "Calls", () => <Checklist id="calls" table="deals" done="called" ticked="rung" />);
+"#;
+
+#[test]
+fn keys_turn_a_flashcard_and_follow_a_link_to_a_checklist_with_its_own_word() {
+    let world = World::desktop();
+    let window = world.open_window();
+    world.write("deals/app.toml", "name = \"Deals\"\n");
+    world.write("deals/app.tsx", FLASHCARD);
+    world.write("deals/migrations/001_deals.sql", SCHEMA);
+    world.json(&["install", "deals"]);
+    window.click("link", "Apps");
+    window.click("link", "Deals");
+    window.wait_for("button", "Show meaning");
+
+    window.press(" ");
+    window.wait_for_text("cheese");
+    window.press("c");
+    window.click("checkbox", "Acme");
+    window.wait_for_text("1 of 1 rung");
+    window.wait_for_text("Ticked Acme");
+}

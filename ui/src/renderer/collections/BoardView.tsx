@@ -9,7 +9,7 @@ import { IconButton } from "../../kit/Button";
 import { usePage } from "../page";
 import { Carrying, useLoad, usePlace } from "./carry";
 import { Cover, Details, EntryMenu, type MoveTo, Name, Opener, titleOf, useOpening } from "./Entry";
-import { Frame, More, Nothing } from "./Frame";
+import { Frame, levelUnder, More, Nothing } from "./Frame";
 import { hueOf } from "./marks";
 import { useCollection } from "./useCollection";
 import { useMoves } from "./useMoves";
@@ -30,7 +30,7 @@ export function BoardView({ node: first }: { node: BoardNode }) {
   });
   const moveTo = (entry: RowEntry, key: string) => {
     const to = groups.find((group) => group.key === key);
-    if (to) move(entry, to.value);
+    if (to) move(entry, to.value, `Moved ${titleOf(node, entry.row)} to ${to.label}`);
   };
   const movesOf = (entry: RowEntry, from: string): MoveTo[] =>
     node.movable
@@ -39,7 +39,7 @@ export function BoardView({ node: first }: { node: BoardNode }) {
   const elsewhere = node.total - groups.reduce((sum, group) => sum + group.total, 0);
 
   return (
-    <Frame of={of} className="board">
+    <Frame of={of} className="board" adds={groups.some((group) => group.create)}>
       {groups.length === 0 ? (
         <div className="card">
           <Nothing of={of} />
@@ -99,10 +99,14 @@ function Lane({ node, group, children }: { node: BoardNode; group: EntryGroup; c
     <section className="lane" aria-label={label} {...usePlace(group.key)}>
       <header className="line">
         {node.choices.includes(label) && <span className="lane-dot" data-hue={hueOf(label, node.choices)} />}
-        <h3 className={group.value === null ? "clip soft" : "clip"}>{label}</h3>
+        <h3 aria-level={levelUnder(node)} className={group.value === null ? "clip soft" : "clip"}>
+          {label}
+        </h3>
         <span className="faint digits">{total.toLocaleString(locale)}</span>
         <span className="grow" />
-        {create && <IconButton label={create.label} icon={Plus} onClick={() => perform(create)} />}
+        {create && (
+          <IconButton label={create.label} icon={Plus} data-command={create.label} onClick={() => perform(create)} />
+        )}
       </header>
       {sum && <p className="faint digits lane-sum">{sum}</p>}
       <div className="lane-cards">{children}</div>

@@ -11,8 +11,8 @@ import { toastFailure } from "../faults";
 import { typedOf } from "../form/typed";
 import { usePage } from "../page";
 import { useSubmit } from "../submit";
-import { Details, EntryMenu, Name } from "./Entry";
-import { Frame, More, Nothing, nameOf } from "./Frame";
+import { Details, EntryMenu, Name, titleOf } from "./Entry";
+import { Frame, levelUnder, More, Nothing, nameOf } from "./Frame";
 import { useCollection } from "./useCollection";
 import { useMoves } from "./useMoves";
 
@@ -29,27 +29,28 @@ export function ChecklistView({ node: first }: { node: ChecklistNode }) {
   const listed = node.groups.reduce((sum, group) => sum + group.total, 0);
   const elsewhere = node.total - (wanted.hideDone ? node.ticked : 0) - listed;
 
+  const meaning = node.meaning ?? "done";
   const summary = node.total > 0 && (
     <>
       <span className="cell-bar" aria-hidden>
         <span style={{ width: `${(100 * ticked) / node.total}%` }} />
       </span>
-      {ticked.toLocaleString(locale)} of {node.total.toLocaleString(locale)} done
+      {ticked.toLocaleString(locale)} of {node.total.toLocaleString(locale)} {meaning}
     </>
   );
   const controls = (ticked > 0 || wanted.hideDone) && (
     <Button look="quiet" icon={wanted.hideDone ? Eye : EyeOff} onClick={() => want({ hideDone: !wanted.hideDone })}>
-      {wanted.hideDone ? "Show done" : "Hide done"}
+      {wanted.hideDone ? "Show" : "Hide"} {node.meaning ? "ticked" : "done"}
     </Button>
   );
   return (
     <Frame of={of} className="checklist" summary={summary || undefined} controls={controls} adds={node.quick !== null}>
-      <div className="card">
+      <div className={node.meaning ? "card" : "card strikes"}>
         {node.create && node.quick && <QuickAdd create={node.create} field={node.quick} to={nameOf(node)} />}
         {node.total === 0 ? (
           <Nothing of={of} />
         ) : (
-          entries.length === 0 && <Empty icon={CircleCheck} title="All done." />
+          entries.length === 0 && <Empty icon={CircleCheck} title={`All ${meaning}.`} />
         )}
         {node.groups.map(
           ({ key, label, create, entries, total }) =>
@@ -57,7 +58,9 @@ export function ChecklistView({ node: first }: { node: ChecklistNode }) {
               <div key={key} className="check-group">
                 {label && (
                   <header className="line">
-                    <h3 className="grow clip">{label}</h3>
+                    <h3 className="grow clip" aria-level={levelUnder(node)}>
+                      {label}
+                    </h3>
                     {create && <IconButton label={create.label} icon={Plus} onClick={() => perform(create)} />}
                   </header>
                 )}
@@ -69,7 +72,9 @@ export function ChecklistView({ node: first }: { node: ChecklistNode }) {
                           type="checkbox"
                           checked={going.get(key) ?? !!row.values[node.done]}
                           disabled={!node.movable}
-                          onChange={(event) => move({ key, row }, event.target.checked)}
+                          onChange={({ target: { checked } }) =>
+                            move({ key, row }, checked, `${checked ? "Ticked" : "Unticked"} ${titleOf(node, row)}`)
+                          }
                         />
                         <Name node={node} row={row} />
                       </label>

@@ -135,7 +135,7 @@ export function Record({ node, row, children }: Of & { children?: ReactNode }) {
   return (
     <article className="entry-record" aria-label={titleOf(node, row)}>
       <header className="line">
-        <h3 className="grow">
+        <h3 className="grow" aria-level={node.title ? 3 : 2}>
           <Name node={node} row={row} />
         </h3>
         {row.link && <PageLink to={row.link}>Open</PageLink>}

@@ -16,6 +16,9 @@ const FEW_ROWS = 8;
 
 export const nameOf = (node: RowCollection) => node.title ?? humanise(node.id);
 
+/** Of the headings within it, which follow the page's own where it has no title. */
+export const levelUnder = (node: RowCollection) => (node.title ? 3 : 2);
+
 type Props = {
   of: Collected;
   className: string;

@@ -16,14 +16,14 @@ export function useMoves<To extends Destination>(id: string) {
   // In turn, so that the last of two quick moves is the one that holds.
   const queue = useRef(Promise.resolve());
 
-  const move = ({ key, row }: RowEntry, to: To) => {
+  const move = ({ key, row }: RowEntry, to: To, says?: string) => {
     const own = { key, to };
     setMoves((moves) => [...moves, own]);
     queue.current = queue.current.then(async () => {
       try {
         const action = await command("move_action", { ...target, path, id, row: row.values, to: to ?? null });
         if (action.fields.length > 0 || action.confirm) perform(action);
-        else await submit.mutateAsync({ action });
+        else await submit.mutateAsync({ action, says });
       } catch (cause) {
         toastFailure(target.app, asFailure(cause));
       }

@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronDown, Plus } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useEffect, useId, useRef, useState } from "react";
 import type { Choice, FormField, NewChoice, Outcome } from "../../api/bindings";
 import { ask } from "../../api/hooks";
 import { Button } from "../../kit/Button";
@@ -19,6 +19,7 @@ export function ChoiceInput({ control, field, value, onChange, blank }: InputPro
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   // A picked row's name has to last as long as the unsaved form does.
   const [picked, setPicked] = useKept<Choice[]>(`picked ${usePage().target.app} ${field.references}`, []);
+  const listId = useId();
   const values = asList(value);
   const known = [...field.choices, ...field.chosen, ...picked];
   const labelOf = (value: string) => known.find((choice) => choice.value === value)?.label ?? value;
@@ -36,7 +37,9 @@ export function ChoiceInput({ control, field, value, onChange, blank }: InputPro
         type="button"
         role="combobox"
         className="input line"
+        aria-haspopup="dialog"
         aria-expanded={!!anchor}
+        aria-controls={anchor ? listId : undefined}
         aria-required={field.required}
         onClick={(event) => setAnchor(anchor ? null : event.currentTarget)}
         onKeyDown={(event) => event.key === "ArrowDown" && setAnchor(event.currentTarget)}
@@ -52,7 +55,7 @@ export function ChoiceInput({ control, field, value, onChange, blank }: InputPro
         <ChevronDown className="placeholder" />
       </button>
       {anchor && (
-        <Floating anchor={anchor} label={field.label} onClose={() => setAnchor(null)}>
+        <Floating id={listId} anchor={anchor} label={field.label} onClose={() => setAnchor(null)}>
           <ChoiceList
             field={field}
             chosen={values.map((value) => ({ value, label: labelOf(value) }))}

@@ -10,6 +10,7 @@ import { ChoiceInput } from "./ChoiceInput";
 import { DateInput } from "./DateInput";
 import { FileInput } from "./FileInput";
 import { RatingInput } from "./RatingInput";
+import { SuggestInput } from "./SuggestInput";
 import { TagsInput } from "./TagsInput";
 
 export type InputProps = {
@@ -17,6 +18,8 @@ export type InputProps = {
   field: FormField;
   value: Typed;
   onChange: (value: Typed) => void;
+  /** In place of `onChange` for a press that says all there is to say, such as on a star. */
+  onSettle?: (value: Typed) => void;
   /** What a list of choices calls no value. */
   blank?: string;
 };
@@ -101,7 +104,7 @@ export function FieldInput(props: InputProps) {
     case "percent":
       return <input {...input} inputMode={field.kind === "integer" ? "numeric" : "decimal"} />;
     default:
-      return <input {...input} />;
+      return field.suggests ? <SuggestInput {...props} control={named} value={text} /> : <input {...input} />;
   }
 }
 

@@ -7,12 +7,12 @@ import { upTo } from "./shown";
 
 const STEPS: Record<string, number> = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
-export function RatingInput({ control: { id, ...control }, field, value, onChange }: InputProps) {
+export function RatingInput({ control: { id, ...control }, field, value, onChange, onSettle = onChange }: InputProps) {
   const [hovered, hover] = useState(0);
   const [most, chosen] = [field.stars ?? 5, Number(value) || 0];
-  const choose = (stars: number) => {
+  const choose = (stars: number, tell = onSettle) => {
     hover(0);
-    if (stars > 0 || !field.required) onChange(stars > 0 ? `${stars}` : "");
+    if (stars > 0 || !field.required) tell(stars > 0 ? `${stars}` : "");
   };
   const onKeyDown = (event: KeyboardEvent) => {
     const { key, currentTarget } = event;
@@ -21,7 +21,7 @@ export function RatingInput({ control: { id, ...control }, field, value, onChang
     if (wanted === null || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
     const stars = Math.min(Math.max(wanted, 0), most);
-    choose(stars);
+    choose(stars, step ? onChange : onSettle);
     currentTarget.querySelectorAll("button")[Math.max(stars, 1) - 1]?.focus();
   };
   return (

@@ -51,6 +51,8 @@ export function Paper(props: Props) {
 
 function Sheet({ page, target, path, onClose }: Props & { page: Page }) {
   const sheet = useRef<HTMLElement>(null);
+  const desk = useRef<HTMLElement>(null);
+  useEffect(() => desk.current?.focus(), []);
   const [leftOut, setLeftOut] = useState<string[]>([]);
   const loading = useIsFetching() > 0;
   // A component's styles may come after it is first drawn.
@@ -97,7 +99,8 @@ function Sheet({ page, target, path, onClose }: Props & { page: Page }) {
           Print
         </Button>
       </header>
-      <div className="paper-desk">
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it is scrolled by keyboard */}
+      <section ref={desk} className="paper-desk" aria-label="Preview" tabIndex={0}>
         <article ref={sheet} className="paper">
           <h1>{title}</h1>
           <PageContext
@@ -125,7 +128,7 @@ function Sheet({ page, target, path, onClose }: Props & { page: Page }) {
             })}
           </PageContext>
         </article>
-      </div>
+      </section>
     </>
   );
 }

@@ -34,7 +34,7 @@ export function PaperTable({ table }: { table: Table }) {
   const narrowed = [
     ...(arrangement.search ? [`Matching “${arrangement.search}”`] : []),
     ...arrangement.filters.map(({ column }, at) => {
-      const label = table.columns.find(({ name }) => name === column)?.label;
+      const label = [...table.columns, ...table.hidden].find(({ name }) => name === column)?.label;
       return `${label} ${data?.filters[at]?.text ?? ""}`;
     }),
   ];

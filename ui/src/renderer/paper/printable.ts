@@ -9,9 +9,16 @@ export function printable(nodes: Node[]): Node[] {
       case "form":
       case "button":
       case "dialog":
-      case "filter":
       case "reveal":
         return [];
+      case "filter": {
+        // The reader has to know which week, or which room, the rest is about.
+        const set = node.controls.filter(({ text }) => text);
+        const said = set.map(({ field, text, stepper }) => (stepper ? text : `${field.label}: ${text}`));
+        return set.length > 0
+          ? [{ type: "text", id: node.id, text: said.join(" · "), tone: "muted", large: false }]
+          : [];
+      }
       case "link":
         return node.to.startsWith("/")
           ? []
@@ -23,6 +30,7 @@ export function printable(nodes: Node[]): Node[] {
             id: null,
             title: label,
             description: null,
+            focus: false,
             children,
           })),
         );

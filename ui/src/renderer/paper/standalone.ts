@@ -47,8 +47,15 @@ export function standalone(sheet: HTMLElement, title: string, language: string):
     if (getComputedStyle(original).display === "none" || original.matches(".left-out, .paper-tick")) twin.remove();
     if (original instanceof HTMLInputElement) twin.toggleAttribute("checked", original.checked);
     if (original.getAttribute("href")?.startsWith("#/")) twin.removeAttribute("href");
-    twin.toggleAttribute("inert", twin.matches("input"));
+    // A list that has been sent can still be ticked off, which takes no script.
+    twin.toggleAttribute("inert", twin.matches("input:not(.check-item *)"));
+    for (const name of ["tabindex", "data-entry", "aria-describedby"]) twin.removeAttribute(name);
   });
+  for (const button of copy.querySelectorAll("button")) {
+    const words = Object.assign(document.createElement("span"), { className: button.className });
+    words.append(...button.childNodes);
+    button.replaceWith(words);
+  }
   const styles = allRules().map((rule) => embedded(rule, copy.textContent));
   const text = (value: string) => Object.assign(document.createElement("p"), { textContent: value }).innerHTML;
   return `<!doctype html>

@@ -72,7 +72,8 @@ export function CellEditor({ edit: { field, cell, refused }, onSave, onCancel }:
             control={{ "aria-label": field.label, "aria-invalid": !!refused }}
             field={field}
             value={value}
-            onChange={field.kind === "rating" ? (stars) => onSave(stars, "stay") : setValue}
+            onChange={setValue}
+            onSettle={(stars) => onSave(stars, "stay")}
           />
           {roomy && (
             <div className="form-buttons">

@@ -3,12 +3,15 @@
 import type { Column, Row, Rows } from "../../api/bindings";
 import type { Widths } from "./arrangement";
 
-const CHARACTER = 7.2;
 const PADDING = 22;
 const SORT_MARK = 12;
 const ICON_BUTTON = 26;
 const TONE_GLYPH = 20;
 const TOTAL_WORD = 44;
+/** A table of more columns scrolls sideways anyway, so its words are not squeezed as far. */
+const MOST_TO_FIT = 9;
+/** So few are all that there are. */
+const FEW_ROWS = 30;
 export const CHECKBOX_WIDTH = 34;
 
 /** More than these go in a menu. */
@@ -26,6 +29,16 @@ const clamp = (least: number, value: number, most: number) => Math.round(Math.ma
 
 type Track = { least: number; track: string };
 
+let ruler: CanvasRenderingContext2D | null;
+
+/** With every digit as wide as a zero, as a table sets them. */
+function measured(text: string, font: string): number {
+  ruler ??= document.createElement("canvas").getContext("2d");
+  if (!ruler) return 0;
+  ruler.font = `${font} ${getComputedStyle(document.body).fontFamily}`;
+  return ruler.measureText(text.replace(/\d/g, "0")).width * 1.03;
+}
+
 /** Spare room is shared out, and words give way when there is too little. Figures and dates are never squeezed. */
 export function tracksOf(columns: Column[], rows: Row[], totals: Rows["totals"], own: Widths = {}): Track[] {
   return columns.map((column, index) => {
@@ -33,23 +46,25 @@ export function tracksOf(columns: Column[], rows: Row[], totals: Rows["totals"],
     if (width) return { least: width, track: index === columns.length - 1 ? `minmax(${width}px, 1fr)` : `${width}px` };
     const total = totals[column.name];
     const around = Math.max(
-      column.label.length * (CHARACTER - 0.6) + PADDING + SORT_MARK,
-      total ? total.text.length * CHARACTER + PADDING + TOTAL_WORD : 0,
+      measured(column.label, "500 12px") + PADDING,
+      total?.text ? measured(total.text, "600 13px") + PADDING + TOTAL_WORD : 0,
     );
-    const longest = rows.reduce((longest, row) => Math.max(longest, row.cells[index]?.length ?? 0), 0);
-    const glyph = column.lead ? TONE_GLYPH : 0;
+    const texts = rows.map((row) => row.cells[index]?.slice(0, 80) ?? "").sort((a, b) => b.length - a.length);
+    const longest = Math.max(0, ...texts.slice(0, 8).map((text) => measured(text, column.lead ? "520 13px" : "13px")));
+    const glyph = rows.some((row) => row.tones[column.name] || (column.lead && row.tone)) ? TONE_GLYPH : 0;
     // Each tag has edges.
-    const content = longest * CHARACTER * (column.kind === "tags" ? 1.3 : 1) + PADDING + glyph;
+    const content = longest * (column.kind === "tags" ? 1.4 : 1) + PADDING + glyph;
     if (!column.choice && WORDS.includes(column.kind)) {
-      const wanted = clamp(110, Math.max(around, content), 420);
-      const least = Math.min(wanted, (index === 0 ? 160 : 140) + glyph);
+      const wanted = clamp(80, Math.max(around + SORT_MARK, content), 420);
+      const tight = columns.length <= MOST_TO_FIT ? 40 : 0;
+      const least = Math.min(wanted, (index === 0 ? 160 : 140) - tight + glyph);
       return { least, track: `minmax(${least}px, ${wanted}fr)` };
     }
-    // Later rows may hold larger figures, and a badge has edges.
-    const spare = isNumber(column) || column.choice ? 10 : 0;
-    const needed = column.bar ? 160 : (DRAWN[column.kind] ?? Math.max(84, content + spare));
+    // A badge has edges, and later rows may hold larger figures.
+    const spare = (column.choice ? 10 : 0) + (rows.length < FEW_ROWS ? 0 : isNumber(column) ? 14 : 6);
+    const needed = column.bar ? 160 : (DRAWN[column.kind] ?? Math.max(rows.length > 0 ? 60 : 84, content + spare));
     const least = clamp(0, Math.max(around, needed), 220);
-    return { least, track: `minmax(${least}px, ${least}fr)` };
+    return { least, track: `minmax(${least}px, ${least + SORT_MARK}fr)` };
   });
 }
 

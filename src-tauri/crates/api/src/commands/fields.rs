@@ -14,6 +14,8 @@ commands! {
 
     /// `table` is the table that a field references.
     choices: Choices { app: AppId, stage: Option<Stage>, table: String, search: String } -> Vec<view::Choice>;
+    /// `from` is what a text field `suggests`.
+    suggestions: Suggestions { app: AppId, stage: Option<Stage>, from: String, search: String } -> Vec<view::Choice>;
     /// How to add a row to that table, if the app allows it.
     new_choice: AskNewChoice { app: AppId, stage: Option<Stage>, table: String } -> Option<view::NewChoice>;
     read_date: ReadDate { app: AppId, stage: Option<Stage>, typed: String, with_time: bool } -> fields::DateReading;

@@ -2,6 +2,7 @@
 
 mod attachments;
 mod results;
+mod suggestions;
 mod tags;
 
 use serde_json::{Value, json};

@@ -15,6 +15,10 @@ impl FieldCommands for Session<'_> {
         self.host.apps.choices(self.caller, self.target(&app, stage)?, &table, &search)
     }
 
+    fn suggestions(&self, Suggestions { app, stage, from, search }: Suggestions) -> Result<Vec<view::Choice>> {
+        self.host.apps.suggestions(self.caller, self.target(&app, stage)?, &from, &search)
+    }
+
     fn new_choice(&self, AskNewChoice { app, stage, table }: AskNewChoice) -> Result<Option<view::NewChoice>> {
         self.host.apps.new_choice(self.caller, self.target(&app, stage)?, &table)
     }
