@@ -6,11 +6,11 @@
 mod activation;
 mod calls;
 mod check;
+mod datasette;
 mod figures;
 mod import;
 mod memory;
 mod million;
-mod datasette;
 mod python;
 mod sizes;
 mod start;

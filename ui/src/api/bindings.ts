@@ -59,6 +59,15 @@ workedMs: number,
  */
 workingSince: number | null, failure: BuildFailure | null, };
 
+/**
+ * As the draft has them.
+ */
+export type AppFields = { tables: Array<TableFields>,
+/**
+ * The edits by hand that wait in the draft, oldest first.
+ */
+waiting: Array<string>, };
+
 export type AppFromFile = {
 /**
  * None, if an import has questions or problems. Then nothing is left behind.
@@ -268,7 +277,11 @@ field: string,
 /**
  * What that field starts with, for each of `days`.
  */
-typed: Array<string>, id: string, title: string | null,
+typed: Array<string>,
+/**
+ * The parameter of the page that says which month or week it is, and that turning it changes.
+ */
+follows: string | null, id: string, title: string | null,
 /**
  * All that an opened row shows.
  */
@@ -363,7 +376,11 @@ kind: Kind,
 /**
  * What the labels are.
  */
-heading: string, labels: Array<string>, series: Array<Series>,
+heading: string, labels: Array<string>,
+/**
+ * Where each label leads, if the chart has a link.
+ */
+links: Array<string | null>, series: Array<Series>,
 /**
  * Of a pie, each label's part of the ring, if it has one.
  */
@@ -390,6 +407,10 @@ done: string,
  * How many of `total` are ticked, whether or not they are hidden.
  */
 ticked: number,
+/**
+ * What a tick means, such as `in stock`, if not that the item is done with.
+ */
+meaning: string | null,
 /**
  * The field of `create` that a line of typing fills.
  */
@@ -532,7 +553,15 @@ examples: Array<ExampleChange>, added: Array<Part>, gone: Array<Part>,
 /**
  * The new migrations that convert stored rows and have no passing migration example.
  */
-unprovenConversions: Array<string>, files: Array<FileDiff>, };
+unprovenConversions: Array<string>, files: Array<FileDiff>,
+/**
+ * The fields and choices that were edited by hand, in plain words.
+ */
+byHand: Array<string>,
+/**
+ * Nothing else differs, so there is nothing for an example to prove.
+ */
+onlyByHand: boolean, };
 
 export type CopyFailure = { problem: Problem,
 /**
@@ -666,6 +695,11 @@ field?: string,
  */
 outline?: string, };
 
+/**
+ * A field is named by its name or its label.
+ */
+export type FieldEdit = { "edit": "add" } & NewField | { "edit": "rename", field: string, label: string, } | { "edit": "remove", field: string, } | { "edit": "add_choice", field: string, choice: string, } | { "edit": "rename_choice", field: string, choice: string, to: string, } | { "edit": "remove_choice", field: string, choice: string, to: string | null, };
+
 export type FileDiff = { path: string,
 /**
  * Runs of changed lines, each with a few lines around it.
@@ -739,7 +773,15 @@ stars?: number, multiline?: boolean,
 /**
  * The table whose names are offered as tags.
  */
-suggests?: string, };
+suggests?: string,
+/**
+ * What the operation's refusals call it, where the form has given it another label.
+ */
+usualLabel?: string,
+/**
+ * Several files may be chosen, and the action then runs once for each.
+ */
+rowEach?: boolean, };
 
 export type FormNode = { id: string, title: string | null, action: Action,
 /**
@@ -776,7 +818,7 @@ export type HeatmapDay = { label: string, text: string,
 /**
  * From 1 to 4, or 0 for a zero.
  */
-shade: number, };
+shade: number, link: string | null, };
 
 export type HeatmapNode = { id: string, title: string | null,
 /**
@@ -884,6 +926,50 @@ export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in
 export type KeyStatus = "checking" | "keychain" | "environment" | "missing" | "not_needed";
 
 export type Kind = "text" | "integer" | "real" | "boolean" | "date" | "datetime" | "money" | "markdown" | "file" | "image" | "link" | "rating" | "tags" | "percent";
+
+export type LayoutEdit = { "type": "rename", name: string, } | { "type": "show", shown: boolean, } | { "type": "move", order: Array<string>, } | { "type": "save_view", name: string, arrangement: Arrangement | null, replace: boolean, } | { "type": "rename_view", name: string, to: string, };
+
+/**
+ * One setting or view, in words.
+ */
+export type LayoutEntry = { id: SettingId, pageTitle: string,
+/**
+ * Where it was made.
+ */
+address: string,
+/**
+ * Such as: The column “Notes” of the table “Books” is hidden.
+ */
+text: string,
+/**
+ * What it needs that is no longer there.
+ */
+missing: string | null, };
+
+/**
+ * A component or a column as it can be arranged, hidden or not.
+ */
+export type LayoutPart = {
+/**
+ * A component's id or a column's name. A component with no id has a key that is made from its words.
+ */
+key: string,
+/**
+ * Such as "table".
+ */
+kind: string,
+/**
+ * What the app calls it.
+ */
+label: string,
+/**
+ * What the person calls it.
+ */
+name: string | null, renamable: boolean, shown: boolean,
+/**
+ * Both are in the person's order.
+ */
+children: Array<LayoutPart>, columns: Array<LayoutPart>, };
 
 export type LeftOutRows = { count: number,
 /**
@@ -1044,7 +1130,25 @@ action: Action,
  */
 key: string, name: string, };
 
-export type Node = { "type": "section", id: string | null, title: string | null, description: string | null, children: Array<Node>, } | { "type": "row", children: Array<Node>, } | { "type": "tabs", id: string | null, tabs: Array<Tab>, } | { "type": "reveal", id: string | null, label: string, children: Array<Node>, } | { "type": "dialog", id: string | null, label: string, title: string | null, children: Array<Node>, } | { "type": "text", id: string | null, text: string, tone: Tone | null, large: boolean, } | { "type": "markdown", id: string | null, text: string, } | { "type": "stat", id: string, label: string, value: JsonValue, text: string, hint: string | null, tone: Tone | null, } | { "type": "table" } & Table | { "type": "form" } & FormNode | { "type": "detail" } & DetailNode | { "type": "button", id: string | null, action: Action, } | { "type": "link", id: string | null, label: string, to: string, } | { "type": "chart" } & Chart | { "type": "list" } & ListNode | { "type": "cards" } & CardsNode | { "type": "board" } & BoardNode | { "type": "calendar" } & CalendarNode | { "type": "checklist" } & ChecklistNode | { "type": "badge" } & BadgeNode | { "type": "progress" } & ProgressNode | { "type": "heatmap" } & HeatmapNode | { "type": "pivot" } & PivotNode | { "type": "filter" } & FilterNode | { "type": "timer" } & TimerNode;
+export type NewField = { label: string, kind: Kind, multiline: boolean,
+/**
+ * These make it a choice.
+ */
+choices: Array<string>,
+/**
+ * This makes it a reference.
+ */
+references: string | null, required: boolean,
+/**
+ * As the person types it. Rows that are already there get it too.
+ */
+default: string | null, };
+
+export type Node = { "type": "section", id: string | null, title: string | null, description: string | null,
+/**
+ * Drawn as one large card, with everything centred.
+ */
+focus: boolean, children: Array<Node>, } | { "type": "row", children: Array<Node>, } | { "type": "tabs", id: string | null, tabs: Array<Tab>, } | { "type": "reveal", id: string | null, label: string, shortcut: string | null, children: Array<Node>, } | { "type": "dialog", id: string | null, label: string, title: string | null, children: Array<Node>, } | { "type": "text", id: string | null, text: string, tone: Tone | null, large: boolean, } | { "type": "markdown", id: string | null, text: string, } | { "type": "stat", id: string, label: string, value: JsonValue, text: string, change: StatChange | null, hint: string | null, tone: Tone | null, } | { "type": "table" } & Table | { "type": "form" } & FormNode | { "type": "detail" } & DetailNode | { "type": "button", id: string | null, action: Action, } | { "type": "link", id: string | null, label: string, to: string, shortcut: string | null, } | { "type": "chart" } & Chart | { "type": "list" } & ListNode | { "type": "cards" } & CardsNode | { "type": "board" } & BoardNode | { "type": "calendar" } & CalendarNode | { "type": "checklist" } & ChecklistNode | { "type": "badge" } & BadgeNode | { "type": "progress" } & ProgressNode | { "type": "heatmap" } & HeatmapNode | { "type": "pivot" } & PivotNode | { "type": "filter" } & FilterNode | { "type": "timer" } & TimerNode;
 
 export type Obstacle = { "kind": "rewritten", by: number, } | { "kind": "check_fails", report: Report, } | { "kind": "would_lose" } | { "kind": "diverged" };
 
@@ -1089,7 +1193,21 @@ locale: string,
 /**
  * The day that the person's week begins on: 1 is Monday and 7 Sunday.
  */
-weekStart: number, children: Array<Node>, };
+weekStart: number, children: Array<Node>,
+/**
+ * The person's, of its tables and filters.
+ */
+views: Array<SavedView>, };
+
+export type PageLayout = {
+/**
+ * Its path as it is declared.
+ */
+page: string, parts: Array<LayoutPart>,
+/**
+ * Something is renamed, hidden, shown or moved.
+ */
+changed: boolean, };
 
 export type PageLink = { path: string, title: string, };
 
@@ -1141,6 +1259,10 @@ export type PivotNode = { id: string, title: string | null,
  * In this and each line, the first cell names the line and the last is its total.
  */
 header: Array<string>, lines: Array<Array<string>>, totals: Array<string>,
+/**
+ * If it has a link, where each cell leads: those of the header, and then of each line.
+ */
+links: Array<Array<string | null>>,
 /**
  * What is left out.
  */
@@ -1253,6 +1375,8 @@ problems: Array<Problem>, examples: Array<ExampleResult>,
  * Empty if the app did not load.
  */
 operations: Array<OperationSummary>, milliseconds: number, };
+
+export type Reshaped = { "status": "drafted", summary: string, notes: Array<string>, } | { "status": "blocked", reason: string, lines: Array<Problem>, request: string, };
 
 export type RestorePreview = { snapshot: Snapshot,
 /**
@@ -1473,6 +1597,23 @@ export type RunKind = "call" | "interview" | "build" | "change";
 export type RunStatus = "running" | "succeeded" | "failed" | "cancelled" | "skipped" | "unknown";
 
 /**
+ * A named state of a table and of its page's filters.
+ */
+export type SavedView = {
+/**
+ * The declared path of its page.
+ */
+page: string, component: string, name: string, arrangement: Arrangement | null,
+/**
+ * This page's address, with the view's query.
+ */
+address: string,
+/**
+ * Why it cannot be shown as it was saved.
+ */
+missing: string | null, };
+
+/**
  * Where each label's point lies along the x axis. Its height is in the one series that has a value for it.
  */
 export type Scatter = { kind: Kind,
@@ -1489,7 +1630,16 @@ export type Series = { name: string,
 /**
  * One for each label. Money is in whole units here, to be drawn and not added up.
  */
-values: Array<number | null>, texts: Array<string>, };
+values: Array<number | null>, texts: Array<string>,
+/**
+ * Where each value leads, if a column splits a chart that has a link.
+ */
+links: Array<string | null>, };
+
+/**
+ * A component's setting, unless it names one of its columns or views.
+ */
+export type SettingId = { page: string, component: string, column: string | null, view: string | null, };
 
 /**
  * Ordered from most to least severe.
@@ -1621,6 +1771,22 @@ export type Stage = "live" | "preview";
 
 export type Starter = { id: string, name: string, icon: string, description: string, };
 
+export type StatChange = {
+/**
+ * None where it has stayed the same.
+ */
+direction: StatDirection | null,
+/**
+ * By how much, with no sign.
+ */
+amount: string,
+/**
+ * Known where the page says which direction is good.
+ */
+better: boolean | null, };
+
+export type StatDirection = "up" | "down";
+
 export type Stepper = {
 /**
  * Such as "month".
@@ -1629,7 +1795,13 @@ unit: string,
 /**
  * The first days of the periods on either side, as they would be typed.
  */
-previous: string, next: string, };
+previous: string, next: string,
+/**
+ * What the period that the page opens on is called, such as "This month".
+ */
+home: string, };
+
+export type StoredField = { name: string, label: string, kind: Kind, required: boolean, choices: Array<string>, references: string | null, };
 
 export type StoredTable = { name: string, label: string, rows: number,
 /**
@@ -1645,6 +1817,10 @@ export type Submission = { operation: string, input: { [key in string]: JsonValu
 export type Tab = { label: string, children: Array<Node>, };
 
 export type Table = { id: string, title: string | null, columns: Array<Column>,
+/**
+ * Where the person has chosen the columns, the others. A filter on one still counts.
+ */
+hidden: Array<Column>,
 /**
  * The app's own defaults, which the person starts from.
  */
@@ -1665,6 +1841,8 @@ create: Action | null,
  * What to say when there are no rows.
  */
 empty: string, };
+
+export type TableFields = { name: string, label: string, fields: Array<StoredField>, };
 
 export type TableImpact = {
 /**
@@ -1950,6 +2128,10 @@ export type Commands = {
    */
   choices: { args: { app: AppId, stage?: Stage | null, table: string, search: string, }; result: Array<Choice> };
   /**
+   * `from` is what a text field `suggests`.
+   */
+  suggestions: { args: { app: AppId, stage?: Stage | null, from: string, search: string, }; result: Array<Choice> };
+  /**
    * How to add a row to that table, if the app allows it.
    */
   new_choice: { args: { app: AppId, stage?: Stage | null, table: string, }; result: NewChoice | null };
@@ -2018,6 +2200,21 @@ export type Commands = {
   needs: { args: Record<symbol, never>; result: Array<Need> };
   approval_answer: { args: { approval: ApprovalId, approve: boolean, }; result: null };
   run_acknowledge: { args: { run: RunId, }; result: null };
+  /**
+   * Every setting and view.
+   */
+  layout: { args: { app: AppId, stage?: Stage | null, }; result: Array<LayoutEntry> };
+  /**
+   * Those that the previewed draft would put out of use.
+   */
+  layout_at_risk: { args: { app: AppId, }; result: Array<LayoutEntry> };
+  page_layout: { args: { app: AppId, stage?: Stage | null, path: string, }; result: PageLayout };
+  layout_edit: { args: { app: AppId, stage?: Stage | null, path: string, component: string, column?: string | null, edit: LayoutEdit, }; result: null };
+  layout_remove: { args: { app: AppId, stage?: Stage | null, setting: SettingId, }; result: null };
+  /**
+   * `page` is a declared path. Without it, every page is reset. Saved views stay unless `views`.
+   */
+  layout_reset: { args: { app: AppId, stage?: Stage | null, page?: string | null, views: boolean, }; result: null };
   model_settings: { args: Record<symbol, never>; result: ModelSettings };
   route_offers: { args: Record<symbol, never>; result: Array<RouteOffer> };
   route_models: { args: { route: string, }; result: Array<ListedModel> };
@@ -2036,9 +2233,10 @@ export type Commands = {
   routing_preview: { args: { model?: ModelId | null, classification: Classification, }; result: RoutingPreview };
   intent_form: { args: { app: AppId, label: string, text: string, }; result: IntentForm };
   /**
-   * One app at a time, so that the caller can show results as they come, and stop.
+   * One app at a time, so that the caller can show results as they come, and stop. `patient` allows a large
+   * one longer.
    */
-  row_search: { args: { app: AppId, search: string, }; result: RowsFound };
+  row_search: { args: { app: AppId, search: string, patient: boolean, }; result: RowsFound };
   /**
    * `searches` are tried in turn on a table that lists the row.
    */
@@ -2085,6 +2283,14 @@ export type Commands = {
    * With none, the person picks a folder and confirms.
    */
   root_restore: { args: { at?: number | null, }; result: Backup | null };
+  /**
+   * Each table's fields, as the draft has them.
+   */
+  app_fields: { args: { app: AppId, }; result: AppFields };
+  /**
+   * Adds one edit to the draft, for the usual review.
+   */
+  reshape: { args: { app: AppId, table: string, edit: FieldEdit, }; result: Reshaped };
   /**
    * Asks for a spreadsheet. Nothing, if the person cancels.
    */

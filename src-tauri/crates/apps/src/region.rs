@@ -2,6 +2,7 @@
 
 use std::{fs, sync::LazyLock, time::SystemTime};
 
+use iso_currency::{Country, Currency};
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -73,4 +74,10 @@ impl Apps {
         self.store.changes.announce(Change::Apps);
         Ok(())
     }
+}
+
+/// Those in everyday use in the locale's country.
+pub(crate) fn currencies(region: Region) -> impl Iterator<Item = Currency> {
+    let country = region.tag().split('-').skip(1).find_map(|part| part.parse::<Country>().ok());
+    country.into_iter().flat_map(Currency::from_country).filter(|currency| currency.flags().is_empty())
 }

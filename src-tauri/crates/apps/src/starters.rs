@@ -5,7 +5,11 @@ use ts_rs::TS;
 use whittle_gate::Place;
 use whittle_store::{AppId, Classification, Code, Error, Result};
 
-use crate::{App, Apps, InstallOptions, Installed, Source, manifest::Manifest, problem::suggest};
+use crate::{
+    App, Apps, InstallOptions, Installed, Source,
+    manifest::{self, Manifest},
+    problem::suggest,
+};
 
 macro_rules! starter {
     ($id:literal) => {
@@ -37,7 +41,11 @@ impl Apps {
 
     /// With no id given, a free one is chosen.
     pub fn create_from_starter(&self, place: Place, app: Option<AppId>, starter: &str) -> Result<App> {
-        let source = source(starter)?;
+        let mut source = source(starter)?;
+        if let Some((currency, text)) = crate::region::currencies(self.region()).next().zip(source.get(manifest::FILE))
+        {
+            source.set(manifest::FILE, text.replace("USD", currency.code()))?;
+        }
         let app = match app {
             Some(app) => self.claim_exactly(&app, Classification::default()).map(|()| app)?,
             None => self.reserve(starter, Classification::default())?,

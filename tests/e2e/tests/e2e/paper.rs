@@ -47,5 +47,7 @@ fn every_row_is_saved_and_nothing_that_was_left_out() {
         assert!(["4242", "New line", "Save as"].iter().all(|part| !text.contains(part)), "{text}");
     }
     assert!(pdf.contains("Thanks <script>") && pdf.matches('\u{c}').count() > 5, "{pdf}");
-    assert!(html.contains("<title>Invoice &lt;7&gt;</title>") && !html.contains("<script") && !html.contains("/assets/"));
+    assert!(
+        html.contains("<title>Invoice &lt;7&gt;</title>") && !html.contains("<script") && !html.contains("/assets/")
+    );
 }

@@ -42,9 +42,9 @@ use whittle_gate::Effect;
 use whittle_store::{Clock, Code, Error, Result};
 
 pub(crate) use copy::{copy, ensure_room, size};
-pub(crate) use people::PEOPLE;
 pub(crate) use imports::EarlierImport;
 pub(crate) use load::Loader;
+pub(crate) use people::PEOPLE;
 pub(crate) use probe::Probe;
 pub(crate) use scan::{Mark, Written};
 pub use statement::SqlRows;
@@ -88,7 +88,9 @@ impl Data {
     fn guard(mut db: Connection, clock: Clock) -> Result<Self> {
         db.execute_batch("pragma foreign_keys = on")?;
         db.execute_batch(releases::TABLES)?;
-        [undo::TABLE, undo::SHELF, imports::TABLES, layout::TABLE].iter().try_for_each(|tables| db.execute_batch(tables))?;
+        [undo::TABLE, undo::SHELF, imports::TABLES, layout::TABLE]
+            .iter()
+            .try_for_each(|tables| db.execute_batch(tables))?;
         db.set_prepared_statement_cache_capacity(32);
         let watch = Arc::new(Mutex::new(Watch {
             author: Author::App,
@@ -109,7 +111,17 @@ impl Data {
         upkeep::begin(&db, &schema)?;
         guard::install(&mut db, &watch)?;
         let scanning = scan::Scanning::install(&mut db, &watch)?;
-        Ok(Self { checkpoint: None, db, watch, journal, page_limit: Cell::new(0), region: Cell::default(), scanning, clock, schema })
+        Ok(Self {
+            checkpoint: None,
+            db,
+            watch,
+            journal,
+            page_limit: Cell::new(0),
+            region: Cell::default(),
+            scanning,
+            clock,
+            schema,
+        })
     }
 
     /// Starts a call: reads the clock once, and allows its SQL this long in all.

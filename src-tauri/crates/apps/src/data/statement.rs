@@ -185,7 +185,10 @@ impl Data {
         if !Sql::is_statement(sql) {
             return Err(not_a_statement());
         }
-        let mut statement = self.db.prepare_cached(&super::people::ordered(sql, &self.schema)).map_err(|error| self.explain(error, sql))?;
+        let mut statement = self
+            .db
+            .prepare_cached(&super::people::ordered(sql, &self.schema))
+            .map_err(|error| self.explain(error, sql))?;
         if !statement.readonly() && !self.permits(effect) {
             return Err(fault(match effect {
                 Effect::External => "An external writes only inside transaction(() => …).",

@@ -14,15 +14,52 @@ use crate::{
 #[derive(Deserialize)]
 #[serde(tag = "type", content = "props")]
 pub(super) enum Element {
-    Section { id: Option<String>, title: Option<String>, description: Option<String>, focus: Option<bool>, children: Vec<Element> },
-    Row { children: Vec<Element> },
-    Tabs { id: Option<String>, children: Vec<Element> },
-    Tab { label: String, children: Vec<Element> },
-    Reveal { id: Option<String>, label: String, shortcut: Option<String>, children: Vec<Element> },
-    Dialog { id: Option<String>, label: String, title: Option<String>, children: Vec<Element> },
-    Text { id: Option<String>, text: String, tone: Option<Tone>, large: Option<bool> },
-    Markdown { id: Option<String>, text: String },
-    Link { id: Option<String>, to: Option<String>, text: String, shortcut: Option<String> },
+    Section {
+        id: Option<String>,
+        title: Option<String>,
+        description: Option<String>,
+        focus: Option<bool>,
+        children: Vec<Element>,
+    },
+    Row {
+        children: Vec<Element>,
+    },
+    Tabs {
+        id: Option<String>,
+        children: Vec<Element>,
+    },
+    Tab {
+        label: String,
+        children: Vec<Element>,
+    },
+    Reveal {
+        id: Option<String>,
+        label: String,
+        shortcut: Option<String>,
+        children: Vec<Element>,
+    },
+    Dialog {
+        id: Option<String>,
+        label: String,
+        title: Option<String>,
+        children: Vec<Element>,
+    },
+    Text {
+        id: Option<String>,
+        text: String,
+        tone: Option<Tone>,
+        large: Option<bool>,
+    },
+    Markdown {
+        id: Option<String>,
+        text: String,
+    },
+    Link {
+        id: Option<String>,
+        to: Option<String>,
+        text: String,
+        shortcut: Option<String>,
+    },
     Button(Box<Button>),
     Stat(Box<Stat>),
     Table(Box<super::table::Props>),

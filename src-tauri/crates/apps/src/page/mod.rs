@@ -121,7 +121,13 @@ impl Running {
         Ok(match element {
             Element::Section { title, description, focus, children, .. } => {
                 let (title, description) = (title.clone(), description.clone());
-                Node::Section { id, title, description, focus: *focus == Some(true), children: self.nodes(children, page)? }
+                Node::Section {
+                    id,
+                    title,
+                    description,
+                    focus: *focus == Some(true),
+                    children: self.nodes(children, page)?,
+                }
             }
             Element::Row { children } => Node::Row { children: self.nodes(children, page)? },
             Element::Reveal { label, shortcut, children, .. } => {

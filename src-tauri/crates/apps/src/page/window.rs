@@ -82,7 +82,8 @@ impl Lister<'_> {
     fn source_with<'s>(&'s self, plain: Option<Plain<'s>>) -> Source<'s> {
         let dataset = &self.dataset;
         let fields = dataset.columns.iter().enumerate().map(|(at, column)| {
-            let shown = self.shown.iter().chain(&self.hidden).find(|(shown, _)| *shown == at).map(|(_, shown)| shown.kind);
+            let shown =
+                self.shown.iter().chain(&self.hidden).find(|(shown, _)| *shown == at).map(|(_, shown)| shown.kind);
             let declared = || dataset.declared(at).filter(|_| column.references.is_none());
             Field {
                 name: &column.name,

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path, sync::Arc};
 
-use iso_currency::{Country, Currency};
+use iso_currency::Currency;
 use whittle_gate::Place;
 use whittle_locale::Region;
 use whittle_sheets::{Book, Column, Sheet, Type};
@@ -173,13 +173,13 @@ fn kind(column: &Column) -> Kind {
 /// The file's, or else that of the person's country.
 fn currency(book: &Book, region: Region) -> Currency {
     let columns = || book.sheets.iter().flat_map(|sheet| &sheet.columns);
-    let country = region.tag().split('-').skip(1).find_map(|part| part.parse::<Country>().ok());
+
     // An amount is never rounded, so yen will not do for 4.80.
     let fits = |currency: &Currency| {
         let places = currency.exponent().unwrap_or(0).into();
-        currency.flags().is_empty() && columns().all(|column| column.kind != Type::Money || column.decimals <= places)
+        columns().all(|column| column.kind != Type::Money || column.decimals <= places)
     };
-    let home = country.and_then(|country| Currency::from_country(country).into_iter().find(fits));
+    let home = crate::region::currencies(region).find(fits);
     let named = book.sheets.iter().find_map(|sheet| Currency::from_code(&named_currency(sheet)?));
     let signed = columns().find_map(|column| Currency::from_code(column.currency.as_ref()?));
     // Several countries write $ or kr, and each means its own.

@@ -5,7 +5,7 @@ example("spending adds up by month", (app) => {
   home.submit("new", { description: "Bread", amount: 350 });
   home.submit("new", { description: "Train", amount: 1200, day: "2027-03-01" });
   home.submit("new", { description: "Rent", amount: 90000, day: "2027-02-28" });
-  expect(home.text("this-month")).toContain("$15.50");
+  expect(home.value("this-month")).toBe(1550);
   expect(home.value("last-month")).toBe(90000);
   expect(app.page("/months").click("← Feb 2027").rows("categories")).toMatchObject([{ spent: 90000 }]);
 });

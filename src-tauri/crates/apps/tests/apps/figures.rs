@@ -115,7 +115,10 @@ fn a_heatmap_ends_on_the_persons_today() {
     let maps = "<Heatmap id='a' table='costs' date='at' weeks={2} /><Heatmap id='b' table='costs' date='day' value='amount' weeks={12} />";
     let maps = drawn(&showing(COSTS, maps));
     assert_eq!(maps[0]["first"], "2027-03-01");
-    assert_eq!(maps[0]["days"].as_array().unwrap()[12..], [json!({ "label": "13 Mar 2027", "text": "1", "shade": 4, "link": null })]);
+    assert_eq!(
+        maps[0]["days"].as_array().unwrap()[12..],
+        [json!({ "label": "13 Mar 2027", "text": "1", "shade": 4, "link": null })]
+    );
     assert_eq!(maps[1]["summary"], "Total €18.00 over 3 days");
 }
 

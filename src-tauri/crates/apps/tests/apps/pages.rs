@@ -45,8 +45,17 @@ fn the_host_sorts_and_searches_by_what_shows() {
     let world = showing(r#"<Table id="t" query={sql`select * from costs order by id;`} />"#);
     let whats = |sort: &str, search: &str| {
         let sort = (!sort.is_empty()).then(|| Sort { column: sort.into(), descending: false });
-        let rows =
-            world.apps.rows(PERSON, &world.id, "/", "t", &Window { arrangement: whittle_apps::view::Arrangement { sort, search: search.into(), ..Default::default() }, offset: 0, limit: 9 });
+        let rows = world.apps.rows(
+            PERSON,
+            &world.id,
+            "/",
+            "t",
+            &Window {
+                arrangement: whittle_apps::view::Arrangement { sort, search: search.into(), ..Default::default() },
+                offset: 0,
+                limit: 9,
+            },
+        );
         rows.unwrap().rows.iter().map(|row| row.cells[0].clone()).collect::<Vec<_>>()
     };
     assert_eq!(whats("person_id", ""), ["100% juice", "Rent", "Bus"]);
