@@ -1,5 +1,6 @@
 //! What every feature stands on: the data root, `whittle.db`, config, the keychain, change events and the clock.
 
+mod cadence;
 mod changes;
 mod classification;
 mod clock;
@@ -13,6 +14,7 @@ mod root;
 
 use std::sync::Arc;
 
+pub use cadence::{Cadence, Days};
 pub use changes::{Change, Changes};
 pub use classification::Classification;
 pub use clock::Clock;
