@@ -3,6 +3,8 @@ create table runs (
   kind text not null,
   title text not null,
   channel text not null,
+  -- The id of the schedule, workflow or MCP client, as the channel says.
+  source integer,
   app text,
   status text not null,
   classification text,
@@ -15,10 +17,11 @@ create table runs (
   started_at integer not null,
   ended_at integer,
   error text,
-  -- Whether the person has seen that its outcome is unknown.
+  -- Whether the person has seen that its outcome is unknown, or that its question expired.
   acknowledged integer not null default 0
 ) strict;
 create index runs_unsettled on runs (status) where status in ('running', 'unknown');
+create index runs_by_source on runs (channel, source) where source is not null;
 
 -- The gated calls and model calls of a run.
 create table run_events (
@@ -41,11 +44,14 @@ create table approvals (
   release text,
   operation text not null,
   input_hash text not null,
+  -- Of the rows that the person was shown.
+  rows_hash text,
   asked_at integer not null,
   expires_at integer not null,
   -- Null while it waits.
   answer text
 ) strict;
+create index approvals_expired on approvals (run) where answer ->> 'kind' = 'expired';
 
 create table standing_answers (
   id integer primary key autoincrement,
@@ -58,3 +64,22 @@ create table standing_answers (
   given_at integer not null
 ) strict;
 create index standing_answers_by_run on standing_answers (run);
+
+-- Standing answers that outlive a run. Each is for one asker: the channel and source of its runs.
+create table lasting_answers (
+  id integer primary key autoincrement,
+  channel text not null,
+  source integer not null,
+  asker text not null,
+  app text not null,
+  -- A JSON array of operation names.
+  operations text not null,
+  effect text not null,
+  description text not null,
+  -- Of what the app could reach when the answer was given.
+  fingerprint text not null,
+  place text not null,
+  given_at integer not null,
+  until integer,
+  unique (channel, source, app, operations) on conflict replace
+) strict;

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_engineer::BuildId;
-use whittle_gate::{Approval, Run};
-use whittle_store::AppId;
+use whittle_gate::{Approval, ApprovalId, Run};
+use whittle_store::{AppId, Error};
 
 /// How a host shows itself, which also decides how long it stays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -79,15 +79,47 @@ pub struct Need {
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "snake_case")]
 pub enum NeedSubject {
-    Approval { approval: Approval },
-    UnknownRun { run: Run },
+    Approval {
+        approval: Box<Approval>,
+    },
+    UnknownRun {
+        run: Run,
+    },
+    /// An unattended run whose question expired.
+    LapsedRun {
+        run: Run,
+    },
+    Automation {
+        schedule: u32,
+    },
     BrokenConfig,
-    BuildFailed { build: BuildId },
-    BuildQuestion { build: BuildId },
-    BuildSpec { build: BuildId },
-    ChangeReview { app: AppId },
-    ChangeFailed { app: AppId },
+    BuildFailed {
+        build: BuildId,
+    },
+    BuildQuestion {
+        build: BuildId,
+    },
+    BuildSpec {
+        build: BuildId,
+    },
+    ChangeReview {
+        app: AppId,
+    },
+    ChangeFailed {
+        app: AppId,
+    },
+    Permissions {
+        app: AppId,
+    },
     Backups,
+}
+
+/// What came of answering one of several approvals.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct AnswerOutcome {
+    pub approval: ApprovalId,
+    /// Why the answer did not count.
+    pub failure: Option<Error>,
 }
 
 /// Where a click on a notification leads.
@@ -95,7 +127,19 @@ pub enum NeedSubject {
 #[serde(tag = "at", rename_all = "snake_case")]
 pub enum Destination {
     Today,
-    Build { build: BuildId },
-    App { app: AppId },
-    Review { app: AppId },
+    Build {
+        build: BuildId,
+    },
+    App {
+        app: AppId,
+    },
+    Review {
+        app: AppId,
+    },
+    /// The palette, for quick entry.
+    Palette,
+    /// Any place in the window, by its address.
+    Address {
+        address: String,
+    },
 }

@@ -44,6 +44,8 @@ pub enum RunKind {
     Interview,
     Build,
     Change,
+    Schedule,
+    Workflow,
 }
 
 sql_as_serde_text!(Status, RunKind);
@@ -82,15 +84,35 @@ impl NewRun {
         }
     }
 
-    fn insert(&self, db: &rusqlite::Connection, started_at: i64, end: Option<&Ending>) -> Result<RunId> {
+    fn insert(
+        &self,
+        db: &rusqlite::Connection,
+        source: Option<u32>,
+        started_at: i64,
+        end: Option<&Ending>,
+    ) -> Result<RunId> {
         let Self { kind, title, channel, app, classification, route, model } = self;
         let status = end.map_or(Status::Running, |end| end.status);
         let (ended_at, error) = (end.map(|end| end.at), end.and_then(|end| end.error.as_ref()));
         db.prepare_cached(
-            "insert into runs (kind, title, channel, app, classification, route, model, status, started_at, ended_at, error)
-             values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            "insert into runs
+               (kind, title, channel, source, app, classification, route, model, status, started_at, ended_at, error)
+             values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         )?
-        .execute(params![kind, title, channel, app, classification, route, model, status, started_at, ended_at, error])?;
+        .execute(params![
+            kind,
+            title,
+            channel,
+            source,
+            app,
+            classification,
+            route,
+            model,
+            status,
+            started_at,
+            ended_at,
+            error
+        ])?;
         Ok(RunId(db.last_insert_rowid() as u32))
     }
 }
@@ -102,6 +124,8 @@ pub struct Run {
     pub kind: RunKind,
     pub title: String,
     pub channel: Channel,
+    /// The id of the schedule, workflow or MCP client that it is a run of.
+    pub source: Option<u32>,
     pub app: Option<AppId>,
     pub status: Status,
     pub classification: Option<Classification>,
@@ -120,6 +144,7 @@ impl Run {
             kind: row.get("kind")?,
             title: row.get("title")?,
             channel: row.get("channel")?,
+            source: row.get("source")?,
             app: row.get("app")?,
             status: row.get("status")?,
             classification: row.get("classification")?,
@@ -176,7 +201,18 @@ impl Ledger {
     }
 
     pub fn begin(&self, run: &NewRun) -> Result<RunId> {
-        run.insert(&self.store.db.lock(), self.store.clock.now_ms(), None)
+        run.insert(&self.store.db.lock(), None, self.store.clock.now_ms(), None)
+    }
+
+    /// Begins a run of the schedule, workflow or MCP client whose id is `source`.
+    pub fn begin_for(&self, run: &NewRun, source: u32) -> Result<RunId> {
+        run.insert(&self.store.db.lock(), Some(source), self.store.clock.now_ms(), None)
+    }
+
+    /// Records a run that was due `at` and did not happen.
+    pub fn skip(&self, run: &NewRun, source: u32, at: i64, reason: &str) -> Result<RunId> {
+        let ending = Ending { at, status: Status::Skipped, error: Some(reason.into()) };
+        run.insert(&self.store.db.lock(), Some(source), at, Some(&ending))
     }
 
     /// The first ending stands. An error with [`Code::Cancelled`] ends the run as cancelled.
@@ -218,6 +254,28 @@ impl Ledger {
         Ok(runs.query_map([count], Run::read)?.collect::<Result<_, _>>()?)
     }
 
+    /// Newest first.
+    pub fn of_source(&self, channel: Channel, source: u32, count: u32) -> Result<Vec<Run>> {
+        let db = self.store.db.lock();
+        let mut runs = db.prepare("select * from runs where channel = ? and source = ? order by id desc limit ?")?;
+        Ok(runs.query_map(params![channel, source, count], Run::read)?.collect::<Result<_, _>>()?)
+    }
+
+    /// Runs of workflows that failed because their question expired, and which the person has not yet dealt with. A later
+    /// run of the same workflow takes the place of one, if it succeeded or its own question expired.
+    pub fn lapsed(&self) -> Result<Vec<Run>> {
+        let db = self.store.db.lock();
+        let mut runs = db.prepare_cached(
+            "with expired as (select run from approvals where answer ->> 'kind' = 'expired')
+             select * from runs r
+             where id in expired and channel = 'workflow' and status = 'failed' and not acknowledged
+               and not exists (
+                 select 1 from runs later where (later.channel, later.source) = (r.channel, r.source)
+                   and later.id > r.id and (later.status = 'succeeded' or later.id in expired))",
+        )?;
+        Ok(runs.query_map([], Run::read)?.collect::<Result<_, _>>()?)
+    }
+
     pub fn events(&self, run: RunId) -> Result<Vec<Event>> {
         let db = self.store.db.lock();
         let mut events = db.prepare("select name, detail, status from run_events where run = ? order by id")?;
@@ -244,10 +302,6 @@ impl Ledger {
     /// Writes what [`Self::note`] has gathered. Call it before the host ends.
     pub fn flush(&self) {
         write_notes(&self.store, &self.notes);
-    }
-
-    pub(crate) fn is_running(&self, run: RunId) -> Result<bool> {
-        Ok(self.run(run)?.status == Status::Running)
     }
 
     /// Records a finished call of the person's own a moment later, so that it costs them no second commit.
@@ -289,7 +343,7 @@ fn write_notes(store: &Store, notes: &Notes) {
         let gathered = std::mem::take(&mut *notes.lock());
         let transaction = db.transaction()?;
         for (run, started_at, ending) in &gathered {
-            run.insert(&transaction, *started_at, Some(ending))?;
+            run.insert(&transaction, None, *started_at, Some(ending))?;
         }
         Ok(transaction.commit()?)
     };

@@ -1,21 +1,29 @@
 //! The one gate. Every call that can touch an app passes here, and gets a [`Permit`] or does not run.
 
 mod approvals;
+mod card;
 mod ledger;
 mod policy;
 mod standing;
 
-use std::sync::Arc;
+use std::{cell::Cell, sync::Arc};
 
 use serde_json::{Value, json};
 use whittle_store::{AppId, Code, Error, ReleaseId, Result, RunId, Store};
 
-pub use approvals::{Answer, Approval, ApprovalId, Approvals};
+pub use approvals::{Answer, Approvals, Attendance, MAX_WAITING, MAX_WAITING_FOR_ONE};
+pub use card::{
+    Approval, ApprovalId, CellChange, Labelled, Proposal, RowChange, RowChanges, RowVerb, TableChanges, Wording,
+};
 pub use ledger::{Event, EventId, Ledger, NewRun, Run, RunKind, Status, Usage};
-pub use policy::{Caller, Channel, Effect, Place, Stage};
-pub use standing::StandingAnswer;
+pub use policy::{Caller, Channel, ClientId, Effect, Place, Stage};
+pub use standing::{GivenAnswer, Lasting, Span, Standing, StandingAnswer};
 
+use approvals::Question;
 use policy::Verdict;
+
+/// How often one call is put to the person while the rows that it would change keep changing.
+const MAX_ASKINGS: u32 = 3;
 
 /// What a caller wants done.
 #[derive(Clone, Copy, Debug)]
@@ -33,22 +41,80 @@ pub struct Call<'a> {
 ///
 /// ```compile_fail
 /// fn forge(call: whittle_gate::Call<'_>) -> whittle_gate::Permit<'_> {
-///     whittle_gate::Permit(call)
+///     whittle_gate::Permit::own(call)
 /// }
 /// ```
 #[derive(Debug)]
-pub struct Permit<'a>(Call<'a>);
+pub struct Permit<'a> {
+    call: Call<'a>,
+    /// The run that records it, and who answered. The person's own read or write has neither.
+    record: Option<(RunId, Option<&'a Answer>)>,
+    approved: Option<&'a RowChanges>,
+    overtaken: Cell<bool>,
+}
 
 impl<'a> Permit<'a> {
+    fn own(call: Call<'a>) -> Self {
+        Self { call, record: None, approved: None, overtaken: Cell::new(false) }
+    }
+
     /// Gated work reads what to do from here, so it cannot differ from what was allowed.
+    pub fn call(&self) -> &Call<'a> {
+        &self.call
+    }
+
+    /// The run that records the call, unless it is the person's own read or write.
+    pub fn run(&self) -> Option<RunId> {
+        self.record.map(|(run, _)| run)
+    }
+
+    /// Where the person was, if they were asked about this very call.
+    pub fn place(&self) -> Option<Place> {
+        match self.record? {
+            (_, Some(Answer::Approved { place })) => Some(*place),
+            _ => None,
+        }
+    }
+
+    /// The rows that the person was shown, which are all that the call may change.
+    pub fn approved_rows(&self) -> Option<&RowChanges> {
+        self.approved
+    }
+
+    /// Fails unless `hash` is that of the approved rows. The work must then roll back, and the gate asks again.
+    pub fn holds_for(&self, hash: &str) -> Result<()> {
+        if self.approved.is_none_or(|rows| rows.hash == hash) {
+            return Ok(());
+        }
+        self.overtaken.set(true);
+        let operation = self.call.operation;
+        let message = format!("{operation} did not run, because it would change other rows than were approved.");
+        Err(Error::new(Code::Conflict, message))
+    }
+}
+
+/// Leave to try a call and roll it back, in order to show the person what it would do.
+#[derive(Debug)]
+pub struct DryPermit<'a>(Call<'a>);
+
+impl<'a> DryPermit<'a> {
     pub fn call(&self) -> &Call<'a> {
         &self.0
     }
 }
 
+/// Where the words of a question come from.
+#[derive(Clone, Copy)]
+enum Asking<'a> {
+    Plainly,
+    Showing(&'a dyn Fn(&DryPermit<'_>) -> Result<Proposal>),
+    Confirming(&'a Wording),
+}
+
 pub struct Gate {
     pub ledger: Ledger,
     pub approvals: Approvals,
+    pub standing: Standing,
     store: Arc<Store>,
 }
 
@@ -56,76 +122,188 @@ impl Gate {
     /// Also closes whatever the last host left open.
     pub fn open(store: Arc<Store>) -> Result<Arc<Self>> {
         let (ledger, approvals) = (Ledger::open(store.clone())?, Approvals::open(store.clone())?);
-        Ok(Arc::new(Self { ledger, approvals, store }))
+        Ok(Arc::new(Self { ledger, approvals, standing: Standing::new(store.clone()), store }))
     }
 
     /// Runs `work` if the policy or the person allows it. Blocks while the person is asked.
     pub fn pass<T>(&self, call: Call<'_>, work: impl FnOnce(&Permit<'_>) -> Result<T>) -> Result<T> {
-        if call.caller.channel() != Channel::User {
-            return self.pass_recorded(call, work);
-        }
-        if policy::decide(Channel::User, call.effect, call.stage) != Verdict::Run {
-            return Err(refusal(&call));
+        // What leaves the machine is recorded before it does, whoever sends it.
+        if call.caller.channel() != Channel::User || call.effect == Effect::External {
+            return self.in_run(&call, |run| self.attempt(run, call, Asking::Plainly, false, work));
         }
         if call.effect == Effect::Read {
-            return work(&Permit(call));
+            return work(&Permit::own(call));
         }
         let started_at = self.store.clock.now_ms();
-        let outcome = work(&Permit(call));
+        let outcome = work(&Permit::own(call));
         self.ledger.note(NewRun::of(&call), started_at, outcome.as_ref().err());
         outcome
     }
 
-    /// Records an answer that the person gives ahead of the questions.
+    /// As [`Self::pass`], but a question shows what `propose` gives, and if that fails nobody is asked. Where the work
+    /// finds that it would change other rows than were shown, the person is asked again.
+    pub fn pass_shown<T>(
+        &self,
+        call: Call<'_>,
+        propose: impl Fn(&DryPermit<'_>) -> Result<Proposal>,
+        work: impl Fn(&Permit<'_>) -> Result<T>,
+    ) -> Result<T> {
+        if call.caller.channel() == Channel::User {
+            return self.pass(call, work);
+        }
+        self.in_run(&call, |run| {
+            let mut askings = 0;
+            loop {
+                let mut overtaken = false;
+                let outcome = self.attempt(run, call, Asking::Showing(&propose), askings > 0, |permit| {
+                    work(permit).inspect_err(|_| overtaken = permit.overtaken.get())
+                });
+                askings += 1;
+                if !overtaken || askings == MAX_ASKINGS {
+                    return outcome;
+                }
+            }
+        })
+    }
+
+    /// Asks in the caller's own words, whatever the effect. No standing answer covers it.
+    pub fn confirm<T>(
+        &self,
+        call: Call<'_>,
+        wording: Wording,
+        work: impl FnOnce(&Permit<'_>) -> Result<T>,
+    ) -> Result<T> {
+        self.in_run(&call, |run| self.attempt(run, call, Asking::Confirming(&wording), false, work))
+    }
+
+    /// For a granted call that an allowed operation makes: it is recorded under the same answer, and asks nobody.
+    pub fn pass_within<T>(
+        &self,
+        outer: &Permit<'_>,
+        call: Call<'_>,
+        work: impl FnOnce(&Permit<'_>) -> Result<T>,
+    ) -> Result<T> {
+        if outer.call.effect != Effect::External || outer.call.caller != call.caller {
+            return Err(Error::new(Code::Denied, "Only an external operation can call another app."));
+        }
+        match outer.record {
+            Some((run, answer)) => self.record(run, call, answer, None, work),
+            None => self.pass(call, work),
+        }
+    }
+
+    /// Records an answer that the person gives ahead of a run's questions.
     pub fn stand(&self, answer: &StandingAnswer<'_>) -> Result<()> {
         answer.save(&self.store)
     }
 
-    fn pass_recorded<T>(&self, call: Call<'_>, work: impl FnOnce(&Permit<'_>) -> Result<T>) -> Result<T> {
-        let run = match call.caller.run() {
-            Some(run) => run,
-            None => self.ledger.begin(&NewRun::of(&call))?,
-        };
-        let outcome = self.authority(run, &call).and_then(|authority| {
-            let detail = json!({
-                "app": call.app,
-                "release": call.release,
-                "effect": call.effect,
-                "inputHash": approvals::input_hash(call.input),
-                "allowedBy": authority,
-            });
-            let event = self.ledger.begin_event(run, call.operation, &detail)?;
-            let outcome = match &authority {
-                Some(answer) if !answer.allows() => Err(answer.denial(call.operation)),
-                _ => work(&Permit(call)),
+    /// Approves a question, and makes that the standing answer to its asker for the operation.
+    pub fn allow_always(&self, id: ApprovalId, span: Span, place: Place) -> Result<()> {
+        self.approvals.settle(id, true, place, |Question { approval, standing, .. }| {
+            let Some((source, fingerprint)) = standing else {
+                return Err(Error::new(Code::Invalid, "That is asked each time. Approve it once, or deny it."));
             };
-            // The work is done either way: a failure to say so leaves it unknown, and must not look like a failed call.
-            if let Err(error) = self.ledger.end_event(event, outcome.as_ref().err()) {
-                tracing::error!(%error, "could not record the end of a call");
-            }
-            outcome
-        });
-        if call.caller.run().is_none()
-            && let Err(error) = self.ledger.end(run, outcome.as_ref().err())
-        {
+            let answer = Lasting {
+                channel: approval.channel,
+                source: *source,
+                asker: &approval.asker,
+                app: &approval.app,
+                operations: &[&approval.operation],
+                effect: approval.effect,
+                description: &approval.description,
+                until: span.until(self.store.clock.now_ms()),
+                place,
+            };
+            self.standing.save(&answer, fingerprint)
+        })
+    }
+
+    /// In the caller's run, or else in one of the call's own.
+    fn in_run<T>(&self, call: &Call<'_>, work: impl FnOnce(RunId) -> Result<T>) -> Result<T> {
+        let run = match (call.caller.run(), call.caller) {
+            (Some(run), _) => return work(run),
+            (None, Caller::Mcp(client)) => self.ledger.begin_for(&NewRun::of(call), client.0)?,
+            (None, _) => self.ledger.begin(&NewRun::of(call))?,
+        };
+        let outcome = work(run);
+        if let Err(error) = self.ledger.end(run, outcome.as_ref().err()) {
             tracing::error!(%error, "could not record the end of a run");
         }
         outcome
     }
 
-    /// Who answered for this call, or nobody where the policy needs no answer.
-    fn authority(&self, run: RunId, call: &Call<'_>) -> Result<Option<Answer>> {
-        if !self.ledger.is_running(run)? {
-            return Err(Error::new(Code::Cancelled, "This run has ended, so nothing more is done for it."));
+    fn attempt<T>(
+        &self,
+        run: RunId,
+        call: Call<'_>,
+        asking: Asking<'_>,
+        again: bool,
+        work: impl FnOnce(&Permit<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let run = self.running(run)?;
+        let standing = match (policy::decide(call.caller.channel(), call.effect, call.stage), asking) {
+            (Verdict::Refuse, _) => return Err(refusal(&call)),
+            (_, Asking::Confirming(_)) => None,
+            (Verdict::Run, _) => return self.record(run.id, call, None, None, work),
+            (Verdict::Ask, _) => self.standing.covering(&run, &call)?,
+        };
+        if standing.is_some() {
+            return self.record(run.id, call, standing.as_ref(), None, work);
         }
-        match policy::decide(call.caller.channel(), call.effect, call.stage) {
-            Verdict::Run => Ok(None),
-            Verdict::Refuse => Err(refusal(call)),
-            Verdict::Ask => match standing::covering(&self.store, run, call)? {
-                Some(answer) => Ok(Some(answer)),
-                None => self.approvals.ask(run, call).map(Some),
-            },
+        let fingerprint = self.standing.fingerprint(call.app)?;
+        let asker = self.approvals.asker(&run);
+        let (mut approval, relay) = match asking {
+            Asking::Plainly => (Approval::plain(&call, asker), false),
+            Asking::Showing(propose) => (Approval::showing(&call, asker, propose(&DryPermit(call))?, again), true),
+            Asking::Confirming(wording) => (Approval::worded(&call, asker, wording), wording.relay),
+        };
+        let source = run.source.filter(|_| matches!(asking, Asking::Showing(_)) && call.stage == Stage::Live);
+        approval.can_stand = source.is_some();
+        let rows = approval.rows.clone();
+        let question = Question { approval, standing: source.map(|source| (source, fingerprint.clone())), relay };
+        let answer = self.approvals.ask(&run, &call, question)?;
+        self.record(run.id, call, Some(&answer), rows.as_ref(), |permit| {
+            // Both may have changed while the question waited.
+            self.running(run.id)?;
+            if call.effect == Effect::External && self.standing.fingerprint(call.app)? != fingerprint {
+                let message = "What the app may reach changed after this call was allowed. Make it again.";
+                return Err(Error::new(Code::Conflict, message));
+            }
+            work(permit)
+        })
+    }
+
+    /// `answer` is who answered, or nobody where the policy needs no answer.
+    fn record<T>(
+        &self,
+        run: RunId,
+        call: Call<'_>,
+        answer: Option<&Answer>,
+        approved: Option<&RowChanges>,
+        work: impl FnOnce(&Permit<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let detail = json!({
+            "app": call.app,
+            "release": call.release,
+            "effect": call.effect,
+            "inputHash": approvals::input_hash(call.input),
+            "allowedBy": answer,
+        });
+        let event = self.ledger.begin_event(run, call.operation, &detail)?;
+        let outcome = match answer.and_then(|answer| answer.denial(call.operation)) {
+            Some(denial) => Err(denial),
+            None => work(&Permit { call, record: Some((run, answer)), approved, overtaken: Cell::new(false) }),
+        };
+        // The work is done either way: a failure to say so leaves it unknown, and must not look like a failed call.
+        if let Err(error) = self.ledger.end_event(event, outcome.as_ref().err()) {
+            tracing::error!(%error, "could not record the end of a call");
         }
+        outcome
+    }
+
+    fn running(&self, run: RunId) -> Result<Run> {
+        let ended = || Error::new(Code::Cancelled, "This run has ended, so nothing more is done for it.");
+        Some(self.ledger.run(run)?).filter(|run| run.status == Status::Running).ok_or_else(ended)
     }
 }
 

@@ -37,9 +37,16 @@ pub enum Stage {
 pub enum Place {
     Window,
     CommandLine,
+    Tray,
+    Notification,
+    /// In the MCP client that asked, by elicitation.
+    McpClient,
 }
 
-sql_as_serde_text!(Channel, Place);
+sql_as_serde_text!(Channel, Effect, Place);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
+pub struct ClientId(pub u32);
 
 /// Set by the adapter that received the call. It cannot be deserialised, so no payload can claim one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,7 +54,10 @@ pub enum Caller {
     Person(Place),
     /// A model, within its run.
     Ai(RunId),
-    Mcp,
+    Mcp(ClientId),
+    /// One firing of a schedule.
+    Scheduled(RunId),
+    Workflow(RunId),
 }
 
 impl Caller {
@@ -55,14 +65,16 @@ impl Caller {
         match self {
             Self::Person(_) => Channel::User,
             Self::Ai(_) => Channel::Ai,
-            Self::Mcp => Channel::Mcp,
+            Self::Mcp(_) => Channel::Mcp,
+            Self::Scheduled(_) => Channel::Scheduled,
+            Self::Workflow(_) => Channel::Workflow,
         }
     }
 
-    pub(crate) fn run(self) -> Option<RunId> {
+    pub fn run(self) -> Option<RunId> {
         match self {
-            Self::Ai(run) => Some(run),
-            Self::Person(_) | Self::Mcp => None,
+            Self::Ai(run) | Self::Scheduled(run) | Self::Workflow(run) => Some(run),
+            Self::Person(_) | Self::Mcp(_) => None,
         }
     }
 }

@@ -1,9 +1,17 @@
 //! Answers that the person gives ahead of the questions.
 
-use rusqlite::{OptionalExtension, params};
-use whittle_store::{AppId, Result, RunId, Store};
+use std::sync::{Arc, OnceLock};
 
-use crate::{Answer, Call, Place};
+use rusqlite::{OptionalExtension, Row, params};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whittle_store::{AppId, Change, Code, Error, Result, RunId, Store};
+
+use crate::{Answer, Call, Channel, Effect, Place, Run};
+
+/// The operations that make a release live. No answer that outlives a run covers them.
+const ACTIVATIONS: &str = "release:";
+const HOUR_MS: i64 = 60 * 60 * 1000;
 
 /// Covers the named operations, on one app, for as long as one run lasts.
 pub struct StandingAnswer<'a> {
@@ -26,12 +34,170 @@ impl StandingAnswer<'_> {
     }
 }
 
-pub(crate) fn covering(store: &Store, run: RunId, call: &Call<'_>) -> Result<Option<Answer>> {
-    let found = store.db.lock().query_row(
-        "select id, reason, place from standing_answers
-         where run = ? and app = ? and ? in (select value from json_each(operations))",
-        params![run.0, call.app, call.operation],
-        |row| Ok(Answer::Standing { id: row.get(0)?, reason: row.get(1)?, place: row.get(2)? }),
-    );
-    Ok(found.optional()?)
+/// How long "Always allow" holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+#[ts(rename = "StandingSpan")]
+pub enum Span {
+    Hour,
+    Day,
+    Always,
+}
+
+impl Span {
+    pub fn until(self, now: i64) -> Option<i64> {
+        match self {
+            Self::Hour => Some(now + HOUR_MS),
+            Self::Day => Some(now + 24 * HOUR_MS),
+            Self::Always => None,
+        }
+    }
+}
+
+/// Covers the named operations, on one app, for one schedule, workflow or MCP client, until the app's reach changes.
+pub struct Lasting<'a> {
+    pub channel: Channel,
+    pub source: u32,
+    pub asker: &'a str,
+    pub app: &'a AppId,
+    pub operations: &'a [&'a str],
+    /// A later release that gives an operation another effect is not covered.
+    pub effect: Effect,
+    /// What it allows, in words for the person.
+    pub description: &'a str,
+    pub until: Option<i64>,
+    pub place: Place,
+}
+
+/// A [`Lasting`] answer that still holds.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct GivenAnswer {
+    pub id: u32,
+    pub channel: Channel,
+    pub asker: String,
+    pub app: AppId,
+    pub operations: Vec<String>,
+    pub description: String,
+    pub place: Place,
+    pub given_at: i64,
+    pub until: Option<i64>,
+}
+
+impl GivenAnswer {
+    fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            id: row.get("id")?,
+            channel: row.get("channel")?,
+            asker: row.get("asker")?,
+            app: row.get("app")?,
+            operations: serde_json::from_str(&row.get::<_, String>("operations")?).unwrap_or_default(),
+            description: row.get("description")?,
+            place: row.get("place")?,
+            given_at: row.get("given_at")?,
+            until: row.get("until")?,
+        })
+    }
+}
+
+type Fingerprint = Box<dyn Fn(&AppId) -> Result<String> + Send + Sync>;
+
+/// The standing answers that outlive a run.
+pub struct Standing {
+    store: Arc<Store>,
+    fingerprint: OnceLock<Fingerprint>,
+}
+
+impl Standing {
+    pub(crate) fn new(store: Arc<Store>) -> Self {
+        Self { store, fingerprint: OnceLock::new() }
+    }
+
+    /// Says how to tell that an app's reach has changed. Only the first call counts.
+    pub fn bind_to(&self, fingerprint: impl Fn(&AppId) -> Result<String> + Send + Sync + 'static) {
+        self.fingerprint.get_or_init(|| Box::new(fingerprint));
+    }
+
+    /// Takes the place of an earlier answer to the same asker about the same operations.
+    pub fn give(&self, answer: &Lasting<'_>) -> Result<()> {
+        self.save(answer, &self.fingerprint(answer.app)?)
+    }
+
+    /// By app, then asker.
+    pub fn list(&self) -> Result<Vec<GivenAnswer>> {
+        let unexpired: Vec<(GivenAnswer, String)> = {
+            let db = self.store.db.lock();
+            let mut answers =
+                db.prepare("select * from lasting_answers where until is null or until > ? order by app, asker, id")?;
+            let read = |row: &Row<'_>| Ok((GivenAnswer::read(row)?, row.get("fingerprint")?));
+            answers.query_map([self.store.clock.now_ms()], read)?.collect::<Result<_, _>>()?
+        };
+        let holding = unexpired.into_iter().filter(|(answer, then)| self.fingerprint(&answer.app).as_ref() == Ok(then));
+        Ok(holding.map(|(answer, _)| answer).collect())
+    }
+
+    pub fn revoke(&self, id: u32) -> Result<()> {
+        let missing = || format!("There is no standing answer {id}. `whittle approvals standing` lists them.");
+        self.end("id = ?", [id])?.then_some(()).ok_or_else(|| Error::new(Code::NotFound, missing()))
+    }
+
+    /// For when an app's reach changes, or the app goes.
+    pub fn end_for(&self, app: &AppId) -> Result<()> {
+        self.end("app = ?", [app]).map(drop)
+    }
+
+    /// For when a schedule, workflow or MCP client goes. Its runs no longer need the person either.
+    pub fn forget(&self, channel: Channel, source: u32) -> Result<()> {
+        let settle = "update runs set acknowledged = 1 where channel = ? and source = ? and status = 'failed'";
+        self.store.db.lock().execute(settle, params![channel, source])?;
+        self.end("channel = ? and source = ?", params![channel, source]).map(drop)
+    }
+
+    pub(crate) fn fingerprint(&self, app: &AppId) -> Result<String> {
+        self.fingerprint.get().map_or(Ok(String::new()), |of| of(app))
+    }
+
+    pub(crate) fn save(&self, answer: &Lasting<'_>, fingerprint: &str) -> Result<()> {
+        let Lasting { channel, source, asker, app, effect, description, until, place, .. } = answer;
+        let (operations, now) = (serde_json::to_string(answer.operations)?, self.store.clock.now_ms());
+        self.store.db.lock().execute(
+            "insert into lasting_answers
+               (channel, source, asker, app, operations, effect, description, fingerprint, place, given_at, until)
+             values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            params![channel, source, asker, app, operations, effect, description, fingerprint, place, now, until],
+        )?;
+        self.store.changes.announce(Change::Approvals);
+        Ok(())
+    }
+
+    pub(crate) fn covering(&self, run: &Run, call: &Call<'_>) -> Result<Option<Answer>> {
+        let of_run = self.store.db.lock().query_row(
+            "select id, reason, place from standing_answers
+             where run = ? and app = ? and ? in (select value from json_each(operations))",
+            params![run.id.0, call.app, call.operation],
+            |row| Ok(Answer::Standing { id: row.get(0)?, reason: row.get(1)?, place: row.get(2)? }),
+        );
+        match of_run.optional()? {
+            None if run.source.is_some() && !call.operation.starts_with(ACTIVATIONS) => self.lasting(run, call),
+            answer => Ok(answer),
+        }
+    }
+
+    fn lasting(&self, run: &Run, call: &Call<'_>) -> Result<Option<Answer>> {
+        let (fingerprint, now) = (self.fingerprint(call.app)?, self.store.clock.now_ms());
+        let found = self.store.db.lock().query_row(
+            "select id, place from lasting_answers
+             where channel = ? and source = ? and app = ? and ? in (select value from json_each(operations))
+               and effect = ? and fingerprint = ? and (until is null or until > ?)",
+            params![run.channel, run.source, call.app, call.operation, call.effect, fingerprint, now],
+            |row| Ok(Answer::Lasting { id: row.get(0)?, place: row.get(1)? }),
+        );
+        Ok(found.optional()?)
+    }
+
+    fn end(&self, which: &str, values: impl rusqlite::Params) -> Result<bool> {
+        let ended = self.store.db.lock().execute(&format!("delete from lasting_answers where {which}"), values)?;
+        self.store.changes.announce(Change::Approvals);
+        Ok(ended > 0)
+    }
 }

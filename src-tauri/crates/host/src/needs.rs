@@ -3,7 +3,7 @@
 use whittle_api::{Need, NeedSubject, Severity};
 use whittle_apps::ownership::BackupStatus;
 use whittle_engineer::{AppChange, Build, BuildStatus, ChangeStatus, Work};
-use whittle_gate::{Approval, Channel, Effect, Run};
+use whittle_gate::{Approval, Run};
 use whittle_store::{Code, Result};
 
 use crate::Host;
@@ -15,32 +15,29 @@ pub(crate) fn fold(host: &Host) -> Result<Vec<Need>> {
     let mut needs: Vec<_> = host.gate.approvals.pending().into_iter().map(of_approval).collect();
     needs.extend(host.models.settings().config_error.map(of_config));
     needs.extend(host.gate.ledger.unknown()?.into_iter().map(of_unknown_run));
+    needs.extend(host.gate.ledger.lapsed()?.into_iter().map(of_lapsed_run));
     let resting = host.engineer.list()?.into_iter().filter(|build| !build.working);
     needs.extend(resting.filter_map(|build| of_build(&host.engineer.get(build.id).ok()?)));
     needs.extend(host.engineer.changes()?.iter().filter_map(|change| of_change(host, change)));
+    needs.extend(host.lacking_permissions()?);
+    needs.extend(crate::handler::mcp::reviews(host)?);
+    needs.extend(crate::automations::listing::needs(host)?);
     needs.extend(of_backups(host.apps.backup_status()?));
     needs.sort_by_key(|need| need.severity);
     Ok(needs)
 }
 
 pub(crate) fn of_approval(approval: Approval) -> Need {
-    let asker = match approval.channel {
-        Channel::Mcp => "An MCP client",
-        Channel::Ai => "A model",
-        Channel::Workflow => "A workflow",
-        Channel::Scheduled => "A schedule",
-        Channel::User => "A command",
-    };
-    let detail = match approval.effect {
-        Effect::Read => "It would read the app's data.",
-        Effect::Write => "It would change the app's data.",
-        Effect::External => "It would reach outside the app.",
-    };
+    let (title, detail) = (approval.title.clone(), approval.summary.clone());
+    Need { severity: Severity::NeedsYou, title, detail, subject: NeedSubject::Approval { approval: approval.into() } }
+}
+
+fn of_lapsed_run(run: Run) -> Need {
     Need {
         severity: Severity::NeedsYou,
-        title: format!("{asker} asks to run {} in {}", approval.operation, approval.app),
-        detail: detail.into(),
-        subject: NeedSubject::Approval { approval },
+        title: format!("“{}” stopped, because nobody answered in time", run.title),
+        detail: "What it asked for was not done. Resume it to be asked again.".into(),
+        subject: NeedSubject::LapsedRun { run },
     }
 }
 

@@ -1,4 +1,4 @@
-// Settings: models, routing, backups and appearance.
+// Settings, one page at a time.
 
 import { catchUp } from "../../api/changes";
 import { useAnswer } from "../../api/hooks";
@@ -7,7 +7,10 @@ import { Answered, Failed } from "../../kit/states";
 import { useStore } from "../../kit/store";
 import { SETTINGS, type SettingsPage } from "../../shell/place";
 import { THEMES, theme } from "../../shell/theme";
+import { StandingAnswers } from "../approvals/StandingAnswers";
+import { McpSettings } from "../mcp/McpSettings";
 import { Backups } from "./Backups";
+import { Desktop } from "./Desktop";
 import { Formats } from "./Formats";
 import { Models } from "./Models";
 import { Routing } from "./Routing";
@@ -16,6 +19,9 @@ const ABOUT: Record<SettingsPage, string> = {
   models: "A route is a way to reach models, on this machine or in the cloud.",
   routing: "Which routes may see what. This is decided before anything is sent, and never falls back to another route.",
   backups: "Once a day, Whittle copies all your apps, data and settings to a folder, and verifies the copy.",
+  approvals: "Standing answers: what MCP clients and workflows may do without asking. A schedule is its own answer.",
+  mcp: "Let Claude Code, Cursor or Codex use your apps and build new ones.",
+  desktop: "How Whittle starts, and how you reach it from anywhere.",
   appearance: "How Whittle and your apps look.",
 };
 
@@ -23,18 +29,32 @@ export function Settings({ page }: { page: SettingsPage }) {
   return (
     <div className="screen">
       <Heading title={SETTINGS[page]} about={ABOUT[page]} />
-      {page === "appearance" ? (
+      <Page page={page} />
+    </div>
+  );
+}
+
+function Page({ page }: { page: SettingsPage }) {
+  switch (page) {
+    case "models":
+    case "routing":
+      return <Configured page={page} />;
+    case "backups":
+      return <Backups />;
+    case "approvals":
+      return <StandingAnswers />;
+    case "mcp":
+      return <McpSettings />;
+    case "desktop":
+      return <Desktop />;
+    case "appearance":
+      return (
         <>
           <Appearance />
           <Formats />
         </>
-      ) : page === "backups" ? (
-        <Backups />
-      ) : (
-        <Configured page={page} />
-      )}
-    </div>
-  );
+      );
+  }
 }
 
 function Configured({ page }: { page: "models" | "routing" }) {

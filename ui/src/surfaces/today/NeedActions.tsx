@@ -8,23 +8,26 @@ import { address, type Place } from "../../shell/place";
 import { askEngineer } from "../change/asking";
 
 export function NeedActions({ subject }: { subject: NeedSubject }) {
-  const answer = useCommand("approval_answer", { says: (_, { approve }) => (approve ? "Approved" : "Denied") });
+  const resume = useCommand("run_resume", { says: "Resumed" });
   const acknowledge = useCommand("run_acknowledge", { says: "Marked as seen" });
   const retry = useCommand("build_retry", { says: "Trying again" });
   switch (subject.kind) {
-    case "approval": {
-      const say = (approve: boolean) => () => answer.mutate({ approval: subject.approval.id, approve });
+    // It has a card of its own.
+    case "approval":
+      return null;
+    case "lapsed_run":
       return (
         <>
-          <Button disabled={answer.isPending} onClick={say(false)}>
-            Deny
-          </Button>
-          <Button look="primary" disabled={answer.isPending} onClick={say(true)}>
-            Approve
+          <Button onClick={() => acknowledge.mutate({ run: subject.run.id })}>Dismiss</Button>
+          <Button busy={resume.isPending} onClick={() => resume.mutate({ run: subject.run.id })}>
+            Resume
           </Button>
         </>
       );
-    }
+    case "automation":
+      return <Open place={{ at: "automations", schedule: subject.schedule }} label="Open" />;
+    case "permissions":
+      return <Open place={{ at: "permissions", app: subject.app }} label="Set up" />;
     case "unknown_run":
       return (
         <>

@@ -19,7 +19,8 @@ export function proposeIdea(text: string) {
     reviseIdea({ text: [idea.get().text.trim(), text].filter(Boolean).join("\n") });
     go(TODAY);
   });
-  const box = document.getElementById(IDEA_BOX) as HTMLTextAreaElement;
-  box.focus();
-  box.setSelectionRange(box.value.length, box.value.length);
+  // An app's own window has none.
+  const box = document.getElementById(IDEA_BOX) as HTMLTextAreaElement | null;
+  box?.focus();
+  box?.setSelectionRange(box.value.length, box.value.length);
 }

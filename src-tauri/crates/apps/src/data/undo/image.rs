@@ -13,7 +13,7 @@ pub(super) fn encode<'a>(values: impl IntoIterator<Item = ValueRef<'a>>) -> Vec<
     bytes
 }
 
-pub(in crate::data) fn encode_into<'a>(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = ValueRef<'a>>) {
+pub(crate) fn encode_into<'a>(bytes: &mut Vec<u8>, values: impl IntoIterator<Item = ValueRef<'a>>) {
     let mut put = |tag: u8, body: &[u8]| {
         bytes.push(tag);
         bytes.extend((body.len() as u32).to_le_bytes());

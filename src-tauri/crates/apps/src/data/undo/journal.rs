@@ -13,6 +13,7 @@ use rusqlite::{Connection, functions::FunctionFlags};
 use super::{
     MAX_STEP_BYTES,
     bulk::Bulk,
+    changed::MAX_WATCHED_BYTES,
     image::{encode, identity, stored},
 };
 use crate::data::{
@@ -27,11 +28,15 @@ const MAX_ARGUMENTS: usize = 900;
 pub(in crate::data) struct Journal {
     /// By address: the order in which it was touched, and its image.
     pub(super) rows: HashMap<Vec<u8>, (usize, Vec<u8>)>,
-    bytes: usize,
+    pub(super) bytes: usize,
+    /// The rows are wanted for an approval, which can take more of them than undo keeps.
+    pub(super) is_watched: bool,
     /// How many savepoints are open.
     pub(super) depth: u32,
     /// The description of the operation that is being called.
     pub(super) operation: Option<String>,
+    /// The call leaves no step.
+    pub(super) is_silent: bool,
     /// The step that an earlier transaction of this call made.
     pub(super) step: Option<i64>,
     /// During an import. The rows that it covers need no notes.
@@ -46,7 +51,7 @@ impl Journal {
         let shared = journal.clone();
         db.create_scalar_function("_whittle_note", -1, FunctionFlags::SQLITE_INNOCUOUS, move |context| {
             let mut journal = shared.lock();
-            if journal.depth > 0 && !journal.is_full() && !context.is_empty() {
+            if journal.depth > 0 && journal.has_room() && !context.is_empty() {
                 if let Some(bulk) = journal.bulk.as_ref().filter(|_| context.len() > 3)
                     && let (Ok(table), Ok(rowid)) = (context.get_raw(1).as_str(), context.get_raw(3).as_i64())
                     && bulk.covers(table, rowid)
@@ -70,6 +75,10 @@ impl Journal {
 
     pub(super) fn is_full(&self) -> bool {
         self.bytes > MAX_STEP_BYTES
+    }
+
+    fn has_room(&self) -> bool {
+        !self.is_full() || (self.is_watched && self.bytes <= MAX_WATCHED_BYTES)
     }
 
     fn note(&mut self, address: Vec<u8>, image: impl FnOnce() -> Vec<u8>) {

@@ -1,3 +1,5 @@
+mod asking;
+
 use std::{cell::Cell, panic::AssertUnwindSafe, path::Path, sync::Arc, thread};
 
 use jiff::SignedDuration;
@@ -5,7 +7,15 @@ use serde_json::json;
 use whittle_gate::*;
 use whittle_store::{AppId, Clock, Code, Result, Root, RunId, Store};
 
+const CLIENT: Caller = Caller::Mcp(ClientId(1));
+
 fn open(folder: &Path) -> (Arc<Gate>, Clock) {
+    let (gate, clock) = open_unattended(folder);
+    gate.approvals.attend_always();
+    (gate, clock)
+}
+
+fn open_unattended(folder: &Path) -> (Arc<Gate>, Clock) {
     let clock = Clock::stopped("2027-03-01T09:00[UTC]".parse().unwrap());
     let store = Store::open(Root::locate(Some(folder.into())).unwrap(), clock.clone()).unwrap();
     (Gate::open(store).unwrap(), clock)
@@ -54,7 +64,7 @@ fn the_persons_writes_are_recorded_and_their_reads_are_not() {
 fn another_channels_call_is_in_the_ledger_before_it_starts() {
     let folder = tempfile::tempdir().unwrap();
     let (gate, _) = open(folder.path());
-    let during = pass(&gate, Caller::Mcp, "plants", Effect::Read, || gate.ledger.events(RunId(1)).unwrap()).unwrap();
+    let during = pass(&gate, CLIENT, "plants", Effect::Read, || gate.ledger.events(RunId(1)).unwrap()).unwrap();
     assert_eq!((during[0].name.as_str(), during[0].status), ("water", Status::Running));
     assert_eq!(gate.ledger.run(RunId(1)).unwrap().status, Status::Succeeded);
 }
@@ -63,7 +73,7 @@ fn another_channels_call_is_in_the_ledger_before_it_starts() {
 fn an_approval_is_used_once_and_says_who_answered() {
     let folder = tempfile::tempdir().unwrap();
     let (gate, _) = open(folder.path());
-    asked_write(&gate, Caller::Mcp, "plants", |approval| {
+    asked_write(&gate, CLIENT, "plants", |approval| {
         gate.approvals.answer(approval.id, true, Place::Window).unwrap();
         assert_eq!(gate.approvals.answer(approval.id, false, Place::Window).unwrap_err().code, Code::Conflict);
     })
@@ -72,14 +82,14 @@ fn an_approval_is_used_once_and_says_who_answered() {
     assert_eq!(event.detail["allowedBy"], json!({ "kind": "approved", "place": "window" }));
 
     let deny = |approval: Approval| gate.approvals.answer(approval.id, false, Place::CommandLine).unwrap();
-    assert_eq!(asked_write(&gate, Caller::Mcp, "plants", deny).unwrap_err().code, Code::Denied);
+    assert_eq!(asked_write(&gate, CLIENT, "plants", deny).unwrap_err().code, Code::Denied);
 }
 
 #[test]
 fn an_approval_is_denied_after_ten_minutes() {
     let folder = tempfile::tempdir().unwrap();
     let (gate, clock) = open(folder.path());
-    let outcome = asked_write(&gate, Caller::Mcp, "plants", |approval| {
+    let outcome = asked_write(&gate, CLIENT, "plants", |approval| {
         clock.advance(SignedDuration::from_mins(10));
         assert_eq!(gate.approvals.answer(approval.id, true, Place::Window).unwrap_err().code, Code::Conflict);
     });

@@ -1,0 +1,272 @@
+//! What a question shows: in full on a card, and in one line where there is room for no more.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+use whittle_store::AppId;
+
+use crate::{Call, Channel, Effect};
+
+const MAX_SUMMARY_CHARACTERS: usize = 120;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+pub struct ApprovalId(pub u32);
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Approval {
+    pub id: ApprovalId,
+    pub channel: Channel,
+    pub asker: String,
+    pub app: AppId,
+    pub app_name: String,
+    pub operation: String,
+    pub effect: Effect,
+    pub input: Value,
+    /// Who asks, and of which app.
+    pub title: String,
+    /// What would happen, on one line. Unless it needs a look, that is enough to decide on.
+    pub summary: String,
+    /// It cannot be approved from the tray or a notification: something would be lost, or the summary is not the whole.
+    pub needs_look: bool,
+    pub description: String,
+    pub inputs: Vec<Labelled>,
+    /// The hosts, folders and the like that it could use.
+    pub reach: Vec<Labelled>,
+    pub rows: Option<RowChanges>,
+    /// It was approved before, but would now change other rows.
+    pub again: bool,
+    /// Whether "Always allow" is on offer.
+    pub can_stand: bool,
+    pub expires_at: i64,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct Labelled {
+    pub label: String,
+    pub text: String,
+}
+
+/// What an operation's call would do.
+#[derive(Clone, Debug, Default)]
+pub struct Proposal {
+    pub app_name: String,
+    pub description: String,
+    pub inputs: Vec<Labelled>,
+    pub reach: Vec<Labelled>,
+    pub rows: Option<RowChanges>,
+}
+
+/// A question that is about something other than an app's operation.
+#[derive(Clone, Debug)]
+pub struct Wording {
+    pub title: String,
+    pub detail: String,
+    pub needs_look: bool,
+    /// Whether the MCP client that asks may put it to the person itself.
+    pub relay: bool,
+}
+
+/// What a dry run changed. The counts and the hash are of every row, however few are shown.
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+pub struct RowChanges {
+    pub tables: Vec<TableChanges>,
+    #[serde(skip)]
+    pub hash: String,
+    /// The time and the seed that the dry run had, so that the real run can have them too.
+    #[serde(skip)]
+    pub replay: (i64, u64),
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
+pub struct TableChanges {
+    pub label: String,
+    pub added: u32,
+    pub changed: u32,
+    pub deleted: u32,
+    /// The first few of each kind.
+    pub rows: Vec<RowChange>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum RowVerb {
+    Added,
+    Changed,
+    Deleted,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct RowChange {
+    pub verb: RowVerb,
+    /// What the row is known by.
+    pub name: String,
+    /// Those that differ, with an absent row taken as empty.
+    pub cells: Vec<CellChange>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+pub struct CellChange {
+    pub label: String,
+    pub before: Option<String>,
+    pub after: Option<String>,
+}
+
+impl TableChanges {
+    fn counts(&self) -> impl Iterator<Item = (&'static str, u32)> {
+        let counts = [("adds", self.added), ("changes", self.changed), ("deletes", self.deleted)];
+        counts.into_iter().filter(|(_, count)| *count > 0)
+    }
+
+    fn in_words(&self) -> String {
+        let clause = |(verb, count)| format!("{verb} {count} {}", if count == 1 { "row" } else { "rows" });
+        format!("{} in {}", self.counts().map(clause).collect::<Vec<_>>().join(" and "), self.label)
+    }
+}
+
+impl RowChanges {
+    fn in_words(&self) -> String {
+        match &self.tables[..] {
+            [] => "changes no rows".into(),
+            tables => tables.iter().map(TableChanges::in_words).collect::<Vec<_>>().join(", "),
+        }
+    }
+
+    /// Whether a row would be deleted, or a value emptied.
+    fn loses(&self) -> bool {
+        let empties = |row: &RowChange| row.cells.iter().any(|cell| cell.after.is_none());
+        let unseen = |table: &TableChanges| {
+            table.changed as usize > table.rows.iter().filter(|row| row.verb == RowVerb::Changed).count()
+        };
+        self.tables.iter().any(|table| table.deleted > 0 || unseen(table) || table.rows.iter().any(empties))
+    }
+}
+
+impl Approval {
+    /// For gated work that has no more to show than its name and input.
+    pub(crate) fn plain(call: &Call<'_>, asker: String) -> Self {
+        let input = Some(call.input).filter(|input| !input.is_null());
+        let inputs = input.map(|input| Labelled { label: "Input".into(), text: input.to_string() });
+        let proposal = Proposal {
+            app_name: call.app.to_string(),
+            description: call.operation.into(),
+            inputs: inputs.into_iter().collect(),
+            ..Proposal::default()
+        };
+        Self { needs_look: true, ..Self::showing(call, asker, proposal, false) }
+    }
+
+    pub(crate) fn worded(call: &Call<'_>, asker: String, wording: &Wording) -> Self {
+        let (summary, is_cut) = summarise(&wording.detail);
+        Self {
+            title: one_line(&wording.title),
+            summary,
+            needs_look: wording.needs_look || is_cut,
+            description: wording.detail.clone(),
+            inputs: Vec::new(),
+            ..Self::plain(call, asker)
+        }
+    }
+
+    pub(crate) fn showing(call: &Call<'_>, asker: String, proposal: Proposal, again: bool) -> Self {
+        let Proposal { app_name, description, inputs, reach, rows } = proposal;
+        let list = |all: &[Labelled], between: &str| {
+            all.iter().map(|one| format!("{}{between}{}", one.label, one.text)).collect::<Vec<_>>().join(", ")
+        };
+        let mut line = description.trim_end_matches('.').to_owned();
+        if !inputs.is_empty() {
+            line += &format!(" ({})", list(&inputs, ": "));
+        }
+        if let Some(rows) = &rows {
+            line += &format!(": {}", rows.in_words());
+        }
+        if !reach.is_empty() {
+            line += &format!(". {}", list(&reach, " "));
+        }
+        let (summary, is_cut) = summarise(&line);
+        let wish = match call.effect {
+            Effect::Read => "read",
+            Effect::Write => "change",
+            Effect::External => "reach out from",
+        };
+        Self {
+            id: ApprovalId(0),
+            channel: call.caller.channel(),
+            title: one_line(&format!("{asker} asks to {wish} {app_name}")),
+            asker,
+            app: call.app.clone(),
+            app_name,
+            operation: call.operation.into(),
+            effect: call.effect,
+            input: call.input.clone(),
+            summary,
+            needs_look: is_cut || again || rows.as_ref().is_some_and(RowChanges::loses),
+            description,
+            inputs,
+            reach,
+            rows,
+            again,
+            can_stand: false,
+            expires_at: 0,
+        }
+    }
+
+    /// The whole card as plain text. No value can start a line of its own, or hold a terminal's commands.
+    pub fn text(&self) -> String {
+        let mut text = self.title.clone();
+        let mut line = |depth: usize, words: &str| text += &format!("\n{}{}", "  ".repeat(depth), one_line(words));
+        if self.again {
+            line(1, "The data changed after you approved this, so it would now do something else.");
+        }
+        line(1, &self.description);
+        for Labelled { label, text } in self.inputs.iter().chain(&self.reach) {
+            line(2, &format!("{label}: {text}"));
+        }
+        if self.rows.as_ref().is_some_and(|rows| rows.tables.is_empty()) {
+            line(1, "It changes no rows.");
+        }
+        for table in self.rows.iter().flat_map(|rows| &rows.tables) {
+            line(1, &format!("It {}:", table.in_words()));
+            table.rows.iter().for_each(|row| line(2, &row.in_words()));
+            let more = (table.added + table.changed + table.deleted) as usize - table.rows.len();
+            if more > 0 {
+                line(2, &format!("and {more} more"));
+            }
+        }
+        text
+    }
+}
+
+impl RowChange {
+    fn in_words(&self) -> String {
+        let cell = |CellChange { label, before, after }: &CellChange| {
+            let [before, after] = [before, after].map(|value| value.as_deref().unwrap_or("(empty)"));
+            match self.verb {
+                RowVerb::Added => format!("{label}: {after}"),
+                RowVerb::Changed => format!("{label}: {before} → {after}"),
+                RowVerb::Deleted => format!("{label}: {before}"),
+            }
+        };
+        let cells = self.cells.iter().map(cell).collect::<Vec<_>>().join(", ");
+        match self.verb {
+            RowVerb::Added => format!("+ {cells}"),
+            RowVerb::Changed => format!("~ {}: {cells}", self.name),
+            RowVerb::Deleted => format!("- {cells}"),
+        }
+    }
+}
+
+/// Also says whether it had to be cut.
+fn summarise(text: &str) -> (String, bool) {
+    let line = one_line(text);
+    match line.chars().count() > MAX_SUMMARY_CHARACTERS {
+        true => (line.chars().take(MAX_SUMMARY_CHARACTERS - 1).chain(['…']).collect(), true),
+        false => (line, false),
+    }
+}
+
+/// Without line breaks, control characters, or the marks that make text read in another order than it is stored.
+fn one_line(text: &str) -> String {
+    let is_unseen = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    text.replace(is_unseen, " ")
+}

@@ -1,0 +1,120 @@
+// One question: who asks, what for, what it would touch, and how long it waits.
+
+import { useId, useState } from "react";
+import type { Approval, Labelled, StandingSpan } from "../../api/bindings";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import { Notice, Status } from "../../kit/Status";
+import { duration, useNow } from "../../kit/time";
+import { useAnswering } from "./answer";
+import { ChangedRows } from "./ChangedRows";
+
+type Props = { approval: Approval; choice?: { ticked: boolean; onTick: (ticked: boolean) => void } };
+
+export function ApprovalCard({ approval, choice }: Props) {
+  const title = useId();
+  const answering = useAnswering();
+  const [standing, setStanding] = useState(false);
+  const answer = (approve: boolean, always?: StandingSpan) =>
+    answering.mutate({ approvals: [approval.id], approve, always });
+  const facts = [...approval.inputs, ...approval.reach];
+  return (
+    <article className="card approval" aria-labelledby={title}>
+      <header className="line">
+        {choice && (
+          <input
+            type="checkbox"
+            aria-label={`Select: ${approval.summary}`}
+            checked={choice.ticked}
+            onChange={(event) => choice.onTick(event.target.checked)}
+          />
+        )}
+        <h3 id={title} className="grow">
+          {approval.title}
+        </h3>
+        <Status is="needs_you" />
+      </header>
+      <div className="stack approval-body">
+        {approval.again && (
+          <Notice is="warn" word="Asked again">
+            The data changed after you approved this, so it would now do something else. Nothing was saved.
+          </Notice>
+        )}
+        <p className="approval-description">
+          {approval.description} {approval.canStand && <code className="faint">{approval.operation}</code>}
+        </p>
+        {facts.length > 0 && <Facts facts={facts} />}
+        {approval.rows && <ChangedRows changes={approval.rows} />}
+      </div>
+      <footer className="line wrap">
+        <TimeLeft until={approval.expiresAt} />
+        <div className="line">
+          {approval.canStand && (
+            <Button look="quiet" onClick={() => setStanding(true)}>
+              Always allow…
+            </Button>
+          )}
+          <Button disabled={answering.isPending} onClick={() => answer(false)}>
+            Deny
+          </Button>
+          <Button look="primary" disabled={answering.isPending} onClick={() => answer(true)}>
+            Approve
+          </Button>
+        </div>
+      </footer>
+      {standing && (
+        <AlwaysDialog approval={approval} onClose={() => setStanding(false)} onAllow={(span) => answer(true, span)} />
+      )}
+    </article>
+  );
+}
+
+function Facts({ facts }: { facts: Labelled[] }) {
+  return (
+    <dl className="approval-facts">
+      {facts.map(({ label, text }) => (
+        <div key={label + text}>
+          <dt className="soft">{label}</dt>
+          <dd>{text}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+function TimeLeft({ until }: { until: number }) {
+  return <p className="grow faint digits">Denied in {duration(until - useNow())} if you do not answer</p>;
+}
+
+const SPANS: [StandingSpan, string][] = [
+  ["hour", "For an hour"],
+  ["day", "For a day"],
+  ["always", "Until I revoke it"],
+];
+
+type AlwaysProps = { approval: Approval; onClose: () => void; onAllow: (span: StandingSpan) => void };
+
+function AlwaysDialog({ approval, onClose, onAllow }: AlwaysProps) {
+  const allow = (span: StandingSpan) => () => {
+    onClose();
+    onAllow(span);
+  };
+  return (
+    <Dialog title="Always allow" onClose={onClose}>
+      <div className="stack">
+        <p className="soft prose">
+          {approval.asker} could then run “{approval.description}” in {approval.appName} with any input, without asking.
+          That ends if the app’s capabilities change, and you can revoke it in Settings.
+        </p>
+        <div className="dialog-buttons wrap">
+          <Button onClick={onClose}>Cancel</Button>
+          {SPANS.map(([span, label]) => (
+            <Button key={span} onClick={allow(span)}>
+              {label}
+            </Button>
+          ))}
+        </div>
+      </div>
+    </Dialog>
+  );
+}

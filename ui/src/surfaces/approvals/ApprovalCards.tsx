@@ -1,0 +1,53 @@
+// The questions that wait, which can be answered one by one or several together.
+
+import "./approvals.css";
+import { useState } from "react";
+import type { Approval, ApprovalId } from "../../api/bindings";
+import { Button } from "../../kit/Button";
+import { ApprovalCard } from "./ApprovalCard";
+import { useAnswering } from "./answer";
+
+export function ApprovalCards({ approvals }: { approvals: Approval[] }) {
+  // By id, so that a question that comes later is never answered unseen.
+  const [ticked, setTicked] = useState<ApprovalId[]>([]);
+  const answering = useAnswering();
+  const ids = approvals.map(({ id }) => id);
+  const chosen = ids.filter((id) => ticked.includes(id));
+  const several = approvals.length > 1;
+  const answer = (approve: boolean) => () => answering.mutate({ approvals: chosen, approve });
+  const tick = (id: ApprovalId) => (on: boolean) =>
+    setTicked(on ? [...chosen, id] : chosen.filter((other) => other !== id));
+  return (
+    <div className="stack approvals">
+      {several && (
+        <div className="line approvals-together">
+          <label className="line grow soft">
+            <input
+              type="checkbox"
+              checked={chosen.length === ids.length}
+              onChange={(event) => setTicked(event.target.checked ? ids : [])}
+            />
+            Select all {ids.length}
+          </label>
+          {chosen.length > 0 && (
+            <>
+              <Button busy={answering.isPending} onClick={answer(false)}>
+                Deny {chosen.length}
+              </Button>
+              <Button look="primary" busy={answering.isPending} onClick={answer(true)}>
+                Approve {chosen.length}
+              </Button>
+            </>
+          )}
+        </div>
+      )}
+      {approvals.map((approval) => (
+        <ApprovalCard
+          key={approval.id}
+          approval={approval}
+          choice={several ? { ticked: chosen.includes(approval.id), onTick: tick(approval.id) } : undefined}
+        />
+      ))}
+    </div>
+  );
+}

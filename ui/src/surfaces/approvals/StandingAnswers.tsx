@@ -1,0 +1,63 @@
+// Settings: what may run without asking, and the way to end that.
+
+import { ShieldCheck } from "lucide-react";
+import type { GivenAnswer, Place } from "../../api/bindings";
+import { useAnswer, useCommand } from "../../api/hooks";
+import { Button } from "../../kit/Button";
+import { Section } from "../../kit/layout";
+import { Answered, Empty } from "../../kit/states";
+
+const PLACES: Record<Place, string> = {
+  window: "in the window",
+  command_line: "on the command line",
+  tray: "in the tray",
+  notification: "in a notification",
+  mcp_client: "in the MCP client",
+};
+
+const moment = (at: number) => new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+
+export function StandingAnswers() {
+  const apps = useAnswer("apps", {}).data;
+  return (
+    <Answered query={useAnswer("standing_answers", {})}>
+      {(answers) =>
+        answers.length === 0 ? (
+          <Empty icon={ShieldCheck} title="No standing answers. “Always allow” on an approval gives one." />
+        ) : (
+          [...new Set(answers.map(({ app }) => app))].map((app) => (
+            <Section key={app} title={apps?.find(({ id }) => id === app)?.name ?? app}>
+              <ul className="card rows">
+                {answers
+                  .filter((answer) => answer.app === app)
+                  .map((answer) => (
+                    <Given key={answer.id} answer={answer} />
+                  ))}
+              </ul>
+            </Section>
+          ))
+        )
+      }
+    </Answered>
+  );
+}
+
+function Given({ answer }: { answer: GivenAnswer }) {
+  const revoke = useCommand("standing_revoke", { says: "Revoked. You will be asked again." });
+  return (
+    <li>
+      <div className="grow">
+        <h3>{answer.description}</h3>
+        <p className="soft">
+          {answer.asker}, until {answer.until === null ? "you revoke it" : moment(answer.until)}
+        </p>
+        <p className="faint">
+          <code>{answer.operations.join(", ")}</code> · Allowed {PLACES[answer.place]}, {moment(answer.givenAt)}
+        </p>
+      </div>
+      <Button busy={revoke.isPending} onClick={() => revoke.mutate({ answer: answer.id })}>
+        Revoke
+      </Button>
+    </li>
+  );
+}
