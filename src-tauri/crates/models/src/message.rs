@@ -14,6 +14,8 @@ pub struct Request {
     pub tools: Vec<ToolSpec>,
     /// Constrains the reply's text to JSON of this schema. For a request without tools.
     pub schema: Option<Value>,
+    /// Without it, each model has its own limit.
+    pub max_output_tokens: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

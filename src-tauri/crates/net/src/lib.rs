@@ -1,11 +1,23 @@
-//! The one guarded HTTP client. It never waits for ever, never follows a redirect, which could carry a key or a
-//! prompt elsewhere, and never puts a proxy between Whittle and this machine.
+//! The one guarded HTTP client. [`Net`] serves addresses that the person configured: it never waits for ever, never
+//! follows a redirect, which could carry a key or a prompt elsewhere, and never puts a proxy between Whittle and
+//! this machine. [`Guard`] serves addresses that an app chose.
+
+mod address;
+mod fetch;
+mod secret;
+mod site;
 
 use std::{collections::HashMap, error::Error, net::IpAddr, time::Duration};
 
 use parking_lot::Mutex;
 use reqwest::{Client, Response, Url, redirect::Policy};
 
+pub use address::{Resolver, system_resolver};
+pub use fetch::{Fetch, FetchError, Fetched, Guard, Limits};
+pub use secret::{Secret, SecretPlace};
+pub use site::{BadSite, Site};
+
+const USER_AGENT: &str = concat!("whittle/", env!("CARGO_PKG_VERSION"));
 const CONNECT_WITHIN: Duration = Duration::from_secs(10);
 /// The most that one response may hold.
 pub const MAX_BODY_BYTES: usize = 64 << 20;
@@ -51,7 +63,7 @@ impl Net {
             return Ok(client.clone());
         }
         let builder = Client::builder()
-            .user_agent(concat!("whittle/", env!("CARGO_PKG_VERSION")))
+            .user_agent(USER_AGENT)
             .redirect(Policy::none())
             .connect_timeout(CONNECT_WITHIN)
             .read_timeout(silence);

@@ -45,7 +45,7 @@ impl Runner<'_> {
         let mut cause = String::new();
         for _ in 0..SAME_FAILURES {
             let (messages, schema) = (conversation.0.clone(), Some(schema::of::<T>()));
-            let reply = self.call(&Request { system: system.into(), messages, tools: Vec::new(), schema })??;
+            let reply = self.call(&Request { system: system.into(), messages, schema, ..Request::default() })??;
             // A provider that ignores the schema tends to wrap the JSON in prose or a fence.
             let json = &reply.text[reply.text.find('{').unwrap_or(0)..];
             let value = serde_json::Deserializer::from_str(json).into_iter().next().and_then(Result::ok);

@@ -109,7 +109,7 @@ impl Runner<'_> {
     fn reply<T>(&self, task: &Task<'_, T>, specs: &[ToolSpec], conversation: &mut Conversation) -> Result<Reply, Halt> {
         loop {
             let (messages, tools) = (conversation.0.clone(), specs.to_vec());
-            match self.call(&Request { system: task.system.into(), messages, tools, schema: None })? {
+            match self.call(&Request { system: task.system.into(), messages, tools, ..Request::default() })? {
                 Ok(reply) => return Ok(reply),
                 Err(ModelError::Oversized { .. }) if conversation.0.len() > 1 => {
                     *conversation = Conversation::new((task.recap)()?);

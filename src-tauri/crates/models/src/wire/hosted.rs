@@ -86,10 +86,11 @@ fn target(link: &Link<'_>, model: &ModelId) -> ServiceTarget {
     }
 }
 
-/// Sets no limit on output, so each model has its own. Anthropic demands one, and genai knows each model's most.
+/// Anthropic demands a limit on output. Where the request has none, genai knows each model's most.
 fn options(link: &Link<'_>, model: &ModelId, request: &Request) -> ChatOptions {
     let mut options = ChatOptions::default().with_capture_usage(true).with_capture_content(true);
     options.capture_tool_calls = Some(true);
+    options.max_tokens = request.max_output_tokens;
     options.response_format = request.schema.clone().map(|schema| JsonSpec::new("reply", schema).into());
     // Sends nothing, and keeps genai from reading the end of `mistral-medium` as an effort and cutting it off.
     let whole_name = ReasoningEffort::Budget(0);

@@ -139,6 +139,9 @@ fn body(model: &ModelId, request: &Request, num_ctx: u32) -> Value {
         "shift": false,
         "options": {"num_ctx": num_ctx},
     });
+    if let Some(most) = request.max_output_tokens {
+        body["options"]["num_predict"] = most.into();
+    }
     if !request.tools.is_empty() {
         let tools = request.tools.iter().map(|tool| {
             let function = json!({"name": tool.name, "description": tool.description, "parameters": tool.parameters});

@@ -1,0 +1,113 @@
+//! An app's question to the default model, under the app's classification and its daily cap of tokens.
+
+use serde_json::json;
+use whittle_apps::{ModelQuestion, Outing};
+use whittle_models::{Cleared, Ending, Message, Progress, Reply, Request, Usage};
+use whittle_store::{AppId, Code, Error, Result};
+
+use crate::{Outside, not_granted};
+
+const DEFAULT_ANSWER_TOKENS: u32 = 4_000;
+const MAX_ANSWER_TOKENS: u32 = 16_000;
+/// An answer shorter than this is not worth its prompt, unless the app asked for one.
+const LEAST_ANSWER_TOKENS: u32 = 64;
+const MAX_PROMPT_BYTES: usize = 400_000;
+/// Fewer than in ordinary text, so that a guess is rather too high.
+const BYTES_PER_TOKEN: usize = 3;
+/// More than in any text, so that only a server that ignores the limit is cut off.
+const MOST_BYTES_PER_TOKEN: usize = 10;
+
+pub(crate) fn ask(outside: &Outside, outing: &Outing<'_>, question: ModelQuestion) -> Result<String> {
+    let granted = outside.grants.of(&outing.app)?;
+    let grant = granted.model.ok_or_else(|| not_granted("ask a model", granted.declared.model.is_some()))?;
+    let cleared = clear(outside, &outing.app, grant.confirmed.as_deref())?;
+    let (system, prompt) = (question.system.unwrap_or_default(), question.prompt);
+    if prompt.trim().is_empty() || system.len() + prompt.len() > MAX_PROMPT_BYTES {
+        return Err(Error::new(Code::Invalid, "A prompt must hold some text, and at most 400 KB."));
+    }
+    let input = tokens(system.len() + prompt.len());
+    let wanted = question.max_tokens.unwrap_or(DEFAULT_ANSWER_TOKENS).clamp(1, MAX_ANSWER_TOKENS);
+    let output = set_aside(outside, &outing.app, grant.daily_tokens, input, wanted)?;
+    let messages = vec![Message::user(prompt)];
+    let request = Request { system, messages, max_output_tokens: Some(output), ..Request::default() };
+
+    let (overrun, mut heard, mut began) = (outing.stop.child_token(), 0, false);
+    let on = |progress| {
+        began |= !matches!(progress, Progress::Retrying { .. });
+        if let Progress::Text(text) = progress {
+            heard += text.len();
+        }
+        if heard > output as usize * MOST_BYTES_PER_TOKEN {
+            overrun.cancel();
+        }
+    };
+    let reply = outside.wait(outing, async { Ok(outside.models.chat(&cleared, &request, on, &overrun).await?) });
+
+    let guess = Usage { model_calls: 1, input_tokens: input, cached_tokens: 0, output_tokens: tokens(heard) };
+    let usage = match &reply {
+        Ok(reply) if reply.usage.input_tokens > 0 => reply.usage,
+        // Turned away, so nothing was paid for.
+        Err(error) if !began && !matches!(error.code, Code::Cancelled | Code::Limit) => Usage::default(),
+        _ => guess,
+    };
+    let spent = i64::from(usage.input_tokens) + i64::from(usage.output_tokens);
+    outside.grants.spend_tokens(&outing.app, spent - i64::from(input + output))?;
+    if let Some(run) = outing.run {
+        // One run can hold the questions of several apps, so each says for itself what went where.
+        let (ledger, classification) = (&outside.gate.ledger, cleared.classification());
+        let detail =
+            json!({ "app": outing.app, "model": cleared.model(), "classification": classification, "usage": usage });
+        ledger.add_usage(run, usage)?;
+        ledger.end_event(ledger.begin_event(run, "model:usage", &detail)?, None)?;
+    }
+    if overrun.is_cancelled() && !outing.stop.is_cancelled() {
+        return Err(too_long(output));
+    }
+    text(reply?, output)
+}
+
+fn clear(outside: &Outside, app: &AppId, confirmed: Option<&str>) -> Result<Cleared> {
+    let classification = outside.apps()?.get(app)?.classification;
+    let cleared = outside.models.clear(None, classification, true)?;
+    let model = cleared.model().to_string();
+    if cleared.confirmed() && confirmed != Some(&model) {
+        let advice = "Confirm it in the app's Permissions, or choose a local model.";
+        let message = format!("{model} runs in the cloud, and this app's data is {classification}. {advice}");
+        return Err(Error::new(Code::Unconfirmed, message));
+    }
+    Ok(cleared)
+}
+
+/// Counts the most that the call can cost before it is made, so that neither a crash nor a second call gets it for
+/// nothing. Gives how long the answer may be.
+fn set_aside(outside: &Outside, app: &AppId, cap: u32, input: u32, wanted: u32) -> Result<u32> {
+    let _alone = outside.budget.lock();
+    let left = cap.saturating_sub(outside.grants.tokens_today(app)?);
+    let output = left.saturating_sub(input).min(wanted);
+    if output < wanted.min(LEAST_ANSWER_TOKENS) {
+        let message = format!(
+            "This app has {left} of its {cap} tokens left today, which is too few for this question. \
+             Try again tomorrow, or change the app to ask for more."
+        );
+        return Err(Error::new(Code::Denied, message));
+    }
+    outside.grants.spend_tokens(app, (input + output).into())?;
+    Ok(output)
+}
+
+/// Half an answer would be stored as if it were whole.
+fn text(reply: Reply, most: u32) -> Result<String> {
+    match reply.ending {
+        Ending::Finished => Ok(reply.text),
+        Ending::CutOff => Err(too_long(most)),
+        Ending::Refused => Err(Error::new(Code::Model, "The model declined to answer. Ask in other words.")),
+    }
+}
+
+fn too_long(most: u32) -> Error {
+    Error::new(Code::Model, format!("The model's answer did not fit in {most} tokens. Ask for a shorter one."))
+}
+
+fn tokens(bytes: usize) -> u32 {
+    bytes.div_ceil(BYTES_PER_TOKEN) as u32
+}
