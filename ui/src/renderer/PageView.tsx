@@ -7,11 +7,12 @@ import { Confirm } from "../kit/Dialog";
 import { Heading } from "../kit/layout";
 import { lazily } from "../kit/lazily";
 import { useStore } from "../kit/store";
-import type { Target } from "../shell/navigation";
+import { here, type Target } from "../shell/navigation";
 import { toastFailure } from "./faults";
 import { DialogForm } from "./form/ActionForm";
 import { arranging, ViewsContext } from "./layout/layout";
 import { Nodes } from "./Nodes";
+import { PageWorkflows } from "./PageWorkflows";
 import { identify, PageContext } from "./page";
 import { useSubmit } from "./submit";
 import { actionsOf, hasTable } from "./tree";
@@ -20,6 +21,8 @@ const Arrange = lazily(async () => (await import("./layout/Arrange")).Arrange);
 
 export function PageView({ target, path, page }: { target: Target; path: string; page: Page }) {
   const isArranged = useStore(arranging)?.app === target.app;
+  // As against a card on Today, or a preview.
+  const isOpened = useStore(here).at === "app" && target.stage === "live";
   // Held here, since the row or button that opened it may be gone after a refresh.
   const [opened, setOpen] = useState<Action | null>(null);
   // An activation may give an open dialog other fields.
@@ -50,6 +53,7 @@ export function PageView({ target, path, page }: { target: Target; path: string;
       <ViewsContext value={{ views: page.views, hasTable: hasTable(page.children) }}>
         <PageBody page={page} />
       </ViewsContext>
+      {isOpened && <PageWorkflows app={target.app} path={path} />}
       {open &&
         (open.fields.length > 0 ? (
           <DialogForm action={open} onClose={close} />

@@ -1,10 +1,10 @@
 // Carrying out an action: every button, form and edited cell ends here.
 
 import { useMutation } from "@tanstack/react-query";
-import type { Action, Outcome, Typed } from "../api/bindings";
+import type { Action, FormField, Outcome, Typed } from "../api/bindings";
 import { catchUp } from "../api/changes";
 import { command } from "../api/command";
-import { toast } from "../kit/toast";
+import { toast, toastWhile } from "../kit/toast";
 import { go, pageOf, type Target } from "../shell/navigation";
 import { offerTo, placed } from "./undo";
 
@@ -21,6 +21,22 @@ function announcement(
   return says ?? BUILT_INS[operation.split(".")[1] ?? ""] ?? label;
 }
 
+/** Typing an address can grant its host, so one that is as the page filled it in is sent as the page's own. */
+export function apart({ fields, input }: Action, typed: TypedFields) {
+  const isAsItBegan = ({ name, kind, initial }: FormField) =>
+    kind === "link" && String(initial) !== "" && String(typed[name]) === String(initial);
+  const own = Object.fromEntries(fields.filter(isAsItBegan).map(({ name, initial }) => [name, initial]));
+  return {
+    input: { ...input, ...own },
+    typed: Object.fromEntries(Object.entries(typed).filter(([name]) => !Object.hasOwn(own, name))),
+  };
+}
+
+async function stopCall({ app }: Target, operation: string) {
+  if (!(await command("call_stop", { app, operation })))
+    toast("info", "It cannot be stopped, and will end in a moment.");
+}
+
 /** With `shows`, the caller shows the result, so a toast is needed only to offer undo. `says` words that toast. */
 type Sending = {
   action: Action;
@@ -35,11 +51,13 @@ type Sending = {
 export function useSubmit(target: Target) {
   return useMutation({
     mutationFn: async ({ action, typed = {}, shows, says, quiet }: Sending) => {
-      const { operation, input, then } = action;
-      const { result, goTo, undoable } = await command("submit", {
+      const { operation, then } = action;
+      const sent = command("submit", {
         ...target,
-        submission: { operation, input, typed, then },
+        submission: { operation, then, ...apart(action, typed) },
       });
+      const stop = { label: "Stop", run: () => stopCall(target, operation) };
+      const { result, goTo, undoable } = await toastWhile(sent, placed(`${action.label}: running…`, target), stop);
       const said = placed(announcement(action, shows ? null : result, says), target);
       if (!quiet && (undoable || !shows)) toast("ok", said, undoable ? offerTo("undo", target) : undefined);
       if (goTo) go(pageOf(target, goTo));

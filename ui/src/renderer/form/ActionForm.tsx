@@ -202,7 +202,7 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
   );
 }
 
-function sizeOf(field: FormField): string {
+export function sizeOf(field: FormField): string {
   if (field.kind === "tags") return "roomy";
   if (isLong(field) || field.many || field.rowEach) return "full";
   if (field.kind === "rating") return "rating";

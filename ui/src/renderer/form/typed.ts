@@ -1,6 +1,6 @@
 // What a form sends.
 
-import type { Action, Typed } from "../../api/bindings";
+import type { Action, FormField, Typed } from "../../api/bindings";
 import type { TypedFields } from "../submit";
 
 export const asList = (value: Typed): string[] => [value].flat().filter((item) => item.trim() !== "");
@@ -11,13 +11,13 @@ export const editsRow = ({ label, operation }: Action) => label === "Edit" && op
 /** Each field as edited or as it began. A row's Edit leaves out the untouched, which may have changed meanwhile. */
 export function typedOf(action: Action, edits: TypedFields): TypedFields {
   const sent = action.fields.filter(({ name }) => !editsRow(action) || name in edits);
-  return Object.fromEntries(
-    sent.map(({ name, initial, many, kind }) => {
-      const value = edits[name] ?? initial;
-      // An empty checkbox is the person's "no".
-      return [name, many ? asList(value) : kind === "boolean" ? value || "false" : value];
-    }),
-  );
+  return Object.fromEntries(sent.map((field) => [field.name, typedValue(field, edits[field.name])]));
+}
+
+export function typedValue({ initial, many, kind }: FormField, edited: Typed | undefined): Typed {
+  const value = edited ?? initial;
+  // An empty checkbox is the person's "no".
+  return many ? asList(value) : kind === "boolean" ? value || "false" : value;
 }
 
 /** An attachment is `HASH/NAME`. */

@@ -1,0 +1,36 @@
+create table workflows (
+  id integer primary key autoincrement,
+  name text not null unique collate nocase,
+  definition text not null,
+  -- Its fingerprint when the person allowed its flows of data.
+  allowed_flows text
+) strict;
+
+-- The pages that show a workflow as a form.
+create table workflow_pages (
+  workflow integer not null references workflows on delete cascade,
+  app text not null,
+  path text not null,
+  primary key (workflow, app, path)
+) strict;
+
+create table workflow_runs (
+  run integer primary key references runs on delete cascade,
+  workflow integer not null references workflows on delete cascade,
+  -- The definition as it was, the parameters, and each step's state and result.
+  record text not null,
+  resumed_as integer
+) strict;
+create index workflow_runs_by_workflow on workflow_runs (workflow);
+
+-- The last few calls, with their values, from which a workflow can be made.
+create table recent_calls (
+  id integer primary key autoincrement,
+  at integer not null,
+  channel text not null,
+  run integer,
+  app text not null,
+  operation text not null,
+  input text not null,
+  result text not null
+) strict;

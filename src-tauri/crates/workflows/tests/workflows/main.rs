@@ -1,0 +1,3 @@
+mod running;
+mod saving;
+mod support;
