@@ -24,8 +24,20 @@ export interface App {
   page(path: string): OpenPage;
   advance(by: { days?: number; hours?: number; minutes?: number }): void;
   setToday(day: string): void;
-  /** What `fetch` gives for an address: text as it is, anything else as JSON. */
-  stub(url: string, body: unknown, status?: number): void;
+  /** What `fetch` gives for an address: text as it is, anything else as JSON. With no query, it answers any. */
+  stub(url: string, body: unknown, status?: number, headers?: Record<string, string>): void;
+  /** Makes `fetch` throw for an address. */
+  stubOffline(url: string): void;
+  stubFile(folder: string, path: string, text: string): void;
+  stubModel(answer: unknown): void;
+  stubApp(app: string, operation: string, result?: unknown): void;
+  /** Every fetch so far. The names of headers are in lower case. */
+  sent(): { url: string; method: string; headers: Record<string, string>; body: string | null }[];
+  /** The text of each file in a folder, by its path. */
+  files(folder: string): Record<string, string>;
+  notified(): { title: string; body: string }[];
+  asked(): { prompt: string; system: string | null }[];
+  called(): { app: string; operation: string; input: Row }[];
 }
 
 export interface Matchers {

@@ -1,10 +1,12 @@
 // What an app imports from "whittle".
 import type { Cell } from "./cell";
 import type { ObjectInput, Shape, Values } from "./types/fields";
+import type { Address, FetchOptions, Pairs, SearchParams } from "./types/reach";
 
 export * from "./types/collections";
 export * from "./types/fields";
 export * from "./types/figures";
+export * from "./types/reach";
 export * from "./types/table";
 
 export type Row = Record<string, Cell>;
@@ -151,12 +153,6 @@ export const Stat: Component<{
   hint?: string;
   tone?: Tone;
 }>;
-export interface Response {
-  readonly ok: boolean;
-  readonly status: number;
-  text(): Promise<string>;
-  json(): Promise<Cell>;
-}
 
 declare global {
   namespace JSX {
@@ -171,6 +167,11 @@ declare global {
   }
 
   /** Only in an `external`. */
-  function fetch(url: string): Promise<Response>;
+  function fetch(url: string | URL, options?: FetchOptions): Promise<Response>;
+  type Response = import("./types/reach").Response;
+  type URL = Address;
+  var URL: new (address: string | URL, base?: string | URL) => URL;
+  type URLSearchParams = SearchParams;
+  var URLSearchParams: new (values?: string | Pairs) => URLSearchParams;
   var console: Record<"log" | "warn" | "error", (...values: unknown[]) => void>;
 }

@@ -69,7 +69,8 @@ impl Verb {
                 tagged(named(keys().chain(columns().filter(|(c, _)| !c.key && !c.generated).map(optional)).collect()))
             }
             Self::List => {
-                let filters = columns().map(|(column, input)| optional((column, Input { references: None, ..input })));
+                let filters = columns()
+                    .map(|(column, input)| optional((column, Input { references: None, address: false, ..input })));
                 let number = || Input { kind: Kind::Integer, optional: true, ..Input::default() };
                 let mut filters = named(filters.collect());
                 let one_name = Input { optional: true, ..Input::default() };

@@ -38,6 +38,8 @@ pub(crate) struct Input {
     pub help: Option<String>,
     pub trim: bool,
     pub multiline: bool,
+    /// A link that grants its host when the person types it.
+    pub address: bool,
     pub rules: Vec<Rule>,
     /// Makes a page's date the first day of such a period, by default the present one.
     pub period: Option<crate::page::period::Period>,
@@ -88,6 +90,7 @@ impl Input {
             not_null: column.not_null,
             kept,
             multiline: column.multiline,
+            address: column.address,
             rules: Vec::from_iter((column.kind == Kind::Rating).then(|| Rule {
                 test: Test::Max,
                 bound: column.stars.into(),
@@ -227,6 +230,23 @@ impl Rule {
                 ["http://", "https://"].iter().any(|scheme| text.len() > scheme.len() && text.starts_with(scheme))
             }
         }
+    }
+
+    /// As JSON Schema says it, of a value of that type.
+    pub fn keyword(&self, of: &Value) -> Option<(&'static str, Value)> {
+        let keyword = match (self.test, of.as_str()?) {
+            (Test::Email, _) => return Some(("format", "email".into())),
+            (Test::Min, "string") => "minLength",
+            (Test::Max, "string") => "maxLength",
+            (Test::Min, "array") => "minItems",
+            (Test::Max, "array") => "maxItems",
+            (Test::Url, _) | (_, "string" | "array") => return None,
+            (Test::Min, _) => "minimum",
+            (Test::Max, _) => "maximum",
+            (Test::Above, _) => "exclusiveMinimum",
+            (Test::Below, _) => "exclusiveMaximum",
+        };
+        Some((keyword, if self.bound.fract() == 0.0 { (self.bound as i64).into() } else { self.bound.into() }))
     }
 
     /// Completes "… must".

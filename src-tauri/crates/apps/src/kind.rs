@@ -12,6 +12,8 @@ pub(crate) const STARS: u8 = 5;
 pub(crate) const MAX_STARS: u8 = 10;
 /// A `text` column whose field takes several lines.
 pub(crate) const MULTILINE: &str = "multiline text";
+/// A `link text` column whose hosts the person grants by typing them.
+pub(crate) const ADDRESS: &str = "address text";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -72,6 +74,7 @@ impl Kind {
     pub(crate) fn declared(declaration: &str) -> Option<Self> {
         let words = declaration.split_whitespace().collect::<Vec<_>>().join(" ");
         let found = Self::STORED.into_iter().find(|kind| kind.declaration().eq_ignore_ascii_case(&words));
+        let found = found.or(words.eq_ignore_ascii_case(ADDRESS).then_some(Self::Link));
         found.or(words.eq_ignore_ascii_case(MULTILINE).then_some(Self::Text))
     }
 

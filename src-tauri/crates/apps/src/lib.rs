@@ -8,6 +8,8 @@ mod data;
 mod draft;
 pub mod edits;
 pub mod fields;
+mod dry_run;
+pub mod grants;
 pub mod history;
 mod input;
 mod kind;
@@ -19,19 +21,24 @@ pub mod offers;
 mod order;
 pub mod ownership;
 mod page;
+mod precheck;
 mod problem;
+mod reach;
 mod region;
 mod release;
 pub mod reshape;
 mod review;
 mod running;
+pub mod schemas;
 mod sdk;
 mod session;
 pub mod sheets;
+pub mod signature;
 mod source;
 mod starters;
 mod topics;
 pub mod view;
+pub mod witness;
 
 use std::{
     path::{Path, PathBuf},
@@ -54,6 +61,7 @@ pub use kind::Kind;
 pub use live::Target;
 pub use manifest::ICONS;
 pub use problem::Problem;
+pub use reach::{Capabilities, FetchRequest, FetchResponse, FolderEntry, MAX_BODY_BYTES, ModelQuestion, Outing};
 pub use region::LocaleSettings;
 pub use review::*;
 pub use running::OperationSummary;
@@ -69,9 +77,11 @@ pub struct Apps {
     sandbox: Sandbox,
     open: live::Open,
     ownership: ownership::Locks,
+    outings: reach::Outings,
     previews: live::Open,
     sheets: sheets::State,
     chosen: region::Chosen,
+    witness: witness::Witness,
 }
 
 impl Apps {
@@ -88,10 +98,14 @@ impl Apps {
             sandbox: Sandbox::new(cache),
             open: live::Open::default(),
             ownership: Default::default(),
+            outings: Default::default(),
             previews: live::Open::default(),
             sheets: Default::default(),
             chosen: Default::default(),
+            witness: Default::default(),
         };
+        let grants = apps.grants();
+        apps.gate.standing.bind_to(move |app| Ok(grants.of(app)?.fingerprint()));
         apps.recover_folders();
         apps.finish_interrupted_activations()?;
         apps.relist_after_crash()?;
@@ -106,6 +120,7 @@ impl Apps {
 
     /// Folds each open database's log into its file, so that the next start has nothing to recover.
     pub fn close(&self) {
+        self.stop_externals();
         self.open.close_all();
         self.previews.close_all();
     }

@@ -4,7 +4,7 @@ use std::{path::PathBuf, sync::Arc};
 
 use parking_lot::Mutex;
 use serde_json::{Value, json, value::RawValue};
-use whittle_gate::{Call, Caller, Effect, Permit, Stage};
+use whittle_gate::{Call, Caller, Channel, Effect, Permit, Place, Stage};
 use whittle_store::{AppId, Change, Classification, Code, Error, ReleaseId, Result};
 
 use crate::{
@@ -81,37 +81,55 @@ impl Apps {
         operation: &str,
         input: &Value,
     ) -> Result<Box<RawValue>> {
-        self.call_then(caller, app.into(), operation, input, |_| Ok(())).map(|(result, _)| result)
+        let is_typed = caller == Caller::Person(Place::CommandLine);
+        self.call_then(caller, app.into(), operation, input, |_| is_typed, |_| Ok(())).map(|(result, _)| result)
     }
 
-    /// Also gives what `look` sees just before the call and just after it.
+    /// Also gives what `look` sees just before the call and just after it. `is_typed` names the inputs that
+    /// the caller wrote, rather than a page.
     fn call_then<T>(
         &self,
         caller: Caller,
         app: Target<'_>,
         operation: &str,
         input: &Value,
+        is_typed: impl Fn(&str) -> bool,
         look: impl Fn(&Data) -> Result<T>,
     ) -> Result<(Box<RawValue>, [T; 2])> {
         self.admit(caller, app.app)?;
         // The lock is not held while the gate asks the person.
-        let (effect, release) = self.describe(app, |running| {
+        let (effect, release, addresses) = self.describe(app, |running| {
+            let typed = input.as_object().map(|input| running.typed_addresses(operation, input, is_typed));
             let operation = running.operation(operation)?;
             // Nobody is asked to approve a call that could only fail.
             if !matches!(caller, Caller::Person(_)) {
                 running.begin_call();
                 running.validate(&operation.inputs, input)?;
             }
-            Ok((operation.effect, running.release.id.clone()))
+            Ok((operation.effect, running.release.id.clone(), typed.unwrap_or_default()))
         })?;
-        let (result, seen) = self.pass(caller, app, Some(&release), operation, effect, input, |running, call| {
-            let before = look(&running.data)?;
-            let result = running.call(call.operation, call.input);
-            Ok((
-                result.map_err(|failure| failure.outlined(&running.release.source, None))?,
-                [before, look(&running.data)?],
-            ))
+        let call = Call { caller, app: app.app, release: Some(&release), stage: app.stage, operation, effect, input };
+        let (result, seen) = self.pass_shown(call, |permit| {
+            self.admit(caller, app.app)?;
+            if effect == Effect::External {
+                self.grant_typed(caller, app, &addresses)?;
+                let look = || self.describe(app, |running| look(&running.data));
+                let before = look()?;
+                return Ok((self.go_out(permit, None)?, [before, look()?]));
+            }
+            self.with_data(permit, |running, _| {
+                let before = look(&running.data)?;
+                let result = running.call_permitted(permit);
+                Ok((
+                    result.map_err(|failure| failure.outlined(&running.release.source, None))?,
+                    [before, look(&running.data)?],
+                ))
+            })
         })?;
+        if effect != Effect::External {
+            self.grant_typed(caller, app, &addresses)?;
+        }
+        self.witness.saw(crate::witness::Seen { caller, target: app, operation, effect, input, result: &result });
         Ok((
             RawValue::from_string(result).map_err(|_| crate::problem::fault("The operation's result is not JSON."))?,
             seen,
@@ -122,8 +140,9 @@ impl Apps {
     pub fn submit<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, submission: Submission) -> Result<Outcome> {
         let app = app.into();
         let input = self.describe(app, |running| running.input_of(&submission))?;
+        let is_typed = |name: &str| submission.typed.contains_key(name);
         let (result, [before, after]) =
-            self.call_then(caller, app, &submission.operation, &input.clone().into(), Data::last_step)?;
+            self.call_then(caller, app, &submission.operation, &input.clone().into(), is_typed, Data::last_step)?;
         let (outcome, _) = Outcome::new(serde_json::from_str(result.get())?, &input, submission.then.as_deref());
         Ok(Outcome { undoable: before != after, ..outcome })
     }
@@ -171,8 +190,8 @@ impl Apps {
     }
 
     /// An MCP client may hand what it reads to any model.
-    fn admit(&self, caller: Caller, app: &AppId) -> Result<()> {
-        if caller == Caller::Mcp && self.get(app)?.classification == Classification::PrivateSensitive {
+    pub(crate) fn admit(&self, caller: Caller, app: &AppId) -> Result<()> {
+        if matches!(caller, Caller::Mcp(_)) && self.get(app)?.classification == Classification::PrivateSensitive {
             return Err(Error::new(
                 Code::Denied,
                 format!("The data of {app} is private, so it stays on this machine."),
@@ -181,7 +200,11 @@ impl Apps {
         Ok(())
     }
 
-    fn with_data<T>(&self, permit: &Permit<'_>, work: impl FnOnce(&Running, &Call<'_>) -> Result<T>) -> Result<T> {
+    pub(crate) fn with_data<T>(
+        &self,
+        permit: &Permit<'_>,
+        work: impl FnOnce(&Running, &Call<'_>) -> Result<T>,
+    ) -> Result<T> {
         let call = permit.call();
         self.describe(Target { app: call.app, stage: call.stage }, |running| {
             // The person's own call follows a new release. One that was allowed for the old release does not.
@@ -193,7 +216,10 @@ impl Apps {
                 self.still_on_disk(call.app)?;
             }
             let version = running.data.version();
-            let outcome = work(running, call);
+            let outcome = match call.caller.channel() {
+                Channel::Scheduled => running.data.without_step(|| work(running, call)),
+                _ => work(running, call),
+            };
             if running.data.version() != version {
                 self.store.changes.announce(Change::AppData { app: call.app.clone() });
             }

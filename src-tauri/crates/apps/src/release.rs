@@ -13,6 +13,7 @@ use crate::{
     input::Inputs,
     manifest::Manifest,
     problem::{Failure, fault},
+    reach::web,
     sdk,
     session::{self, Errors},
 };
@@ -89,9 +90,12 @@ struct Loading<'a> {
 }
 
 impl Host for Loading<'_> {
-    fn call(&mut self, name: &str, _: &str) -> Result<String, Refusal> {
+    fn call(&mut self, name: &str, request: &str) -> Result<String, Refusal> {
         if name == "log" {
             return Ok("null".into());
+        }
+        if name.starts_with("url.") {
+            return web::url(name, request).map_err(|error| self.errors.throw(error.into()));
         }
         let frozen = "This runs once, as the file loads, so it cannot use data or the clock. Move it into a function.";
         Err(self.errors.abort(fault(frozen).into()))

@@ -1,6 +1,6 @@
 //! A release at work on a database: the live one, or a scratch one during a check.
 
-use std::{cell::RefCell, collections::HashMap, sync::Arc};
+use std::{cell::RefCell, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -16,6 +16,7 @@ use crate::{
     locale::Locale,
     page::Route,
     problem::{Failure, fault, suggest},
+    reach::Stubs,
     release::{LIMITS, Release},
     session::Session,
     view::Object,
@@ -26,8 +27,8 @@ pub(crate) struct Running {
     pub data: Data,
     pub operations: Vec<Operation>,
     pub routes: Vec<Route>,
-    /// The status and body that `fetch` gives for each address. Only examples have any.
-    pub stubs: Option<HashMap<String, (u16, String)>>,
+    /// What an `external` reaches. Only examples have any.
+    pub stubs: Option<Stubs>,
     /// The first lines given to `console`, which a failed example reports.
     pub log: RefCell<Vec<String>>,
 }

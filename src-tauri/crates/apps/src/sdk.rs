@@ -10,10 +10,11 @@ pub const REFERENCE: &str = include_str!("../sdk/reference.md");
 pub(crate) const APP_ENTRY: &str = "@app.ts";
 pub(crate) const EXAMPLES_ENTRY: &str = "@examples.ts";
 
-pub(crate) const DECLARATIONS: [(&str, &str); 7] = [
+pub(crate) const DECLARATIONS: [(&str, &str); 8] = [
     ("@whittle/types/collections.d.ts", include_str!("../sdk/types/collections.d.ts")),
     ("@whittle/types/fields.d.ts", include_str!("../sdk/types/fields.d.ts")),
     ("@whittle/types/figures.d.ts", include_str!("../sdk/types/figures.d.ts")),
+    ("@whittle/types/reach.d.ts", include_str!("../sdk/types/reach.d.ts")),
     ("@whittle/types/table.d.ts", include_str!("../sdk/types/table.d.ts")),
     ("@whittle/whittle.d.ts", include_str!("../sdk/whittle.d.ts")),
     ("@whittle/test.d.ts", include_str!("../sdk/test.d.ts")),
@@ -21,7 +22,7 @@ pub(crate) const DECLARATIONS: [(&str, &str); 7] = [
     ("@whittle/cell.d.ts", "export type Cell = any;"),
 ];
 
-const RUNTIME: [(&str, &str); 16] = [
+const RUNTIME: [(&str, &str); 18] = [
     (
         APP_ENTRY,
         r#"import "whittle/globals"; import { serve } from "whittle/serve"; import * as app from "./app.tsx";
@@ -40,11 +41,13 @@ const RUNTIME: [(&str, &str); 16] = [
     ("@whittle/index.ts", include_str!("../sdk/runtime/index.ts")),
     ("@whittle/inputs.ts", include_str!("../sdk/runtime/inputs.ts")),
     ("@whittle/jsx-runtime.ts", include_str!("../sdk/runtime/jsx-runtime.ts")),
+    ("@whittle/reach.ts", include_str!("../sdk/runtime/reach.ts")),
     ("@whittle/rows.ts", include_str!("../sdk/runtime/rows.ts")),
     ("@whittle/serve.ts", include_str!("../sdk/runtime/serve.ts")),
     ("@whittle/sql.ts", include_str!("../sdk/runtime/sql.ts")),
     ("@whittle/test.ts", include_str!("../sdk/runtime/test.ts")),
     ("@whittle/time.ts", include_str!("../sdk/runtime/time.ts")),
+    ("@whittle/url.ts", include_str!("../sdk/runtime/url.ts")),
 ];
 
 pub(crate) static MODULES: LazyLock<Vec<Module>> = LazyLock::new(|| {

@@ -1,5 +1,7 @@
 //! The host's side of one call into an app's code. Effects are enforced here, whatever the code declares or asks.
 
+use std::time::{Duration, Instant};
+
 use jiff::{Timestamp, ZonedDateTime};
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
@@ -12,6 +14,7 @@ use crate::{
     data::{Data, Sql},
     kind,
     problem::{Failure, fault},
+    reach::{Errands, Ground, Stubs, csv, web},
     release::LIMITS,
     running::Running,
     sdk,
@@ -29,6 +32,10 @@ impl Errors {
         if matches!(failure.error.code, Code::Limit | Code::Storage) {
             return self.abort(failure);
         }
+        self.raise(failure)
+    }
+
+    fn raise(&mut self, failure: Failure) -> Refusal {
         let message = failure.error.message.clone();
         self.0.push(failure);
         Refusal::Throw { message, token: self.0.len() as u32 - 1 }
@@ -78,7 +85,10 @@ fn thrown_kind(name: &str, message: &str) -> String {
 }
 
 pub(crate) struct Session<'a> {
-    app: &'a Running,
+    app: Ground<'a>,
+    /// Only an `external` has any.
+    errands: Option<Errands<'a>>,
+    waited: Duration,
     now: ZonedDateTime,
     /// The effect of the call that passed the gate.
     effect: Effect,
@@ -90,8 +100,20 @@ pub(crate) struct Session<'a> {
 impl<'a> Session<'a> {
     /// Runs one export. The caller holds the transaction of a `write`.
     pub fn run(app: &'a Running, effect: Effect, name: &str, input: Value) -> Result<String, Failure> {
-        let mut session = Self { app, now: app.data.now(), effect, nested: Vec::new(), errors: Errors::default() };
-        let reply = app.release.program.call(&json!([name, input]).to_string(), LIMITS, &mut session);
+        let errands = app.stubs.as_ref().filter(|_| effect == Effect::External).map(Stubs::errands);
+        Self::run_on(Ground::Fixed(app), errands, effect, name, input)
+    }
+
+    pub fn run_on(
+        app: Ground<'a>,
+        errands: Option<Errands<'a>>,
+        effect: Effect,
+        name: &str,
+        input: Value,
+    ) -> Result<String, Failure> {
+        let (program, now, waited) = (app.release.program.clone(), app.data.now(), Duration::ZERO);
+        let mut session = Self { app, errands, waited, now, effect, nested: Vec::new(), errors: Errors::default() };
+        let reply = program.call(&json!([name, input]).to_string(), LIMITS, &mut session);
         let unfinished = !session.nested.is_empty();
         while !session.nested.is_empty() {
             session.leave(false)?;
@@ -121,8 +143,7 @@ impl<'a> Session<'a> {
                 let (message, field): (String, _) = parse(request)?;
                 return Err(Error { field, ..Error::new(Code::Refused, message) });
             }
-            "fetch" => self.fetch(&parse::<(String,)>(request)?.0)?,
-            _ => return answer_common(self.app, self.effect(), name, request),
+            _ => return answer_common(&self.app, self.effect(), name, request),
         };
         Ok(answer.to_string())
     }
@@ -147,24 +168,41 @@ impl<'a> Session<'a> {
         if self.nested.pop() == Some(Effect::Write) { self.app.data.end(keep) } else { Ok(()) }
     }
 
-    fn fetch(&self, url: &str) -> Result<Value> {
+    /// Waits for the world, with the app left free meanwhile.
+    fn run_errand(&mut self, spelling: &str, name: &str, request: &str) -> Result<String, Refusal> {
         if self.effect() != Effect::External {
-            return Err(fault("Only an external can fetch, and not inside a transaction."));
+            let message = format!("Only an external can use {spelling}, and not inside a transaction or a write.");
+            return Err(self.errors.abort(fault(message).into()));
         }
-        let refusal = || Error::new(Code::Denied, "This app has not been granted any host, so it cannot fetch.");
-        let stubs = self.app.stubs.as_ref().ok_or_else(refusal)?;
-        stubs.get(url).map(|stub| json!(stub)).ok_or_else(|| fault(format!("No stub for {url}. Call app.stub first.")))
+        let Some(errands) = &mut self.errands else { return Err(self.errors.throw(Errands::nowhere().into())) };
+        let started = Instant::now();
+        let answer = self.app.wait(|| errands.run(name, request)).map_err(|lost| self.errors.abort(lost.into()))?;
+        (self.waited, self.now) = (started.elapsed(), self.app.data.now());
+        answer.map_err(|error| match errands.is_final(&error) {
+            true => self.errors.abort(error.into()),
+            false => self.errors.raise(error.into()),
+        })
     }
 }
 
 impl Host for Session<'_> {
     fn call(&mut self, name: &str, request: &str) -> Result<String, Refusal> {
+        if let Some(Err(ended)) = self.errands.as_ref().map(Errands::may_go_on) {
+            return Err(self.errors.abort(ended.into()));
+        }
+        if let Some(spelling) = Errands::spelling(name) {
+            return self.run_errand(spelling, name, request);
+        }
         let was_open = self.app.data.in_transaction();
         self.answer(name, request).map_err(|error| {
             // `insert or rollback` ends the transaction, and whatever ran next would be committed for good.
             let is_lost = was_open && name != "leave" && !self.app.data.in_transaction();
             if is_lost { self.errors.abort(error.into()) } else { self.errors.throw(error.into()) }
         })
+    }
+
+    fn take_wait(&mut self) -> Duration {
+        std::mem::take(&mut self.waited)
     }
 
     fn now_ms(&self) -> i64 {
@@ -183,6 +221,8 @@ pub(crate) fn answer_common(app: &Running, effect: Effect, name: &str, request: 
     let answer = match name {
         "all" => return data.json(&sql()?, effect, usize::MAX),
         "one" => return data.json(&sql()?, effect, 1),
+        "csv" => return csv::write(app, parse::<(_,)>(request)?.0),
+        _ if name.starts_with("url.") => return web::url(name, request),
         "value" => data.value(&sql()?, effect)?,
         "count" => data.value(&sql()?.count(), effect)?,
         "run" => data.run(&sql()?, effect)?,

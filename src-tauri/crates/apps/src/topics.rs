@@ -24,6 +24,7 @@ macro_rules! topics {
 }
 
 topics! {
+    "apps": ["callApp("], [];
     "board": ["<Board"], ["board", "kanban", "drag"];
     "calendar": ["<Calendar"], ["calendar", "deadline", "agenda"];
     "cards": ["<Cards"], ["gallery", "photo", "picture"];
@@ -31,14 +32,20 @@ topics! {
     "checklist": ["<Checklist"], ["checklist", "tick"];
     "dialog": ["<Dialog"], ["dialog", "popup"];
     "drill": [" previous={"], ["drill", "click", "compar", "trend", "spending"];
+    "feeds": ["address text", "z.address(", ".feed("], ["rss", "feeds", "podcast"];
     "fields": ["rating integer", "link text", "image text", "multiline"], ["rating", "stars", "photo", "picture", "image", "attach", "website"];
+    "files": ["folder(\""], ["folder"];
     "filter": ["<Filter", "z.period("], ["filter", "narrow", "pick", "choose"];
     "heatmap": ["<Heatmap"], ["heatmap", "streak"];
     "list": ["<List"], [];
+    "model": ["askModel("], ["llm"];
+    "network": ["hosts = [", "capabilities.hosts"], ["fetch", "http", "api", "webhook"];
+    "notify": ["notify("], ["notif", "alert"];
     "offers": ["card = \"/", "[[intents]]"], ["today", "intent"];
     "pivot": ["<Pivot"], ["pivot", "compar", "breakdown"];
     "progress": ["<Progress"], ["progress", "budget", "goal"];
     "results": [" result="], ["calculator", "converter"];
+    "schedules": ["[[schedules]]"], ["hourly", "automatic"];
     "tables": [" totals="], ["total", "subtotal", "group"];
     "tags": ["tags"], ["tag", "genre", "label"];
     "timer": ["<Timer"], ["timer", "stopwatch", "countdown"];

@@ -1,16 +1,12 @@
 // Fills the engine's gaps, and removes what would quietly give a wrong answer without `Intl`.
-import type { Response } from "../whittle";
 import { ask } from "./host";
+import { fetch } from "./reach";
+import { URL, URLSearchParams } from "./url";
 
 const log = (...values: unknown[]): void =>
   ask("log", values.map((value) => (typeof value === "string" ? value : JSON.stringify(value))).join(" "));
 
-async function fetch(url: string): Promise<Response> {
-  const [status, body] = ask<[number, string]>("fetch", String(url));
-  return { status, ok: status >= 200 && status < 300, text: async () => body, json: async () => JSON.parse(body) };
-}
-
-Object.assign(globalThis, { console: { log, warn: log, error: log }, fetch });
+Object.assign(globalThis, { console: { log, warn: log, error: log }, fetch, URL, URLSearchParams });
 
 const folded = (text: string): string =>
   text

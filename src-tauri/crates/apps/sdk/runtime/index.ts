@@ -33,6 +33,7 @@ export {
 export { external, page, read, transaction, write } from "./define";
 export { z } from "./inputs";
 export { createElement } from "./jsx-runtime";
+export { askModel, callApp, csv, folder, notify } from "./reach";
 export { sql } from "./sql";
 export { addDays, daysBetween, now, today } from "./time";
 

@@ -114,6 +114,7 @@ export const z = {
   file: of("file"),
   image: of("image"),
   link: of("link"),
+  address: () => new Input({ kind: "link", address: true }),
   rating: (stars = 5) => of("rating")().max(stars),
   tags: of("tags"),
   number: of("real"),

@@ -28,6 +28,8 @@ const open = (path: string, shown?: Shown): Test.OpenPage => ({
   },
 });
 
+const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value ?? null));
+
 const app: Test.App = {
   call: (operation, input) => ask("app.call", operation, input ?? {}),
   page(path) {
@@ -36,8 +38,16 @@ const app: Test.App = {
   },
   advance: ({ days = 0, hours = 0, minutes = 0 }) => ask("app.advance", (days * 24 + hours) * 60 + minutes),
   setToday: (day) => ask("app.today", day),
-  stub: (url, body, status = 200) =>
-    ask("app.stub", url, status, typeof body === "string" ? body : JSON.stringify(body)),
+  stub: (url, body, status = 200, headers = {}) => ask("stub.fetch", url, [status, headers, asText(body)]),
+  stubOffline: (url) => ask("stub.fetch", url, null),
+  stubFile: (folder, path, text) => ask("stub.file", folder, path, text),
+  stubModel: (answer) => ask("stub.model", asText(answer)),
+  stubApp: (app, operation, result) => ask("stub.app", app, operation, result),
+  sent: () => ask("stub.sent"),
+  files: (folder) => ask("stub.files", folder),
+  notified: () => ask("stub.notified"),
+  asked: () => ask("stub.asked"),
+  called: () => ask("stub.called"),
 };
 
 const examples: { name: string; migration?: string; run: (app: Test.App) => unknown }[] = [];

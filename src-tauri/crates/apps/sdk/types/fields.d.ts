@@ -63,6 +63,8 @@ export const z: {
   image(): Input<string>;
   /** A web or mail address. `example.com` becomes `https://example.com`. */
   link(): Input<string>;
+  /** A web address. When the person types it, the app may fetch from its host. */
+  address(): Input<string>;
   /** Out of 5 stars, or as many as given, up to 10. */
   rating(stars?: number): NumberInput;
   /** Names, typed as chips. */

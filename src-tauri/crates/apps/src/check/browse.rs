@@ -121,6 +121,7 @@ fn perform(app: &Running, address: &str, action: &Action, given: Object) -> Resu
         typed,
         then: None,
     })?;
+    app.pretend_typed(&action.operation, &given);
     input.extend(given);
     let result = serde_json::from_str(&app.call(&action.operation, &input.clone().into())?)?;
     let (outcome, filled) = Outcome::new(result, &input, action.then.as_deref());

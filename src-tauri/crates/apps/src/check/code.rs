@@ -64,7 +64,12 @@ fn habits(facts: &Facts) -> Vec<Problem> {
             "localStorage" | "sessionStorage" => "Keep it in a table.",
             "Intl" => USE_FORMAT,
             "setTimeout" | "setInterval" => "Nothing runs between calls. Store a time, and compare it with now().",
-            "URL" | "URLSearchParams" => "Build the address as text, with encodeURIComponent.",
+            "Headers" | "Request" | "FormData" | "XMLHttpRequest" => {
+                "Call fetch(url, { method, headers: { … }, body }), with text or a URLSearchParams as the body."
+            }
+            "AbortController" | "AbortSignal" => "The host gives up on a slow fetch by itself, and throws.",
+            "DOMParser" => "Read a feed with `await response.feed()`.",
+            "Notification" => "Import { notify } from \"whittle\".",
             "crypto" => "Rows get their ids from the table. For anything else, use Math.random().",
             "structuredClone" => "Copy with { ...value }, or through JSON.",
             "TextEncoder" | "TextDecoder" | "Buffer" => "Work with text.",

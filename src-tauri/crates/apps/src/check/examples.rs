@@ -15,6 +15,7 @@ use crate::{
     data::{Data, migrate::Migration},
     kind,
     problem::{Failure, fault, suggest},
+    reach::Stubs,
     release::{LIMITS, Release, load_and_ask},
     running::Running,
     sdk,
@@ -96,7 +97,7 @@ fn run(
     };
     let clock = start_clock();
     let app = Running {
-        stubs: Some(Default::default()),
+        stubs: Some(Stubs::new(release.manifest.capabilities.clone())),
         ..Running::unlinked(release.clone(), Data::scratch(clock.clone())?)
     };
     let mut host = Examiner { app, migrations, clock, used_the_app: false, errors: Errors::default() };
@@ -139,6 +140,7 @@ impl Examiner<'_> {
         match name {
             "app.call" => {
                 let (operation, input): (String, Value) = parse(request)?;
+                self.app.pretend_typed(&operation, input.as_object().unwrap_or(&Default::default()));
                 return self.app.call(&operation, &input);
             }
             "app.migrate" => self.migrate(self.migrations.len())?,
@@ -151,9 +153,8 @@ impl Examiner<'_> {
                 let then: Option<ZonedDateTime> = day.and_then(|day| self.clock.local().with().date(day).build().ok());
                 self.clock.set(then.ok_or_else(|| fault("setToday takes a date such as 2027-03-15."))?);
             }
-            "app.stub" => {
-                let (url, status, body) = parse(request)?;
-                self.app.stubs.get_or_insert_default().insert(url, (status, body));
+            _ if let Some((name, stubs)) = name.strip_prefix("stub.").zip(self.app.stubs.as_ref()) => {
+                return Ok(stubs.answer(name, request)?.to_string());
             }
             _ if name.starts_with("page.") => return Ok(browse::answer(&self.app, name, request)?.to_string()),
             _ => {

@@ -20,6 +20,8 @@ const VISITS_PER_PAGE: usize = 4;
 
 pub(super) fn check(checker: &mut Checker<'_>, empty: &Running, sampled: Option<&Running>) {
     definitions(checker, empty);
+    crate::grants::problems(empty).into_iter().for_each(|problem| checker.add(problem));
+    crate::reach::addresses::problem(empty).into_iter().for_each(|problem| checker.add(problem));
     crate::offers::problems(empty, sampled).into_iter().for_each(|problem| checker.add(problem));
     let pages = empty.routes.iter().map(|route| (PartKind::Page, &route.path, &route.title));
     let operations =

@@ -2,6 +2,7 @@
 
 mod additions;
 mod adopt;
+mod chance;
 mod checkpoint;
 mod copy;
 mod explain;
@@ -49,7 +50,7 @@ pub(crate) use probe::Probe;
 pub(crate) use scan::{Mark, Written};
 pub use statement::SqlRows;
 pub(crate) use statement::{MAX_ROWS, Sql, not_a_statement, unbound_values};
-pub(crate) use undo::Direction;
+pub(crate) use undo::{Changed, Direction, encode_into, OpenStep};
 
 use guard::{Author, Watch};
 use schema::Schema;
@@ -104,6 +105,7 @@ impl Data {
         time::install(&db, &watch)?;
         strings::install(&db)?;
         maths::install(&db)?;
+        chance::install(&db)?;
         people::install(&db)?;
         upkeep::install(&db, &watch)?;
         let journal = undo::Journal::install(&db)?;
@@ -145,6 +147,14 @@ impl Data {
         self.begin()?;
         let outcome = work();
         self.end(outcome.is_ok())?;
+        outcome
+    }
+
+    /// None of `work`'s writes, whatever comes of it.
+    pub fn tentatively<T, E: From<Error>>(&self, work: impl FnOnce() -> Result<T, E>) -> Result<T, E> {
+        self.begin()?;
+        let outcome = work();
+        self.end(false)?;
         outcome
     }
 

@@ -7,7 +7,7 @@ use super::tokens::{Token, bracketed, find, quote, tokens};
 use crate::{
     Kind,
     fields::tags::Tags,
-    kind::{MAX_STARS, MULTILINE, STARS},
+    kind::{ADDRESS, MAX_STARS, MULTILINE, STARS},
 };
 
 /// The columns that the host keeps.
@@ -47,6 +47,7 @@ pub(crate) struct Column {
     /// The top of its scale, if it is a rating.
     pub stars: u8,
     pub multiline: bool,
+    pub address: bool,
 }
 
 /// A rule of the format that a table breaks.
@@ -139,7 +140,7 @@ impl Table {
             if kind.is_none() {
                 let types = Kind::STORED.map(Kind::declaration).join(", ");
                 let message = format!("{name}.{column} has the type `{declared}`, which the format does not have.");
-                breach(Some(&column), message, &format!("Use one of: {types}, {MULTILINE}."));
+                breach(Some(&column), message, &format!("Use one of: {types}, {MULTILINE}, {ADDRESS}."));
             } else if TIMESTAMPS.contains(&column.as_str()) && kind != Some(Kind::Datetime) {
                 let message = format!("The host keeps {name}.{column}, as a datetime.");
                 breach(Some(&column), message, "Declare it `datetime`, or give it another name.");
@@ -165,6 +166,7 @@ impl Table {
                 cascades: false,
                 stars: stars.min(MAX_STARS.into()) as u8,
                 multiline: declared.to_ascii_lowercase().starts_with("multiline"),
+                address: declared.to_ascii_lowercase().starts_with("address"),
             });
         }
         let rule = |at: usize| {

@@ -76,12 +76,14 @@ impl Apps {
         let block = Block::new(paste)?;
         let release = self.describe(app, |running| Ok(running.release.id.clone()))?;
         let input = json!([path, table, paste]);
-        self.pass(caller, app, Some(&release), "page:paste", Effect::Write, &input, |running, _| {
+        let mut addresses = Vec::new();
+        let edited = self.pass(caller, app, Some(&release), "page:paste", Effect::Write, &input, |running, _| {
             let under = paste.onto.as_ref().map(|onto| onto.rows_under(running, path, table, block.rows.len()));
             let under = under.transpose()?.unwrap_or_default();
             let description = if paste.text.is_empty() { "Clear cells" } else { "Paste" };
-            running.all_or_none(description, |batch| block.write(batch, &under, paste))
-        })
+            running.all_or_none(description, |batch| block.write(batch, &under, paste, &mut addresses))
+        })?;
+        self.grant_typed(caller, app, &addresses).map(|()| edited)
     }
 }
 
@@ -167,7 +169,8 @@ impl<'a> Block<'a> {
         format!("Row {}", index + 1 + usize::from(self.has_headings))
     }
 
-    fn write(&self, batch: &Batch<'_>, under: &[Row], paste: &Paste) -> Result<Edited> {
+    /// Gathers the pasted `addresses`, which count as typed.
+    fn write(&self, batch: &Batch<'_>, under: &[Row], paste: &Paste, addresses: &mut Vec<url::Url>) -> Result<Edited> {
         let mut names = Names::new(batch.running);
         let mut edited = Edited::default();
         let mut has_editable = false;
@@ -204,8 +207,11 @@ impl<'a> Block<'a> {
             }
             if !typed.is_empty() {
                 let (operation, input) = (action.operation.clone(), action.input.clone());
-                let input = batch.running.input_of(&Submission { operation, input, typed, then: None });
-                input.and_then(|input| batch.call(&action.operation, input)).map_err(refused)?;
+                let submission = Submission { operation, input, typed, then: None };
+                let input = batch.running.input_of(&submission).map_err(refused)?;
+                let is_typed = |name: &str| submission.typed.contains_key(name);
+                addresses.extend(batch.running.typed_addresses(&action.operation, &input, is_typed));
+                batch.call(&action.operation, input).map_err(refused)?;
                 *if row.is_some() { &mut edited.changed } else { &mut edited.added } += 1;
             }
         }

@@ -113,7 +113,7 @@ impl Running {
             label: input.label(name),
             kind: each.kind,
             required: (input.is_required() || input.not_null) && !may_be_blank,
-            help: input.help.clone(),
+            help: input.help.clone().or_else(|| each.address.then(|| crate::reach::addresses::HELP.to_owned())),
             choices: each.choices.iter().map(choice).collect(),
             references: each.references.clone(),
             many,

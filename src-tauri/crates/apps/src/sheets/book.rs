@@ -101,7 +101,7 @@ pub(super) fn question(column: &Column, kind: Type) -> Option<SheetQuestion> {
 }
 
 /// How cells of this kind are read and written.
-pub(super) fn cell_type(kind: Kind) -> Type {
+pub(crate) fn cell_type(kind: Kind) -> Type {
     match kind {
         Kind::Integer | Kind::Rating => Type::Integer,
         Kind::Real | Kind::Percent => Type::Real,

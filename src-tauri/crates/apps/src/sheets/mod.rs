@@ -20,6 +20,7 @@ use serde_json::Value;
 use whittle_gate::Caller;
 use whittle_store::{Code, Error, Result};
 
+pub(crate) use book::cell_type;
 pub use export::ExportRequest;
 pub use import::ImportRequest;
 pub use types::*;

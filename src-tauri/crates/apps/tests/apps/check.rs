@@ -260,7 +260,8 @@ fn an_external_awaits_a_stubbed_network_in_examples() {
         expect(app.call("books.get", { id: app.call("pull") }).title).toBe("Emma");
       });"#;
     let world = World::empty();
-    world.make_live(&with(source(BOOKS, code), "examples.ts", examples));
+    let manifest = "name = 'Books'\ncapabilities.hosts = [{ host = 'books.test', reason = 'Look up titles' }]";
+    world.make_live(&with(with(source(BOOKS, code), "examples.ts", examples), "app.toml", manifest));
     assert_eq!(world.call("pull", serde_json::Value::Null).unwrap_err().code, Code::Denied);
 }
 

@@ -8,7 +8,7 @@ use super::Session;
 
 impl AppCommands for Session<'_> {
     fn apps(&self, _: ListApps) -> Result<Vec<App>> {
-        self.host.apps.list()
+        Ok(self.host.apps.list()?.into_iter().filter(|app| self.may_know(app)).collect())
     }
 
     fn app(&self, GetApp { app }: GetApp) -> Result<App> {
@@ -36,11 +36,16 @@ impl AppCommands for Session<'_> {
     }
 
     fn call(&self, Call { app, stage, operation, input }: Call) -> Result<Json> {
-        self.host.apps.call(self.caller, self.target(&app, stage)?, &operation, &input).map(Json)
+        let target = self.target(&app, stage)?;
+        self.showing_data(&app, || self.host.apps.call(self.caller, target, &operation, &input)).map(Json)
     }
 
     fn submit(&self, Submit { app, stage, submission }: Submit) -> Result<view::Outcome> {
         self.host.apps.submit(self.caller, self.target(&app, stage)?, submission)
+    }
+
+    fn call_stop(&self, CallStop { app, operation }: CallStop) -> Result<bool> {
+        self.place().map(|_| self.host.apps.stop_external(&app, &operation))
     }
 
     fn page(&self, Page { app, stage, path }: Page) -> Result<view::Page> {

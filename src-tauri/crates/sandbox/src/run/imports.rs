@@ -67,7 +67,9 @@ fn channel(guest: &mut Guest, count: u32, list: u32) -> Result<Handle> {
         return Err(Fault::thrown("TypeError", format!("{CHANNEL} takes two strings.")).into());
     };
     guest.state().check_time()?;
-    let answer = match guest.state().with_host(|host| host.call(&name, &request))? {
+    let (answer, wait) = guest.state().with_host(|host| (host.call(&name, &request), host.take_wait()))?;
+    guest.state().excuse(wait);
+    let answer = match answer {
         Ok(reply) => Ok(reply),
         Err(Refusal::Throw { message, token }) => Err((message, token)),
         Err(Refusal::Abort { token }) => {

@@ -63,6 +63,10 @@ impl State {
         Ok(stacker::maybe_grow(HOST_STACK, SPARE_STACK, || work(host)))
     }
 
+    pub fn excuse(&mut self, wait: Duration) {
+        self.started += wait;
+    }
+
     pub fn check_time(&self) -> Result<()> {
         self.check_time_with(Duration::ZERO)
     }

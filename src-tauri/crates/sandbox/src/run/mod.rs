@@ -17,7 +17,7 @@ pub use program::Program;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Time on the wall clock, that spent in the host included.
+    /// Time on the wall clock, that spent in the host included, but for its [`Host::take_wait`].
     pub time: Duration,
     /// Bytes of guest heap, the program itself included. About 2 MB are there whatever this says.
     pub memory: usize,
@@ -37,6 +37,11 @@ pub enum Refusal {
 pub trait Host {
     /// Answers the guest's `__host(name, request)`. It may call any program, this one included.
     fn call(&mut self, name: &str, request: &str) -> Result<String, Refusal>;
+
+    /// How much of the last `call` went on waiting for something else, which does not count as the code's time.
+    fn take_wait(&mut self) -> Duration {
+        Duration::ZERO
+    }
 
     /// `Date.now()`.
     fn now_ms(&self) -> i64;

@@ -4,8 +4,10 @@
 //! the sign of its id: steps to undo are positive, and steps to redo negative.
 
 mod bulk;
+mod changed;
 mod image;
 mod journal;
+mod open;
 mod take;
 mod words;
 
@@ -13,8 +15,10 @@ use rusqlite::{Connection, params, types::ValueRef};
 use whittle_store::{Result, content_hash};
 
 pub(super) use bulk::SHELF;
-pub(super) use image::encode_into;
+pub(crate) use changed::Changed;
+pub(crate) use image::encode_into;
 pub(super) use journal::{Journal, Notes};
+pub(crate) use open::OpenStep;
 pub(crate) use take::Direction;
 
 use super::{Data, guard::Author};
@@ -98,7 +102,7 @@ impl Data {
     pub(super) fn leave_step(&self, keep: bool) -> Result<()> {
         let mut journal = self.journal.lock();
         journal.depth = journal.depth.saturating_sub(1);
-        if !keep || journal.depth > 0 || (journal.rows.is_empty() && journal.bulk.is_none()) {
+        if !keep || journal.is_silent || journal.depth > 0 || (journal.rows.is_empty() && journal.bulk.is_none()) {
             return Ok(());
         }
         let recorded = self.without_size_limit(|db| Ok(self.record(db, &mut journal)))?;

@@ -50,7 +50,7 @@ impl Data {
             Error::new(code, format!("“{operation}” cannot be {verb}: {why}. To go back further, restore a snapshot."))
         };
         let images = images.ok_or_else(|| refusal(Code::Limit, "it changed too much at once"))?;
-        let stale = || refusal(Code::Conflict, "the rows have since been changed outside Whittle");
+        let stale = || refusal(Code::Conflict, "the rows have since been changed outside Whittle, or on a schedule");
 
         let values = decode(&images).ok_or_else(stale)?;
         let (head, values) = values.split_at(usize::from(matches!(values.first(), Some(ValueRef::Text(_)))));

@@ -1,0 +1,122 @@
+//! A feed as plain items, whose values can be stored as they are.
+
+use std::collections::HashSet;
+
+use feed_rs::{
+    model::{Entry, Link, Text},
+    parser::Builder,
+};
+use jiff::Timestamp;
+use quick_xml::events::Event;
+use serde::Serialize;
+use url::Url;
+use whittle_store::content_hash;
+
+use crate::kind;
+
+const MAX_ITEMS: usize = 1000;
+const MAX_DEPTH: u32 = 100;
+const MAX_SUMMARY_CHARS: usize = 500;
+const MAX_CONTENT_CHARS: usize = 50_000;
+
+#[derive(Serialize)]
+pub(super) struct Feed {
+    title: String,
+    description: String,
+    link: Option<String>,
+    items: Vec<Item>,
+}
+
+#[derive(Serialize)]
+struct Item {
+    id: String,
+    title: String,
+    link: Option<String>,
+    author: Option<String>,
+    published: Option<String>,
+    summary: String,
+    content: String,
+}
+
+pub(super) fn read(bytes: &[u8], address: Option<&Url>) -> Option<Feed> {
+    is_shallow(bytes).then_some(())?;
+    // The parser's own ids change with an item's title, and are random for one with no link.
+    let parser = Builder::new().base_uri(address).id_generator(|_, _, _| String::new()).build();
+    let feed = parser.parse(bytes).ok()?;
+    let mut ids = HashSet::new();
+    let items = feed.entries.iter().take(MAX_ITEMS).map(|entry| item(entry, address));
+    Some(Feed {
+        title: line(&plain(feed.title.as_ref())),
+        description: line(&markup(feed.description.as_ref())),
+        link: link(&feed.links, address),
+        items: items.filter(|item| ids.insert(item.id.clone())).collect(),
+    })
+}
+
+/// The parser follows some nested elements by recursion.
+fn is_shallow(bytes: &[u8]) -> bool {
+    let (mut reader, mut depth) = (quick_xml::Reader::from_reader(bytes), 0_u32);
+    reader.config_mut().check_end_names = false;
+    while depth <= MAX_DEPTH && reader.buffer_position() < bytes.len() as u64 {
+        let before = reader.buffer_position();
+        match reader.read_event() {
+            Ok(Event::Start(_)) => depth += 1,
+            Ok(Event::End(_)) => depth = depth.saturating_sub(1),
+            _ if reader.buffer_position() == before => break,
+            _ => {}
+        }
+    }
+    depth <= MAX_DEPTH
+}
+
+fn item(entry: &Entry, address: Option<&Url>) -> Item {
+    let (title, link) = (line(&plain(entry.title.as_ref())), link(&entry.links, address));
+    let moment = entry.published.or(entry.updated).and_then(|moment| Timestamp::from_second(moment.timestamp()).ok());
+    let published = moment.map(kind::spell).filter(|spelt| kind::datetime(spelt).is_some());
+    let described = || entry.media.iter().find_map(|media| media.description.as_ref());
+    let summary = markup(entry.summary.as_ref().or_else(described));
+    let content = entry.content.as_ref().and_then(|content| {
+        let body = content.body.as_deref()?;
+        Some(if content.content_type.as_str() == "text/plain" { body.trim().to_owned() } else { without_html(body) })
+    });
+    let content = content.unwrap_or_else(|| summary.clone());
+    let summary = line(if summary.is_empty() { &content } else { &summary });
+    let id = Some(entry.id.trim().to_owned()).filter(|id| !id.is_empty()).or_else(|| link.clone());
+    let id = id.unwrap_or_else(|| content_hash([&title, published.as_ref().unwrap_or(&summary)]));
+    // RSS has one text for an author, which the parser takes for a mail address.
+    let author = entry.authors.iter().find_map(|author| author.name.as_deref().or(author.email.as_deref())).map(line);
+    Item { id, title, link, author, published, summary, content: clip(&content, MAX_CONTENT_CHARS) }
+}
+
+/// Only a web address, so that a `link text` column takes it.
+fn link(links: &[Link], base: Option<&Url>) -> Option<String> {
+    let pages = links.iter().filter(|link| link.rel.as_deref().is_none_or(|rel| rel == "alternate"));
+    let whole = pages.filter(|link| !link.href.trim().is_empty());
+    let mut whole = whole.filter_map(|link| Url::options().base_url(base).parse(link.href.trim()).ok());
+    whole.find(|url| matches!(url.scheme(), "http" | "https")).map(String::from)
+}
+
+/// For a title, in which `<` is most often just that.
+fn plain(text: Option<&Text>) -> String {
+    match text {
+        Some(text) if text.content_type.as_str().contains("html") => without_html(&text.content),
+        text => text.map(|text| without_html(&text.content.replace('<', "&lt;"))).unwrap_or_default(),
+    }
+}
+
+/// For a description, which is most often HTML whatever it claims.
+fn markup(text: Option<&Text>) -> String {
+    text.map(|text| without_html(&text.content)).unwrap_or_default()
+}
+
+fn without_html(html: &str) -> String {
+    nanohtml2text::html2text(html).replace("\r\n", "\n").trim().to_owned()
+}
+
+fn line(text: &str) -> String {
+    clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), MAX_SUMMARY_CHARS)
+}
+
+fn clip(text: &str, most: usize) -> String {
+    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
