@@ -7,10 +7,14 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { followChanges } from "./api/changes";
 import { cache, prefetch } from "./api/hooks";
+import { lazily } from "./kit/lazily";
 import { listenForShortcuts } from "./kit/shortcuts";
+import { ownApp } from "./shell/alone";
 import { Frame } from "./shell/Frame";
 import { followAddress } from "./shell/navigation";
 import { followTheme } from "./shell/theme";
+
+const AppFrame = lazily(async () => (await import("./shell/AppFrame")).AppFrame);
 
 followChanges();
 // Asked for ahead of the first render, so that the host works while React does.
@@ -26,7 +30,5 @@ window.addEventListener("contextmenu", (event) => {
 });
 
 createRoot(document.getElementById("root") as HTMLElement).render(
-  <QueryClientProvider client={cache}>
-    <Frame />
-  </QueryClientProvider>,
+  <QueryClientProvider client={cache}>{ownApp ? <AppFrame /> : <Frame />}</QueryClientProvider>,
 );

@@ -2,18 +2,18 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
+    sync::{Arc, Once},
     thread,
 };
 
-use tauri::{AppHandle, Manager, RunEvent, State, ipc::Response};
+use tauri::{AppHandle, Manager, RunEvent, State, WebviewWindow, WindowEvent, ipc::Response};
 use whittle_api::{Client, HostStatus, Presence, wire::Request};
 use whittle_apps::ownership::RestoredRoot;
 use whittle_cli::{Output, show_status};
 use whittle_host::{Desktop, Host, choose_backup, claim};
 use whittle_store::{Code, Error, Result, Root};
 
-use crate::{dialogs, drops, own, shell::Shell, tray, window};
+use crate::{clicks, dialogs, drops, notifications, own, shell::Shell, shortcut, tray, window};
 
 /// What this launch found, and so how it begins.
 pub enum Opening {
@@ -30,6 +30,8 @@ pub fn run(root: Root, opening: Opening, output: Output) -> Result<()> {
     let builder = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
+        .plugin(window::memory(&root))
+        .on_menu_event(|app, event| clicks::follow(app, event.id().as_ref()))
         .invoke_handler(tauri::generate_handler![command])
         .on_window_event(drops::relay)
         .manage(root)
@@ -53,13 +55,19 @@ pub fn run(root: Root, opening: Opening, output: Output) -> Result<()> {
     // GTK reports a display that is named but not there by a panic.
     let built = catch_unwind(AssertUnwindSafe(|| builder.build(tauri::generate_context!())));
     built.map_err(|_| no_display())?.map_err(failed)?.run(|app, event| match event {
-        // Closing the window leaves Whittle in the tray, where the engineer goes on.
-        RunEvent::ExitRequested { code: None, api, .. } => api.prevent_exit(),
+        RunEvent::WindowEvent { event: WindowEvent::Destroyed, .. } => window::remember(app),
+        // Closing the last window frees its webview and leaves Whittle in the tray, where the work goes on.
+        RunEvent::ExitRequested { code: None, api, .. } => {
+            api.prevent_exit();
+            let app = app.clone();
+            thread::spawn(move || say_if_unseen(&app));
+        }
         // The system can also end the application, as Quit in the macOS menu does.
         RunEvent::Exit => {
             if let Some(host) = app.try_state::<Arc<Host>>() {
                 host.stop();
                 host.run_until_stopped();
+                notifications::withdraw_all(app);
             }
         }
         _ => {}
@@ -68,22 +76,24 @@ pub fn run(root: Root, opening: Opening, output: Output) -> Result<()> {
 }
 
 #[tauri::command]
-async fn command(host: State<'_, Arc<Host>>, request: Request<'static>) -> Result<Response> {
+async fn command(window: WebviewWindow, host: State<'_, Arc<Host>>, request: Request<'static>) -> Result<Response> {
     let host = host.inner().clone();
-    let result = tauri::async_runtime::spawn_blocking(move || host.command(&request)).await.map_err(failed)??;
+    let work = move || window::on_behalf_of(window, || host.command(&request));
+    let result = tauri::async_runtime::spawn_blocking(work).await.map_err(failed)??;
     Ok(Response::new(String::from(Box::<str>::from(result))))
 }
 
 fn present(app: &AppHandle, host: &Arc<Host>, output: Output, with_window: bool) -> Result<()> {
     app.manage(host.clone());
-    host.attach(Shell::new(app)?);
+    notifications::listen(app)?;
+    host.attach(Shell(app.clone()));
     if with_window {
         window::raise(app)?;
     }
     host.listen()?;
     show_status(output, &app.state::<Root>(), Some(&host.status()?))?;
     if !with_window {
-        tray::show(app);
+        settle(app);
     }
     let (app, host) = (app.clone(), host.clone());
     thread::spawn(move || {
@@ -91,6 +101,38 @@ fn present(app: &AppHandle, host: &Arc<Host>, output: Output, with_window: bool)
         app.exit(0);
     });
     Ok(())
+}
+
+/// Takes Whittle's places on the desktop, once. None of them is needed for the first paint.
+pub fn settle(app: &AppHandle) {
+    static ONCE: Once = Once::new();
+    let app = app.clone();
+    ONCE.call_once(|| {
+        thread::spawn(move || {
+            let keys = app.state::<Arc<Host>>().preferences().shortcut;
+            if let Err(error) = shortcut::set(&app, keys.as_deref()) {
+                tracing::warn!(%error, "there is no shortcut");
+            }
+            #[cfg(target_os = "macos")]
+            crate::menu::install(&app);
+            tray::run(&app);
+        });
+    });
+}
+
+/// With no window and no tray, nothing would show that Whittle is there.
+fn say_if_unseen(app: &AppHandle) {
+    let Some(host) = app.try_state::<Arc<Host>>() else { return };
+    // The window may have closed before the tray was due.
+    settle(app);
+    if host.preferences().told_of_no_tray || Shell(app.clone()).has_tray() {
+        return;
+    }
+    // If this fails, it is only said again.
+    let _ = host.prefer(|preferences| preferences.told_of_no_tray = true);
+    if dialogs::still_running(app) {
+        host.stop();
+    }
 }
 
 fn offer(app: &AppHandle, other: &HostStatus, output: Output) -> Result<()> {
@@ -120,7 +162,7 @@ fn end_on_error(app: &AppHandle, output: Output, with_dialog: bool, outcome: Res
 }
 
 fn restore_instead(app: &AppHandle) -> Result<()> {
-    let shell = Shell::new(app)?;
+    let shell = Shell(app.clone());
     choose_backup(&shell)?.map_or(Ok(()), |backup| shell.relaunch_restoring(&backup))
 }
 

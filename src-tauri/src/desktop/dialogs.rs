@@ -24,6 +24,17 @@ pub fn take_over(app: &AppHandle, other: &HostStatus) -> bool {
     app.dialog().message(message).title("Whittle is already running").buttons(buttons).blocking_show()
 }
 
+/// True if the person would rather quit.
+pub fn still_running(app: &AppHandle) -> bool {
+    let message = "Whittle keeps running with its window closed, for your schedules and for other programs that use \
+                   your apps. This desktop has no tray to show it in.\n\n\
+                   Start Whittle again to open the window. To end it, choose Quit in its menu or in Commands, or run \
+                   `whittle stop`.";
+    // The first button is Quit, so that dismissing the dialog ends nothing.
+    let buttons = MessageDialogButtons::OkCancelCustom("Quit now".into(), "Keep running".into());
+    app.dialog().message(message).title("Whittle is still running").buttons(buttons).blocking_show()
+}
+
 /// True if the person wants to restore a backup, which is offered where the root's storage is at fault.
 pub fn cannot_open(app: &AppHandle, error: &Error) -> bool {
     let dialog = app.dialog().message(&error.message).title("Whittle cannot open").kind(MessageDialogKind::Error);
@@ -54,7 +65,7 @@ pub fn choose(app: &AppHandle, dialog: Dialog<'_>) -> Option<PathBuf> {
     let home = app.path().home_dir().unwrap_or_default();
     let downloads = app.path().download_dir().unwrap_or_else(|_| home.clone());
     let mut chooser = app.dialog().file();
-    if let Some(window) = window::get(app) {
+    if let Some(window) = window::asking(app) {
         chooser = chooser.set_parent(&window);
     }
     let chosen = match dialog {

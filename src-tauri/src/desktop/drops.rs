@@ -18,7 +18,7 @@ pub fn relay(window: &Window, event: &WindowEvent) {
     let files: Vec<_> =
         paths.iter().filter(|path| path.is_file()).map(|path| host.chosen.admit(path.clone())).collect();
     let news = json!({ "phase": phase, "x": at.x / scale, "y": at.y / scale, "files": files });
-    if let Err(error) = window.emit("files", news) {
+    if let Err(error) = window.emit_to(window.label(), "files", news) {
         tracing::warn!(%error, "could not tell the window of a drop");
     }
 }

@@ -3,10 +3,16 @@
 #![cfg_attr(not(debug_assertions), windows_subsystem = "windows")]
 
 mod app;
+mod clicks;
 mod dialogs;
 mod drops;
+mod login;
+mod menu;
+mod notifications;
 mod print;
+mod services;
 mod shell;
+mod shortcut;
 mod tray;
 mod window;
 

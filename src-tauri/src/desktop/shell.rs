@@ -3,62 +3,54 @@
 use std::{
     path::{Path, PathBuf},
     process::Command,
-    sync::Arc,
 };
 
-use parking_lot::Mutex;
 use tauri::{AppHandle, Emitter, Manager};
-use tauri_plugin_notification::NotificationExt;
 use whittle_api::Destination;
-use whittle_apps::ownership::Backup;
-use whittle_host::{Desktop, Dialog, Notice};
+use whittle_apps::{App, ownership::Backup};
+use whittle_gate::ApprovalId;
+use whittle_host::{Desktop, Dialog, Notice, Question};
 use whittle_store::{Change, Code, Error, Result, Root};
 
-use crate::{app::failed, dialogs, print, window};
+use crate::{app::failed, dialogs, login, menu, notifications, print, services, shortcut, tray, window};
 
-const DESTINATION: &str = "destination";
-
-pub struct Shell {
-    app: AppHandle,
-    /// Kept until the window asks, since a window that the click has only just opened hears no event.
-    destination: Arc<Mutex<Option<Destination>>>,
-}
+pub struct Shell(pub AppHandle);
 
 impl Shell {
-    pub fn new(app: &AppHandle) -> Result<Self> {
-        let shell = Self { app: app.clone(), destination: Arc::default() };
-        let (handle, destination) = (app.clone(), shell.destination.clone());
-        let on_click = app.notification().on_action(move |click| {
-            let named = click.notification().and_then(|notification| notification.extra().get(DESTINATION));
-            *destination.lock() = named.and_then(|named| serde_json::from_value(named.clone()).ok());
-            window::raise_soon(&handle);
-            let _ = handle.emit(DESTINATION, ());
-        });
-        on_click.map(|_| shell).map_err(failed)
-    }
-
     fn window(&self) -> Result<tauri::WebviewWindow> {
-        window::get(&self.app)
+        window::asking(&self.0)
             .ok_or_else(|| Error::new(Code::Unavailable, "The window is closed. Open the page in it first."))
     }
 }
 
 impl Desktop for Shell {
     fn raise(&self) -> Result<()> {
-        window::raise(&self.app)
+        window::raise(&self.0)
+    }
+
+    fn lead_to(&self, destination: Destination) -> Result<()> {
+        window::lead_to(&self.0, destination)
+    }
+
+    fn open_alone(&self, app: &App, address: &str) -> Result<()> {
+        window::open_alone(&self.0, &app.id, address)
+    }
+
+    fn show_menu(&self, x: f64, y: f64) -> Result<()> {
+        menu::drop_down(&self.window()?, x, y)
     }
 
     fn choose(&self, dialog: Dialog<'_>) -> Option<PathBuf> {
-        dialogs::choose(&self.app, dialog)
+        dialogs::choose(&self.0, dialog)
     }
 
     fn confirm_restore(&self, backup: &Backup) -> bool {
-        dialogs::confirm_restore(&self.app, backup)
+        dialogs::confirm_restore(&self.0, backup)
     }
 
     fn relaunch_restoring(&self, backup: &Backup) -> Result<()> {
-        let mut next = Command::new(tauri::process::current_binary(&self.app.env()).map_err(failed)?);
-        next.arg("--root").arg(self.app.state::<Root>().path()).args(["--restore-root", &backup.path]);
+        let mut next = Command::new(tauri::process::current_binary(&self.0.env()).map_err(failed)?);
+        next.arg("--root").arg(self.0.state::<Root>().path()).args(["--restore-root", &backup.path]);
         next.spawn().map(drop).map_err(failed)
     }
 
@@ -88,31 +80,55 @@ impl Desktop for Shell {
     }
 
     fn changed(&self, change: &Change) {
-        if let Err(error) = self.app.emit("change", change) {
-            tracing::warn!(%error, "could not tell the window of a change");
+        if let Err(error) = self.0.emit("change", change) {
+            tracing::warn!(%error, "could not tell the windows of a change");
+        }
+        if *change == Change::Apps {
+            window::follow_apps(&self.0);
         }
     }
 
     fn focused(&self) -> bool {
-        window::get(&self.app).is_some_and(|window| window.is_focused().unwrap_or(false))
+        self.0.get_webview_window(window::MAIN).is_some_and(|window| window.is_focused().unwrap_or(false))
     }
 
-    fn notify(&self, Notice { title, body, destination }: &Notice) {
-        let notification = self.app.notification().builder().title(title).body(as_body(body));
-        if let Err(error) = notification.extra(DESTINATION, destination).show() {
-            tracing::warn!(%error, "could not show a notification");
-        }
+    fn notify(&self, notice: &Notice) {
+        notifications::notify(&self.0, notice);
+    }
+
+    fn ask(&self, question: &Question) {
+        notifications::ask(&self.0, question);
+    }
+
+    fn ask_more(&self, notice: &Notice) {
+        notifications::ask_more(&self.0, notice);
+    }
+
+    fn withdraw(&self, question: Option<ApprovalId>) {
+        notifications::withdraw(&self.0, question);
     }
 
     fn take_destination(&self) -> Option<Destination> {
-        self.destination.lock().take()
+        window::take_destination()
     }
-}
 
-/// A freedesktop notification's body is markup.
-fn as_body(text: &str) -> String {
-    if cfg!(any(windows, target_os = "macos")) {
-        return text.into();
+    fn has_tray(&self) -> bool {
+        !tray::failed() && services::has_tray()
     }
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
+
+    fn has_notifications(&self) -> bool {
+        services::has_notifications()
+    }
+
+    fn set_shortcut(&self, keys: Option<&str>) -> Result<()> {
+        shortcut::set(&self.0, keys)
+    }
+
+    fn starts_at_login(&self) -> Result<bool> {
+        login::is_on(&self.0)
+    }
+
+    fn set_start_at_login(&self, on: bool) -> Result<()> {
+        login::set(&self.0, on)
+    }
 }

@@ -2,6 +2,11 @@
 
 use std::path::Path;
 
+use x11rb::{
+    protocol::xproto::{ClientMessageEvent, ConnectionExt, EventMask},
+    rust_connection::RustConnection,
+};
+
 use crate::{Running, World, wait_for, wait_until};
 
 /// It names no service folders, so nothing installed on the machine is started through the bus.
@@ -42,6 +47,16 @@ impl World {
     #[track_caller]
     pub fn wait_for_window(&self, title: &str) -> String {
         wait_for(&format!("a window called {title:?}"), || self.windows(title).pop())
+    }
+
+    /// Does what a window manager's close button does.
+    pub fn close_window(&self, title: &str) {
+        let window = self.wait_for_window(title).parse().unwrap();
+        let (server, _) = RustConnection::connect(Some(&self.display.as_ref().unwrap().name)).unwrap();
+        let atom = |name: &str| server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom;
+        let request = ClientMessageEvent::new(32, window, atom("WM_PROTOCOLS"), [atom("WM_DELETE_WINDOW"), 0, 0, 0, 0]);
+        server.send_event(false, window, EventMask::NO_EVENT, request).unwrap().check().unwrap();
+        wait_until("the window to close", || !self.windows(title).contains(&window.to_string()));
     }
 
     /// Presses a button of the native dialog with this title, counting from the left in a row of `of`.

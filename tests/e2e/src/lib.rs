@@ -3,6 +3,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod bus;
 mod display;
 mod process;
 mod window;
@@ -13,6 +14,7 @@ use std::{
     time::{Duration, Instant},
 };
 
+pub use bus::{Notifications, Tray, TrayItem};
 pub use display::Display;
 pub use process::{Ended, Running};
 pub use window::Window;

@@ -99,6 +99,13 @@ impl<'a> Window<'a> {
         self.block(self.session.execute_async(&script, Vec::new())).unwrap()
     }
 
+    /// Goes on in the other of two windows.
+    pub fn switch(&self) {
+        let present = self.block(self.session.window()).unwrap();
+        let other = || self.block(self.session.windows()).ok()?.into_iter().find(|handle| *handle != present);
+        self.block(self.session.switch_to_window(wait_for("another window", other))).unwrap();
+    }
+
     pub fn screenshot(&self, path: impl AsRef<Path>) {
         self.script("await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
         std::fs::write(path, self.block(self.session.screenshot()).unwrap()).unwrap();

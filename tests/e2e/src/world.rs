@@ -37,7 +37,7 @@ fn profile_folder() -> PathBuf {
 
 pub struct World {
     variables: BTreeMap<String, OsString>,
-    display: Option<Display>,
+    pub(crate) display: Option<Display>,
     /// Bound and not listening, so the search for a local Ollama is refused and can reach nothing else.
     _no_ollama: TcpSocket,
     home: TempDir,
@@ -141,8 +141,12 @@ impl World {
         host
     }
 
+    /// On the `mcp` channel, the person has let it see internal data.
     #[track_caller]
     pub fn client(&self, channel: Channel) -> Client {
+        if channel == Channel::Mcp {
+            self.json(&["clients", "allow", "Unnamed client"]);
+        }
         Client::connect(&self.root(), channel).unwrap().expect("no host is running")
     }
 }

@@ -3,7 +3,7 @@
 
 type Press = Pick<KeyboardEvent, "key" | "ctrlKey" | "metaKey" | "altKey" | "shiftKey">;
 
-const onMac = () => navigator.platform.startsWith("Mac");
+export const onMac = () => navigator.platform.startsWith("Mac");
 const KEYS: Record<string, string> = {
   space: " ",
   esc: "escape",

@@ -19,11 +19,16 @@ export function store<T>(value: T): Store<T> {
   };
 }
 
-/** A store that also outlives a restart. */
+/** A store that also outlives a restart, and is the same in every window. */
 export function saved<T>(key: string, initial: T): Store<T> {
   const text = localStorage.getItem(key);
   const made = store(text === null ? initial : (JSON.parse(text) as T));
   made.subscribe(() => localStorage.setItem(key, JSON.stringify(made.get())));
+  window.addEventListener("storage", (event) => {
+    // Read afresh, so that two windows cannot pass an older value back and forth.
+    if (event.key === key && event.newValue !== null)
+      made.set(JSON.parse(localStorage.getItem(key) ?? event.newValue) as T);
+  });
   return made;
 }
 

@@ -1,10 +1,12 @@
 // What can appear over any screen. Its code loads once the start is over.
 
+import { useEffect } from "react";
 import { lazily } from "../kit/lazily";
 import { useStore } from "../kit/store";
 import { DropOverlay } from "../surfaces/sheets/DropOverlay";
 import { sheetWork } from "../surfaces/sheets/open";
 import { intended } from "./intents";
+import { listenForMenuKeys } from "./menuKeys";
 import { SelectionMenu } from "./SelectionMenu";
 
 const IntentDialog = lazily(async () => (await import("./IntentDialog")).IntentDialog);
@@ -15,6 +17,7 @@ const ExportDialog = lazily(async () => (await import("../surfaces/sheets/Export
 export function Overlays() {
   const intent = useStore(intended);
   const work = useStore(sheetWork);
+  useEffect(listenForMenuKeys, []);
   const close = () => sheetWork.get() === work && sheetWork.set(null);
   return (
     <>

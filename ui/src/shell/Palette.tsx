@@ -2,7 +2,17 @@
 
 import "./offers.css";
 import { Command } from "cmdk";
-import { Bookmark, CornerDownRight, Download, FileSpreadsheet, Hammer, Play, Settings, Upload } from "lucide-react";
+import {
+  Bookmark,
+  CornerDownRight,
+  Download,
+  FileSpreadsheet,
+  Hammer,
+  Play,
+  Power,
+  Settings,
+  Upload,
+} from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { flushSync } from "react-dom";
 import { useAnswer } from "../api/hooks";
@@ -11,18 +21,20 @@ import { Keys } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
 import { SearchList } from "../kit/Picker";
 import { hasWords } from "../kit/search";
+import { useStore } from "../kit/store";
 import { useSavedViews } from "../renderer/layout/useSavedViews";
 import { useAddStarter } from "../surfaces/apps/Starters";
 import { exportRows, importRows, startFromSheet } from "../surfaces/sheets/open";
 import { proposeIdea } from "../surfaces/today/idea";
 import { FoundRows, SearchNote } from "./FoundRows";
-import { selectedText, useIntents } from "./intents";
+import { selectedText, useIntents, useQuickForms } from "./intents";
 import { go, here, openApp } from "./navigation";
-import { paletteOpen } from "./panels";
+import { paletteOpen, quickEntry } from "./panels";
 import { APP_SCREENS, type AppScreenName, SETTINGS, type SettingsPage } from "./place";
 import { SURFACES } from "./Rail";
 import { useRowSearch } from "./rowSearch";
 import { THEMES, theme } from "./theme";
+import { QUIT } from "./WindowTools";
 
 type Entry = { title: string; note?: string; icon: ReactNode; shortcut?: string; run: () => void };
 
@@ -31,7 +43,10 @@ export function Palette() {
   const typed = search.trim();
   const groups = Object.entries(useEntries()).map(([heading, entries]) => ({
     heading,
-    entries: entries.filter(({ title, note = "" }) => hasWords(`${note} ${title}`, typed)),
+    entries: entries
+      .filter(({ title, note = "" }) => hasWords(`${note} ${title}`, typed))
+      // “add exp” means Add expense, before Add category in Expenses.
+      .sort((a, b) => Number(hasWords(b.title, typed)) - Number(hasWords(a.title, typed))),
   }));
   const title = typed ? `Build “${typed}”` : "Build a new app";
   const rows = useRowSearch(typed);
@@ -88,8 +103,11 @@ function useEntries(): Record<string, Entry[]> {
   const [selected] = useState(selectedText);
   const views = useSavedViews(place);
   const intents = useIntents(selected);
+  const forms = useQuickForms();
+  const quick = useStore(quickEntry);
   const open = "app" in place ? apps.filter(({ id }) => id === place.app) : [];
   return {
+    "Quick entry": quick ? forms : [],
     "Selected text": selected ? intents : [],
     "On this page": onThisPage,
     "Go to": Object.values(SURFACES).map(({ title, icon: Icon, shortcut, place }) => ({
@@ -118,6 +136,7 @@ function useEntries(): Record<string, Entry[]> {
         run: () => go({ at: at as AppScreenName, app: id }),
       })),
     ]),
+    Forms: quick ? [] : forms,
     Builds: builds.map(({ id, title }) => ({ title, icon: <Hammer />, run: () => go({ at: "build", build: id }) })),
     Settings: [
       ...Object.entries(SETTINGS).map(([page, title]) => ({
@@ -144,6 +163,7 @@ function useEntries(): Record<string, Entry[]> {
         run: () => addStarter.mutate({ app: null, starter: id }),
       })),
     ],
+    Whittle: [{ title: "Quit Whittle", icon: <Power />, ...QUIT }],
   };
 }
 

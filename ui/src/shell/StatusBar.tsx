@@ -4,6 +4,7 @@ import { Cloud, Laptop } from "lucide-react";
 import { useAnswer } from "../api/hooks";
 import { Status } from "../kit/Status";
 import { counted, LOCATIONS } from "../kit/words";
+import { WaitingButton } from "../surfaces/approvals/WaitingButton";
 import { address } from "./place";
 
 export function StatusBar() {
@@ -21,7 +22,8 @@ export function StatusBar() {
           <Status is="running">{counted(running.length, "build")} running</Status>
         </a>
       )}
-      {needs && (
+      <WaitingButton />
+      {needs && (needs.length === 0 || needs.some(({ subject }) => subject.kind !== "approval")) && (
         <a href={address({ at: "today" })}>
           {needs.length === 0 ? (
             "Nothing needs you"

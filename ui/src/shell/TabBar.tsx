@@ -1,21 +1,23 @@
 // Back and forward, a tab for each open item, and the way into the palette.
 
-import { ArrowLeft, ArrowRight, PanelLeft, Search, X } from "lucide-react";
+import { ArrowLeft, ArrowRight, PanelLeft, SquareArrowOutUpRight, X } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { useAnswer } from "../api/hooks";
+import { useAnswer, useCommand } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
-import { Button, IconButton } from "../kit/Button";
+import { IconButton } from "../kit/Button";
 import { lazily } from "../kit/lazily";
 import { useStore } from "../kit/store";
 import { closeTab, tabs } from "./navigation";
-import { paletteOpen, sidebarShown } from "./panels";
+import { sidebarShown } from "./panels";
 import { address, type Place, tabOf } from "./place";
-import { SURFACES } from "./Rail";
+import { AGENTS, SURFACES } from "./Rail";
+import { WindowTools } from "./WindowTools";
 
 const AppTools = lazily(async () => (await import("../surfaces/apps/AppTools")).AppTools);
 
 export function TabBar({ place }: { place: Place }) {
   const open = useStore(tabs);
+  const ownWindow = useCommand("app_window");
   const toggleSidebar = () => sidebarShown.set(!sidebarShown.get());
   return (
     <header className="tab-bar">
@@ -27,17 +29,16 @@ export function TabBar({ place }: { place: Place }) {
           <Tab key={tabOf(tab)} place={tab} current={tabOf(tab) === tabOf(place)} />
         ))}
       </nav>
+      {place.at === "app" && (
+        <IconButton
+          label="Open in its own window"
+          icon={SquareArrowOutUpRight}
+          data-command="Open in its own window"
+          onClick={() => ownWindow.mutate({ app: place.app, address: address(place) })}
+        />
+      )}
       {"app" in place && <AppTools place={place} />}
-      <Button
-        look="quiet"
-        icon={Search}
-        shortcut="mod+k"
-        aria-label="Commands"
-        title="Commands"
-        onClick={() => paletteOpen.set(true)}
-      >
-        Commands
-      </Button>
+      <WindowTools />
     </header>
   );
 }
@@ -86,6 +87,6 @@ function useLabel(place: Place) {
     const build = builds?.find(({ id }) => id === place.build);
     return { title: build?.title ?? "Build", icon: <AppIcon name="hammer" /> };
   }
-  const { title, icon: Icon } = SURFACES[place.at];
+  const { title, icon: Icon } = { ...SURFACES, ...AGENTS }[place.at];
   return { title, icon: <Icon /> };
 }

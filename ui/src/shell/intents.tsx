@@ -1,4 +1,4 @@
-// Where selected text can go: to an app's operation, or into the idea box.
+// Forms that open over any screen: for selected text, which can also go into the idea box, and for quick entry.
 
 import { Hammer } from "lucide-react";
 import type { IntentForm } from "../api/bindings";
@@ -16,15 +16,28 @@ export function selectedText(): string {
   return box.type === "password" ? "" : box.value.slice(box.selectionStart ?? 0, box.selectionEnd ?? 0).trim();
 }
 
+function show(form: IntentForm, { app }: { app: string }) {
+  started.set(true);
+  intended.set({ app, form });
+}
+
+export function useQuickForms() {
+  const apps = useAnswer("apps", {}).data ?? [];
+  const open = useCommand("quick_form", { done: show });
+  return apps.flatMap(({ id, name, icon, offers }) =>
+    offers.forms.map(({ label, operation }) => ({
+      title: label,
+      note: name,
+      icon: <AppIcon name={icon} />,
+      run: () => open.mutate({ app: id, operation }),
+    })),
+  );
+}
+
 /** The last is always the new app. */
 export function useIntents(text: string) {
   const apps = useAnswer("apps", {}).data ?? [];
-  const open = useCommand("intent_form", {
-    done: (form, { app }) => {
-      started.set(true);
-      intended.set({ app, form });
-    },
-  });
+  const open = useCommand("intent_form", { done: show });
   return [
     ...apps.flatMap(({ id, name, icon, offers }) =>
       offers.intents.map((label) => ({

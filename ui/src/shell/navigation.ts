@@ -1,17 +1,29 @@
 // Going places: the address leads, and the tabs and the saved place follow it.
 
-import { listen } from "@tauri-apps/api/event";
 import type { Stage } from "../api/bindings";
 import { command } from "../api/command";
-import { saved } from "../kit/store";
+import { listenHere, ownApp, savedInMain } from "./alone";
+import { paletteOpen, quickEntry } from "./panels";
 import { address, type Place, parse, tabOf, withTab } from "./place";
 
 export const TODAY: Place = { at: "today" };
-export const here = saved<Place>("place", TODAY);
-export const tabs = saved<Place[]>("tabs", [TODAY]);
+export const here = savedInMain<Place>("place", ownApp ? { at: "app", app: ownApp, path: "/" } : TODAY);
+export const tabs = savedInMain<Place[]>("tabs", [TODAY]);
+
+let lastUsed: string | undefined;
 
 function arrive() {
   const place = parse(location.hash);
+  if (ownApp && !(place.at === "app" && place.app === ownApp)) {
+    // An app's own window shows only its pages. Anywhere else opens in the main one.
+    history.replaceState(null, "", address(here.get()));
+    return void command("main_window", { address: address(place) });
+  }
+  if (place.at === "app" && place.app !== lastUsed) {
+    lastUsed = place.app;
+    // The page itself says so if the app has gone.
+    command("app_used", { app: place.app }).catch(() => {});
+  }
   tabs.set(withTab(tabs.get(), place));
   here.set(place);
 }
@@ -51,12 +63,17 @@ export function followAddress() {
   if (!location.hash) history.replaceState(null, "", address(here.get()));
   arrive();
   window.addEventListener("hashchange", arrive);
-  void followNotification();
-  void listen("destination", followNotification);
+  if (ownApp) return;
+  void followDestination();
+  void listenHere("destination", followDestination);
 }
 
-/** The click on a notification may be what opened this window, before it could hear any event. */
-async function followNotification() {
+/** A click in the tray or on a notification may be what opened this window, before it could hear any event. */
+async function followDestination() {
   const to = await command("destination", {});
-  if (to) go("app" in to ? { ...to, path: "/" } : to);
+  if (to?.at === "palette") {
+    quickEntry.set(true);
+    paletteOpen.set(true);
+  } else if (to?.at === "address") go(parse(to.address));
+  else if (to) go("app" in to ? { ...to, path: "/" } : to);
 }

@@ -9,7 +9,7 @@ use whittle_gate::{Caller, Place};
 use whittle_models::{KeyStatus, ModelSettings, RouteSummary, RoutingVerdict};
 use whittle_store::{Classification, Code, Error, Result, keychain::Keychain};
 
-use crate::{Host, needs};
+use crate::{Desktop, Host, needs};
 
 const ROUTE_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -47,6 +47,11 @@ pub(crate) fn examine(host: &Host) -> Vec<Finding> {
     }
     findings.push(finding("Keychain", Health::Warn, keychain()));
     findings.push(finding("Window", Health::Warn, window(host)));
+    if let Ok(desktop) = host.desktop() {
+        findings.push(finding("Tray", Health::Warn, tray(desktop)));
+        findings.push(finding("Notifications", Health::Warn, notifications(desktop)));
+        findings.push(finding("Shortcut", Health::Warn, shortcut(host, desktop)));
+    }
     findings
 }
 
@@ -148,4 +153,20 @@ fn window(host: &Host) -> Result<String> {
         Presence::Desktop => Ok("Run `whittle` to open it.".into()),
         _ => Err(missing("This host has no window. Commands work; for the window, run `whittle` on a desktop.")),
     }
+}
+
+fn tray(desktop: &dyn Desktop) -> Result<String> {
+    let advice = "Nothing shows its icon. That needs libayatana-appindicator, and on GNOME the AppIndicator extension. \
+                  Without it, run `whittle` for the window and `whittle stop` to quit.";
+    desktop.has_tray().then(|| "Its icon is shown.".into()).ok_or_else(|| missing(advice))
+}
+
+fn notifications(desktop: &dyn Desktop) -> Result<String> {
+    let advice = "No notification service answers. Start one, such as dunst. Questions still wait in the window.";
+    desktop.has_notifications().then(|| "They can be shown.".into()).ok_or_else(|| missing(advice))
+}
+
+fn shortcut(host: &Host, desktop: &dyn Desktop) -> Result<String> {
+    let Some(keys) = host.preferences().shortcut else { return Ok("It is turned off in Settings.".into()) };
+    desktop.set_shortcut(Some(&keys)).map(|()| format!("{keys} opens the palette."))
 }

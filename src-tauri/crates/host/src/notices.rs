@@ -1,15 +1,17 @@
 //! Passes changes on to the desktop, and decides which of them deserve a notification.
 
+mod notifier;
+mod questions;
+
 use std::collections::HashMap;
 
 use whittle_api::Destination;
 use whittle_engineer::{BuildId, BuildStatus, ChangeStatus};
-use whittle_gate::ApprovalId;
 use whittle_store::{AppId, Change};
 
-use crate::{Host, Notice, feed::Feed, needs};
+pub(crate) use notifier::Notifier;
 
-const MAX_BODY_CHARACTERS: usize = 240;
+use crate::{Host, Notice, feed::Feed, needs};
 
 pub(crate) fn relay(host: &Host, feed: &Feed) {
     let Ok(desktop) = host.desktop() else { return };
@@ -17,16 +19,20 @@ pub(crate) fn relay(host: &Host, feed: &Feed) {
     let waiting = host.engineer.changes().unwrap_or_default().into_iter();
     let changes = waiting.map(|change| (change.id, (change.status, change.work.worked_ms))).collect();
     let mut told = Told { changes, ..Told::default() };
+    let mut asked = questions::Asked::default();
     for change in feed.changes() {
         desktop.changed(&change);
         let news = match change {
             Change::Build { build } => told.of_build(host, BuildId(build)),
             Change::Draft { app } => told.of_change(host, app),
-            Change::Approvals => told.of_approvals(host),
+            Change::Approvals => {
+                asked.follow(host, desktop);
+                None
+            }
             _ => None,
         };
         if let Some(notice) = news.filter(|_| !desktop.focused()) {
-            desktop.notify(&Notice { body: notice.body.chars().take(MAX_BODY_CHARACTERS).collect(), ..notice });
+            host.notifier.send(notice);
         }
     }
 }
@@ -38,7 +44,6 @@ struct Told {
     builds: HashMap<BuildId, (BuildStatus, i64)>,
     /// Likewise for each open change, by its id.
     changes: HashMap<u32, (ChangeStatus, i64)>,
-    approval: Option<ApprovalId>,
 }
 
 impl Told {
@@ -66,12 +71,5 @@ impl Told {
         let ready = change.status == ChangeStatus::Review;
         let destination = if ready { Destination::Review { app } } else { Destination::App { app } };
         Some(Notice { title: need.title, body: need.detail, destination })
-    }
-
-    fn of_approvals(&mut self, host: &Host) -> Option<Notice> {
-        let newest = host.gate.approvals.pending().pop().filter(|approval| Some(approval.id) > self.approval)?;
-        self.approval = Some(newest.id);
-        let need = needs::of_approval(newest);
-        Some(Notice { title: need.title, body: need.detail, destination: Destination::Today })
     }
 }

@@ -2,13 +2,13 @@
 
 import "../../kit/floating.css";
 import "./sheets.css";
-import { listen } from "@tauri-apps/api/event";
 import { FileSpreadsheet } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { ChosenFile } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
 import { useStore } from "../../kit/store";
 import { toast } from "../../kit/toast";
+import { listenHere } from "../../shell/alone";
 import { here } from "../../shell/navigation";
 import type { Place } from "../../shell/place";
 import { sheetWork } from "./open";
@@ -23,7 +23,7 @@ export function DropOverlay() {
   const app = appOf(useStore(here));
   const name = useAnswer("apps", {}).data?.find(({ id }) => id === app)?.name;
   useEffect(() => {
-    const listening = listen<Dragged>("files", ({ payload: { phase, x, y, files } }) => {
+    const listening = listenHere<Dragged>("files", ({ payload: { phase, x, y, files } }) => {
       const field = document.elementFromPoint(x, y)?.closest("[data-takes-files]");
       const isFree = !field && !document.querySelector("dialog[open]");
       for (const other of document.querySelectorAll("[data-takes-files]"))

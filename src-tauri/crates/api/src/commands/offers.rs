@@ -10,6 +10,7 @@ commands! {
     OfferCommands:
 
     intent_form: GetIntentForm { app: AppId, label: String, text: String } -> IntentForm;
+    quick_form: GetQuickForm { app: AppId, operation: String } -> IntentForm;
     /// One app at a time, so that the caller can show results as they come, and stop. `patient` allows a large
     /// one longer.
     row_search: RowSearch { app: AppId, search: String, patient: bool } -> RowsFound;

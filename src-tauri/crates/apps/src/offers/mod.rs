@@ -1,6 +1,7 @@
-//! What an app offers outside its pages: a card for Today, intents for selected text, and its rows to a search.
+//! What an app offers outside its pages: a card for Today, intents for selected text, forms, and its rows to a search.
 
 mod check;
+mod forms;
 mod search;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,7 @@ use whittle_gate::Caller;
 use whittle_store::{AppId, Result};
 
 pub(crate) use check::problems;
+pub use forms::QuickForm;
 pub use search::{RowFound, RowsFound};
 
 use crate::{Apps, running::Running, view::Action};
@@ -21,6 +23,8 @@ pub struct Offered {
     pub card: Option<String>,
     /// The label of each.
     pub intents: Vec<String>,
+    #[serde(default)]
+    pub forms: Vec<QuickForm>,
 }
 
 /// Where a row is best seen.
@@ -44,10 +48,25 @@ pub struct IntentForm {
 impl Apps {
     /// Nothing is written until the person submits it.
     pub fn intent(&self, caller: Caller, app: &AppId, label: &str, text: &str) -> Result<IntentForm> {
-        self.read(caller, app, "page:intent", &json!(label), |running| {
+        self.form(caller, app, label, |running| running.intent(label, text))
+    }
+
+    /// One of [`Offered::forms`], empty.
+    pub fn quick_form(&self, caller: Caller, app: &AppId, operation: &str) -> Result<IntentForm> {
+        self.form(caller, app, operation, |running| running.quick_form(operation))
+    }
+
+    fn form(
+        &self,
+        caller: Caller,
+        app: &AppId,
+        name: &str,
+        make: impl Fn(&Running) -> Result<Action>,
+    ) -> Result<IntentForm> {
+        self.read(caller, app, "page:intent", &json!(name), |running| {
             let locale = running.locale();
             Ok(IntentForm {
-                action: running.intent(label, text)?,
+                action: make(running)?,
                 currency: locale.currency.code().into(),
                 locale: locale.tag(),
                 week_start: locale.week_start().to_monday_one_offset() as u8,
@@ -74,6 +93,7 @@ impl Running {
         Offered {
             card: manifest.card.as_ref().map(|path| path.get_ref().clone()),
             intents: manifest.intents.iter().map(|intent| intent.label.get_ref().clone()).collect(),
+            forms: self.quick_forms(),
         }
     }
 

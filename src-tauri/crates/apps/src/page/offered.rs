@@ -50,6 +50,13 @@ impl Running {
         self.action(label, Run { run: Some(run.clone()), ..Run::default() }, Fields::All, &initial)
     }
 
+    pub fn quick_form(&self, operation: &str) -> Result<Action> {
+        self.begin_call();
+        let gone = || Error::new(Code::NotFound, format!("The app no longer has a form for {operation}."));
+        let form = self.quick_forms().into_iter().find(|form| form.operation == operation).ok_or_else(gone)?;
+        self.action(&form.label, Run { run: Some(form.operation), ..Run::default() }, Fields::All, &Object::new())
+    }
+
     /// The row's own page, or else a page that lists it, or else the page of a row that it belongs to. A table there
     /// gets the first of `searches` that finds anything.
     pub fn whereabouts(&self, table: &str, key: &Value, searches: &[String]) -> Result<Option<Whereabouts>> {

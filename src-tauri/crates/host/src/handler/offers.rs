@@ -11,6 +11,10 @@ impl OfferCommands for Session<'_> {
         self.host.apps.intent(self.caller, &app, &label, &text)
     }
 
+    fn quick_form(&self, GetQuickForm { app, operation }: GetQuickForm) -> Result<IntentForm> {
+        self.host.apps.quick_form(self.caller, &app, &operation)
+    }
+
     fn row_search(&self, RowSearch { app, search, patient }: RowSearch) -> Result<RowsFound> {
         self.host.apps.search_rows(self.place()?, &app, &search, patient)
     }

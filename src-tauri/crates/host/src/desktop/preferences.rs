@@ -1,0 +1,55 @@
+//! What the person chose or did on this desktop. None of it is worth failing for, so a damaged file is the defaults.
+
+use std::{fs, io::Write};
+
+use parking_lot::Mutex;
+use serde::{Deserialize, Serialize};
+use whittle_store::{AppId, Change, Error, Result};
+
+use crate::Host;
+
+const FILE: &str = "desktop.json";
+/// On macOS, Ctrl+Alt+Space changes the keyboard.
+const USUAL_SHORTCUT: &str = if cfg!(target_os = "macos") { "Shift+Super+Space" } else { "Ctrl+Alt+Space" };
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    pub shortcut: Option<String>,
+    /// The last used comes first.
+    pub recent: Vec<AppId>,
+    /// That Whittle goes on after its window has closed, though no tray shows it.
+    pub told_of_no_tray: bool,
+}
+
+impl Default for Preferences {
+    fn default() -> Self {
+        Self { shortcut: Some(USUAL_SHORTCUT.into()), recent: Vec::new(), told_of_no_tray: false }
+    }
+}
+
+impl Host {
+    pub fn preferences(&self) -> Preferences {
+        let stored = fs::read(self.store.root.path().join(FILE)).unwrap_or_default();
+        serde_json::from_slice(&stored).unwrap_or_default()
+    }
+
+    pub fn prefer(&self, change: impl FnOnce(&mut Preferences)) -> Result<()> {
+        static WRITING: Mutex<()> = Mutex::new(());
+        let _writing = WRITING.lock();
+        let before = self.preferences();
+        let mut after = before.clone();
+        change(&mut after);
+        if after == before {
+            return Ok(());
+        }
+        let (root, text) = (self.store.root.path(), serde_json::to_vec_pretty(&after)?);
+        let written = tempfile::NamedTempFile::new_in(root).and_then(|mut file| {
+            file.write_all(&text)?;
+            Ok(file.persist(root.join(FILE))?)
+        });
+        written.map_err(Error::file("write", &root.join(FILE)))?;
+        self.store.changes.announce(Change::Desktop);
+        Ok(())
+    }
+}
