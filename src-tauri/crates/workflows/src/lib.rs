@@ -9,6 +9,7 @@ mod recent;
 mod record;
 mod source;
 mod steps;
+mod typed;
 mod validate;
 
 use std::sync::Arc;

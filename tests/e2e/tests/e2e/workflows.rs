@@ -96,7 +96,7 @@ fn recent_steps_become_a_form_on_a_page() {
     window.script("location.hash = '#/agents/workflows'");
     window.click("button", "Save recent steps");
     window.click("checkbox", "Add to trips: Leeds · 2020-01-05");
-    window.click("checkbox", "Add to costs: 1 · 1250");
+    window.click("checkbox", "Add to costs: Trip · Amount");
     window.click("button", "Use 2 steps");
     window.fill("Workflow name", "Log a trip");
     choose("Source of Place of step 1", "Ask when run");

@@ -32,7 +32,7 @@ export function Editor({ workflow, definition, onChange }: Props) {
   });
   const problems = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (save.error) problems.current?.scrollIntoView({ block: "nearest" });
+    if (save.error) problems.current?.scrollIntoView({ block: "center" });
   }, [save.error]);
 
   const addStep = (id: string) => {

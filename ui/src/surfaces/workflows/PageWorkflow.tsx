@@ -26,7 +26,7 @@ export function PageWorkflow({ id }: { id: number }) {
           </a>
         </p>
       </header>
-      <RunForm workflow={workflow} running={running} onStart={setStarted} />
+      <RunForm workflow={workflow} latest={latest} onStart={setStarted} />
       {latest && (running || latest.id >= started) && <RunView run={latest} seen={workflow.fingerprint} />}
     </section>
   );

@@ -6,8 +6,9 @@ import { IconButton } from "../../kit/Button";
 import { Select } from "../../kit/fields";
 import { humanise } from "../../kit/words";
 import { SourceInput } from "./SourceInput";
-import { type Editing, Setting, useFields } from "./StepEditor";
+import { type Editing, Setting } from "./StepEditor";
 import { is, rewritten } from "./sources";
+import { useFields } from "./useFields";
 
 const KINDS: Partial<Record<Kind, string>> = {
   text: "Text",

@@ -7,15 +7,16 @@ import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Answered, Empty } from "../../kit/states";
-import { counted } from "../../kit/words";
-import { ago } from "../data/words";
+import { counted, humanise } from "../../kit/words";
+import { moment } from "../data/words";
 
 const WHO: Partial<Record<Channel, string>> = { user: "You", ai: "A model", mcp: "An MCP client" };
 
+/** Enough to know a call by. Only text is quoted, since an id or an amount in minor units would say little. */
 const brief = ({ input }: RecentCall) =>
-  Object.values(input ?? {})
-    .filter((value) => value !== null && value !== "")
-    .map((value) => (typeof value === "object" ? JSON.stringify(value) : value))
+  Object.entries(input ?? {})
+    .filter(([, value]) => value !== null && value !== "")
+    .map(([name, value]) => (typeof value === "string" ? value : humanise(name.replace(/_id$/, ""))))
     .join(" · ");
 
 type Props = { onDraft: (draft: WorkflowDefinition) => void; onClose: () => void };
@@ -49,7 +50,7 @@ export function RecentCalls({ onDraft, onClose }: Props) {
           <span className="clip soft">{brief(call)}</span>
         </span>
         <span className="faint">
-          {WHO[call.channel]}, {ago(call.at)}
+          {WHO[call.channel]}, {moment(call.at)}
         </span>
       </label>
     );

@@ -1,8 +1,8 @@
 // A workflow's parameters and its Run button, beneath whatever stands in the way of running it.
 
 import { Play } from "lucide-react";
-import type { FormEvent } from "react";
-import type { RunId, Typed, Workflow } from "../../api/bindings";
+import { type FormEvent, useEffect } from "react";
+import type { RunId, Typed, Workflow, WorkflowRun } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Field } from "../../kit/fields";
@@ -13,7 +13,7 @@ import { sizeOf } from "../../renderer/form/ActionForm";
 import { typedValue } from "../../renderer/form/typed";
 import { AppInput } from "./AppInput";
 
-type Props = { workflow: Workflow; running: boolean; onStart?: (run: RunId) => void };
+type Props = { workflow: Workflow; latest: WorkflowRun | undefined; onStart?: (run: RunId) => void };
 
 export function RunForm(props: Props) {
   const { id, problems, flows, flowsAllowed, fingerprint } = props.workflow;
@@ -33,16 +33,16 @@ export function RunForm(props: Props) {
   );
 }
 
-function Parameters({ workflow: { id, fingerprint, flows }, running, onStart }: Props) {
+function Parameters({ workflow: { id, fingerprint, flows }, latest, onStart }: Props) {
   const { data: fields, error, refetch } = useAnswer("workflow_form", { workflow: id });
   const [edits, setEdits] = useKept<Record<string, Typed>>(`workflow form ${id}`, {});
-  const start = useCommand("workflow_start", {
-    showsFailure: true,
-    done: (run) => {
-      setEdits({});
-      onStart?.(run);
-    },
-  });
+  const start = useCommand("workflow_start", { showsFailure: true, done: onStart });
+  const running = latest?.status === "running";
+  // After a failure, what was typed stays for another try.
+  const hasSucceeded = latest?.status === "succeeded" && latest.id === start.data;
+  useEffect(() => {
+    if (hasSucceeded) setEdits({});
+  }, [hasSucceeded, setEdits]);
   if (!fields) return error && <Failed message={error.message} retry={refetch} />;
   const onSubmit = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();

@@ -1,39 +1,22 @@
 // One step in the editor: what it calls, with which values, when it is skipped and what follows a failure.
 
-import { useQuery } from "@tanstack/react-query";
 import { ArrowDown, ArrowUp, Trash2 } from "lucide-react";
 import type { ReactNode } from "react";
 import type { SkipTest, ValueSource, WorkflowDefinition, WorkflowStep } from "../../api/bindings";
-import { ask, useAnswer } from "../../api/hooks";
+import { useAnswer } from "../../api/hooks";
 import { IconButton } from "../../kit/Button";
 import { Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { counted, humanise } from "../../kit/words";
 import { SourceInput } from "./SourceInput";
 import { fixedValue, freeName, is, rewritten, TESTS } from "./sources";
+import { useFields } from "./useFields";
 
 export type Editing = {
   at: number;
   definition: WorkflowDefinition;
   onChange: (definition: WorkflowDefinition) => void;
 };
-
-/** An operation's fields, holding whichever of `sources` are fixed. */
-export function useFields(step: WorkflowStep | undefined, sources: Record<string, ValueSource | undefined>) {
-  const { app = "", operation = "" } = step ?? {};
-  const values = Object.fromEntries(
-    Object.entries(sources).flatMap(([name, source]) => {
-      const value = fixedValue(source);
-      return value === undefined ? [] : [[name, value]];
-    }),
-  );
-  return useQuery({
-    ...ask("operation_fields", { app, operation, values }),
-    enabled: !!step,
-    // The inputs stay in place, and keep the focus, while their values are asked about again.
-    placeholderData: (last) => last,
-  });
-}
 
 export function Setting({ label, children }: { label: string; children: ReactNode }) {
   return (

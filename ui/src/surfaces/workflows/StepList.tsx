@@ -1,8 +1,9 @@
 // What a workflow does, in words: what the person agrees to by pressing Run.
 
-import type { Effect, Workflow, WorkflowStep } from "../../api/bindings";
+import type { AppField, Effect, Workflow, WorkflowStep } from "../../api/bindings";
 import { counted, humanise } from "../../kit/words";
-import { conditionInWords, inWords } from "./sources";
+import { conditionInWords, fixedValue, inWords } from "./sources";
+import { useFields } from "./useFields";
 
 const EFFECTS: Record<Effect, string> = { read: "Reads", write: "Writes", external: "Reaches out" };
 
@@ -25,13 +26,7 @@ export function StepList({ workflow: { definition, about } }: { workflow: Workfl
                 {description} <span className="faint">· {appName} · </span>
                 <span className="faint mono">{step.name}</span>
               </p>
-              <p className="line wrap step-values soft">
-                {Object.entries(step.input).map(([name, source]) => (
-                  <span key={name}>
-                    <span className="faint">{humanise(name)}</span> {inWords(source)}
-                  </span>
-                ))}
-              </p>
+              <Values step={step} />
               {rules(step) && <p className="faint">{rules(step)}</p>}
             </div>
             {effect && <span className="badge">{EFFECTS[effect]}</span>}
@@ -40,4 +35,30 @@ export function StepList({ workflow: { definition, about } }: { workflow: Workfl
       })}
     </ol>
   );
+}
+
+function Values({ step }: { step: WorkflowStep }) {
+  const { data: fields = [] } = useFields(step, step.input);
+  return (
+    <p className="line wrap step-values soft">
+      {Object.entries(step.input).map(([name, source]) => {
+        const of = fields.find(({ field }) => field.name === name);
+        const isFixed = (fixedValue(source) ?? null) !== null;
+        return (
+          <span key={name}>
+            <span className="faint">{of?.field.label ?? humanise(name)}:</span>{" "}
+            {of && isFixed ? held(of) : inWords(source)}
+          </span>
+        );
+      })}
+    </p>
+  );
+}
+
+/** A fixed value as its field shows it: a row by its name, and an amount in whole units. */
+function held({ field: { kind, initial, chosen }, currency }: AppField): string {
+  if (chosen.length > 0) return chosen.map(({ label }) => label).join(", ");
+  if (kind === "boolean") return initial === "true" ? "Yes" : "No";
+  const text = [initial].flat().join(", ");
+  return kind === "money" ? `${text} ${currency}` : text;
 }

@@ -51,7 +51,7 @@ function Loaded({ workflow, onEdit }: { workflow: Workflow } & Editing) {
         <div className="card">
           <StepList workflow={workflow} />
         </div>
-        <RunForm workflow={workflow} running={runs[0]?.status === "running"} onStart={() => setPicked(undefined)} />
+        <RunForm workflow={workflow} latest={runs[0]} onStart={() => setPicked(undefined)} />
       </Section>
       {shown && (
         <Section title="Runs">
