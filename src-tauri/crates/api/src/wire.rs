@@ -1,5 +1,6 @@
 //! What travels on the socket: one JSON value a line. A client sends a [`Hello`] and then [`Request`]s, and each gets
 //! one [`Reply`], in order. A subscriber sends nothing after its hello, and gets a reply for each change.
+//! While a request on the `mcp` channel runs, the host may send a [`Question`] and the client an [`Aside`].
 
 use std::{
     borrow::Cow,
@@ -8,6 +9,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use whittle_gate::ApprovalId;
 use whittle_store::{Error, Result};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -26,12 +28,58 @@ pub enum Channel {
     Mcp,
 }
 
-#[derive(Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Hello {
     pub version: String,
     pub channel: Channel,
     #[serde(default)]
     pub subscribe: bool,
+    /// On the `mcp` channel: the client's name, which is its own claim.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub client: String,
+    /// On the `mcp` channel: the client can put a [`Question`] to its user.
+    #[serde(default)]
+    pub prompts: bool,
+}
+
+impl Hello {
+    pub fn on(channel: Channel) -> Self {
+        Self { version: VERSION.into(), channel, subscribe: false, client: String::new(), prompts: false }
+    }
+
+    pub fn of_client(name: &str, prompts: bool) -> Self {
+        Self { client: name.into(), prompts, ..Self::on(Channel::Mcp) }
+    }
+}
+
+/// What the running request waits for. Only a client whose prompts the person trusts is sent one.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Question {
+    pub approval: ApprovalId,
+    pub text: String,
+}
+
+/// What a waiting client hears.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Heard<T> {
+    Question(Question),
+    Result(T),
+    Error(Error),
+}
+
+/// The arguments of a request that does not wait its turn, and gets no reply.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Aside {
+    /// Counts only for the last question that this connection was sent. Neither yes nor no means that it was dismissed.
+    Answer { approval: ApprovalId, approve: Option<bool> },
+    /// As good as hanging up, but the reply still comes.
+    Withdraw,
+}
+
+impl Aside {
+    pub const COMMAND: &str = "aside";
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -23,9 +23,13 @@ pub fn has_display() -> bool {
 
 /// Connects to the root's host, which is started if need be.
 pub(crate) fn reach(root: &Root) -> Result<Client> {
+    reach_with(root, || Client::connect(root, Channel::User))
+}
+
+pub(crate) fn reach_with(root: &Root, connect: impl Fn() -> Result<Option<Client>>) -> Result<Client> {
     let mut in_tray = has_display();
     for _ in 0..ATTEMPTS {
-        if let Some(client) = Client::connect(root, Channel::User)? {
+        if let Some(client) = connect()? {
             return Ok(client);
         }
         match start(root, if in_tray { &["--tray"] } else { &["--no-window", "--transient"] }) {
@@ -36,7 +40,7 @@ pub(crate) fn reach(root: &Root) -> Result<Client> {
             started => started?,
         }
     }
-    Client::connect(root, Channel::User)?.ok_or_else(|| ended(root))
+    connect()?.ok_or_else(|| ended(root))
 }
 
 /// Waits for the one JSON value with which a host says that it is listening, or why it is not.

@@ -1,9 +1,11 @@
 //! The host's end of the socket. Each connection has a thread, which reads a request, runs it and writes the reply.
 
+mod visitor;
+
 use std::{
     io::{self, ErrorKind},
     iter,
-    sync::{Arc, mpsc},
+    sync::Arc,
     thread,
     time::Duration,
 };
@@ -16,17 +18,16 @@ use whittle_api::{
     wire::{Channel, Hello, MAX_REQUEST_BYTES, Reply, Request, VERSION, Wire},
 };
 use whittle_gate::{Caller, Place};
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Change, Code, Error, Result};
 
+use self::visitor::Visitor;
 use crate::{Host, feed::Feed};
-
-/// How many requests of an `mcp` connection may wait behind the one that is running.
-const READ_AHEAD: usize = 4;
 
 pub(crate) fn accept_all(host: &Arc<Host>, listener: &Listener) {
     loop {
         let host = host.clone();
         let started = socket::accept(listener)
+            .map(Arc::new)
             .and_then(|stream| thread::Builder::new().name("connection".into()).spawn(move || serve(&host, &stream)));
         if let Err(error) = started {
             tracing::error!(%error, "could not take a connection");
@@ -37,7 +38,8 @@ pub(crate) fn accept_all(host: &Arc<Host>, listener: &Listener) {
 }
 
 /// An error here only means that the client has gone.
-fn serve(host: &Host, stream: &Stream) -> io::Result<()> {
+fn serve(host: &Arc<Host>, shared: &Arc<Stream>) -> io::Result<()> {
+    let stream = &**shared;
     let Some(mut visit) = host.lifetime.visit() else { return Ok(()) };
     let mut wire = Wire::new(stream);
     let hello: Hello = match read(&mut wire, r#"a hello, {"version":…,"channel":"user"}"#)? {
@@ -45,14 +47,20 @@ fn serve(host: &Host, stream: &Stream) -> io::Result<()> {
         Err(error) => return wire.send(&Reply::<()>::Error(error)),
     };
     let welcome = welcome(&hello);
+    let visitor = match (hello.channel == Channel::Mcp).then(|| Visitor::meet(host, &hello, shared)).transpose() {
+        Ok(visitor) => visitor,
+        Err(error) => return wire.send(&Reply::<()>::Error(error)),
+    };
     // The feed opens before the reply, so a subscriber misses nothing that follows it.
     let feed = (hello.subscribe && welcome.is_ok()).then(|| Feed::of(&host.store));
     wire.send(&Reply::from(welcome.clone()))?;
     if let Some(feed) = feed {
-        return publish(&feed, stream);
+        // Any other change could name a private app.
+        return publish(&feed, stream, |change| visitor.is_none() || *change == Change::Apps);
     }
     let mut replies = Wire::new(stream);
-    let mut answer = |caller, request: Result<Request<'_>>| {
+    let caller = visitor.as_deref().map_or(Caller::Person(Place::CommandLine), Visitor::caller);
+    let answer = |request: Result<Request<'_>>| {
         // The turn lasts through the reply, so a stopping host does not cut it off.
         let turn = host.lifetime.turn();
         let result = request.and_then(|request| {
@@ -62,22 +70,18 @@ fn serve(host: &Host, stream: &Stream) -> io::Result<()> {
                 welcome.clone()?;
             }
             visit.worked |= request.command != Status::NAME;
-            host.run(caller, &request)
+            let outcome = host.run(caller, &request);
+            match &visitor {
+                Some(visitor) => visitor.advise(outcome),
+                None => outcome,
+            }
         });
         replies.send(&Reply::from(result))
     };
     let mut requests = iter::from_fn(move || read(&mut wire, r#"a request, {"command":…,"args":{…}}"#).ok());
-    match hello.channel {
-        Channel::User => requests.try_for_each(|request| answer(Caller::Person(Place::CommandLine), request)),
-        // Its calls can wait for the person, so another thread reads ahead to learn that it has hung up.
-        Channel::Mcp => thread::scope(|scope| {
-            let (withdraw, (sender, queue)) = (host.gate.approvals.withdrawal(), mpsc::sync_channel(READ_AHEAD));
-            scope.spawn(move || {
-                let _ = requests.try_for_each(|request| sender.send(request));
-                withdraw();
-            });
-            queue.into_iter().try_for_each(|request| answer(Caller::Mcp, request))
-        }),
+    match &visitor {
+        Some(visitor) => visitor.serve(requests, answer),
+        None => requests.try_for_each(answer),
     }
 }
 
@@ -87,9 +91,6 @@ fn welcome(hello: &Hello) -> Result<()> {
         let message =
             format!("Whittle {VERSION} is running, and this is {theirs}. Run `whittle stop`, then try again.");
         return Err(Error::new(Code::Conflict, message));
-    }
-    if hello.subscribe && hello.channel != Channel::User {
-        return Err(Error::new(Code::Denied, "Only the `user` channel may subscribe to changes."));
     }
     Ok(())
 }
@@ -106,7 +107,7 @@ fn read<T: DeserializeOwned>(wire: &mut Wire<&Stream>, expected: &str) -> io::Re
     }
 }
 
-fn publish(feed: &Feed, mut stream: &Stream) -> io::Result<()> {
+fn publish(feed: &Feed, mut stream: &Stream, is_told: impl Fn(&Change) -> bool) -> io::Result<()> {
     let mut wire = Wire::new(stream);
     thread::scope(|scope| {
         // Reading is the only way to learn at once that the subscriber has gone.
@@ -114,6 +115,6 @@ fn publish(feed: &Feed, mut stream: &Stream) -> io::Result<()> {
             let _ = io::copy(&mut stream, &mut io::sink());
             feed.close();
         });
-        feed.changes().try_for_each(|change| wire.send(&Reply::Result(change)))
+        feed.changes().filter(is_told).try_for_each(|change| wire.send(&Reply::Result(change)))
     })
 }

@@ -3,7 +3,7 @@
 
 mod call;
 mod conversation;
-mod schema;
+pub mod schema;
 mod task;
 mod tool;
 

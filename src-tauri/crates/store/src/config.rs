@@ -14,7 +14,7 @@ use std::{
 pub use edit::Editor;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-pub use values::{BaseUrl, LocaleTag, ModelId, RouteName};
+pub use values::{ApprovalSeconds, BaseUrl, LocaleTag, ModelId, RouteName};
 
 use crate::{Classification, Code, Error, Result, Root};
 
@@ -26,6 +26,7 @@ pub struct Config {
     pub routes: BTreeMap<RouteName, Route>,
     pub models: Models,
     pub display: Display,
+    pub approvals: Approvals,
     pub policy: BTreeMap<Classification, Policy>,
 }
 
@@ -52,6 +53,13 @@ pub struct Models {
 #[serde(deny_unknown_fields, expecting = "a table with `locale`")]
 pub struct Display {
     pub locale: Option<LocaleTag>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table with `seconds`")]
+pub struct Approvals {
+    #[serde(default)]
+    pub seconds: ApprovalSeconds,
 }
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]

@@ -15,7 +15,10 @@ use whittle_api::{
 use whittle_e2e::{World, wait_for, wait_until};
 use whittle_store::{Change, Code, Result};
 
-use crate::fixtures::{install_plants, plant_names};
+use crate::{
+    fixtures::{install_plants, plant_names},
+    mcp::watch,
+};
 
 /// Speaks the wire by hand, as another program would.
 struct Raw(BufReader<UnixStream>);
@@ -54,7 +57,7 @@ fn an_mcp_write_waits_for_the_person_and_cannot_answer_for_them() {
     let world = World::headless();
     let _host = world.serve();
     install_plants(&world);
-    let mut mcp = world.client(Channel::Mcp);
+    let (mut mcp, _watcher) = (world.client(Channel::Mcp), watch(&world));
     assert_eq!(mcp.call(ListApps {}).unwrap().len(), 1);
     mcp.call(call("plants.list", json!({}))).unwrap();
 
@@ -66,6 +69,10 @@ fn an_mcp_write_waits_for_the_person_and_cannot_answer_for_them() {
     {
         assert_eq!(other.command(command, args)["error"]["code"], "denied", "{command}");
     }
+    // An answer counts only for a question that this connection was sent.
+    let aside = json!({ "command": "aside", "args": { "answer": { "approval": approval["id"], "approve": true } } });
+    writeln!(other.0.get_mut(), "{aside}").unwrap();
+    other.command("apps", json!({}));
     assert_eq!(plant_names(&world), json!([]));
 
     world.json(&["needs", "approve", &approval["id"].to_string()]);
@@ -82,6 +89,7 @@ fn an_mcp_write_waits_for_the_person_and_cannot_answer_for_them() {
 fn a_write_that_is_waiting_when_the_host_stops_never_runs() {
     let world = World::headless();
     install_plants(&world);
+    let _watcher = watch(&world);
     let (waiting, _) = ask_to_plant(&world, "Fern");
     world.json(&["stop"]);
     assert_eq!(waiting.join().unwrap().unwrap_err().code, Code::Unavailable);
@@ -93,6 +101,8 @@ fn an_approval_is_withdrawn_when_its_client_hangs_up() {
     let world = World::headless();
     let _host = world.serve();
     install_plants(&world);
+    let _watcher = watch(&world);
+    world.json(&["clients", "allow", "Unnamed client"]);
     let (mut mcp, _) = Raw::connect(&world, VERSION, "mcp");
     let request = json!({ "command": "call", "args": call("plants.create", json!({ "name": "Fern" })) });
     writeln!(mcp.0.get_mut(), "{request}").unwrap();
@@ -173,7 +183,7 @@ fn a_subscriber_hears_of_a_write_and_ends_with_the_host() {
     world.client(Channel::User).call(call("plants.create", json!({ "name": "Fern" }))).unwrap();
     assert_eq!(changes.next(), Some(Change::AppData { app: "plants".parse().unwrap() }));
     world.json(&["stop"]);
-    assert_eq!(changes.next(), None);
+    assert!(changes.all(|change| !matches!(change, Change::AppData { .. })));
 }
 
 #[test]

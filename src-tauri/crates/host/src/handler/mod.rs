@@ -14,6 +14,12 @@ mod offers;
 mod ownership;
 mod reshape;
 mod sheets;
+mod grants;
+mod schedules;
+mod workflows;
+mod approvals;
+mod desktop;
+pub(crate) mod mcp;
 mod tables;
 
 use std::path::PathBuf;
@@ -26,7 +32,16 @@ use whittle_store::{AppId, Code, Error, Result};
 use crate::{Dialog, Host, doctor, needs};
 
 /// All that anyone but the person may ask for. The gate then decides each call.
-const OPEN_TO_ALL: [&str; 2] = [ListApps::NAME, Call::NAME];
+const OPEN_TO_ALL: [&str; 8] = [
+    ListApps::NAME,
+    Call::NAME,
+    McpDescribe::NAME,
+    McpStarted::NAME,
+    McpSource::NAME,
+    McpStart::NAME,
+    McpEdit::NAME,
+    McpActivate::NAME,
+];
 
 /// The host, as one caller sees it.
 pub(crate) struct Session<'a> {
@@ -46,7 +61,7 @@ impl<'a> Session<'a> {
     fn place(&self) -> Result<Place> {
         match self.caller {
             Caller::Person(place) => Ok(place),
-            _ => Err(Error::new(Code::Denied, "Only the person may do that. This channel has `apps` and `call`.")),
+            _ => Err(Error::new(Code::Denied, "Only the person may do that, in the window or with `whittle`.")),
         }
     }
 

@@ -28,6 +28,13 @@ fn load(bytes: impl AsRef<[u8]>) -> Result<Config> {
     Config::load(&store_with(bytes).1.root)
 }
 
+#[test]
+fn an_approval_can_be_made_shorter_but_never_longer() {
+    let seconds = |text: &str| load(text).map(|config| config.approvals.seconds.get()).map_err(|error| error.code);
+    assert_eq!([seconds(""), seconds("approvals.seconds = 5")], [Ok(600), Ok(5)]);
+    assert_eq!([seconds("approvals.seconds = 0"), seconds("approvals.seconds = 601")], [Err(Code::Config); 2]);
+}
+
 fn edited(text: &str, change: impl FnOnce(&mut Editor)) -> String {
     let (_folder, store) = store_with(text);
     Config::edit(&store, |editor| {

@@ -36,6 +36,34 @@ impl Borrow<str> for RouteName {
     }
 }
 
+/// How long a question waits. It can only be made shorter than its ten minutes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "u32")]
+pub struct ApprovalSeconds(u32);
+
+impl ApprovalSeconds {
+    const LONGEST: u32 = 10 * 60;
+
+    pub fn get(self) -> u32 {
+        self.0
+    }
+}
+
+impl Default for ApprovalSeconds {
+    fn default() -> Self {
+        Self(Self::LONGEST)
+    }
+}
+
+impl TryFrom<u32> for ApprovalSeconds {
+    type Error = Error;
+
+    fn try_from(seconds: u32) -> Result<Self> {
+        let wrong = || Error::new(Code::Invalid, format!("An approval lasts from 1 to {} seconds.", Self::LONGEST));
+        (1..=Self::LONGEST).contains(&seconds).then_some(Self(seconds)).ok_or_else(wrong)
+    }
+}
+
 /// Such as `de-DE`. The system's spelling, `de_DE.UTF-8`, is read too.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(try_from = "String")]

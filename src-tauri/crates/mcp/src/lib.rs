@@ -1,0 +1,15 @@
+//! An MCP server over any set of tools, and what the person has decided about each client.
+
+mod bound;
+mod clients;
+mod names;
+mod server;
+mod snippets;
+mod visit;
+
+pub use bound::{MAX_RESULT_BYTES, bounded_json, bounded_text};
+pub use clients::{Clients, McpClient, client_name};
+pub use names::tool_names;
+pub use server::{Hints, Tool, Tools, serve};
+pub use snippets::{Snippet, snippets};
+pub use visit::Visit;

@@ -1,0 +1,73 @@
+//! Drives the official SDK's client, which starts `whittle mcp` itself.
+
+use std::env;
+
+use serde_json::{Value, json};
+use whittle_e2e::{Running, World, executable, repository};
+
+pub const NAME: &str = "test-client";
+
+pub struct Sdk {
+    pub node: Running,
+    requests: u32,
+}
+
+impl Sdk {
+    /// `prompts` says whether it supports elicitation.
+    pub fn start(world: &World, name: &str, prompts: bool, args: &[&str]) -> Self {
+        let folders = env::var_os("PATH").unwrap();
+        let node = env::split_paths(&folders).map(|folder| folder.join("node")).find(|node| node.is_file());
+        let mut node = world.command(node.expect("node is not on the PATH"));
+        node.arg(repository().join("tests/e2e/tests/e2e/mcp/client.mjs")).args([name, &prompts.to_string()]);
+        Self { node: Running::start(node.arg(executable("whittle")).arg("mcp").args(args)), requests: 0 }
+    }
+
+    pub fn send(&mut self, line: Value) {
+        self.node.input(&format!("{line}\n"));
+    }
+
+    /// Also fails if the server has printed anything but protocol.
+    #[track_caller]
+    pub fn event(&mut self, event: &str) -> Value {
+        let output = self.node.wait_for_output(&format!(r#"{{"event":"{event}""#));
+        assert!(!output.contains(r#"{"event":"fault""#), "{output}");
+        let mut lines = output.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        lines.find(|line| line["event"] == event).map_or_else(|| self.event(event), |line| line["value"].clone())
+    }
+
+    pub fn was_prompted(&mut self) -> bool {
+        self.node.wait_for_output("").contains(r#"{"event":"prompt"#)
+    }
+
+    #[track_caller]
+    pub fn tools(&mut self) -> Value {
+        let id = self.begin("", Value::Null);
+        self.event(&format!("reply {id}"))["tools"].take()
+    }
+
+    pub fn begin(&mut self, tool: &str, input: Value) -> u32 {
+        self.requests += 1;
+        self.send(json!({ "id": self.requests, "tool": tool, "input": input }));
+        self.requests
+    }
+
+    /// The text of the result, or of the tool error.
+    #[track_caller]
+    pub fn finish(&mut self, id: u32) -> Result<String, String> {
+        let reply = self.event(&format!("reply {id}"));
+        let parts = reply["content"].as_array().unwrap_or_else(|| panic!("{reply}"));
+        let text = parts.iter().map(|part| part["text"].as_str().unwrap()).collect::<Vec<_>>().join("\n");
+        if reply["isError"] == true { Err(text) } else { Ok(text) }
+    }
+
+    #[track_caller]
+    pub fn tool(&mut self, tool: &str, input: Value) -> Result<String, String> {
+        let id = self.begin(tool, input);
+        self.finish(id)
+    }
+
+    #[track_caller]
+    pub fn json(&mut self, tool: &str, input: Value) -> Value {
+        serde_json::from_str(&self.tool(tool, input).unwrap()).unwrap()
+    }
+}
