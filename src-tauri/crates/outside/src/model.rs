@@ -31,9 +31,8 @@ pub(crate) fn ask(outside: &Outside, outing: &Outing<'_>, question: ModelQuestio
     let messages = vec![Message::user(prompt)];
     let request = Request { system, messages, max_output_tokens: Some(output), ..Request::default() };
 
-    let (overrun, mut heard, mut began) = (outing.stop.child_token(), 0, false);
+    let (overrun, mut heard) = (outing.stop.child_token(), 0);
     let on = |progress| {
-        began |= !matches!(progress, Progress::Retrying { .. });
         if let Progress::Text(text) = progress {
             heard += text.len();
         }
@@ -47,7 +46,7 @@ pub(crate) fn ask(outside: &Outside, outing: &Outing<'_>, question: ModelQuestio
     let usage = match &reply {
         Ok(reply) if reply.usage.input_tokens > 0 => reply.usage,
         // Turned away, so nothing was paid for.
-        Err(error) if !began && !matches!(error.code, Code::Cancelled | Code::Limit) => Usage::default(),
+        Err(error) if heard == 0 && !matches!(error.code, Code::Cancelled | Code::Limit) => Usage::default(),
         _ => guess,
     };
     let spent = i64::from(usage.input_tokens) + i64::from(usage.output_tokens);
