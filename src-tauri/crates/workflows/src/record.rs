@@ -101,7 +101,7 @@ impl Workflows {
             started_at: found.started_at,
             error: found.error,
             parameters,
-            asking: asking,
+            asking,
             resumable: has_expired && status != Status::Running && resumed_as.is_none(),
             resumed_as,
             steps,

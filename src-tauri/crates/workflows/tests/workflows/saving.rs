@@ -1,5 +1,6 @@
 use jiff::SignedDuration;
 use serde_json::json;
+use whittle_gate::{Caller, Channel, NewRun, RunKind};
 use whittle_store::Code;
 use whittle_workflows::Definition;
 
@@ -90,4 +91,35 @@ fn nothing_runs_once_an_app_has_lost_an_operation_of_a_later_step() {
     assert!(error.message.starts_with("Step 2 (no): There is no operation refuse."), "{error}");
     assert_eq!(world.workflows.get(workflow.id).unwrap().problems, [error.message]);
     assert_eq!(world.column("shop", "lists", "id"), json!([]));
+}
+
+#[test]
+fn a_models_reads_are_kept_with_their_run_and_the_one_row_that_it_found_is_followed() {
+    let world = World::new();
+    world.call("shop", "lists.create", json!({ "name": "Market" }));
+    world.workflows.forget_calls(HERE).unwrap();
+    let (kind, title, channel) = (RunKind::Call, "Look".into(), Channel::Ai);
+    let new = NewRun { kind, title, channel, app: None, classification: None, route: None, model: None };
+    let (run, shop) = (world.gate.ledger.begin(&new).unwrap(), "shop".parse().unwrap());
+    for (operation, input) in
+        [("lists.list", json!({ "where": { "name": "Market" } })), ("lists.get", json!({ "id": 1 }))]
+    {
+        world.apps.call(Caller::Ai(run), &shop, operation, &input).unwrap();
+    }
+    let calls = world.workflows.recent_calls(HERE).unwrap();
+    assert_eq!(calls.iter().map(|call| call.run).collect::<Vec<_>>(), [Some(run); 2]);
+    let draft = world.workflows.draft(&[calls[0].id, calls[1].id]).unwrap();
+    assert_eq!(json!(draft.steps[1].input), json!({ "id": { "step": "lists_list", "path": "0.id" } }));
+}
+
+#[test]
+fn a_parameter_left_blank_leaves_its_input_out() {
+    let world = World::new();
+    let parameters = json!([{ "name": "day", "optional": true, "default": { "today": 7 } }, { "name": "name" }]);
+    let input = json!({ "name": { "parameter": "name" }, "day": { "parameter": "day" } });
+    let workflow = world.save(parameters, json!([step("list", "shop", "lists.create", input)])).unwrap();
+    assert_eq!(world.press(&workflow, json!({})).unwrap_err().field.as_deref(), Some("name"));
+    world.press(&workflow, json!({ "values": { "name": "A" } })).unwrap();
+    world.press(&workflow, json!({ "typed": { "name": "B", "day": "" } })).unwrap();
+    assert_eq!(world.column("shop", "lists", "day"), json!(["2027-03-21", null]));
 }
