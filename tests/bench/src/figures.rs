@@ -32,6 +32,7 @@ pub enum Unit {
     Characters,
     Milliseconds,
     Megabytes,
+    Percent,
 }
 
 impl Unit {
@@ -42,6 +43,7 @@ impl Unit {
             Self::Characters => "chars",
             Self::Milliseconds => "ms",
             Self::Megabytes => "MB",
+            Self::Percent => "%",
         };
         format!("{value:.decimals$} {name}")
     }

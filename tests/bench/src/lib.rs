@@ -8,6 +8,7 @@ mod calls;
 mod check;
 mod datasette;
 mod figures;
+mod idle;
 mod import;
 mod memory;
 mod million;
@@ -19,7 +20,7 @@ mod workerd;
 
 use std::{env, fs, process::Command, thread};
 
-const ROWS: [(&str, fn()); 10] = [
+const ROWS: [(&str, fn()); 11] = [
     ("source", sizes::source),
     ("check", check::after_an_edit),
     ("activation", activation::at_100_megabytes),
@@ -29,6 +30,7 @@ const ROWS: [(&str, fn()); 10] = [
     ("million", million::beside_datasette),
     ("import", import::beside_sqlite_utils),
     ("start", start::beside_an_empty_window),
+    ("idle", idle::with_schedules_on),
     ("size", sizes::installed),
 ];
 

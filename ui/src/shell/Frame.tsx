@@ -26,7 +26,10 @@ const Engineer = lazily(
 const BuildScreen = lazily(async () => (await import("../surfaces/build/BuildScreen")).BuildScreen);
 const Fields = lazily(async () => (await import("../surfaces/data/fields/Fields")).Fields);
 const History = lazily(async () => (await import("../surfaces/data/History")).History);
+const Permissions = lazily(async () => (await import("../surfaces/apps/permissions/Permissions")).Permissions);
 const Manage = lazily(async () => (await import("../surfaces/data/Manage")).Manage);
+const Automations = lazily(async () => (await import("../surfaces/agents/Automations")).Automations);
+const Workflows = lazily(async () => (await import("../surfaces/workflows/Workflows")).Workflows);
 const Settings = lazily(async () => (await import("../surfaces/settings/Settings")).Settings);
 const Palette = lazily(async () => (await import("./Palette")).Palette);
 const Overlays = lazily(async () => (await import("./Overlays")).Overlays);
@@ -59,7 +62,7 @@ export function Frame() {
   );
 }
 
-function Main({ place }: { place: Place }) {
+export function Main({ place }: { place: Place }) {
   const ref = useRef<HTMLElement>(null);
   // A page stays as it is while its filters change the query.
   const screen = address(place).split("?")[0];
@@ -89,10 +92,16 @@ function Screen({ place }: { place: Place }) {
       return <ReviewScreen app={place.app} path={place.path} />;
     case "fields":
       return <Fields app={place.app} />;
+    case "permissions":
+      return <Permissions app={place.app} />;
     case "history":
       return <History app={place.app} />;
     case "manage":
       return <Manage app={place.app} />;
+    case "workflows":
+      return <Workflows workflow={place.workflow} />;
+    case "automations":
+      return <Automations schedule={place.schedule} />;
     case "settings":
       return <Settings page={place.page} />;
   }

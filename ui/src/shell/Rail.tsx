@@ -1,14 +1,20 @@
 // The surfaces, down the left edge.
 
-import { LayoutGrid, Settings, Sun } from "lucide-react";
+import { Bot, CalendarClock, LayoutGrid, Settings, Sun, Workflow } from "lucide-react";
 import { spell } from "../kit/shortcuts";
 import { address, type Place, surfaceOf } from "./place";
 
 export const SURFACES = {
   today: { title: "Today", icon: Sun, shortcut: "mod+1", place: { at: "today" } },
   apps: { title: "Apps", icon: LayoutGrid, shortcut: "mod+2", place: { at: "apps" } },
+  agents: { title: "Agents", icon: Bot, shortcut: "mod+3", place: { at: "automations" } },
   settings: { title: "Settings", icon: Settings, shortcut: "mod+,", place: { at: "settings", page: "models" } },
 } as const;
+
+export const AGENTS = {
+  automations: { title: "Automations", icon: CalendarClock },
+  workflows: { title: "Workflows", icon: Workflow },
+};
 
 export function Rail({ place }: { place: Place }) {
   return (
@@ -19,7 +25,7 @@ export function Rail({ place }: { place: Place }) {
           href={address(surface.place)}
           title={`${surface.title} (${spell(surface.shortcut)})`}
           data-shortcut={surface.shortcut}
-          aria-current={surfaceOf(place) === surface.place.at ? "page" : undefined}
+          aria-current={surfaceOf(place) === surfaceOf(surface.place) ? "page" : undefined}
         >
           <surface.icon />
           {surface.title}

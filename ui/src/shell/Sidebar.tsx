@@ -1,17 +1,25 @@
 // The items of the open surface.
 
-import { Archive, Cpu, LayoutGrid, Palette, Route, Sun } from "lucide-react";
+import { Archive, Cpu, LayoutGrid, Monitor, Palette, Plug, Route, ShieldCheck, Sun } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { lazily } from "../kit/lazily";
 import { address, listedPage, type Place, SETTINGS, type SettingsPage, surfaceOf } from "./place";
-import { SURFACES } from "./Rail";
+import { AGENTS, SURFACES } from "./Rail";
 
 const AppItems = lazily(async () => (await import("../surfaces/apps/AppItems")).AppItems);
 const DataClassification = lazily(async () => (await import("../surfaces/apps/DataClassification")).DataClassification);
 
-const SETTINGS_ICONS = { models: <Cpu />, routing: <Route />, backups: <Archive />, appearance: <Palette /> };
+const SETTINGS_ICONS = {
+  models: <Cpu />,
+  routing: <Route />,
+  backups: <Archive />,
+  approvals: <ShieldCheck />,
+  mcp: <Plug />,
+  desktop: <Monitor />,
+  appearance: <Palette />,
+};
 
 export function Sidebar({ place }: { place: Place }) {
   const surface = surfaceOf(place);
@@ -25,7 +33,12 @@ export function Sidebar({ place }: { place: Place }) {
         {surface === "apps" && (
           <Item to={{ at: "apps" }} current={place.at === "apps"} icon={<LayoutGrid />} title="All apps" />
         )}
-        {surface !== "settings" && apps.length > 0 && (
+        {surface === "agents" &&
+          (["automations", "workflows"] as const).map((at) => {
+            const { title, icon: Icon } = AGENTS[at];
+            return <Item key={at} to={{ at }} current={place.at === at} icon={<Icon />} title={title} />;
+          })}
+        {(surface === "today" || surface === "apps") && apps.length > 0 && (
           <Group title="Your apps">
             {apps.map((app) => (
               <Fragment key={app.id}>

@@ -2,11 +2,19 @@
 
 import type { PageLink } from "../api/bindings";
 
-export const SETTINGS = { models: "Models", routing: "Routing", backups: "Backups", appearance: "Appearance" };
+export const SETTINGS = {
+  models: "Models",
+  routing: "Routing",
+  backups: "Backups",
+  approvals: "Approvals",
+  mcp: "MCP clients",
+  desktop: "Desktop",
+  appearance: "Appearance",
+};
 export type SettingsPage = keyof typeof SETTINGS;
 
 /** Whittle's own screens about an app, beside the app's pages. */
-export const APP_SCREENS = { fields: "Fields", history: "History", manage: "Manage" };
+export const APP_SCREENS = { fields: "Fields", permissions: "Permissions", history: "History", manage: "Manage" };
 export type AppScreenName = keyof typeof APP_SCREENS;
 
 export type Place =
@@ -18,6 +26,9 @@ export type Place =
   /** `path` is the preview's. */
   | { at: "review"; app: string; path: string }
   | { at: AppScreenName; app: string }
+  /** `schedule` is the one whose history is open. */
+  | { at: "automations"; schedule?: number }
+  | { at: "workflows"; workflow?: number }
   | { at: "settings"; page: SettingsPage };
 
 export type AppPlace = Extract<Place, { app: string }>;
@@ -35,9 +46,14 @@ export function address(place: Place): string {
     case "review":
       return `#/review/${place.app}${encodeURI(place.path)}`;
     case "fields":
+    case "permissions":
     case "history":
     case "manage":
       return `#/${place.at}/${place.app}`;
+    case "automations":
+      return `#/agents/automations${place.schedule ? `/${place.schedule}` : ""}`;
+    case "workflows":
+      return `#/agents/workflows${place.workflow ? `/${place.workflow}` : ""}`;
     case "settings":
       return `#/settings/${place.page}`;
   }
@@ -47,14 +63,18 @@ export function parse(hash: string): Place {
   const [, surface, item = "", rest = ""] = /^#\/(\w+)\/?([^/?]*)(.*)$/.exec(hash) ?? [];
   if (surface === "apps") return item ? { at: "app", app: item, path: decodeURI(rest) || "/" } : { at: "apps" };
   if (surface === "review" && item) return { at: "review", app: item, path: decodeURI(rest) || "/" };
-  if ((surface === "fields" || surface === "history" || surface === "manage") && item)
+  if ((surface === "fields" || surface === "permissions" || surface === "history" || surface === "manage") && item)
     return { at: surface, app: item };
   if (surface === "settings") return { at: "settings", page: item in SETTINGS ? (item as SettingsPage) : "models" };
-  if (item === "builds" && /^\/\d+$/.test(rest)) return { at: "build", build: Number(rest.slice(1)) };
+  const id = /^\/\d+$/.test(rest) ? Number(rest.slice(1)) : undefined;
+  if (surface === "agents")
+    return item === "workflows" ? { at: "workflows", workflow: id } : { at: "automations", schedule: id };
+  if (item === "builds" && id !== undefined) return { at: "build", build: id };
   return { at: "today" };
 }
 
-export function surfaceOf(place: Place): "today" | "apps" | "settings" {
+export function surfaceOf(place: Place): "today" | "apps" | "agents" | "settings" {
+  if (place.at === "automations" || place.at === "workflows") return "agents";
   return place.at === "build" ? "today" : "app" in place ? "apps" : place.at;
 }
 

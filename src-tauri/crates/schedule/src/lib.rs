@@ -92,6 +92,15 @@ impl Scheduler {
 
     /// Turns on the one schedule of this subject and input. This is the person's answer for it, as it is now.
     pub fn set(&self, place: Place, subject: &str, input: &Value, cadence: &Cadence) -> Result<Schedule> {
+        self.save(place, subject, input, cadence, State::On)
+    }
+
+    /// Stores it without turning it on.
+    pub fn keep_off(&self, place: Place, subject: &str, input: &Value, cadence: &Cadence) -> Result<Schedule> {
+        self.save(place, subject, input, cadence, State::Off)
+    }
+
+    fn save(&self, place: Place, subject: &str, input: &Value, cadence: &Cadence, state: State) -> Result<Schedule> {
         let mut input = if input.is_null() { Value::Object(Default::default()) } else { input.clone() };
         input.sort_all_objects();
         if input.to_string().len() > MAX_INPUT_BYTES {
@@ -103,12 +112,12 @@ impl Scheduler {
         let mark = timeline::reading(cadence, &self.store.clock.local());
         let id = self.store.db.lock().query_row(
             "insert into schedules (subject, input, title, cadence, state, fingerprint, place, claimed)
-             values (?1, ?2, ?3, ?4, 'on', ?5, ?6, ?7)
+             values (?1, ?2, ?3, ?4, ?8, ?5, ?6, ?7)
              on conflict (subject, input) do update set
-               title = ?3, cadence = ?4, state = 'on', reason = null, fingerprint = ?5, place = ?6, failures = 0,
+               title = ?3, cadence = ?4, state = ?8, reason = null, fingerprint = ?5, place = ?6, failures = 0,
                claimed = iif(state = 'on' and cadence = ?4, claimed, ?7)
              returning id",
-            params![subject, input, title, cadence, fingerprint, place, mark],
+            params![subject, input, title, cadence, fingerprint, place, mark, state],
             |row| row.get(0),
         )?;
         self.changed();

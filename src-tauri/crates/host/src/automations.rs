@@ -1,0 +1,120 @@
+//! Gives the scheduler its jobs: an app's operation, or a workflow.
+
+pub(crate) mod listing;
+
+use std::{sync::Arc, thread, time::Duration};
+
+use serde_json::Value;
+use whittle_api::{Destination, Presence, commands::ScheduledWork};
+use whittle_apps::{App, Apps};
+use whittle_gate::{Caller, Gate, StandingAnswer};
+use whittle_schedule::{Cause, Job, Schedule, Terms, Turn};
+use whittle_store::{Change, Code, Error, Result, content_hash};
+use whittle_workflows::{WorkflowId, Workflows};
+
+use crate::{Host, Notice, notices::Notifier};
+
+/// Catching up waits until the window has been painted.
+const FIRST_PAUSE: Duration = Duration::from_secs(2);
+
+pub(crate) struct Jobs {
+    pub gate: Arc<Gate>,
+    pub apps: Arc<Apps>,
+    pub workflows: Arc<Workflows>,
+    pub notifier: Notifier,
+}
+
+/// A transient host fires nothing, but what is installed or removed through it still stops schedules.
+pub(crate) fn start(host: &Host) {
+    let scheduler = Arc::downgrade(&host.scheduler);
+    host.store.changes.listen(move |change| {
+        let matters = matches!(change, Change::Apps | Change::Grants { .. } | Change::Workflows);
+        !matters || scheduler.upgrade().map(|scheduler| scheduler.reconsider()).is_some()
+    });
+    let (scheduler, fire) = (host.scheduler.clone(), host.presence != Presence::Transient);
+    thread::spawn(move || scheduler.keep_time(fire.then_some(FIRST_PAUSE)));
+}
+
+pub(crate) fn subject(work: &ScheduledWork) -> Result<String> {
+    Ok(serde_json::to_string(work)?)
+}
+
+fn work(subject: &str) -> Result<ScheduledWork> {
+    Ok(serde_json::from_str(subject)?)
+}
+
+/// Such as "Feeds: Fetch new articles".
+fn title(app: &App, operation: &str) -> String {
+    let described = app.operations.iter().find(|it| it.name == operation && !it.description.is_empty());
+    format!("{}: {}", app.name, described.map_or(operation, |it| &it.description))
+}
+
+fn unless_removed<T>(found: Result<T>) -> Result<Option<T>> {
+    match found {
+        Err(error) if error.code == Code::NotFound => Ok(None),
+        found => found.map(Some),
+    }
+}
+
+impl Job for Jobs {
+    fn terms(&self, subject: &str) -> Result<Option<Terms>> {
+        match work(subject)? {
+            ScheduledWork::Operation { app, operation } => {
+                let Some(app) = unless_removed(self.apps.get(&app))? else { return Ok(None) };
+                let gone = || Error::new(Code::NotFound, format!("{} no longer has {operation}.", app.name));
+                let effect = app.operations.iter().find(|it| it.name == operation).ok_or_else(gone)?.effect;
+                let reach = self.apps.grants().of(&app.id)?.fingerprint();
+                Ok(Some(Terms {
+                    title: title(&app, &operation),
+                    fingerprint: content_hash([reach, serde_json::to_string(&effect)?]),
+                    classification: Some(app.classification),
+                    app: Some(app.id),
+                }))
+            }
+            ScheduledWork::Workflow { workflow } => {
+                let Some(title) = unless_removed(self.workflows.name(WorkflowId(workflow)))? else { return Ok(None) };
+                let fingerprint = self.workflows.fingerprint(WorkflowId(workflow))?;
+                Ok(Some(Terms { title, fingerprint, ..Terms::default() }))
+            }
+        }
+    }
+
+    fn check(&self, subject: &str, input: &Value) -> Result<()> {
+        match work(subject)? {
+            ScheduledWork::Operation { app, operation } => self.apps.check_input(&app, &operation, input),
+            ScheduledWork::Workflow { workflow } => self.workflows.check_unattended(WorkflowId(workflow), input),
+        }
+    }
+
+    fn run(&self, &Turn { schedule, run, cause }: &Turn<'_>) -> Result<()> {
+        let Schedule { input, place, fingerprint, .. } = schedule;
+        match work(&schedule.subject)? {
+            // The answer lasts for this run, whose one call has the input that the person set.
+            ScheduledWork::Operation { app, operation } => {
+                // This waits out an activation, which may have changed what the person agreed to.
+                self.apps.check_input(&app, &operation, input)?;
+                if self.terms(&schedule.subject)?.is_none_or(|terms| terms.fingerprint != *fingerprint) {
+                    return Err(Error::new(Code::Cancelled, "The app changed as this began, so it did not run."));
+                }
+                let reason = if cause == Cause::Person { "Chose Run now" } else { "Turned on the schedule" };
+                self.gate.stand(&StandingAnswer {
+                    run,
+                    app: &app,
+                    operations: &[&operation],
+                    reason,
+                    place: *place,
+                })?;
+                self.apps.call(Caller::Scheduled(run), &app, &operation, input).map(drop)
+            }
+            ScheduledWork::Workflow { workflow } => {
+                self.workflows.run_unattended(WorkflowId(workflow), input, Some((*place, fingerprint)))
+            }
+        }
+    }
+
+    fn halted(&self, schedule: &Schedule) {
+        if let Some(need) = listing::need(schedule) {
+            self.notifier.send(Notice { title: need.title, body: need.detail, destination: Destination::Today });
+        }
+    }
+}
