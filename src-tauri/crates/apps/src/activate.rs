@@ -18,6 +18,7 @@ use crate::{
         self, Data,
         migrate::{Migration, Refused},
     },
+    grants::Declared,
     release::Release,
     running::Running,
 };
@@ -32,6 +33,9 @@ pub(crate) const MIGRATION_TIME: Duration = Duration::from_secs(300);
 #[serde(rename_all = "camelCase")]
 pub struct InstallOptions {
     pub accept_data_loss: bool,
+    /// Every capability that the folder lists. Otherwise it goes live with only those that it had.
+    #[serde(default)]
+    pub grant: bool,
     pub classification: Option<Classification>,
 }
 
@@ -118,6 +122,9 @@ impl Apps {
             if let (Installed::Live { app }, Some(classification)) = (&mut installed, options.classification) {
                 self.set_classification(place, &app.id, classification)?;
                 app.classification = classification;
+            }
+            if let (Installed::Live { app }, true) = (&installed, options.grant) {
+                self.grants().grant(place, &app.id, &Declared::of(source).all())?;
             }
             Ok(installed)
         });

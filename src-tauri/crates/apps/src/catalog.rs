@@ -6,7 +6,12 @@ use ts_rs::TS;
 use whittle_gate::Place;
 use whittle_store::{AppId, Change, Classification, Code, Error, ReleaseId, Result};
 
-use crate::{Apps, OperationSummary, problem::suggest, running::Running};
+use crate::{
+    Apps, OperationSummary,
+    grants::{Declared, ProposedSchedule},
+    problem::suggest,
+    running::Running,
+};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -23,6 +28,11 @@ pub struct App {
     pub operations: Vec<OperationSummary>,
     #[serde(default)]
     pub offers: crate::offers::Offered,
+    /// What it asks for, granted or not.
+    #[serde(default)]
+    pub capabilities: Declared,
+    #[serde(default)]
+    pub schedules: Vec<ProposedSchedule>,
     pub activated_at: i64,
 }
 
@@ -150,8 +160,11 @@ impl Apps {
             pages: running.page_links(),
             operations: running.summaries(),
             offers: running.offered(),
+            capabilities: manifest.capabilities.clone(),
+            schedules: manifest.schedules.clone(),
             activated_at,
         })?;
+        self.grants().follow(id, &manifest.capabilities)?;
         let update = "update apps set listing = ?1 where id = ?2 and listing is not ?1";
         if self.store.db.lock().execute(update, params![listing, id])? > 0 {
             self.store.changes.announce(Change::Apps);

@@ -6,7 +6,11 @@ use iso_currency::Currency;
 use serde::Deserialize;
 use toml::Spanned;
 
-use crate::{Problem, Source, builtin::Verb};
+use crate::{
+    Problem, Source,
+    builtin::Verb,
+    grants::{self, Declared, ProposedSchedule},
+};
 
 pub(crate) const FILE: &str = "app.toml";
 
@@ -28,6 +32,10 @@ pub(crate) struct Manifest {
     pub card: Option<Spanned<String>>,
     #[serde(default)]
     pub intents: Vec<Intent>,
+    #[serde(default)]
+    pub capabilities: Declared,
+    #[serde(default)]
+    pub schedules: Vec<ProposedSchedule>,
 }
 
 /// Takes text that the person selected to one input of an operation.
@@ -50,7 +58,8 @@ impl Manifest {
         let missing = || Problem::in_file(FILE, "This file is missing.").fix("Add it, with `name = \"…\"`.".to_owned());
         let text = source.get(FILE).ok_or_else(missing)?;
         let mut manifest: Self = toml::from_str(text).map_err(|error| {
-            Problem::at_offset(FILE, text, error.span().map_or(0, |span| span.start), error.message())
+            let at = error.span().map_or(0, |span| span.start);
+            Problem::at_offset(FILE, text, at, error.message()).fix(grants::shape_at(text, at))
         })?;
         if manifest.name.trim().is_empty() || manifest.name.chars().count() > 80 {
             return Err(Problem::in_file(FILE, "`name` must have 1 to 80 characters."));

@@ -9,6 +9,7 @@ use whittle_store::{Change, Code, Error, Result, Root};
 use crate::{
     args::BuildArgs,
     follow::{self, Event, Follower, is_yes},
+    grants,
     output::{Output, tell},
     spec, text,
 };
@@ -19,7 +20,9 @@ pub(crate) fn run(root: &Root, args: BuildArgs, output: Output) -> Result<ExitCo
         Some(id) => follower.resume(BuildId(id))?,
         None => follower.start(args)?,
     };
-    output.done(&follower.follow(build)?, outcome)
+    let build = follower.follow(build)?;
+    let lacking = build.app.as_ref().map(|app| grants::lacking(&mut follower.host, app)).transpose()?;
+    output.done(&build, |build| outcome(build, &lacking.unwrap_or_default()))
 }
 
 impl Follower {
@@ -57,8 +60,13 @@ impl Follower {
         }
     }
 
-    /// The host refuses a spec that needs a capability.
     fn approve_unasked(&mut self, build: &Build) -> Result<Build> {
+        if let Some(ready) = build.spec.as_ref().filter(|spec| !spec.capabilities.is_empty()) {
+            tell(&spec::spec(ready));
+            let why =
+                "This spec needs capabilities, which --yes does not approve. Approve it in the window or a terminal.";
+            return Err(Error::new(Code::Unconfirmed, format!("{why}\n{}", resumable(build.id))));
+        }
         let approved = self.host.call(BuildApprove { build: build.id });
         approved.map_err(|error| Error::new(error.code, format!("{error}\n{}", resumable(build.id))))
     }
@@ -144,13 +152,15 @@ fn left(build: BuildId, state: &str) -> Error {
     Error::new(Code::Cancelled, format!("The build is {state}. {}", resumable(build)))
 }
 
-fn outcome(build: &Build) -> String {
-    let mut lines: Vec<_> = build.app.iter().map(|app| text::live(&build.summary().title, app)).collect();
+fn outcome(build: &Build, lacking: &str) -> String {
+    let mut lines: Vec<_> = build.app.iter().map(|app| text::live(&build.summary().title, app) + lacking).collect();
     let unmet: Vec<_> = build.criteria.iter().filter(|criterion| criterion.state != CriterionState::Met).collect();
     if !unmet.is_empty() {
         lines.push("It keeps your records, but nothing shows that it does these:".into());
         lines.extend(unmet.iter().map(|criterion| format!("  - {}", criterion.text)));
     }
+    let off = |schedule| format!("It proposes a schedule, which is off ({schedule}). See `whittle schedules`.");
+    lines.extend(build.schedules.iter().map(off));
     lines.push(follow::cost(&build.work));
     lines.join("\n")
 }

@@ -46,7 +46,8 @@ pub(crate) fn run(root: &Root, args: ChangeArgs, output: Output) -> Result<ExitC
     let (app, cost) = (&outcome.change.app, follow::cost(&outcome.change.work));
     let Some(review) = &outcome.review else {
         let said = if outcome.change.status == ChangeStatus::Live { "is live" } else { "was discarded" };
-        return output.done(&outcome, |_| format!("The change to {app} {said}.\n{cost}"));
+        let lacking = crate::grants::lacking(&mut changing.follower.host, app)?;
+        return output.done(&outcome, |_| format!("The change to {app} {said}.{lacking}\n{cost}"));
     };
     let shown = format!("{}\n{cost}", review::text(review, &outcome.change.summaries));
     if yes {
@@ -135,7 +136,7 @@ impl Changing {
     /// Gives the review back if the change is to be left at it.
     fn review(&mut self) -> Result<Option<Review>> {
         let review = review::fetch(&mut self.follower.host, &self.change.app)?;
-        if self.follower.yes && review.impact.loss.is_none() {
+        if self.follower.yes && review.impact.loss.is_none() && review.comparison.terms.is_none() {
             return self.activate(&review);
         }
         if self.follower.yes || !on_terminal() {
@@ -154,8 +155,12 @@ impl Changing {
             };
             let question = match choice.as_str() {
                 "" => return Ok(false),
-                "a" | "activate" if review.impact.loss.is_none() => return self.activate(review).map(|_| true),
-                "a" | "activate" => "This loses or overwrites the values above. Accept the loss? [y/N] ",
+                "a" | "activate" => match (&review.impact.loss, &review.comparison.terms) {
+                    (None, None) => return self.activate(review).map(|_| true),
+                    (Some(_), None) => "This loses or overwrites the values above. Accept the loss? [y/N] ",
+                    (None, Some(_)) => "Grant the new capabilities above? [y/N] ",
+                    (Some(_), Some(_)) => "Accept the loss above, and grant the new capabilities? [y/N] ",
+                },
                 "k" | "keep working" => "What else should change? ",
                 "d" | "discard" => return self.follower.host.call(DraftDiscard { app: self.app() }).map(|()| true),
                 _ => continue,
@@ -172,10 +177,11 @@ impl Changing {
         }
     }
 
-    /// Accepts the loss of this review and no other. Gives the new review if that stopped it.
+    /// Accepts the loss and capabilities of this review and no other. Gives the new review if that stopped it.
     fn activate(&mut self, review: &Review) -> Result<Option<Review>> {
         let (draft, accepted_loss) = (review.comparison.draft.clone(), review.impact.loss.clone());
-        match self.follower.host.call(Activate { app: self.app(), draft, accepted_loss })? {
+        let accepted_terms = review.comparison.terms.clone();
+        match self.follower.host.call(Activate { app: self.app(), draft, accepted_loss, accepted_terms })? {
             Activation::Live { .. } => Ok(None),
             Activation::Stopped { reason, review } => {
                 tell(&reason);

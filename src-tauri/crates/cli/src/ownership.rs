@@ -73,21 +73,22 @@ fn unpack(host: &mut Client, UnpackArgs { file, id, inspect, grant }: UnpackArgs
     if inspect {
         return output.done(&review, archive);
     }
-    if !review.capabilities.is_empty() && !grant {
-        let advice = Error::new(Code::Unconfirmed, "Nothing was unpacked. To grant its capabilities, pass --grant.");
-        return output.stopped(&review, &archive(&review), &advice);
-    }
     tell(&archive(&review));
-    let installed = host.call(AppImport { file, id, reviewed: review.release })?;
-    output.report(&installed, text::installed, matches!(installed, Installed::Live { .. }))
+    let installed = host.call(AppImport { file, id, reviewed: review.release.clone() })?;
+    if let (Installed::Live { app }, true) = (&installed, grant) {
+        let capabilities = review.capabilities.into_iter().map(|asked| asked.id).collect();
+        host.call(Grant { app: app.id.clone(), release: review.release, capabilities })?;
+    }
+    crate::grants::installed(host, &installed, output)
 }
 
 fn archive(review: &ArchiveReview) -> String {
     let listed = |names: &[String]| if names.is_empty() { "none".into() } else { names.join(", ") };
     let rows: Vec<_> = review.tables.iter().map(|table| format!("{} in {}", table.rows, table.name)).collect();
+    let asked: String = review.capabilities.iter().map(|asked| format!("\n  - {asked}")).collect();
     let facts = format!(
-        "Capabilities: {}\nOperations that reach outside it: {}\nRows: {}\nClassification: {}",
-        listed(&review.capabilities),
+        "Capabilities:{}\nOperations that reach outside it: {}\nRows: {}\nClassification: {}",
+        if asked.is_empty() { " none" } else { &asked },
         listed(&review.externals),
         listed(&rows),
         review.classification

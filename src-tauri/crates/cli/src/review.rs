@@ -24,14 +24,25 @@ pub(crate) fn show(host: &mut Client, app: &AppId, fresh: bool, with_diff: bool,
     })
 }
 
-pub(crate) fn activate(host: &mut Client, app: AppId, accept_data_loss: bool, output: Output) -> Result<ExitCode> {
+pub(crate) fn activate(
+    host: &mut Client,
+    app: AppId,
+    accept_data_loss: bool,
+    grant: bool,
+    output: Output,
+) -> Result<ExitCode> {
     let (summaries, asked_at) = (summaries(host, &app)?, Clock::system().now_ms());
     let review = fetch(host, &app)?;
-    // A review that was made for this very command has been shown to nobody, so its loss cannot have been accepted.
+    // A review that was made for this very command has been shown to nobody, so nothing in it can have been accepted.
     let accepted_loss = review.impact.loss.filter(|_| accept_data_loss && review.copied_at < asked_at);
-    let activation = host.call(Activate { app: app.clone(), draft: review.comparison.draft, accepted_loss })?;
+    let accepted_terms = review.comparison.terms.filter(|_| grant && review.copied_at < asked_at);
+    let draft = review.comparison.draft;
+    let activation = host.call(Activate { app: app.clone(), draft, accepted_loss, accepted_terms })?;
     match &activation {
-        Activation::Live { app } => output.done(&activation, |_| text::live(&app.name, &app.id)),
+        Activation::Live { app } => {
+            let lacking = crate::grants::lacking(host, &app.id)?;
+            output.done(&activation, |_| text::live(&app.name, &app.id) + &lacking)
+        }
         Activation::Stopped { reason, review } => {
             let Error { code, message, .. } = not_activated(&app, review);
             output.stopped(&activation, &text(review, &summaries), &Error::new(code, format!("{reason}\n{message}")))
@@ -70,6 +81,7 @@ pub(crate) fn not_activated(app: &AppId, review: &Review) -> Error {
     let code = match review.impact.loss {
         _ if !review.can_activate() => Code::CheckFailed,
         Some(_) => Code::DataLoss,
+        None if review.comparison.terms.is_some() => Code::Unconfirmed,
         None => Code::Conflict,
     };
     Error::new(code, format!("Nothing was activated. {}", next_moves(app, review)))
@@ -79,8 +91,9 @@ pub(crate) fn next_moves(app: &AppId, review: &Review) -> String {
     let mut moves = Vec::new();
     if review.can_activate() {
         let flag = if review.impact.loss.is_some() { " --accept-data-loss" } else { "" };
+        let grant = if review.comparison.terms.is_some() { " --grant" } else { "" };
         moves.push(format!("Try it on a copy:  whittle page {app} --preview"));
-        moves.push(format!("Activate:          whittle activate {app}{flag}"));
+        moves.push(format!("Activate:          whittle activate {app}{flag}{grant}"));
     }
     moves.push(format!("Keep working:      whittle change {app} \"REQUEST\""));
     moves.push(format!("Discard:           whittle discard {app}"));
@@ -100,6 +113,9 @@ pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages }: &R
     data.push(format!("Measured on a copy made at {}.", text::moment(*copied_at)));
     let sections = [
         ("What changed", summaries.iter().chain(&comparison.by_hand).cloned().chain(added).chain([files]).collect()),
+        ("New capabilities, which need your yes", comparison.capabilities.iter().map(ToString::to_string).collect()),
+        ("Capabilities given up", comparison.dropped_capabilities.iter().map(|asked| asked.title.clone()).collect()),
+        ("New schedules, off until you turn them on", comparison.schedules.clone()),
         ("Problems", problems),
         ("Examples", if report.passed() { examples(comparison) } else { Vec::new() }),
         ("What is gone", gone.iter().map(|gone| gone.label.clone()).collect()),
@@ -110,13 +126,15 @@ pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages }: &R
     filled.map(|(title, lines)| format!("{title}\n{}\n", indent(&lines.join("\n")))).collect::<Vec<_>>().join("\n")
 }
 
-fn examples(Comparison { examples, evidence, unproven_conversions, only_by_hand, .. }: &Comparison) -> Vec<String> {
+fn examples(comparison: &Comparison) -> Vec<String> {
+    let Comparison { examples, evidence, unproven_conversions, only_by_hand, .. } = comparison;
     let mut lines: Vec<_> = examples.iter().filter_map(example).collect();
     let kept = examples.len() - lines.len();
     lines.extend((kept > 0).then(|| format!("{:<6}  Earlier examples that still pass: {kept}", text::OK)));
     match evidence {
         _ if *only_by_hand => {}
         Evidence::Proven => {}
+        Evidence::LookOnly if comparison.changes_reach() => {}
         Evidence::LookOnly => lines.push("Only the look has changed.".into()),
         Evidence::Unproven => lines.push(format!("{}  No example shows this change.", text::WARN)),
     }

@@ -23,7 +23,8 @@ pub(crate) fn spec(spec: &Spec) -> String {
     let sections = [
         ("Records", records.collect()),
         ("Pages", spec.pages.iter().map(|page| format!("{}: {}", page.title, page.shows)).collect()),
-        ("Reaches outside the app", spec.capabilities.clone()),
+        ("Approving it lets the app", spec.capabilities.asked().iter().map(ToString::to_string).collect()),
+        ("Schedules, off until you turn them on", spec.schedules.iter().map(|schedule| schedule.words()).collect()),
         ("Done when", spec.criteria.clone()),
         ("Left out", spec.non_goals.clone()),
     ];

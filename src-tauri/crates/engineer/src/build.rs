@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use whittle_apps::grants::Asked;
 use whittle_models::ModelId;
 use whittle_store::{AppId, Classification};
 
@@ -58,6 +59,9 @@ pub struct Build {
     pub conversation: Vec<Remark>,
     pub question: Option<Question>,
     pub spec: Option<Spec>,
+    /// The spec's capabilities and schedules, in the words that the person is shown.
+    pub capabilities: Vec<Asked>,
+    pub schedules: Vec<String>,
     /// Known once the spec is approved.
     pub app: Option<AppId>,
     pub criteria: Vec<Criterion>,

@@ -33,6 +33,8 @@ impl Engineer {
             conversation: Vec::new(),
             question: None,
             spec: None,
+            capabilities: Vec::new(),
+            schedules: Vec::new(),
             app: None,
             criteria: Vec::new(),
             work: Work::new(&cleared, new.classification, self.store.clock.now_ms()),
@@ -78,7 +80,8 @@ impl Engineer {
         if waiting { self.reply(id, "Just build it.") } else { self.get(id) }
     }
 
-    /// The one click: a standing answer for this run's edits to the draft, and for the app's first activation.
+    /// The one click: a standing answer for this run's edits to the draft, and for the app's first activation
+    /// with the capabilities that the spec lists.
     pub fn approve(self: &Arc<Self>, place: Place, id: BuildId) -> Result<Build> {
         self.go_on(id, Some(place), &Retry::default(), State::approve)
     }
@@ -157,7 +160,7 @@ impl Job<State> {
         self.unless_stopped()?;
         let approved = self.update(|state| {
             state.build.status = BuildStatus::Ready;
-            state.yes.take().filter(|_| state.approve().is_ok())
+            state.yes.take().filter(|_| state.build.capabilities.is_empty() && state.approve().is_ok())
         })?;
         approved.map_or(Ok(outcome), |place| self.construct(place, "Approved the spec ahead, with --yes"))
     }

@@ -12,7 +12,7 @@ use crate::{
     interview::transcript,
     job::Job,
     proof::Proof,
-    reading::{Reading, reference},
+    reading::{Reading, neighbours, reference},
     scaffold::{SPEC_FILE, scaffold},
     state::State,
 };
@@ -26,6 +26,8 @@ struct Draft<'a> {
     app: &'a AppId,
     spec: &'a Spec,
     caller: Caller,
+    /// Where the person approved the spec.
+    place: Place,
     reading: Reading<Outcome>,
 }
 
@@ -40,7 +42,8 @@ impl Job<State> {
         self.run(RunKind::Build, |runner| {
             let operations = &[EDIT_DRAFT, FIRST_ACTIVATION];
             self.engineer.gate.stand(&StandingAnswer { run: runner.run, app, operations, reason, place })?;
-            let draft = Draft { job: self, app, spec, caller: Caller::Ai(runner.run), reading: Reading::default() };
+            let draft =
+                Draft { job: self, app, spec, caller: Caller::Ai(runner.run), place, reading: Reading::default() };
             let proof = draft.prepare()?;
             if state.no_tools || proof.as_ref().is_some_and(Proof::is_complete) {
                 return draft.activate();
@@ -82,7 +85,8 @@ impl Draft<'_> {
     /// All that the model needs, so that it never has to read: the person's words, the files and what is left to do.
     fn brief(&self, proof: Option<&Proof>) -> Result<String> {
         let (state, source) = (self.job.state()?, self.source()?);
-        let mut parts = Vec::from_iter(self.reading.opening(&self.spec.topics, &state.build.request, &source));
+        let mut parts = Vec::from_iter(self.reading.opening(&self.spec.reading(), &state.build.request, &source));
+        parts.extend(neighbours(&self.job.engineer.apps, &transcript(&state.build), Some(self.app))?);
         parts.extend([transcript(&state.build), shown(source.files())]);
         if let Some(proof) = proof {
             parts.extend(state.build.work.recalled());
@@ -97,7 +101,7 @@ impl Draft<'_> {
 
     fn check(&self, source: &Source) -> Result<Proof> {
         self.job.update(|state| state.build.status = BuildStatus::Checking)?;
-        let proof = Proof::of(&self.job.engineer.apps, source, &self.spec.criteria)?;
+        let proof = Proof::of(&self.job.engineer.apps, source, self.spec)?;
         self.job.update(|state| {
             state.build.criteria.clone_from(&proof.criteria);
             if !proof.is_complete() {
@@ -117,6 +121,7 @@ impl Draft<'_> {
                 "The app did not pass its last check, so it is not live. Retry.",
             ));
         }
+        self.job.engineer.apps.grants().grant(self.place, self.app, &self.spec.capabilities.all())?;
         let criteria = self.job.state()?.build.criteria;
         let unshown = criteria.iter().filter(|criterion| criterion.state != CriterionState::Met);
         let unshown: Vec<_> = unshown.map(|criterion| format!("{}. {}", criterion.number, criterion.text)).collect();

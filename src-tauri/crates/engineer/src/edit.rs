@@ -89,7 +89,7 @@ impl Edit {
         Some(line(&self.summary, 400).trim_end_matches('.').to_owned()).filter(|summary| !summary.is_empty())
     }
 
-    fn apply(&self, source: &Source) -> (Source, Vec<String>) {
+    pub fn apply(&self, source: &Source) -> (Source, Vec<String>) {
         let mut edited = source.clone();
         let mut faults = Vec::new();
         for file in &self.files {

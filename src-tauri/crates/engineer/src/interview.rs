@@ -12,6 +12,7 @@ use crate::{
     job::Job,
     mend::{mend, tidy},
     names::line,
+    reading::neighbours,
     sketch,
     state::{Stage, State},
 };
@@ -38,10 +39,12 @@ impl Job<State> {
                 return self.sketch(runner);
             }
             let tools: [&dyn AnyTool<Outcome>; 3] = [&Ask(self), &Propose(self), &self.cannot()];
+            let system = PROMPT
+                .replace("{icons}", &whittle_apps::ICONS.join(" "))
+                .replace("{topics}", &whittle_apps::Topic::index(true));
+            let others = neighbours(&self.engineer.apps, &transcript(&state.build), None)?;
             let task = Task {
-                system: &PROMPT
-                    .replace("{icons}", &whittle_apps::ICONS.join(" "))
-                    .replace("{topics}", &whittle_apps::Topic::index(true)),
+                system: &(system + &others.unwrap_or_default()),
                 tools: &tools,
                 steps: STEPS,
                 reminder: "Only a tool call moves things on. Call `ask`, `spec` or `cannot`.",
@@ -90,7 +93,8 @@ impl Job<State> {
                 state.build.work.tried.clear();
             }
             state.build.criteria.clear();
-            state.build.conversation.extend(spec.obstacle().map(|text| Remark { speaker: Speaker::Engineer, text }));
+            state.build.capabilities = spec.capabilities.asked();
+            state.build.schedules = spec.schedules.iter().map(|schedule| schedule.words()).collect();
             state.build.spec = Some(spec);
         })?;
         stale.map_or(Ok(()), |app| self.engineer.apps.unreserve(&app))?;

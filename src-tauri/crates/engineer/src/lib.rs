@@ -6,6 +6,7 @@ mod building;
 mod change;
 mod construct;
 mod edit;
+pub mod guest;
 mod hunk;
 mod interview;
 mod job;

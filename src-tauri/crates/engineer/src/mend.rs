@@ -4,7 +4,11 @@
 use std::collections::HashSet;
 
 use iso_currency::Currency;
-use whittle_apps::{ICONS, Topic};
+use whittle_apps::{
+    ICONS, Topic,
+    grants::{Declared, HostUse, Site},
+};
+use whittle_store::Cadence;
 
 use crate::{
     Spec, SpecField, SpecFieldKind as Kind, SpecRecord,
@@ -48,9 +52,8 @@ pub fn mend(spec: &mut Spec, request: &str) -> Vec<String> {
             *criterion = text.to_owned();
         }
     }
-    for (list, what) in
-        [(&mut spec.criteria, "criteria"), (&mut spec.non_goals, "nonGoals"), (&mut spec.capabilities, "capabilities")]
-    {
+    mend_reach(spec, &mut faults);
+    for (list, what) in [(&mut spec.criteria, "criteria"), (&mut spec.non_goals, "nonGoals")] {
         tidy(list, LONGEST_SENTENCE);
         list.retain(|item| !["none", "none.", "n/a"].contains(&item.to_lowercase().as_str()));
         cap(list, MOST_ITEMS, what, &mut faults);
@@ -60,6 +63,39 @@ pub fn mend(spec: &mut Spec, request: &str) -> Vec<String> {
         spec.criteria.push(line(request, LONGEST_SENTENCE));
     }
     faults
+}
+
+fn mend_reach(spec: &mut Spec, faults: &mut Vec<String>) {
+    let Declared { hosts, secrets, folders, .. } = &mut spec.capabilities;
+    for host in hosts.iter_mut().map(|used| &mut used.host).chain(secrets.iter_mut().map(|used| &mut used.host)) {
+        let (scheme, rest) = host.trim().split_once("://").unwrap_or(("https", host.trim()));
+        if let Ok(site) = format!("{scheme}://{}", rest.split('/').next().unwrap_or_default()).parse::<Site>() {
+            *host = site.to_string();
+        }
+    }
+    for secret in secrets {
+        secret.name = identifier(&secret.name);
+        for part in [&mut secret.header, &mut secret.prefix, &mut secret.query] {
+            part.take_if(|text| text.is_empty());
+        }
+        if !hosts.iter().any(|used| used.matches(&secret.host)) {
+            hosts.push(HostUse { host: secret.host.clone(), reason: secret.reason.clone() });
+        }
+    }
+    folders.iter_mut().for_each(|folder| folder.name = identifier(&folder.name));
+    let found = spec.capabilities.faults();
+    if !found.is_empty() {
+        spec.capabilities = Declared::default();
+    }
+    faults.extend(found.iter().map(|fault| format!("{} {}", fault.message, fault.fix)));
+
+    let mut seen = HashSet::new();
+    spec.schedules.retain_mut(|schedule| {
+        schedule.operation = identifier(&schedule.operation);
+        let error = schedule.every.parse::<Cadence>().err();
+        faults.extend(error.iter().map(|error| error.message.clone()));
+        error.is_none() && !schedule.operation.is_empty() && seen.insert(schedule.operation.clone())
+    });
 }
 
 fn name_records(records: &mut Vec<SpecRecord>, faults: &mut Vec<String>) {

@@ -1,10 +1,10 @@
 //! Whether a draft is done. Code decides that from the check's report, and the model's word plays no part.
 
-use whittle_apps::{Apps, Report, Source};
+use whittle_apps::{Apps, Report, Source, grants::Declared};
 use whittle_gate::Effect;
 use whittle_store::Result;
 
-use crate::{Criterion, CriterionState, names::counted};
+use crate::{Criterion, CriterionState, Spec, names::counted};
 
 /// More than this are mostly echoes of the first few.
 const MOST_PROBLEMS: usize = 15;
@@ -21,15 +21,14 @@ pub fn numbered(name: &str) -> Option<(u32, &str)> {
 pub struct Problems(Vec<(String, String)>);
 
 impl Problems {
-    pub fn of(report: &Report) -> Self {
+    pub fn of(report: &Report, source: &Source) -> Self {
         let found = report.problems.iter().map(|problem| {
             (problem.to_string(), format!("{} {} {:?}", problem.file, problem.message, problem.excerpt))
         });
         let mut problems = Self(found.collect());
-        for operation in report.operations.iter().filter(|operation| operation.effect == Effect::External) {
-            let name = &operation.name;
-            problems
-                .object(format!("`{name}` is an `external`, which nothing outside the app would answer. Remove it."));
+        let externals = report.operations.iter().filter(|operation| operation.effect == Effect::External);
+        for name in externals.filter(|_| Declared::of(source).is_empty()).map(|operation| &operation.name) {
+            problems.object(format!("`{name}` is an `external`, but app.toml lists no capability for it to use."));
         }
         problems
     }
@@ -63,9 +62,15 @@ pub struct Proof {
 }
 
 impl Proof {
-    pub fn of(apps: &Apps, source: &Source, criteria: &[String]) -> Result<Self> {
+    pub fn of(apps: &Apps, source: &Source, spec: &Spec) -> Result<Self> {
         let report = apps.check(source);
-        let mut proof = Self::from_report(&report, criteria);
+        let mut proof = Self::from_report(&report, source, &spec.criteria);
+        for more in Declared::of(source).beyond(&spec.capabilities) {
+            let advice = "Put `[capabilities]` back as it was. If the app cannot work so, call `cannot`.";
+            proof
+                .problems
+                .object(format!("app.toml asks for more than was approved: {}. {advice}", more.asked().title));
+        }
         if proof.is_complete() {
             let idle = vacuous(apps, source)?;
             for criterion in &mut proof.criteria {
@@ -83,7 +88,7 @@ impl Proof {
         Ok(proof)
     }
 
-    fn from_report(report: &Report, criteria: &[String]) -> Self {
+    fn from_report(report: &Report, source: &Source, criteria: &[String]) -> Self {
         let judge = |(text, number): (&String, u32)| {
             let state = match examples(report, number).map(|(_, passed)| passed).min() {
                 None => CriterionState::NotShown,
@@ -92,7 +97,7 @@ impl Proof {
             };
             Criterion { number, text: text.clone(), state }
         };
-        Self { criteria: criteria.iter().zip(1..).map(judge).collect(), problems: Problems::of(report) }
+        Self { criteria: criteria.iter().zip(1..).map(judge).collect(), problems: Problems::of(report, source) }
     }
 
     pub fn is_complete(&self) -> bool {

@@ -5,19 +5,34 @@ use std::{cell::RefCell, marker::PhantomData};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use whittle_apps::{REFERENCE, Source, TOPICS, Topic};
+use whittle_apps::{App, Apps, REFERENCE, Source, TOPICS, Topic};
 use whittle_runner::{Step, Tool, ToolError};
+use whittle_store::AppId;
 
 /// More would cost more than the call that they might save.
 const MOST_UNASKED: usize = 8;
+const MOST_NEIGHBOURS: usize = 3;
 
 /// The part of a system prompt that teaches the SDK.
 pub fn reference() -> String {
     format!(
-        "{REFERENCE}\n## Topics\nThere is more, by topic. Those that seem needed are in your first message. For any \
-         other, call `reference` before you use it.\n{}",
+        "{REFERENCE}\n## Topics\nCall `reference` before you use one that your first message lacks.\n{}",
         Topic::index(false)
     )
+}
+
+/// What can be called in the other apps that a request names, as in "my Ledger app". It is all from their source.
+pub fn neighbours(apps: &Apps, request: &str, own: Option<&AppId>) -> whittle_store::Result<Option<String>> {
+    let request = request.to_lowercase();
+    let is_named = |name: &str| [format!("{name} app"), format!("app {name}")].iter().any(|way| request.contains(way));
+    let mut others = apps.list()?;
+    others.retain(|app| Some(&app.id) != own && (is_named(&app.name.to_lowercase()) || is_named(app.id.as_str())));
+    let describe = |App { id, operations, .. }: &App| {
+        let names = operations.iter().map(|operation| operation.name.as_str()).collect::<Vec<_>>().join(", ");
+        Some(format!("<other_app id=\"{id}\">\nOperations: {names}\n{}\n</other_app>", apps.schema_sql(id).ok()?))
+    };
+    let described: Vec<_> = others.iter().take(MOST_NEIGHBOURS).filter_map(describe).collect();
+    Ok((!described.is_empty()).then(|| described.join("\n\n")))
 }
 
 /// What one conversation has been given. `T` is what its task yields.

@@ -4,6 +4,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use whittle_apps::grants::{CapabilityKind, Declared, ProposedSchedule};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -21,9 +22,10 @@ pub struct Spec {
     /// The topics that the pages need.
     #[serde(default)]
     pub topics: Vec<String>,
-    /// Reach outside the app. None can be granted: leave it empty.
     #[serde(default)]
-    pub capabilities: Vec<String>,
+    pub capabilities: Declared,
+    #[serde(default)]
+    pub schedules: Vec<ProposedSchedule>,
     /// Acceptance criteria.
     pub criteria: Vec<String>,
     #[serde(default, alias = "non_goals")]
@@ -31,12 +33,19 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// Why this spec cannot be approved, if it cannot.
-    pub(crate) fn obstacle(&self) -> Option<String> {
-        let needs = self.capabilities.join("; ");
-        (!needs.is_empty()).then(|| {
-            format!("This spec needs more than an app can be granted: {needs}. Reply to have it built without that.")
-        })
+    /// The topics of the reference that building it takes. Those that no model could guess come first.
+    pub(crate) fn reading(&self) -> Vec<String> {
+        let topic = |kind| match kind {
+            CapabilityKind::Host | CapabilityKind::Secret => "network",
+            CapabilityKind::Addresses => "feeds",
+            CapabilityKind::Folder => "files",
+            CapabilityKind::Notify => "notify",
+            CapabilityKind::Model => "model",
+            CapabilityKind::App => "apps",
+        };
+        let needed = self.capabilities.asked().into_iter().map(|asked| topic(asked.kind));
+        let needed = needed.chain(self.schedules.first().map(|_| "schedules"));
+        needed.map(String::from).chain(self.topics.clone()).collect()
     }
 }
 

@@ -37,9 +37,6 @@ impl State {
         let (BuildStatus::Ready, Some(spec)) = (self.build.status, &self.build.spec) else {
             return Err(Error::new(Code::Conflict, "This build has no spec waiting for approval."));
         };
-        if let Some(obstacle) = spec.obstacle() {
-            return Err(Error::new(Code::Denied, obstacle));
-        }
         let unmet =
             |(text, number): (&String, u32)| Criterion { number, text: text.clone(), state: CriterionState::NotShown };
         self.build.criteria = spec.criteria.iter().zip(1..).map(unmet).collect();

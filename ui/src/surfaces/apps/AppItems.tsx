@@ -1,7 +1,7 @@
 // Beneath the open app in the sidebar: its pages, and then Whittle's own screens about it.
 
 import "./apps.css";
-import { Columns3, FilePen, FolderCog, History } from "lucide-react";
+import { Columns3, FilePen, FolderCog, History, ShieldCheck } from "lucide-react";
 import type { App } from "../../api/bindings";
 import { APP_SCREENS, listedPage, type Place } from "../../shell/place";
 import { Item } from "../../shell/Sidebar";
@@ -34,6 +34,12 @@ export function AppItems({ app, place }: { app: App; place: Place }) {
         current={place.at === "fields"}
         icon={<Columns3 />}
         title={APP_SCREENS.fields}
+      />
+      <Item
+        to={{ at: "permissions", app: app.id }}
+        current={place.at === "permissions"}
+        icon={<ShieldCheck />}
+        title={APP_SCREENS.permissions}
       />
       <Item
         to={{ at: "history", app: app.id }}

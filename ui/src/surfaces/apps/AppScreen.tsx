@@ -1,13 +1,21 @@
 // A live app, and whatever there is to say above its page.
 
+import type { App } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
+import { lazily } from "../../kit/lazily";
 import { Notice } from "../../kit/Status";
 import { useStore } from "../../kit/store";
 import { engineerShown } from "../../shell/panels";
 import { unproven } from "../build/arrivals";
 import { DraftNotice } from "../change/DraftNotice";
 import { AppPage } from "./AppPage";
+
+const Lacking = lazily(async () => (await import("./permissions/Permissions")).Lacking);
+
+/** Most apps ask for nothing, and so load and ask nothing more. */
+const asksForMore = ({ capabilities, schedules }: App) =>
+  [schedules, ...Object.values(capabilities)].flat().some(Boolean);
 
 export function AppScreen({ app, path }: { app: string; path: string }) {
   const about = useAnswer("apps", {}).data?.find(({ id }) => id === app);
@@ -16,6 +24,7 @@ export function AppScreen({ app, path }: { app: string; path: string }) {
     <div className="screen wide">
       {!saidBeside && <DraftNotice app={app} path={path} />}
       <Unproven app={app} />
+      {about && asksForMore(about) && <Lacking app={about} />}
       <AppPage target={{ app, stage: "live" }} path={path} about={about} />
     </div>
   );

@@ -56,7 +56,7 @@ function BuildView({ build }: { build: Build }) {
             <Conversation build={build} />
           </Folded>
           {aboutSpec.length > 0 && <Notice is="info">{aboutSpec.map(({ text }) => text).join("\n")}</Notice>}
-          <SpecSheet spec={spec} />
+          <SpecSheet spec={spec} build={build} />
           <Approval build={build} />
         </>
       ) : status === "interviewing" || !build.app ? (
@@ -67,7 +67,7 @@ function BuildView({ build }: { build: Build }) {
           <Log work={build} />
           {spec && (
             <Folded title="The approved spec">
-              <SpecSheet spec={spec} />
+              <SpecSheet spec={spec} build={build} />
             </Folded>
           )}
           {failure && <Reply build={build} label="Feedback on the spec" placeholder="Or ask for something simpler…" />}
@@ -131,7 +131,7 @@ function Approval({ build }: { build: Build }) {
             busy={approve.isPending}
             onClick={() => approve.mutate({ build: build.id })}
           >
-            Approve
+            {build.capabilities.length > 0 ? "Approve and grant" : "Approve"}
           </Button>
         )}
       </Reply>

@@ -1,8 +1,9 @@
 // The spec, on one page.
 
 import type { ReactNode } from "react";
-import type { Spec, SpecField, SpecFieldKind } from "../../api/bindings";
+import type { Build, Spec, SpecField, SpecFieldKind } from "../../api/bindings";
 import { humanise } from "../../kit/words";
+import { AskedList } from "../apps/permissions/Asked";
 
 const KINDS: Record<SpecFieldKind, string> = {
   text: "text",
@@ -28,7 +29,7 @@ function describe({ type: kind, choices, references }: SpecField, currency: stri
   return (kind === "money" && currency) || KINDS[kind];
 }
 
-export function SpecSheet({ spec }: { spec: Spec }) {
+export function SpecSheet({ spec, build: { capabilities, schedules } }: { spec: Spec; build: Build }) {
   return (
     <section className="card spec" aria-label="Spec">
       <Part title="Purpose">{spec.purpose}</Part>
@@ -63,8 +64,21 @@ export function SpecSheet({ spec }: { spec: Spec }) {
         <List items={spec.criteria} />
       </Part>
       <Part title="Capabilities">
-        {spec.capabilities.length > 0 ? <List items={spec.capabilities} /> : "None. It reaches only its own data."}
+        {capabilities.length > 0 ? (
+          <>
+            <AskedList capabilities={capabilities} />
+            <p className="faint">Approving grants these and no others. You can revoke each at any time.</p>
+          </>
+        ) : (
+          "None. It reaches only its own data."
+        )}
       </Part>
+      {schedules.length > 0 && (
+        <Part title="Schedules">
+          <List items={schedules.map(humanise)} />
+          <p className="faint">Nothing runs by itself until you turn it on.</p>
+        </Part>
+      )}
       {spec.nonGoals.length > 0 && (
         <Part title="Left out">
           <List items={spec.nonGoals} />

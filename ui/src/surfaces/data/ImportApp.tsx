@@ -12,6 +12,7 @@ import { Notice, Status } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { CLASSIFICATIONS, counted, humanise } from "../../kit/words";
 import { openApp } from "../../shell/navigation";
+import { AskedList } from "../apps/permissions/Asked";
 import { Problems } from "./Problems";
 import { moment } from "./words";
 
@@ -117,16 +118,13 @@ function Finding({ name, children }: { name: string; children: ReactNode }) {
   );
 }
 
-function Capabilities({ review: { capabilities, externals } }: { review: ArchiveReview }) {
-  if (capabilities.length + externals.length === 0) return "None. It asks for no hosts, folders or secrets.";
+function Capabilities({ review: { capabilities } }: { review: ArchiveReview }) {
+  if (capabilities.length === 0) return "None. It asks for no hosts, folders or secrets.";
   return (
     <>
-      <Status is="warn">It reaches outside its own data</Status>
-      <ul className="bullets">
-        {[...capabilities, ...externals].map((each) => (
-          <li key={each}>{each}</li>
-        ))}
-      </ul>
+      <Status is="warn">It asks to reach outside its own data</Status>
+      <AskedList capabilities={capabilities} />
+      <p className="faint">Importing grants none of these. The app asks when it opens.</p>
     </>
   );
 }

@@ -169,7 +169,8 @@ function Remove({ app }: { app: App }) {
           onConfirm={() => remove.mutate({ app: app.id })}
           onClose={() => setConfirming(false)}
         >
-          Any change in progress is stopped. You can restore the app from the trash, at the foot of All apps.
+          Any change in progress is stopped, and its permissions end. You can restore the app from the trash, at the
+          foot of All apps.
         </Confirm>
       )}
     </Section>

@@ -21,6 +21,7 @@ export function Concerns({
     [some(failures.length, "failure", "on your data"), ".problem"],
     [comparison.evidence === "unproven" && !comparison.onlyByHand && "No example proves it", ".summaries"],
     [impact.loss !== null && "Data is lost or overwritten", ".loss"],
+    [some(comparison.capabilities.length, "new permission"), ".asked-list"],
     [some(comparison.unprovenConversions.length, "unproven conversion"), ".conversion"],
     [some(comparison.gone.length, "part", "removed"), ".parts.warn"],
     [examples("removed"), ".examples"],

@@ -1,4 +1,4 @@
-// Activate, Keep working or Discard. Loss needs a yes of its own.
+// Activate, Keep working or Discard. Loss and new capabilities need a yes of their own.
 
 import { ArrowDown } from "lucide-react";
 import { useState } from "react";
@@ -6,6 +6,7 @@ import { flushSync } from "react-dom";
 import type { AppId, Review } from "../../api/bindings";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
+import { AskedList } from "../apps/permissions/Asked";
 import { askEngineer } from "../change/asking";
 import { DiscardDraft } from "../change/DiscardDraft";
 import { ImpactView } from "../data/ImpactView";
@@ -44,33 +45,52 @@ export function Decision({ app, review, activating, onActivate }: Props) {
         disabled={blocked}
         title={blocked ? "The draft’s problems have to be mended first" : undefined}
         busy={activating}
-        onClick={() => (review.impact.loss ? weigh(review) : onActivate(review))}
+        onClick={() => (review.impact.loss || review.comparison.terms ? weigh(review) : onActivate(review))}
       >
         Activate
       </Button>
       {discarding && <DiscardDraft app={app} onClose={() => setDiscarding(false)} />}
-      {weighing && (
-        <Dialog title="Activate, and accept this loss?" onClose={() => weigh(null)}>
-          <div className="stack">
+      {weighing && <Weighing review={weighing} onAccept={() => onActivate(weighing)} onClose={() => weigh(null)} />}
+    </div>
+  );
+}
+
+type WeighingProps = { review: Review; onAccept: () => void; onClose: () => void };
+
+function Weighing({ review: { impact, comparison }, onAccept, onClose }: WeighingProps) {
+  const [title, verb] = !impact.loss
+    ? ["Activate, and grant these?", "Grant and activate"]
+    : comparison.terms
+      ? ["Accept this loss, and grant these?", "Accept, grant and activate"]
+      : ["Activate, and accept this loss?", "Accept the loss and activate"];
+  const accept = () => {
+    onClose();
+    onAccept();
+  };
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <div className="stack">
+        {impact.loss && (
+          <>
             <p className="soft">A snapshot of your data is taken first. You can restore it from History.</p>
             <div className="weighed">
-              <ImpactView impact={divide(weighing.impact).lost} />
+              <ImpactView impact={divide(impact).lost} />
             </div>
-            <div className="dialog-buttons">
-              <Button onClick={() => weigh(null)}>Cancel</Button>
-              <Button
-                look="danger"
-                onClick={() => {
-                  weigh(null);
-                  onActivate(weighing);
-                }}
-              >
-                Accept the loss and activate
-              </Button>
-            </div>
-          </div>
-        </Dialog>
-      )}
-    </div>
+          </>
+        )}
+        {comparison.terms && (
+          <>
+            <AskedList capabilities={comparison.capabilities} />
+            <p className="faint">You can revoke each in the app’s Permissions.</p>
+          </>
+        )}
+        <div className="dialog-buttons">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button look={impact.loss ? "danger" : "primary"} onClick={accept}>
+            {verb}
+          </Button>
+        </div>
+      </div>
+    </Dialog>
   );
 }

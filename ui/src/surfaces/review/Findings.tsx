@@ -5,9 +5,10 @@ import type { AppChange, AppId, Comparison, Evidence, Part, Problem, Review } fr
 import { Button } from "../../kit/Button";
 import { Section } from "../../kit/layout";
 import { Notice, Status, type StatusName } from "../../kit/Status";
-import { counted } from "../../kit/words";
+import { counted, humanise } from "../../kit/words";
 import { FixThis } from "../../renderer/faults";
 import { AtRisk } from "../../renderer/layout/Entries";
+import { AskedList } from "../apps/permissions/Asked";
 import { askEngineer } from "../change/asking";
 import { ImpactView } from "../data/ImpactView";
 import { Examples } from "./Examples";
@@ -29,10 +30,12 @@ export function Findings({ app, review, change }: { app: AppId; review: Review; 
   const { comparison } = review;
   // A draft that does not run has not been measured.
   const runs = review.pages.length > 0;
+  const asks = comparison.capabilities.length > 0;
   return (
     <div className="review-findings">
       <Problems app={app} review={review} />
       <WhatChanged comparison={comparison} change={change} runs={runs} />
+      {asks && <Capabilities comparison={comparison} />}
       <Section title="Your data">
         {runs ? <Data review={review} /> : <p className="soft">It is measured once the draft runs.</p>}
       </Section>
@@ -43,9 +46,7 @@ export function Findings({ app, review, change }: { app: AppId; review: Review; 
       )}
       {runs && <AtRisk app={app} />}
       {comparison.report.examples.length + Number(runs) > 0 && <Examples examples={comparison.examples} />}
-      <Section title="New capabilities" actions={<span className="soft">None</span>}>
-        {null}
-      </Section>
+      {!asks && <Capabilities comparison={comparison} />}
     </div>
   );
 }
@@ -60,6 +61,8 @@ function WhatChanged({
   runs: boolean;
 }) {
   const [is, word, meaning] = comparison.onlyByHand ? BY_HAND : EVIDENCE[comparison.evidence];
+  const changesReach =
+    [comparison.capabilities, comparison.droppedCapabilities, comparison.schedules].flat().length > 0;
   const files = comparison.files.map(({ path }) => path);
   const told = [...(change?.summaries ?? []), ...comparison.byHand];
   const summaries = told.length > 0 ? told : [`Edited outside Whittle: ${files.join(", ")}.`];
@@ -80,12 +83,41 @@ function WhatChanged({
           The engineer did not finish this draft. {change.failure.message}
         </Notice>
       )}
-      {runs && (
+      {runs && !(changesReach && comparison.evidence === "look_only") && (
         <Notice is={is} word={word}>
           {meaning}
         </Notice>
       )}
       {runs && comparison.added.length > 0 && <Parts parts={comparison.added} is="info" word="New" />}
+    </Section>
+  );
+}
+
+function Capabilities({ comparison: { capabilities, droppedCapabilities, schedules } }: { comparison: Comparison }) {
+  const asks = capabilities.length > 0;
+  return (
+    <Section title="New capabilities" actions={!asks && <span className="soft">None</span>}>
+      {asks && (
+        <div className="stack wider" data-status="warn">
+          <h3>
+            <Status is="warn">It would reach further: needs your yes</Status>
+          </h3>
+          <div className="card">
+            <AskedList capabilities={capabilities} />
+          </div>
+          <p className="faint">The preview reaches nothing outside the app.</p>
+        </div>
+      )}
+      {droppedCapabilities.map(({ id, title }) => (
+        <Notice key={id} is="info" word="Given up">
+          {title}
+        </Notice>
+      ))}
+      {schedules.map((words) => (
+        <Notice key={words} is="info" word="New schedule">
+          {humanise(words)}. It is off until you turn it on.
+        </Notice>
+      ))}
     </Section>
   );
 }

@@ -71,7 +71,7 @@ function Rehearsed({ app, path, change }: Props & { change: AppChange | null }) 
   });
   const accept = ({ comparison, impact }: Review) => {
     setStopped(undefined);
-    activate.mutate({ app, draft: comparison.draft, acceptedLoss: impact.loss });
+    activate.mutate({ app, draft: comparison.draft, acceptedLoss: impact.loss, acceptedTerms: comparison.terms });
   };
 
   if (error) {

@@ -35,7 +35,7 @@ commands! {
     has_draft: HasDraft { app: AppId } -> bool;
     /// Nothing, if there is no draft. `fresh` makes a new copy of the data for the preview.
     review: GetReview { app: AppId, fresh: Option<bool> } -> Option<Review>;
-    /// `draft` and `acceptedLoss` are those of the review that the person saw.
-    activate: Activate { app: AppId, draft: ReleaseId, accepted_loss: Option<String> } -> Activation;
+    /// `draft`, `acceptedLoss` and `acceptedTerms` are those of the review that the person saw.
+    activate: Activate { app: AppId, draft: ReleaseId, accepted_loss: Option<String>, accepted_terms: Option<String> } -> Activation;
     draft_discard: DraftDiscard { app: AppId } -> ();
 }

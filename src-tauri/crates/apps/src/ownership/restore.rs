@@ -54,5 +54,7 @@ fn stage(backup: &Shelved, staged: &Path, clock: &Clock) -> Result<()> {
     })?;
     // Its copy of `whittle.db` was taken before it was finished.
     store.db.lock().execute("update backups set last_at = ?, tried_at = null, failure = null", [backup.contents.at])?;
+    // It may hold grants that have been revoked since.
+    store.db.lock().execute_batch("delete from grants; delete from granted_addresses")?;
     Ok(())
 }

@@ -85,7 +85,7 @@ impl Apps {
             release: source.id(),
             classification: classification(&label),
             exported_at: label.exported_at,
-            capabilities: Vec::new(),
+            capabilities: manifest.capabilities.asked(),
             externals: externals.map(|operation| operation.name.clone()).collect(),
             with_data: label.with_data,
             tables: rebuilt.map(|rebuilt| rebuilt.tables).unwrap_or_default(),

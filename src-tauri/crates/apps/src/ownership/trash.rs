@@ -34,6 +34,7 @@ impl Apps {
             );
             let (number, folder): (u32, String) =
                 transaction.query_row(&insert, params![self.store.clock.now_ms(), app], |row| row.try_into())?;
+            transaction.execute("update app_keys set trashed = ? where app = ?", params![number, app])?;
             transaction.execute("delete from apps where id = ?", [app])?;
             transaction.commit()?;
             *held = None;
@@ -47,6 +48,7 @@ impl Apps {
             Ok(number)
         })?;
         self.announce_moved(app);
+        self.gate.standing.end_for(app)?;
         self.trash(place)?.into_iter().find(|entry| entry.number == number).ok_or_else(|| not_in_trash(number))
     }
 
@@ -102,7 +104,7 @@ impl Apps {
         self.on_record(place, &app, "app:delete", Effect::Write, || disk::remove_folder(&going))?;
         self.store.db.lock().execute("delete from trash where number = ?", [number])?;
         self.store.changes.announce(Change::Copies);
-        Ok(())
+        self.grants().erase_unowned_keys()
     }
 
     /// Puts in the trash any folder that was on its way in or out.
@@ -152,6 +154,7 @@ fn relist(db: &mut Connection, number: u32, app: &AppId) -> Result<()> {
     let insert = format!("insert into apps (id, {KEPT}) select ?, {KEPT} from trash where number = ?");
     transaction.execute(&insert, params![app, number])?;
     transaction.execute("update apps set listing = json_set(listing, '$.id', id) where id = ?", [app])?;
+    transaction.execute("update app_keys set app = ? where trashed = ?", params![app, number])?;
     transaction.execute("delete from trash where number = ?", [number])?;
     Ok(transaction.commit()?)
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_store::{AppId, Classification, ReleaseId};
 
-use crate::Report;
+use crate::{Report, grants::Asked};
 
 /// The git repository that holds an app's draft.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -47,8 +47,8 @@ pub struct ArchiveReview {
     pub release: ReleaseId,
     pub classification: Classification,
     pub exported_at: i64,
-    /// The hosts, folders and secrets that it asks for. The format has none yet.
-    pub capabilities: Vec<String>,
+    /// Importing it grants none of them.
+    pub capabilities: Vec<Asked>,
     /// Its operations that would reach outside the app.
     pub externals: Vec<String>,
     pub with_data: bool,

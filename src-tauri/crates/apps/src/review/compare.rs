@@ -13,6 +13,7 @@ use crate::{
         migrate::Migration,
         tokens::{find, statements},
     },
+    grants::{Asked, Capability, terms_of},
     manifest::Manifest,
 };
 
@@ -44,7 +45,14 @@ pub(super) fn compare(sandbox: &Sandbox, live: &Source, draft: &Source) -> Compa
         () => Evidence::Unproven,
     };
     let is_proven = |migration: &&Migration<'_>| now.proven_migrations.iter().any(|file| file == migration.file);
+    let [had, wants] = [live, draft].map(|source| Manifest::read(source).unwrap_or_default());
+    let wider = wants.capabilities.beyond(&had.capabilities);
+    let is_kept = |old: &Asked| wants.capabilities.all().iter().any(|new| new.id() == old.id);
     Comparison {
+        capabilities: wider.iter().map(Capability::asked).collect(),
+        terms: terms_of(&wider),
+        dropped_capabilities: had.capabilities.asked().into_iter().filter(|old| !is_kept(old)).collect(),
+        schedules: wants.schedules.iter().filter(|new| !had.schedules.contains(new)).map(|new| new.words()).collect(),
         live: live.id(),
         draft: draft.id(),
         evidence,

@@ -2,6 +2,7 @@
 
 mod compare;
 mod diff;
+mod guest;
 mod types;
 
 use std::{path::PathBuf, sync::Arc};
@@ -10,6 +11,7 @@ use serde_json::json;
 use whittle_gate::{Call, Caller, Effect, Permit, Place, Stage};
 use whittle_store::{AppId, Change, Code, Error, ReleaseId, Result};
 
+pub use guest::Proposed;
 pub use types::*;
 
 use crate::{
@@ -17,6 +19,7 @@ use crate::{
     activate::{Accept, MIGRATION_TIME, Switched},
     check,
     data::{self, Data, migrate::Migration},
+    grants::{Declared, terms_of},
     release::{MAIN, Release},
     running::Running,
 };
@@ -68,16 +71,17 @@ impl Apps {
         stored.map_or_else(|| self.try_on_copy(Caller::Person(place), app, &draft), Ok).map(Some)
     }
 
-    /// Activates the draft that the person reviewed. `accepted_loss` is the [`Impact::loss`] that they said yes to.
+    /// Activates the draft that the person reviewed. Its new capabilities are granted with it.
     pub fn activate_draft(
         &self,
         place: Place,
         app: &AppId,
         draft: &ReleaseId,
-        accepted_loss: Option<&str>,
+        Accepted { loss: accepted_loss, terms }: Accepted<'_>,
         request: &str,
     ) -> Result<Activation> {
-        let (source, live) = (self.draft(app)?, self.live_source(app)?.id());
+        let (source, live) = (self.draft(app)?, self.live_source(app)?);
+        let (wider, live) = (Declared::of(&source).beyond(&Declared::of(&live)), live.id());
         if source.id() == live {
             return Err(Error::new(
                 Code::Conflict,
@@ -95,15 +99,22 @@ impl Apps {
         if !reviewed.can_activate() {
             return stop("The draft has problems, so it cannot be activated.");
         }
+        if terms_of(&wider).is_some_and(|asked| terms != Some(&asked)) {
+            let reason = "It asks for new permissions, which need your yes.".into();
+            return Ok(Activation::Stopped { reason, review: Box::new(reviewed) });
+        }
         let by_hand = reviewed.comparison.by_hand.join("\n");
         let request = if reviewed.comparison.only_by_hand { &by_hand } else { request };
-        let input = json!({ "release": draft, "acceptedLoss": accepted_loss });
+        let input = json!({ "release": draft, "acceptedLoss": accepted_loss, "acceptedTerms": terms });
         let (caller, effect) = (Caller::Person(place), Effect::Write);
         let call =
             Call { caller, app, release: Some(&live), stage: Stage::Live, operation: ACTIVATE, effect, input: &input };
         // The review holds the check of exactly this source against exactly this release.
         match self.gate.pass(call, |permit| self.switch(permit, &source, request, Accept::Loss(accepted_loss)))? {
-            Switched::Live(app) => Ok(Activation::Live { app: Box::new(app) }),
+            Switched::Live(app) => {
+                self.grants().grant(place, &app.id, &wider)?;
+                Ok(Activation::Live { app: Box::new(app) })
+            }
             Switched::Failed(_) => stop("A migration failed on rows that were added since the review."),
             Switched::WouldLose(_) if accepted_loss.is_none() && reviewed.impact.loss.is_some() => {
                 stop("This would lose or overwrite stored values. Accept that first.")

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_store::ReleaseId;
 
-use crate::{Impact, PageLink, Problem, Report};
+use crate::{Impact, PageLink, Problem, Report, grants::Asked};
 
 /// How a draft differs from the live release. It is made from source and sample rows alone, so a model may see it.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -18,6 +18,14 @@ pub struct Comparison {
     pub examples: Vec<ExampleChange>,
     pub added: Vec<Part>,
     pub gone: Vec<Part>,
+    /// Those that are new or wider.
+    pub capabilities: Vec<Asked>,
+    /// What a yes to them is bound to. There is none if there are none.
+    pub terms: Option<String>,
+    /// Those that the draft gives up, and so their grants.
+    pub dropped_capabilities: Vec<Asked>,
+    /// The schedules that it newly proposes, in words.
+    pub schedules: Vec<String>,
     /// The new migrations that convert stored rows and have no passing migration example.
     pub unproven_conversions: Vec<String>,
     pub files: Vec<FileDiff>,
@@ -27,6 +35,13 @@ pub struct Comparison {
     /// Nothing else differs, so there is nothing for an example to prove.
     #[serde(default)]
     pub only_by_hand: bool,
+}
+
+impl Comparison {
+    /// No example can show such a change, and yet it is more than one of look.
+    pub fn changes_reach(&self) -> bool {
+        self.capabilities.len() + self.dropped_capabilities.len() + self.schedules.len() > 0
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -120,6 +135,15 @@ pub struct CopyFailure {
     pub problem: Problem,
     /// Its kind and place, with none of the person's values.
     pub outline: String,
+}
+
+/// What the person said yes to in a review, beyond the change itself.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Accepted<'a> {
+    /// Its [`Impact::loss`].
+    pub loss: Option<&'a str>,
+    /// Its [`Comparison::terms`].
+    pub terms: Option<&'a str>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

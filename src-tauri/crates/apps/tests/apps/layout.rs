@@ -160,7 +160,7 @@ fn what_is_gone_is_foretold_listed_and_works_again_on_its_return() {
     edit(&world, "costs", view("Green", "note", "green"));
     assert_eq!(world.apps.layout_at_risk(PERSON, &world.id).unwrap().len(), 2);
 
-    world.apps.activate_draft(HERE, &world.id, &review.comparison.draft, None, "Less").unwrap();
+    world.apps.activate_draft(HERE, &world.id, &review.comparison.draft, Default::default(), "Less").unwrap();
     let lost = [
         "The figure “Count” is called “So far”. The figure is gone.",
         "The view “Green” of the table “Costs”: filtered by Note. The column “Note” is gone.",

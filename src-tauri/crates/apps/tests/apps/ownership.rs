@@ -4,6 +4,7 @@ mod archives;
 mod backups;
 mod bad_days;
 mod crashes;
+mod grants;
 mod trash;
 mod workspaces;
 

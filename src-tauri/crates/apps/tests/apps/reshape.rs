@@ -93,7 +93,10 @@ fn review(world: &World) -> Review {
 fn activate(world: &World) -> Review {
     let seen = review(world);
     let (draft, loss) = (&seen.comparison.draft, seen.impact.loss.as_deref());
-    let activation = world.apps.activate_draft(Place::CommandLine, &world.id, draft, loss, "").unwrap();
+    let activation = world
+        .apps
+        .activate_draft(Place::CommandLine, &world.id, draft, whittle_apps::Accepted { loss, terms: None }, "")
+        .unwrap();
     assert!(matches!(activation, Activation::Live { .. }), "{activation:#?}");
     seen
 }

@@ -47,7 +47,16 @@ fn review_of(world: &World, draft: &Source) -> Review {
 }
 
 fn activate(world: &World, review: &Review, accepted: Option<&str>) -> Result<(), (String, Box<Review>)> {
-    match world.apps.activate_draft(Place::Window, &world.id, &review.comparison.draft, accepted, "Out of ten").unwrap()
+    match world
+        .apps
+        .activate_draft(
+            Place::Window,
+            &world.id,
+            &review.comparison.draft,
+            whittle_apps::Accepted { loss: accepted, terms: None },
+            "Out of ten",
+        )
+        .unwrap()
     {
         Activation::Live { .. } => Ok(()),
         Activation::Stopped { reason, review } => Err((reason, review)),

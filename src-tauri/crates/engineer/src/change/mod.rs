@@ -2,13 +2,13 @@
 
 mod brief;
 mod pointing;
-mod revise;
+pub mod revise;
 pub mod types;
 
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use whittle_apps::{Activation, Source};
+use whittle_apps::{Accepted, Activation, Source};
 use whittle_gate::Place;
 use whittle_store::{AppId, Change, Code, Error, ReleaseId, Result};
 
@@ -163,15 +163,9 @@ impl Engineer {
     }
 
     /// Activates the draft that was reviewed, whoever made it, and closes its change.
-    pub fn activate(
-        &self,
-        place: Place,
-        app: &AppId,
-        draft: &ReleaseId,
-        accepted_loss: Option<&str>,
-    ) -> Result<Activation> {
+    pub fn activate(&self, place: Place, app: &AppId, draft: &ReleaseId, accepted: Accepted<'_>) -> Result<Activation> {
         self.decide(app, |request| {
-            let activation = self.apps.activate_draft(place, app, draft, accepted_loss, request)?;
+            let activation = self.apps.activate_draft(place, app, draft, accepted, request)?;
             Ok((matches!(activation, Activation::Live { .. }).then_some(ChangeStatus::Live), activation))
         })
     }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use whittle_apps::{Activation, Comparison, EDIT_DRAFT, Evidence, PREVIEW, Source};
+use whittle_apps::{Accepted, Activation, Comparison, EDIT_DRAFT, Evidence, PREVIEW, Source};
 use whittle_gate::{Caller, RunKind, StandingAnswer};
 use whittle_runner::{AnyTool, Conversation, Runner, Step, Task, Tool, ToolError};
 use whittle_store::{AppId, Code, Error, ReleaseId, Result};
@@ -17,12 +17,12 @@ use crate::{
     job::Job,
     names::counted,
     proof::Problems,
-    reading::{Reading, reference},
+    reading::{Reading, neighbours, reference},
     scaffold::SPEC_FILE,
 };
 
 const STEPS: u32 = 12;
-const PROMPT: &str = include_str!("../../prompts/change.md");
+pub const PROMPT: &str = include_str!("../../prompts/change.md");
 const EXAMPLES_FILE: &str = "examples.ts";
 const UNPROVEN: &str = "No example shows this change. Add one to examples.ts that fails on the live release and \
                         passes on the draft. A `migration(…)` example counts.";
@@ -73,7 +73,7 @@ impl Job<State> {
         let mut reason = "It would lose or overwrite stored values, which needs your yes.".to_owned();
         if apps.review(place, app, false)?.is_some_and(|review| review.impact.loss.is_none()) {
             self.unless_stopped()?;
-            match apps.activate_draft(place, app, draft, None, &state.request())? {
+            match apps.activate_draft(place, app, draft, Accepted::default(), &state.request())? {
                 Activation::Live { app } => {
                     self.log(LogLevel::Ok, format!("The change to {} is live.", app.name), None)?;
                     return Ok(Outcome::Live);
@@ -127,6 +127,7 @@ impl Draft<'_> {
         let (source, schema) = (self.source()?, self.job.engineer.apps.schema_sql(self.app)?);
         let requests: Vec<_> = change.requests.iter().map(said).collect();
         let mut parts = Vec::from_iter(self.reading.opening(&[], &requests.join(" "), &source));
+        parts.extend(neighbours(&self.job.engineer.apps, &requests.join(" "), Some(self.app))?);
         parts.push(brief(&change, answered, &self.live()?, &schema, &source));
         parts.extend(left.map(|problems| format!("Left to mend:\n\n{}", problems.listed().join("\n\n"))));
         self.known.replace(source);
@@ -148,7 +149,7 @@ impl Draft<'_> {
     fn judge(&self, source: &Source) -> Result<Verdict> {
         let apps = &self.job.engineer.apps;
         let comparison = apps.compare(self.app, source)?;
-        let mut problems = Problems::of(&comparison.report);
+        let mut problems = Problems::of(&comparison.report, source);
         let checked = comparison.report.passed();
         if checked {
             if comparison.evidence == Evidence::Unproven {
@@ -173,6 +174,7 @@ impl Draft<'_> {
             return Ok(Verdict::Short(problems));
         }
         let text = match comparison.evidence {
+            Evidence::LookOnly if comparison.changes_reach() => "The check passes.",
             Evidence::LookOnly => "The check passes, and only the look has changed.",
             _ => "The check passes, and an example shows the change.",
         };
@@ -224,7 +226,7 @@ impl Draft<'_> {
 }
 
 /// The applied migrations that `draft` no longer has as they were.
-fn rewritten<'a>(live: &'a Source, draft: &Source) -> impl Iterator<Item = &'a str> {
+pub fn rewritten<'a>(live: &'a Source, draft: &Source) -> impl Iterator<Item = &'a str> {
     migrations(live).filter(|(path, sql)| draft.get(path).map(str::trim) != Some(sql.trim())).map(|(path, _)| path)
 }
 

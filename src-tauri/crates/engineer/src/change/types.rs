@@ -44,7 +44,7 @@ pub struct NewChange {
     /// The person has said yes to a cloud route for this conversation.
     #[serde(default)]
     pub confirmed: bool,
-    /// Activates the draft, unless stored values would be lost or overwritten.
+    /// Activates the draft, unless stored values would be lost or overwritten, or a capability added.
     #[serde(default)]
     pub yes: bool,
 }

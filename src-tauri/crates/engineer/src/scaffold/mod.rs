@@ -18,7 +18,7 @@ pub const SAMPLE_FILE: &str = "sample.sql";
 pub fn scaffold(spec: &Spec) -> Result<Source> {
     let files = [
         ("app.toml", manifest(spec)),
-        ("migrations/001_start.sql", spec.records.iter().map(table).chain(tag_tables(spec)).collect()),
+        ("migrations/001_start.sql", tables(spec)),
         ("app.tsx", pages::pages(spec)),
         ("examples.ts", rows::examples(spec)),
         (SAMPLE_FILE, rows::sample(spec)),
@@ -30,12 +30,30 @@ pub fn scaffold(spec: &Spec) -> Result<Source> {
 fn manifest(spec: &Spec) -> String {
     let keys = [("name", &spec.name), ("icon", &spec.icon), ("description", &spec.purpose)];
     let keys = keys.into_iter().chain(spec.currency.iter().map(|code| ("currency", code)));
-    keys.map(|(key, value)| format!("{key} = {}\n", toml::Value::from(value.as_str()))).collect()
+    let mut text: String =
+        keys.map(|(key, value)| format!("{key} = {}\n", toml::Value::from(value.as_str()))).collect();
+    let mut declared = toml::Table::try_from(&spec.capabilities).unwrap_or_default();
+    declared.retain(|_, value| value.as_array().is_none_or(|entries| !entries.is_empty()));
+    if !declared.is_empty() {
+        text += "\n[capabilities]\n";
+        text.extend(declared.iter().map(|(key, value)| format!("{key} = {value}\n")));
+    }
+    let schedules = spec.schedules.iter().flat_map(toml::to_string);
+    text.extend(schedules.map(|schedule| format!("\n[[schedules]]\n{schedule}")));
+    text
 }
 
-fn table(record: &SpecRecord) -> String {
+/// In an app that takes addresses, the first link is the one that the person types, and a required one comes first.
+fn tables(spec: &Spec) -> String {
+    let links = spec.records.iter().flat_map(|record| &record.fields).filter(|field| field.kind == Kind::Link);
+    let address = links.min_by_key(|field| !field.required).filter(|_| spec.capabilities.addresses.is_some());
+    spec.records.iter().map(|record| table(record, address)).chain(tag_tables(spec)).collect()
+}
+
+fn table(record: &SpecRecord, address: Option<&SpecField>) -> String {
+    let is_address = |field| address.is_some_and(|address| std::ptr::eq(address, field));
     let stored = record.fields.iter().filter(|field| field.kind != Kind::Tags);
-    let columns: String = stored.map(|field| format!(",\n  {}", column(field))).collect();
+    let columns: String = stored.map(|field| format!(",\n  {}", column(field, is_address(field)))).collect();
     format!("create table {} (\n  id integer primary key{columns}\n);\n", quoted(&record.name))
 }
 
@@ -63,9 +81,10 @@ fn tag_tables(spec: &Spec) -> Vec<String> {
     tables
 }
 
-fn column(field: &SpecField) -> String {
+fn column(field: &SpecField, is_address: bool) -> String {
     let name = quoted(&field.name);
-    let mut column = format!("{name} {}", field.kind.stored_as().declaration());
+    let declared = if is_address { "address text" } else { field.kind.stored_as().declaration() };
+    let mut column = format!("{name} {declared}");
     if field.required {
         column += " not null";
     }
@@ -117,10 +136,11 @@ pub fn markdown(spec: &Spec) -> String {
         let fields: Vec<_> = record.fields.iter().map(describe).collect();
         format!("- **{}**: {}", label(&record.name), fields.join(", "))
     });
-    let sections: [(&str, Vec<String>); 5] = [
+    let sections: [(&str, Vec<String>); 6] = [
         ("Records", records.collect()),
         ("Pages", spec.pages.iter().map(|page| format!("- **{}**: {}", page.title, page.shows)).collect()),
-        ("Capabilities", spec.capabilities.iter().map(|capability| format!("- {capability}")).collect()),
+        ("Capabilities", spec.capabilities.asked().iter().map(|asked| format!("- {asked}")).collect()),
+        ("Schedules", spec.schedules.iter().map(|schedule| format!("- {}", schedule.words())).collect()),
         ("Acceptance criteria", spec.criteria.iter().zip(1..).map(|(text, n)| format!("{n}. {text}")).collect()),
         ("Non-goals", spec.non_goals.iter().map(|non_goal| format!("- {non_goal}")).collect()),
     ];

@@ -13,7 +13,10 @@ fn review(world: &World) -> Review {
 }
 
 fn activate(world: &World, loss: Option<&str>) -> Activation {
-    world.engineer.activate(HERE, &app(), &review(world).comparison.draft, loss).unwrap()
+    world
+        .engineer
+        .activate(HERE, &app(), &review(world).comparison.draft, whittle_apps::Accepted { loss, terms: None })
+        .unwrap()
 }
 
 #[test]

@@ -92,17 +92,6 @@ fn bad_names_are_mended_in_code_and_a_dangling_reference_goes_back_to_the_model(
 }
 
 #[test]
-fn a_spec_that_lists_a_capability_is_approved_by_neither_yes_nor_the_person() {
-    let world = World::new([spec_with(json!({"capabilities": ["Reach openlibrary.org"]})), spec()]);
-    let build = world.build();
-    assert_eq!((build.status, &build.app), (BuildStatus::Ready, &None));
-    assert!(world.sent(0)[0].contains("cannot reach the network"));
-    let refusal = world.engineer.approve(HERE, build.id).unwrap_err();
-    assert!(refusal.code == Code::Denied && refusal.message.contains("openlibrary.org"));
-    assert_eq!(world.settled(world.engineer.reply(build.id, "leave that out")).status, BuildStatus::Ready);
-}
-
-#[test]
 fn nothing_is_stored_or_sent_for_a_bad_request_or_a_route_that_may_not_see_it() {
     let world = World::new([spec()]);
     let refused = |new| world.engineer.start(HERE, new).unwrap_err().code;

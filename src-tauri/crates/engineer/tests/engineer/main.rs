@@ -3,6 +3,7 @@
 mod books;
 mod building;
 mod changing;
+mod grants;
 mod interview;
 mod lifecycle;
 mod no_tools;

@@ -48,7 +48,7 @@ fn retry_after_stop_still_sends_a_request_that_the_draft_has_not_answered() {
     world.engineer.send_change(HERE, &app(), message("and again")).unwrap();
     world.model.wait_for_chats(2);
     let draft = world.apps.get(&app()).unwrap().release;
-    assert_eq!(world.engineer.activate(HERE, &app(), &draft, None).unwrap_err().code, Code::Conflict);
+    assert_eq!(world.engineer.activate(HERE, &app(), &draft, Default::default()).unwrap_err().code, Code::Conflict);
     assert_eq!(world.rested(world.engineer.stop_change(&app())).work.failure.unwrap().code, Code::Cancelled);
     assert_at(&world.rested(world.engineer.retry_change(HERE, &app(), &Retry::default())), ChangeStatus::Review, 2);
     world.assert_told(2, &["The request: and again"]);
@@ -90,6 +90,6 @@ fn a_review_survives_a_restart_and_one_whose_draft_went_live_is_closed() {
     let world = before.after_crash([]);
     assert_at(&world.engineer.change(&app()).unwrap().unwrap(), ChangeStatus::Review, 1);
     let draft = world.apps.review(HERE, &app(), false).unwrap().unwrap().comparison.draft;
-    world.apps.activate_draft(HERE, &app(), &draft, None, "count").unwrap();
+    world.apps.activate_draft(HERE, &app(), &draft, Default::default(), "count").unwrap();
     assert_at(&world.after_crash([]).engineer.last_change(&app()).unwrap().unwrap(), ChangeStatus::Live, 1);
 }

@@ -1,7 +1,7 @@
 //! Building an app, changing one, and deciding on the draft.
 
 use whittle_api::commands::*;
-use whittle_apps::{Activation, Review};
+use whittle_apps::{Accepted, Activation, Review};
 use whittle_engineer::{AppChange, Build, BuildSummary};
 use whittle_store::Result;
 
@@ -77,8 +77,9 @@ impl EngineerCommands for Session<'_> {
         self.host.apps.review(self.place()?, &app, fresh.unwrap_or_default())
     }
 
-    fn activate(&self, Activate { app, draft, accepted_loss }: Activate) -> Result<Activation> {
-        self.host.engineer.activate(self.place()?, &app, &draft, accepted_loss.as_deref())
+    fn activate(&self, Activate { app, draft, accepted_loss, accepted_terms }: Activate) -> Result<Activation> {
+        let accepted = Accepted { loss: accepted_loss.as_deref(), terms: accepted_terms.as_deref() };
+        self.host.engineer.activate(self.place()?, &app, &draft, accepted)
     }
 
     fn draft_discard(&self, DraftDiscard { app }: DraftDiscard) -> Result<()> {
