@@ -122,7 +122,9 @@ fn said(outcome: &AnswerOutcome, approve: bool, always: Option<Span>) -> String 
 fn watch(root: &Root, output: Output) -> Result<ExitCode> {
     let mut follower = Follower::open(root, false)?;
     follower.host.call(AttendApprovals {})?;
-    tell("Waiting for questions. Ctrl-C stops.");
+    if !output.json {
+        output.show(&(), |()| "Waiting for questions. Ctrl-C stops.".into())?;
+    }
     let asks = on_terminal() && !output.json;
     let mut shown = Vec::new();
     loop {

@@ -1,6 +1,6 @@
 // One question: who asks, what for, what it would touch, and how long it waits.
 
-import { useId, useState } from "react";
+import { type MouseEvent, useId, useState } from "react";
 import type { Approval, Labelled, StandingSpan } from "../../api/bindings";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
@@ -17,6 +17,8 @@ export function ApprovalCard({ approval, choice }: Props) {
   const [standing, setStanding] = useState(false);
   const answer = (approve: boolean, always?: StandingSpan) =>
     answering.mutate({ approvals: [approval.id], approve, always });
+  // The second half of a double click would land on the card that has moved up.
+  const press = (approve: boolean) => (event: MouseEvent) => event.detail < 2 && answer(approve);
   const facts = [...approval.inputs, ...approval.reach];
   return (
     <article className="card approval" aria-labelledby={title}>
@@ -54,10 +56,10 @@ export function ApprovalCard({ approval, choice }: Props) {
               Always allow…
             </Button>
           )}
-          <Button disabled={answering.isPending} onClick={() => answer(false)}>
+          <Button disabled={answering.isPending} onClick={press(false)}>
             Deny
           </Button>
-          <Button look="primary" disabled={answering.isPending} onClick={() => answer(true)}>
+          <Button look="primary" disabled={answering.isPending} onClick={press(true)}>
             Approve
           </Button>
         </div>

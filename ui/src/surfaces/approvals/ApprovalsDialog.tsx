@@ -1,12 +1,14 @@
 // The waiting questions, over whatever screen is open.
 
+import { createPortal } from "react-dom";
 import type { Approval } from "../../api/bindings";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { ApprovalCards } from "./ApprovalCards";
 
 export function ApprovalsDialog({ approvals, onClose }: { approvals: Approval[]; onClose: () => void }) {
-  return (
+  // Outside the bar that opened it, whose small, faint text it would inherit.
+  return createPortal(
     <Dialog title="Approvals" onClose={onClose}>
       <div className="stack approvals-dialog">
         <ApprovalCards approvals={approvals} />
@@ -14,6 +16,7 @@ export function ApprovalsDialog({ approvals, onClose }: { approvals: Approval[];
           <Button onClick={onClose}>Later</Button>
         </div>
       </div>
-    </Dialog>
+    </Dialog>,
+    document.body,
   );
 }
