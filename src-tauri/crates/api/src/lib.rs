@@ -11,4 +11,4 @@ pub mod wire;
 
 pub use client::{Client, Subscription};
 pub use table::{Command, Json};
-pub use types::{Destination, Finding, Health, HostStatus, Need, NeedSubject, Presence, Severity};
+pub use types::{AnswerOutcome, Destination, Finding, Health, HostStatus, Need, NeedSubject, Presence, Severity};

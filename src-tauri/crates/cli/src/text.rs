@@ -78,16 +78,20 @@ fn need(need: &Need) -> String {
     };
     let next = match &need.subject {
         NeedSubject::Approval { approval } => {
-            format!(
-                "Input: {}\nwhittle needs approve {id}, or whittle needs deny {id}",
-                approval.input,
-                id = approval.id.0
-            )
+            let id = approval.id.0;
+            format!("whittle approvals shows it in full. Then whittle approvals approve {id}, or deny {id}")
+        }
+        NeedSubject::LapsedRun { run } => {
+            format!("whittle approvals resume {id}, or whittle needs acknowledge {id}", id = run.id.0)
+        }
+        NeedSubject::Automation { schedule } => {
+            format!("whittle automations resume {schedule}, or whittle automations off {schedule}")
         }
         NeedSubject::UnknownRun { run } => format!("whittle needs acknowledge {}", run.id.0),
         NeedSubject::BrokenConfig => String::new(),
         NeedSubject::ChangeReview { app } => format!("whittle review {app}"),
         NeedSubject::ChangeFailed { app } => format!("whittle change {app} --resume, or whittle discard {app}"),
+        NeedSubject::Permissions { app } => format!("whittle grants {app}"),
         NeedSubject::Backups => "whittle backup now, or whittle backup folder DIR".into(),
         NeedSubject::BuildFailed { build }
         | NeedSubject::BuildQuestion { build }

@@ -116,7 +116,7 @@ fn the_window_shows_the_rows_asks_again_when_they_differ_and_keeps_standing_answ
     water("2027-01-01");
 
     let (deletion, _) = ask(&world, "plants.delete", json!({ "id": 1 }));
-    window.wait_for("heading", "Unnamed client asks to change Plants");
+    window.wait_for("heading", "MCP client “Unnamed client” asks to change Plants");
     window.wait_for_text("Plant <b>Fern</b>");
     water("2027-01-02");
     window.click("button", "Approve");

@@ -139,10 +139,10 @@ fn an_operation_that_is_off_stays_off() {
 fn another_channel_has_to_ask() {
     let world = costs(&["a"]);
     let pasted = aimed(&world, "/", "b", None, Arrangement::default());
-    let calls: [&(dyn Fn() -> Result<Edited> + Sync); 2] =
-        [&|| world.apps.submit_many(Caller::Mcp, &world.id, &each("costs.delete", [1])), &|| {
-            world.apps.paste(Caller::Mcp, &world.id, "/", "costs", &pasted)
-        }];
+    let calls: [&(dyn Fn() -> Result<Edited> + Sync); 2] = [
+        &|| world.apps.submit_many(Caller::Mcp(whittle_gate::ClientId(1)), &world.id, &each("costs.delete", [1])),
+        &|| world.apps.paste(Caller::Mcp(whittle_gate::ClientId(1)), &world.id, "/", "costs", &pasted),
+    ];
     for call in calls {
         std::thread::scope(|scope| {
             let call = scope.spawn(call);

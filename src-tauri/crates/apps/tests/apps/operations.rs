@@ -209,7 +209,8 @@ fn an_attached_file_comes_back_whole_under_a_safe_name() {
 fn another_channels_write_waits_and_is_void_if_the_release_changes() {
     let world = World::with_app(SHOP, "");
     let outcome = std::thread::scope(|scope| {
-        let call = scope.spawn(|| world.apps.call(Caller::Mcp, &world.id, "goods.create", &json!({})));
+        let call = scope
+            .spawn(|| world.apps.call(Caller::Mcp(whittle_gate::ClientId(1)), &world.id, "goods.create", &json!({})));
         while world.gate.approvals.pending().is_empty() {
             std::thread::yield_now();
         }
@@ -224,7 +225,7 @@ fn another_channels_write_waits_and_is_void_if_the_release_changes() {
 #[test]
 fn private_data_is_not_offered_over_mcp() {
     let world = World::with_app(SHOP, "");
-    let list = || world.apps.call(Caller::Mcp, &world.id, "goods.list", &json!({}));
+    let list = || world.apps.call(Caller::Mcp(whittle_gate::ClientId(1)), &world.id, "goods.list", &json!({}));
     list().unwrap();
     world.apps.set_classification(Place::Window, &world.id, Classification::PrivateSensitive).unwrap();
     assert_eq!(list().unwrap_err().code, Code::Denied);

@@ -61,6 +61,7 @@ impl World {
             std::fs::write(store.root.config(), "[display]\nlocale = 'en-GB'\n").unwrap();
         }
         let gate = Gate::open(store.clone()).unwrap();
+        gate.approvals.attend_always();
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
         Self {
             apps: Apps::open_with_cache(store, gate.clone(), cache).unwrap(),
@@ -93,7 +94,7 @@ impl World {
         self.apps.install(
             Place::CommandLine,
             &self.write(source),
-            InstallOptions { accept_data_loss, classification: None },
+            InstallOptions { accept_data_loss, ..InstallOptions::default() },
         )
     }
 
