@@ -101,7 +101,10 @@ impl Capabilities for Outside {
         if !granted.notify {
             return Err(not_granted("notify you", granted.declared.notify.is_some()));
         }
-        (self.notify)(&outing.app, &self.apps()?.get(&outing.app)?.name, title, body)
+        // The name heads the notification, where it must not pass for Whittle's own. Other scripts have look-alikes.
+        let name = self.apps()?.get(&outing.app)?.name;
+        let could_pose = !name.is_ascii() || name.to_lowercase().contains("whitt");
+        (self.notify)(&outing.app, &if could_pose { format!("Your app {name}") } else { name }, title, body)
     }
 
     fn ask_model(&self, outing: &Outing<'_>, question: ModelQuestion) -> Result<String> {

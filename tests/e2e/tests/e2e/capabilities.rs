@@ -3,8 +3,7 @@
 use std::{fs, os::unix::fs::symlink};
 
 use serde_json::{Value, json};
-use whittle_api::Client;
-use whittle_e2e::{Running, World, executable, wait_until};
+use whittle_e2e::{Running, World, executable, wait_for, wait_until};
 use whittle_scripted_model::{ScriptedModel, Turn};
 use whittle_store::{Clock, Store};
 
@@ -185,7 +184,7 @@ fn a_notification_names_its_app_and_needs_a_grant_and_a_desktop() {
     let title = |title: &str| json!({ "title": title });
     install(&world, "probe", "notify = { $ }", &[]);
     refused(&world, "tell", title("Nobody sees this"), "no desktop");
-    Client::stop(&world.root()).unwrap();
+    world.whittle(&["stop"]).exited(0);
 
     world.add_display();
     let mut notifications = world.notification_daemon();
@@ -197,6 +196,12 @@ fn a_notification_names_its_app_and_needs_a_grant_and_a_desktop() {
     let shown = notifications.daemon.wait_for_output("&lt;b&gt;Look");
     let is_named = shown.lines().any(|line| line.contains("Probe") && line.contains("Whittle needs your password"));
     assert!(is_named && !shown.contains("Ungranted"), "{shown}");
+
+    let manifest = fs::read_to_string(world.home().join("probe/app.toml")).unwrap();
+    world.write("probe/app.toml", &manifest.replace("Probe", "Whittle"));
+    world.json(&["install", "probe"]);
+    call(&world, "tell", title("Update"));
+    notifications.daemon.wait_for_output("Your app Whittle");
 }
 
 fn prompt(text: &str) -> Value {
@@ -214,8 +219,8 @@ fn a_models_tokens_are_recorded_and_capped_for_the_day_across_a_restart() {
     let limits: Vec<_> = model.chats().into_iter().map(|chat| chat.body["max_tokens"].clone()).collect();
     assert_eq!(limits, [299, 299, 179]);
 
-    Client::stop(&world.root()).unwrap();
-    let store = Store::open(world.root(), Clock::system()).unwrap();
+    world.whittle(&["stop"]).exited(0);
+    let store = wait_for("the root", || Store::open(world.root(), Clock::system()).ok());
     let spent = "select sum(input_tokens + output_tokens) from runs where app = 'probe'";
     assert_eq!(store.db.lock().query_row(spent, [], |row| row.get::<_, u32>(0)).unwrap(), 240);
     drop(store);
