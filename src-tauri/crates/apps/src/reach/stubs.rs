@@ -96,8 +96,10 @@ impl Stubs {
             return Err(undeclared(&format!("{verb} the folder {folder}"), &entry));
         }
         let parts: Vec<_> = path.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
-        if path.starts_with('/') || parts.contains(&"..") || (writes && parts.is_empty()) {
-            return Err(fault(format!("\"{path}\" is not a path within the folder, such as 2027/report.csv.")));
+        if path.starts_with('/') || parts.iter().any(|part| part.starts_with('.')) || (writes && parts.is_empty()) {
+            return Err(fault(format!(
+                "\"{path}\" is not a path within the folder, such as 2027/report.csv. No name in it may start with a dot."
+            )));
         }
         Ok((folder.to_owned(), parts.join("/")))
     }

@@ -9,7 +9,7 @@ use whittle_store::{Code, Error, Result};
 use super::{FetchRequest, FetchResponse, feed};
 use crate::{problem::fault, session::parse};
 
-const METHODS: [&str; 7] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS"];
+const METHODS: [&str; 6] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
 
 /// The host's half of `URL` and `URLSearchParams`.
 pub(crate) fn url(name: &str, request: &str) -> Result<String> {
