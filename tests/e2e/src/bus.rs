@@ -33,7 +33,7 @@ pub struct TrayItem {
 impl World {
     pub fn notification_daemon(&self) -> Notifications<'_> {
         // Its menu of buttons is this script, which notes what was offered and picks one.
-        self.write("pick.sh", "cat >offered.part; mv offered.part offered; grep -F -f choice offered | head -n 1");
+        self.write("pick.sh", "cat >offered; grep -F -f choice offered | head -n 1");
         let rules = "[global]\nmarkup = full\nstack_duplicates = no\ndmenu = /bin/sh pick.sh\n[all]\ntimeout = 0\n";
         self.write("dunstrc", rules);
         let daemon = Running::start(self.command("stdbuf").args(["-oL", "dunst", "-config", "dunstrc", "-print"]));
@@ -73,13 +73,15 @@ impl Notifications<'_> {
         self.world.bus(&["call", NOTIFICATIONS[0], NOTIFICATIONS[1], DUNST, "NotificationAction", "u", "0"]);
     }
 
-    /// Presses the first button with this title, if there is one, and gives the titles of all that were on offer.
+    /// Presses the first button with this title, and gives the titles of all that were on offer.
     pub fn press(&self, title: &str) -> Vec<String> {
-        let offered = self.world.home().join("offered");
-        let _ = fs::remove_file(&offered);
+        let mut monitor = Running::start(self.world.command("dbus-monitor").arg("member=ActionInvoked"));
+        // It gives up its name as it begins to listen.
+        monitor.wait_for_output("NameLost");
         self.world.write("choice", &format!("#{title} ("));
         self.world.bus(&["call", NOTIFICATIONS[0], NOTIFICATIONS[1], DUNST, "ContextMenuCall"]);
-        let lines = wait_for("the buttons", || fs::read_to_string(&offered).ok());
+        monitor.wait_for_output("ActionInvoked");
+        let lines = fs::read_to_string(self.world.home().join("offered")).unwrap();
         let titles = lines.lines().filter_map(|line| Some(line.strip_prefix('#')?.split_once(" (")?.0.to_owned()));
         let mut titles: Vec<_> = titles.filter(|title| !title.is_empty()).collect();
         titles.sort();

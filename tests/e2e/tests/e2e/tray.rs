@@ -119,7 +119,6 @@ fn a_late_click_does_nothing_and_says_so() {
     host.signal("STOP");
     wait_until("the question to expire", || Clock::system().now_ms() > expires_at);
     notifications.press("Approve");
-    notifications.wait_until_showing(0);
     host.signal("CONT");
     asking.join().unwrap().unwrap_err();
     notifications.daemon.wait_for_output("your click did nothing");
