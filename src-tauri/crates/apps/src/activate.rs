@@ -41,6 +41,7 @@ pub struct InstallOptions {
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(tag = "status", rename_all = "snake_case")]
+#[expect(clippy::large_enum_variant, reason = "there is one for each activation")]
 pub enum Installed {
     Live { app: App },
     Failed { report: Report },
@@ -54,6 +55,7 @@ pub(crate) enum Accept<'a> {
     Anything,
 }
 
+#[expect(clippy::large_enum_variant, reason = "there is one for each activation")]
 pub(crate) enum Switched {
     Live(App),
     /// A migration failed on the real rows.
