@@ -86,7 +86,12 @@ fn round() -> [f64; 4] {
 fn activate(client: &mut Client, app: &str) -> f64 {
     let review = client.call(GetReview { app: app.parse().unwrap(), fresh: None }).unwrap().unwrap();
     assert!(review.can_activate(), "{review:?}");
-    let activate = Activate { app: app.parse().unwrap(), draft: review.comparison.draft, accepted_loss: None, accepted_terms: None };
+    let activate = Activate {
+        app: app.parse().unwrap(),
+        draft: review.comparison.draft,
+        accepted_loss: None,
+        accepted_terms: None,
+    };
     let (outcome, time) = timed(|| client.call(activate).unwrap());
     assert_eq!(json!(outcome)["status"], "live", "{outcome:?}");
     time

@@ -23,6 +23,15 @@ shortcut: string | null, danger: boolean, };
 
 export type Activation = { "status": "live", app: App, } | { "status": "stopped", reason: string, review: Review, };
 
+/**
+ * What came of answering one of several approvals.
+ */
+export type AnswerOutcome = { approval: ApprovalId,
+/**
+ * Why the answer did not count.
+ */
+failure: Failure | null, };
+
 export type App = { id: AppId, name: string, icon: string, description: string, release: ReleaseId,
 /**
  * Of its data. Only the person sets it.
@@ -31,7 +40,11 @@ classification: Classification,
 /**
  * Those that need no parameter: the home page, then the rest in the order of the source.
  */
-pages: Array<PageLink>, operations: Array<OperationSummary>, offers: Offered, activatedAt: number, };
+pages: Array<PageLink>, operations: Array<OperationSummary>, offers: Offered,
+/**
+ * What it asks for, granted or not.
+ */
+capabilities: DeclaredCapabilities, schedules: Array<ProposedSchedule>, activatedAt: number, };
 
 export type AppChange = { id: number, app: AppId, status: ChangeStatus,
 /**
@@ -60,6 +73,11 @@ workedMs: number,
 workingSince: number | null, failure: BuildFailure | null, };
 
 /**
+ * A field, with the app whose rows, currency and dates it speaks of.
+ */
+export type AppField = { app: AppId, field: FormField, currency: string, locale: string, weekStart: number, };
+
+/**
  * As the draft has them.
  */
 export type AppFields = { tables: Array<TableFields>,
@@ -79,6 +97,16 @@ app: App | null, imports: Array<Imported>, };
  */
 export type AppId = string;
 
+export type AppPermissions = { release: ReleaseId, permissions: Array<Permission>,
+/**
+ * Where the app's questions would go, if it asks for a model.
+ */
+route: RoutingPreview | null,
+/**
+ * What it lacks and the person has not revoked, as a sentence.
+ */
+missing: string | null, };
+
 /**
  * The app that a file would become. The person corrects it and hands it back.
  */
@@ -96,7 +124,42 @@ questions: Array<SheetQuestion>,
  */
 shareValues: boolean, };
 
-export type Approval = { id: ApprovalId, channel: Channel, app: AppId, operation: string, effect: Effect, input: JsonValue, expiresAt: number, };
+export type AppSchemas = { operations: Array<OperationSchema>,
+/**
+ * The schema of a row of each, by its name.
+ */
+tables: JsonValue, };
+
+/**
+ * An operation of another of the person's apps.
+ */
+export type AppUse = { app: string, operation: string, reason: string, };
+
+export type Approval = { id: ApprovalId, channel: Channel, asker: string, app: AppId, appName: string, operation: string, effect: Effect, input: JsonValue,
+/**
+ * Who asks, and of which app.
+ */
+title: string,
+/**
+ * What would happen, on one line. Unless it needs a look, that is enough to decide on.
+ */
+summary: string,
+/**
+ * It cannot be approved from the tray or a notification: something would be lost, or the summary is not the whole.
+ */
+needsLook: boolean, description: string, inputs: Array<Labelled>,
+/**
+ * The hosts, folders and the like that it could use.
+ */
+reach: Array<Labelled>, rows: RowChanges | null,
+/**
+ * It was approved before, but would now change other rows.
+ */
+again: boolean,
+/**
+ * Whether "Always allow" is on offer.
+ */
+canStand: boolean, expiresAt: number, };
 
 export type ApprovalId = number;
 
@@ -109,9 +172,9 @@ export type ArchiveReview = { path: string,
  */
 id: AppId, name: string, icon: string, description: string, release: ReleaseId, classification: Classification, exportedAt: number,
 /**
- * The hosts, folders and secrets that it asks for. The format has none yet.
+ * Importing it grants none of them.
  */
-capabilities: Array<string>,
+capabilities: Array<AskedCapability>,
 /**
  * Its operations that would reach outside the app.
  */
@@ -148,6 +211,42 @@ sort: Sort | null, group: Grouping | null,
  * By column.
  */
 totals: { [key in string]: ColumnAggregate }, };
+
+/**
+ * A capability as the person is shown it.
+ */
+export type AskedCapability = { id: string, kind: CapabilityKind,
+/**
+ * What it allows, in Whittle's words.
+ */
+title: string,
+/**
+ * In the app's.
+ */
+reason: string, };
+
+/**
+ * A schedule that the person has set, or one that an app proposes.
+ */
+export type Automation = {
+/**
+ * Nothing while it is only proposed.
+ */
+id: ScheduleId | null, work: ScheduledWork, input: JsonValue, title: string, cadence: Cadence,
+/**
+ * The cadence, in words.
+ */
+words: string, state: ScheduleState, status: AutomationStatus,
+/**
+ * What the status does not say.
+ */
+note: string | null, next: Array<number>,
+/**
+ * The last firing that started.
+ */
+last: Firing | null, };
+
+export type AutomationStatus = "ok" | "warn" | "fail" | "off" | "not_run" | "running" | "needs_you";
 
 export type Backup = { path: string, at: number, bytes: number,
 /**
@@ -217,6 +316,10 @@ export type Build = { id: BuildId, request: string, status: BuildStatus,
  */
 conversation: Array<Remark>, question: Question | null, spec: Spec | null,
 /**
+ * The spec's capabilities and schedules, in the words that the person is shown.
+ */
+capabilities: Array<AskedCapability>, schedules: Array<string>,
+/**
  * Known once the spec is approved.
  */
 app: AppId | null, criteria: Array<Criterion>,
@@ -256,6 +359,10 @@ title: string, icon: string | null, status: BuildStatus, working: boolean,
  * One line: the open question, the failure, or the last thing done.
  */
 note: string, startedAt: number, };
+
+export type Cadence = string;
+
+export type CadencePreview = { words: string, next: Array<number>, zone: string | null, };
 
 export type CalendarNode = { span: CalendarSpan, today: string,
 /**
@@ -309,6 +416,8 @@ most: number, empty: string, };
 
 export type CalendarSpan = "month" | "week" | "day";
 
+export type CapabilityKind = "host" | "addresses" | "secret" | "folder" | "notify" | "model" | "app";
+
 export type CardsNode = { entries: Array<RowEntry>, id: string, title: string | null,
 /**
  * All that an opened row shows.
@@ -335,13 +444,15 @@ total: number,
  */
 most: number, empty: string, };
 
+export type CellChange = { label: string, before: string | null, after: string | null, };
+
 export type CellProblem = {
 /**
  * As a spreadsheet numbers it. None, if the mapping is at fault.
  */
 row: number | null, header: string | null, message: string, };
 
-export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "config" } | { "kind": "progress", job: string,
+export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "progress", job: string,
 /**
  * Such as "Reading".
  */
@@ -551,6 +662,22 @@ export type Comparison = { live: ReleaseId, draft: ReleaseId, report: Report, ev
  */
 examples: Array<ExampleChange>, added: Array<Part>, gone: Array<Part>,
 /**
+ * Those that are new or wider.
+ */
+capabilities: Array<AskedCapability>,
+/**
+ * What a yes to them is bound to. There is none if there are none.
+ */
+terms: string | null,
+/**
+ * Those that the draft gives up, and so their grants.
+ */
+droppedCapabilities: Array<AskedCapability>,
+/**
+ * The schedules that it newly proposes, in words.
+ */
+schedules: Array<string>,
+/**
  * The new migrations that convert stored rows and have no passing migration example.
  */
 unprovenConversions: Array<string>, files: Array<FileDiff>,
@@ -615,9 +742,32 @@ key: string, row: Row, };
 export type DecimalMark = "point" | "comma";
 
 /**
+ * Each reason tells the person what it is for, in a few words.
+ */
+export type DeclaredCapabilities = { hosts: Array<HostUse>,
+/**
+ * Fetch the addresses that the person types into the app.
+ */
+addresses: PlainUse | null, secrets: Array<SecretUse>, folders: Array<FolderUse>, notify: PlainUse | null, model: ModelUse | null, apps: Array<AppUse>, };
+
+export type DesktopSettings = { startsAtLogin: boolean,
+/**
+ * Such as `Ctrl+Alt+Space`.
+ */
+shortcut: string | null,
+/**
+ * Why those keys do nothing.
+ */
+shortcutProblem: string | null, hasTray: boolean, hasNotifications: boolean,
+/**
+ * The path of the log.
+ */
+log: string, };
+
+/**
  * Where a click on a notification leads.
  */
-export type Destination = { "at": "today" } | { "at": "build", build: BuildId, } | { "at": "app", app: AppId, } | { "at": "review", app: AppId, };
+export type Destination = { "at": "today" } | { "at": "build", build: BuildId, } | { "at": "app", app: AppId, } | { "at": "review", app: AppId, } | { "at": "palette" } | { "at": "address", address: string, };
 
 /**
  * One record. `row` is missing where there is none, and `empty` says so.
@@ -749,6 +899,25 @@ export type Finding = { subject: string, health: Health,
  */
 detail: string, };
 
+export type Firing = { id: number, cause: FiringCause, outcome: FiringOutcome,
+/**
+ * Missed or skipped firings in a row are one entry, and `at` is the first of them.
+ */
+count: number, at: number, endedAt: number | null, run: RunId | null, error: string | null, };
+
+export type FiringCause = "clock" | "catch_up" | "person";
+
+export type FiringOutcome = "running" | "succeeded" | "failed" | "cancelled" | "skipped" | "missed" | "unknown";
+
+/**
+ * The person picks it later.
+ */
+export type FolderUse = {
+/**
+ * snake_case.
+ */
+name: string, write: boolean, reason: string, };
+
 export type FormField = { name: string, label: string, kind: Kind, required: boolean, help: string | null,
 /**
  * The only values allowed, if not empty.
@@ -792,6 +961,11 @@ result: ResultFormat | null,
  * The operation only reads, so what was typed stays for another try.
  */
 reads: boolean, };
+
+/**
+ * A [`Lasting`] answer that still holds.
+ */
+export type GivenAnswer = { id: number, channel: Channel, asker: string, app: AppId, operations: Array<string>, description: string, place: Place, givenAt: number, until: number | null, };
 
 export type GroupSpan = "day" | "month" | "year";
 
@@ -839,6 +1013,12 @@ export type HostStatus = { version: string, pid: number, root: string, presence:
  * Connections to the socket, the asker's included.
  */
 clients: number, apps: number, buildsRunning: number, changesRunning: number, };
+
+export type HostUse = {
+/**
+ * Such as api.example.com, with no path.
+ */
+host: string, reason: string, };
 
 export type Impact = {
 /**
@@ -907,7 +1087,11 @@ missing: Array<MissingRows>,
  */
 rows: Array<Array<string>>, saved: boolean, undoable: boolean, };
 
-export type InstallOptions = { acceptDataLoss: boolean, classification: Classification | null, };
+export type InstallOptions = { acceptDataLoss: boolean,
+/**
+ * Every capability that the folder lists. Otherwise it goes live with only those that it had.
+ */
+grant: boolean, classification: Classification | null, };
 
 export type Installed = { "status": "live", app: App, } | { "status": "failed", report: Report, };
 
@@ -923,9 +1107,13 @@ export type Json = JsonValue;
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
+export type KeyPlace = "keychain" | "environment";
+
 export type KeyStatus = "checking" | "keychain" | "environment" | "missing" | "not_needed";
 
 export type Kind = "text" | "integer" | "real" | "boolean" | "date" | "datetime" | "money" | "markdown" | "file" | "image" | "link" | "rating" | "tags" | "percent";
+
+export type Labelled = { label: string, text: string, };
 
 export type LayoutEdit = { "type": "rename", name: string, } | { "type": "show", shown: boolean, } | { "type": "move", order: Array<string>, } | { "type": "save_view", name: string, arrangement: Arrangement | null, replace: boolean, } | { "type": "rename_view", name: string, to: string, };
 
@@ -1045,6 +1233,26 @@ detail: string | null, };
 
 export type LogLevel = "info" | "ok" | "warn" | "fail";
 
+export type McpClient = { id: number,
+/**
+ * Its own claim.
+ */
+name: string, seesInternal: boolean,
+/**
+ * An answer to one of its own prompts counts as the person's.
+ */
+trustsPrompts: boolean, firstSeenAt: number,
+/**
+ * The apps that it has started and that are not live.
+ */
+started: Array<AppId>, };
+
+export type McpSnippet = { client: string,
+/**
+ * Where it goes, as a sentence.
+ */
+place: string, text: string, };
+
 export type MissingRows = { table: string, count: number,
 /**
  * The first few.
@@ -1066,12 +1274,14 @@ policies: Array<PolicySummary>, configPath: string,
  */
 configError: Failure | null, };
 
+export type ModelUse = { daily_tokens: number, reason: string, };
+
 /**
  * One entry of Needs you. Any entry can be drawn from its first three fields; the subject says what can be done.
  */
 export type Need = { severity: Severity, title: string, detail: string, subject: NeedSubject, };
 
-export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "backups" };
+export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" };
 
 export type NewBuild = { request: string,
 /**
@@ -1105,7 +1315,7 @@ classification: Classification,
  */
 confirmed: boolean,
 /**
- * Activates the draft, unless stored values would be lost or overwritten.
+ * Activates the draft, unless stored values would be lost or overwritten, or a capability added.
  */
 yes: boolean,
 /**
@@ -1163,7 +1373,15 @@ card: string | null,
 /**
  * The label of each.
  */
-intents: Array<string>, };
+intents: Array<string>, forms: Array<QuickForm>, };
+
+export type OnFailure = "stop" | "continue";
+
+export type OperationSchema = { name: string, description: string, effect: Effect, input: JsonValue,
+/**
+ * It is a table's own `create`, and no trigger or conflict clause can make it do more.
+ */
+onlyAdds: boolean, };
 
 export type OperationSummary = { name: string, description: string, effect: Effect, };
 
@@ -1252,6 +1470,28 @@ export type PasteOnto = { arrangement: Arrangement, line: number, column: number
  */
 seen: { [key in string]: JsonValue }, };
 
+export type Permission = { granted: boolean,
+/**
+ * The person took it back, so it is nothing to remind them of.
+ */
+revoked: boolean,
+/**
+ * What keeps it from working, if anything does.
+ */
+lacks: PermissionLack | null, detail: PermissionDetail, id: string, kind: CapabilityKind,
+/**
+ * What it allows, in Whittle's words.
+ */
+title: string,
+/**
+ * In the app's.
+ */
+reason: string, };
+
+export type PermissionDetail = { "kind": "none" } | { "kind": "addresses", sites: Array<string>, } | { "kind": "secret", name: string, label: string, kept: KeyPlace | null, } | { "kind": "folder", name: string, path: string | null, } | { "kind": "model", dailyTokens: number, tokensToday: number, confirmed: string | null, };
+
+export type PermissionLack = "grant" | "key" | "folder" | "confirmation";
+
 export type PictureSize = "small" | "card" | "large";
 
 export type PivotNode = { id: string, title: string | null,
@@ -1267,6 +1507,13 @@ links: Array<Array<string | null>>,
  * What is left out.
  */
 note: string | null, empty: string, };
+
+/**
+ * Where the person was when they acted or answered.
+ */
+export type Place = "window" | "command_line" | "tray" | "notification" | "mcp_client";
+
+export type PlainUse = { reason: string, };
 
 /**
  * A page, or a component on it. Only what stands in the app's source is kept.
@@ -1309,6 +1556,19 @@ fraction: number | null,
 standing: string | null, hint: string | null, tone: Tone | null, };
 
 /**
+ * It is off until the person turns it on.
+ */
+export type ProposedSchedule = {
+/**
+ * The name of an operation that needs no input.
+ */
+operation: string,
+/**
+ * Like "30 minutes", "daily 08:00", "weekdays 08:30", "friday 17:00" or "day 1 09:00".
+ */
+every: string, };
+
+/**
  * Something that `prune` deletes.
  */
 export type Prunable = { app: AppId, kind: PrunableKind,
@@ -1349,6 +1609,18 @@ recommended: string,
  * Why it is recommended. May be empty.
  */
 reason: string, };
+
+export type QuickForm = { label: string, operation: string, };
+
+export type RecentCall = { id: number, at: number, channel: Channel,
+/**
+ * The run that it was part of, if that has several calls.
+ */
+run: RunId | null, app: AppId, operation: string, input: JsonValue,
+/**
+ * Null, if it was too large to keep.
+ */
+result: JsonValue, };
 
 /**
  * One time that a release went live.
@@ -1513,6 +1785,21 @@ link: string | null, actions: Array<Action>,
  */
 edit: Action | null, delete: Action | null, };
 
+export type RowChange = { verb: RowVerb,
+/**
+ * What the row is known by.
+ */
+name: string,
+/**
+ * Those that differ, with an absent row taken as empty.
+ */
+cells: Array<CellChange>, };
+
+/**
+ * What a dry run changed. The counts and the hash are of every row, however few are shown.
+ */
+export type RowChanges = { tables: Array<TableChanges>, };
+
 export type RowEntry = {
 /**
  * Unique in its component, and the same after a refresh or a move.
@@ -1552,6 +1839,8 @@ export type RowSubmission = {
  */
 name: string, submission: Submission, };
 
+export type RowVerb = "added" | "changed" | "deleted";
+
 export type Rows = {
 /**
  * In order, they fill the window's lines that no header takes.
@@ -1588,11 +1877,15 @@ more: boolean,
  */
 stoppedEarly: boolean, };
 
-export type Run = { id: RunId, kind: RunKind, title: string, channel: Channel, app: AppId | null, status: RunStatus, classification: Classification | null, route: string | null, model: string | null, usage: Usage, startedAt: number, endedAt: number | null, error: string | null, };
+export type Run = { id: RunId, kind: RunKind, title: string, channel: Channel,
+/**
+ * The id of the schedule, workflow or MCP client that it is a run of.
+ */
+source: number | null, app: AppId | null, status: RunStatus, classification: Classification | null, route: string | null, model: string | null, usage: Usage, startedAt: number, endedAt: number | null, error: string | null, };
 
 export type RunId = number;
 
-export type RunKind = "call" | "interview" | "build" | "change";
+export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow";
 
 export type RunStatus = "running" | "succeeded" | "failed" | "cancelled" | "skipped" | "unknown";
 
@@ -1625,6 +1918,32 @@ x: Series, yName: string,
  * The labels are names, and not the x values over again.
  */
 labelled: boolean, };
+
+export type ScheduleId = number;
+
+export type ScheduleState = "on" | "paused" | "off" | "failing" | "offline" | "changed" | "gone";
+
+/**
+ * What a schedule runs. Its JSON is the subject that the scheduler stores.
+ */
+export type ScheduledWork = { "kind": "operation", app: AppId, operation: string, } | { "kind": "workflow", workflow: number, };
+
+/**
+ * A key that the person enters later. Whittle adds it to requests to its host, in `header` or `query`.
+ */
+export type SecretUse = {
+/**
+ * snake_case.
+ */
+name: string,
+/**
+ * Such as "API key".
+ */
+label: string, host: string, header: string | null,
+/**
+ * Before the key in the header, such as "Bearer ".
+ */
+prefix: string | null, query: string | null, reason: string, };
 
 export type Series = { name: string,
 /**
@@ -1688,6 +2007,10 @@ example: string, readings: Array<SheetReading>, };
  */
 export type SheetReading = { answers: SheetAnswers, text: string, };
 
+export type SkipCondition = { when: ValueSource, is: SkipTest, value?: ValueSource, };
+
+export type SkipTest = "empty" | "not_empty" | "equal" | "not_equal" | "above" | "below";
+
 export type Snapshot = {
 /**
  * Its file's name, by which it is restored.
@@ -1720,11 +2043,7 @@ currency: string | null, records: Array<SpecRecord>, pages: Array<SpecPage>,
 /**
  * The topics that the pages need.
  */
-topics: Array<string>,
-/**
- * Reach outside the app. None can be granted: leave it empty.
- */
-capabilities: Array<string>,
+topics: Array<string>, capabilities: DeclaredCapabilities, schedules: Array<ProposedSchedule>,
 /**
  * Acceptance criteria.
  */
@@ -1769,6 +2088,11 @@ export type SqlRows = { columns: Array<string>, rows: Array<Array<JsonValue>>, }
 
 export type Stage = "live" | "preview";
 
+/**
+ * How long "Always allow" holds.
+ */
+export type StandingSpan = "hour" | "day" | "always";
+
 export type Starter = { id: string, name: string, icon: string, description: string, };
 
 export type StatChange = {
@@ -1786,6 +2110,25 @@ amount: string,
 better: boolean | null, };
 
 export type StatDirection = "up" | "down";
+
+/**
+ * A step, in the words of its app.
+ */
+export type StepAbout = { appName: string, description: string,
+/**
+ * Nothing, if the app or the operation is gone.
+ */
+effect: Effect | null, };
+
+export type StepRun = { name: string, about: StepAbout, state: WorkflowStepState, attempts: number,
+/**
+ * Nothing, if there is none or it was too large to keep.
+ */
+result: JsonValue | null, tooLarge: boolean,
+/**
+ * Why it failed or was skipped.
+ */
+note: string | null, };
 
 export type Stepper = {
 /**
@@ -1841,6 +2184,12 @@ create: Action | null,
  * What to say when there are no rows.
  */
 empty: string, };
+
+export type TableChanges = { label: string, added: number, changed: number, deleted: number,
+/**
+ * The first few of each kind.
+ */
+rows: Array<RowChange>, };
 
 export type TableFields = { name: string, label: string, fields: Array<StoredField>, };
 
@@ -1942,6 +2291,8 @@ export type Usage = { modelCalls: number, inputTokens: number, cachedTokens: num
  */
 export type ValueSample = { row: string, before: string, after: string, };
 
+export type ValueSource = { parameter: string, } | { step: string, path: string, } | { today: number, } | { join: Array<ValueSource>, } | { fields: { [key in string]: ValueSource }, } | { nothing: boolean, } | { typed: Typed, } | Array<ValueSource> | string | number | boolean;
+
 /**
  * What the person has asked to see of a collection. The default is what comes with the page.
  */
@@ -2007,6 +2358,64 @@ sort: Sort | null, group: Grouping | null,
  */
 totals: { [key in string]: ColumnAggregate }, };
 
+export type Workflow = { id: WorkflowId, definition: WorkflowDefinition,
+/**
+ * One for each step.
+ */
+about: Array<StepAbout>,
+/**
+ * Why it cannot run with the apps as they are now.
+ */
+problems: Array<string>,
+/**
+ * Where its steps carry data somewhere less guarded.
+ */
+flows: Array<string>, flowsAllowed: boolean,
+/**
+ * Given back with a yes, so that the yes is to exactly this.
+ */
+fingerprint: string, pages: Array<WorkflowPage>, };
+
+/**
+ * Parameters as values, or as the person typed them. One that is in neither takes its default.
+ */
+export type WorkflowArguments = { values: { [key in string]: JsonValue }, typed: { [key in string]: Typed }, };
+
+export type WorkflowDefinition = { name: string, parameters: Array<WorkflowParameter>, steps: Array<WorkflowStep>, };
+
+export type WorkflowId = number;
+
+/**
+ * A page that shows a workflow as a form.
+ */
+export type WorkflowPage = { app: AppId, path: string, };
+
+export type WorkflowParameter = { name: string, label?: string,
+/**
+ * Needed only where no input takes the parameter whole, and so gives it a type.
+ */
+kind?: Kind, default?: ValueSource, optional: boolean, };
+
+export type WorkflowRun = { id: RunId, workflow: WorkflowId, status: RunStatus, startedAt: number, error: string | null, parameters: { [key in string]: JsonValue }, steps: Array<StepRun>,
+/**
+ * Its running step is waiting for an approval.
+ */
+asking: boolean, resumable: boolean, resumedAs: RunId | null, };
+
+export type WorkflowStep = {
+/**
+ * What later steps call it.
+ */
+name: string, app: AppId, operation: string, input: { [key in string]: ValueSource }, skip?: SkipCondition,
+/**
+ * How many more times to try, before `failure` applies.
+ */
+retries: number, failure: OnFailure, };
+
+export type WorkflowStepState = "not_run" | "running" | "succeeded" | "failed" | "skipped" | "denied" | "expired" | "unknown";
+
+export type WorkflowSummary = { id: WorkflowId, name: string, steps: number, pages: Array<WorkflowPage>, lastStatus: RunStatus | null, lastAt: number | null, };
+
 /**
  * The git repository that holds an app's draft.
  */
@@ -2041,6 +2450,10 @@ export type Commands = {
    */
   call: { args: { app: AppId, stage?: Stage | null, operation: string, input: JsonValue, }; result: Json };
   submit: { args: { app: AppId, stage?: Stage | null, submission: Submission, }; result: Outcome };
+  /**
+   * Stops an `external` that is running, and gives whether there was one.
+   */
+  call_stop: { args: { app: AppId, operation: string, }; result: boolean };
   /**
    * `path` includes its `?query`.
    */
@@ -2119,9 +2532,9 @@ export type Commands = {
    */
   review: { args: { app: AppId, fresh?: boolean | null, }; result: Review | null };
   /**
-   * `draft` and `acceptedLoss` are those of the review that the person saw.
+   * `draft`, `acceptedLoss` and `acceptedTerms` are those of the review that the person saw.
    */
-  activate: { args: { app: AppId, draft: ReleaseId, acceptedLoss?: string | null, }; result: Activation };
+  activate: { args: { app: AppId, draft: ReleaseId, acceptedLoss?: string | null, acceptedTerms?: string | null, }; result: Activation };
   draft_discard: { args: { app: AppId, }; result: null };
   /**
    * `table` is the table that a field references.
@@ -2232,6 +2645,7 @@ export type Commands = {
   policy_set: { args: { classification: Classification, allow: Array<string>, }; result: null };
   routing_preview: { args: { model?: ModelId | null, classification: Classification, }; result: RoutingPreview };
   intent_form: { args: { app: AppId, label: string, text: string, }; result: IntentForm };
+  quick_form: { args: { app: AppId, operation: string, }; result: IntentForm };
   /**
    * One app at a time, so that the caller can show results as they come, and stop. `patient` allows a large
    * one longer.
@@ -2314,6 +2728,154 @@ export type Commands = {
    * The job fails as `cancelled`, with nothing saved.
    */
   job_stop: { args: { job: string, }; result: null };
+  permissions: { args: { app: AppId, }; result: AppPermissions };
+  grant: { args: { app: AppId, release: ReleaseId, capabilities: Array<string>, }; result: null };
+  revoke: { args: { app: AppId, capability: string, }; result: null };
+  address_revoke: { args: { app: AppId, address: string, }; result: null };
+  /**
+   * With no key, forgets it. No command gives a key back.
+   */
+  secret_set: { args: { app: AppId, release: ReleaseId, name: string, key?: string | null, }; result: null };
+  /**
+   * With no folder, the person picks one. False if they cancel.
+   */
+  folder_set: { args: { app: AppId, release: ReleaseId, name: string, folder?: string | null, }; result: boolean };
+  /**
+   * The person's yes to this cloud model seeing the app's data.
+   */
+  model_confirm: { args: { app: AppId, release: ReleaseId, model: ModelId, }; result: null };
+  /**
+   * By title.
+   */
+  automations: { args: Record<symbol, never>; result: Array<Automation> };
+  /**
+   * With no cadence, the one that it has or that its app proposes.
+   */
+  automation_set: { args: { work: ScheduledWork, input?: JsonValue | null, cadence?: string | null, }; result: Automation };
+  /**
+   * The input that a form's fields stand for.
+   */
+  automation_input: { args: { work: ScheduledWork, typed: { [key in string]: Typed }, }; result: JsonValue };
+  /**
+   * Keeps a proposal off, and stops offering it.
+   */
+  automation_decline: { args: { work: ScheduledWork, }; result: Automation };
+  automation_pause: { args: { id: ScheduleId, }; result: Automation };
+  automation_resume: { args: { id: ScheduleId, }; result: Automation };
+  automation_off: { args: { id: ScheduleId, }; result: Automation };
+  automation_remove: { args: { id: ScheduleId, }; result: null };
+  /**
+   * Answers once the run has ended.
+   */
+  automation_run: { args: { id: ScheduleId, }; result: Firing };
+  /**
+   * Newest first.
+   */
+  automation_history: { args: { id: ScheduleId, }; result: Array<Firing> };
+  cadence_preview: { args: { cadence: string, }; result: CadencePreview };
+  workflows: { args: Record<symbol, never>; result: Array<WorkflowSummary> };
+  workflow: { args: { workflow: WorkflowId, }; result: Workflow };
+  /**
+   * With no `workflow`, it is a new one.
+   */
+  workflow_save: { args: { workflow?: WorkflowId | null, definition: WorkflowDefinition, }; result: Workflow };
+  workflow_remove: { args: { workflow: WorkflowId, }; result: null };
+  /**
+   * Puts it on a page as a form, or takes it off.
+   */
+  workflow_place: { args: { workflow: WorkflowId, page: WorkflowPage, shown: boolean, }; result: null };
+  /**
+   * Here and below, `seen` is the fingerprint of the workflow as the person was shown it.
+   */
+  workflow_allow_flows: { args: { workflow: WorkflowId, seen: string, }; result: null };
+  workflow_form: { args: { workflow: WorkflowId, }; result: Array<AppField> };
+  /**
+   * Returns at once. With no `seen`, each write asks.
+   */
+  workflow_start: { args: { workflow: WorkflowId, arguments: WorkflowArguments, seen?: string | null, }; result: RunId };
+  workflow_resume: { args: { run: RunId, seen?: string | null, }; result: RunId };
+  workflow_stop: { args: { run: RunId, }; result: null };
+  workflow_run: { args: { run: RunId, }; result: WorkflowRun };
+  workflow_runs: { args: { workflow: WorkflowId, }; result: Array<WorkflowRun> };
+  recent_calls: { args: Record<symbol, never>; result: Array<RecentCall> };
+  recent_calls_forget: { args: Record<symbol, never>; result: null };
+  /**
+   * Steps that would make these recent calls again. Nothing is saved.
+   */
+  workflow_draft: { args: { calls: Array<number>, }; result: WorkflowDefinition };
+  /**
+   * A field for each input, holding `values`.
+   */
+  operation_fields: { args: { app: AppId, operation: string, values: { [key in string]: JsonValue }, }; result: Array<AppField> };
+  /**
+   * Those that wait, oldest first.
+   */
+  approvals: { args: Record<symbol, never>; result: Array<Approval> };
+  /**
+   * One answer for several. With `always`, an approval also stands for its asker's later calls of the operation.
+   */
+  approvals_answer: { args: { approvals: Array<ApprovalId>, approve: boolean, always?: StandingSpan | null, }; result: Array<AnswerOutcome> };
+  /**
+   * Counts this terminal as somebody to ask, until its connection closes.
+   */
+  approvals_attend: { args: Record<symbol, never>; result: null };
+  standing_answers: { args: Record<symbol, never>; result: Array<GivenAnswer> };
+  standing_revoke: { args: { answer: number, }; result: null };
+  /**
+   * Takes up a workflow's run whose question expired, which then asks again.
+   */
+  run_resume: { args: { run: RunId, }; result: null };
+  desktop: { args: Record<symbol, never>; result: DesktopSettings };
+  login_set: { args: { on: boolean, }; result: null };
+  /**
+   * With no keys, there is no shortcut.
+   */
+  shortcut_set: { args: { keys?: string | null, }; result: null };
+  /**
+   * Puts it first among the tray's recent apps.
+   */
+  app_used: { args: { app: AppId, }; result: null };
+  /**
+   * Opens the app in a window of its own. `address` is the window's, such as `#/apps/plants/`.
+   */
+  app_window: { args: { app: AppId, address?: string | null, }; result: null };
+  /**
+   * For a place that an app's own window does not show.
+   */
+  main_window: { args: { address: string, }; result: null };
+  /**
+   * Does what the shortcut does.
+   */
+  palette: { args: Record<symbol, never>; result: null };
+  menu: { args: { x: number, y: number, }; result: null };
+  mcp_describe: { args: { app: AppId, }; result: AppSchemas };
+  /**
+   * The apps that this client has started and that are not live.
+   */
+  mcp_started: { args: Record<symbol, never>; result: Array<AppId> };
+  /**
+   * The draft's files, by path.
+   */
+  mcp_source: { args: { app: AppId, }; result: Json };
+  mcp_start: { args: { name: string, }; result: AppId };
+  /**
+   * Gives the check's result, in words for a model.
+   */
+  mcp_edit: { args: { app: AppId, edit: JsonValue, }; result: string };
+  /**
+   * Gives what became of the draft, in words for a model.
+   */
+  mcp_activate: { args: { app: AppId, summary: string, }; result: string };
+  mcp_clients: { args: Record<symbol, never>; result: Array<McpClient> };
+  /**
+   * What is left out stays as it is. The client need not have called yet.
+   */
+  mcp_client_set: { args: { name: string, seesInternal?: boolean | null, trustsPrompts?: boolean | null, }; result: McpClient };
+  /**
+   * Also ends its standing answers, and discards the apps that it started and that never went live.
+   */
+  mcp_client_forget: { args: { name: string, }; result: null };
+  mcp_snippets: { args: { app?: AppId | null, }; result: Array<McpSnippet> };
   /**
    * `table` is the id of a table on the page.
    */

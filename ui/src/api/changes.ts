@@ -41,11 +41,17 @@ function staleAfter(change: Change): Stale[] {
         ["read_date"],
         ["app_fields"],
         ["has_draft"],
+        ["standing_answers"],
+        ["permissions"],
         ["review"],
         ["releases"],
         ["snapshots"],
         ["workspace"],
         ["trash"],
+        ["automations"],
+        ["workflow"],
+        ["workflow_form"],
+        ["operation_fields"],
         ["needs"],
       ];
     case "app_data":
@@ -61,10 +67,28 @@ function staleAfter(change: Change): Stale[] {
       return [["snapshots"], ["backups"], ["backup_status"], ["trash"], ["needs"]];
     case "build":
       return [["build", { build: change.build }], ["builds"], ["needs"]];
+    case "grants":
+      return [["permissions"], ["automations"], ["workflow"], ["needs"]];
+    case "schedules":
+      return [["automations"], ["automation_history"], ["needs"]];
+    case "workflows":
+      return [
+        ["workflows"],
+        ["workflow"],
+        ["workflow_form"],
+        ["workflow_runs"],
+        ["recent_calls"],
+        ["automations"],
+        ["needs"],
+      ];
+    case "clients":
+      return [["mcp_clients"], ["needs"]];
     case "approvals":
-      return [["needs"]];
+      return [["needs"], ["workflow_runs"], ["standing_answers"]];
     case "config":
-      return [["model_settings"], ["routing_preview"], ["needs"], ["locale"]];
+      return [["model_settings"], ["routing_preview"], ["needs"], ["locale"], ["permissions"]];
+    case "desktop":
+      return [["desktop"]];
     case "progress":
       return [];
   }

@@ -92,6 +92,9 @@ pub(crate) enum Verb {
         /// Accept the loss that the last review showed, and no other
         #[arg(long)]
         accept_data_loss: bool,
+        /// Grant the new capabilities that the last review showed, and no others
+        #[arg(long)]
+        grant: bool,
     },
     /// Drop an app's draft
     Discard { app: AppId },
@@ -121,7 +124,7 @@ pub(crate) enum Verb {
         /// Activate even if stored values would be lost
         #[arg(long)]
         accept_data_loss: bool,
-        /// Grant the capabilities that the app lists (no app can list any yet)
+        /// Grant the capabilities that the app lists. Otherwise it goes live without them
         #[arg(long)]
         grant: bool,
         #[arg(long, value_name = "C", help = format!("Of the app's data: {CLASSIFICATIONS}"))]
@@ -170,10 +173,23 @@ pub(crate) enum Verb {
         #[command(subcommand)]
         settle: Option<Settle>,
     },
+    #[command(flatten)]
+    Grant(crate::grants::GrantVerb),
+    #[command(flatten)]
+    Schedule(crate::schedules::ScheduleVerb),
+    /// List, save and run workflows
+    #[command(subcommand)]
+    Workflow(crate::workflows::WorkflowVerb),
+    #[command(flatten)]
+    Approval(crate::approvals::ApprovalVerb),
+    #[command(flatten)]
+    Mcp(crate::mcp::McpVerb),
     /// Run the host here, with no window, until it is stopped
     Serve,
     /// Say whether a host is running
     Status,
+    /// Open the palette, for quick entry
+    Palette,
     /// Stop the host
     Stop,
     /// Say what is missing, and how to mend it
@@ -326,7 +342,7 @@ pub(crate) struct UnpackArgs {
     /// Only show what the file holds
     #[arg(long)]
     pub inspect: bool,
-    /// Grant the capabilities that the app lists (no app can list any yet)
+    /// Grant the capabilities that the app lists. Otherwise it goes live without them
     #[arg(long)]
     pub grant: bool,
 }

@@ -1,20 +1,25 @@
 //! The command line: a thin client of the host. It parses, sends commands, and prints.
 
+mod approvals;
 mod args;
 mod build;
 mod change;
 mod fields;
 mod follow;
+mod grants;
 mod history;
 mod job;
 mod launch;
 mod layout;
+mod mcp;
 mod output;
 mod ownership;
 mod review;
+mod schedules;
 mod sheets;
 mod spec;
 mod text;
+mod workflows;
 
 use std::{
     path::{Path, PathBuf},
@@ -24,7 +29,7 @@ use std::{
 use clap::{CommandFactory, Parser, error::ErrorKind};
 use serde_json::json;
 use whittle_api::{Client, Finding, Health, HostStatus, commands::*, wire::Channel};
-use whittle_apps::{InstallOptions, Installed};
+use whittle_apps::InstallOptions;
 use whittle_engineer::BuildId;
 use whittle_gate::ApprovalId;
 use whittle_store::{AppId, Code, Error, Result, Root, RunId};
@@ -74,7 +79,9 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Build(args) => build::run(root, args, output),
         Verb::Change(args) => change::run(root, args, output),
         Verb::Review { app, diff, fresh } => review::show(&mut reach(root)?, &app, fresh, diff, output),
-        Verb::Activate { app, accept_data_loss } => review::activate(&mut reach(root)?, app, accept_data_loss, output),
+        Verb::Activate { app, accept_data_loss, grant } => {
+            review::activate(&mut reach(root)?, app, accept_data_loss, grant, output)
+        }
         Verb::Discard { app } => review::discard(&mut reach(root)?, &app, output),
         Verb::New { app, from: Some(file), plan, read, .. } => sheets::new(root, app, &file, plan, &read, output),
         Verb::Import(args) => sheets::import(root, args, output),
@@ -84,10 +91,11 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
             let report = reach(root)?.call(Check { dir: whole(&dir)? })?;
             output.report(&report, ToString::to_string, report.passed())
         }
-        Verb::Install { dir, accept_data_loss, classification, grant: _ } => {
-            let options = InstallOptions { accept_data_loss, classification };
-            let installed = reach(root)?.call(Install { dir: whole(&dir)?, options })?;
-            output.report(&installed, text::installed, matches!(installed, Installed::Live { .. }))
+        Verb::Install { dir, accept_data_loss, classification, grant } => {
+            let options = InstallOptions { accept_data_loss, grant, classification };
+            let mut host = reach(root)?;
+            let installed = host.call(Install { dir: whole(&dir)?, options })?;
+            grants::installed(&mut host, &installed, output)
         }
         Verb::Call { app, operation, input, on } => {
             output.done(&reach(root)?.call(Call { app, stage: on.stage(), operation, input })?, text::result)
@@ -111,8 +119,14 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         }
         Verb::Needs { settle: None } => output.done(&reach(root)?.call(Needs {})?, |needs| text::needs(needs)),
         Verb::Needs { settle: Some(entry) } => settle(&mut reach(root)?, entry, output),
+        Verb::Grant(verb) => grants::run(root, verb, output),
+        Verb::Schedule(verb) => schedules::run(root, verb, output),
+        Verb::Workflow(verb) => workflows::run(root, verb, output),
+        Verb::Approval(verb) => approvals::run(root, verb, output),
+        Verb::Mcp(verb) => mcp::run(root, verb, output),
         Verb::Serve => become_host(root, &["--no-window".as_ref()], output.json),
         Verb::Status => show_status(output, root, status(root)?.as_ref()).map(|()| ExitCode::SUCCESS),
+        Verb::Palette => output.done(&reach(root)?.call(OpenPalette {})?, |()| "The palette is open.".into()),
         Verb::Stop => {
             let stopped = Client::stop(root)?;
             let said = if stopped { "Whittle has stopped." } else { "Whittle was not running." };

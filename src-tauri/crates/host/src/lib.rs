@@ -1,5 +1,6 @@
 //! The host: it owns a data root, wires the features together, and answers commands from the window and the socket.
 
+mod automations;
 mod chosen;
 mod claim;
 mod connection;
@@ -17,7 +18,7 @@ mod upkeep;
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     path::PathBuf,
-    sync::{Arc, OnceLock},
+    sync::Arc,
     thread,
 };
 
@@ -29,10 +30,13 @@ use whittle_apps::Apps;
 use whittle_engineer::Engineer;
 use whittle_gate::{Caller, Gate, Place};
 use whittle_models::{Environment, Models};
+use whittle_outside::{Notify, Outside};
+use whittle_schedule::Scheduler;
 use whittle_store::{Clock, Code, Error, Result, Root, Store};
+use whittle_workflows::Workflows;
 
 pub use claim::{Claim, claim};
-pub use desktop::{Desktop, Dialog, Notice};
+pub use desktop::{Desktop, Dialog, Glance, Notice, Preferences, Question};
 pub use restore::{choose_backup, restore_root};
 
 use crate::{feed::Feed, handler::Session, lifetime::Lifetime, upkeep::Upkeep};
@@ -43,9 +47,11 @@ pub struct Host {
     apps: Arc<Apps>,
     models: Arc<Models>,
     engineer: Arc<Engineer>,
+    workflows: Arc<Workflows>,
+    scheduler: Arc<Scheduler>,
     runtime: Runtime,
     presence: Presence,
-    desktop: OnceLock<Box<dyn Desktop>>,
+    notifier: notices::Notifier,
     lifetime: Arc<Lifetime>,
     upkeep: Upkeep,
     /// The file that the person last picked to import, which the window can then use without naming it.
@@ -63,11 +69,23 @@ impl Host {
         let runtime = runtime.map_err(cannot_start)?;
         let lifetime = Arc::new(Lifetime::new(presence == Presence::Transient));
         lifetime.stop_on_signals(&runtime).map_err(cannot_start)?;
+        let notifier = notices::Notifier::default();
         let gate = Gate::open(store.clone())?;
         let apps = Apps::open(store.clone(), gate.clone())?;
         let models = Models::new(store.clone(), Environment::system());
+        let to_person = notifier.clone();
+        let notify: Notify = Box::new(move |app, name, title, body| to_person.of_app(app, name, title, body));
+        apps.supply(Outside::new(store.clone(), gate.clone(), &apps, models.clone(), notify, runtime.handle().clone()));
         let engineer =
             Engineer::open(store.clone(), gate.clone(), apps.clone(), models.clone(), runtime.handle().clone())?;
+        let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
+        let jobs = automations::Jobs {
+            gate: gate.clone(),
+            apps: apps.clone(),
+            workflows: workflows.clone(),
+            notifier: notifier.clone(),
+        };
+        let scheduler = Scheduler::open(store.clone(), gate.clone(), jobs)?;
         tracing::info!(version = wire::VERSION, pid = std::process::id(), ?presence, "started");
         Ok(Arc::new(Self {
             started_at: store.clock.now_ms(),
@@ -76,9 +94,11 @@ impl Host {
             apps,
             models,
             engineer,
+            workflows,
+            scheduler,
             runtime,
             presence,
-            desktop: OnceLock::new(),
+            notifier,
             lifetime,
             upkeep: Upkeep::default(),
             chosen_archive: Mutex::default(),
@@ -88,15 +108,17 @@ impl Host {
 
     /// Lends the host the desktop, which hears of every change from then on. Only the first call counts.
     pub fn attach(self: &Arc<Self>, desktop: impl Desktop + 'static) {
-        if self.desktop.set(Box::new(desktop)).is_ok() {
+        if self.notifier.desktop.set(Box::new(desktop)).is_ok() {
+            self.gate.approvals.attend_always();
             let (host, feed) = (self.clone(), Feed::of(&self.store));
             thread::spawn(move || notices::relay(&host, &feed));
         }
     }
 
-    /// Starts answering on the socket, and the upkeep.
+    /// Starts answering on the socket, the schedules and the upkeep.
     pub fn listen(self: &Arc<Self>) -> Result<()> {
         let listener = socket::listen(&self.store.root).map_err(Error::file("listen in", self.store.root.path()))?;
+        automations::start(self);
         let host = self.clone();
         thread::spawn(move || connection::accept_all(&host, &listener));
         let host = self.clone();
@@ -139,11 +161,16 @@ impl Host {
     /// Blocks until the host is told to stop or has no reason to stay, and then puts its work in order. The process
     /// should end next, which releases the root.
     pub fn run_until_stopped(&self) {
-        self.lifetime.wait(|| self.upkeep.busy() || self.status().is_ok_and(|status| status.working()));
+        self.lifetime
+            .wait(|| self.upkeep.busy() || self.workflows.busy() || self.status().is_ok_and(|status| status.working()));
         self.lifetime.ended.call_once(|| {
+            self.scheduler.stop();
+            self.apps.stop_externals();
             // A call that waits for an approval has not begun, so there is nothing of it to finish.
             self.lifetime.drain(self.gate.approvals.pending().len());
             self.engineer.shutdown();
+            self.workflows.shutdown();
+            self.scheduler.finish();
             self.apps.close();
             self.gate.ledger.flush();
             tracing::info!("stopped");
@@ -157,7 +184,7 @@ impl Host {
 
     fn desktop(&self) -> Result<&dyn Desktop> {
         let missing = || Error::new(Code::Unavailable, "Whittle is running with no window. Run `whittle` to open it.");
-        self.desktop.get().map(Box::as_ref).ok_or_else(missing)
+        self.notifier.desktop.get().map(Box::as_ref).ok_or_else(missing)
     }
 }
 

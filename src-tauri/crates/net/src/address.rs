@@ -75,7 +75,8 @@ mod tests {
 
     #[test]
     fn one_private_address_among_a_names_answers_refuses_them_all() {
-        let check = |answer: &'static str| checked("a.test", &(Arc::new(move |_: &str| Ok(addresses(answer))) as Resolver));
+        let check =
+            |answer: &'static str| checked("a.test", &(Arc::new(move |_: &str| Ok(addresses(answer))) as Resolver));
         assert_eq!(check("11.0.0.1 2a00::1"), Ok(addresses("11.0.0.1 2a00::1")));
         assert_eq!(check("11.0.0.1 10.0.0.1"), Err(FetchError::Private { host: "a.test".into() }));
     }

@@ -24,8 +24,21 @@ pub enum Change {
     },
     /// Snapshots, backups or the trash.
     Copies,
+    /// Approvals or standing answers.
     Approvals,
+    /// What an app may reach.
+    Grants {
+        app: AppId,
+    },
+    /// A schedule, or one of its runs.
+    Schedules,
+    /// A workflow, or how far one of its runs has come.
+    Workflows,
+    /// The MCP clients, and what they may see.
+    Clients,
     Config,
+    /// The desktop's settings, or the recent apps.
+    Desktop,
     /// How far an import or export has come. A long one has several stages, each from 0 to 100.
     Progress {
         job: String,

@@ -14,6 +14,10 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../migrations/001_apps.sql"),
     include_str!("../../../../migrations/002_gate.sql"),
     include_str!("../../../../migrations/003_builds.sql"),
+    include_str!("../../../../migrations/004_grants.sql"),
+    include_str!("../../../../migrations/005_schedules.sql"),
+    include_str!("../../../../migrations/006_workflows.sql"),
+    include_str!("../../../../migrations/007_mcp.sql"),
 ];
 
 pub struct Db(Mutex<Connection>);

@@ -2,9 +2,11 @@
 
 #![cfg(target_os = "linux")]
 
+mod approvals;
 mod apps;
 mod books;
 mod building;
+mod capabilities;
 mod changing;
 mod collections;
 mod crash;
@@ -14,23 +16,21 @@ mod fields;
 mod figures;
 mod fixtures;
 mod going_back;
+mod grants;
 mod grid;
 mod layout;
 mod lifecycle;
+mod mcp;
 mod offers;
 mod ownership;
 mod paper;
 mod reach;
 mod reshape;
 mod review;
+mod schedules;
 mod sheets;
 mod sheets_window;
 mod socket;
-mod window;
-mod capabilities;
-mod grants;
-mod schedules;
-mod workflows;
-mod approvals;
 mod tray;
-mod mcp;
+mod window;
+mod workflows;

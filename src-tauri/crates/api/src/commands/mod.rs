@@ -3,22 +3,28 @@
 //! The window never names a path. Where a command takes one, the window leaves it out and the host asks with a
 //! native dialog; the result is then nothing if the person cancels.
 
+mod approvals;
 mod apps;
 mod collections;
+mod desktop;
 mod display;
 mod edits;
 mod engineer;
 mod fields;
 mod figures;
+mod grants;
 mod history;
 mod host;
 mod layout;
+mod mcp;
 mod models;
 mod offers;
 mod ownership;
 mod reshape;
+mod schedules;
 mod sheets;
 mod tables;
+mod workflows;
 
 crate::table::groups! {
     apps::AppCommands,
@@ -36,5 +42,11 @@ crate::table::groups! {
     ownership::OwnershipCommands,
     reshape::ReshapeCommands,
     sheets::SheetCommands,
+    grants::GrantCommands,
+    schedules::ScheduleCommands,
+    workflows::WorkflowCommands,
+    approvals::ApprovalCommands,
+    desktop::DesktopCommands,
+    mcp::McpCommands,
     tables::TableCommands,
 }

@@ -50,7 +50,7 @@ pub(crate) use probe::Probe;
 pub(crate) use scan::{Mark, Written};
 pub use statement::SqlRows;
 pub(crate) use statement::{MAX_ROWS, Sql, not_a_statement, unbound_values};
-pub(crate) use undo::{Changed, Direction, encode_into, OpenStep};
+pub(crate) use undo::{Changed, Direction, OpenStep, encode_into};
 
 use guard::{Author, Watch};
 use schema::Schema;

@@ -35,7 +35,9 @@ impl Sql {
     }
 
     pub fn is_statement(sql: &str) -> bool {
-        tokens(sql).next().is_some_and(|first| first.is_any(&FIRST_WORDS))
+        let start: Vec<_> = tokens(sql).take(2).collect();
+        // `replace` is a function too, with which a fragment may begin.
+        start.first().is_some_and(|first| first.is_any(&FIRST_WORDS)) && find(&start, &["replace", "("]).is_none()
     }
 
     /// The statement in brackets, as a subquery.

@@ -5,6 +5,19 @@ use std::fmt::{self, Display, Formatter};
 use super::Drawn;
 use crate::view::{Action, Node, Page};
 
+/// The component within a node, as whichever trait object is wanted.
+macro_rules! component_as {
+    ($node:expr) => {
+        component_as!($node; Table Detail Form Chart List Cards Board Calendar Checklist Badge Progress Heatmap Pivot Filter Timer)
+    };
+    ($node:expr; $($kind:ident)+) => {
+        match $node {
+            $(Node::$kind(component) => Some(component),)+
+            _ => None,
+        }
+    };
+}
+
 impl Node {
     pub(crate) fn id(&self) -> Option<&str> {
         match self {
@@ -23,24 +36,7 @@ impl Node {
     }
 
     pub(crate) fn drawn(&self) -> Option<&dyn Drawn> {
-        Some(match self {
-            Self::Table(drawn) => drawn,
-            Self::Detail(drawn) => drawn,
-            Self::Form(drawn) => drawn,
-            Self::Chart(drawn) => drawn,
-            Self::List(drawn) => drawn,
-            Self::Cards(drawn) => drawn,
-            Self::Board(drawn) => drawn,
-            Self::Calendar(drawn) => drawn,
-            Self::Checklist(drawn) => drawn,
-            Self::Badge(drawn) => drawn,
-            Self::Progress(drawn) => drawn,
-            Self::Heatmap(drawn) => drawn,
-            Self::Pivot(drawn) => drawn,
-            Self::Filter(drawn) => drawn,
-            Self::Timer(drawn) => drawn,
-            _ => return None,
-        })
+        component_as!(self)
     }
 
     /// All of these and everything inside them, in reading order.
@@ -89,7 +85,11 @@ impl Display for Node {
             }
             Self::Button { action, .. } => writeln!(f, "{}", button(action)),
             Self::Link { label, to, .. } => writeln!(f, "{label} <{to}>"),
-            other => other.drawn().map_or(Ok(()), |drawn| drawn.fmt(f)),
+            other => {
+                // Not as `Drawn`, whose other methods would link SQLite and the sandbox into the command line.
+                let component: Option<&dyn Display> = component_as!(other);
+                component.map_or(Ok(()), |component| component.fmt(f))
+            }
         }
     }
 }

@@ -362,3 +362,10 @@ fn each_topic_is_small_and_its_snippets_are_an_app_that_passes() {
         assert!(topic.is_used_in(&source) && topic.text.len() < 3_000, "{}", topic.name);
     }
 }
+
+#[test]
+fn a_fragment_may_begin_with_the_function_replace() {
+    let code = r#"const spaced = (text) => sql`replace(${text}, '-', ' ')`;
+      export const home = page("/", "Books", () => <Stat id="n" label="Words" query={sql`select ${spaced("a-b")}`} />);"#;
+    assert_has(World::with_app(BOOKS, code).text("/"), "Words: a b");
+}

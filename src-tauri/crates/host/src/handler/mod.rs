@@ -1,26 +1,26 @@
 //! Each command, handed to the feature that does it. Those about the host itself are here.
 
+mod approvals;
 mod apps;
 mod collections;
+mod desktop;
 mod display;
 mod edits;
 mod engineer;
 mod fields;
 mod figures;
+mod grants;
 mod history;
 mod layout;
+pub(crate) mod mcp;
 mod models;
 mod offers;
 mod ownership;
 mod reshape;
-mod sheets;
-mod grants;
 mod schedules;
-mod workflows;
-mod approvals;
-mod desktop;
-pub(crate) mod mcp;
+mod sheets;
 mod tables;
+mod workflows;
 
 use std::path::PathBuf;
 
