@@ -21,9 +21,12 @@ const TO_TEST: &[&str] = &[
     "dunst",
     "fonts-dejavu-core",
     "gnome-keyring",
+    "libglib2.0-bin",
     "libsecret-tools",
-    "webkit2gtk-driver",
     "poppler-utils",
+    "sqlite3",
+    "systemd",
+    "webkit2gtk-driver",
     "xdotool",
     "xvfb",
 ];
