@@ -36,6 +36,8 @@ pub fn run(root: Root, opening: Opening, output: Output) -> Result<()> {
         .on_window_event(drops::relay)
         .manage(root)
         .setup(move |app| {
+            #[cfg(target_os = "linux")]
+            hold_the_caret_still();
             let app = app.handle().clone();
             match opening {
                 Opening::Window(host, restored) => {
@@ -173,4 +175,14 @@ pub fn no_display() -> Error {
 
 pub fn failed(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::Unavailable, format!("The desktop failed: {cause}."))
+}
+
+/// WebKitGTK redraws the window for each blink of the caret, and is as busy with blinking off. So the blink never comes.
+#[cfg(target_os = "linux")]
+fn hold_the_caret_still() {
+    use gtk::prelude::GtkSettingsExt;
+    if let Some(settings) = gtk::Settings::default() {
+        settings.set_gtk_cursor_blink(true);
+        settings.set_gtk_cursor_blink_time(2_000_000_000);
+    }
 }
