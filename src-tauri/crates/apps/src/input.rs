@@ -123,6 +123,11 @@ impl Input {
         self.label.clone().unwrap_or_else(|| locale::label(name))
     }
 
+    /// Only a box for a link shows the person the address. A picker shows a name, and grants nothing.
+    pub fn grants_host(&self) -> bool {
+        self.address && self.kind == Kind::Link && self.choices.is_empty() && self.references.is_none()
+    }
+
     pub fn is_required(&self) -> bool {
         !self.optional && !self.nullable && self.default.is_none()
     }

@@ -44,7 +44,7 @@ impl Folder {
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
-        let inside = inside(path)?;
+        let inside = self.shown(path)?;
         let read = || {
             let mut options = OpenOptions::new();
             // Or opening a named pipe would wait for ever.
@@ -67,7 +67,7 @@ impl Folder {
             let message = format!("This app may only read the folder {}. It has to ask for `write = true`.", self.name);
             return Err(Error::new(Code::Denied, message));
         }
-        let inside = inside(path)?;
+        let inside = self.shown(path)?;
         let write = || {
             fits(bytes)?;
             let (parent, name) = inside.parent().zip(inside.file_name()).ok_or_else(not_a_file)?;
@@ -81,14 +81,18 @@ impl Folder {
 
     /// Leaves out hidden names, links that lead out, and whatever is neither a file nor a folder.
     pub fn list(&self, path: &str) -> Result<Vec<FolderEntry>> {
-        let inside = inside(path)?;
+        let inside = self.shown(path)?;
         let list = || {
             let mut entries = Vec::new();
             for (count, entry) in self.dir.read_dir(&inside)?.enumerate() {
                 if count == MAX_ENTRIES {
                     return Err(io::Error::new(ErrorKind::InvalidInput, "it holds more than 10,000 entries"));
                 }
-                let Some(name) = entry?.file_name().into_string().ok().filter(|name| is_name(name)) else { continue };
+                let entry = entry?;
+                let Some(name) = entry.file_name().into_string().ok().filter(|name| is_name(name)) else { continue };
+                if entry.file_type()?.is_symlink() && self.is_hidden(&inside.join(&name)) {
+                    continue;
+                }
                 let Ok(about) = self.dir.metadata(inside.join(&name)) else { continue };
                 if about.is_dir() || about.is_file() {
                     let size = if about.is_dir() { 0 } else { about.len() };
@@ -99,6 +103,22 @@ impl Folder {
             Ok(entries)
         };
         list().map_err(|cause| self.failure("list", path, &cause))
+    }
+
+    /// A link that stays in the folder may still lead to something hidden, as `hooks` might to `.git/hooks`.
+    fn shown(&self, path: &str) -> Result<PathBuf> {
+        let inside = inside(path)?;
+        if self.is_hidden(&inside) {
+            let message = format!("{path:?} in the folder {} is a link to something hidden.", self.name);
+            return Err(Error::new(Code::Denied, message));
+        }
+        Ok(inside)
+    }
+
+    /// Judged by as much of the path as exists.
+    fn is_hidden(&self, inside: &Path) -> bool {
+        let real = inside.ancestors().find_map(|path| self.dir.canonicalize(path).ok()).unwrap_or_default();
+        real.iter().any(|name| name != "." && name.as_encoded_bytes().starts_with(b"."))
     }
 
     /// It does not say where the folder is, which is not the app's to know.

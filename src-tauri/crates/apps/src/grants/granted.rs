@@ -25,6 +25,8 @@ pub struct Granted {
     pub notify: bool,
     pub model: Option<GrantedModel>,
     pub apps: Vec<AppUse>,
+    /// What those operations of other apps can do and reach in their turn. Only the fingerprint reads it.
+    pub(super) beyond: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -57,6 +59,7 @@ impl Granted {
             .chain(self.folders.iter().map(|it| format!("folder {} {} {}", it.name, it.write, it.path.display())))
             .chain(self.model.iter().map(|model| format!("model {}", model.daily_tokens)))
             .chain(self.apps.iter().map(|it| format!("app {} {}", it.app, it.operation)))
+            .chain(self.beyond.iter().cloned())
             .chain(self.takes_addresses.then(|| "addresses".into()))
             .chain(self.notify.then(|| "notify".into()))
             .collect();

@@ -16,7 +16,7 @@ use std::{
 
 use rusqlite::{OptionalExtension, params};
 use url::Url;
-use whittle_gate::{Gate, Place};
+use whittle_gate::{Effect, Gate, Place};
 use whittle_store::{AppId, Change, Code, Error, Result, Store, content_hash};
 
 pub use capability::{Asked, Capability, CapabilityKind};
@@ -56,6 +56,24 @@ pub fn terms_of(capabilities: &[Capability]) -> Option<String> {
 impl Grants {
     /// An app that is not live has nothing.
     pub fn of(&self, app: &AppId) -> Result<Granted> {
+        let mut granted = self.own(app)?;
+        // One approval covers the calls to other apps too, so their reach is part of this app's.
+        let (mut seen, mut uses) = (vec![app.clone()], granted.apps.clone());
+        while let Some(AppUse { app, operation, .. }) = uses.pop() {
+            let app: AppId = app.parse()?;
+            let effect = self.effect(&app, &operation)?;
+            granted.beyond.push(format!("effect {app} {operation} {effect:?}"));
+            if effect == Some(Effect::External) && !seen.contains(&app) {
+                let theirs = self.own(&app)?;
+                granted.beyond.push(format!("reach {app} {}", theirs.fingerprint()));
+                uses.extend(theirs.apps);
+                seen.push(app);
+            }
+        }
+        Ok(granted)
+    }
+
+    fn own(&self, app: &AppId) -> Result<Granted> {
         let (declared, rows) = (self.declared(app)?, self.rows(app)?);
         let mut granted = Granted::default();
         for capability in declared.all() {
@@ -184,6 +202,16 @@ impl Grants {
         let mut find = db.prepare_cached("select listing -> 'capabilities' from apps where id = ?")?;
         let found: Option<String> = find.query_row([app], |row| row.get(0)).optional()?.flatten();
         Ok(found.map(|text| serde_json::from_str(&text)).transpose()?.unwrap_or_default())
+    }
+
+    fn effect(&self, app: &AppId, operation: &str) -> Result<Option<Effect>> {
+        let db = self.store.db.lock();
+        let mut find = db.prepare_cached(
+            "select it.value -> 'effect' from apps, json_each(listing, '$.operations') it
+             where apps.id = ? and it.value ->> 'name' = ?",
+        )?;
+        let found: Option<String> = find.query_row(params![app, operation], |row| row.get(0)).optional()?;
+        Ok(found.map(|text| serde_json::from_str(&text)).transpose()?)
     }
 
     fn rows(&self, app: &AppId) -> Result<Vec<Row>> {

@@ -35,6 +35,8 @@ impl Apps {
             let (number, folder): (u32, String) =
                 transaction.query_row(&insert, params![self.store.clock.now_ms(), app], |row| row.try_into())?;
             transaction.execute("update app_keys set trashed = ? where app = ?", params![number, app])?;
+            // Leave to call this app must not pass to the next one that takes its id.
+            transaction.execute("delete from grants where instr(capability, 'app:' || ? || '/') = 1", [app])?;
             transaction.execute("delete from apps where id = ?", [app])?;
             transaction.commit()?;
             *held = None;

@@ -27,7 +27,7 @@ impl Running {
             let values = input.get(name).into_iter();
             let values = values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
             let each = each.item.as_deref().unwrap_or(each);
-            let stored = values.filter(|_| each.address).filter_map(|value| each.scalar(value));
+            let stored = values.filter(|_| each.grants_host()).filter_map(|value| each.scalar(value));
             found.extend(stored.filter_map(|value| web::address(Value::as_str(&value)?)));
         }
         found

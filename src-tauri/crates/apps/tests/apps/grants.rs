@@ -138,6 +138,44 @@ fn a_grant_narrows_with_a_release_and_ends_with_one_that_drops_it() {
     assert!(world.granted().takes_addresses && world.granted().addresses.is_empty());
 }
 
+const CALLS: &str = r#"apps = [{ app = "other", operation = "tick", reason = "Tick" }]"#;
+
+fn install_other(world: &World, capabilities: &str, effect: &str) {
+    let source = asking(capabilities);
+    let (_, code) = source.files().find(|(path, _)| *path == "app.tsx").unwrap();
+    let code = code.replace("write(\"Tick", &format!("{effect}(\"Tick"));
+    let (folder, options) = (world.folder.path().join("other"), InstallOptions { grant: true, ..Default::default() });
+    std::fs::remove_dir_all(&folder).ok();
+    std::fs::rename(world.write(&with(source, "app.tsx", &code)), &folder).unwrap();
+    assert!(matches!(world.apps.install(HERE, &folder, options).unwrap(), Installed::Live { .. }));
+}
+
+#[test]
+fn an_apps_reach_changes_with_that_of_an_operation_that_it_calls() {
+    let world = World::granting(CALLS);
+    let reach = |capabilities, effect| {
+        install_other(&world, capabilities, effect);
+        world.granted().fingerprint()
+    };
+    let host = r#"hosts = [{ host = "a.test", reason = "A" }]"#;
+    let inside = reach("", "write");
+    assert_eq!(reach(host, "write"), inside, "a write reaches no host");
+    let outside = reach("", "external");
+    assert_ne!(outside, inside);
+    assert_ne!(reach(host, "external"), outside);
+    assert_ne!(reach(CALLS, "external"), outside, "and a circle of calls ends");
+}
+
+#[test]
+fn leave_to_call_an_app_does_not_pass_to_the_next_with_its_id() {
+    let world = World::granting(CALLS);
+    install_other(&world, "", "write");
+    assert_eq!(world.granted().apps.len(), 1);
+    world.apps.remove_app(HERE, &"other".parse().unwrap()).unwrap();
+    install_other(&world, "", "write");
+    assert!(world.has_no_grant());
+}
+
 #[test]
 fn typed_addresses_are_granted_and_revoked_one_by_one_and_survive_a_restart() {
     let world = World::granting(EVERYTHING);

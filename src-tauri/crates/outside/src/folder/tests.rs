@@ -72,6 +72,24 @@ fn no_path_or_link_leads_out() {
 }
 
 #[test]
+fn a_link_within_the_folder_leads_to_nothing_hidden() {
+    let disk = Disk::new();
+    fs::create_dir_all(disk.at("granted/.git/hooks")).unwrap();
+    fs::write(disk.at("granted/.env"), "hidden").unwrap();
+    fs::write(disk.at("granted/march"), "shown").unwrap();
+    for (to, link) in [(".git/hooks", "hooks"), (".env", "env"), ("march", "latest")] {
+        symlink(to, disk.at("granted").join(link)).unwrap();
+    }
+    let folder = disk.open("granted", true).unwrap();
+    assert!(folder.read("env").is_err() && folder.list("hooks").is_err());
+    assert!(folder.write("hooks/a", b"mine").is_err() && folder.write("hooks/b/c", b"mine").is_err());
+    assert_eq!(disk.count("granted/.git/hooks"), 0);
+    let names: Vec<_> = folder.list("").unwrap().into_iter().map(|entry| entry.name).collect();
+    assert_eq!(names, ["latest", "march"]);
+    assert_eq!(folder.read("latest").unwrap(), b"shown");
+}
+
+#[test]
 fn a_hard_link_is_replaced_and_not_written_through() {
     let disk = Disk::new();
     fs::hard_link(disk.at("beside/diary"), disk.at("granted/diary")).unwrap();

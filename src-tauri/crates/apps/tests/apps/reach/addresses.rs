@@ -77,6 +77,26 @@ fn code_a_page_another_channel_and_a_refused_call_grant_nothing() {
 }
 
 #[test]
+fn an_address_that_is_picked_rather_than_typed_grants_nothing() {
+    let schema = "create table feeds (id integer primary key, url address text,
+                  mirror address text check (mirror in ('https://listed.test/')));";
+    let (world, _far) = live(&app(ADDRESSES, schema, ""));
+    let typed = json!({ "url": "a.test", "mirror": "https://listed.test/" });
+    world.apps.submit(WINDOW, &world.id, submission("feeds.create", json!({}), typed)).unwrap();
+    assert_eq!(granted(&world), ["a.test"]);
+}
+
+#[test]
+fn a_list_of_addresses_begins_as_a_form_would_send_it_untouched() {
+    let code = r#"export const watch = write("Watch", { urls: z.array(z.address()) }, () => {});
+        export const home = page("/", "Home", () =>
+          <Form id="watch" run={watch} initial={{ urls: ["https://page.test/", ""] }} />);"#;
+    let (world, _far) = live(&app(ADDRESSES, FEEDS, code));
+    let page = serde_json::to_string(&world.apps.page(WINDOW, &world.id, "/").unwrap()).unwrap();
+    assert_has(page, r#""initial":["https://page.test/"]"#);
+}
+
+#[test]
 fn the_capability_and_a_place_to_type_go_together() {
     let world = World::empty();
     assert_has(world.apps.check(&app("", FEEDS, CODE)), "Add addresses = {");
