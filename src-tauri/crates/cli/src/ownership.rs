@@ -150,6 +150,7 @@ fn shelf(BackupStatus { folder, failure, .. }: &BackupStatus, backups: &[Backup]
 pub fn restored_root(RestoredRoot { backup, set_aside }: &RestoredRoot) -> String {
     let mut lines = vec![format!("The backup of {} is restored. Apps: {}.", moment(backup.at), backup.apps.len())];
     lines.extend(backup.problems.iter().map(|problem| format!("{}  {problem}", text::WARN)));
+    lines.push("Grants, standing answers, MCP clients and schedules need your yes again.".into());
     lines.extend(set_aside.iter().map(|folder| format!("What was here before is now in {folder}.")));
     lines.join("\n")
 }

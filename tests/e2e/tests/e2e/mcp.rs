@@ -113,6 +113,29 @@ fn a_write_is_approved_denied_and_expired_and_no_answer_serves_twice() {
 }
 
 #[test]
+fn a_restored_root_brings_back_no_yes_that_may_have_been_revoked() {
+    let (world, _host) = allowed();
+    let watcher = watch(&world);
+    let mut sdk = Sdk::start(&world, NAME, false, &[]);
+    let fern = sdk.begin("call", plant("Fern"));
+    world.json(&["approvals", "approve", &id(&questions(&world, 1)[0]), "--always"]);
+    sdk.finish(fern).unwrap();
+    world.json(&["clients", "trust", NAME]);
+    world.json(&["automations", "set", "plants", "plants.create", "hourly", "--input", r#"{"name": "Weed"}"#]);
+    assert_eq!(world.json(&["approvals", "standing"])[0]["app"], "plants");
+    crate::ownership::back_up(&world);
+    drop(watcher);
+
+    world.json(&["restore-root", "vault"]);
+    assert_eq!(world.json(&["approvals", "standing"]), json!([]));
+    let client = &world.json(&["clients"])[0];
+    assert_eq!([&client["seesInternal"], &client["trustsPrompts"]], [false, false]);
+    assert!(sdk.tool("call", list()).unwrap_err().contains("needs the person's yes"));
+    assert_eq!(world.json(&["automations"])[0]["status"], "needs_you");
+    assert_eq!(world.json(&["automations", "resume", "1"])["state"], "on");
+}
+
+#[test]
 fn with_nobody_to_ask_a_write_is_denied_at_once_and_an_untrusted_prompt_is_nobody() {
     let (world, _host) = allowed();
     let mut sdk = Sdk::start(&world, NAME, true, &[]);

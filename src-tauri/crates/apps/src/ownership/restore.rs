@@ -10,6 +10,15 @@ use super::{
 };
 use crate::data::ensure_room;
 
+/// The person may have taken any of them back since the backup.
+const TAKE_BACK_EVERY_YES: &str = "
+    delete from grants;
+    delete from granted_addresses;
+    delete from lasting_answers;
+    update mcp_clients set sees_internal = 0, trusts_prompts = 0;
+    update workflows set allowed_flows = null;
+    update schedules set state = 'changed', reason = 'It came back with a backup.' where state in ('on', 'offline')";
+
 /// Reads every file of a backup. Given the folder that holds the backups, it takes the newest.
 pub fn verify_backup(path: &Path) -> Result<Backup> {
     verified(path).map(|backup| backup.summary())
@@ -54,7 +63,6 @@ fn stage(backup: &Shelved, staged: &Path, clock: &Clock) -> Result<()> {
     })?;
     // Its copy of `whittle.db` was taken before it was finished.
     store.db.lock().execute("update backups set last_at = ?, tried_at = null, failure = null", [backup.contents.at])?;
-    // It may hold grants that have been revoked since.
-    store.db.lock().execute_batch("delete from grants; delete from granted_addresses")?;
+    store.db.lock().execute_batch(TAKE_BACK_EVERY_YES)?;
     Ok(())
 }
