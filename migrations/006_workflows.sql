@@ -23,13 +23,20 @@ create table workflow_runs (
 ) strict;
 create index workflow_runs_by_workflow on workflow_runs (workflow);
 
+-- A run's record holds values of the apps that its steps called.
+create trigger workflow_runs_go_with_apps after delete on apps begin
+  delete from workflow_runs
+  where old.id in (select value ->> 'app' from json_each(record, '$.definition.steps'))
+    and (select status from runs where id = run) <> 'running';
+end;
+
 -- The last few calls, with their values, from which a workflow can be made.
 create table recent_calls (
   id integer primary key autoincrement,
   at integer not null,
   channel text not null,
   run integer,
-  app text not null,
+  app text not null references apps on delete cascade,
   operation text not null,
   input text not null,
   result text not null

@@ -153,8 +153,13 @@ impl Standing {
         self.end("channel = ? and source = ?", params![channel, source]).map(drop)
     }
 
-    pub(crate) fn fingerprint(&self, app: &AppId) -> Result<String> {
-        self.fingerprint.get().map_or(Ok(String::new()), |of| of(app))
+    /// What an answer is bound to. It changes with the app's reach, and when another app takes its id.
+    pub fn fingerprint(&self, app: &AppId) -> Result<String> {
+        let reach = self.fingerprint.get().map_or(Ok(String::new()), |of| of(app))?;
+        let db = self.store.db.lock();
+        let mut find = db.prepare_cached("select created_at from apps where id = ?")?;
+        let created_at: Option<i64> = find.query_row([app], |row| row.get(0)).optional()?;
+        Ok(format!("{reach} {}", created_at.unwrap_or_default()))
     }
 
     pub(crate) fn save(&self, answer: &Lasting<'_>, fingerprint: &str) -> Result<()> {

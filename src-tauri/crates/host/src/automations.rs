@@ -63,7 +63,7 @@ impl Job for Jobs {
                 let Some(app) = unless_removed(self.apps.get(&app))? else { return Ok(None) };
                 let gone = || Error::new(Code::NotFound, format!("{} no longer has {operation}.", app.name));
                 let effect = app.operations.iter().find(|it| it.name == operation).ok_or_else(gone)?.effect;
-                let reach = self.apps.grants().of(&app.id)?.fingerprint();
+                let reach = self.gate.standing.fingerprint(&app.id)?;
                 Ok(Some(Terms {
                     title: title(&app, &operation),
                     fingerprint: content_hash([reach, serde_json::to_string(&effect)?]),

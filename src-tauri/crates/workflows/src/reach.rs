@@ -58,7 +58,7 @@ impl Workflows {
             carried.insert(&step.name, given.filter(|(class, _)| *class > own.0).unwrap_or(own));
             parts.push(format!("{:?}", about.effect));
             if app.is_some() {
-                parts.push(self.apps.grants().of(&step.app)?.fingerprint());
+                parts.push(self.gate.standing.fingerprint(&step.app)?);
             }
             steps.push(about);
         }

@@ -124,7 +124,7 @@ impl Recent {
         Ok(())
     }
 
-    /// Also drops the old, and those of apps that are gone.
+    /// Drops the old, and leaves out those whose app was removed while they gathered.
     fn write(&self, db: &mut Connection) -> Result<()> {
         let gathered = std::mem::take(&mut *self.gathered.lock());
         let transaction = db.transaction()?;
@@ -132,13 +132,12 @@ impl Recent {
             transaction
                 .prepare_cached(
                     "insert into recent_calls (at, channel, run, app, operation, input, result)
-                     values (?, ?, ?, ?, ?, ?, ?)",
+                     select ?1, ?2, ?3, id, ?5, ?6, ?7 from apps where id = ?4 and created_at <= ?1",
                 )?
                 .execute(params![at, channel, run.map(|run| run.0), app, operation, input, result])?;
         }
         transaction.execute(
-            "delete from recent_calls where id <= (select max(id) from recent_calls) - ? or at < ?
-               or app not in (select id from apps where listing not null)",
+            "delete from recent_calls where id <= (select max(id) from recent_calls) - ? or at < ?",
             params![MAX_CALLS as u32, self.store.clock.now_ms() - MAX_AGE_MS],
         )?;
         Ok(transaction.commit()?)

@@ -1,3 +1,4 @@
+mod removal;
 mod running;
 mod saving;
 mod support;

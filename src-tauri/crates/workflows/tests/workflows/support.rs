@@ -27,6 +27,7 @@ pub struct World {
     pub workflows: Arc<Workflows>,
     pub apps: Arc<Apps>,
     pub gate: Arc<Gate>,
+    pub store: Arc<Store>,
     pub clock: Clock,
     folder: TempDir,
 }
@@ -42,8 +43,8 @@ impl World {
         gate.approvals.attend_always();
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
         let apps = Apps::open_with_cache(store.clone(), gate.clone(), cache).unwrap();
-        let workflows = Workflows::open(store, gate.clone(), apps.clone()).unwrap();
-        let world = Self { workflows, apps, gate, clock, folder };
+        let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone()).unwrap();
+        let world = Self { workflows, apps, gate, store, clock, folder };
         world.install("shop", "");
         world.install("diary", "");
         world
