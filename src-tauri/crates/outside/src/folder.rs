@@ -11,7 +11,7 @@ use cap_std::{
     ambient_authority,
     fs::{Dir, OpenOptions},
 };
-use whittle_apps::{FolderEntry, MAX_BODY_BYTES, grants::GrantedFolder};
+use whittle_apps::{FolderEntry, MAX_BODY_BYTES, grants::GrantedFolder, ownership::is_whittles};
 use whittle_store::{Code, Error, Result};
 
 const MAX_ENTRIES: usize = 10_000;
@@ -20,6 +20,7 @@ const MAX_DEPTH: usize = 16;
 
 pub(crate) struct Folder {
     dir: Dir,
+    path: PathBuf,
     name: String,
     is_writable: bool,
 }
@@ -40,7 +41,7 @@ impl Folder {
         if path.starts_with(&root) || root.starts_with(&path) {
             return Err(refuse(Code::Denied, "would let the app reach Whittle's own data"));
         }
-        Ok(Self { dir, name, is_writable: write })
+        Ok(Self { dir, path, name, is_writable: write })
     }
 
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
@@ -112,13 +113,20 @@ impl Folder {
             let message = format!("{path:?} in the folder {} is a link to something hidden.", self.name);
             return Err(Error::new(Code::Denied, message));
         }
+        if [self.real(&inside), inside.clone()].iter().any(|path| is_whittles(&self.path.join(path))) {
+            let message = format!("{path:?} in the folder {} is part of a backup or an app's source.", self.name);
+            return Err(Error::new(Code::Denied, message));
+        }
         Ok(inside)
     }
 
-    /// Judged by as much of the path as exists.
     fn is_hidden(&self, inside: &Path) -> bool {
-        let real = inside.ancestors().find_map(|path| self.dir.canonicalize(path).ok()).unwrap_or_default();
-        real.iter().any(|name| name != "." && name.as_encoded_bytes().starts_with(b"."))
+        self.real(inside).iter().any(|name| name != "." && name.as_encoded_bytes().starts_with(b"."))
+    }
+
+    /// Where as much of the path as exists leads.
+    fn real(&self, inside: &Path) -> PathBuf {
+        inside.ancestors().find_map(|path| self.dir.canonicalize(path).ok()).unwrap_or_default()
     }
 
     /// It does not say where the folder is, which is not the app's to know.

@@ -23,6 +23,7 @@ use crate::Apps;
 
 pub use restore::{restore_root, verify_backup};
 pub use types::*;
+pub use workspace::is_whittles;
 
 /// Taken in this order, with an app's slot between the two and `whittle.db` last.
 #[derive(Default)]

@@ -249,3 +249,11 @@ fn empty(folder: &Path, keep: bool) {
         fs::remove_dir_all(entry.path()).or_else(|_| fs::remove_file(entry.path())).ok();
     }
 }
+
+/// Whether a path lies in a backup or a workspace, either of which may be kept among the person's own files.
+pub fn is_whittles(path: &Path) -> bool {
+    path.ancestors().any(|folder| {
+        folder.file_name().is_some_and(|name| name.eq_ignore_ascii_case(super::shelf::SHELF))
+            || folder.join(KEY_FILE).exists()
+    })
+}

@@ -147,3 +147,22 @@ fn files_and_lists_may_reach_their_caps_and_not_pass_them() {
     assert!(folder.list("").unwrap_err().message.contains("more than 10,000"));
     assert!(folder.read("pipe").unwrap_err().message.contains("not an ordinary file"));
 }
+
+#[test]
+fn backups_and_workspaces_among_the_persons_files_are_out_of_reach() {
+    let disk = Disk::new();
+    for folder in ["granted/whittle-backups/1", "granted/notes/.git"] {
+        fs::create_dir_all(disk.at(folder)).unwrap();
+    }
+    for file in ["whittle-backups/1/data.db", "notes/.git/whittle-workspace", "notes/app.tsx"] {
+        fs::write(disk.at("granted").join(file), "kept").unwrap();
+    }
+    symlink("whittle-backups/1", disk.at("granted/latest")).unwrap();
+    let folder = disk.open("granted", true).unwrap();
+    for path in ["whittle-backups/1/data.db", "latest/data.db", "notes/app.tsx"] {
+        assert_eq!(folder.read(path).unwrap_err().code, Code::Denied, "{path}");
+        assert_eq!(folder.write(path, b"changed").unwrap_err().code, Code::Denied, "{path}");
+        assert_eq!(fs::read_to_string(disk.at("granted").join(path)).unwrap(), "kept");
+    }
+    folder.write("march.csv", b"1").unwrap();
+}
