@@ -23,6 +23,8 @@ use crate::{
 use rows::Rows;
 
 const MAX_INPUT_CHARACTERS: usize = 4000;
+/// An external's input may leave the machine, so its card shows all of it.
+const MAX_EXTERNAL_INPUT_BYTES: usize = 100_000;
 const MAX_NAME_CHARACTERS: usize = 60;
 
 impl Apps {
@@ -34,6 +36,12 @@ impl Apps {
     fn propose(&self, permit: &DryPermit<'_>) -> Result<Proposal> {
         let call = permit.call();
         let app_name = self.get(call.app)?.name;
+        if call.effect == Effect::External && call.input.to_string().len() > MAX_EXTERNAL_INPUT_BYTES {
+            return Err(Error::new(
+                Code::Limit,
+                "The input is over 100 KB, too long for the person to read. Send less.",
+            ));
+        }
         let reach = if call.effect == Effect::External { reach(self.grants().of(call.app)?) } else { Vec::new() };
         self.describe(Target { app: call.app, stage: call.stage }, |running| {
             if call.release.is_some_and(|release| *release != running.release.id) {
@@ -105,7 +113,8 @@ impl<'a> Namer<'a> {
                 Some(row) => ("Row".into(), row),
                 None => (input.label(name), self.input(input, value)),
             };
-            Some(Labelled { label, text: shortened(&text, MAX_INPUT_CHARACTERS) })
+            let is_whole = operation.effect == Effect::External;
+            Some(Labelled { label, text: if is_whole { text } else { shortened(&text, MAX_INPUT_CHARACTERS) } })
         };
         operation.inputs.iter().filter_map(labelled).collect()
     }

@@ -254,3 +254,11 @@ fn an_external_shows_its_reach_and_its_standing_answer_ends_when_that_changes() 
     assert!(world.gate.standing.list().unwrap().is_empty());
     assert_has(card(&world, "look", json!({})).summary, "other.test");
 }
+
+#[test]
+fn an_externals_input_is_shown_whole_or_refused() {
+    let world = World::with_app(SCHEMA, r#"export const send = external("Send it", { text: z.string() }, () => 1);"#);
+    assert_has(card(&world, "send", json!({ "text": "a".repeat(9_000) + "the end" })).text(), "the end");
+    let (outcome, questions) = asked(&world, "send", json!({ "text": "a".repeat(100_000) }), |_| true);
+    assert_eq!((outcome.unwrap_err().code, questions.len()), (Code::Limit, 0));
+}
