@@ -418,32 +418,6 @@ export type CalendarSpan = "month" | "week" | "day";
 
 export type CapabilityKind = "host" | "addresses" | "secret" | "folder" | "notify" | "model" | "app";
 
-export type CardsNode = { entries: Array<RowEntry>, id: string, title: string | null,
-/**
- * All that an opened row shows.
- */
-columns: Array<Column>,
-/**
- * Places in `columns`.
- */
-details: Array<number>,
-/**
- * The column that holds the picture, which need not be among `columns`.
- */
-image: string | null, create: Action | null,
-/**
- * Rows can be moved or ticked.
- */
-movable: boolean,
-/**
- * How many rows are in view or can be asked for.
- */
-total: number,
-/**
- * The most rows that one list or group will ever bring.
- */
-most: number, empty: string, };
-
 export type CellChange = { label: string, before: string | null, after: string | null, };
 
 export type CellProblem = {
@@ -1358,7 +1332,7 @@ export type Node = { "type": "section", id: string | null, title: string | null,
 /**
  * Drawn as one large card, with everything centred.
  */
-focus: boolean, children: Array<Node>, } | { "type": "row", children: Array<Node>, } | { "type": "tabs", id: string | null, tabs: Array<Tab>, } | { "type": "reveal", id: string | null, label: string, shortcut: string | null, children: Array<Node>, } | { "type": "dialog", id: string | null, label: string, title: string | null, children: Array<Node>, } | { "type": "text", id: string | null, text: string, tone: Tone | null, large: boolean, } | { "type": "markdown", id: string | null, text: string, } | { "type": "stat", id: string, label: string, value: JsonValue, text: string, change: StatChange | null, hint: string | null, tone: Tone | null, } | { "type": "table" } & Table | { "type": "form" } & FormNode | { "type": "detail" } & DetailNode | { "type": "button", id: string | null, action: Action, } | { "type": "link", id: string | null, label: string, to: string, shortcut: string | null, } | { "type": "chart" } & Chart | { "type": "list" } & ListNode | { "type": "cards" } & CardsNode | { "type": "board" } & BoardNode | { "type": "calendar" } & CalendarNode | { "type": "checklist" } & ChecklistNode | { "type": "badge" } & BadgeNode | { "type": "progress" } & ProgressNode | { "type": "heatmap" } & HeatmapNode | { "type": "pivot" } & PivotNode | { "type": "filter" } & FilterNode | { "type": "timer" } & TimerNode;
+focus: boolean, children: Array<Node>, } | { "type": "row", children: Array<Node>, } | { "type": "tabs", id: string | null, tabs: Array<Tab>, } | { "type": "reveal", id: string | null, label: string, shortcut: string | null, children: Array<Node>, } | { "type": "dialog", id: string | null, label: string, title: string | null, children: Array<Node>, } | { "type": "text", id: string | null, text: string, tone: Tone | null, large: boolean, } | { "type": "markdown", id: string | null, text: string, } | { "type": "stat", id: string, label: string, value: JsonValue, text: string, change: StatChange | null, hint: string | null, tone: Tone | null, } | { "type": "table" } & Table | { "type": "form" } & FormNode | { "type": "detail" } & DetailNode | { "type": "button", id: string | null, action: Action, } | { "type": "link", id: string | null, label: string, to: string, shortcut: string | null, } | { "type": "chart" } & Chart | { "type": "list" } & ListNode | { "type": "cards" } & ListNode | { "type": "board" } & BoardNode | { "type": "calendar" } & CalendarNode | { "type": "checklist" } & ChecklistNode | { "type": "badge" } & BadgeNode | { "type": "progress" } & ProgressNode | { "type": "heatmap" } & HeatmapNode | { "type": "pivot" } & PivotNode | { "type": "filter" } & FilterNode | { "type": "timer" } & TimerNode;
 
 export type Obstacle = { "kind": "rewritten", by: number, } | { "kind": "check_fails", report: Report, } | { "kind": "would_lose" } | { "kind": "diverged" };
 

@@ -1,6 +1,6 @@
 // Rows as cards, which make a gallery when they have pictures.
 
-import type { CardsNode } from "../../api/bindings";
+import type { ListNode } from "../../api/bindings";
 import { ActionButton } from "../controls";
 import { identify } from "../page";
 import { Cover, Details, EntryMenu, Opener, useOpening } from "./Entry";
@@ -9,7 +9,7 @@ import { useCollection } from "./useCollection";
 
 const MOST_BUTTONS = 2;
 
-export function CardsView({ node: first }: { node: CardsNode }) {
+export function CardsView({ node: first }: { node: ListNode }) {
   const of = useCollection(first);
   const { node } = of;
   const { open, opened } = useOpening(node, node.entries);

@@ -1,4 +1,4 @@
-//! `List`: a searchable list beside the record that is selected.
+//! `List`, a searchable list beside the selected record, and `Cards`, a grid or gallery. Only their drawing differs.
 
 use std::fmt::{self, Display, Formatter};
 
@@ -18,9 +18,11 @@ use crate::{
 };
 
 const FIRST_ROWS: u32 = 50;
+/// They fill whole lines of two, three or four.
+const FIRST_CARDS: u32 = 48;
 
 #[derive(Deserialize)]
-pub(super) struct Props {
+pub(super) struct Props<const AS_CARDS: bool> {
     #[serde(flatten)]
     pub listing: Listing,
     image: Option<String>,
@@ -34,7 +36,7 @@ pub struct List {
     pub entries: Vec<Entry>,
 }
 
-impl Component for Props {
+impl<const AS_CARDS: bool> Component for Props<AS_CARDS> {
     fn id(&self) -> Option<&str> {
         Some(&self.listing.id)
     }
@@ -44,13 +46,16 @@ impl Component for Props {
     }
 }
 
-impl Collects for Props {
+impl<const AS_CARDS: bool> Collects for Props<AS_CARDS> {
     fn collect(&self, app: &Running, wanted: &Wanted) -> Result<Node> {
         let (collection, entries) = match Lister::new(app, &self.listing, &self.listing.feed)? {
-            Some(lister) => lister.flat(self.image.as_ref(), wanted, FIRST_ROWS)?,
+            Some(lister) => {
+                lister.flat(self.image.as_ref(), wanted, if AS_CARDS { FIRST_CARDS } else { FIRST_ROWS })?
+            }
             None => (self.listing.bare(app)?, Vec::new()),
         };
-        Ok(Node::List(List { collection, entries }))
+        let node = if AS_CARDS { Node::Cards } else { Node::List };
+        Ok(node(List { collection, entries }))
     }
 }
 

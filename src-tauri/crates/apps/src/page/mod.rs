@@ -4,7 +4,7 @@ mod action;
 pub(crate) mod badge;
 pub(crate) mod board;
 pub(crate) mod calendar;
-pub(crate) mod cards;
+
 pub(crate) mod change;
 mod chart;
 pub(crate) mod checklist;

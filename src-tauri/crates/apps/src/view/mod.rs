@@ -11,8 +11,7 @@ use ts_rs::TS;
 
 pub use self::{chart::*, form::*, row::*, table::*};
 pub use crate::page::{
-    badge::*, board::*, calendar::*, cards::*, checklist::*, filter::*, heatmap::*, list::*, pivot::*, progress::*,
-    timer::*,
+    badge::*, board::*, calendar::*, checklist::*, filter::*, heatmap::*, list::*, pivot::*, progress::*, timer::*,
 };
 
 pub type Object = serde_json::Map<String, Value>;
@@ -111,7 +110,7 @@ pub enum Node {
     },
     Chart(Chart),
     List(List),
-    Cards(Cards),
+    Cards(List),
     Board(Board),
     Calendar(Calendar),
     Checklist(Checklist),

@@ -44,7 +44,9 @@ fn offers_are_listed_and_the_card_is_no_page_of_the_sidebar() {
     let world = World::empty();
     world.make_live(&offering(&format!("card = \"/card\"\n{}", intent("jobs.create", "title"))));
     let app = world.apps.get(&world.id).unwrap();
-    assert_eq!(json!(app.offers), json!({ "card": "/card", "intents": ["Keep"] }));
+    let offers = json!(app.offers);
+    assert_eq!([&offers["card"], &offers["intents"]], [&json!("/card"), &json!(["Keep"])]);
+    assert_eq!(offers["forms"][0], json!({ "label": "Add client", "operation": "clients.create" }));
     assert_eq!(app.pages.iter().map(|page| &page.path).collect::<Vec<_>>(), ["/", "/done"]);
 }
 
