@@ -5,6 +5,7 @@ import * as Popover from "@radix-ui/react-popover";
 import { Command } from "cmdk";
 import { Check } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { layerOf } from "./layer";
 
 type FloatingProps = Popover.PopoverContentProps & { anchor: HTMLElement; label: string; onClose: () => void };
 
@@ -13,8 +14,7 @@ export function Floating({ anchor, label, onClose, className = "picker", ...rest
   return (
     <Popover.Root open onOpenChange={onClose}>
       <Popover.Anchor virtualRef={{ current: anchor }} />
-      {/* Everything outside a modal dialog is inert. */}
-      <Popover.Portal container={anchor.closest("dialog")}>
+      <Popover.Portal container={layerOf(anchor)}>
         <Popover.Content
           className={`floating ${className}`}
           aria-label={label}

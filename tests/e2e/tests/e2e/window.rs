@@ -100,3 +100,16 @@ fn the_page_runs_no_inline_script_and_can_neither_fetch_nor_leave() {
     assert_eq!(window.script("return [location.protocol, 'ran' in window]"), json!(["tauri:", false]));
     assert_eq!(elsewhere.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
 }
+
+#[test]
+fn a_menu_opens_within_a_landmark_and_the_model_button_is_named_as_it_reads() {
+    let world = World::desktop();
+    let _model = crate::fixtures::model(&world, []);
+    let window = world.open_window();
+    window.click("button", "Add Expenses");
+    window.click("button", "More for Expenses");
+    window.wait_for("menuitem", "Import…");
+    assert_eq!(window.script("return !!document.querySelector('main [role=menu]')"), true);
+    window.click("link", "Settings");
+    window.wait_for("button", &format!("Default model: {} lab · Local", whittle_scripted_model::MODEL));
+}

@@ -6,6 +6,7 @@ import { type ComponentProps, type PointerEvent, type ReactNode, useState } from
 import type { Action, Column, Row, RowEntry } from "../../api/bindings";
 import { IconButton } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
+import { layerOf } from "../../kit/layer";
 import { go, pageOf } from "../../shell/navigation";
 import { PageLink } from "../controls";
 import { Facts, RecordActions } from "../Detail";
@@ -103,8 +104,7 @@ export function EntryMenu({ node, row, entry, moves = [], except = 0 }: MenuProp
       <Menu.Trigger asChild ref={setTrigger}>
         <IconButton label={`Actions for ${titleOf(node, row)}`} icon={Ellipsis} data-entry-menu onPointerDown={keep} />
       </Menu.Trigger>
-      {/* Outside an open dialog, it would be out of reach. */}
-      <Menu.Portal container={trigger?.closest("dialog")}>
+      <Menu.Portal container={layerOf(trigger)}>
         <Menu.Content
           className="floating menu entry-menu"
           align="end"

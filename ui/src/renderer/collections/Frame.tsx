@@ -1,18 +1,16 @@
 // What surrounds every collection: its title, count, search and Add, its empty states, and "Show more".
 
 import "./collections.css";
-import { Inbox, Loader, Plus, Search, SearchX } from "lucide-react";
+import { Inbox, Plus, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
-import { Button, Keys } from "../../kit/Button";
+import { Button } from "../../kit/Button";
 import { Empty } from "../../kit/states";
 import { humanise } from "../../kit/words";
 import { ActionButton } from "../controls";
 import { Fault } from "../faults";
 import { usePage } from "../page";
+import { FEW_ROWS, SearchBox } from "../SearchBox";
 import type { Collected, RowCollection } from "./useCollection";
-
-/** With no more rows than this, the eye is quicker than a search. */
-const FEW_ROWS = 8;
 
 export const nameOf = (node: RowCollection) => node.title ?? humanise(node.id);
 
@@ -50,22 +48,7 @@ export function Frame({ of, className, summary, controls, adds, children }: Prop
                 : first.total > 0 && `${count(first.total)} ${first.total === 1 ? "item" : "items"}`)}
           </span>
           {controls}
-          {searchable && (
-            <label className="input line collection-search">
-              {of.waiting ? <Loader className="spinning placeholder" /> : <Search className="placeholder" />}
-              <input
-                className="grow"
-                type="search"
-                aria-label={`Search ${name}`}
-                placeholder="Search"
-                data-shortcut="/"
-                value={wanted.search}
-                onChange={(event) => search(event.target.value)}
-                onKeyDown={(event) => event.key === "Escape" && search("")}
-              />
-              {!wanted.search && <Keys shortcut="/" />}
-            </label>
-          )}
+          {searchable && <SearchBox name={name} search={wanted.search} waiting={of.waiting} onSearch={search} />}
           {add && <ActionButton action={add} icon={Plus} data-command={`${add.label} (${name})`} />}
         </header>
       )}

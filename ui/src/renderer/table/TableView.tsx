@@ -1,10 +1,10 @@
 // A table with its title, search box, menu and Add button.
 
 import "./table.css";
-import { Inbox, Loader, Plus, Search, SearchX } from "lucide-react";
+import { Inbox, Plus, SearchX } from "lucide-react";
 import { type ReactNode, use, useRef, useState } from "react";
 import type { Column, Table } from "../../api/bindings";
-import { Button, Keys } from "../../kit/Button";
+import { Button } from "../../kit/Button";
 import { Empty } from "../../kit/states";
 import { humanise } from "../../kit/words";
 import { ActionButton } from "../controls";
@@ -13,6 +13,7 @@ import { useLayoutEdit, ViewsContext } from "../layout/layout";
 import { NameDialog } from "../layout/NameDialog";
 import { Views } from "../layout/Views";
 import { usePage } from "../page";
+import { FEW_ROWS, SearchBox } from "../SearchBox";
 import { useArrangement } from "./arrangement";
 import { TableContext, useTable } from "./context";
 import { Chips, FilterEditor } from "./Filters";
@@ -24,9 +25,6 @@ import { usePaste } from "./useClipboard";
 import { useEdits } from "./useEdits";
 import { useSource } from "./useLines";
 import { usePicked } from "./usePicked";
-
-/** With no more rows than this, the eye is quicker than a search. */
-const FEW_ROWS = 8;
 
 export function TableView({ table }: { table: Table }) {
   const { target, locale } = usePage();
@@ -69,7 +67,14 @@ export function TableView({ table }: { table: Table }) {
                   (search || filters.length > 0 ? `${source.first.total.toLocaleString(locale)} of ${count}` : count)}
               </span>
               {!hasViews && views}
-              {(table.first.total > FEW_ROWS || arrangement.search) && <SearchBox waiting={waiting} />}
+              {(table.first.total > FEW_ROWS || arrangement.search) && (
+                <SearchBox
+                  name={name}
+                  search={arrangement.search}
+                  waiting={waiting}
+                  onSearch={(search) => change({ search })}
+                />
+              )}
               {!isEmpty && add}
               <TableMenu onReset={reset} />
             </>
@@ -111,26 +116,6 @@ export function TableView({ table }: { table: Table }) {
         )}
       </section>
     </TableContext>
-  );
-}
-
-function SearchBox({ waiting }: { waiting: boolean }) {
-  const { name, arrangement, change } = useTable();
-  return (
-    <label className="input line table-search">
-      {waiting ? <Loader className="spinning placeholder" /> : <Search className="placeholder" />}
-      <input
-        className="grow"
-        type="search"
-        aria-label={`Search ${name}`}
-        placeholder="Search"
-        data-shortcut="/"
-        value={arrangement.search}
-        onChange={(event) => change({ search: event.target.value })}
-        onKeyDown={(event) => event.key === "Escape" && change({ search: "" })}
-      />
-      {!arrangement.search && <Keys shortcut="/" />}
-    </label>
   );
 }
 

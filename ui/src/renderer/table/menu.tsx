@@ -2,14 +2,18 @@
 
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { Check, ChevronRight, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import { layerOf } from "../../kit/layer";
 
 export function DropMenu({ trigger, ...content }: { trigger: ReactNode } & Menu.DropdownMenuContentProps) {
+  const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   return (
     // A modal menu would add a style element, which the CSP forbids.
     <Menu.Root modal={false}>
-      <Menu.Trigger asChild>{trigger}</Menu.Trigger>
-      <Menu.Portal>
+      <Menu.Trigger asChild ref={setAnchor}>
+        {trigger}
+      </Menu.Trigger>
+      <Menu.Portal container={layerOf(anchor)}>
         <Menu.Content
           className="floating menu table-menu"
           align="end"
@@ -35,14 +39,15 @@ export function Item({ icon: Icon, chosen, onSelect, children }: ItemProps) {
 }
 
 export function Submenu({ icon: Icon, label, children }: { icon: LucideIcon; label: string; children: ReactNode }) {
+  const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   return (
     <Menu.Sub>
-      <Menu.SubTrigger>
+      <Menu.SubTrigger ref={setAnchor}>
         <Icon />
         <span className="grow clip">{label}</span>
         <ChevronRight />
       </Menu.SubTrigger>
-      <Menu.Portal>
+      <Menu.Portal container={layerOf(anchor)}>
         <Menu.SubContent className="floating menu table-menu" sideOffset={6} alignOffset={-4} collisionPadding={8}>
           {children}
         </Menu.SubContent>

@@ -15,7 +15,7 @@ export function Connect() {
   const [app, setApp] = useState("");
   const offered = useAnswer("apps", {}).data?.filter((each) => each.classification !== "private_sensitive") ?? [];
   const scopes = [
-    { value: "", label: "Every app, and building new ones" },
+    { value: "", label: "Use and build any app" },
     ...offered.map(({ id, name }) => ({ value: id, label: `Only ${name}` })),
   ];
   const query = useQuery({ ...ask("mcp_snippets", { app: app || null }), placeholderData: keepPreviousData });

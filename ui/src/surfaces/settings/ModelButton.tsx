@@ -25,12 +25,12 @@ export function ModelButton({ label, className, model, location, disabled, onPic
       <button
         type="button"
         className={`${className} model-button`}
-        aria-label={`${label}: ${model ?? "none"}`}
-        aria-haspopup="listbox"
+        aria-haspopup="dialog"
         aria-expanded={!!anchor}
         disabled={disabled}
         onClick={(event) => setAnchor(anchor ? null : event.currentTarget)}
       >
+        <span className="unseen">{label}: </span>
         {location && (location === "local" ? <Laptop /> : <Cloud />)}
         <span className="clip">{parts?.name ?? "No model"}</span>
         <span className="grow faint" />

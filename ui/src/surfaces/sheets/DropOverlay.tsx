@@ -57,4 +57,5 @@ function take([file, ...others]: ChosenFile[]) {
   const app = appOf(here.get());
   if (others.length > 0) toast("info", "Drop one file at a time.");
   else if (file) sheetWork.set(app ? { to: "import", app, file } : { to: "start", file });
+  else toast("info", "That is not a file. Drop a spreadsheet, not a folder or a link.");
 }
