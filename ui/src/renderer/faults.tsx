@@ -10,8 +10,12 @@ import { askEngineer } from "../surfaces/change/asking";
 
 const FIX = "Fix this";
 
-export function toastFailure(app: AppId, { message, outline }: Failure) {
-  toast("fail", message, outline ? { label: FIX, run: () => askEngineer(app, { outline }) } : undefined);
+/** What the person stopped has not failed. */
+const statusOf = ({ code }: Failure) => (code === "cancelled" ? "info" : "fail");
+
+export function toastFailure(app: AppId, failure: Failure) {
+  const { message, outline } = failure;
+  toast(statusOf(failure), message, outline ? { label: FIX, run: () => askEngineer(app, { outline }) } : undefined);
 }
 
 /** `onLeave` closes whatever would keep the person from the engineer. */
@@ -39,7 +43,7 @@ export function Fault({ app, failure, retry, onLeave, children }: Props) {
     </div>
   );
   return (
-    <Notice is="fail" actions={actions}>
+    <Notice is={statusOf(failure)} actions={actions}>
       {failure.message}
     </Notice>
   );

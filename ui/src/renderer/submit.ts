@@ -1,7 +1,7 @@
 // Carrying out an action: every button, form and edited cell ends here.
 
 import { useMutation } from "@tanstack/react-query";
-import type { Action, FormField, Outcome, Typed } from "../api/bindings";
+import type { Action, Outcome, Typed } from "../api/bindings";
 import { catchUp } from "../api/changes";
 import { command } from "../api/command";
 import { toast, toastWhile } from "../kit/toast";
@@ -21,15 +21,11 @@ function announcement(
   return says ?? BUILT_INS[operation.split(".")[1] ?? ""] ?? label;
 }
 
-/** Typing an address can grant its host, so one that is as the page filled it in is sent as the page's own. */
-export function apart({ fields, input }: Action, typed: TypedFields) {
-  const isAsItBegan = ({ name, kind, initial }: FormField) =>
-    kind === "link" && String(initial) !== "" && String(typed[name]) === String(initial);
-  const own = Object.fromEntries(fields.filter(isAsItBegan).map(({ name, initial }) => [name, initial]));
-  return {
-    input: { ...input, ...own },
-    typed: Object.fromEntries(Object.entries(typed).filter(([name]) => !Object.hasOwn(own, name))),
-  };
+/** Typing an address can grant its host, so the host is also told what the page had put in each box for a link. */
+function withOffered({ fields, input }: Action, typed: TypedFields, offered: TypedFields) {
+  const links = fields.filter(({ name, kind }) => kind === "link" && Object.hasOwn(typed, name));
+  const own = links.map(({ name, initial }) => [name, [initial, offered[name] ?? []].flat()]);
+  return { ...input, ...Object.fromEntries(own) };
 }
 
 async function stopCall({ app }: Target, operation: string) {
@@ -41,6 +37,8 @@ async function stopCall({ app }: Target, operation: string) {
 type Sending = {
   action: Action;
   typed?: TypedFields;
+  /** What the fields held when the typing began, which a refresh may have changed since. */
+  offered?: TypedFields;
   shows?: boolean;
   says?: string;
   /** It is one of several, which the caller announces. */
@@ -50,11 +48,11 @@ type Sending = {
 /** It stays pending until the page shows the result, so a second press cannot act on what was there before. */
 export function useSubmit(target: Target) {
   return useMutation({
-    mutationFn: async ({ action, typed = {}, shows, says, quiet }: Sending) => {
+    mutationFn: async ({ action, typed = {}, offered = {}, shows, says, quiet }: Sending) => {
       const { operation, then } = action;
       const sent = command("submit", {
         ...target,
-        submission: { operation, then, ...apart(action, typed) },
+        submission: { operation, then, input: withOffered(action, typed, offered), typed },
       });
       const stop = { label: "Stop", run: () => stopCall(target, operation) };
       const { result, goTo, undoable } = await toastWhile(sent, placed(`${action.label}: running…`, target), stop);

@@ -13,7 +13,7 @@ use crate::{
     problem::Failure,
     release::Release,
     running::Running,
-    view::{Outcome, Page, Submission},
+    view::{Object, Outcome, Page, Submission},
 };
 
 /// How many apps keep their database and code open.
@@ -82,10 +82,11 @@ impl Apps {
         input: &Value,
     ) -> Result<Box<RawValue>> {
         let is_typed = caller == Caller::Person(Place::CommandLine);
-        self.call_then(caller, app.into(), operation, input, |_| is_typed, |_| Ok(())).map(|(result, _)| result)
+        let typed = |running: &Running, input: &Object| running.typed_addresses(operation, input, |_| is_typed);
+        self.call_then(caller, app.into(), operation, input, typed, |_| Ok(())).map(|(result, _)| result)
     }
 
-    /// Also gives what `look` sees just before the call and just after it. `is_typed` names the inputs that
+    /// Also gives what `look` sees just before the call and just after it. `typed` picks the addresses that
     /// the caller wrote, rather than a page.
     fn call_then<T>(
         &self,
@@ -93,13 +94,13 @@ impl Apps {
         app: Target<'_>,
         operation: &str,
         input: &Value,
-        is_typed: impl Fn(&str) -> bool,
+        typed: impl Fn(&Running, &Object) -> Vec<url::Url>,
         look: impl Fn(&Data) -> Result<T>,
     ) -> Result<(Box<RawValue>, [T; 2])> {
         self.admit(caller, app.app)?;
         // The lock is not held while the gate asks the person.
         let (effect, release, addresses) = self.describe(app, |running| {
-            let typed = input.as_object().map(|input| running.typed_addresses(operation, input, is_typed));
+            let typed = input.as_object().map(|input| typed(running, input));
             let operation = running.operation(operation)?;
             // Nobody is asked to approve a call that could only fail.
             if !matches!(caller, Caller::Person(_)) {
@@ -140,9 +141,9 @@ impl Apps {
     pub fn submit<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, submission: Submission) -> Result<Outcome> {
         let app = app.into();
         let input = self.describe(app, |running| running.input_of(&submission))?;
-        let is_typed = |name: &str| submission.typed.contains_key(name);
+        let typed = |running: &Running, input: &Object| running.submitted_addresses(&submission, input);
         let (result, [before, after]) =
-            self.call_then(caller, app, &submission.operation, &input.clone().into(), is_typed, Data::last_step)?;
+            self.call_then(caller, app, &submission.operation, &input.clone().into(), typed, Data::last_step)?;
         let (outcome, _) = Outcome::new(serde_json::from_str(result.get())?, &input, submission.then.as_deref());
         Ok(Outcome { undoable: before != after, ..outcome })
     }

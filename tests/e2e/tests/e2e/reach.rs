@@ -7,14 +7,16 @@ use whittle_e2e::{Window, World};
 
 const SCHEMA: &str =
     "create table feeds (id integer primary key, url address text, note markdown text, site link text);";
-const CODE: &str = r#"import { Button, Detail, external, Form, Link, Markdown, page, sql, Table, Text, transaction } from "whittle";
+const CODE: &str = r#"import { Button, Detail, external, Form, Link, Markdown, page, sql, Table, Text, transaction, write, z } from "whittle";
     const lure = "![a](SINK/a.png) ![b][b] <img src='SINK/c.png'> <link rel='preconnect' href='SINK'> [d](SINK/d) SINK/e\n\n[b]: SINK/b.png";
     export const slow = external("Fetch slowly", async () => {
       transaction(() => sql`insert into feeds default values`.run());
       await fetch("SINK/slow");
     });
+    export const watch = write("Watch", { urls: z.array(z.address()) }, ({ urls }) => `Watching ${urls.length}`);
     export const home = page("/", "Feeds", () => <>
       <Form id="add" table="feeds" fields={["url"]} initial={{ url: "https://chosen-by-code.test/" }} submit="Follow" />
+      <Form id="watch" run={watch} submit="Watch" initial={{ urls: [`https://offered-${sql`select id from feeds`.count()}.test/`] }} />
       <Button label="Refresh" run={slow} />
       <Text>{sql`select id from feeds`.count()} followed</Text>
       <Markdown>{lure}</Markdown>
@@ -60,6 +62,20 @@ fn no_image_or_link_on_a_page_reaches_out_and_only_a_typed_address_is_granted() 
 }
 
 #[test]
+fn adding_to_a_list_grants_nothing_that_the_page_put_there_even_once_it_offers_another() {
+    let world = World::desktop();
+    let (window, _sink) = open(&world);
+    window.script("const box = document.querySelector('main textarea'); box.focus(); box.setSelectionRange(99, 99)");
+    window.press("\u{e007}typed.test");
+    world.json(&["call", "feeds", "feeds.create", "{}"]);
+    window.wait_for_text("1 followed");
+    window.click("button", "Watch");
+    window.wait_for_text("Watching 2");
+    let granted = world.json(&["grants", "feeds"]).to_string();
+    assert!(granted.contains("typed.test") && !granted.contains("offered"), "{granted}");
+}
+
+#[test]
 fn a_slow_external_leaves_the_page_usable_and_can_be_stopped() {
     let world = World::desktop();
     let (window, sink) = open(&world);
@@ -71,4 +87,5 @@ fn a_slow_external_leaves_the_page_usable_and_can_be_stopped() {
     window.wait_for_text("2 followed");
     window.click("button", "Stop");
     window.wait_for_text("The operation was stopped");
+    assert!(!window.text().contains("Fail"));
 }

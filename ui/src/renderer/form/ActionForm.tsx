@@ -12,7 +12,7 @@ import { CloseDialog, identify, usePage, usePageState } from "../page";
 import { type TypedFields, useSubmit } from "../submit";
 import { FieldInput, isLong } from "./FieldInput";
 import { Result } from "./Result";
-import { asList, editsRow, typedOf } from "./typed";
+import { asList, editsRow, offeredOf, typedOf, withEdit } from "./typed";
 
 /** A result, and the typing that it answers. */
 type Shown = { returned: Returned; edits: TypedFields };
@@ -101,6 +101,7 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
     if (failure) form.current?.querySelector<HTMLElement>("[id][aria-invalid=true]")?.focus();
   }, [failure]);
 
+  const offered = offeredOf(action, edits);
   const each = action.fields.find(({ rowEach }) => rowEach);
   const files = each ? asList(edits[each.name] ?? each.initial) : [];
   /** Each file leaves the form as its row is added, so after a refusal only the rest are tried again. */
@@ -110,7 +111,8 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
       const isLast = at === files.length - 1;
       const typed = { ...typedOf(action, edits), [name]: file };
       // biome-ignore lint/suspicious/noThenProperty: it is where the action leads, which only the last row should
-      result = await submit.mutateAsync({ action: isLast ? action : { ...action, then: null }, typed, quiet: true });
+      const step = isLast ? action : { ...action, then: null };
+      result = await submit.mutateAsync({ action: step, typed, offered, quiet: true });
       const left = asList(latest.current[name] ?? []).filter((other) => other !== file);
       const { [name]: _, ...others } = latest.current;
       latest.current = left.length > 0 ? { ...others, [name]: left } : others;
@@ -131,7 +133,7 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
       await onDone?.(result);
     };
     const typed = { ...typedOf(action, edits), ...(each && { [each.name]: files[0] ?? "" }) };
-    const sent = each && files.length > 1 ? addEach(each.name) : submit.mutateAsync({ action, typed, shows });
+    const sent = each && files.length > 1 ? addEach(each.name) : submit.mutateAsync({ action, typed, offered, shows });
     sent.then(done).catch(setFailure);
   };
   const onSubmit = (event: FormEvent<HTMLFormElement>) => {
@@ -168,7 +170,7 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
                 value={edits[field.name] ?? field.initial}
                 onChange={(value) => {
                   if (field === atFault) setFailure(null);
-                  onEdit({ ...latest.current, [field.name]: value });
+                  onEdit(withEdit(latest.current, field, value));
                 }}
               />
             )}

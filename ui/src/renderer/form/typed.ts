@@ -20,6 +20,18 @@ export function typedValue({ initial, many, kind }: FormField, edited: Typed | u
   return many ? asList(value) : kind === "boolean" ? value || "false" : value;
 }
 
+/** No field has a name with a space in it. */
+const offeredKey = (name: string) => `${name} offered`;
+
+/** The edits with one more. Beside a link they keep what the page had put there. */
+export function withEdit(edits: TypedFields, { name, kind, initial }: FormField, value: Typed): TypedFields {
+  const offered = kind === "link" && { [offeredKey(name)]: [edits[offeredKey(name)] ?? initial].flat() };
+  return { ...edits, ...offered, [name]: value };
+}
+
+export const offeredOf = ({ fields }: Action, edits: TypedFields): TypedFields =>
+  Object.fromEntries(fields.map(({ name }) => [name, edits[offeredKey(name)] ?? []]));
+
 /** An attachment is `HASH/NAME`. */
 export const fileName = (value: string) => value.slice(value.indexOf("/") + 1);
 

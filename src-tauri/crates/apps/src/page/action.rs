@@ -119,11 +119,7 @@ impl Running {
             many,
             initial: match many {
                 true if each.kind == Kind::Tags => Typed::Many(tags::names(&initial).unwrap_or_default()),
-                // A form drops blanks, and would then send the page's own addresses as if they had been typed.
-                true => {
-                    let texts = values.iter().map(|value| locale.editable(value, each.kind));
-                    Typed::Many(texts.filter(|text| !each.address || !is_blank(text)).collect())
-                }
+                true => Typed::Many(values.iter().map(|value| locale.editable(value, each.kind)).collect()),
                 // A key is matched with the picker's choices, so it is not respelt.
                 false if each.references.is_some() || !each.choices.is_empty() => Typed::One(plain(&initial)),
                 false => Typed::One(locale.editable(&initial, each.kind)),
@@ -191,11 +187,6 @@ impl Running {
         }
         Ok(whole)
     }
-}
-
-/// As JavaScript's `trim` has it, which also takes a byte-order mark.
-fn is_blank(text: &str) -> bool {
-    text.chars().all(|c| c.is_whitespace() || c == '\u{feff}')
 }
 
 impl Action {

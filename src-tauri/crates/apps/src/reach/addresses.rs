@@ -1,5 +1,7 @@
 //! An address that the person types into an app grants its host. One that came any other way grants nothing.
 
+use std::collections::HashSet;
+
 use serde_json::Value;
 use url::Url;
 use whittle_gate::{Caller, Stage};
@@ -9,10 +11,10 @@ use super::web;
 use crate::{
     Apps, Problem, Target,
     input::{Input, Inputs},
-    manifest,
+    kind, manifest,
     release::MAIN,
     running::Running,
-    view::Object,
+    view::{Object, Submission},
 };
 
 /// Tells the person what typing there does.
@@ -24,8 +26,7 @@ impl Running {
         let inputs = self.operation(operation).ok().into_iter().flat_map(|operation| &operation.inputs);
         let mut found = Vec::new();
         for (name, each) in inputs.filter(|(name, _)| is_typed(name)) {
-            let values = input.get(name).into_iter();
-            let values = values.flat_map(|value| value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice));
+            let values = input.get(name).into_iter().flat_map(entries);
             let each = each.item.as_deref().unwrap_or(each);
             let stored = values.filter(|_| each.grants_host()).filter_map(|value| each.scalar(value));
             found.extend(stored.filter_map(|value| web::address(Value::as_str(&value)?)));
@@ -33,10 +34,26 @@ impl Running {
         found
     }
 
+    /// Those of a form's addresses that were not there already. `input` is what the submission comes to.
+    pub fn submitted_addresses(&self, submission: &Submission, input: &Object) -> Vec<Url> {
+        let offered = submission.typed.keys().filter_map(|name| submission.input.get(name));
+        let offered = offered.flat_map(entries).filter_map(Value::as_str);
+        // An entry with a line break in it comes back from a list's box as two.
+        let offered = offered.flat_map(|text| text.split(['\n', '\r']).chain([text]));
+        let offered: HashSet<_> = offered.filter_map(|text| web::address(&kind::link(text)?)).collect();
+        let mut typed = self.typed_addresses(&submission.operation, input, |name| submission.typed.contains_key(name));
+        typed.retain(|address| !offered.contains(address));
+        typed
+    }
+
     /// In an example, what is given to an operation or a form stands for what the person types.
     pub fn pretend_typed(&self, operation: &str, given: &Object) {
         self.stubs.iter().for_each(|stubs| stubs.grant_typed(self.typed_addresses(operation, given, |_| true)));
     }
+}
+
+fn entries(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
 }
 
 impl Apps {

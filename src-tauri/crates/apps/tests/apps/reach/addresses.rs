@@ -87,13 +87,13 @@ fn an_address_that_is_picked_rather_than_typed_grants_nothing() {
 }
 
 #[test]
-fn a_list_of_addresses_begins_as_a_form_would_send_it_untouched() {
-    let code = r#"export const watch = write("Watch", { urls: z.array(z.address()) }, () => {});
-        export const home = page("/", "Home", () =>
-          <Form id="watch" run={watch} initial={{ urls: ["https://page.test/", ""] }} />);"#;
+fn of_a_list_that_the_page_filled_in_only_what_the_person_added_is_granted() {
+    let code = r#"export const watch = write("Watch", { urls: z.array(z.address()) }, ({ urls }) => urls.length);"#;
     let (world, _far) = live(&app(ADDRESSES, FEEDS, code));
-    let page = serde_json::to_string(&world.apps.page(WINDOW, &world.id, "/").unwrap()).unwrap();
-    assert_has(page, r#""initial":["https://page.test/"]"#);
+    let offered = json!({ "urls": ["https://page.test/", "bare.test", "one.test\ntwo.test"] });
+    let typed = json!({ "urls": ["typed.test", " https://page.test ", "bare.test", "one.test", "two.test"] });
+    assert_eq!(world.apps.submit(WINDOW, &world.id, submission("watch", offered, typed)).unwrap().result, 5);
+    assert_eq!(granted(&world), ["typed.test"]);
 }
 
 #[test]
