@@ -1,4 +1,4 @@
-//! Daily snapshots and backups, on a thread of their own.
+//! Daily snapshots and backups, and keys that are left to erase, on a thread of their own.
 
 use std::time::Duration;
 
@@ -41,10 +41,16 @@ impl Upkeep {
             let _ = MutexGuard::unlocked(&mut owed, || {
                 contained("upkeep", || {
                     let _turn = host.lifetime.turn()?;
-                    if host.store.clock.now_ms() >= snapshots_at {
+                    let is_new_day = host.store.clock.now_ms() >= snapshots_at;
+                    if is_new_day {
                         snapshots_at = host.apps.take_daily_snapshots();
                     }
-                    host.apps.back_up_if_due()
+                    let backed_up = host.apps.back_up_if_due();
+                    // Not in every round, as a locked keychain asks the person each time.
+                    if is_new_day {
+                        host.apps.grants().erase_unowned_keys()?;
+                    }
+                    backed_up
                 })
             });
             *owed -= covered;

@@ -100,6 +100,12 @@ fn in_the_window_the_person_grants_a_host_stores_a_key_and_picks_a_folder() {
     assert_eq!((lacks(&world), keychain(&world)), (json!(["grant", "key", null]), String::new()));
     world.whittle(&["call", "rates", "refresh"]).exited(1);
     assert_eq!(server.requests().len(), 1);
+
+    window.fill("API key", &format!("{KEY}\u{e007}"));
+    window.wait_for_text("In the keychain.");
+    window.click("link", "Rates");
+    window.wait_for_text("Revoked");
+    window.wait_for_text(&format!("Connect to {host}"));
 }
 
 #[test]
@@ -124,7 +130,8 @@ fn a_key_waits_in_the_trash_reaches_no_other_app_and_goes_with_its_own() {
 #[test]
 fn the_command_line_says_what_is_lacking_and_how_to_give_it() {
     let (mut world, server) = (World::headless(), ScriptedModel::start([]));
-    let capability = format!("host:{}", write_rates(&world, &server));
+    let host = write_rates(&world, &server);
+    let capability = format!("host:{host}");
     let said = world.whittle(&["install", "rates"]).exited(0).stdout;
     for advice in
         [&format!("whittle grant rates '{capability}'"), "whittle secret rates key", "whittle folder rates reports"]
@@ -137,13 +144,62 @@ fn the_command_line_says_what_is_lacking_and_how_to_give_it() {
     assert!(enter_key(&world).exited(1).stderr.contains("WHITTLE_KEY_RATES__KEY"));
 
     world.json(&["stop"]);
-    world.set("WHITTLE_KEY_RATES__KEY", KEY);
+    world.set("WHITTLE_KEY_RATES__KEY", format!("{host} {KEY}"));
     world.json(&["grant", "rates", "--all"]);
     world.json(&["folder", "rates", "reports", "reports"]);
     assert_eq!(world.json(&["call", "rates", "refresh"]), "The rate is 1.08");
     assert!(has_sent_the_key(&server));
     world.json(&["revoke", "rates", &capability]);
     assert_eq!((lacks(&world), world.json(&["needs"])), (json!(["grant", null, null]), json!([])));
+
+    let other = ScriptedModel::start([]);
+    write_rates(&world, &other);
+    world.json(&["install", "rates", "--grant"]);
+    let said = world.whittle(&["call", "rates", "refresh"]).exited(1).stderr;
+    assert!(said.contains("WHITTLE_KEY_RATES__KEY holds no key for") && other.requests().is_empty(), "{said}");
+}
+
+#[test]
+fn a_key_is_erased_when_it_is_revoked_and_when_a_release_drops_or_moves_it() {
+    let (world, server) = (World::desktop(), ScriptedModel::start([]));
+    let (_, _keyring, _host) = (write_rates(&world, &server), keyring(&world), world.serve());
+    let manifest = world.home().join("rates/app.toml");
+    let install = |text: &str| {
+        fs::write(&manifest, text).unwrap();
+        world.json(&["install", "rates", "--grant"]);
+    };
+    let first = fs::read_to_string(&manifest).unwrap();
+    install(&first);
+    enter_key(&world).exited(0);
+    install(&first.replace("Sign in", "Say who you are"));
+    assert!(keychain(&world).contains(KEY));
+    world.json(&["revoke", "rates", "secret:key"]);
+    assert_eq!(keychain(&world), "");
+
+    enter_key(&world).exited(0);
+    install(&first.replace("secrets =", "# secrets ="));
+    assert_eq!(keychain(&world), "");
+
+    install(&first);
+    enter_key(&world).exited(0);
+    write_rates(&world, &ScriptedModel::start([]));
+    world.json(&["install", "rates"]);
+    assert_eq!(keychain(&world), "");
+}
+
+#[test]
+fn an_archive_brings_no_grant_and_unpack_grants_only_when_told() {
+    let (world, server) = (World::headless(), ScriptedModel::start([]));
+    write_rates(&world, &server);
+    world.json(&["install", "rates", "--grant"]);
+    world.json(&["folder", "rates", "reports", "reports"]);
+    world.json(&["pack", "rates", "rates.whittle"]);
+    world.json(&["remove", "rates"]);
+    world.json(&["unpack", "rates.whittle"]);
+    assert_eq!(lacks(&world), json!(["grant", "key", "folder"]));
+    world.json(&["remove", "rates"]);
+    world.json(&["unpack", "rates.whittle", "--grant"]);
+    assert_eq!(lacks(&world), json!([null, "key", "folder"]));
 }
 
 #[test]

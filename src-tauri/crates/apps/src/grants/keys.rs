@@ -1,6 +1,7 @@
 //! An app's keys. They are in the OS keychain, and `whittle.db` knows only that they are, so that nothing that is
 //! merely shown waits for it. Each is bound to its host, so a release that names another never sends it there.
 
+use parking_lot::Mutex;
 use rusqlite::{OptionalExtension, params};
 use whittle_gate::Place;
 use whittle_store::{
@@ -10,6 +11,9 @@ use whittle_store::{
 
 use super::{Capability, Grants, SecretUse};
 
+/// Held while a key is on its way into the keychain, when it has no app yet and must not be erased for that.
+static ENTERING: Mutex<()> = Mutex::new(());
+
 impl Grants {
     /// From the keychain, or else the environment. It may block for ten seconds.
     pub fn key(&self, app: &AppId, secret: &SecretUse) -> Result<Key> {
@@ -17,6 +21,11 @@ impl Grants {
         let found = stored.clone().ok().flatten().flatten().or_else(|| in_environment(app, secret));
         found.ok_or_else(|| match stored {
             Err(cause) => unavailable(cause, app, secret),
+            Ok(_) if std::env::var_os(variable(app, secret)).is_some() => {
+                let (variable, host) = (variable(app, secret), &secret.host);
+                let message = format!("{variable} holds no key for {host}. {}", spelling(app, secret));
+                Error::new(Code::Key, message)
+            }
             Ok(_) => {
                 let SecretUse { name, label, .. } = secret;
                 let advice = format!("Enter it in the app's Permissions, or with `whittle secret {app} {name}`.");
@@ -29,6 +38,7 @@ impl Grants {
     pub fn set_key(&self, place: Place, app: &AppId, name: &str, key: Option<Key>) -> Result<()> {
         let capability = self.named(app, &format!("secret:{name}"))?;
         let Capability::Secret(secret) = &capability else { return Ok(()) };
+        let _entering = ENTERING.lock();
         let (known, is_entered) = (self.account(app, secret)?, key.is_some());
         if known.is_none() && !is_entered {
             return Ok(());
@@ -54,8 +64,30 @@ impl Grants {
         self.grant(place, app, &[capability])
     }
 
-    /// Erases the keys of apps that are gone for good. What a locked keychain keeps now goes the next time.
-    pub(crate) fn erase_unowned_keys(&self) -> Result<()> {
+    /// Erases those of an app's keys that `is_ended` picks by their name and host.
+    pub(super) fn give_up_keys(&self, app: &AppId, is_ended: impl Fn(&str, &str) -> bool) -> Result<()> {
+        let all = "select account, name, host from app_keys where app = ?";
+        let mut keys: Vec<(String, String, String)> = self
+            .store
+            .db
+            .lock()
+            .prepare_cached(all)?
+            .query_map([app], |row| row.try_into())?
+            .collect::<Result<_, _>>()?;
+        keys.retain(|(_, name, host)| is_ended(name, host));
+        if keys.is_empty() {
+            return Ok(());
+        }
+        for (account, ..) in keys {
+            self.store.db.lock().execute("update app_keys set app = null where account = ?", [account])?;
+        }
+        self.changed(app)?;
+        self.erase_unowned_keys()
+    }
+
+    /// Erases the keys that no app can use any more. What a locked keychain keeps now goes the next time.
+    pub fn erase_unowned_keys(&self) -> Result<()> {
+        let _entering = ENTERING.lock();
         let unowned = "select account from app_keys where app is null and trashed is null";
         let accounts: Vec<String> =
             self.store.db.lock().prepare(unowned)?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?;
@@ -71,8 +103,14 @@ impl Grants {
     }
 }
 
+/// The variable holds the host, a space and the key.
 pub(super) fn in_environment(app: &AppId, secret: &SecretUse) -> Option<Key> {
-    std::env::var(variable(app, secret)).ok()?.try_into().ok()
+    let value = std::env::var(variable(app, secret)).ok()?;
+    value.trim().split_once(' ').filter(|(host, _)| *host == secret.host)?.1.to_owned().try_into().ok()
+}
+
+fn spelling(app: &AppId, secret: &SecretUse) -> String {
+    format!("The key's host goes before it: {}=\"{} KEY\".", variable(app, secret), secret.host)
 }
 
 /// Stands in on a computer with no keychain.
@@ -81,5 +119,5 @@ fn variable(app: &AppId, secret: &SecretUse) -> String {
 }
 
 fn unavailable(cause: KeychainError, app: &AppId, secret: &SecretUse) -> Error {
-    Error::new(Code::Unavailable, cause.advice(&variable(app, secret)))
+    Error::new(Code::Unavailable, format!("{} {}", cause.advice(&variable(app, secret)), spelling(app, secret)))
 }

@@ -112,9 +112,11 @@ impl Grants {
         self.alter(app, || covered.iter().try_for_each(|capability| self.record(app, capability, false)))
     }
 
-    /// Also forgets its folder, confirmation or addresses. A key stays until it is forgotten.
+    /// Also forgets its folder, confirmation or addresses, and erases its key.
     pub fn revoke(&self, _: Place, app: &AppId, id: &str) -> Result<()> {
-        self.alter(app, || self.record(app, &self.named(app, id)?, true))
+        let capability = self.named(app, id)?;
+        self.alter(app, || self.record(app, &capability, true))?;
+        self.give_up_keys(app, |name, _| matches!(&capability, Capability::Secret(secret) if secret.name == name))
     }
 
     /// For an address that the person typed into the app. False unless the app takes addresses and this is one.
@@ -172,6 +174,8 @@ impl Grants {
 
     /// Ends the grants that a release drops or widens and narrows the rest to it, so no later one finds them again.
     pub(crate) fn follow(&self, app: &AppId, declared: &Declared) -> Result<()> {
+        let is_declared = |name: &str, host: &str| declared.secrets.iter().any(|it| it.name == name && it.host == host);
+        self.give_up_keys(app, |name, host| !is_declared(name, host))?;
         let (all, mut stale) = (declared.all(), self.rows(app)?);
         stale.retain(|row| !all.contains(&row.terms));
         let follow = |Row { terms, revoked, .. }: &Row| match all.iter().find(|capability| terms.covers(capability)) {

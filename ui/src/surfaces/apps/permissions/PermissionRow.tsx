@@ -26,8 +26,9 @@ export function PermissionRow({ brief, ...props }: Props & { brief?: boolean }) 
   const [confirming, setConfirming] = useState(false);
   const takeBack = () => revoke.mutate({ app, capability: id });
   const hasSites = detail.kind === "addresses" && detail.sites.length > 0;
+  const hasKey = detail.kind === "secret" && detail.kept === "keychain";
   const toggle = granted
-    ? { word: "Revoke", act: hasSites ? () => setConfirming(true) : takeBack }
+    ? { word: "Revoke", act: hasSites || hasKey ? () => setConfirming(true) : takeBack }
     : lacks === "grant" && {
         word: "Grant",
         act: () => grant.mutate({ app, release: shown.release, capabilities: [id] }),
@@ -57,13 +58,15 @@ export function PermissionRow({ brief, ...props }: Props & { brief?: boolean }) 
       {detail.kind === "model" && <Model {...props} detail={detail} />}
       {confirming && (
         <Confirm
-          title="Revoke every address?"
+          title={hasKey ? `Revoke and erase your ${detail.label}?` : "Revoke every address?"}
           verb="Revoke"
           danger
           onConfirm={takeBack}
           onClose={() => setConfirming(false)}
         >
-          Granting this again does not bring them back: you would type each one into the app again.
+          {hasKey
+            ? "It leaves the keychain, so keep a copy if you may want to grant it again."
+            : "Granting this again does not bring them back: you would type each one into the app again."}
         </Confirm>
       )}
     </li>
