@@ -51,7 +51,7 @@ fn checked(name: &str, resolver: &Resolver) -> Result<Vec<IpAddr>, FetchError> {
     if name == "localhost" {
         return Ok(vec![Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]);
     }
-    let unknown = |cause: io::Error| FetchError::Unreachable { host: name.into(), cause: cause.to_string() };
+    let unknown = |_| FetchError::Unreachable { host: name.into(), cause: "its name could not be looked up".into() };
     let found = resolver(name).map_err(unknown)?;
     if found.iter().copied().all(is_public) { Ok(found) } else { Err(FetchError::Private { host: name.into() }) }
 }

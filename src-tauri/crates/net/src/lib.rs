@@ -7,7 +7,7 @@ mod fetch;
 mod secret;
 mod site;
 
-use std::{collections::HashMap, error::Error, net::IpAddr, time::Duration};
+use std::{collections::HashMap, error::Error, io, net::IpAddr, time::Duration};
 
 use parking_lot::Mutex;
 use reqwest::{Client, Response, Url, redirect::Policy};
@@ -38,13 +38,33 @@ impl From<&reqwest::Error> for Fault {
     fn from(error: &reqwest::Error) -> Self {
         if error.is_connect() || error.is_builder() {
             // The outer errors only repeat the address. The innermost says what happened.
-            let causes = std::iter::successors(Some(error as &dyn Error), |&error| error.source());
-            Self::Unreachable(causes.last().unwrap_or(error).to_string())
+            let mut causes = std::iter::successors(Some(error as &dyn Error), |&error| error.source());
+            let innermost = causes.clone().last().unwrap_or(error);
+            let plain = match innermost.downcast_ref().map(io::Error::kind) {
+                Some(io::ErrorKind::ConnectionRefused) => Some("nothing is listening there"),
+                _ => causes.find_map(|cause| cause.downcast_ref()).map(why_insecure),
+            };
+            Self::Unreachable(plain.map_or_else(|| innermost.to_string(), Into::into))
         } else if error.is_timeout() {
             Self::Silent
         } else {
             Self::Broken
         }
+    }
+}
+
+/// The systems' TLS libraries share no codes, so this goes by their wording.
+fn why_insecure(error: &native_tls::Error) -> &'static str {
+    let text = error.to_string().to_lowercase();
+    let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
+    if has(&["expired", "not yet valid", "validity period"]) {
+        "its certificate is out of date, or this computer's clock is wrong"
+    } else if has(&["mismatch", "not match"]) {
+        "its certificate is for another host"
+    } else if has(&["certificate"]) {
+        "this computer does not trust its certificate"
+    } else {
+        "it does not answer by https, or not in a way that is still safe"
     }
 }
 

@@ -174,3 +174,20 @@ async fn an_answer_that_drips_for_ever_is_given_up() {
     let limits = Limits { time: Duration::from_millis(300), ..SMALL };
     assert!(matches!(fetch(get(&origin), &[&origin], &[], limits).await, Err(FetchError::Slow { .. })));
 }
+
+#[tokio::test]
+async fn a_failure_of_tls_or_of_a_name_is_told_in_plain_words() {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let host = listener.local_addr().unwrap().to_string();
+    let server = thread::spawn(move || {
+        let (mut stream, _) = listener.accept().unwrap();
+        stream.write_all(b"HTTP/1.1 400 Bad Request\r\n\r\n").map(|()| stream)
+    });
+    let said = fetch(get(&format!("https://{host}/")), &[&host], &[], SMALL).await.unwrap_err().to_string();
+    assert!(said.contains("does not answer by https") && !said.contains("SSL"), "{said}");
+    server.join().unwrap().unwrap();
+
+    let guard = Guard::new(Arc::new(|_| Err(std::io::Error::other("EAI_NONAME"))));
+    let unknown = guard.fetch(get("https://rates.test/"), &sites(&["rates.test"]), &[], SMALL).await;
+    assert!(unknown.unwrap_err().to_string().contains("its name could not be looked up"));
+}
