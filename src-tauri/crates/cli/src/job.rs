@@ -2,15 +2,16 @@
 
 use std::{
     io::{self, IsTerminal, Write},
-    sync::{
-        Arc, Mutex,
-        atomic::{AtomicBool, Ordering},
-    },
+    sync::{Arc, Mutex},
     thread,
-    time::SystemTime,
+    time::{Duration, SystemTime},
 };
 
-use whittle_api::{Client, Command, Subscription, commands::JobStop, wire::Channel};
+use whittle_api::{
+    Client, Command, Json, Subscription,
+    commands::{Call, CallStop, JobStop},
+    wire::Channel,
+};
 use whittle_store::{Change, Code, Error, Result, Root};
 
 use crate::launch::reach;
@@ -28,18 +29,8 @@ impl Job {
     pub fn open(root: &Root) -> Result<Self> {
         let host = reach(root)?;
         let id = format!("{}-{}", std::process::id(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos());
-        let (job, own_root, asked) = (id.clone(), root.clone(), AtomicBool::new(false));
-        let stop = move || {
-            // The second time, the person does not want to wait.
-            if asked.swap(true, Ordering::Relaxed) {
-                std::process::exit(1);
-            }
-            if let Ok(Some(mut host)) = Client::connect(&own_root, Channel::User) {
-                let _ = host.call(JobStop { job: job.clone() });
-            }
-        };
-        ctrlc::set_handler(stop)
-            .map_err(|cause| Error::new(Code::Internal, format!("Could not listen for Ctrl-C: {cause}.")))?;
+        let job = id.clone();
+        on_interrupt(root, move |host| drop(host.call(JobStop { job })))?;
         let running = Arc::<Mutex<bool>>::default();
         if io::stderr().is_terminal() {
             let (changes, id, running) = (Subscription::open(root)?, id.clone(), running.clone());
@@ -63,6 +54,36 @@ impl Job {
             let _ = io::stderr().write_all(CLEAR_LINE.as_bytes());
         }
     }
+}
+
+/// Runs `stop` at the first Ctrl-C, on a connection of its own.
+fn on_interrupt(root: &Root, stop: impl FnOnce(&mut Client) + Send + 'static) -> Result<()> {
+    let mut first = Some((root.clone(), stop));
+    let handler = move || {
+        // The second time, the person does not want to wait.
+        let Some((root, stop)) = first.take() else { std::process::exit(1) };
+        thread::spawn(move || {
+            if let Ok(Some(mut host)) = Client::connect(&root, Channel::User) {
+                stop(&mut host);
+            }
+        });
+    };
+    ctrlc::set_handler(handler)
+        .map_err(|cause| Error::new(Code::Internal, format!("Could not listen for Ctrl-C: {cause}.")))
+}
+
+/// Ctrl-C stops an `external`. Any other operation is over in moments, and says how it ended.
+pub(crate) fn call(root: &Root, call: Call) -> Result<Json> {
+    let mut host = reach(root)?;
+    let (app, operation, input) = (call.app.clone(), call.operation.clone(), call.input.clone());
+    on_interrupt(root, move |host| {
+        let stop = || CallStop { app: app.clone(), operation: operation.clone(), input: Some(input.clone()) };
+        // It may not have begun yet.
+        while host.call(stop()) == Ok(false) {
+            thread::sleep(Duration::from_millis(20));
+        }
+    })?;
+    host.call(call)
 }
 
 fn draw(change: &Change, id: &str, running: &Mutex<bool>) {

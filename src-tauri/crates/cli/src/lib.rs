@@ -98,7 +98,7 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
             grants::installed(&mut host, &installed, output)
         }
         Verb::Call { app, operation, input, on } => {
-            output.done(&reach(root)?.call(Call { app, stage: on.stage(), operation, input })?, text::result)
+            output.done(&job::call(root, Call { app, stage: on.stage(), operation, input })?, text::result)
         }
         Verb::Page { app, path, on } => {
             output.done(&reach(root)?.call(Page { app, stage: on.stage(), path })?, ToString::to_string)

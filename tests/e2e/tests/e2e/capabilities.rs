@@ -3,6 +3,7 @@
 use std::{fs, os::unix::fs::symlink};
 
 use serde_json::{Value, json};
+use whittle_api::{commands::Call, wire::Channel};
 use whittle_e2e::{Running, World, executable, wait_for, wait_until};
 use whittle_scripted_model::{ScriptedModel, Turn};
 use whittle_store::{Clock, Store};
@@ -113,6 +114,37 @@ fn a_revocation_holds_in_the_middle_of_a_call() {
     server.release();
     assert!(running.finish().exited(1).stderr.contains("Grant it in the app's Permissions"));
     assert_eq!(server.connections(), 1);
+}
+
+#[test]
+fn ctrl_c_stops_its_own_call_and_nothing_ticks_while_one_waits() {
+    let (world, (server, host)) = (World::headless(), sink());
+    let serving = world.serve();
+    server.on("/slow", Turn::raw(200, "text/plain", "").held());
+    install(&world, "probe", &format!(r#"hosts = [{{ host = "{host}", $ }}]"#), &[]);
+    let start = |path: &str| world.start(&["call", "probe", "twice", &at(&server, path).to_string()]);
+    let (stopped, other) = (start("/slow?a"), start("/slow?b"));
+    wait_until("both requests", || server.requests().len() == 2);
+
+    let threads = fs::read_dir(format!("/proc/{}/task", serving.pid())).unwrap();
+    let mut statuses = threads.map(|thread| thread.unwrap().path().join("status"));
+    let ticker = statuses.find(|status| fs::read_to_string(status).is_ok_and(|text| text.contains("sandbox-epoch")));
+    let wakings = || {
+        let status = fs::read_to_string(ticker.as_ref().unwrap()).unwrap();
+        status.lines().find(|line| line.starts_with("voluntary_ctxt_switches")).unwrap().to_owned()
+    };
+    wait_until("the ticker to sleep", || {
+        let before = wakings();
+        std::thread::sleep(std::time::Duration::from_millis(500));
+        wakings() == before
+    });
+
+    stopped.signal("INT");
+    assert!(stopped.finish().exited(1).stderr.contains("The operation was stopped"));
+    server.on("/slow", Turn::raw(200, "text/plain", ""));
+    server.release();
+    other.finish().exited(0);
+    assert_eq!(server.requests().len(), 3);
 }
 
 #[test]
@@ -304,4 +336,28 @@ fn data_never_passes_to_an_app_of_a_lower_classification() {
         "is internal, so it cannot pass",
     );
     assert_eq!(notes(&world, "blog"), json!([{ "body": "Public" }]));
+}
+
+#[test]
+fn a_refusal_tells_an_mcp_client_nothing_of_a_private_app() {
+    let world = World::headless();
+    let _serving = world.serve();
+    install(&world, "diary", "", &["--classification", "private_sensitive"]);
+    let capabilities = may_call(&[("diary", "notes.list"), ("diar", "notes.list")]);
+    install(&world, "probe", &capabilities, &["--classification", "low_sensitive"]);
+    let _person = crate::mcp::watch(&world);
+    let refusal = |app: &str| {
+        let (mut client, input) = (world.client(Channel::Mcp), relay(app, "notes.list", json!({})));
+        let call = Call { app: "probe".parse().unwrap(), stage: None, operation: "relay".into(), input };
+        let call = std::thread::spawn(move || client.call(call).map(drop));
+        let asked = || world.json(&["needs"])[0]["subject"]["approval"]["id"].as_u64();
+        world.json(&["needs", "approve", &wait_for("the question", asked).to_string()]);
+        call.join().unwrap().unwrap_err()
+    };
+    let private = refusal("diary");
+    assert!(private.message.contains("cannot reach") && !private.message.contains("diary"), "{private}");
+    assert_eq!(private, refusal("diar"));
+
+    let missing = world.whittle(&["call", "probe", "relay", &relay("diar", "notes.list", json!({})).to_string()]);
+    assert!(missing.stderr.contains("There is no app diar.") && !missing.stderr.contains("diary"), "{missing:?}");
 }

@@ -25,8 +25,8 @@ commands! {
     /// Here and below, with no `stage` the app is the live one.
     call: Call { app: AppId, stage: Option<Stage>, operation: String, input: Value } -> Json;
     submit: Submit { app: AppId, stage: Option<Stage>, submission: view::Submission } -> view::Outcome;
-    /// Stops an `external` that is running, and gives whether there was one.
-    call_stop: CallStop { app: AppId, operation: String } -> bool;
+    /// Stops an `external` that was called from here, with `input` or else with any, and gives whether there was one.
+    call_stop: CallStop { app: AppId, operation: String, input: Option<Value> } -> bool;
     /// `path` includes its `?query`.
     page: Page { app: AppId, stage: Option<Stage>, path: String } -> view::Page;
     sql: Sql { app: AppId, stage: Option<Stage>, select: String } -> SqlRows;

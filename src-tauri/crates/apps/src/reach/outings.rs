@@ -8,8 +8,8 @@ use std::{
 use parking_lot::{Condvar, Mutex};
 use serde_json::Value;
 use tokio_util::sync::CancellationToken;
-use whittle_gate::{Call, Channel, Effect, Permit};
-use whittle_store::{AppId, Code, Error, Result};
+use whittle_gate::{Call, Caller, Channel, Effect, Permit};
+use whittle_store::{AppId, Code, Error, Result, RunId};
 
 use super::{Capabilities, Errands, Ground, Outing, errands::MAX_TIME, stay::Stay};
 use crate::{Apps, data::OpenStep, session::Session};
@@ -22,9 +22,17 @@ const STOPPING_TIME: Duration = Duration::from_secs(6);
 #[derive(Default)]
 pub(crate) struct Outings {
     capabilities: OnceLock<Arc<dyn Capabilities>>,
-    out: Mutex<Vec<(Arc<Key>, CancellationToken)>>,
+    out: Mutex<Vec<Out>>,
     returned: Condvar,
     closing: CancellationToken,
+}
+
+struct Out {
+    key: Arc<Key>,
+    caller: Caller,
+    /// The input as the caller spelt it.
+    given: Value,
+    stop: CancellationToken,
 }
 
 /// The same operation on two different rows is no accident.
@@ -39,15 +47,15 @@ struct Listed<'a>(&'a Outings, Arc<Key>);
 
 impl Drop for Listed<'_> {
     fn drop(&mut self) {
-        self.0.out.lock().retain(|(key, _)| !Arc::ptr_eq(key, &self.1));
+        self.0.out.lock().retain(|out| !Arc::ptr_eq(&out.key, &self.1));
         self.0.returned.notify_all();
     }
 }
 
 impl Outings {
-    fn list(&self, key: Key, description: &str, stop: &CancellationToken) -> Result<Listed<'_>> {
+    fn list(&self, key: Key, given: &Value, description: &str, outing: &Outing<'_>) -> Result<Listed<'_>> {
         let (mut out, key) = (self.out.lock(), Arc::new(key));
-        if out.iter().any(|(other, _)| *other == key) {
+        if out.iter().any(|other| other.key == key) {
             return Err(Error::new(Code::Busy, format!("“{description}” is still running. Wait for it to end.")));
         }
         if out.len() == MAX_OUTINGS {
@@ -56,8 +64,13 @@ impl Outings {
                 format!("{MAX_OUTINGS} operations are waiting already. Try again soon."),
             ));
         }
-        out.push((key.clone(), stop.clone()));
+        out.push(Out { key: key.clone(), caller: outing.caller, given: given.clone(), stop: outing.stop.clone() });
         Ok(Listed(self, key))
+    }
+
+    /// Gives whether there was any.
+    fn stop(&self, is_meant: impl Fn(&Out) -> bool) -> bool {
+        self.out.lock().iter().filter(|out| is_meant(out)).inspect(|out| out.stop.cancel()).count() > 0
     }
 }
 
@@ -67,11 +80,18 @@ impl Apps {
         self.outings.capabilities.get_or_init(|| capabilities);
     }
 
-    /// Gives whether it was running. What it has saved stays.
-    pub fn stop_external(&self, app: &AppId, operation: &str) -> bool {
-        let out = self.outings.out.lock();
-        let running = out.iter().filter(|(key, _)| key.app == *app && key.operation == operation);
-        running.inspect(|(_, stop)| stop.cancel()).count() > 0
+    /// Stops the caller's own calls of it, or only the one with `input`, and gives whether there was any. What they
+    /// have saved stays.
+    pub fn stop_external(&self, caller: Caller, app: &AppId, operation: &str, input: Option<&Value>) -> bool {
+        self.outings.stop(|out| {
+            (out.caller, &out.key.app, out.key.operation.as_str()) == (caller, app, operation)
+                && input.is_none_or(|input| out.given == *input)
+        })
+    }
+
+    /// Stops those that a workflow, a firing or a model is waiting for.
+    pub fn stop_run(&self, run: RunId) {
+        self.outings.stop(|out| out.caller.run() == Some(run));
     }
 
     /// Stops them all and waits for their ends. None starts afterwards.
@@ -94,8 +114,11 @@ impl Apps {
             Effect::External => self.go_out(permit, Some(outing)),
             _ => self.with_data(permit, |running, _| running.call(operation, input).map_err(|it| it.into_error())),
         });
-        // Its fault is not the calling app's to mend.
-        result.map_err(|error| Error { outline: None, field: None, message: format!("{app}: {error}"), ..error })
+        // Its fault is not the calling app's to mend, and `Busy` would say that the calling operation never began.
+        result.map_err(|error| {
+            let code = if error.code == Code::Busy { Code::Conflict } else { error.code };
+            Error { code, outline: None, field: None, message: format!("{app}: {error}") }
+        })
     }
 
     /// Runs the `external` that the permit names. `from` is the call of another app that asked for it.
@@ -126,7 +149,7 @@ impl Apps {
             permit: Some(permit),
         };
         let key = Key { app: call.app.clone(), operation: call.operation.to_owned(), input: input.clone() };
-        let _listed = self.outings.list(key, &operation.description, &outing.stop)?;
+        let _listed = self.outings.list(key, call.input, &operation.description, &outing)?;
         let capabilities = self.outings.capabilities.get().map(Arc::as_ref);
         let errands = Errands::new(capabilities, outing, Some(&self.gate.ledger));
         errands.may_go_on()?;

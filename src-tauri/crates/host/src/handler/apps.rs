@@ -44,8 +44,8 @@ impl AppCommands for Session<'_> {
         self.host.apps.submit(self.caller, self.target(&app, stage)?, submission)
     }
 
-    fn call_stop(&self, CallStop { app, operation }: CallStop) -> Result<bool> {
-        self.place().map(|_| self.host.apps.stop_external(&app, &operation))
+    fn call_stop(&self, CallStop { app, operation, input }: CallStop) -> Result<bool> {
+        self.place().map(|_| self.host.apps.stop_external(self.caller, &app, &operation, input.as_ref()))
     }
 
     fn page(&self, Page { app, stage, path }: Page) -> Result<view::Page> {

@@ -5,6 +5,7 @@ use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, BufReader, Read, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use parking_lot::Mutex;
 use sha2::{Digest, Sha256};
@@ -23,7 +24,7 @@ const WARM_INSTANCES: usize = 8;
 
 pub struct Engine {
     pub(super) quickjs: InstancePre<State>,
-    pub(super) ticker: Ticker,
+    pub(super) ticker: Arc<Ticker>,
     /// The image frozen last, whose pages the next one shares where they are equal.
     pub(super) last_image: Mutex<Image>,
     /// With the id of the program that each belongs to, the most recently used last.
@@ -41,7 +42,7 @@ impl Engine {
         let module = stacker::maybe_grow(1 << 20, 8 << 20, || cached_module(&engine, cache))?;
         Ok(Self {
             quickjs: imports::linker(&engine)?.instantiate_pre(&module)?,
-            ticker: Ticker::start(engine)?,
+            ticker: Arc::new(Ticker::start(engine)?),
             last_image: Mutex::default(),
             warm: Mutex::default(),
         })

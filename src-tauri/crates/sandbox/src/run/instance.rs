@@ -10,7 +10,7 @@ use wasmtime::{AsContextMut, ResourceLimiter, Result, Store, UpdateDeadline};
 use super::engine::Engine;
 use super::guest::{Exports, Guest, Handle};
 use super::image::{HEAP_START, Image};
-use super::ticker::TICK;
+use super::ticker::{TICK, Ticker};
 use super::{Host, Limits};
 use crate::{Fault, FaultKind, Module};
 
@@ -34,6 +34,7 @@ pub struct State {
     pub limits: Limits,
     started: Instant,
     host: Option<HostLoan>,
+    ticker: Arc<Ticker>,
     pub modules: Arc<[Module]>,
     /// Which of `modules` the engine has been given. None while only compiling, when imports are not followed.
     pub registered: Option<Vec<bool>>,
@@ -60,6 +61,7 @@ impl State {
         // returns; if it unwinds, it drops the instance. `&mut self` makes this the only use.
         #[allow(unsafe_code)]
         let host = unsafe { loan.0.as_mut() };
+        let _resting = self.ticker.rest();
         Ok(stacker::maybe_grow(HOST_STACK, SPARE_STACK, || work(host)))
     }
 
@@ -105,6 +107,7 @@ impl Instance {
             limits: Limits { time: Duration::MAX, memory: usize::MAX, output: 0 },
             started: Instant::now(),
             host: None,
+            ticker: engine.ticker.clone(),
             modules: Arc::default(),
             registered: None,
             refusals: BTreeMap::new(),

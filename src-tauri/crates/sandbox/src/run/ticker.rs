@@ -31,6 +31,15 @@ impl Drop for Ticking<'_> {
     }
 }
 
+/// Takes a [`Ticking`]'s share out while it lives.
+pub struct Resting<'a>(&'a Ticker);
+
+impl Drop for Resting<'_> {
+    fn drop(&mut self) {
+        std::mem::forget(self.0.keep_ticking());
+    }
+}
+
 impl Ticker {
     pub fn start(engine: wasmtime::Engine) -> io::Result<Self> {
         let running = Arc::new(AtomicUsize::new(0));
@@ -48,6 +57,12 @@ impl Ticker {
             }
         })?;
         Ok(Self { running, thread: Waker(thread.thread().clone()) })
+    }
+
+    /// For while the caller, who keeps it ticking, is in the host. No epoch can interrupt that, and it may wait long.
+    pub fn rest(&self) -> Resting<'_> {
+        self.running.fetch_sub(1, SeqCst);
+        Resting(self)
     }
 
     pub fn keep_ticking(&self) -> Ticking<'_> {

@@ -106,7 +106,9 @@ fn it_does_not_overlap_itself_and_no_catch_outlives_a_stop() {
     let call = start(&world, PERSON, "pull");
     far.request();
     assert_eq!(world.call("pull", json!({})).unwrap_err().code, Code::Busy);
-    assert!(world.apps.stop_external(&world.id, "pull"));
+    assert!(!world.apps.stop_external(PERSON, &world.id, "pull", Some(&json!({ "id": 2 }))));
+    assert!(!world.apps.stop_external(scheduled(&world, &["pull"]), &world.id, "pull", None));
+    assert!(world.apps.stop_external(PERSON, &world.id, "pull", None));
     assert_eq!(call.join().unwrap().unwrap_err().code, Code::Cancelled);
     assert_eq!(bodies(&world), "before");
     assert!(world.gate.ledger.recent(5).unwrap().iter().any(|run| run.status == Status::Cancelled));
