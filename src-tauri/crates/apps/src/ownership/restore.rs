@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use whittle_store::{Clock, Code, Error, Result, Root, Store, crash_point};
+use rusqlite::{Connection, OpenFlags, params};
+use whittle_store::{AppId, Classification, Clock, Code, Error, Result, Root, Store, crash_point};
 
 use super::{
     Backup, RestoredRoot, disk,
@@ -32,10 +33,11 @@ pub fn restore_root(root: &Root, backup: &Path, clock: &Clock) -> Result<Restore
     let staged = root.staging();
     disk::remove_folder(&staged)?;
     ensure_room(root.path(), backup.contents.bytes)?;
-    stage(&backup, &staged, clock).inspect_err(|_| drop(disk::remove_folder(&staged)))?;
+    let made_stricter = stage(root, &backup, &staged, clock).inspect_err(|_| drop(disk::remove_folder(&staged)))?;
     crash_point("restore-root:staged");
     let set_aside = root.replace_with_staged(&disk::stamp(clock.now_ms()))?;
-    Ok(RestoredRoot { backup: backup.summary(), set_aside: set_aside.map(|folder| folder.display().to_string()) })
+    let set_aside = set_aside.map(|folder| folder.display().to_string());
+    Ok(RestoredRoot { backup: backup.summary(), set_aside, made_stricter })
 }
 
 fn verified(path: &Path) -> Result<Shelved> {
@@ -51,7 +53,8 @@ fn verified(path: &Path) -> Result<Shelved> {
     Ok(backup)
 }
 
-fn stage(backup: &Shelved, staged: &Path, clock: &Clock) -> Result<()> {
+/// Gives the apps that it made stricter than they are in the backup.
+fn stage(root: &Root, backup: &Shelved, staged: &Path, clock: &Clock) -> Result<Vec<AppId>> {
     // Files that have been added since, such as the log of a database that someone opened, are no part of it.
     let from = backup.folder.join(ROOT);
     disk::copy_folder(&from, staged, |path| backup.contents.files.contains_key(path) || from.join(path).is_dir())?;
@@ -62,7 +65,42 @@ fn stage(backup: &Shelved, staged: &Path, clock: &Clock) -> Result<()> {
         Error { message: said, ..error }
     })?;
     // Its copy of `whittle.db` was taken before it was finished.
-    store.db.lock().execute("update backups set last_at = ?, tried_at = null, failure = null", [backup.contents.at])?;
-    store.db.lock().execute_batch(TAKE_BACK_EVERY_YES)?;
-    Ok(())
+    let db = store.db.lock();
+    db.execute("update backups set last_at = ?, tried_at = null, failure = null", [backup.contents.at])?;
+    db.execute_batch(TAKE_BACK_EVERY_YES)?;
+    keep_stricter(root, &db)
+}
+
+/// Raises each app of `restored`, in the trash or not, to the classification that it has in the root now.
+fn keep_stricter(root: &Root, restored: &Connection) -> Result<Vec<AppId>> {
+    // Without `CREATE`, and not read-only, as that would leave its log files behind.
+    let present = Connection::open_with_flags(root.database(), OpenFlags::SQLITE_OPEN_READ_WRITE)
+        .and_then(|db| Ok([classified(&db, "apps")?, classified(&db, "trash")?].concat()));
+    let is_new = !root.database().exists() && !root.path().join("apps").exists();
+    let now = |app: &AppId, created_at: i64| match &present {
+        // One that came back from the trash may have another id.
+        Ok(present) => {
+            present.iter().filter(|other| other.0 == *app || other.1 == created_at).map(|other| other.2).max()
+        }
+        Err(_) if is_new => None,
+        // What the person chose is lost, so it may have been the strictest.
+        Err(_) => Some(Classification::PrivateSensitive),
+    };
+    let mut raised = Vec::new();
+    for table in ["apps", "trash"] {
+        for (app, created_at, then) in classified(restored, table)? {
+            let Some(stricter) = now(&app, created_at).filter(|now| *now > then) else { continue };
+            let update = format!("update {table} set classification = ? where id = ? and created_at = ?");
+            restored.execute(&update, params![stricter, app, created_at])?;
+            raised.push(app);
+        }
+    }
+    raised.sort();
+    raised.dedup();
+    Ok(raised)
+}
+
+fn classified(db: &Connection, table: &str) -> rusqlite::Result<Vec<(AppId, i64, Classification)>> {
+    let mut rows = db.prepare(&format!("select id, created_at, classification from {table}"))?;
+    rows.query_map([], |row| row.try_into())?.collect()
 }

@@ -119,4 +119,6 @@ pub struct RestoredRoot {
     pub backup: Backup,
     /// Where everything that was in the root is now. It can be opened with `--root`.
     pub set_aside: Option<String>,
+    /// The apps whose classification is stricter than in the backup.
+    pub made_stricter: Vec<AppId>,
 }

@@ -1,6 +1,9 @@
 use jiff::SignedDuration;
 use whittle_apps::ownership::{Backup, WorkspaceState, restore_root, verify_backup};
-use whittle_store::Code;
+use whittle_store::{
+    Classification::{Internal, LowSensitive, PrivateSensitive},
+    Code,
+};
 
 use super::*;
 use crate::support::{assert_has, with};
@@ -130,6 +133,42 @@ fn a_restore_brings_back_the_whole_root_and_sets_aside_what_was_there() {
 }
 
 #[test]
+fn after_a_restore_each_app_has_the_stricter_of_its_two_classifications() {
+    let world = World::empty();
+    let apps = ["lowered", "raised", "removed", "renamed", "returned", "same"];
+    let install = |app: &str| {
+        world.wait_hours(1);
+        fs::remove_dir_all(world.at(app)).ok();
+        fs::rename(world.write(&notes()), world.at(app)).unwrap();
+        world.apps.install(HERE, &world.at(app), InstallOptions::default()).unwrap();
+    };
+    let remove = |app| world.apps.remove_app(HERE, &id(app)).unwrap().number;
+    apps.into_iter().for_each(install);
+    let returned = remove("returned");
+    world.back_up();
+
+    world.apps.restore_from_trash(HERE, returned).unwrap();
+    let renamed = remove("renamed");
+    install("renamed");
+    world.apps.restore_from_trash(HERE, renamed).unwrap();
+    world.apps.set_classification(HERE, &id("lowered"), LowSensitive).unwrap();
+    for app in ["raised", "removed", "renamed-2", "returned"] {
+        world.apps.set_classification(HERE, &id(app), PrivateSensitive).unwrap();
+    }
+    remove("removed");
+
+    let (drive, stopped) = (world.at("drive"), world.shut_down());
+    let restored = restore_root(&stopped.root(), &drive, &stopped.clock).unwrap();
+    let world = stopped.start();
+    world.apps.restore_from_trash(HERE, returned).unwrap();
+    assert_eq!(
+        apps.map(|app| world.apps.get(&id(app)).unwrap().classification),
+        [Internal, PrivateSensitive, PrivateSensitive, PrivateSensitive, PrivateSensitive, Internal]
+    );
+    assert_eq!(restored.made_stricter, ["raised", "removed", "renamed", "returned"].map(id));
+}
+
+#[test]
 fn on_a_new_machine_a_restore_needs_no_root_and_offers_the_copy_of_an_outside_workspace() {
     let world = World::with_a_note();
     world.apps.move_workspace(HERE, &world.id, &world.at("mine")).unwrap();
@@ -141,6 +180,7 @@ fn on_a_new_machine_a_restore_needs_no_root_and_offers_the_copy_of_an_outside_wo
     assert_eq!(restore_root(&stopped.root(), &drive, &stopped.clock).unwrap().set_aside, None);
     let world = stopped.start();
     assert_eq!(world.notes_of("test"), json!(["first"]));
+    assert_eq!(world.apps.get(&world.id).unwrap().classification, Internal);
     assert_eq!(world.apps.workspace(HERE, &world.id).unwrap().state, WorkspaceState::Missing);
     world.apps.recreate_workspace(HERE, &world.id).unwrap();
     assert_eq!(world.apps.draft(&world.id).unwrap().get("SPEC.md"), Some("Mine"));

@@ -59,8 +59,8 @@ fn a_corrupt_whittle_db_names_the_ways_out_and_both_work() {
         }
         let world = stopped.start();
         assert_eq!((world.notes_of("test"), world.apps.draft(&world.id)), (json!(["first"]), Ok(notes())));
-        let classification = if restores { Classification::Internal } else { Classification::PrivateSensitive };
-        assert_eq!(world.apps.get(&world.id).unwrap().classification, classification);
+        // Either way it may have been made private since.
+        assert_eq!(world.apps.get(&world.id).unwrap().classification, Classification::PrivateSensitive);
     }
 }
 
