@@ -88,7 +88,7 @@ fn schema(input: &Input) -> Value {
     let unit =
         matches!(input.kind, Kind::Money | Kind::File | Kind::Image | Kind::Link).then(|| input.kind.expectation());
     let key = input.references.as_ref().map(|table| format!("the key of a row of {table}"));
-    let kept = input.kept.then_some("Whittle fills this in");
+    let kept = (input.kept && !input.is_required()).then_some("Whittle fills this in");
     let notes = [input.label.as_deref(), input.help.as_deref(), key.as_deref().or(unit), kept];
     let notes: Vec<_> = notes.into_iter().flatten().collect();
     if !notes.is_empty() {

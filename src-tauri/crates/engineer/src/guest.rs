@@ -56,8 +56,10 @@ impl Guest<'_> {
     pub fn start(&self, name: &str) -> Result<AppId> {
         let name = line(words(name, "Give the app a name.")?, LONGEST_NAME);
         let (apps, title) = (&self.engineer.apps, format!("{} asks to start an app called “{name}”", self.name));
-        let app = self.ask(&AppId::nearest(&name), START, title, |permit| {
-            let app = apps.reserve(&name, Classification::default())?;
+        // Always with a random ending, or the id would say whether a private app has the plain one.
+        let wanted: AppId = format!("{}-{:04x}", AppId::nearest(&name), fastrand::u16(..)).parse()?;
+        let app = self.ask(&wanted, START, title, |permit| {
+            let app = apps.reserve(wanted.as_str(), Classification::default())?;
             self.stand(permit, &app).map(|()| app)
         })?;
         let source = Source::new([("app.toml".into(), format!("name = {}\n", toml::Value::from(name)))])?;
@@ -138,7 +140,9 @@ impl Guest<'_> {
         let detail = "For a day it can edit this draft and check it. Nothing goes live until you say so.".into();
         let (caller, input) = (self.caller(), &json!({}));
         let call = Call { caller, app, release: None, stage: Stage::Preview, operation, effect: Effect::Write, input };
-        self.engineer.gate.confirm(call, Wording { title, detail, needs_look: false, relay: true }, work)
+        let asked = self.engineer.gate.confirm(call, Wording { title, detail, needs_look: false, relay: true }, work);
+        // The gate's name for it is no tool's.
+        asked.map_err(|error| Error { message: error.message.replace(operation, "The call"), ..error })
     }
 
     fn stand(&self, permit: &Permit<'_>, app: &AppId) -> Result<()> {

@@ -3,15 +3,18 @@
 mod notifier;
 mod questions;
 
-use std::collections::HashMap;
+use std::{
+    collections::{HashMap, HashSet},
+    mem,
+};
 
-use whittle_api::Destination;
+use whittle_api::{Destination, NeedSubject};
 use whittle_engineer::{BuildId, BuildStatus, ChangeStatus};
 use whittle_store::{AppId, Change};
 
 pub(crate) use notifier::Notifier;
 
-use crate::{Host, Notice, feed::Feed, needs};
+use crate::{Host, Notice, feed::Feed, handler::mcp, needs};
 
 pub(crate) fn relay(host: &Host, feed: &Feed) {
     let Ok(desktop) = host.desktop() else { return };
@@ -19,19 +22,22 @@ pub(crate) fn relay(host: &Host, feed: &Feed) {
     let waiting = host.engineer.changes().unwrap_or_default().into_iter();
     let changes = waiting.map(|change| (change.id, (change.status, change.work.worked_ms))).collect();
     let mut told = Told { changes, ..Told::default() };
+    // Drafts that clients left before the start are no news.
+    told.of_reviews(host);
     let mut asked = questions::Asked::default();
     for change in feed.changes() {
         desktop.changed(&change);
         let news = match change {
-            Change::Build { build } => told.of_build(host, BuildId(build)),
-            Change::Draft { app } => told.of_change(host, app),
+            Change::Build { build } => Vec::from_iter(told.of_build(host, BuildId(build))),
+            Change::Draft { app } => told.of_change(host, app).into_iter().chain(told.of_reviews(host)).collect(),
+            Change::Clients => told.of_reviews(host),
             Change::Approvals => {
                 asked.follow(host, desktop);
-                None
+                continue;
             }
-            _ => None,
+            _ => continue,
         };
-        if let Some(notice) = news.filter(|_| !desktop.focused()) {
+        for notice in news.into_iter().filter(|_| !desktop.focused()) {
             host.notifier.send(notice);
         }
     }
@@ -44,6 +50,8 @@ struct Told {
     builds: HashMap<BuildId, (BuildStatus, i64)>,
     /// Likewise for each open change, by its id.
     changes: HashMap<u32, (ChangeStatus, i64)>,
+    /// The apps whose drafts MCP clients have sent to the review.
+    reviews: HashSet<AppId>,
 }
 
 impl Told {
@@ -59,6 +67,19 @@ impl Told {
             needs::of_build(&build).map(|need| (need.title, need.detail))?
         };
         Some(Notice { title, body, destination: Destination::Build { build: id } })
+    }
+
+    fn of_reviews(&mut self, host: &Host) -> Vec<Notice> {
+        let Ok(waiting) = mcp::reviews(host) else { return Vec::new() };
+        let (known, mut news) = (mem::take(&mut self.reviews), Vec::new());
+        for need in waiting {
+            let NeedSubject::ChangeReview { app } = need.subject else { continue };
+            self.reviews.insert(app.clone());
+            if !known.contains(&app) {
+                news.push(Notice { title: need.title, body: need.detail, destination: Destination::Review { app } });
+            }
+        }
+        news
     }
 
     fn of_change(&mut self, host: &Host, app: AppId) -> Option<Notice> {

@@ -264,6 +264,8 @@ fn one_app_has_a_tool_for_each_operation_and_says_when_they_change() {
     assert_eq!(hints("plants_list"), [true, false, false]);
     assert_eq!(hints("plants_create"), [false, false, false]);
     assert_eq!([hints("plants_delete"), hints("water")], [[false, true, false]; 2]);
+    let update = tools.as_array().unwrap().iter().find(|tool| tool["name"] == "plants_update").unwrap();
+    assert_eq!(update["inputSchema"]["properties"]["id"], json!({ "type": "integer" }));
     assert_eq!(sdk.json("plants_list", json!({})), json!([]));
 
     copy_plants(&world);

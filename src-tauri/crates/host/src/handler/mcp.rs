@@ -38,7 +38,12 @@ impl McpCommands for Session<'_> {
     }
 
     fn mcp_edit(&self, McpEdit { app, edit }: McpEdit) -> Result<String> {
-        self.guest(&self.client_of_draft(&app)?).edit(&app, edit)
+        let client = self.client_of_draft(&app)?;
+        // A draft that was sent to the review has been discarded, and the next has not been sent.
+        if self.host.apps.has_draft(&app) == Ok(false) {
+            self.clients().note_draft(client.id, &app, None)?;
+        }
+        self.guest(&client).edit(&app, edit)
     }
 
     fn mcp_activate(&self, McpActivate { app, summary }: McpActivate) -> Result<String> {

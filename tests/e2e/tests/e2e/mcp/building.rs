@@ -8,6 +8,7 @@ use super::{
     sdk::{NAME, Sdk},
     watch,
 };
+use crate::fixtures::{install_plants, plants};
 
 const PAGE: &str = r#"import { page, Table } from "whittle";
 export const home = page("/", "Books", () => <Table id="books" table="books" />);
@@ -28,6 +29,13 @@ fn approved(world: &World, sdk: &mut Sdk, tool: &str, input: Value) -> Result<St
     sdk.finish(call)
 }
 
+/// Gives the new app's id.
+#[track_caller]
+fn start(world: &World, sdk: &mut Sdk, name: &str) -> String {
+    let started = approved(world, sdk, "start_app", json!({ "name": name })).unwrap();
+    serde_json::from_str::<Value>(&started).unwrap()["app"].as_str().unwrap().into()
+}
+
 #[test]
 fn a_new_app_takes_one_question_to_start_and_one_to_go_live_as_it_was_asked() {
     let (world, _host) = allowed();
@@ -35,25 +43,67 @@ fn a_new_app_takes_one_question_to_start_and_one_to_go_live_as_it_was_asked() {
     let mut sdk = Sdk::start(&world, NAME, false, &[]);
     assert!(sdk.tool("reference", json!({})).unwrap().contains("- board:"));
     assert!(sdk.tool("reference", json!({ "topics": ["board"] })).unwrap().contains("<Board"));
-    assert!(approved(&world, &mut sdk, "start_app", json!({ "name": "Books" })).unwrap().contains(r#""app":"books""#));
+    let books = &start(&world, &mut sdk, "Books");
 
-    assert!(sdk.tool("edit_draft", edit("books", "app.tsx", PAGE)).unwrap().contains("problem"));
-    sdk.tool("activate_draft", activate("books")).unwrap_err();
-    sdk.tool("edit_draft", edit("books", "../data.db", "")).unwrap_err();
+    assert!(sdk.tool("edit_draft", edit(books, "app.tsx", PAGE)).unwrap().contains("problem"));
+    sdk.tool("activate_draft", activate(books)).unwrap_err();
+    sdk.tool("edit_draft", edit(books, "../data.db", "")).unwrap_err();
     let table = "create table books (id integer primary key, title text);";
-    assert!(sdk.tool("edit_draft", edit("books", "migrations/001_books.sql", table)).unwrap().contains("passed"));
-    assert_eq!(sdk.tool("read_source", json!({ "app": "books", "path": "app.tsx" })).unwrap(), PAGE);
-    Sdk::start(&world, "another", false, &[]).tool("read_source", json!({ "app": "books" })).unwrap_err();
+    assert!(sdk.tool("edit_draft", edit(books, "migrations/001_books.sql", table)).unwrap().contains("passed"));
+    assert_eq!(sdk.tool("read_source", json!({ "app": books, "path": "app.tsx" })).unwrap(), PAGE);
+    Sdk::start(&world, "another", false, &[]).tool("read_source", json!({ "app": books })).unwrap_err();
 
-    let asked = sdk.begin("activate_draft", activate("books"));
+    let asked = sdk.begin("activate_draft", activate(books));
     questions(&world, 1);
-    sdk.tool("edit_draft", edit("books", "app.tsx", &PAGE.replace("Books", "Swapped"))).unwrap();
+    sdk.tool("edit_draft", edit(books, "app.tsx", &PAGE.replace("Books", "Swapped"))).unwrap();
     answer(&world, "approve");
     assert!(sdk.finish(asked).unwrap_err().contains("changed"));
-    world.whittle(&["page", "books"]).exited(1);
+    world.whittle(&["page", books]).exited(1);
 
-    approved(&world, &mut sdk, "activate_draft", activate("books")).unwrap();
-    assert!(world.whittle(&["page", "books"]).exited(0).stdout.contains("Swapped"));
+    approved(&world, &mut sdk, "activate_draft", activate(books)).unwrap();
+    assert!(world.whittle(&["page", books]).exited(0).stdout.contains("Swapped"));
+}
+
+#[test]
+fn the_id_of_a_new_app_says_nothing_of_a_private_app_with_the_same_name() {
+    let (world, _host) = allowed();
+    world.json(&["install", &plants(), "--classification", "private_sensitive"]);
+    let mut sdk = Sdk::start(&world, NAME, false, &[]);
+    let mut refusal = |name| sdk.tool("start_app", json!({ "name": name })).unwrap_err();
+    let [taken, free] = ["Plants", "Plates"].map(&mut refusal);
+    assert!(taken == free && free.starts_with("The call did not run"), "{taken}\n{free}");
+
+    let _watcher = watch(&world);
+    for name in ["plants", "plates"] {
+        let app = start(&world, &mut sdk, name);
+        assert_eq!(app.split_once('-').map(|(plain, ending)| (plain, ending.len())), Some((name, 4)), "{app}");
+    }
+}
+
+#[test]
+fn a_draft_sent_to_the_review_is_notified_once_and_the_next_only_when_it_is_sent() {
+    let world = World::desktop();
+    let mut notifications = world.notification_daemon();
+    install_plants(&world);
+    let _watcher = watch(&world);
+    let mut sdk = Sdk::start(&world, NAME, false, &[]);
+    let manifest = "name = \"Plants\"\nicon = \"sprout\"\n[capabilities]\nnotify = { reason = \"Remind you\" }\n";
+    approved(&world, &mut sdk, "edit_draft", edit("plants", "app.toml", manifest)).unwrap();
+    for _ in 0..2 {
+        sdk.tool("activate_draft", activate("plants")).unwrap();
+    }
+    notifications.daemon.wait_for_output(&format!("{NAME} made it"));
+    notifications.wait_until_showing(1);
+
+    world.json(&["discard", "plants"]);
+    sdk.tool("edit_draft", edit("plants", "app.toml", manifest)).unwrap();
+    assert_eq!(world.json(&["needs"]), json!([]));
+    sdk.tool("activate_draft", activate("plants")).unwrap();
+    notifications.wait_until_showing(2);
+    notifications.click();
+    world.wait_for_window("Whittle");
+    let shown = notifications.daemon.wait_for_output("");
+    assert_eq!(shown.matches("summary: 'A change to Plants is ready to review").count(), 2, "{shown}");
 }
 
 #[test]
