@@ -3,9 +3,11 @@
 
 mod rows;
 
+use std::collections::VecDeque;
+
 use serde_json::Value;
 use whittle_gate::{Call, DryPermit, Effect, Labelled, Permit, Proposal, RowChanges};
-use whittle_store::{Code, Error, Result};
+use whittle_store::{AppId, Code, Error, Result};
 
 use crate::{
     Apps, Target,
@@ -42,7 +44,7 @@ impl Apps {
                 "The input is over 100 KB, too long for the person to read. Send less.",
             ));
         }
-        let reach = if call.effect == Effect::External { reach(self.grants().of(call.app)?) } else { Vec::new() };
+        let reach = if call.effect == Effect::External { self.reach_of(call.app)? } else { Vec::new() };
         self.describe(Target { app: call.app, stage: call.stage }, |running| {
             if call.release.is_some_and(|release| *release != running.release.id) {
                 return Err(Error::new(Code::Conflict, "The app changed after this call was made. Make it again."));
@@ -55,6 +57,28 @@ impl Apps {
             let rows = rows.map_err(|failure| failure.outlined(&running.release.source, None))?;
             Ok(Proposal { app_name, description: operation.description.clone(), inputs, reach, rows })
         })
+    }
+
+    /// The app's own, and then that of each app whose externals it may call, however far down.
+    fn reach_of(&self, app: &AppId) -> Result<Vec<Labelled>> {
+        let (own, classification) = (self.grants().of(app)?, self.get(app)?.classification);
+        let (mut seen, mut uses) = (vec![app.clone()], VecDeque::from(own.apps.clone()));
+        let mut all = reach(own);
+        while let Some(used) = uses.pop_front() {
+            let Ok(called) = self.get(&used.app.parse()?) else { continue };
+            let goes_out =
+                called.operations.iter().any(|it| it.name == used.operation && it.effect == Effect::External);
+            // One that is classified higher cannot be called, and an MCP client may be shown this card.
+            if goes_out && called.classification <= classification && !seen.contains(&called.id) {
+                let theirs = self.grants().of(&called.id)?;
+                uses.extend(theirs.apps.clone());
+                let through =
+                    |Labelled { label, text }| Labelled { label, text: format!("{text} (through {})", called.id) };
+                all.extend(reach(theirs).into_iter().map(through));
+                seen.push(called.id);
+            }
+        }
+        Ok(all)
     }
 }
 

@@ -262,3 +262,31 @@ fn an_externals_input_is_shown_whole_or_refused() {
     let (outcome, questions) = asked(&world, "send", json!({ "text": "a".repeat(100_000) }), |_| true);
     assert_eq!((outcome.unwrap_err().code, questions.len()), (Code::Limit, 0));
 }
+
+#[test]
+fn an_external_shows_what_it_reaches_through_the_apps_that_it_may_call() {
+    let world = garden();
+    let calling = |host: &str, uses: &[(&str, &str)]| {
+        let used =
+            |(app, operation): &(_, _)| format!("{{ app = '{app}', operation = '{operation}', reason = 'Ask' }}");
+        let uses = uses.iter().map(used).collect::<Vec<_>>().join(", ");
+        let hosts = format!("hosts = [{{ host = '{host}', reason = 'Look plants up' }}]");
+        with(source(SCHEMA, CODE), "app.toml", &format!("name = 'Test'\n[capabilities]\n{hosts}\napps = [{uses}]"))
+    };
+    for (app, uses) in [("far", &[][..]), ("idle", &[]), ("near", &[("far", "look")])] {
+        let written = world.write(&calling(&format!("{app}.test"), uses));
+        let folder = written.with_file_name(app);
+        std::fs::rename(written, &folder).unwrap();
+        let options = whittle_apps::InstallOptions { grant: true, ..Default::default() };
+        world.apps.install(Place::Window, &folder, options).unwrap();
+    }
+    world.make_live(&calling("plants.test", &[("near", "look"), ("idle", "plants.list")]));
+    grant_all(&world);
+    let reach = card(&world, "look", json!({})).reach;
+    let hosts: Vec<_> = reach.iter().filter(|it| it.label == "Can reach").map(|it| &it.text).collect();
+    assert_eq!(hosts, ["plants.test", "near.test (through near)", "far.test (through far)"]);
+
+    let private = whittle_store::Classification::PrivateSensitive;
+    world.apps.set_classification(Place::Window, &"far".parse().unwrap(), private).unwrap();
+    assert!(!card(&world, "look", json!({})).text().contains("far.test"));
+}
