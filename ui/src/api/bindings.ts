@@ -2386,7 +2386,7 @@ name: string, app: AppId, operation: string, input: { [key in string]: ValueSour
  */
 retries: number, failure: OnFailure, };
 
-export type WorkflowStepState = "not_run" | "running" | "succeeded" | "failed" | "skipped" | "denied" | "expired" | "unknown";
+export type WorkflowStepState = "not_run" | "running" | "succeeded" | "failed" | "skipped" | "denied" | "cancelled" | "expired" | "unknown";
 
 export type WorkflowSummary = { id: WorkflowId, name: string, steps: number, pages: Array<WorkflowPage>, lastStatus: RunStatus | null, lastAt: number | null, };
 
@@ -2425,9 +2425,9 @@ export type Commands = {
   call: { args: { app: AppId, stage?: Stage | null, operation: string, input: JsonValue, }; result: Json };
   submit: { args: { app: AppId, stage?: Stage | null, submission: Submission, }; result: Outcome };
   /**
-   * Stops an `external` that is running, and gives whether there was one.
+   * Stops an `external` that was called from here, with `input` or else with any, and gives whether there was one.
    */
-  call_stop: { args: { app: AppId, operation: string, }; result: boolean };
+  call_stop: { args: { app: AppId, operation: string, input?: JsonValue | null, }; result: boolean };
   /**
    * `path` includes its `?query`.
    */

@@ -167,6 +167,10 @@ fn chosen(host: &mut Client, args: &SaveArgs) -> Result<Vec<u32>> {
         (_, Some(run)) => recent.filter(|call| call.run == Some(RunId(run))).map(|call| call.id).collect(),
         _ => args.calls.clone(),
     };
+    if let Some(run) = args.run.filter(|_| calls.is_empty()) {
+        let message = format!("No call of run {run} is kept. `whittle workflow calls` lists those that can be saved.");
+        return Err(Error::new(Code::NotFound, message));
+    }
     if calls.len() < args.last.unwrap_or(1) {
         return Err(Error::new(Code::NotFound, "There are not that many recent calls. Run `whittle workflow calls`."));
     }

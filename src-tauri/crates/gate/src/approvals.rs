@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use whittle_store::{Change, Code, Error, Result, RunId, Store, config::Config, content_hash};
 
-use crate::{Approval, ApprovalId, Call, Channel, ClientId, Place, Run};
+use crate::{Approval, ApprovalId, Call, Channel, ClientId, Place, Run, standing::Outdated};
 
 /// How many questions may wait at once.
 pub const MAX_WAITING: usize = 50;
@@ -83,6 +83,7 @@ impl Answer {
 
 pub(crate) struct Question {
     pub approval: Approval,
+    pub run: RunId,
     /// What "Always allow" would be bound to: the asker's id, and the fingerprint of the reach that was shown.
     pub standing: Option<(u32, String)>,
     /// Whether the MCP client that asks may put it to the person itself.
@@ -104,20 +105,25 @@ pub struct Approvals {
     answered: Condvar,
     attendance: Arc<()>,
     clients: Mutex<HashMap<ClientId, String>>,
+    outdated: Outdated,
 }
 
 impl Approvals {
-    pub(crate) fn open(store: Arc<Store>) -> Result<Self> {
+    pub(crate) fn open(store: Arc<Store>, outdated: Outdated) -> Result<Self> {
         let expired = serde_json::to_string(&Answer::Expired)?;
         store.db.lock().execute("update approvals set answer = ? where answer is null", [expired])?;
         let (waiting, answered, attendance, clients) = Default::default();
-        Ok(Self { store, waiting, answered, attendance, clients })
+        Ok(Self { store, waiting, answered, attendance, clients, outdated })
     }
 
     /// Oldest first.
     pub fn pending(&self) -> Vec<Approval> {
-        let waiting = self.waiting.lock();
-        waiting.values().filter(|one| one.answer.is_none()).map(|one| one.question.approval.clone()).collect()
+        let (waiting, outdated) = (self.waiting.lock(), self.outdated.lock());
+        let shown = |Question { approval, run, .. }: &Question| Approval {
+            can_stand: approval.can_stand && !outdated.contains(run),
+            ..approval.clone()
+        };
+        waiting.values().filter(|one| one.answer.is_none()).map(|one| shown(&one.question)).collect()
     }
 
     /// Whether a question of this run expired.

@@ -32,6 +32,7 @@ impl Status {
         match error {
             None => Self::Succeeded,
             Some(error) if error.code == Code::Cancelled => Self::Cancelled,
+            Some(error) if error.code == Code::Busy => Self::Skipped,
             Some(_) => Self::Failed,
         }
     }
@@ -190,7 +191,7 @@ impl Ledger {
     pub(crate) fn open(store: Arc<Store>) -> Result<Self> {
         store.db.lock().execute_batch(
             "begin;
-             update runs set status = 'unknown' where status in ('running', 'unknown') and id in (
+             update runs set status = 'unknown', acknowledged = 0 where status in ('running', 'unknown') and id in (
                select run from run_events where status = 'running' and detail ->> 'effect' in ('write', 'external'));
              update runs set status = 'failed', error = 'Whittle stopped before this finished.'
                where status in ('running', 'unknown') and status = 'running';
@@ -215,7 +216,8 @@ impl Ledger {
         run.insert(&self.store.db.lock(), Some(source), at, Some(&ending))
     }
 
-    /// The first ending stands. An error with [`Code::Cancelled`] ends the run as cancelled.
+    /// The first ending stands. An error with [`Code::Cancelled`] ends the run as cancelled, and one with
+    /// [`Code::Busy`] as skipped.
     pub fn end(&self, run: RunId, error: Option<&Error>) -> Result<()> {
         self.close("runs", run.0.into(), error)
     }

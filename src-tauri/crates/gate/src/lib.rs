@@ -121,8 +121,9 @@ pub struct Gate {
 impl Gate {
     /// Also closes whatever the last host left open.
     pub fn open(store: Arc<Store>) -> Result<Arc<Self>> {
-        let (ledger, approvals) = (Ledger::open(store.clone())?, Approvals::open(store.clone())?);
-        Ok(Arc::new(Self { ledger, approvals, standing: Standing::new(store.clone()), store }))
+        let (ledger, standing) = (Ledger::open(store.clone())?, Standing::new(store.clone()));
+        let approvals = Approvals::open(store.clone(), standing.outdated.clone())?;
+        Ok(Arc::new(Self { ledger, approvals, standing, store }))
     }
 
     /// Runs `work` if the policy or the person allows it. Blocks while the person is asked.
@@ -199,10 +200,16 @@ impl Gate {
 
     /// Approves a question, and makes that the standing answer to its asker for the operation.
     pub fn allow_always(&self, id: ApprovalId, span: Span, place: Place) -> Result<()> {
-        self.approvals.settle(id, true, place, |Question { approval, standing, .. }| {
+        self.approvals.settle(id, true, place, |Question { approval, run, standing, .. }| {
             let Some((source, fingerprint)) = standing else {
                 return Err(Error::new(Code::Invalid, "That is asked each time. Approve it once, or deny it."));
             };
+            // Held until the answer is saved, so that an edit either comes first or takes it away.
+            let outdated = self.standing.outdated.lock();
+            if outdated.contains(run) {
+                let message = format!("{} has changed since it asked. Approve this once, or deny it.", approval.asker);
+                return Err(Error::new(Code::Conflict, message));
+            }
             let answer = Lasting {
                 channel: approval.channel,
                 source: *source,
@@ -260,7 +267,8 @@ impl Gate {
         let source = run.source.filter(|_| matches!(asking, Asking::Showing(_)) && call.stage == Stage::Live);
         approval.can_stand = source.is_some();
         let rows = approval.rows.clone();
-        let question = Question { approval, standing: source.map(|source| (source, fingerprint.clone())), relay };
+        let standing = source.map(|source| (source, fingerprint.clone()));
+        let question = Question { approval, run: run.id, standing, relay };
         let answer = self.approvals.ask(&run, &call, question)?;
         self.record(run.id, call, Some(&answer), rows.as_ref(), |permit| {
             // Both may have changed while the question waited.

@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use parking_lot::Mutex;
 use rusqlite::{OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -102,15 +103,19 @@ impl GivenAnswer {
 
 type Fingerprint = Box<dyn Fn(&AppId) -> Result<String> + Send + Sync>;
 
+/// The runs that were under way when their asker was edited or removed. They no longer speak for it.
+pub(crate) type Outdated = Arc<Mutex<Vec<RunId>>>;
+
 /// The standing answers that outlive a run.
 pub struct Standing {
     store: Arc<Store>,
     fingerprint: OnceLock<Fingerprint>,
+    pub(crate) outdated: Outdated,
 }
 
 impl Standing {
     pub(crate) fn new(store: Arc<Store>) -> Self {
-        Self { store, fingerprint: OnceLock::new() }
+        Self { store, fingerprint: OnceLock::new(), outdated: Outdated::default() }
     }
 
     /// Says how to tell that an app's reach has changed. Only the first call counts.
@@ -146,9 +151,17 @@ impl Standing {
         self.end("app = ?", [app]).map(drop)
     }
 
-    /// For when a schedule, workflow or MCP client goes. Its runs no longer need the person either.
+    /// For when a schedule, workflow or MCP client is edited or goes. Its runs no longer need the person, and no
+    /// question of one that is under way can be given a lasting answer.
     pub fn forget(&self, channel: Channel, source: u32) -> Result<()> {
-        let settle = "update runs set acknowledged = 1 where channel = ? and source = ? and status = 'failed'";
+        let under_way: Vec<RunId> = {
+            let db = self.store.db.lock();
+            let mut runs = db.prepare("select id from runs where channel = ? and source = ? and status = 'running'")?;
+            runs.query_map(params![channel, source], |row| row.get(0).map(RunId))?.collect::<Result<_, _>>()?
+        };
+        self.outdated.lock().extend(under_way);
+        let settle =
+            "update runs set acknowledged = 1 where channel = ? and source = ? and status in ('running', 'failed')";
         self.store.db.lock().execute(settle, params![channel, source])?;
         self.end("channel = ? and source = ?", params![channel, source]).map(drop)
     }

@@ -2,7 +2,7 @@
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
-    sync::Arc,
+    sync::{Arc, mpsc},
     thread::{self, JoinHandle},
     time::Duration,
 };
@@ -19,6 +19,9 @@ use crate::{
 
 /// How long a step under way gets to finish when the host ends.
 const GRACE: Duration = Duration::from_secs(5);
+
+/// A call that was only about to begin misses a Stop, so that is repeated this often until the run ends.
+const STOP_AGAIN: Duration = Duration::from_millis(50);
 
 /// The runs under way.
 #[derive(Default)]
@@ -118,7 +121,7 @@ impl Workflows {
         self.launch(id, record, reach, consent, None)?.1.join().unwrap_or_else(|_| Err(broke()))
     }
 
-    /// A question is withdrawn, and a call under way is left to finish.
+    /// A question is withdrawn, and an external under way is stopped.
     pub fn stop(&self, run: RunId) -> Result<()> {
         self.record(run)?;
         self.active.runs.lock().iter().filter(|(_, id, _)| *id == run).for_each(|(.., halt)| halt.raise());
@@ -190,7 +193,15 @@ impl Workflows {
             },
             id.0,
         )?;
-        if let Err(error) = self.stand(run, &record, consent).and_then(|()| self.begin_record(run, id, &record, from)) {
+        let begin = || {
+            // From here on, an edit finds this run.
+            if self.load(id)?.0 != record.definition {
+                return Err(Error::new(Code::Conflict, "The workflow was edited as this began. Run it again."));
+            }
+            self.stand(run, &record, consent)?;
+            self.begin_record(run, id, &record, from)
+        };
+        if let Err(error) = begin() {
             return self.gate.ledger.end(run, Some(&error)).and(Err(error));
         }
         let halt = Arc::<Halt>::default();
@@ -213,9 +224,14 @@ impl Workflows {
     fn see_through(&self, run: RunId, record: Record, fingerprint: &str, halt: &Halt) -> Result<()> {
         let withdraw = self.gate.approvals.withdrawal();
         let outcome = thread::scope(|scope| {
-            scope.spawn(|| {
+            let (_going, ended) = mpsc::channel::<()>();
+            scope.spawn(move || {
                 halt.wait();
                 withdraw();
+                self.apps.stop_run(run);
+                while ended.recv_timeout(STOP_AGAIN) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    self.apps.stop_run(run);
+                }
             });
             let steps = || Runner::new(self, run, record, fingerprint, halt).all();
             let outcome = catch_unwind(AssertUnwindSafe(steps)).unwrap_or_else(|_| Err(broke()));
@@ -246,7 +262,7 @@ fn arguments(input: &Value) -> Result<Arguments> {
 }
 
 fn running() -> Error {
-    Error::new(Code::Conflict, "This workflow is running. Wait for it to end, or stop it.")
+    Error::new(Code::Busy, "This workflow is running. Wait for it to end, or stop it.")
 }
 
 fn broke() -> Error {

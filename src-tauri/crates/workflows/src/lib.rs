@@ -129,12 +129,11 @@ impl Workflows {
     /// With no `id`, it is a new one.
     pub fn save(&self, _: Place, id: Option<WorkflowId>, definition: Definition) -> Result<Workflow> {
         let definition = validate::valid(&self.apps, definition, self.today())?;
-        if let Some(id) = id
-            && self.load(id)?.0 != definition
-        {
-            // "Always allow" was said of the steps as they were.
-            self.gate.standing.forget(Channel::Workflow, id.0)?;
-        }
+        let is_edit = id.map(|id| self.load(id)).transpose()?.is_some_and(|(before, _)| before != definition);
+        // "Always allow" was said of the steps as they were. It goes before they do, in case of a crash, and again
+        // afterwards, in case a run of them began meanwhile.
+        let forget = || id.filter(|_| is_edit).map_or(Ok(()), |id| self.gate.standing.forget(Channel::Workflow, id.0));
+        forget()?;
         let (name, id) = (&definition.name, id.map(|id| id.0));
         let saved = {
             let db = self.store.db.lock();
@@ -149,6 +148,7 @@ impl Workflows {
                 |row| row.get(0),
             )?
         };
+        forget()?;
         self.store.changes.announce(Change::Workflows);
         self.get(WorkflowId(saved))
     }

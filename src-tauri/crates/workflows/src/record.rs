@@ -24,6 +24,8 @@ pub enum StepState {
     Failed,
     Skipped,
     Denied,
+    /// It was stopped after it began. What it saved or sent by then stays.
+    Cancelled,
     /// Nobody answered its question in time.
     Expired,
     /// Whittle stopped during it. It may have happened, so it is never tried again.
@@ -102,7 +104,7 @@ impl Workflows {
             error: found.error,
             parameters,
             asking,
-            resumable: has_expired && status != Status::Running && resumed_as.is_none(),
+            resumable: has_expired && status != Status::Running && resumed_as.is_none() && !self.is_emptied(run)?,
             resumed_as,
             steps,
         })
@@ -124,6 +126,11 @@ impl Workflows {
         let missing = || Error::new(Code::NotFound, format!("Run {} is not one of a workflow's recent runs.", run.0));
         let (workflow, record, resumed_as): (u32, String, Option<u32>) = found.ok_or_else(missing)?;
         Ok((WorkflowId(workflow), serde_json::from_str(&record)?, resumed_as.map(RunId)))
+    }
+
+    /// Whether its values went with an app that was removed while it ran.
+    fn is_emptied(&self, run: RunId) -> Result<bool> {
+        Ok(self.store.db.lock().prepare("select 1 from workflow_runs where run = ? and emptied")?.exists([run.0])?)
     }
 
     /// A run can be carried on only once, which is settled in the same commit.

@@ -57,6 +57,7 @@ impl<'a> Runner<'a> {
                 kept.state = match error.code {
                     Code::Denied if self.halt.within(Duration::ZERO) => StepState::NotRun,
                     Code::Cancelled if kept.attempts == 0 => StepState::NotRun,
+                    Code::Cancelled => StepState::Cancelled,
                     Code::Denied if self.workflows.gate.approvals.expired(self.run)? => StepState::Expired,
                     Code::Denied => StepState::Denied,
                     _ => StepState::Failed,
@@ -69,9 +70,12 @@ impl<'a> Runner<'a> {
                 (Ok(()), _) => {}
                 (Err(_), StepState::NotRun) => return Err(stopped()),
                 (Err(error), StepState::Failed | StepState::Denied)
-                    if step.failure == OnFailure::Continue
-                        && !matches!(error.code, Code::Cancelled | Code::Unconfirmed) => {}
-                (Err(error), _) => return Err(Error::new(error.code, format!("{}: {error}", step.title(index)))),
+                    if step.failure == OnFailure::Continue && error.code != Code::Unconfirmed => {}
+                (Err(error), _) => {
+                    // Busy would say that the whole run was skipped, though earlier steps may be done.
+                    let code = if error.code == Code::Busy { Code::Conflict } else { error.code };
+                    return Err(Error::new(code, format!("{}: {error}", step.title(index))));
+                }
             }
         }
         Ok(())

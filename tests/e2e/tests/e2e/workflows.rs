@@ -54,6 +54,8 @@ fn the_calls_of_an_mcp_client_can_be_saved_by_the_person() {
     assert_eq!(latest["channel"], "mcp");
     let saved = world.json(&["workflow", "save", "Look", "--calls", &latest["id"].to_string()]);
     assert_eq!(saved["definition"]["steps"][0]["operation"], "trips.list");
+    let unkept = world.whittle(&["workflow", "save", "Other", "--run", "999"]).exited(1);
+    assert!(unkept.stderr.contains("No call of run 999"), "{unkept:?}");
 }
 
 #[test]

@@ -106,7 +106,8 @@ function AlwaysDialog({ approval, onClose, onAllow }: AlwaysProps) {
       <div className="stack">
         <p className="soft prose">
           {approval.asker} could then run “{approval.description}” in {approval.appName} with any input, without asking.
-          That ends if the app’s capabilities change, and you can revoke it in Settings.
+          That ends if the app’s capabilities change{approval.channel === "workflow" && " or the workflow is edited"},
+          and you can revoke it in Settings.
         </p>
         <div className="dialog-buttons wrap">
           <Button onClick={onClose}>Cancel</Button>

@@ -124,6 +124,8 @@ fn a_write_cut_off_by_a_crash_is_reported_as_unknown() {
         .unwrap();
     let crash = || pass(&gate, Caller::Ai(cut), "plants", Effect::Write, || panic!("the power goes"));
     assert!(std::panic::catch_unwind(AssertUnwindSafe(crash)).is_err());
+    // As when its asker is edited while it runs.
+    gate.ledger.acknowledge(cut).unwrap();
     drop(gate);
 
     let (gate, _) = open(folder.path());

@@ -49,7 +49,7 @@ impl Notifier {
         times.retain(|&at| now - at < Duration::from_secs(60));
         if times.len() == MOST_A_MINUTE {
             let message = format!("An app may notify {MOST_A_MINUTE} times a minute. Put several things in one.");
-            return Err(Error::new(Code::Busy, message));
+            return Err(Error::new(Code::Conflict, message));
         }
         times.push(now);
         Ok(())
@@ -65,7 +65,7 @@ mod tests {
         let (notifier, now) = (Notifier::default(), Instant::now());
         let (loud, quiet) = ("loud".parse().unwrap(), "quiet".parse().unwrap());
         (0..MOST_A_MINUTE).for_each(|_| notifier.count(&loud, now).unwrap());
-        assert_eq!(notifier.count(&loud, now).unwrap_err().code, Code::Busy);
+        assert_eq!(notifier.count(&loud, now).unwrap_err().code, Code::Conflict);
         notifier.count(&quiet, now).unwrap();
         notifier.count(&loud, now + Duration::from_secs(60)).unwrap();
     }

@@ -1,7 +1,7 @@
 //! What repeated failure does.
 
-use whittle_gate::Place;
-use whittle_schedule::State;
+use whittle_gate::{Channel, Place, Status};
+use whittle_schedule::{Outcome, State};
 use whittle_store::{Code, Error};
 
 use crate::rig::Rig;
@@ -44,4 +44,15 @@ fn one_paused_by_being_offline_is_tried_hourly_and_goes_on_by_itself() {
     assert_eq!(times, ["00:10", "00:20", "00:30", "01:30", "02:30", "02:40"]);
     assert_eq!(rig.state(id), State::On);
     assert_eq!(rig.script.lock().notices, [State::Offline]);
+}
+
+#[test]
+fn a_firing_whose_work_is_under_way_already_is_skipped_in_its_history_and_in_the_ledger() {
+    let rig = Rig::at("2027-01-01 00:00");
+    let id = rig.set("10 minutes");
+    fail(&rig, Some(Code::Busy));
+    rig.stay_awake(30);
+    assert_eq!((rig.state(id), rig.history(id)), (State::On, vec![(Outcome::Skipped, 1); 3]));
+    let runs = rig.gate.ledger.of_source(Channel::Scheduled, id.0, 10).unwrap();
+    assert_eq!(runs.iter().map(|run| run.status).collect::<Vec<_>>(), [Status::Skipped; 3]);
 }

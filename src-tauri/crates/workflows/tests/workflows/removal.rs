@@ -4,7 +4,7 @@ use jiff::SignedDuration;
 use serde_json::json;
 use whittle_gate::Span;
 use whittle_store::Code;
-use whittle_workflows::StepState;
+use whittle_workflows::{StepState, WorkflowPage};
 
 use crate::support::*;
 
@@ -59,4 +59,37 @@ fn a_yes_to_a_workflows_steps_and_flows_does_not_pass_to_the_next_app() {
     world.install("shop", "");
     assert_ne!(world.workflows.fingerprint(before.id).unwrap(), before.fingerprint);
     assert_eq!(world.press(&before, json!({})).unwrap_err().code, Code::Unconfirmed);
+}
+
+#[test]
+fn a_form_does_not_pass_to_the_next_apps_page() {
+    let world = World::new();
+    let id = world.save(json!([]), two_steps()).unwrap().id;
+    let pages = ["diary", "shop"].map(|app| WorkflowPage { app: app.parse().unwrap(), path: "/".into() });
+    pages.iter().for_each(|page| world.workflows.place(HERE, id, page, true).unwrap());
+    remove_shop(&world);
+    world.install("shop", "");
+    assert_eq!(world.workflows.get(id).unwrap().pages, pages[..1]);
+}
+
+#[test]
+fn a_run_under_way_keeps_none_of_a_removed_apps_values_and_cannot_be_resumed() {
+    let world = World::new();
+    world.call("shop", "lists.create", json!({ "name": "Secret" }));
+    let write = step("write", "diary", "lists.create", json!({ "name": "Market" }));
+    let steps = json!([step("read", "shop", "lists.list", json!({})), write]);
+    let run = world.start_unseen(&world.save(json!([]), steps).unwrap());
+    let is_kept = || {
+        let db = world.store.db.lock();
+        db.prepare("select 1 from workflow_runs where instr(record, 'Secret')").unwrap().exists([]).unwrap()
+    };
+    world.question();
+    assert!(is_kept());
+    remove_shop(&world);
+    assert!(!is_kept());
+    world.clock.advance(SignedDuration::from_mins(11));
+    let run = world.ended(run);
+    assert_eq!(states(&run), [StepState::Succeeded, StepState::Expired]);
+    assert!(!is_kept() && !run.resumable);
+    assert!(world.gate.ledger.lapsed().unwrap().is_empty());
 }

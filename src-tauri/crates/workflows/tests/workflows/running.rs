@@ -1,6 +1,6 @@
 use jiff::SignedDuration;
 use serde_json::{Value, json};
-use whittle_gate::{Channel, Status};
+use whittle_gate::{Channel, Span, Status};
 use whittle_store::{Classification, Code};
 use whittle_workflows::{Arguments, StepState::*};
 
@@ -55,7 +55,7 @@ fn stop_withdraws_the_question_and_runs_nothing_more() {
     let workflow = world.save(json!([]), two_steps()).unwrap();
     let run = world.start_unseen(&workflow);
     world.question();
-    assert_eq!(world.press(&workflow, json!({})).unwrap_err().code, Code::Conflict);
+    assert_eq!(world.press(&workflow, json!({})).unwrap_err().code, Code::Busy);
     world.workflows.stop(run).unwrap();
     let run = world.ended(run);
     assert_eq!((run.status, states(&run)), (Status::Cancelled, vec![NotRun, NotRun]));
@@ -93,6 +93,44 @@ fn a_yes_to_the_steps_does_not_outlast_an_edit() {
         assert_eq!(unattended().unwrap_err().code, Code::Denied);
     });
     assert_eq!(world.column("shop", "lists", "name"), json!(["Market"]));
+}
+
+#[test]
+fn always_allow_cannot_be_said_to_a_run_of_the_steps_as_they_were() {
+    let world = World::new();
+    let first = world.save(json!([]), two_steps()).unwrap();
+    let run = world.start_unseen(&first);
+    assert!(world.question().can_stand);
+    let mut edited = first.definition.clone();
+    edited.steps[0].input.insert("name".into(), json!("Other").try_into().unwrap());
+    world.workflows.save(HERE, Some(first.id), edited).unwrap();
+    for _ in &first.definition.steps {
+        let question = world.question();
+        assert_eq!(world.gate.allow_always(question.id, Span::Always, HERE).unwrap_err().code, Code::Conflict);
+        assert!(!question.can_stand);
+        world.answer(true);
+    }
+    assert_eq!(states(&world.ended(run)), [Succeeded; 2]);
+
+    let run = world.start_unseen(&first);
+    assert_eq!(world.column("shop", "lists", "name"), json!(["Market"]));
+    world.gate.allow_always(world.question().id, Span::Always, HERE).unwrap();
+    world.answer(false);
+    assert_eq!(states(&world.ended(run)), [Succeeded, Denied]);
+}
+
+#[test]
+fn a_run_of_the_steps_as_they_were_is_not_offered_for_resuming() {
+    let world = World::new();
+    let first = world.save(json!([]), two_steps()).unwrap();
+    let run = world.start_unseen(&first);
+    world.question();
+    let mut edited = first.definition.clone();
+    edited.steps.pop();
+    world.workflows.save(HERE, Some(first.id), edited).unwrap();
+    world.clock.advance(SignedDuration::from_mins(11));
+    assert_eq!(states(&world.ended(run)), [Expired, NotRun]);
+    assert!(world.gate.ledger.lapsed().unwrap().is_empty());
 }
 
 #[test]
