@@ -142,3 +142,30 @@ fn the_window_shows_the_rows_asks_again_when_they_differ_and_keeps_standing_answ
     window.wait_for_text("No standing answers");
     assert_eq!(plant_names(&world).as_array().unwrap().len(), 5);
 }
+
+#[test]
+fn today_resumes_a_run_from_the_step_whose_question_expired() {
+    let world = World::desktop();
+    let window = world.open_window();
+    install_plants(&world);
+    world.json(&["call", "plants", "plants.create", r#"{"name": "Fern"}"#]);
+    world.json(&["call", "plants", "waterings.create", r#"{"plant_id": 1, "day": "2020-01-01"}"#]);
+    world.json(&["workflow", "save", "Another", "--last", "2"]);
+    let mut person = world.client(Channel::User);
+    let workflow = person.call(ListWorkflows {}).unwrap()[0].id;
+    person.call(StartWorkflow { workflow, arguments: Default::default(), seen: None }).unwrap();
+    window.wait_for("heading", "The workflow “Another” asks to change Plants");
+    // Only the second question is short-lived.
+    world.configure("[approvals]\nseconds = 1");
+    window.click("button", "Approve");
+    window.wait_for_text("“Another” stopped, because nobody answered in time");
+    let watered = || world.json(&["sql", "plants", "select plant_id from waterings order by id"]);
+    assert_eq!(watered(), json!([{ "plant_id": 1 }]));
+
+    world.configure("");
+    window.click("button", "Resume");
+    window.click("button", "Approve");
+    wait_until("the watering", || watered() == json!([{ "plant_id": 1 }, { "plant_id": 2 }]));
+    wait_until("Today to clear", || !window.text().contains("“Another”"));
+    assert_eq!(plant_names(&world).as_array().unwrap().len(), 2);
+}

@@ -194,3 +194,94 @@ fn a_scheduled_workflow_writes_unasked_until_it_is_edited() {
     save(json!(1), &["one", "two", "three"]);
     wait_until("the edit", || first(&world)["status"] == "needs_you");
 }
+
+#[test]
+fn the_window_puts_a_workflow_on_a_schedule_with_its_parameters() {
+    let world = World::desktop();
+    let window = world.open_window();
+    install(&world, "", COUNT);
+    world.json(&["call", "tally", "sheep.create", r#"{"name": "Dolly"}"#]);
+    world.json(&["workflow", "save", "Flock", "--last", "1", "--parameter", "name=sheep_create.name"]);
+    window.script("location.hash = '#/agents/workflows'");
+    window.click("link", "Flock");
+    window.click("button", "Schedule");
+    window.wait_for("heading", "Schedule Flock");
+    wait_until("its field", || window.script("return document.querySelector('dialog input')?.value") == "Dolly");
+    window.fill("Name", " II");
+    window.click("button", "Turn on");
+    window.wait_for_text("Turned on: ");
+    window.wait_for("button", "Pause Flock");
+
+    window.click("link", "Automations");
+    window.click("button", "New schedule");
+    window.wait_for_text("Repeat");
+    let choose = "const app = document.querySelector('dialog select');
+        app.value = '/workflows';
+        return app.value !== '' && app.dispatchEvent(new Event('change', { bubbles: true }))";
+    wait_until("the workflows to be offered", || window.script(choose) == true);
+    window.wait_for("combobox", "Workflow");
+    window.click("button", "Turn on");
+    wait_until("a second schedule", || world.json(&["automations"]).as_array().unwrap().len() == 3);
+    world.json(&["automations", "remove", "2"]);
+
+    drop(window);
+    stay_away(&world, 24 * 60);
+    let _host = world.serve();
+    wait_until("the firing", || sheep(&world) == 2);
+    assert_eq!(world.json(&["sql", "tally", "select name from sheep where id = 2"])[0]["name"], "Dolly II");
+}
+
+#[test]
+fn the_third_failure_in_a_row_brings_one_notification_which_opens_the_window() {
+    let world = World::desktop();
+    let notifications = world.notification_daemon();
+    install(&world, "", r#"export const count = write("Count a sheep", {}, () => fail("The gate is <b>open</b>."));"#);
+    world.json(&["automations", "set", "tally", "count"]);
+    let failures = || history(&world).as_array().unwrap().iter().filter(|it| it[0] == "failed").count();
+    for count in 1..=3 {
+        notifications.wait_until_showing(0);
+        stay_away(&world, 30);
+        wait_until("the failure", || failures() == count);
+    }
+    notifications.wait_until_showing(1);
+    world.whittle(&["automations", "run", "tally"]).exited(1);
+    notifications.click();
+    wait_until("the window", || !world.windows("Whittle").is_empty());
+
+    notifications.daemon.signal("TERM");
+    let shown = notifications.daemon.finish().stdout;
+    assert_eq!(shown.matches("summary: ").count(), 1, "{shown}");
+    assert!(shown.contains("“Tally: Count a sheep” is paused"), "{shown}");
+    assert!(shown.contains("three times in a row. The gate is &lt;b&gt;open"), "{shown}");
+}
+
+#[test]
+fn stop_ends_a_workflows_external_and_a_firing_meanwhile_is_skipped() {
+    let world = World::desktop();
+    let window = world.open_window();
+    let sink = TcpListener::bind("127.0.0.1:0").unwrap();
+    sink.set_nonblocking(true).unwrap();
+    let address = sink.local_addr().unwrap();
+    let manifest = format!("[capabilities]\nhosts = [{{ host = \"{address}\", reason = \"Ask the shepherd\" }}]");
+    let ask = format!(
+        r#"{COUNT} export const ask = external("Ask", {{}}, async () => {{ await fetch("http://{address}/"); }});"#
+    );
+    install(&world, &manifest, &ask);
+    let step = |name| json!({ "name": name, "app": "tally", "operation": name, "failure": "continue" });
+    world.write("flock.json", &json!({ "name": "Flock", "steps": [step("ask"), step("count")] }).to_string());
+    world.json(&["workflow", "save", "--file", world.home().join("flock.json").to_str().unwrap()]);
+    world.json(&["automations", "set-workflow", "1", "hourly"]);
+    window.script("location.hash = '#/agents/workflows'");
+    window.click("link", "Flock");
+    window.click("button", "Run");
+    let _unanswered = wait_for("the request", || sink.accept().ok());
+    world.whittle(&["automations", "run", "1"]);
+    assert_eq!(history(&world), json!([["skipped", 1]]));
+
+    window.click("button", "Stop");
+    let run = || world.json(&["workflow", "runs", "Flock"])[0].clone();
+    wait_until("the end", || run()["status"] != "running");
+    let run = run();
+    assert_eq!([&run["status"], &run["steps"][0]["state"]], ["cancelled"; 2]);
+    assert_eq!(sheep(&world), 0);
+}

@@ -37,6 +37,9 @@ export function ScheduleWorkflowDialog({ workflow, name, onClose }: Closing & { 
   );
 }
 
+/** Listed among the apps, none of which can have this id. */
+const WORKFLOWS = { value: "/workflows", label: "Your workflows" };
+
 /** `apps` is not empty. */
 export function NewScheduleDialog({ apps, onClose }: Closing & { apps: App[] }) {
   const [chosen, choose] = useState({ app: "", operation: "" });
@@ -45,28 +48,39 @@ export function NewScheduleDialog({ apps, onClose }: Closing & { apps: App[] }) 
   const operations = (app?.operations ?? [])
     .filter(({ effect }) => effect !== "read")
     .toSorted((a, b) => Number(a.name.includes(".")) - Number(b.name.includes(".")));
-  const operation = operations.find(({ name }) => name === chosen.operation) ?? operations[0];
-  const work = app && operation && ({ kind: "operation", app: app.id, operation: operation.name } as const);
+  const { data: workflows = [] } = useAnswer("workflows", {});
+  const ofWorkflows = chosen.app === WORKFLOWS.value && workflows.length > 0;
+  const offered: { value: string; label: string; work?: ScheduledWork }[] = ofWorkflows
+    ? workflows.map(({ id, name }) => ({ value: `${id}`, label: name, work: { kind: "workflow", workflow: id } }))
+    : operations.map(({ name, description }) => ({
+        value: name,
+        label: description || name,
+        work: app && { kind: "operation", app: app.id, operation: name },
+      }));
+  const operation = offered.find(({ value }) => value === chosen.operation) ?? offered[0];
   return (
     <Dialog title="New schedule" onClose={onClose}>
-      <ScheduleForm work={work} onClose={onClose}>
+      <ScheduleForm work={operation?.work} onClose={onClose}>
         <div className="cadence">
           <Field label="App">
             {(control) => (
               <Select
                 {...control}
-                value={app?.id ?? ""}
-                choices={apps.map(({ id, name }) => ({ value: id, label: name }))}
+                value={ofWorkflows ? WORKFLOWS.value : (app?.id ?? "")}
+                choices={[
+                  ...apps.map(({ id, name }) => ({ value: id, label: name })),
+                  ...(workflows.length > 0 ? [WORKFLOWS] : []),
+                ]}
                 onChange={(id) => choose({ app: id, operation: "" })}
               />
             )}
           </Field>
-          <Field label="Operation">
+          <Field label={ofWorkflows ? "Workflow" : "Operation"}>
             {(control) => (
               <Select
                 {...control}
-                value={operation?.name ?? ""}
-                choices={operations.map(({ name, description }) => ({ value: name, label: description || name }))}
+                value={operation?.value ?? ""}
+                choices={offered}
                 onChange={(name) => choose({ ...chosen, operation: name })}
               />
             )}
@@ -105,7 +119,9 @@ function ScheduleForm({ work, known, onClose, children }: FormProps) {
       {children}
       {inputs}
       <CadenceEditor parts={parts} onChange={setParts} />
-      <p className="faint">It runs without asking you, until what it can reach changes.</p>
+      <p className="faint">
+        It runs without asking you, until {work?.kind === "workflow" && "it is edited or "}what it can reach changes.
+      </p>
       {set.error && <Notice is="fail">{set.error.message}</Notice>}
       <div className="dialog-buttons">
         <Button onClick={onClose}>Cancel</Button>

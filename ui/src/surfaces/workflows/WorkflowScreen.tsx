@@ -10,6 +10,7 @@ import { Select } from "../../kit/fields";
 import { Heading, Section } from "../../kit/layout";
 import { Answered } from "../../kit/states";
 import { appAddress, goInstead } from "../../shell/navigation";
+import { AutomationList } from "../agents/AppSchedules";
 import { ScheduleWorkflowDialog } from "../agents/ScheduleDialog";
 import { RunForm } from "./RunForm";
 import { RunHeading, RunView } from "./RunView";
@@ -67,6 +68,7 @@ function Loaded({ workflow, onEdit }: { workflow: Workflow } & Editing) {
           )}
         </Section>
       )}
+      <Schedules workflow={id} />
       <Pages workflow={workflow} />
       {open === "schedule" && <ScheduleWorkflowDialog workflow={id} name={definition.name} onClose={close} />}
       {open === "remove" && (
@@ -81,6 +83,18 @@ function Loaded({ workflow, onEdit }: { workflow: Workflow } & Editing) {
         </Confirm>
       )}
     </>
+  );
+}
+
+function Schedules({ workflow }: { workflow: number }) {
+  const { data: all = [] } = useAnswer("automations", {});
+  const own = all.filter(({ work }) => work.kind === "workflow" && work.workflow === workflow);
+  return (
+    own.length > 0 && (
+      <Section title="Schedule">
+        <AutomationList all={own} />
+      </Section>
+    )
   );
 }
 
