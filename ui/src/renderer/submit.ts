@@ -22,7 +22,7 @@ function announcement(
 }
 
 /** Typing an address can grant its host, so the host is also told what the page had put in each box for a link. */
-function withOffered({ fields, input }: Action, typed: TypedFields, offered: TypedFields) {
+export function withOffered({ fields, input }: Action, typed: TypedFields, offered: TypedFields = {}) {
   const links = fields.filter(({ name, kind }) => kind === "link" && Object.hasOwn(typed, name));
   const own = links.map(({ name, initial }) => [name, [initial, offered[name] ?? []].flat()]);
   return { ...input, ...Object.fromEntries(own) };

@@ -13,7 +13,7 @@ import { Fault, toastFailure } from "../faults";
 import { FieldInput } from "../form/FieldInput";
 import { typedOf } from "../form/typed";
 import { usePage } from "../page";
-import type { TypedFields } from "../submit";
+import { type TypedFields, withOffered } from "../submit";
 import { same } from "./arrangement";
 import { useTable } from "./context";
 import { counted } from "./lines";
@@ -54,8 +54,9 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
 
   const run = async ({ deed, parts }: Job, edits: TypedFields) => {
     const submissions = parts.map(({ name, action }) => {
-      const { operation, input, then } = action;
-      return { name, submission: { operation, input, typed: typedOf(action, edits), then } };
+      const { operation, then } = action;
+      const typed = typedOf(action, edits);
+      return { name, submission: { operation, input: withOffered(action, typed), typed, then } };
     });
     const grid = ref.current?.closest(".table")?.querySelector<HTMLElement>(".grid");
     await submitMany(deed.done, submissions);

@@ -58,12 +58,16 @@ impl Apps {
         let name = name
             .filter(|&name| rows.iter().all(|row| row.submission.operation == *name))
             .ok_or_else(|| Error::new(Code::Invalid, "Give at least one row, and the same operation for each."))?;
-        let (inputs, release) = self.describe(app, |running| {
+        let (inputs, addresses, release) = self.describe(app, |running| {
             running.for_many(name)?;
             let inputs = rows.iter().map(|row| running.input_of(&row.submission)).collect::<Result<Vec<_>>>()?;
-            Ok((inputs, running.release.id.clone()))
+            let typed =
+                rows.iter().zip(&inputs).map(|(row, input)| running.submitted_addresses(&row.submission, input));
+            // One form serves all the rows, so what the page offered for any of them was not typed.
+            let addresses = typed.reduce(|all, typed| all.into_iter().filter(|it| typed.contains(it)).collect());
+            Ok((inputs, addresses.unwrap_or_default(), running.release.id.clone()))
         })?;
-        self.pass(caller, app, Some(&release), name, Effect::Write, &json!(inputs), |running, _| {
+        let edited = self.pass(caller, app, Some(&release), name, Effect::Write, &json!(inputs), |running, _| {
             let operation = running.for_many(name)?;
             let deletes = matches!(operation.builtin, Some((_, Verb::Delete)));
             running.all_or_none(&operation.description, |batch| {
@@ -76,7 +80,8 @@ impl Apps {
                 }
                 Ok(Edited { changed: rows.len() as u32, ..Edited::default() })
             })
-        })
+        })?;
+        self.grant_typed(caller, app, &addresses).map(|()| edited)
     }
 }
 

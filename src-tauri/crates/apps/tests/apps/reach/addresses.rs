@@ -97,6 +97,16 @@ fn of_a_list_that_the_page_filled_in_only_what_the_person_added_is_granted() {
 }
 
 #[test]
+fn an_address_typed_for_several_rows_is_granted() {
+    let (world, _far) = reader();
+    world.call("seed", Value::Null).unwrap();
+    let submission = submission("feeds.update", json!({ "id": 1 }), json!({ "url": "typed.test" }));
+    let rows = [whittle_apps::edits::RowSubmission { name: "First".into(), submission }];
+    world.apps.submit_many(WINDOW, &world.id, &rows).unwrap();
+    assert_eq!(granted(&world), ["typed.test"]);
+}
+
+#[test]
 fn the_capability_and_a_place_to_type_go_together() {
     let world = World::empty();
     assert_has(world.apps.check(&app("", FEEDS, CODE)), "Add addresses = {");
