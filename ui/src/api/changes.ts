@@ -85,6 +85,20 @@ function staleAfter(change: Change): Stale[] {
       ];
     case "clients":
       return [["mcp_clients"], ["needs"]];
+    case "conversations":
+      return [["needs"]];
+    case "conversation":
+      return [["needs"]];
+    case "answering":
+      return [["needs"]];
+    case "connections":
+      return [["needs"]];
+    case "runs":
+      return [["needs"]];
+    case "costs":
+      return [["needs"]];
+    case "memory":
+      return [["needs"]];
     case "approvals":
       return [["needs"], ["workflow_runs"], ["standing_answers"]];
     case "config":

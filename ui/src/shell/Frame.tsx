@@ -30,6 +30,11 @@ const Permissions = lazily(async () => (await import("../surfaces/apps/permissio
 const Manage = lazily(async () => (await import("../surfaces/data/Manage")).Manage);
 const Automations = lazily(async () => (await import("../surfaces/agents/Automations")).Automations);
 const Workflows = lazily(async () => (await import("../surfaces/workflows/Workflows")).Workflows);
+const AskScreen = lazily(async () => (await import("../surfaces/ask/AskScreen")).AskScreen);
+const Connections = lazily(async () => (await import("../surfaces/connections/Connections")).Connections);
+const Traces = lazily(async () => (await import("../surfaces/traces/Traces")).Traces);
+const Friction = lazily(async () => (await import("../surfaces/traces/Friction")).Friction);
+const Costs = lazily(async () => (await import("../surfaces/costs/Costs")).Costs);
 const Settings = lazily(async () => (await import("../surfaces/settings/Settings")).Settings);
 const Palette = lazily(async () => (await import("./Palette")).Palette);
 const Overlays = lazily(async () => (await import("./Overlays")).Overlays);
@@ -102,6 +107,16 @@ function Screen({ place }: { place: Place }) {
       return <Workflows workflow={place.workflow} />;
     case "automations":
       return <Automations schedule={place.schedule} />;
+    case "ask":
+      return <AskScreen conversation={place.conversation} />;
+    case "connections":
+      return <Connections connection={place.connection} />;
+    case "traces":
+      return <Traces run={place.run} />;
+    case "friction":
+      return <Friction />;
+    case "costs":
+      return <Costs />;
     case "settings":
       return <Settings page={place.page} />;
   }

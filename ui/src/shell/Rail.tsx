@@ -1,6 +1,18 @@
 // The surfaces, down the left edge.
 
-import { Bot, CalendarClock, LayoutGrid, Settings, Sun, Workflow } from "lucide-react";
+import {
+  Activity,
+  Bot,
+  Cable,
+  CalendarClock,
+  Coins,
+  Gauge,
+  LayoutGrid,
+  MessageSquare,
+  Settings,
+  Sun,
+  Workflow,
+} from "lucide-react";
 import { spell } from "../kit/shortcuts";
 import { address, type Place, surfaceOf } from "./place";
 
@@ -12,8 +24,13 @@ export const SURFACES = {
 } as const;
 
 export const AGENTS = {
+  ask: { title: "Ask", icon: MessageSquare },
   automations: { title: "Automations", icon: CalendarClock },
   workflows: { title: "Workflows", icon: Workflow },
+  connections: { title: "Connections", icon: Cable },
+  traces: { title: "Traces", icon: Activity },
+  costs: { title: "Costs", icon: Coins },
+  friction: { title: "Friction", icon: Gauge },
 };
 
 export function Rail({ place }: { place: Place }) {

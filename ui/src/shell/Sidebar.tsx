@@ -1,6 +1,19 @@
 // The items of the open surface.
 
-import { Archive, Cpu, LayoutGrid, Monitor, Palette, Plug, Route, ShieldCheck, Sun } from "lucide-react";
+import {
+  Activity,
+  Archive,
+  Brain,
+  Cpu,
+  LayoutGrid,
+  Monitor,
+  Palette,
+  Plug,
+  Route,
+  ShieldCheck,
+  Sun,
+  Wallet,
+} from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
@@ -14,6 +27,9 @@ const DataClassification = lazily(async () => (await import("../surfaces/apps/Da
 const SETTINGS_ICONS = {
   models: <Cpu />,
   routing: <Route />,
+  budget: <Wallet />,
+  memory: <Brain />,
+  runs: <Activity />,
   backups: <Archive />,
   approvals: <ShieldCheck />,
   mcp: <Plug />,
@@ -34,7 +50,7 @@ export function Sidebar({ place }: { place: Place }) {
           <Item to={{ at: "apps" }} current={place.at === "apps"} icon={<LayoutGrid />} title="All apps" />
         )}
         {surface === "agents" &&
-          (["automations", "workflows"] as const).map((at) => {
+          (Object.keys(AGENTS) as (keyof typeof AGENTS)[]).map((at) => {
             const { title, icon: Icon } = AGENTS[at];
             return <Item key={at} to={{ at }} current={place.at === at} icon={<Icon />} title={title} />;
           })}

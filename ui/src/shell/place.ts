@@ -5,6 +5,9 @@ import type { PageLink } from "../api/bindings";
 export const SETTINGS = {
   models: "Models",
   routing: "Routing",
+  budget: "Budget",
+  memory: "Memory",
+  runs: "Runs",
   backups: "Backups",
   approvals: "Approvals",
   mcp: "MCP clients",
@@ -29,6 +32,11 @@ export type Place =
   /** `schedule` is the one whose history is open. */
   | { at: "automations"; schedule?: number }
   | { at: "workflows"; workflow?: number }
+  | { at: "ask"; conversation?: number }
+  | { at: "connections"; connection?: number }
+  | { at: "traces"; run?: number }
+  | { at: "costs" }
+  | { at: "friction" }
   | { at: "settings"; page: SettingsPage };
 
 export type AppPlace = Extract<Place, { app: string }>;
@@ -54,6 +62,15 @@ export function address(place: Place): string {
       return `#/agents/automations${place.schedule ? `/${place.schedule}` : ""}`;
     case "workflows":
       return `#/agents/workflows${place.workflow ? `/${place.workflow}` : ""}`;
+    case "ask":
+      return `#/agents/ask${place.conversation ? `/${place.conversation}` : ""}`;
+    case "connections":
+      return `#/agents/connections${place.connection ? `/${place.connection}` : ""}`;
+    case "traces":
+      return `#/agents/traces${place.run ? `/${place.run}` : ""}`;
+    case "costs":
+    case "friction":
+      return `#/agents/${place.at}`;
     case "settings":
       return `#/settings/${place.page}`;
   }
@@ -67,15 +84,23 @@ export function parse(hash: string): Place {
     return { at: surface, app: item };
   if (surface === "settings") return { at: "settings", page: item in SETTINGS ? (item as SettingsPage) : "models" };
   const id = /^\/\d+$/.test(rest) ? Number(rest.slice(1)) : undefined;
-  if (surface === "agents")
-    return item === "workflows" ? { at: "workflows", workflow: id } : { at: "automations", schedule: id };
+  if (surface === "agents") return ofAgents(item, id);
   if (item === "builds" && id !== undefined) return { at: "build", build: id };
   return { at: "today" };
 }
 
+function ofAgents(item: string, id?: number): Place {
+  if (item === "ask") return { at: item, conversation: id };
+  if (item === "connections") return { at: item, connection: id };
+  if (item === "traces") return { at: item, run: id };
+  if (item === "workflows") return { at: item, workflow: id };
+  return item === "costs" || item === "friction" ? { at: item } : { at: "automations", schedule: id };
+}
+
 export function surfaceOf(place: Place): "today" | "apps" | "agents" | "settings" {
-  if (place.at === "automations" || place.at === "workflows") return "agents";
-  return place.at === "build" ? "today" : "app" in place ? "apps" : place.at;
+  if ("app" in place || place.at === "apps") return "apps";
+  if (place.at === "build" || place.at === "today") return "today";
+  return place.at === "settings" ? place.at : "agents";
 }
 
 /** Places that name the same item share a tab. */

@@ -184,6 +184,16 @@ pub(crate) enum Verb {
     Approval(crate::approvals::ApprovalVerb),
     #[command(flatten)]
     Mcp(crate::mcp::McpVerb),
+    #[command(flatten)]
+    Ask(crate::ask::AskVerb),
+    #[command(flatten)]
+    Connection(crate::connections::ConnectionVerb),
+    #[command(flatten)]
+    Trace(crate::traces::TraceVerb),
+    #[command(flatten)]
+    Cost(crate::costs::CostVerb),
+    #[command(flatten)]
+    Memory(crate::memory::MemoryVerb),
     /// Run the host here, with no window, until it is stopped
     Serve,
     /// Say whether a host is running

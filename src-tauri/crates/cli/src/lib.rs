@@ -2,8 +2,11 @@
 
 mod approvals;
 mod args;
+mod ask;
 mod build;
 mod change;
+mod connections;
+mod costs;
 mod fields;
 mod follow;
 mod grants;
@@ -12,6 +15,7 @@ mod job;
 mod launch;
 mod layout;
 mod mcp;
+mod memory;
 mod output;
 mod ownership;
 mod review;
@@ -19,6 +23,7 @@ mod schedules;
 mod sheets;
 mod spec;
 mod text;
+mod traces;
 mod workflows;
 
 use std::{
@@ -124,6 +129,11 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Workflow(verb) => workflows::run(root, verb, output),
         Verb::Approval(verb) => approvals::run(root, verb, output),
         Verb::Mcp(verb) => mcp::run(root, verb, output),
+        Verb::Ask(verb) => ask::run(root, verb, output),
+        Verb::Connection(verb) => connections::run(root, verb, output),
+        Verb::Trace(verb) => traces::run(root, verb, output),
+        Verb::Cost(verb) => costs::run(root, verb, output),
+        Verb::Memory(verb) => memory::run(root, verb, output),
         Verb::Serve => become_host(root, &["--no-window".as_ref()], output.json),
         Verb::Status => show_status(output, root, status(root)?.as_ref()).map(|()| ExitCode::SUCCESS),
         Verb::Palette => output.done(&reach(root)?.call(OpenPalette {})?, |()| "The palette is open.".into()),

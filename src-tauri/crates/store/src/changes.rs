@@ -36,6 +36,23 @@ pub enum Change {
     Workflows,
     /// The MCP clients, and what they may see.
     Clients,
+    /// The list of conversations.
+    Conversations,
+    /// What has been said in one conversation, or its state.
+    Conversation {
+        conversation: u32,
+    },
+    /// The text of the answer that is being written.
+    Answering {
+        conversation: u32,
+    },
+    /// A connection, its state or its tools.
+    Connections,
+    /// The ledger.
+    Runs,
+    /// Spending, prices or bills.
+    Costs,
+    Memory,
     Config,
     /// The desktop's settings, or the recent apps.
     Desktop,

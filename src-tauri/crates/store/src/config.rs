@@ -1,6 +1,7 @@
 //! `config.toml`, typed. It is read afresh for each command, so an edit by hand holds from the next one.
 
 mod edit;
+mod features;
 mod values;
 
 use std::{
@@ -12,6 +13,7 @@ use std::{
 };
 
 pub use edit::Editor;
+pub use features::{Budget, ClaudeCode, Dollars, Memory, Otlp, Runs};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 pub use values::{ApprovalSeconds, BaseUrl, LocaleTag, ModelId, RouteName};
@@ -27,6 +29,11 @@ pub struct Config {
     pub models: Models,
     pub display: Display,
     pub approvals: Approvals,
+    pub runs: Runs,
+    pub budget: Budget,
+    pub otlp: Otlp,
+    pub memory: Memory,
+    pub claude_code: ClaudeCode,
     pub policy: BTreeMap<Classification, Policy>,
 }
 

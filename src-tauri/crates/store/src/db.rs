@@ -18,6 +18,11 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../migrations/005_schedules.sql"),
     include_str!("../../../../migrations/006_workflows.sql"),
     include_str!("../../../../migrations/007_mcp.sql"),
+    include_str!("../../../../migrations/008_ask.sql"),
+    include_str!("../../../../migrations/009_connections.sql"),
+    include_str!("../../../../migrations/010_traces.sql"),
+    include_str!("../../../../migrations/011_costs.sql"),
+    include_str!("../../../../migrations/012_memory.sql"),
 ];
 
 pub struct Db(Mutex<Connection>);

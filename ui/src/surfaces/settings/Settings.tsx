@@ -8,7 +8,10 @@ import { useStore } from "../../kit/store";
 import { SETTINGS, type SettingsPage } from "../../shell/place";
 import { THEMES, theme } from "../../shell/theme";
 import { StandingAnswers } from "../approvals/StandingAnswers";
+import { BudgetSettings } from "../costs/BudgetSettings";
 import { McpSettings } from "../mcp/McpSettings";
+import { MemorySettings } from "../memory/MemorySettings";
+import { RunSettings } from "../traces/RunSettings";
 import { Backups } from "./Backups";
 import { Desktop } from "./Desktop";
 import { Formats } from "./Formats";
@@ -18,6 +21,9 @@ import { Routing } from "./Routing";
 const ABOUT: Record<SettingsPage, string> = {
   models: "A route is a way to reach models, on this machine or in the cloud.",
   routing: "Which routes may see what. This is decided before anything is sent, and never falls back to another route.",
+  budget: "Limits on what models may cost, and the prices that costs are worked out from.",
+  memory: "Facts that Ask keeps from one conversation to the next.",
+  runs: "How many runs go at once, how long their record is kept, and where else it is sent.",
   backups: "Once a day, Whittle copies all your apps, data and settings to a folder, and verifies the copy.",
   approvals: "Standing answers: what MCP clients and workflows may do without asking. A schedule is its own answer.",
   mcp: "Let Claude Code, Cursor or Codex use your apps and build new ones.",
@@ -39,6 +45,12 @@ function Page({ page }: { page: SettingsPage }) {
     case "models":
     case "routing":
       return <Configured page={page} />;
+    case "budget":
+      return <BudgetSettings />;
+    case "memory":
+      return <MemorySettings />;
+    case "runs":
+      return <RunSettings />;
     case "backups":
       return <Backups />;
     case "approvals":

@@ -5,7 +5,10 @@
 
 mod approvals;
 mod apps;
+mod ask;
 mod collections;
+mod connections;
+mod costs;
 mod desktop;
 mod display;
 mod edits;
@@ -17,6 +20,7 @@ mod history;
 mod host;
 mod layout;
 mod mcp;
+mod memory;
 mod models;
 mod offers;
 mod ownership;
@@ -24,6 +28,7 @@ mod reshape;
 mod schedules;
 mod sheets;
 mod tables;
+mod traces;
 mod workflows;
 
 crate::table::groups! {
@@ -48,5 +53,10 @@ crate::table::groups! {
     approvals::ApprovalCommands,
     desktop::DesktopCommands,
     mcp::McpCommands,
+    ask::AskCommands,
+    connections::ConnectionCommands,
+    traces::TraceCommands,
+    costs::CostCommands,
+    memory::MemoryCommands,
     tables::TableCommands,
 }

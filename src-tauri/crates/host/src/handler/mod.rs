@@ -2,7 +2,10 @@
 
 mod approvals;
 mod apps;
+mod ask;
 mod collections;
+mod connections;
+mod costs;
 mod desktop;
 mod display;
 mod edits;
@@ -13,6 +16,7 @@ mod grants;
 mod history;
 mod layout;
 pub(crate) mod mcp;
+mod memory;
 mod models;
 mod offers;
 mod ownership;
@@ -20,6 +24,7 @@ mod reshape;
 mod schedules;
 mod sheets;
 mod tables;
+mod traces;
 mod workflows;
 
 use std::path::PathBuf;

@@ -80,6 +80,14 @@ impl Editor {
         }
     }
 
+    /// With no value, the key is removed. The edit as a whole is refused if the value does not fit.
+    pub fn set_key(&mut self, section: &str, key: &str, value: Option<impl Into<Value>>) {
+        match value {
+            Some(value) => set(self.table(&[section]), key, value),
+            None => drop(self.table(&[section]).remove(key)),
+        }
+    }
+
     pub fn set_allow(&mut self, classification: Classification, allow: &[RouteName]) {
         let table = self.table(&["policy", &word(classification)]);
         let list = table.entry("allow").or_insert(toml_edit::value(Array::new()));

@@ -1,0 +1,7 @@
+//! Conversations in Ask.
+
+use crate::table::commands;
+
+commands! {
+    AskCommands:
+}

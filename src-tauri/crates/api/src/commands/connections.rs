@@ -1,0 +1,7 @@
+//! The MCP servers that the person added.
+
+use crate::table::commands;
+
+commands! {
+    ConnectionCommands:
+}

@@ -1,0 +1,7 @@
+//! What models cost, and the budgets.
+
+use crate::table::commands;
+
+commands! {
+    CostCommands:
+}

@@ -1,0 +1,7 @@
+//! What Ask remembers.
+
+use crate::table::commands;
+
+commands! {
+    MemoryCommands:
+}

@@ -1,0 +1,7 @@
+//! Every run, and what slows runs down.
+
+use crate::table::commands;
+
+commands! {
+    TraceCommands:
+}

@@ -1,0 +1,1 @@
+//! Ask: conversations with a model that can use the tools it is handed.

@@ -1,0 +1,1 @@
+//! The MCP servers that the person added, and their tools.

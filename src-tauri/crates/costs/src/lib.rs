@@ -1,0 +1,1 @@
+//! Prices, what each run cost, and budgets.

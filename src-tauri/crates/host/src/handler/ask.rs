@@ -1,0 +1,7 @@
+//! Conversations in Ask.
+
+use whittle_api::commands::*;
+
+use super::Session;
+
+impl AskCommands for Session<'_> {}

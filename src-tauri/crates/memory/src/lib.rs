@@ -1,0 +1,1 @@
+//! Facts that Ask remembers, once the person turns that on.

@@ -1,0 +1,1 @@
+//! Finds and starts other programs. None outlives the host.

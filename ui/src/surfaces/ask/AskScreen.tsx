@@ -1,0 +1,5 @@
+// A conversation, in a tab of its own.
+
+export function AskScreen(_: { conversation?: number }) {
+  return null;
+}

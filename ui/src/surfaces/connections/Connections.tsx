@@ -1,0 +1,5 @@
+// The MCP servers that the person added.
+
+export function Connections(_: { connection?: number }) {
+  return null;
+}

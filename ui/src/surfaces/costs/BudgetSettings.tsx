@@ -1,0 +1,5 @@
+// Budgets and prices.
+
+export function BudgetSettings() {
+  return null;
+}

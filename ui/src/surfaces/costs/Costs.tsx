@@ -1,0 +1,5 @@
+// What models have cost.
+
+export function Costs() {
+  return null;
+}

@@ -1,0 +1,5 @@
+// What Ask remembers.
+
+export function MemorySettings() {
+  return null;
+}

@@ -1,0 +1,5 @@
+// What slows runs down.
+
+export function Friction() {
+  return null;
+}
