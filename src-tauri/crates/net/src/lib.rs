@@ -14,7 +14,7 @@ use reqwest::{Client, Response, Url, redirect::Policy};
 
 pub use address::{Resolver, system_resolver};
 pub use fetch::{Fetch, FetchError, Fetched, Guard, Limits};
-pub use secret::{Secret, SecretPlace};
+pub use secret::{Scrubber, Secret, SecretPlace};
 pub use site::{BadSite, Site};
 
 const USER_AGENT: &str = concat!("whittle/", env!("CARGO_PKG_VERSION"));

@@ -17,11 +17,15 @@ pub enum SecretPlace {
 }
 
 /// Finds secrets as a server might echo them: in any case, escaped for an address, JSON or HTML, or in base64.
-pub(crate) struct Scrubber(Option<Regex>);
+pub struct Scrubber(Option<Regex>);
 
 impl Scrubber {
     pub fn of(secrets: &[Secret]) -> Self {
-        let mut values: Vec<_> = secrets.iter().map(|secret| secret.value.as_bytes()).collect();
+        Self::of_values(secrets.iter().map(|secret| secret.value.as_str()))
+    }
+
+    pub fn of_values<'a>(values: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut values: Vec<_> = values.into_iter().map(str::as_bytes).collect();
         // The longest first, lest one that begins another leave the other's end showing.
         values.sort_by_key(|value| std::cmp::Reverse(value.len()));
         let forms = values.into_iter().flat_map(|value| [value.to_vec()].into_iter().chain(in_base64(value)));
