@@ -16,6 +16,9 @@ const LIST_WITHIN: Duration = Duration::from_secs(20);
 /// The largest page that Anthropic and Gemini serve.
 const PAGE_SIZE: &str = "1000";
 const MAX_PAGES: usize = 50;
+/// As Anthropic, Gemini, OpenRouter, vLLM, Groq and Mistral name a model's context.
+const WINDOW_FIELDS: &[&str] =
+    &["max_input_tokens", "inputTokenLimit", "context_length", "max_model_len", "context_window", "max_context_length"];
 /// These are listed beside chat models, with nothing but their names to tell them apart.
 const NOT_FOR_CHAT: &[&str] = &[
     "embed",
@@ -35,6 +38,10 @@ const FAMILIES: &[&str] = &["claude-sonnet-", "gpt-", "-flash"];
 /// Variants that are too small, too dear or too special to be a default.
 const VARIANTS: &[&str] = &["mini", "nano", "lite", "pro", "codex", "chat", "search", "preview", "exp", "oss", "live"];
 
+/// Claude Code lists no models. These are its own names for the newest of each size.
+const CLAUDE_CODE: [(&str, &str); 4] =
+    [("default", "Its default"), ("sonnet", "Sonnet"), ("opus", "Opus"), ("haiku", "Haiku")];
+
 impl Models {
     /// Sorted by name. Each route is asked apart, so a stalled one delays no other.
     pub async fn list(&self, route: &str) -> Result<Vec<ListedModel>> {
@@ -46,6 +53,12 @@ impl Models {
         let link = Link::new(self, route, key)?;
         let stalled = ModelError::Silence { route: route.name.clone(), after: LIST_WITHIN };
         let fetch = async {
+            if route.kind == RouteKind::ClaudeCode {
+                let entry = |(name, title): (&str, &str)| {
+                    Some(Entry { id: format!("{}:{name}", route.name).parse().ok()?, title: title.into() })
+                };
+                return Ok(CLAUDE_CODE.into_iter().filter_map(entry).collect());
+            }
             let listed = pages(&link).await?;
             Ok(if route.kind == RouteKind::Ollama { installed(&link, listed).await } else { by_family(listed) })
         };
@@ -81,8 +94,10 @@ async fn pages(link: &Link<'_>) -> Result<Vec<Entry>, ModelError> {
             [size.zip(Some(PAGE_SIZE)), Some(after).zip(cursor.as_deref())].into_iter().flatten().collect();
         let page = link.get(path, &query).await?;
         // Some compatible servers answer with a bare list, and Ollama with null for an empty one.
-        let items = page.get(list).or(page.is_array().then_some(&page)).ok_or_else(|| link.route.stranger())?;
-        entries.extend(items.as_array().into_iter().flatten().filter_map(|item| entry(link.route, item)));
+        // Gemini leaves an empty list out.
+        let is_bare = page.is_array() || link.route.kind == RouteKind::Gemini && page.is_object();
+        let items = page.get(list).or(is_bare.then_some(&page)).ok_or_else(|| link.route.stranger())?;
+        entries.extend(items.as_array().into_iter().flatten().filter_map(|item| entry(link, item)));
         let next = if page["has_more"] == true { &page["last_id"] } else { &page["nextPageToken"] };
         cursor = next.as_str().filter(|next| size.is_some() && !next.is_empty()).map(str::to_owned);
         if cursor.is_none() {
@@ -92,12 +107,13 @@ async fn pages(link: &Link<'_>) -> Result<Vec<Entry>, ModelError> {
     Err(ModelError::Provider { route: link.route.name.clone(), detail: "its list of models never ends".into() })
 }
 
-fn entry(route: &Route, item: &Value) -> Option<Entry> {
+fn entry(link: &Link<'_>, item: &Value) -> Option<Entry> {
     let name = item["id"].as_str().or_else(|| Some(item["name"].as_str()?.trim_start_matches("models/")))?;
     let methods = item["supportedGenerationMethods"].as_array();
     let chats = methods.is_none_or(|methods| methods.contains(&"generateContent".into()));
     let title = item["display_name"].as_str().or(item["displayName"].as_str()).unwrap_or(name);
-    let id = format!("{}:{name}", route.name).parse().ok()?;
+    let id = format!("{}:{name}", link.route.name).parse().ok()?;
+    link.models.note_window(&id, WINDOW_FIELDS.iter().find_map(|field| item[field].as_u64()));
     (chats && !NOT_FOR_CHAT.iter().any(|word| name.contains(word))).then(|| Entry { id, title: title.to_owned() })
 }
 

@@ -3,10 +3,11 @@
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
+use whittle_store::{Code, Error};
 
 use crate::{
     Cleared, Location, ModelError, Models, Progress, Reply, Request, RouteKind, calls,
-    wire::{self, Link},
+    wire::{self, Link, Meter, Spent},
 };
 
 const FIRST_BACKOFF: Duration = Duration::from_millis(500);
@@ -19,9 +20,21 @@ impl Models {
         &self,
         cleared: &Cleared,
         request: &Request,
-        mut on: impl FnMut(Progress) + Send,
+        on: impl FnMut(Progress) + Send,
         cancel: &CancellationToken,
     ) -> Result<Reply, ModelError> {
+        self.metered(cleared, request, on, cancel).await.0
+    }
+
+    /// As [`Self::chat`], with what all the attempts cost, however the call ended.
+    pub async fn metered(
+        &self,
+        cleared: &Cleared,
+        request: &Request,
+        mut on: impl FnMut(Progress) + Send,
+        cancel: &CancellationToken,
+    ) -> (Result<Reply, ModelError>, Spent) {
+        let (mut spent, mut meter) = (Spent::default(), Meter::default());
         let request = Request { messages: calls::answered(&request.messages), ..request.clone() };
         let mut on = |progress| {
             if !cancel.is_cancelled() {
@@ -31,7 +44,9 @@ impl Models {
         let attempts = async {
             let mut failures = 0;
             loop {
-                let error = match self.attempt(cleared, &request, &mut on).await {
+                let outcome = self.attempt(cleared, &request, &mut meter, &mut on).await;
+                spent.add(&std::mem::take(&mut meter), &request, outcome.is_ok());
+                let error = match outcome {
                     Ok(reply) => return Ok(calls::mend(reply, &request.tools)),
                     Err(error) => error,
                 };
@@ -42,25 +57,34 @@ impl Models {
             }
         };
         let outcome = cancel.run_until_cancelled(attempts).await;
-        outcome.filter(|_| !cancel.is_cancelled()).unwrap_or(Err(ModelError::Cancelled))
+        spent.add(&meter, &request, false);
+        (outcome.filter(|_| !cancel.is_cancelled()).unwrap_or(Err(ModelError::Cancelled)), spent)
     }
 
     async fn attempt(
         &self,
         cleared: &Cleared,
         request: &Request,
+        meter: &mut Meter,
         on: &mut (dyn FnMut(Progress) + Send),
     ) -> Result<Reply, ModelError> {
         let route = self.reclear(cleared).map_err(ModelError::Policy)?;
+        if route.kind == RouteKind::ClaudeCode {
+            let message = format!(
+                "Route {} is Claude Code, which serves Ask and the engineer. Choose another model for this.",
+                route.name
+            );
+            return Err(ModelError::Policy(Error::new(Code::Config, message)));
+        }
         let link = Link::new(self, &route, self.key(&route).await?)?;
         let model = cleared.model();
         if route.kind != RouteKind::Ollama {
-            return wire::hosted::chat(&link, model, request, on).await;
+            return wire::hosted::chat(&link, model, request, meter, on).await;
         }
         // Only Ollama knows that an innocent name is a copy of a cloud model, so ask it before sending the prompt.
         let card = wire::ollama::card(&link, model).await?;
         self.reclear(cleared).map_err(ModelError::Policy)?;
-        wire::ollama::chat(&link, model, &card, request, on).await
+        wire::ollama::chat(&link, model, &card, request, meter, on).await
     }
 }
 

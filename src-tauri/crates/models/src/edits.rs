@@ -52,10 +52,9 @@ impl Models {
             return Err(Error::new(Code::Denied, message));
         }
         Config::edit(&self.store, |editor| {
-            let Config { routes, policy, .. } = &editor.before;
-            // A name that is already on the list may stay, though its route was removed by hand.
-            let known = routes.keys().chain(policy.get(&classification).into_iter().flat_map(|policy| &policy.allow));
-            let find = |name: &String| known.clone().find(|known| known.as_str() == name).ok_or_else(|| no_route(name));
+            let find = |name: &String| {
+                editor.before.routes.keys().find(|known| known.as_str() == name).ok_or_else(|| no_route(name))
+            };
             let names: Vec<_> = allow.iter().map(|name| find(name).cloned()).collect::<Result<_>>()?;
             editor.set_allow(classification, &names);
             Ok(())

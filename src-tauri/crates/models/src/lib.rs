@@ -15,15 +15,19 @@ mod policy;
 mod presets;
 mod route;
 mod settings;
+mod window;
 mod wire;
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
 pub use environment::Environment;
 pub use error::ModelError;
 pub use message::{Echo, Ending, Message, Progress, Reply, Request, ToolCall, ToolSpec};
 use parking_lot::Mutex;
-pub use policy::Cleared;
+pub use policy::{Cleared, Confirmation};
 pub use settings::{
     KeyStatus, ListedModel, ModelSettings, PolicySummary, RouteForm, RouteOffer, RoutePreset, RouteSummary,
     RoutingPreview, RoutingVerdict,
@@ -32,9 +36,10 @@ pub use whittle_gate::Usage;
 use whittle_net::Net;
 use whittle_store::{Result, Store, config::Config};
 pub use whittle_store::{
-    config::{Location, ModelId, RouteKind},
+    config::{Location, Machine, ModelId, RouteKind},
     keychain::Key,
 };
+pub use wire::Spent;
 
 pub struct Models {
     store: Arc<Store>,
@@ -43,13 +48,27 @@ pub struct Models {
     net: Net,
     /// Models that Ollama has said it runs on another host, whatever their names.
     forwarded: Mutex<HashSet<ModelId>>,
+    /// Contexts in tokens, as providers have stated them.
+    windows: Mutex<HashMap<ModelId, u32>>,
 }
 
 impl Models {
     /// Touches no file, keychain or network.
     pub fn new(store: Arc<Store>, environment: Environment) -> Arc<Self> {
         let keys = Arc::new(keys::Keys::new(&store, environment.keychain));
-        Arc::new(Self { store, environment, keys, net: Net::default(), forwarded: Mutex::default() })
+        Arc::new(Self {
+            store,
+            environment,
+            keys,
+            net: Net::default(),
+            forwarded: Mutex::default(),
+            windows: Mutex::default(),
+        })
+    }
+
+    /// A variable of the environment that the host was started in.
+    pub fn variable(&self, name: &str) -> Option<&str> {
+        self.environment.get(name)
     }
 
     fn config(&self) -> Result<Config> {

@@ -1,84 +1,91 @@
 //! The routing policy: which models may see which classification. It decides before any byte is sent.
 
-use whittle_store::{Classification, Code, Error, Result, config::Config};
+mod cleared;
+mod rules;
 
-use crate::{Location, ModelId, Models, RoutingPreview, RoutingVerdict, route::Route};
+use cleared::RoutingRule;
+pub use cleared::{Cleared, Confirmation};
+pub(crate) use rules::{CLASSIFICATIONS, Refusal, Rules};
+use whittle_store::{Classification, Code, Error, Result};
 
-/// The policy's leave to send one classification to one model. There is no other way to make one.
-#[derive(Clone, Debug)]
-pub struct Cleared {
-    model: ModelId,
-    classification: Classification,
-    location: Location,
-    confirmed: bool,
-    route: Route,
-}
-
-impl Cleared {
-    pub fn model(&self) -> &ModelId {
-        &self.model
-    }
-
-    pub fn classification(&self) -> Classification {
-        self.classification
-    }
-
-    pub fn location(&self) -> Location {
-        self.location
-    }
-
-    /// Whether the person's yes was needed and given. Remember this for the conversation, and not the flag passed
-    /// in, so that a yes which nothing asked for cannot cover a route that turns cloud later.
-    pub fn confirmed(&self) -> bool {
-        self.confirmed
-    }
-}
-
-/// The whole policy. `listed` says whether the classification's allow list names the route, if there is a list.
-fn verdict(classification: Classification, location: Location, listed: Option<bool>) -> RoutingVerdict {
-    match (location, classification, listed) {
-        (Location::Local, ..) | (_, Classification::LowSensitive, None | Some(true)) => RoutingVerdict::Allowed,
-        (_, Classification::Internal, Some(true)) => RoutingVerdict::Confirm,
-        _ => RoutingVerdict::Denied,
-    }
-}
-
-pub(crate) fn judge(config: &Config, classification: Classification, route: &str, at: Location) -> RoutingVerdict {
-    let policy = config.policy.get(&classification);
-    verdict(classification, at, policy.map(|policy| policy.allow.iter().any(|name| name.as_str() == route)))
-}
+use crate::{Location, Machine, ModelId, Models, RoutingPreview, RoutingVerdict, route::Route};
 
 impl Models {
-    /// `model` defaults to the config's. `confirmed` is the person's yes to a cloud route, for this conversation.
+    /// `model` defaults to the config's. `confirmed` is the person's yes to a cloud route, given just now.
     pub fn clear(&self, model: Option<&ModelId>, classification: Classification, confirmed: bool) -> Result<Cleared> {
-        let config = self.config()?;
-        let model = model.or(config.models.default.as_ref()).cloned().ok_or_else(|| {
+        self.resume(model, classification, None, confirmed)
+    }
+
+    /// As [`Self::clear`], for a conversation that may have had its yes already.
+    pub fn resume(
+        &self,
+        model: Option<&ModelId>,
+        classification: Classification,
+        earlier: Option<&Confirmation>,
+        confirmed: bool,
+    ) -> Result<Cleared> {
+        let rules = self.rules()?;
+        let model = model.or(rules.config.models.default.as_ref()).cloned().ok_or_else(|| {
             let path = self.store.root.config();
             let advice = format!("Choose one in Settings, or set `default` under [models] in {}.", path.display());
             Error::new(Code::Config, format!("No model is set up yet. {advice}"))
         })?;
-        let route = Route::named(model.route(), &config, &self.environment)?;
+        let route = Route::named(model.route(), &rules.config, &self.environment)?;
         let location = self.location_of(&route, &model);
-        let confirmed = match judge(&config, classification, &route.name, location) {
-            RoutingVerdict::Allowed => false,
-            RoutingVerdict::Confirm if confirmed => true,
-            RoutingVerdict::Confirm => {
-                let question = format!("{model} runs in the cloud, and this is {classification}. Confirm to send it.");
-                return Err(Error::new(Code::Unconfirmed, question));
-            }
-            _ => return Err(denial(&model, classification)),
-        };
-        Ok(Cleared { model, classification, location, confirmed, route })
+        let rule = rules.judge(classification, &route.name, location);
+        let rule = rule.map_err(|refusal| denial(refusal, &model, classification))?;
+        let needed = Confirmation::of(&route);
+        // A yes that nothing asked for is not kept, so it cannot cover a route that turns cloud later.
+        let is_given = earlier == Some(&needed) || confirmed && rule == RoutingRule::Confirmed;
+        if rule == RoutingRule::Confirmed && !is_given {
+            let question = format!("{model} runs in the cloud, and this is {classification}. Confirm to send it.");
+            return Err(Error::new(Code::Unconfirmed, question));
+        }
+        let (narrowed, confirmation) = (rules.narrows(classification), is_given.then_some(needed));
+        Ok(Cleared { model, classification, location, rule, confirmation, narrowed, route })
+    }
+
+    /// Leave for the same model to see `classification` too. It never lowers.
+    pub fn raise(&self, before: &Cleared, classification: Classification, confirmed: bool) -> Result<Cleared> {
+        let classification = classification.max(before.classification);
+        let now = self.resume(Some(&before.model), classification, before.confirmation(), confirmed)?;
+        let moved =
+            before.location == Location::Local || Confirmation::of(&before.route) != Confirmation::of(&now.route);
+        if now.location == Location::Cloud && moved {
+            let message = format!("{} now runs elsewhere, in the cloud. Nothing was sent. Retry to use it.", now.model);
+            return Err(Error::new(Code::Unconfirmed, message));
+        }
+        Ok(now)
+    }
+
+    /// Whether the clearance still holds, for a route that is not reached through [`Self::chat`].
+    pub fn recheck(&self, cleared: &Cleared) -> Result<()> {
+        self.reclear(cleared).map(drop)
+    }
+
+    /// The route as the config has it now, if the clearance still holds. Asked before every request.
+    pub(crate) fn reclear(&self, before: &Cleared) -> Result<Route> {
+        Ok(self.raise(before, before.classification, false)?.route)
     }
 
     /// What [`Self::clear`] would say without a confirmation.
     pub fn preview(&self, model: Option<&ModelId>, classification: Classification) -> RoutingPreview {
+        self.preview_resumed(model, classification, None)
+    }
+
+    /// What [`Self::resume`] would say without a new confirmation.
+    pub fn preview_resumed(
+        &self,
+        model: Option<&ModelId>,
+        classification: Classification,
+        earlier: Option<&Confirmation>,
+    ) -> RoutingPreview {
         let config = self.config().unwrap_or_default();
         let model = model.or(config.models.default.as_ref()).cloned();
         let location = model.as_ref().and_then(|model| {
             Some(self.location_of(&Route::named(model.route(), &config, &self.environment).ok()?, model))
         });
-        let refusal = self.clear(model.as_ref(), classification, false).err();
+        let refusal = self.resume(model.as_ref(), classification, earlier, false).err();
         let verdict = match refusal.as_ref().map(|refusal| refusal.code) {
             None => RoutingVerdict::Allowed,
             Some(Code::Unconfirmed) => RoutingVerdict::Confirm,
@@ -88,15 +95,22 @@ impl Models {
         RoutingPreview { model, location, classification, verdict, reason: refusal.map(|refusal| refusal.message) }
     }
 
-    /// The route as the config has it now, if the clearance still holds. Asked before every request.
-    pub(crate) fn reclear(&self, before: &Cleared) -> Result<Route> {
-        let now = self.clear(Some(&before.model), before.classification, before.confirmed)?;
-        let moved = before.location == Location::Local || before.route.base_url != now.route.base_url;
-        if now.location == Location::Cloud && moved {
-            let message = format!("{} now runs elsewhere, in the cloud. Nothing was sent. Retry to use it.", now.model);
-            return Err(Error::new(Code::Unconfirmed, message));
+    /// An MCP client counts as a cloud route. This is the policy's part: `internal` also needs the person's yes.
+    pub fn clear_clients(&self, classification: Classification) -> Result<()> {
+        if self.rules()?.admits_clients(classification) {
+            return Ok(());
         }
-        Ok(now.route)
+        let message = format!("The routing policy of this machine keeps {classification} data from MCP clients.");
+        Err(Error::new(Code::Denied, message))
+    }
+
+    /// As `routing.local.toml` marks it.
+    pub fn machine(&self) -> Result<Option<Machine>> {
+        Ok(self.rules()?.machine())
+    }
+
+    fn rules(&self) -> Result<Rules> {
+        Rules::load(&self.store.root, self.config()?)
     }
 
     /// Ollama's cloud models answer on loopback, by its own wire or the OpenAI one, and run elsewhere.
@@ -107,15 +121,19 @@ impl Models {
     }
 }
 
-fn denial(model: &ModelId, classification: Classification) -> Error {
+fn denial(refusal: Refusal, model: &ModelId, classification: Classification) -> Error {
     let route = model.route();
-    let message = match classification {
-        Classification::PrivateSensitive => {
+    let message = match refusal {
+        Refusal::Private => {
             format!("{model} runs in the cloud, and {classification} never leaves this machine. Choose a local model.")
         }
-        _ => format!(
+        Refusal::Unlisted => format!(
             "{model} runs in the cloud, and route {route} is not allowed for {classification}. \
              Allow it in Settings or under [policy.{classification}] in config.toml, or choose a local model."
+        ),
+        Refusal::Narrowed(under) => format!(
+            "On this machine, {model} may not see {classification}: [policy.{under}] in routing.local.toml rules it \
+             out. Choose another model."
         ),
     };
     Error::new(Code::Denied, message)

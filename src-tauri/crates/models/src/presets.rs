@@ -35,15 +35,17 @@ pub(crate) const OPENROUTER: Preset = Preset {
     key_prefixes: &["sk-or-"],
 };
 
+pub(crate) const ANTHROPIC: Preset = Preset {
+    name: "anthropic",
+    title: "Anthropic",
+    kind: RouteKind::Anthropic,
+    url: "https://api.anthropic.com",
+    url_variable: "ANTHROPIC_BASE_URL",
+    key_prefixes: &["sk-ant-"],
+};
+
 pub(crate) const PRESETS: &[Preset] = &[
-    Preset {
-        name: "anthropic",
-        title: "Anthropic",
-        kind: RouteKind::Anthropic,
-        url: "https://api.anthropic.com",
-        url_variable: "ANTHROPIC_BASE_URL",
-        key_prefixes: &["sk-ant-"],
-    },
+    ANTHROPIC,
     Preset {
         name: "openai",
         title: "OpenAI",
@@ -100,6 +102,19 @@ impl Preset {
             key_variable: key_variable(self.name),
             key_prefixes: self.key_prefixes.iter().map(|&prefix| prefix.into()).collect(),
         })
+    }
+}
+
+/// The person's own installed program, which has its own login and address.
+pub(crate) fn claude_code() -> RoutePreset {
+    let route =
+        RouteForm { name: "claude".into(), kind: RouteKind::ClaudeCode, base_url: None, location: Location::Cloud };
+    RoutePreset {
+        title: "Claude Code".into(),
+        route,
+        needs_key: false,
+        key_variable: String::new(),
+        key_prefixes: Vec::new(),
     }
 }
 

@@ -10,7 +10,7 @@ use whittle_store::{
 
 use crate::{
     Environment, Location, RouteForm, RouteKind,
-    presets::{OPENROUTER, PRESETS, Preset},
+    presets::{ANTHROPIC, OPENROUTER, PRESETS, Preset},
 };
 
 /// Long enough for a local model to load and read its prompt, or for a cloud model to think.
@@ -21,6 +21,8 @@ pub(crate) struct Route {
     pub name: String,
     pub kind: RouteKind,
     pub base_url: BaseUrl,
+    /// The address is not the provider's own.
+    pub is_redirected: bool,
     pub location: Location,
     pub num_ctx: Option<u32>,
     pub silence: Duration,
@@ -38,9 +40,11 @@ impl Route {
     pub fn resolve(name: &str, route: &config::Route, environment: &Environment) -> Result<Self> {
         let unusable = |field, why: &str| Error::new(Code::Config, format!("Route {name} {why}")).on_field(field);
         let provider = match route.kind {
-            RouteKind::ClaudeCode => {
-                return Err(unusable("kind", "uses Claude Code, which is not available yet. Choose another route."));
+            // Its own settings can send it anywhere.
+            RouteKind::ClaudeCode if route.location == Location::Local => {
+                return Err(unusable("location", "uses Claude Code, which is never local. Mark it cloud."));
             }
+            RouteKind::ClaudeCode => Some(&ANTHROPIC),
             RouteKind::OpenaiCompatible => None,
             kind => PRESETS.iter().find(|preset| preset.kind == kind),
         };
@@ -60,12 +64,13 @@ impl Route {
         Ok(Self {
             name: name.to_owned(),
             kind: route.kind,
+            is_redirected: provider.is_none_or(|preset| preset.url != base_url.as_str()),
             base_url,
             location: route.location,
             num_ctx: route.num_ctx.map(u32::from),
             silence: Duration::from_secs(route.silence_seconds.map_or(SILENCE_SECONDS, u32::from).into()),
             key_variable: key_variable(provider.map_or(name, |preset| preset.name)),
-            needs_key: provider.is_some_and(Preset::needs_key),
+            needs_key: route.kind != RouteKind::ClaudeCode && provider.is_some_and(Preset::needs_key),
             is_openrouter,
         })
     }

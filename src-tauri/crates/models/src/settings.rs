@@ -5,13 +5,13 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_store::{
     Classification, Error,
-    config::{self, Config},
+    config::{self, Config, LocalRouting},
 };
 
 use crate::{
-    Location, ModelId, Models, RouteKind,
-    policy::judge,
-    presets::PRESETS,
+    Location, Machine, ModelId, Models, RouteKind,
+    policy::{CLASSIFICATIONS, Refusal, Rules},
+    presets::{PRESETS, claude_code},
     route::{Route, key_variable},
 };
 
@@ -26,6 +26,11 @@ pub struct ModelSettings {
     pub config_path: String,
     /// While `config.toml` is unreadable there are no routes, and nothing can be saved.
     pub config_error: Option<Error>,
+    pub local_routing_path: String,
+    pub has_local_routing: bool,
+    pub machine: Option<Machine>,
+    /// A mistake in the policy, in either file. While there is one, nothing is sent.
+    pub policy_error: Option<Error>,
 }
 
 /// A route as the person fills it in. What is left out takes the kind's default.
@@ -82,6 +87,10 @@ pub struct PolicySummary {
     pub classification: Classification,
     /// Every route that may be used: the local ones, and the cloud ones that the policy allows.
     pub allowed: Vec<String>,
+    /// The routes that the config allows and `routing.local.toml` takes away.
+    pub narrowed: Vec<String>,
+    /// Whether MCP clients may be shown it. For `internal`, each also needs the person's yes.
+    pub clients: bool,
     /// The routes that the config names for it, if it has a list.
     pub allow: Option<Vec<String>>,
 }
@@ -137,15 +146,27 @@ impl Models {
         let loaded = self.config();
         let config_error = loaded.as_ref().err().cloned();
         let config = loaded.unwrap_or_default();
-        let classifications =
-            [Classification::LowSensitive, Classification::Internal, Classification::PrivateSensitive];
+        let root = &self.store.root;
+        let (rules, local) = (Rules::load(root, config.clone()), LocalRouting::load(root));
+        let policy_error = rules.as_ref().err().cloned();
+        let rules = rules.ok().filter(|_| config_error.is_none());
         ModelSettings {
             routes: config.routes.iter().map(|(name, route)| self.route_summary(name.as_str(), route)).collect(),
-            presets: PRESETS.iter().flat_map(|preset| preset.summary(&self.environment)).collect(),
-            policies: classifications.map(|classification| self.policy_summary(&config, classification)).into(),
+            presets: PRESETS
+                .iter()
+                .flat_map(|preset| preset.summary(&self.environment))
+                .chain([claude_code()])
+                .collect(),
+            policies: CLASSIFICATIONS
+                .map(|classification| self.policy_summary(&config, rules.as_ref(), classification))
+                .into(),
             default_model: config.models.default,
-            config_path: self.store.root.config().display().to_string(),
+            config_path: root.config().display().to_string(),
             config_error,
+            local_routing_path: root.local_routing().display().to_string(),
+            has_local_routing: local != Ok(None),
+            machine: local.ok().flatten().and_then(|local| local.machine),
+            policy_error,
         }
     }
 
@@ -177,10 +198,23 @@ impl Models {
         }
     }
 
-    fn policy_summary(&self, config: &Config, classification: Classification) -> PolicySummary {
-        let may = |route: &Route| judge(config, classification, &route.name, route.location) != RoutingVerdict::Denied;
-        let allowed = self.usable_routes(config).into_iter().filter(may).map(|route| route.name).collect();
+    fn policy_summary(&self, config: &Config, rules: Option<&Rules>, classification: Classification) -> PolicySummary {
+        let (mut allowed, mut narrowed) = (Vec::new(), Vec::new());
+        for route in self.usable_routes(config) {
+            match rules.map(|rules| rules.judge(classification, &route.name, route.location)) {
+                Some(Ok(_)) => allowed.push(route.name),
+                Some(Err(Refusal::Narrowed(_))) => narrowed.push(route.name),
+                _ => {}
+            }
+        }
+        let clients = rules.is_some_and(|rules| rules.admits_clients(classification));
         let named = |policy: &config::Policy| policy.allow.iter().map(|name| name.as_str().to_owned()).collect();
-        PolicySummary { classification, allowed, allow: config.policy.get(&classification).map(named) }
+        PolicySummary {
+            classification,
+            allowed,
+            narrowed,
+            clients,
+            allow: config.policy.get(&classification).map(named),
+        }
     }
 }

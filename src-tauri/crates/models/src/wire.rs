@@ -1,9 +1,12 @@
 //! The providers' HTTP wires, and the link to one route that they share.
 
 pub(crate) mod hosted;
+mod meter;
 pub(crate) mod ollama;
 mod refusal;
 
+pub(crate) use meter::Meter;
+pub use meter::Spent;
 use reqwest::{Client, Method, RequestBuilder, header::HeaderValue};
 use serde_json::Value;
 use whittle_net::{Body, Fault};
@@ -11,7 +14,7 @@ use whittle_net::{Body, Fault};
 use crate::{Key, ModelError, ModelId, Models, RouteKind, route::Route};
 
 pub(crate) struct Link<'a> {
-    models: &'a Models,
+    pub models: &'a Models,
     pub route: &'a Route,
     key: Option<Key>,
     client: Client,

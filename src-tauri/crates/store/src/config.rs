@@ -2,6 +2,8 @@
 
 mod edit;
 mod features;
+mod local;
+mod restored;
 mod values;
 
 use std::{
@@ -14,7 +16,8 @@ use std::{
 
 pub use edit::Editor;
 pub use features::{Budget, ClaudeCode, Dollars, Memory, Otlp, Runs};
-use serde::{Deserialize, Serialize};
+pub use local::{LocalRouting, Machine, Narrowing};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 pub use values::{ApprovalSeconds, BaseUrl, LocaleTag, ModelId, RouteName};
 
@@ -44,7 +47,7 @@ pub struct Route {
     pub base_url: Option<BaseUrl>,
     #[serde(default)]
     pub location: Location,
-    /// Ollama's context, in tokens.
+    /// The models' context in tokens. Ollama is told it, and on any route a conversation is kept within it.
     pub num_ctx: Option<NonZeroU32>,
     /// How long the route may send nothing at all.
     pub silence_seconds: Option<NonZeroU32>,
@@ -99,19 +102,19 @@ impl Config {
     /// A missing file is an empty config.
     pub fn load(root: &Root) -> Result<Self> {
         let path = root.config();
-        Self::parse(&read(&path)?, &path)
+        parse(&read(&path)?, &path)
     }
+}
 
-    fn parse(text: &str, path: &Path) -> Result<Self> {
-        toml::from_str(text).map_err(|error| {
-            let before = &text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))];
-            let line = before.matches('\n').count() + 1;
-            let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
-            let cause = without_values(error.message());
-            let message = format!("{}:{line}:{column}: {cause}. Mend that line, then try again.", path.display());
-            Error::new(Code::Config, message)
-        })
-    }
+fn parse<T: DeserializeOwned>(text: &str, path: &Path) -> Result<T> {
+    toml::from_str(text).map_err(|error| {
+        let before = &text[..text.floor_char_boundary(error.span().map_or(0, |span| span.start))];
+        let line = before.matches('\n').count() + 1;
+        let column = before.chars().rev().take_while(|&c| c != '\n').count() + 1;
+        let cause = without_values(error.message());
+        let message = format!("{}:{line}:{column}: {cause}. Mend that line, then try again.", path.display());
+        Error::new(Code::Config, message)
+    })
 }
 
 /// The file's text, however an editor encoded it.

@@ -33,6 +33,10 @@ impl Root {
         self.0.join("config.toml")
     }
 
+    pub fn local_routing(&self) -> PathBuf {
+        self.0.join("routing.local.toml")
+    }
+
     /// Holds only what can be made again.
     pub fn cache(&self) -> PathBuf {
         self.0.join("cache")

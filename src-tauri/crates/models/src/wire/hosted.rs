@@ -1,13 +1,15 @@
 //! The Anthropic, OpenAI, Gemini and OpenAI-compatible wires, through genai. It is given its target and its HTTP
 //! client, so it guesses no provider from a model's name and reads nothing from the environment.
 
+mod frames;
 mod prompt;
 
+use frames::Frames;
 use futures::StreamExt;
 use genai::{
     ModelIden, ServiceTarget,
     adapter::AdapterKind,
-    chat::{ChatOptions, ChatStreamEvent, ContentPart, CustomPart, JsonSpec, ReasoningEffort, StopReason, StreamEnd},
+    chat::{ChatOptions, ChatStreamEvent, ContentPart, JsonSpec, ReasoningEffort, StopReason, StreamEnd},
     resolver::{AuthData, Endpoint},
 };
 use prompt::Kept;
@@ -15,16 +17,17 @@ use reqwest::header::HeaderMap;
 use serde_json::{Value, json};
 use tokio::sync::mpsc;
 use tracing::{instrument::WithSubscriber, subscriber::NoSubscriber};
-use whittle_net::{Fault, MAX_BODY_BYTES};
+use whittle_net::Fault;
 use whittle_store::content_hash;
 
-use super::Link;
+use super::{Link, Meter};
 use crate::{Echo, Ending, ModelError, ModelId, Progress, Reply, Request, RouteKind, ToolCall, Usage};
 
 pub(crate) async fn chat(
     link: &Link<'_>,
     model: &ModelId,
     request: &Request,
+    meter: &mut Meter,
     on: &mut (dyn FnMut(Progress) + Send),
 ) -> Result<Reply, ModelError> {
     // genai's events leave out keep-alives and the detail of some errors. Its raw frames have both.
@@ -32,33 +35,75 @@ pub(crate) async fn chat(
     let options =
         options(link, model, request).with_raw_frame_fn(move |_, frame| drop(tap.send(frame.data.to_owned())));
     let mut frames = Frames::default();
-    let prompt = prompt::of(request, model, link.route.kind);
+    let (target, prompt) = (target(link, model), prompt::of(request, model, link.route.kind));
+    let is_completion = matches!(target.model.adapter_kind, AdapterKind::OpenAI | AdapterKind::OpenRouter);
     let start = async {
         let client = genai::Client::builder().with_reqwest(link.client.clone()).build()?;
-        client.exec_chat_stream(target(link, model), prompt, Some(&options)).await
+        client.exec_chat_stream(target, prompt, Some(&options)).await
     };
     let mut events = start.await.map_err(|error| failure(link, model, &error, ""))?.stream;
-    loop {
+    let end = loop {
         let event = tokio::select! {
             biased;
             Some(frame) = tapped.recv() => {
-                frames.note(frame).map_err(|fault| link.route.fault(fault))?;
-                on(Progress::Alive);
+                hear(link, frame, &mut frames, meter, on)?;
                 continue;
             }
             // genai logs error bodies, which can repeat the key or the prompt.
             event = events.next().with_subscriber(NoSubscriber::new()) => event,
         };
         while let Ok(frame) = tapped.try_recv() {
-            frames.note(frame).map_err(|fault| link.route.fault(fault))?;
+            hear(link, frame, &mut frames, meter, on)?;
         }
-        match event.transpose().map_err(|error| failure(link, model, &error, &frames.last))? {
-            Some(ChatStreamEvent::Chunk(chunk)) => on(Progress::Text(chunk.content)),
-            Some(ChatStreamEvent::End(end)) => return reply(link, model, end, frames),
-            Some(_) => on(Progress::Alive),
+        match event {
+            Some(Ok(ChatStreamEvent::Chunk(chunk))) if !is_completion => {
+                meter.heard += chunk.content.len();
+                on(Progress::Text(chunk.content));
+            }
+            Some(Ok(ChatStreamEvent::ReasoningChunk(chunk))) => meter.heard += chunk.content.len(),
+            Some(Ok(ChatStreamEvent::End(end))) if !is_completion => break end,
+            // Not every server sends `[DONE]` after the reason.
+            Some(Ok(ChatStreamEvent::End(_))) | None if is_completion => {
+                let reason = frames.finish_reason.take().or((frames.last == "[DONE]").then(|| "stop".into()));
+                break StreamEnd { captured_stop_reason: reason.map(StopReason::from), ..StreamEnd::default() };
+            }
+            Some(Ok(_)) => {}
+            Some(Err(genai::Error::ChatResponse { .. })) if is_harmless(&frames.last) => {}
+            Some(Err(error)) => return Err(failure(link, model, &error, &frames.last)),
             None => return Err(link.route.fault(Fault::Broken)),
         }
+    };
+    reply(link, model, end, frames, meter.usage())
+}
+
+fn hear(
+    link: &Link<'_>,
+    frame: String,
+    frames: &mut Frames,
+    meter: &mut Meter,
+    on: &mut (dyn FnMut(Progress) + Send),
+) -> Result<(), ModelError> {
+    let said = frames.text.len();
+    let json = frames.note(frame).map_err(|fault| link.route.fault(fault))?;
+    meter.is_taken |= json.is_object() && json["error"].is_null();
+    meter.note(&json);
+    if link.route.is_openrouter {
+        meter.note_cost(&json["usage"]);
     }
+    let more = &frames.text[said..];
+    meter.heard += more.len();
+    on(if more.is_empty() { Progress::Alive } else { Progress::Text(more.into()) });
+    Ok(())
+}
+
+/// genai takes these for errors: a chunk with `"error": null`, and one of Gemini's with only counts or ratings.
+fn is_harmless(frame: &str) -> bool {
+    serde_json::from_str::<Value>(frame).is_ok_and(|json| {
+        json.is_object()
+            && json["type"] != "error"
+            && json["error"].is_null()
+            && json["promptFeedback"]["blockReason"].is_null()
+    })
 }
 
 fn target(link: &Link<'_>, model: &ModelId) -> ServiceTarget {
@@ -107,47 +152,37 @@ fn options(link: &Link<'_>, model: &ModelId, request: &Request) -> ChatOptions {
     }
 }
 
-#[derive(Default)]
-struct Frames {
-    bytes: usize,
-    /// The last that held data.
-    last: String,
-    /// Reasoning that a compatible server wants back, in the field in which it came.
-    reasoning: String,
-    sealed_reasoning: Vec<Value>,
-}
-
-impl Frames {
-    fn note(&mut self, frame: String) -> Result<(), Fault> {
-        self.bytes += frame.len();
-        if let Ok(json) = serde_json::from_str::<Value>(&frame) {
-            let delta = &json["choices"][0]["delta"];
-            self.reasoning += delta["reasoning_content"].as_str().unwrap_or_default();
-            let details = delta["reasoning_details"].as_array().into_iter().flatten();
-            self.sealed_reasoning.extend(details.filter(|detail| detail["type"] == "reasoning.encrypted").cloned());
-        }
-        if !frame.is_empty() {
-            self.last = frame;
-        }
-        if self.bytes > MAX_BODY_BYTES { Err(Fault::TooLarge) } else { Ok(()) }
+fn ending(link: &Link<'_>, reason: Option<&StopReason>) -> Result<Ending, ModelError> {
+    let again = |detail: &str| {
+        Err(ModelError::Busy { route: link.route.name.clone(), detail: detail.into(), retry_after: None })
+    };
+    // genai ends a cut stream like a whole one, but for the reason.
+    match reason.ok_or_else(|| link.route.fault(Fault::Broken))? {
+        StopReason::MaxTokens(_) => Ok(Ending::CutOff),
+        StopReason::ContentFilter(_) => Ok(Ending::Refused),
+        StopReason::Other(reason) => match reason.as_str() {
+            "CONTINUATION" => Ok(Ending::CutOff),
+            "MALFORMED_FUNCTION_CALL"
+            | "UNEXPECTED_TOOL_CALL"
+            | "TOO_MANY_TOOL_CALLS"
+            | "schema_enforcement_failed" => again("the model made a malformed tool call or reply"),
+            "error" | "OTHER" | "insufficient_system_resource" => again("the reply ended in an error"),
+            _ => Ok(Ending::Finished),
+        },
+        _ => Ok(Ending::Finished),
     }
 }
 
-fn reply(link: &Link<'_>, model: &ModelId, end: StreamEnd, frames: Frames) -> Result<Reply, ModelError> {
-    let busy =
-        |detail: &str| ModelError::Busy { route: link.route.name.clone(), detail: detail.into(), retry_after: None };
-    let ending = match &end.captured_stop_reason {
-        // On the Gemini and Responses wires, genai ends a cut stream like a whole one, but for the reason.
-        None if frames.last != "[DONE]" => return Err(link.route.fault(Fault::Broken)),
-        Some(StopReason::MaxTokens(_)) => Ending::CutOff,
-        Some(StopReason::ContentFilter(_)) => Ending::Refused,
-        Some(StopReason::Other(reason)) if reason == "MALFORMED_FUNCTION_CALL" => {
-            return Err(busy("the model made a malformed tool call"));
-        }
-        Some(StopReason::Other(reason)) if reason == "error" => return Err(busy("the reply ended in an error")),
-        _ => Ending::Finished,
-    };
-    let (mut text, mut calls, mut kept) = (String::new(), Vec::new(), Kept::default());
+fn reply(
+    link: &Link<'_>,
+    model: &ModelId,
+    end: StreamEnd,
+    mut frames: Frames,
+    usage: Usage,
+) -> Result<Reply, ModelError> {
+    let ending = ending(link, end.captured_stop_reason.as_ref())?;
+    let ending = if frames.is_refused { Ending::Refused } else { ending };
+    let (mut text, mut calls, mut kept) = (String::new(), frames.calls(), Kept::default());
     for part in end.captured_content.into_iter().flatten() {
         match part {
             ContentPart::Text(more) => text += &more,
@@ -158,17 +193,13 @@ fn reply(link: &Link<'_>, model: &ModelId, end: StreamEnd, frames: Frames) -> Re
             reasoning => kept.reasoning.push(reasoning),
         }
     }
-    kept.reasoning.extend((!frames.reasoning.is_empty()).then_some(ContentPart::ReasoningContent(frames.reasoning)));
-    kept.reasoning.extend(frames.sealed_reasoning.into_iter().map(|data| CustomPart { model_iden: None, data }.into()));
+    text += &frames.text;
+    // A filter may have stopped it halfway through one.
+    if ending == Ending::Refused {
+        calls.clear();
+    }
+    kept.reasoning.extend(frames.reasoning());
     let echo = (!kept.reasoning.is_empty()).then(|| Echo { model: model.clone(), parts: json!(kept) });
-    let counted = end.captured_usage.unwrap_or_default();
-    let count = |tokens: Option<i32>| tokens.unwrap_or(0).max(0).unsigned_abs();
-    let usage = Usage {
-        model_calls: 1,
-        input_tokens: count(counted.prompt_tokens),
-        cached_tokens: count(counted.prompt_tokens_details.and_then(|details| details.cached_tokens)),
-        output_tokens: count(counted.completion_tokens),
-    };
     Ok(Reply { text, calls, usage, ending, echo })
 }
 

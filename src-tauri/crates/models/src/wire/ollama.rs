@@ -5,8 +5,8 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use whittle_net::Fault;
 
-use super::Link;
-use crate::{Ending, Message, ModelError, ModelId, Progress, Reply, Request, ToolCall, Usage};
+use super::{Link, Meter};
+use crate::{Echo, Ending, Message, ModelError, ModelId, Progress, Reply, Request, ToolCall, route::Route};
 
 /// Room for a build, without the memory that a model's full context takes. It is the same for every call, because
 /// changing it reloads the model.
@@ -34,10 +34,16 @@ impl Card {
     }
 }
 
+/// The context that a model is loaded with, given the most that it can take.
+pub(crate) fn context(route: &Route, most: Option<u32>) -> u32 {
+    route.num_ctx.unwrap_or(NUM_CTX).min(most.unwrap_or(u32::MAX))
+}
+
 /// Also tells the policy whether the model runs on another host.
 pub(crate) async fn card(link: &Link<'_>, model: &ModelId) -> Result<Card, ModelError> {
     let shown = link.json(link.post("show", &json!({"model": model.model()}), model).await?).await?;
     let card: Card = serde_json::from_value(shown).map_err(|_| link.route.stranger())?;
+    link.models.note_window(model, card.context_length().map(u64::from));
     let mut forwarded = link.models.forwarded.lock();
     if card.remote_host.is_empty() {
         forwarded.remove(model);
@@ -55,7 +61,6 @@ struct Chunk {
     done: bool,
     done_reason: String,
     prompt_eval_count: u32,
-    eval_count: u32,
 }
 
 pub(crate) async fn chat(
@@ -63,13 +68,14 @@ pub(crate) async fn chat(
     model: &ModelId,
     card: &Card,
     request: &Request,
+    meter: &mut Meter,
     on: &mut (dyn FnMut(Progress) + Send),
 ) -> Result<Reply, ModelError> {
     if !request.tools.is_empty() && !card.can("tools") {
         return Err(ModelError::NoTools { model: model.clone() });
     }
     let most = card.context_length().unwrap_or(u32::MAX);
-    let num_ctx = link.route.num_ctx.unwrap_or(NUM_CTX).min(most);
+    let num_ctx = context(link.route, card.context_length());
     let oversized = || {
         let hint = if num_ctx < most { ", which `num_ctx` on its route can raise" } else { "" };
         ModelError::Oversized { model: model.clone(), detail: format!("its context is {num_ctx} tokens{hint}") }
@@ -83,7 +89,8 @@ pub(crate) async fn chat(
         ModelError::Oversized { .. } => oversized(),
         other => other,
     })?;
-    let (mut text, mut calls) = (String::new(), Vec::new());
+    meter.is_taken = true;
+    let (mut text, mut thinking, mut calls) = (String::new(), String::new(), Vec::new());
     while let Some(line) = lines.line().await.map_err(|fault| link.route.fault(fault))? {
         let chunk = match serde_json::from_str::<Chunk>(&line) {
             Ok(chunk) if chunk.error.is_none() => chunk,
@@ -95,19 +102,23 @@ pub(crate) async fn chat(
         let string = |value: &Value| value.as_str().unwrap_or_default().to_owned();
         let more = string(&chunk.message["content"]);
         text += &more;
+        thinking += &string(&chunk.message["thinking"]);
+        meter.heard = text.len() + thinking.len();
         on(if more.is_empty() { Progress::Alive } else { Progress::Text(more) });
         for call in chunk.message["tool_calls"].as_array().into_iter().flatten() {
             let function = &call["function"];
             calls.push(ToolCall::new(string(&call["id"]), string(&function["name"]), function["arguments"].clone()));
         }
         if chunk.done {
+            meter.note(&serde_json::from_str(&line).unwrap_or_default());
             if chunk.prompt_eval_count >= num_ctx {
                 return Err(oversized());
             }
-            let (input_tokens, output_tokens) = (chunk.prompt_eval_count, chunk.eval_count);
-            let usage = Usage { model_calls: 1, input_tokens, cached_tokens: 0, output_tokens };
             let ending = if chunk.done_reason == "length" { Ending::CutOff } else { Ending::Finished };
-            return Ok(Reply { text, calls, usage, ending, echo: None });
+            // A model goes on from its thinking once its calls are answered.
+            let echo = (!thinking.is_empty() && !calls.is_empty())
+                .then(|| Echo { model: model.clone(), parts: thinking.into() });
+            return Ok(Reply { text, calls, usage: meter.usage(), ending, echo });
         }
     }
     Err(link.route.fault(Fault::Broken))
@@ -118,12 +129,17 @@ fn body(model: &ModelId, request: &Request, num_ctx: u32) -> Value {
     let mut open: &[ToolCall] = &[];
     let turns = request.messages.iter().map(|message| match message {
         Message::User { text } => json!({"role": "user", "content": text}),
-        Message::Assistant { text, calls, .. } => {
+        Message::Assistant { text, calls, echo } => {
             open = calls;
             let call = |call: &ToolCall| {
                 json!({"id": call.id, "function": {"name": call.name, "arguments": call.sendable_arguments()}})
             };
-            json!({"role": "assistant", "content": text, "tool_calls": calls.iter().map(call).collect::<Value>()})
+            let calls: Value = calls.iter().map(call).collect();
+            let mut turn = json!({"role": "assistant", "content": text, "tool_calls": calls});
+            if let Some(echo) = echo.as_ref().filter(|echo| echo.model == *model && echo.parts.is_string()) {
+                turn["thinking"] = echo.parts.clone();
+            }
+            turn
         }
         Message::Tool { call, text } => {
             let name = open.iter().find(|open| open.id == *call).map(|open| &open.name);

@@ -16,6 +16,7 @@ const BAD_KEY: &[&str] = &["api_key_invalid", "api key not valid", "api key expi
 const QUOTA: &[&str] = &[
     "insufficient_quota",
     "credit_balance_exhausted",
+    "billing_error",
     "spend_limit",
     "usage_limit_exceeded",
     "credit balance is too low",
@@ -45,6 +46,9 @@ const NO_TOOLS: &[&str] = &[
     "--enable-auto-tool-choice",
     "requires --jinja",
 ];
+/// Errors inside a stream, so with no status, that another attempt would only meet again.
+const LASTING: &[&str] =
+    &["invalid_request", "invalid_prompt", "permission_error", "not_found_error", "_policy", "data_residency"];
 const DETAIL_CHARS: usize = 300;
 
 impl Link<'_> {
@@ -63,7 +67,9 @@ impl Link<'_> {
         let lower = if error.is_null() { body.to_lowercase() } else { error.to_string().to_lowercase() };
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| lower.contains(phrase));
 
-        let said = [error, &error["message"], &error["detail"]].into_iter().find_map(Value::as_str);
+        // OpenRouter's own message only says that the provider behind it failed.
+        let said =
+            [error, &error["metadata"]["raw"], &error["message"], &error["detail"]].into_iter().find_map(Value::as_str);
         let said = said.unwrap_or(if body.trim_start().starts_with('<') { "" } else { body });
         let detail = match (self.quote(said), code) {
             (said, Some(code)) if said.is_empty() => format!("HTTP {code}"),
@@ -71,18 +77,23 @@ impl Link<'_> {
             (said, None) => said,
         };
         let route = self.route.name.clone();
+        let retry_after = retry_after(headers, error, self.models.store.clock.now());
+        // OpenRouter's 402 for too many paid calls at once passes, unlike its 402 for spent credit.
+        let is_crowded = retry_after.is_some() && says(&["in_flight_budget"]);
+        let is_passing = match headers.get("x-should-retry").and_then(|value| value.to_str().ok()?.parse().ok()) {
+            Some(as_told) => as_told,
+            None => is_crowded || code.map_or(!says(LASTING), |code| matches!(code, 408 | 409 | 429 | 500..600)),
+        };
         match (code, model.cloned()) {
             _ if code == Some(401) || says(BAD_KEY) => self.models.rejected(self.route, self.key.as_ref()),
             (Some(300..400), _) => ModelError::Provider {
                 route,
                 detail: format!("it redirects elsewhere ({detail}), which is never followed"),
             },
-            _ if code == Some(402) || says(QUOTA) => ModelError::Quota { route, detail },
+            _ if !is_crowded && (code == Some(402) || says(QUOTA)) => ModelError::Quota { route, detail },
             (_, Some(model)) if code == Some(413) || says(OVERSIZED) => ModelError::Oversized { model, detail },
             (_, Some(model)) if says(NO_TOOLS) => ModelError::NoTools { model },
-            (None, _) if says(&["invalid_request"]) => ModelError::Provider { route, detail },
-            (None | Some(408 | 409 | 429 | 500..600), _) => {
-                let retry_after = retry_after(headers, error, self.models.store.clock.now());
+            _ if is_passing => {
                 let wait = retry_after.filter(|wait| wait.as_secs() > 0);
                 let asked = wait.map(|wait| format!(", and asks for a wait of {} s", wait.as_secs()));
                 ModelError::Busy { route, detail: detail + &asked.unwrap_or_default(), retry_after }

@@ -1,9 +1,12 @@
 //! Models as their callers see them, against servers on loopback.
 
+mod dialects;
 mod failures;
 mod first_run;
+mod narrowing;
 mod ollama;
 mod policy;
+mod spending;
 #[cfg(target_os = "linux")]
 mod system;
 mod wires;

@@ -112,3 +112,14 @@ async fn a_real_ollama_streams_counts_obeys_a_schema_and_refuses_a_long_prompt()
     let dense = Request { messages: vec![Message::user("1 2 3 ".repeat(250))], ..ask() };
     assert!(matches!(rig.chat(&dense).await, Err(ModelError::Oversized { .. })));
 }
+
+#[tokio::test]
+async fn ollama_gets_its_thinking_back_with_its_calls_and_says_how_much_fits() {
+    let call = json!({"message": {"tool_calls": [{"function": {"name": "edit", "arguments": {}}}]}});
+    let whole = lines(json!([{"message": {"thinking": "H"}}, {"message": {"thinking": "m"}}, call, done(9)]));
+    let (server, rig) = start(card(8192), vec![whole; 2]);
+    assert_eq!(rig.models.window(&rig.cleared()), Some(32_768));
+    rig.chat(&after(&rig.chat(&with_tool()).await.unwrap())).await.unwrap();
+    assert_eq!(server.chats()[1].body["messages"][2]["thinking"], "Hm");
+    assert_eq!(rig.models.window(&rig.cleared()), Some(8192));
+}

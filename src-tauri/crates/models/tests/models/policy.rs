@@ -24,7 +24,6 @@ fn a_cloud_route_is_judged_by_classification_list_and_confirmation() {
         (Internal, Some("['lab']"), Some(Code::Denied), Some(Code::Denied)),
         (Internal, Some("['far']"), Some(Code::Unconfirmed), None),
         (PrivateSensitive, None, Some(Code::Denied), Some(Code::Denied)),
-        (PrivateSensitive, Some("['far']"), Some(Code::Denied), Some(Code::Denied)),
     ] {
         let policy = allow.map(|allow| format!("[policy.{classification}]\nallow = {allow}")).unwrap_or_default();
         let (rig, far) = with_cloud(&lab, &sink, &policy);
@@ -50,8 +49,8 @@ fn settings_cannot_open_private_sensitive_to_the_cloud() {
 fn what_cannot_be_used_says_why() {
     for (config, why) in [
         ("", "No model is set up"),
-        ("models.default = 'gone:x'", "no route called \"gone\""),
-        ("models.default = 'a:x'\nroutes.a.kind = 'claude-code'", "not available yet"),
+        ("models.default = 'gone:x'", "on gone, and there is no such route"),
+        ("models.default = 'a:x'\nroutes.a = { kind = 'claude-code', location = 'local' }", "never local"),
         ("models.default = 'a:x'\nroutes.a.kind = 'openai-compatible'", "needs a base URL"),
         ("models.default = 'a:x'\nroutes.a = { kind = 'openai', location = 'local' }", "not on this machine"),
         ("[routes", "config.toml:1:"),
@@ -103,4 +102,47 @@ async fn a_failed_route_never_falls_back_to_another() {
     let sink = ScriptedModel::start([Turn::text("Hi")]);
     assert_eq!(refusal(with_cloud(&lab, &sink, "").0.chat(&ask()).await), Code::Model);
     assert_eq!(sink.connections(), 0);
+}
+
+#[test]
+fn a_clearance_only_rises_and_only_as_far_as_its_route_may_see() {
+    let (lab, sink) = (ScriptedModel::start([]), ScriptedModel::start([]));
+    let (rig, far) = with_cloud(&lab, &sink, "[policy.internal]\nallow = ['far']");
+    let raise = |from: &Cleared, to, yes| rig.models.raise(from, to, yes).map_err(|error| error.code);
+    // Nothing asked for this yes.
+    let low = rig.models.clear(Some(&far), LowSensitive, true).unwrap();
+    assert_eq!(raise(&low, Internal, false).unwrap_err(), Code::Unconfirmed);
+    let internal = raise(&low, Internal, true).unwrap();
+    assert!(internal.reason().ends_with("is allowed for internal, and you confirmed it."), "{}", internal.reason());
+    assert_eq!(raise(&internal, LowSensitive, false).unwrap().classification(), Internal);
+    assert_eq!(raise(&internal, PrivateSensitive, true).unwrap_err(), Code::Denied);
+    assert_eq!(raise(&rig.cleared(), PrivateSensitive, false).unwrap().classification(), PrivateSensitive);
+}
+
+#[test]
+fn a_confirmation_covers_one_route_at_one_address() {
+    let (lab, sink) = (ScriptedModel::start([]), ScriptedModel::start([]));
+    let twin = route("twin", "openai-compatible", &sink.url());
+    let (rig, far) = with_cloud(&lab, &sink, &format!("{twin}[policy.internal]\nallow = ['far', 'twin']"));
+    let given = rig.models.clear(Some(&far), Internal, true).unwrap();
+    let verdict =
+        |model: &str| rig.models.preview_resumed(Some(&model.parse().unwrap()), Internal, given.confirmation()).verdict;
+    assert_eq!([verdict("far:small"), verdict("twin:big")], [RoutingVerdict::Allowed, RoutingVerdict::Confirm]);
+    let low = rig.models.resume(Some(&far), LowSensitive, given.confirmation(), false).unwrap();
+    assert!(rig.models.raise(&low, Internal, false).is_ok());
+    rig.write(&rig.config().replace(&sink.url(), &lab.url()));
+    assert_eq!(verdict("far:big"), RoutingVerdict::Confirm);
+}
+
+#[tokio::test]
+async fn a_local_route_that_redirects_sends_nothing_on() {
+    let sink = ScriptedModel::start([]);
+    for (kind, status) in [("openai-compatible", 307), ("openai-compatible", 302), ("ollama", 308)] {
+        let lab = ScriptedModel::start([Turn::raw(status, "text/plain", "").header("location", &sink.url())]);
+        lab.on("/api/show", Turn::json(200, json!({})));
+        let config = format!("models.default = 'lab:x'\n{}location = 'local'", route("lab", kind, &lab.url()));
+        let error = Rig::new(&config, Environment::default()).chat(&ask()).await.unwrap_err();
+        assert!(error.to_string().contains("redirects"), "{error}");
+        assert_eq!((lab.chats().len(), sink.connections()), (1, 0));
+    }
 }

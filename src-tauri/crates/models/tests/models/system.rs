@@ -93,10 +93,20 @@ async fn with_no_keychain_service_the_variable_is_named() {
 }
 
 #[tokio::test]
-async fn a_local_route_ignores_proxies() {
-    let proxy = ScriptedModel::start([]);
-    if as_child(&[], "", &[("http_proxy", &proxy.origin()), ("ALL_PROXY", &proxy.origin())]) {
-        assert_eq!(Rig::lab(&ScriptedModel::start([Turn::text("Hi")])).chat(&ask()).await.unwrap().text, "Hi");
+async fn a_local_route_ignores_the_proxy_that_other_hosts_are_reached_by() {
+    let proxy = ScriptedModel::start([Turn::text("By proxy")]);
+    let origin = proxy.origin();
+    let variables = ["http_proxy", "HTTP_PROXY", "https_proxy", "ALL_PROXY"].map(|name| (name, origin.as_str()));
+    if as_child(&[], "", &variables) {
+        let lab = ScriptedModel::start(vec![Turn::text("Hi"); 2]);
+        for config in [lab.config(), lab.config().replace("127.0.0.1", "localhost")] {
+            assert_eq!(Rig::new(&config, Environment::default()).chat(&ask()).await.unwrap().text, "Hi");
+        }
+        // Only the proxy is given this name.
+        let far = format!("models.default = 'far:x'\n{}", route("far", "openai-compatible", "http://cloud.test/v1"));
+        assert_eq!(Rig::new(&far, Environment::default()).chat(&ask()).await.unwrap().text, "By proxy");
+    } else {
+        let paths: Vec<_> = proxy.requests().into_iter().map(|request| request.path).collect();
+        assert_eq!((paths, proxy.connections()), (vec!["http://cloud.test/v1/chat/completions".to_owned()], 1));
     }
-    assert_eq!(proxy.connections(), 0);
 }

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use serde::Serialize;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
-use super::{Config, LocaleTag, ModelId, Route, RouteName, read};
+use super::{Config, LocaleTag, ModelId, Route, RouteName, parse, read};
 use crate::{Change, Classification, Code, Error, Result, Store};
 
 /// Two edits at once would each start from the old file, and one would be lost.
@@ -24,7 +24,7 @@ impl Config {
         let editing = EDITING.lock();
         let path = store.root.config();
         let text = read(&path)?;
-        let before = Self::parse(&text, &path)?;
+        let before = parse(&text, &path)?;
         // Left to toml_edit, the file's opening comment would go with the first table, or sink below a new one.
         let is_remark = |line: &&str| line.trim_start().chars().next().is_none_or(|first| first == '#');
         let (opening, body) = text.split_at(text.split_inclusive('\n').take_while(is_remark).map(str::len).sum());
@@ -36,7 +36,7 @@ impl Config {
         if text.contains("\r\n") {
             edited = edited.replace("\r\n", "\n").replace('\n', "\r\n");
         }
-        Self::parse(&edited, &path)?;
+        parse::<Self>(&edited, &path)?;
         replace(&path, &edited).map_err(Error::file("write", &path))?;
         drop(editing);
         store.changes.announce(Change::Config);

@@ -23,6 +23,8 @@ pub struct Budget {
     pub daily: Option<Dollars>,
     pub build: Option<Dollars>,
     pub background_tokens: Option<u32>,
+    /// False lifts the daily cap on background work.
+    pub cap_background: Option<bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]

@@ -143,3 +143,45 @@ fn a_linked_file_stays_linked() {
     .unwrap();
     assert!(fs::read_to_string(target).unwrap().contains("lab:other"));
 }
+
+/// The restored config and the routes that lost something, given the backup's config and the present one.
+fn restored(then: &str, now: Option<&str>) -> (Config, Vec<String>) {
+    let ((_then, backup), (_now, present)) = (store_with(then), store_with(now.unwrap_or_default()));
+    if now.is_none() {
+        fs::remove_file(present.root.config()).unwrap();
+    }
+    let narrowed = Config::narrow_restored(&backup, &present.root).unwrap();
+    (Config::load(&backup.root).unwrap(), narrowed)
+}
+
+#[test]
+fn a_restored_config_allows_nothing_that_the_present_one_does_not() {
+    let routes = "routes.a.kind = 'openai'\nroutes.b.kind = 'gemini'\n";
+    let then = format!("{routes}policy.internal.allow = ['a', 'b']");
+    let moved = format!("routes.a.base_url = 'https://proxy.test'\n{then}");
+    for (now, low, internal, narrowed) in [
+        (None, None, "a b", ""),
+        (Some(then.clone()), None, "a b", ""),
+        (Some(routes.into()), None, "", "a b"),
+        (Some(then.replace("'a', ", "")), None, "b", "a"),
+        (Some(moved), None, "b", "a"),
+        (Some(format!("{then}\npolicy.low_sensitive.allow = ['a']")), Some("a"), "a b", "b"),
+        (Some("[damaged".into()), Some(""), "", "a b"),
+    ] {
+        let (config, lost) = restored(&then, now.as_deref());
+        let list =
+            |of| config.policy.get(&of).map(|it| it.allow.iter().map(RouteName::as_str).collect::<Vec<_>>().join(" "));
+        assert_eq!(list(Classification::LowSensitive).as_deref(), low, "{now:?}");
+        assert_eq!(
+            (list(Classification::Internal).unwrap(), lost.join(" ")),
+            (internal.into(), narrowed.into()),
+            "{now:?}"
+        );
+    }
+}
+
+#[test]
+fn a_route_that_was_since_marked_cloud_is_not_restored_as_local() {
+    let (config, lost) = restored(EXAMPLE, Some(&EXAMPLE.replace("\"local\"", "'cloud'").replace("lab", "gateway")));
+    assert_eq!((config.routes["lab"].location, lost), (Location::Cloud, vec!["lab".to_owned()]));
+}

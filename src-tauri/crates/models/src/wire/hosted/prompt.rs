@@ -1,5 +1,10 @@
 //! A request in genai's terms, with its cache marks and the reasoning that a provider wants back.
 
+use std::{
+    borrow::Cow,
+    collections::{HashMap, HashSet},
+};
+
 use genai::chat::{self, CacheControl, ChatMessage, ChatRequest, ContentPart, Tool, ToolResponse};
 use serde::{Deserialize, Serialize};
 
@@ -15,7 +20,12 @@ pub(super) struct Kept {
 
 pub(super) fn of(request: &Request, model: &ModelId, kind: RouteKind) -> ChatRequest {
     let system = (!request.system.is_empty()).then(|| ChatMessage::system(request.system.as_str()));
-    let turns = request.messages.iter().map(|message| match message {
+    let history = if kind == RouteKind::Anthropic {
+        Cow::Owned(with_plain_ids(&request.messages))
+    } else {
+        Cow::from(&request.messages)
+    };
+    let turns = history.iter().map(|message| match message {
         Message::User { text } => ChatMessage::user(text.as_str()),
         Message::Tool { call, text } => ToolResponse::new(call, text).into(),
         Message::Assistant { text, calls, echo } => {
@@ -36,6 +46,27 @@ pub(super) fn of(request: &Request, model: &ModelId, kind: RouteKind) -> ChatReq
     let mut prompt = ChatRequest::new(messages);
     prompt.tools = (!request.tools.is_empty()).then(|| request.tools.iter().map(tool).collect());
     prompt
+}
+
+/// Anthropic wants each call's id plain and unique in the conversation, which another model may have begun.
+fn with_plain_ids(messages: &[Message]) -> Vec<Message> {
+    let (mut messages, mut seen, mut latest) = (messages.to_vec(), HashSet::new(), HashMap::new());
+    for message in &mut messages {
+        match message {
+            Message::Assistant { calls, .. } => {
+                for ToolCall { id, .. } in calls {
+                    let is_plain = id.chars().all(|c| c.is_ascii_alphanumeric() || c == '-' || c == '_');
+                    let sent =
+                        if is_plain && !seen.contains(id) { id.clone() } else { format!("renamed_{}", seen.len()) };
+                    seen.insert(sent.clone());
+                    latest.insert(std::mem::replace(id, sent.clone()), sent);
+                }
+            }
+            Message::Tool { call, .. } => *call = latest.get(call).unwrap_or(call).clone(),
+            Message::User { .. } => {}
+        }
+    }
+    messages
 }
 
 fn assistant(text: &str, calls: &[ToolCall], kept: Kept) -> ChatMessage {

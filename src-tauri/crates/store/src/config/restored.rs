@@ -1,0 +1,80 @@
+//! Keeps the routing policy of a restored root from being wider than the one that it replaces.
+
+use std::fs;
+
+use super::{Config, Location, Route, RouteName};
+use crate::{Classification, Error, Result, Root, Store};
+
+impl Config {
+    /// Gives the routes that lost something. A root that has no config yet has taken nothing back.
+    pub fn narrow_restored(restored: &Store, present: &Root) -> Result<Vec<String>> {
+        keep_local_routing(present, &restored.root)?;
+        // With a config that cannot be read, nothing is sent.
+        let Some(then) = Self::load(&restored.root).ok().filter(|_| present.config().exists()) else {
+            return Ok(Vec::new());
+        };
+        let now = Self::load(present).ok();
+        let route_now = |name: &RouteName| now.as_ref()?.routes.get(name);
+        // A server on this machine that the person has since found to forward, under whatever name.
+        let is_forwarding = |(_, route): &(&RouteName, &Route)| {
+            let is_cloud_twin = |other: &Route| other.location == Location::Cloud && is_same(other, route);
+            route.location == Location::Local && now.as_ref().is_some_and(|now| now.routes.values().any(is_cloud_twin))
+        };
+        let forwarding: Vec<_> = then.routes.iter().filter(is_forwarding).collect();
+        let mut narrowed: Vec<_> = forwarding.iter().map(|(name, _)| (*name).clone()).collect();
+        let mut lists = Vec::new();
+        for classification in [Classification::LowSensitive, Classification::Internal] {
+            let is_open = |config: &Config| {
+                classification == Classification::LowSensitive && !config.policy.contains_key(&classification)
+            };
+            if now.as_ref().is_some_and(is_open) {
+                continue;
+            }
+            let listed = |config: &Config| config.policy.get(&classification).map(|policy| policy.allow.clone());
+            let before =
+                if is_open(&then) { then.routes.keys().cloned().collect() } else { listed(&then).unwrap_or_default() };
+            let allowed_now = now.as_ref().and_then(listed).unwrap_or_default();
+            let (kept, dropped): (Vec<_>, Vec<_>) = before.into_iter().partition(|name| {
+                allowed_now.contains(name)
+                    && then.routes.get(name).zip(route_now(name)).is_some_and(|(a, b)| is_same(a, b))
+            });
+            if is_open(&then) || !dropped.is_empty() {
+                lists.push((classification, kept));
+            }
+            let is_cloud = |name: &RouteName| then.routes.get(name).is_some_and(|it| it.location == Location::Cloud);
+            narrowed.extend(dropped.into_iter().filter(is_cloud));
+        }
+        if !lists.is_empty() || !forwarding.is_empty() {
+            Self::edit(restored, |editor| {
+                lists.iter().for_each(|(classification, allow)| editor.set_allow(*classification, allow));
+                for (name, route) in forwarding {
+                    editor.set_route(name, &Route { location: Location::Cloud, ..route.clone() });
+                }
+                Ok(())
+            })?;
+        }
+        narrowed.sort();
+        narrowed.dedup();
+        Ok(narrowed.iter().map(|name| name.as_str().to_owned()).collect())
+    }
+}
+
+/// A name alone says nothing: it may since have been pointed at another server.
+fn is_same(one: &Route, other: &Route) -> bool {
+    one.kind == other.kind && one.base_url == other.base_url
+}
+
+/// Where the machine has no file of its own, the backup's stays, as it can only narrow.
+fn keep_local_routing(present: &Root, restored: &Root) -> Result<()> {
+    let (from, to) = (present.local_routing(), restored.local_routing());
+    if fs::symlink_metadata(&from).is_err() {
+        return Ok(());
+    }
+    fs::remove_file(&to).ok();
+    #[cfg(unix)]
+    if let Ok(target) = fs::read_link(&from) {
+        return std::os::unix::fs::symlink(target, &to).map_err(Error::file("keep", &from));
+    }
+    let copied = fs::read(&from).and_then(|bytes| fs::write(&to, bytes));
+    copied.and_then(|()| fs::File::options().write(true).open(&to)?.sync_all()).map_err(Error::file("keep", &from))
+}
