@@ -48,6 +48,7 @@ fn run_whittle(args: &[String]) -> Result<()> {
 /// The quick checks come first.
 fn test(args: &[String]) -> Result<()> {
     prepare_with_ui(Purpose::Test)?;
+    setup::claude_code()?;
     run(cargo().args(["fmt", "--all", "--check"]))?;
     for script in ["lint", "typecheck", "test"] {
         run(npm().args(["run", script]))?;

@@ -1,8 +1,8 @@
 //! Installs the system and npm packages that a task needs, and only those that are missing.
 
-use std::{fs, process::Command};
+use std::{env, fs, process::Command};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::{npm, program, repository, run};
 
@@ -21,6 +21,7 @@ const TO_TEST: &[&str] = &[
     "dunst",
     "fonts-dejavu-core",
     "gnome-keyring",
+    "iproute2",
     "libglib2.0-bin",
     "libsecret-tools",
     "poppler-utils",
@@ -31,11 +32,29 @@ const TO_TEST: &[&str] = &[
     "xvfb",
 ];
 
+const CLAUDE_CODE: &str = "@anthropic-ai/claude-code@2.1.358";
+
 pub fn prepare(purpose: Purpose) -> Result<()> {
     if cfg!(target_os = "linux") {
         system_packages(&[TO_BUILD, if purpose == Purpose::Test { TO_TEST } else { &[] }].concat())?;
     }
     npm_packages()
+}
+
+/// The real Claude Code, for the tests of its route. It is large and no part of Whittle, so it is installed beside the
+/// build, where no PATH leads.
+pub fn claude_code() -> Result<()> {
+    let this = env::current_exe()?;
+    let folder = this.ancestors().nth(2).context("xtask is not in a target folder")?.join("claude-code");
+    let stamp = folder.join("installed");
+    if cfg!(target_os = "linux") && fs::read_to_string(&stamp).ok().as_deref() != Some(CLAUDE_CODE) {
+        fs::create_dir_all(&folder)?;
+        let mut install = npm();
+        install.args(["install", "--no-audit", "--no-fund", "--ignore-scripts=false", "--prefix"]);
+        run(install.arg(&folder).arg(CLAUDE_CODE))?;
+        fs::write(stamp, CLAUDE_CODE)?;
+    }
+    Ok(())
 }
 
 fn system_packages(wanted: &[&str]) -> Result<()> {

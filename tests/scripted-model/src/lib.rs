@@ -1,6 +1,8 @@
 //! A model server for tests. It listens on loopback, answers each chat request with the next [`Turn`] of a script,
-//! and records what it was sent. It speaks the OpenAI-compatible wire; [`Turn::raw`] serves any other.
+//! and records what it was sent. It speaks the OpenAI-compatible wire, and Anthropic's at that one's path;
+//! [`Turn::raw`] serves any other.
 
+mod anthropic;
 mod turn;
 
 use std::{
@@ -157,13 +159,13 @@ fn serve(stream: &TcpStream, shared: &Shared) -> io::Result<()> {
             Some(turn) => turn.clone(),
             None if request.method != "POST" => Turn::error(404, "There is no such path."),
             None => {
-                state.chats.push(request);
+                state.chats.push(request.clone());
                 state.script.pop_front().unwrap_or_else(|| Turn::error(400, "The script has no more turns."))
             }
         };
         (turn, state.chats.len())
     });
-    turn.play(number, stream, shared)
+    turn.play(number, &request, stream, shared)
 }
 
 fn read(stream: &TcpStream) -> io::Result<Received> {

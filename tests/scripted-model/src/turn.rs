@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::{Value, json};
 
-use crate::{Shared, State};
+use crate::{Received, Shared, State, anthropic};
 
 const KEEP_ALIVE_EVERY: Duration = Duration::from_millis(50);
 
@@ -28,7 +28,7 @@ enum Body {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum End {
+pub(crate) enum End {
     Whole,
     OutOfTokens,
     Cut,
@@ -117,7 +117,13 @@ impl Turn {
         self
     }
 
-    pub(crate) fn play(&self, number: usize, mut stream: &TcpStream, shared: &Shared) -> io::Result<()> {
+    pub(crate) fn play(
+        &self,
+        number: usize,
+        request: &Received,
+        mut stream: &TcpStream,
+        shared: &Shared,
+    ) -> io::Result<()> {
         let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         stream
             .write_all(format!("HTTP/1.1 {} Scripted\r\nconnection: close\r\n{headers}\r\n", self.status).as_bytes())?;
@@ -133,6 +139,10 @@ impl Turn {
         }
         match &self.body {
             Body::Raw(body) => stream.write_all(body.as_bytes()),
+            Body::Reply { text, calls, end } if request.path.starts_with(anthropic::PATH) => {
+                let model = request.body["model"].as_str().unwrap_or_default();
+                stream.write_all(anthropic::events(number, model, text, calls, *end).as_bytes())
+            }
             Body::Reply { text, calls, end } => stream.write_all(events(number, text, calls, *end).as_bytes()),
         }
     }
@@ -163,6 +173,6 @@ fn events(number: usize, text: &str, calls: &[(String, String)], end: End) -> St
     data(&chunks) + "data: [DONE]\n\n"
 }
 
-fn halves(text: &str) -> [&str; 2] {
+pub(crate) fn halves(text: &str) -> [&str; 2] {
     text.split_at(text.floor_char_boundary(text.len() / 2)).into()
 }
