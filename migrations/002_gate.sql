@@ -3,16 +3,24 @@ create table runs (
   kind text not null,
   title text not null,
   channel text not null,
-  -- The id of the schedule, workflow or MCP client, as the channel says.
+  -- The id of the schedule, workflow or MCP client, as the channel says. Ask is 0 on `ai`.
   source integer,
   app text,
   status text not null,
   classification text,
   route text,
   model text,
+  -- Of a model's run: reader or actor, whether it has read untrusted content, and its routing decision as JSON.
+  tier text,
+  untrusted integer not null default 0,
+  decision text,
+  conversation integer,
+  -- The id of the build or change that it works on.
+  subject integer,
   model_calls integer not null default 0,
   input_tokens integer not null default 0,
   cached_tokens integer not null default 0,
+  cache_write_tokens integer not null default 0,
   output_tokens integer not null default 0,
   started_at integer not null,
   ended_at integer,
@@ -23,10 +31,11 @@ create table runs (
 create index runs_unsettled on runs (status) where status in ('running', 'unknown');
 create index runs_by_source on runs (channel, source) where source is not null;
 
--- The gated calls and model calls of a run.
+-- The spans of a run's timeline.
 create table run_events (
   id integer primary key,
   run integer not null references runs on delete cascade,
+  kind text not null,
   name text not null,
   detail text not null,
   status text not null,
@@ -40,7 +49,8 @@ create index run_events_running on run_events (status) where status = 'running';
 create table approvals (
   id integer primary key autoincrement,
   run integer not null references runs on delete cascade,
-  app text not null,
+  -- Null for a tool that is no app's.
+  app text,
   release text,
   operation text not null,
   input_hash text not null,
@@ -51,6 +61,7 @@ create table approvals (
   -- Null while it waits.
   answer text
 ) strict;
+create index approvals_by_run on approvals (run);
 create index approvals_expired on approvals (run) where answer ->> 'kind' = 'expired';
 
 create table standing_answers (
@@ -71,15 +82,20 @@ create table lasting_answers (
   channel text not null,
   source integer not null,
   asker text not null,
-  app text not null,
+  -- It is about an app's operations, or a toolbox's tools.
+  app text,
+  toolbox text,
+  toolbox_name text,
   -- A JSON array of operation names.
   operations text not null,
   effect text not null,
   description text not null,
-  -- Of what the app could reach when the answer was given.
+  -- Of what the app could reach, or of the tool, when the answer was given.
   fingerprint text not null,
   place text not null,
   given_at integer not null,
   until integer,
-  unique (channel, source, app, operations) on conflict replace
+  unique (channel, source, app, operations) on conflict replace,
+  unique (channel, source, toolbox, operations) on conflict replace,
+  check ((app is null) != (toolbox is null))
 ) strict;

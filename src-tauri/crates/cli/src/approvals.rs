@@ -172,7 +172,7 @@ fn listed(approvals: &[Approval]) -> String {
     cards + "whittle approvals approve ID… [--always [hour|day]], or whittle approvals deny ID…"
 }
 
-fn card(approval: &Approval) -> String {
+pub(crate) fn card(approval: &Approval) -> String {
     let seconds = (approval.expires_at - jiff::Timestamp::now().as_millisecond()).max(0) / 1000;
     let (id, text) = (approval.id.0, approval.text());
     format!("{id}  {text}\n  Denied in {} min {} s if you do not answer.", seconds / 60, seconds % 60)
@@ -184,6 +184,7 @@ fn standing(answers: &[GivenAnswer]) -> String {
     }
     table(answers.iter().map(|answer| {
         let until = format!("until {}", answer.until.map_or("revoked".into(), moment));
-        vec![answer.id.to_string(), answer.app.to_string(), answer.operations.join(", "), answer.asker.clone(), until]
+        let within = answer.app.as_ref().map(ToString::to_string).or(answer.toolbox.clone()).unwrap_or_default();
+        vec![answer.id.to_string(), within, answer.operations.join(", "), answer.asker.clone(), until]
     }))
 }

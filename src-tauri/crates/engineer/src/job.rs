@@ -9,10 +9,10 @@ use std::{
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
-use whittle_gate::{Channel, NewRun, RunKind};
+use whittle_gate::{RunKind, Tier};
 use whittle_models::Cleared;
-use whittle_runner::{Event, Runner, Step, Tool, ToolError};
-use whittle_store::{Code, Error, Result, RunId};
+use whittle_runner::{Event, Launch, Runner, Step, Tool, ToolError, Urgency};
+use whittle_store::{Code, Error, Result};
 
 use crate::{
     Engineer, LogEntry, LogLevel, Retry,
@@ -44,8 +44,8 @@ impl Engineer {
         let records = S::all(self);
         let before = records.load(id)?.work().clone();
         let model = choice.model.as_ref().unwrap_or(&before.model);
-        let confirmed = choice.confirmed || before.confirmed && model.route() == before.model.route();
-        let cleared = self.models.clear(Some(model), before.classification, confirmed)?;
+        let earlier = before.confirmation.as_ref();
+        let cleared = self.models.resume(Some(model), before.classification, earlier, choice.confirmed)?;
         let (state, stop) = records.begin(id, |state| {
             command(state)?;
             state.work().resume(&cleared, self.store.clock.now_ms());
@@ -116,37 +116,49 @@ impl<S: Record> Job<S> {
         if self.stop.is_cancelled() { Err(whittle_models::ModelError::Cancelled.into()) } else { Ok(()) }
     }
 
-    /// Does `work` as one run in the ledger.
+    /// Does `work` as one run, once its turn has come.
     pub fn run<T>(&self, kind: RunKind, work: impl FnOnce(&Runner<'_>) -> Result<T>) -> Result<T> {
-        let Engineer { gate, models, runtime, .. } = &*self.engineer;
-        let mut state = self.state()?;
-        let ((title, app), model) = (state.subject(), self.cleared.model());
-        let run: RunId = gate.ledger.begin(&NewRun {
-            kind,
-            title: line(&title, 80),
-            channel: Channel::Ai,
-            app,
-            classification: Some(state.work().classification),
-            route: Some(model.route().to_owned()),
-            model: Some(model.model().to_owned()),
-        })?;
+        let (title, app) = self.state()?.subject();
         let watch = |event: Event<'_>| {
             if let Err(error) = self.watch(event) {
                 tracing::error!(%error, "could not record the progress of a {}", S::NOUN);
             }
         };
-        let (cleared, ledger, stop) = (&self.cleared, &gate.ledger, &self.stop);
-        let outcome = work(&Runner { models, cleared, ledger, run, runtime, stop, watch: &watch });
-        ledger.end(run, outcome.as_ref().err())?;
-        outcome
+        let launch = Launch {
+            kind,
+            title: line(&title, 80),
+            app,
+            conversation: None,
+            subject: Some(self.id),
+            cleared: self.cleared.clone(),
+            tier: Tier::Actor,
+            untrusted: false,
+            standing: false,
+            urgency: Urgency::Build,
+            stop: &self.stop,
+            watch: &watch,
+        };
+        self.engineer.runs.run(launch, work)
     }
 
     fn watch(&self, event: Event<'_>) -> Result<()> {
         match event {
+            Event::Queued { ahead, .. } => {
+                if self.update(|state| state.work().queued.replace(ahead as u32))?.is_none() {
+                    self.log(LogLevel::Info, "Waiting for other runs to finish.", None)?;
+                }
+            }
+            Event::Started(_) => {
+                if self.update(|state| state.work().queued.take())?.is_some() {
+                    self.log(LogLevel::Info, "Its turn has come.", None)?;
+                }
+            }
+            Event::Warned(warning) => self.log(LogLevel::Warn, warning, None)?,
+            Event::Said(_) | Event::ToolStarted { .. } | Event::ToolEnded { .. } | Event::Read { .. } => {}
             Event::Streaming(text) => self.records().stream(self.id, text),
             Event::Replied(usage) => {
                 self.records().stream(self.id, "");
-                self.update(|state| state.work().spend(usage))?;
+                self.update(|state| state.work().usage += usage)?;
             }
             Event::Retrying { cause, wait } => {
                 let text = format!("The model did not answer. Asking again in {} s.", wait.as_secs().max(1));

@@ -28,6 +28,7 @@ use tokio_util::sync::CancellationToken;
 use whittle_apps::Apps;
 use whittle_gate::Gate;
 use whittle_models::Models;
+use whittle_runner::Runs;
 use whittle_store::{Code, Error, Result, Store};
 
 pub use build::*;
@@ -46,6 +47,7 @@ pub struct Engineer {
     gate: Arc<Gate>,
     apps: Arc<Apps>,
     models: Arc<Models>,
+    runs: Arc<Runs>,
     runtime: Handle,
     closing: CancellationToken,
     builds: Records<state::State>,
@@ -59,12 +61,13 @@ impl Engineer {
         gate: Arc<Gate>,
         apps: Arc<Apps>,
         models: Arc<Models>,
+        runs: Arc<Runs>,
         runtime: Handle,
     ) -> Result<Arc<Self>> {
         let closing = CancellationToken::new();
         let builds = Records::new(store.clone(), closing.clone());
         let changes = Records::new(store.clone(), closing.clone());
-        let engineer = Self { store, gate, apps, models, runtime, closing, builds, changes };
+        let engineer = Self { store, gate, apps, models, runs, runtime, closing, builds, changes };
         engineer.recover_builds()?;
         engineer.recover_changes()?;
         Ok(Arc::new(engineer))

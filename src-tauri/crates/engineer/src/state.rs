@@ -66,7 +66,7 @@ impl Record for State {
     }
 
     fn subject(&self) -> (String, Option<AppId>) {
-        (self.build.summary().title, self.build.app.clone())
+        (self.build.spec.as_ref().map_or("A new app", |spec| &spec.name).into(), self.build.app.clone())
     }
 
     fn work(&mut self) -> &mut Work {

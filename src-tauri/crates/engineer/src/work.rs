@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_gate::Usage;
-use whittle_models::{Cleared, ModelId};
+use whittle_models::{Cleared, Confirmation, ModelId};
 use whittle_store::{Classification, Code, Error};
 
 /// How many earlier attempts the model is told of.
@@ -14,6 +14,8 @@ const MOST_RECALLED: usize = 4;
 pub struct Work {
     /// Work is going on now and can be stopped. Otherwise it is over, or waits for the person.
     pub working: bool,
+    /// While it waits for its turn, how many runs are ahead of it.
+    pub queued: Option<u32>,
     pub model: ModelId,
     pub classification: Classification,
     /// What the model has said so far in its present call.
@@ -26,9 +28,9 @@ pub struct Work {
     /// When the present work began. Add the time since then to `workedMs` for a running total.
     pub working_since: Option<i64>,
     pub failure: Option<BuildFailure>,
-    /// The person has said yes to this model's cloud route.
+    /// The person's yes to this model's cloud route.
     #[ts(skip)]
-    pub(crate) confirmed: bool,
+    pub(crate) confirmation: Option<Confirmation>,
     /// The attempts that came to nothing. The model is told of them, so they hold none of the person's values.
     #[ts(skip)]
     pub(crate) tried: Vec<String>,
@@ -38,6 +40,7 @@ impl Work {
     pub(crate) fn new(cleared: &Cleared, classification: Classification, now: i64) -> Self {
         Self {
             working: false,
+            queued: None,
             model: cleared.model().clone(),
             classification,
             streaming: String::new(),
@@ -47,18 +50,18 @@ impl Work {
             worked_ms: 0,
             working_since: None,
             failure: None,
-            confirmed: cleared.confirmed(),
+            confirmation: cleared.confirmation().cloned(),
             tried: Vec::new(),
         }
     }
 
     pub(crate) fn resume(&mut self, cleared: &Cleared, now: i64) {
-        (self.model, self.confirmed) = (cleared.model().clone(), cleared.confirmed());
+        (self.model, self.confirmation) = (cleared.model().clone(), cleared.confirmation().cloned());
         (self.working, self.working_since, self.failure) = (true, Some(now), None);
     }
 
     pub(crate) fn rest(&mut self, now: i64) {
-        self.working = false;
+        (self.working, self.queued) = (false, None);
         self.worked_ms += self.working_since.take().map_or(0, |since| (now - since).max(0));
     }
 
@@ -69,14 +72,6 @@ impl Work {
 
     pub(crate) fn note(&mut self, at: i64, level: LogLevel, text: impl Into<String>) {
         self.log.push(LogEntry { at, level, text: text.into(), detail: None });
-    }
-
-    pub(crate) fn spend(&mut self, more: Usage) {
-        let total = &mut self.usage;
-        total.model_calls += more.model_calls;
-        total.input_tokens = total.input_tokens.saturating_add(more.input_tokens);
-        total.cached_tokens = total.cached_tokens.saturating_add(more.cached_tokens);
-        total.output_tokens = total.output_tokens.saturating_add(more.output_tokens);
     }
 
     pub(crate) fn recalled(&self) -> Option<String> {

@@ -3,7 +3,7 @@
 
 use std::{
     cell::RefCell,
-    collections::{BTreeMap, HashMap},
+    collections::{BTreeMap, BTreeSet, HashMap},
     rc::Rc,
     sync::{
         Arc,
@@ -15,10 +15,13 @@ use std::{
 use parking_lot::{Condvar, Mutex};
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
-use whittle_store::{Change, Code, Error, Result, RunId, Store, config::Config, content_hash};
+use serde_json::{Value, json};
+use whittle_store::{Change, Code, Error, ReleaseId, Result, RunId, Store, config::Config, content_hash};
 
-use crate::{Approval, ApprovalId, Call, Channel, ClientId, Place, Run, standing::Outdated};
+use crate::{
+    Approval, ApprovalId, Channel, ClientId, EventKind, Ledger, Place, Run, RunKind,
+    standing::{Binding, Outdated},
+};
 
 /// How many questions may wait at once.
 pub const MAX_WAITING: usize = 50;
@@ -59,11 +62,23 @@ pub enum Answer {
     Expired,
     /// Whoever asked went away first.
     Withdrawn,
+    /// Its run was stopped first.
+    Stopped,
     NobodyToAsk,
     TooMany,
+    /// Nobody was asked, because a reader changes nothing.
+    Reader,
 }
 
 impl Answer {
+    /// Where the person was, if they allowed the call.
+    pub(crate) fn place(&self) -> Option<Place> {
+        match self {
+            Self::Approved { place } | Self::Standing { place, .. } | Self::Lasting { place, .. } => Some(*place),
+            _ => None,
+        }
+    }
+
     /// Nothing, if it allows the call.
     pub(crate) fn denial(&self, operation: &str) -> Option<Error> {
         let why = match self {
@@ -71,6 +86,8 @@ impl Answer {
             Self::Denied { .. } => "the person denied it",
             Self::Expired => "nobody answered in time",
             Self::Withdrawn => "its caller hung up",
+            Self::Stopped => return Some(Error::new(Code::Cancelled, "Stopped.")),
+            Self::Reader => "a reader changes nothing and sends nothing out. The person can continue as actor",
             Self::NobodyToAsk => {
                 "it needs the person's approval and there is nobody to ask. \
                  They can open Whittle, or run `whittle approvals watch`; then try again"
@@ -83,9 +100,8 @@ impl Answer {
 
 pub(crate) struct Question {
     pub approval: Approval,
-    pub run: RunId,
-    /// What "Always allow" would be bound to: the asker's id, and the fingerprint of the reach that was shown.
-    pub standing: Option<(u32, String)>,
+    /// What "Always allow" would be bound to, if it is on offer.
+    pub binding: Option<Binding>,
     /// Whether the MCP client that asks may put it to the person itself.
     pub relay: bool,
 }
@@ -106,21 +122,23 @@ pub struct Approvals {
     attendance: Arc<()>,
     clients: Mutex<HashMap<ClientId, String>>,
     outdated: Outdated,
+    stopped: Mutex<BTreeSet<u32>>,
+    ledger: Arc<Ledger>,
 }
 
 impl Approvals {
-    pub(crate) fn open(store: Arc<Store>, outdated: Outdated) -> Result<Self> {
+    pub(crate) fn open(store: Arc<Store>, ledger: Arc<Ledger>, outdated: Outdated) -> Result<Self> {
         let expired = serde_json::to_string(&Answer::Expired)?;
         store.db.lock().execute("update approvals set answer = ? where answer is null", [expired])?;
-        let (waiting, answered, attendance, clients) = Default::default();
-        Ok(Self { store, waiting, answered, attendance, clients, outdated })
+        let (waiting, answered, attendance, clients, stopped) = Default::default();
+        Ok(Self { store, waiting, answered, attendance, clients, outdated, stopped, ledger })
     }
 
     /// Oldest first.
     pub fn pending(&self) -> Vec<Approval> {
         let (waiting, outdated) = (self.waiting.lock(), self.outdated.lock());
-        let shown = |Question { approval, run, .. }: &Question| Approval {
-            can_stand: approval.can_stand && !outdated.contains(run),
+        let shown = |Question { approval, .. }: &Question| Approval {
+            can_stand: approval.can_stand && !outdated.contains(&approval.run),
             ..approval.clone()
         };
         waiting.values().filter(|one| one.answer.is_none()).map(|one| shown(&one.question)).collect()
@@ -166,6 +184,13 @@ impl Approvals {
         }
     }
 
+    /// Withdraws whatever the run asks, now or later.
+    pub fn withdraw(&self, run: RunId) {
+        let _waiting = self.waiting.lock();
+        self.stopped.lock().insert(run.0);
+        self.answered.notify_all();
+    }
+
     /// The first answer wins.
     pub fn answer(&self, id: ApprovalId, approve: bool, place: Place) -> Result<()> {
         self.settle(id, approve, place, |_| Ok(()))
@@ -205,25 +230,31 @@ impl Approvals {
             }
             Channel::Scheduled => format!("The schedule “{}”", run.title),
             Channel::Workflow => format!("The workflow “{}”", run.title),
+            Channel::Ai if run.kind == RunKind::Ask => "Ask".into(),
             Channel::Ai => "A model".into(),
             Channel::User => "A command".into(),
         }
     }
 
-    pub(crate) fn ask(&self, run: &Run, call: &Call<'_>, mut question: Question) -> Result<Answer> {
+    pub(crate) fn ask(&self, run: &Run, release: Option<&ReleaseId>, mut question: Question) -> Result<Answer> {
         let (asked_at, approval) = (self.store.clock.now_ms(), &mut question.approval);
         approval.expires_at = asked_at + i64::from(self.lifetime_seconds()) * 1000;
-        let (input, rows) = (input_hash(call.input), approval.rows.as_ref().map(|rows| &rows.hash));
+        approval.can_stand = question.binding.is_some();
+        approval.belong_to(run);
+        let (input, rows) = (input_hash(&approval.input), approval.rows.as_ref().map(|rows| &rows.hash));
         let id = ApprovalId(self.store.db.lock().query_row(
             "insert into approvals (run, app, release, operation, input_hash, rows_hash, asked_at, expires_at)
              values (?, ?, ?, ?, ?, ?, ?, ?) returning id",
-            params![run.id.0, call.app, call.release, call.operation, input, rows, asked_at, approval.expires_at],
+            params![run.id.0, approval.app, release, approval.operation, input, rows, asked_at, approval.expires_at],
             |row| row.get(0),
         )?);
         approval.id = id;
+        let operation = approval.operation.clone();
+        let wait = self.ledger.begin_span(run.id, EventKind::Approval, &operation, &json!({ "approval": id }))?;
         let answer = self.put((run.channel, run.source), question);
         let recorded = serde_json::to_string(&answer)?;
         self.store.db.lock().execute("update approvals set answer = ? where id = ?", params![recorded, id.0])?;
+        self.ledger.end_span(wait, &json!({ "answer": answer }), answer.denial(&operation).as_ref())?;
         Ok(answer)
     }
 
@@ -249,7 +280,7 @@ impl Approvals {
         }
         let answer = if relay.is_some_and(|relay| relay(&approval)) || is_attended {
             self.store.changes.announce(Change::Approvals);
-            self.wait(approval.id, approval.expires_at)
+            self.wait(&approval)
         } else {
             self.waiting.lock().remove(&approval.id).and_then(|one| one.answer).unwrap_or(Answer::NobodyToAsk)
         };
@@ -257,13 +288,20 @@ impl Approvals {
         answer
     }
 
-    fn wait(&self, id: ApprovalId, expires_at: i64) -> Answer {
+    fn wait(&self, &Approval { id, run, expires_at, .. }: &Approval) -> Answer {
         let mut waiting = self.waiting.lock();
-        let gone = || GONE.with(|gone| gone.load(Ordering::Relaxed));
-        while waiting[&id].answer.is_none() && !gone() && self.store.clock.now_ms() < expires_at {
+        let unanswered = loop {
+            if self.stopped.lock().contains(&run.0) {
+                break Answer::Stopped;
+            }
+            if GONE.with(|gone| gone.load(Ordering::Relaxed)) {
+                break Answer::Withdrawn;
+            }
+            if waiting[&id].answer.is_some() || self.store.clock.now_ms() >= expires_at {
+                break Answer::Expired;
+            }
             self.answered.wait_for(&mut waiting, LOOK_AT_CLOCK);
-        }
-        let unanswered = if gone() { Answer::Withdrawn } else { Answer::Expired };
+        };
         waiting.remove(&id).and_then(|one| one.answer).unwrap_or(unanswered)
     }
 }

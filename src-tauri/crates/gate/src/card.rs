@@ -3,11 +3,13 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
-use whittle_store::AppId;
+use whittle_store::{AppId, RunId};
 
-use crate::{Call, Channel, Effect};
+use crate::{Call, Channel, Effect, Run, ToolUse};
 
 const MAX_SUMMARY_CHARACTERS: usize = 120;
+/// A tool describes itself, at any length. Its input is never cut.
+const MAX_DESCRIPTION_CHARACTERS: usize = 300;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
 pub struct ApprovalId(pub u32);
@@ -18,7 +20,11 @@ pub struct Approval {
     pub id: ApprovalId,
     pub channel: Channel,
     pub asker: String,
-    pub app: AppId,
+    pub run: RunId,
+    pub conversation: Option<u32>,
+    /// None for a tool that is no app's.
+    pub app: Option<AppId>,
+    /// The name of the app, or of the tool's toolbox.
     pub app_name: String,
     pub operation: String,
     pub effect: Effect,
@@ -36,6 +42,10 @@ pub struct Approval {
     pub rows: Option<RowChanges>,
     /// It was approved before, but would now change other rows.
     pub again: bool,
+    /// The model that asks has read untrusted content.
+    pub untrusted: bool,
+    /// Why this call needs more care than its effect says.
+    pub warning: Option<String>,
     /// Whether "Always allow" is on offer.
     pub can_stand: bool,
     pub expires_at: i64,
@@ -157,7 +167,7 @@ impl Approval {
     }
 
     pub(crate) fn worded(call: &Call<'_>, asker: String, wording: &Wording) -> Self {
-        let (summary, is_cut) = summarise(&wording.detail);
+        let (summary, is_cut) = shorten(&wording.detail, MAX_SUMMARY_CHARACTERS);
         Self {
             title: one_line(&wording.title),
             summary,
@@ -169,6 +179,54 @@ impl Approval {
     }
 
     pub(crate) fn showing(call: &Call<'_>, asker: String, proposal: Proposal, again: bool) -> Self {
+        let wish = match call.effect {
+            Effect::Read => "read",
+            Effect::Write => "change",
+            Effect::External => "reach out from",
+        };
+        let card = Self::new(call.caller.channel(), asker, wish, call.operation, call.effect, call.input, proposal);
+        Self { app: Some(call.app.clone()), again, needs_look: card.needs_look || again, ..card }
+    }
+
+    /// A tool's description is its own word, so the one line names the tool and its input instead.
+    pub(crate) fn of_tool(tool: &ToolUse<'_>, asker: String) -> Self {
+        let labelled = |label: &str, value: &Value| Labelled {
+            label: label.into(),
+            text: value.as_str().map_or_else(|| value.to_string(), str::to_owned),
+        };
+        let inputs = match tool.input {
+            Value::Object(inputs) => inputs.iter().map(|(label, value)| labelled(label, value)).collect(),
+            Value::Null => Vec::new(),
+            input => vec![labelled("Input", input)],
+        };
+        let (app_name, description) = (tool.toolbox_name.into(), tool.tool.into());
+        let proposal = Proposal { app_name, description, inputs, ..Proposal::default() };
+        let mut card = Self::new(tool.caller.channel(), asker, "use", tool.tool, tool.effect, tool.input, proposal);
+        let description = Some(tool.description.trim()).filter(|words| !words.is_empty()).unwrap_or(tool.tool);
+        card.description = shorten(description, MAX_DESCRIPTION_CHARACTERS).0;
+        tool.warning.inspect(|warning| card.warn(warning));
+        card
+    }
+
+    pub(crate) fn warn(&mut self, warning: &str) {
+        (self.warning, self.needs_look) = (Some(warning.into()), true);
+    }
+
+    /// One line has no room to say that the asker may be following a stranger's orders.
+    pub(crate) fn belong_to(&mut self, run: &Run) {
+        (self.run, self.conversation, self.untrusted) = (run.id, run.conversation, run.untrusted);
+        self.needs_look |= run.untrusted;
+    }
+
+    fn new(
+        channel: Channel,
+        asker: String,
+        wish: &str,
+        operation: &str,
+        effect: Effect,
+        input: &Value,
+        proposal: Proposal,
+    ) -> Self {
         let Proposal { app_name, description, inputs, reach, rows } = proposal;
         let list = |all: &[Labelled], between: &str| {
             all.iter().map(|one| format!("{}{between}{}", one.label, one.text)).collect::<Vec<_>>().join(", ")
@@ -183,29 +241,30 @@ impl Approval {
         if !reach.is_empty() {
             line += &format!(". {}", list(&reach, " "));
         }
-        let (summary, is_cut) = summarise(&line);
-        let wish = match call.effect {
-            Effect::Read => "read",
-            Effect::Write => "change",
-            Effect::External => "reach out from",
-        };
+        let (summary, is_cut) = shorten(&line, MAX_SUMMARY_CHARACTERS);
+        // "Ask asks to" would stutter.
+        let asks = if channel == Channel::Ai { "wants" } else { "asks" };
         Self {
             id: ApprovalId(0),
-            channel: call.caller.channel(),
-            title: one_line(&format!("{asker} asks to {wish} {app_name}")),
+            channel,
+            title: one_line(&format!("{asker} {asks} to {wish} {app_name}")),
             asker,
-            app: call.app.clone(),
+            run: RunId(0),
+            conversation: None,
+            app: None,
             app_name,
-            operation: call.operation.into(),
-            effect: call.effect,
-            input: call.input.clone(),
+            operation: operation.into(),
+            effect,
+            input: input.clone(),
             summary,
-            needs_look: is_cut || again || rows.as_ref().is_some_and(RowChanges::loses),
+            needs_look: is_cut || rows.as_ref().is_some_and(RowChanges::loses),
             description,
             inputs,
             reach,
             rows,
-            again,
+            again: false,
+            untrusted: false,
+            warning: None,
             can_stand: false,
             expires_at: 0,
         }
@@ -218,7 +277,14 @@ impl Approval {
         if self.again {
             line(1, "The data changed after you approved this, so it would now do something else.");
         }
-        line(1, &self.description);
+        if self.untrusted {
+            line(1, "It has read untrusted content, which may be giving it orders. Approve only what you asked for.");
+        }
+        self.warning.iter().for_each(|warning| line(1, warning));
+        match self.app {
+            Some(_) => line(1, &self.description),
+            None => line(1, &format!("{}: {}", self.operation, self.description)),
+        }
         for Labelled { label, text } in self.inputs.iter().chain(&self.reach) {
             line(2, &format!("{label}: {text}"));
         }
@@ -257,10 +323,10 @@ impl RowChange {
 }
 
 /// Also says whether it had to be cut.
-fn summarise(text: &str) -> (String, bool) {
+fn shorten(text: &str, most: usize) -> (String, bool) {
     let line = one_line(text);
-    match line.chars().count() > MAX_SUMMARY_CHARACTERS {
-        true => (line.chars().take(MAX_SUMMARY_CHARACTERS - 1).chain(['…']).collect(), true),
+    match line.chars().count() > most {
+        true => (line.chars().take(most - 1).chain(['…']).collect(), true),
         false => (line, false),
     }
 }

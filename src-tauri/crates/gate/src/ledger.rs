@@ -3,13 +3,12 @@
 use std::{sync::Arc, time::Duration};
 
 use parking_lot::Mutex;
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 use ts_rs::TS;
 use whittle_store::{AppId, Change, Classification, Code, Error, Result, RunId, Store, sql_as_serde_text};
 
-use crate::{Call, Channel};
+use crate::{Channel, Decision, Tier, Usage};
 
 /// How long the person's own writes gather before they are recorded together.
 const NOTE_DELAY: Duration = Duration::from_millis(250);
@@ -32,7 +31,7 @@ impl Status {
         match error {
             None => Self::Succeeded,
             Some(error) if error.code == Code::Cancelled => Self::Cancelled,
-            Some(error) if error.code == Code::Busy => Self::Skipped,
+            Some(error) if matches!(error.code, Code::Busy | Code::Held) => Self::Skipped,
             Some(_) => Self::Failed,
         }
     }
@@ -47,19 +46,10 @@ pub enum RunKind {
     Change,
     Schedule,
     Workflow,
+    Ask,
 }
 
 sql_as_serde_text!(Status, RunKind);
-
-/// `cached_tokens` is the part of `input_tokens` that the provider read from its cache.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub struct Usage {
-    pub model_calls: u32,
-    pub input_tokens: u32,
-    pub cached_tokens: u32,
-    pub output_tokens: u32,
-}
 
 #[derive(Clone, Debug)]
 pub struct NewRun {
@@ -73,21 +63,14 @@ pub struct NewRun {
 }
 
 impl NewRun {
-    pub(crate) fn of(call: &Call<'_>) -> Self {
-        Self {
-            kind: RunKind::Call,
-            title: call.operation.to_owned(),
-            channel: call.caller.channel(),
-            app: Some(call.app.clone()),
-            classification: None,
-            route: None,
-            model: None,
-        }
+    pub(crate) fn of_call(channel: Channel, operation: &str, app: Option<&AppId>) -> Self {
+        let (kind, title, app) = (RunKind::Call, operation.to_owned(), app.cloned());
+        Self { kind, title, channel, app, classification: None, route: None, model: None }
     }
 
-    fn insert(
+    pub(crate) fn insert(
         &self,
-        db: &rusqlite::Connection,
+        db: &Connection,
         source: Option<u32>,
         started_at: i64,
         end: Option<&Ending>,
@@ -132,6 +115,13 @@ pub struct Run {
     pub classification: Option<Classification>,
     pub route: Option<String>,
     pub model: Option<String>,
+    pub tier: Option<Tier>,
+    /// Whether its model has read untrusted content.
+    pub untrusted: bool,
+    pub decision: Option<Decision>,
+    pub conversation: Option<u32>,
+    /// The id of the build or change that it works on.
+    pub subject: Option<u32>,
     pub usage: Usage,
     pub started_at: i64,
     pub ended_at: Option<i64>,
@@ -151,11 +141,18 @@ impl Run {
             classification: row.get("classification")?,
             route: row.get("route")?,
             model: row.get("model")?,
+            tier: row.get("tier")?,
+            untrusted: row.get("untrusted")?,
+            decision: row.get::<_, Option<String>>("decision")?.and_then(|json| serde_json::from_str(&json).ok()),
+            conversation: row.get("conversation")?,
+            subject: row.get("subject")?,
             usage: Usage {
                 model_calls: row.get("model_calls")?,
                 input_tokens: row.get("input_tokens")?,
                 cached_tokens: row.get("cached_tokens")?,
+                cache_write_tokens: row.get("cache_write_tokens")?,
                 output_tokens: row.get("output_tokens")?,
+                cost_micros: None,
             },
             started_at: row.get("started_at")?,
             ended_at: row.get("ended_at")?,
@@ -164,26 +161,23 @@ impl Run {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct EventId(i64);
-
-#[derive(Clone, Debug)]
-pub struct Event {
-    pub name: String,
-    pub detail: Value,
+pub(crate) struct Ending {
+    pub at: i64,
     pub status: Status,
+    pub error: Option<String>,
 }
 
-struct Ending {
-    at: i64,
-    status: Status,
-    error: Option<String>,
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Commit {
+    Durable,
+    /// Outlives a crash of the host at once, and a power cut from the next durable commit on.
+    Quick,
 }
 
 type Notes = Mutex<Vec<(NewRun, i64, Ending)>>;
 
 pub struct Ledger {
-    store: Arc<Store>,
+    pub(crate) store: Arc<Store>,
     notes: Arc<Notes>,
 }
 
@@ -202,45 +196,37 @@ impl Ledger {
     }
 
     pub fn begin(&self, run: &NewRun) -> Result<RunId> {
-        run.insert(&self.store.db.lock(), None, self.store.clock.now_ms(), None)
+        self.write(Commit::Durable, |db| run.insert(db, None, self.store.clock.now_ms(), None))
     }
 
     /// Begins a run of the schedule, workflow or MCP client whose id is `source`.
     pub fn begin_for(&self, run: &NewRun, source: u32) -> Result<RunId> {
-        run.insert(&self.store.db.lock(), Some(source), self.store.clock.now_ms(), None)
+        self.write(Commit::Durable, |db| run.insert(db, Some(source), self.store.clock.now_ms(), None))
     }
 
     /// Records a run that was due `at` and did not happen.
     pub fn skip(&self, run: &NewRun, source: u32, at: i64, reason: &str) -> Result<RunId> {
         let ending = Ending { at, status: Status::Skipped, error: Some(reason.into()) };
-        run.insert(&self.store.db.lock(), Some(source), at, Some(&ending))
+        self.write(Commit::Durable, |db| run.insert(db, Some(source), at, Some(&ending)))
     }
 
     /// The first ending stands. An error with [`Code::Cancelled`] ends the run as cancelled, and one with
-    /// [`Code::Busy`] as skipped.
+    /// [`Code::Busy`] or [`Code::Held`] as skipped.
     pub fn end(&self, run: RunId, error: Option<&Error>) -> Result<()> {
-        self.close("runs", run.0.into(), error)
-    }
-
-    /// Durable before it returns.
-    pub fn begin_event(&self, run: RunId, name: &str, detail: &Value) -> Result<EventId> {
-        let db = self.store.db.lock();
-        db.prepare_cached("insert into run_events (run, name, detail, status, started_at) values (?, ?, ?, ?, ?)")?
-            .execute(params![run.0, name, detail.to_string(), Status::Running, self.store.clock.now_ms()])?;
-        Ok(EventId(db.last_insert_rowid()))
-    }
-
-    pub fn end_event(&self, event: EventId, error: Option<&Error>) -> Result<()> {
-        self.close("run_events", event.0, error)
+        let sql = "update runs set status = ?, ended_at = ?, error = ? where id = ? and status = 'running'";
+        let Ending { at, status, error } = self.ending(error);
+        self.write(Commit::Durable, |db| {
+            Ok(db.prepare_cached(sql)?.execute(params![status, at, error, run.0]).map(drop)?)
+        })
     }
 
     pub fn add_usage(&self, run: RunId, usage: Usage) -> Result<()> {
-        self.store.db.lock().execute(
-            "update runs set model_calls = model_calls + ?, input_tokens = input_tokens + ?,
-               cached_tokens = cached_tokens + ?, output_tokens = output_tokens + ? where id = ?",
-            params![usage.model_calls, usage.input_tokens, usage.cached_tokens, usage.output_tokens, run.0],
-        )?;
-        Ok(())
+        let sql = "update runs set model_calls = model_calls + ?, input_tokens = input_tokens + ?,
+                     cached_tokens = cached_tokens + ?, cache_write_tokens = cache_write_tokens + ?,
+                     output_tokens = output_tokens + ? where id = ?";
+        let Usage { model_calls, input_tokens, cached_tokens, cache_write_tokens, output_tokens, .. } = usage;
+        let values = params![model_calls, input_tokens, cached_tokens, cache_write_tokens, output_tokens, run.0];
+        self.write(Commit::Quick, |db| Ok(db.prepare_cached(sql)?.execute(values).map(drop)?))
     }
 
     pub fn run(&self, run: RunId) -> Result<Run> {
@@ -278,13 +264,6 @@ impl Ledger {
         Ok(runs.query_map([], Run::read)?.collect::<Result<_, _>>()?)
     }
 
-    pub fn events(&self, run: RunId) -> Result<Vec<Event>> {
-        let db = self.store.db.lock();
-        let mut events = db.prepare("select name, detail, status from run_events where run = ? order by id")?;
-        let read = |row: &Row<'_>| Ok(Event { name: row.get(0)?, detail: row.get(1)?, status: row.get(2)? });
-        Ok(events.query_map([run.0], read)?.collect::<Result<_, _>>()?)
-    }
-
     /// Runs whose outcome a crash left unknown, and which the person has not yet seen.
     pub fn unknown(&self) -> Result<Vec<Run>> {
         let db = self.store.db.lock();
@@ -298,6 +277,7 @@ impl Ledger {
     pub fn acknowledge(&self, run: RunId) -> Result<()> {
         self.store.db.lock().execute("update runs set acknowledged = 1 where id = ?", [run.0])?;
         self.store.changes.announce(Change::Approvals);
+        self.store.changes.announce(Change::Runs);
         Ok(())
     }
 
@@ -321,15 +301,22 @@ impl Ledger {
         }
     }
 
-    fn ending(&self, error: Option<&Error>) -> Ending {
+    pub(crate) fn ending(&self, error: Option<&Error>) -> Ending {
         Ending { at: self.store.clock.now_ms(), status: Status::after(error), error: error.map(Error::to_string) }
     }
 
-    fn close(&self, table: &str, id: i64, error: Option<&Error>) -> Result<()> {
-        let Ending { at, status, error } = self.ending(error);
-        let sql = format!("update {table} set status = ?, ended_at = ?, error = ? where id = ? and status = 'running'");
-        self.store.db.lock().prepare_cached(&sql)?.execute(params![status, at, error, id])?;
-        Ok(())
+    pub(crate) fn write<T>(&self, commit: Commit, write: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {
+        let db = self.store.db.lock();
+        if commit == Commit::Quick {
+            db.execute_batch("pragma synchronous = normal")?;
+        }
+        let written = write(&db);
+        if commit == Commit::Quick {
+            db.execute_batch("pragma synchronous = full")?;
+        }
+        drop(db);
+        self.store.changes.announce(Change::Runs);
+        written
     }
 }
 
@@ -340,16 +327,19 @@ impl Drop for Ledger {
 }
 
 fn write_notes(store: &Store, notes: &Notes) {
-    let write = || -> Result<()> {
+    let write = || -> Result<bool> {
         let mut db = store.db.lock();
         let gathered = std::mem::take(&mut *notes.lock());
         let transaction = db.transaction()?;
         for (run, started_at, ending) in &gathered {
             run.insert(&transaction, None, *started_at, Some(ending))?;
         }
-        Ok(transaction.commit()?)
+        transaction.commit()?;
+        Ok(!gathered.is_empty())
     };
-    if let Err(error) = write() {
-        tracing::error!(%error, "could not record the person's calls");
+    match write() {
+        Ok(true) => store.changes.announce(Change::Runs),
+        Ok(false) => {}
+        Err(error) => tracing::error!(%error, "could not record the person's calls"),
     }
 }

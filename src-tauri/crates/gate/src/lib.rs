@@ -2,9 +2,13 @@
 
 mod approvals;
 mod card;
+mod events;
 mod ledger;
+mod model_run;
 mod policy;
 mod standing;
+mod tool;
+mod usage;
 
 use std::{cell::Cell, sync::Arc};
 
@@ -15,12 +19,17 @@ pub use approvals::{Answer, Approvals, Attendance, MAX_WAITING, MAX_WAITING_FOR_
 pub use card::{
     Approval, ApprovalId, CellChange, Labelled, Proposal, RowChange, RowChanges, RowVerb, TableChanges, Wording,
 };
-pub use ledger::{Event, EventId, Ledger, NewRun, Run, RunKind, Status, Usage};
-pub use policy::{Caller, Channel, ClientId, Effect, Place, Stage};
+pub use events::{Event, EventId, EventKind};
+pub use ledger::{Ledger, NewRun, Run, RunKind, Status};
+pub use model_run::{ASK, Decision, ModelRun};
+pub use policy::{Caller, Channel, ClientId, Effect, Place, Stage, Tier, Trust};
 pub use standing::{GivenAnswer, Lasting, Span, Standing, StandingAnswer};
+pub use tool::{ToolPermit, ToolUse};
+pub use usage::Usage;
 
 use approvals::Question;
 use policy::Verdict;
+use standing::Binding;
 
 /// How often one call is put to the person while the rows that it would change keep changing.
 const MAX_ASKINGS: u32 = 3;
@@ -112,7 +121,7 @@ enum Asking<'a> {
 }
 
 pub struct Gate {
-    pub ledger: Ledger,
+    pub ledger: Arc<Ledger>,
     pub approvals: Approvals,
     pub standing: Standing,
     store: Arc<Store>,
@@ -121,8 +130,8 @@ pub struct Gate {
 impl Gate {
     /// Also closes whatever the last host left open.
     pub fn open(store: Arc<Store>) -> Result<Arc<Self>> {
-        let (ledger, standing) = (Ledger::open(store.clone())?, Standing::new(store.clone()));
-        let approvals = Approvals::open(store.clone(), standing.outdated.clone())?;
+        let (ledger, standing) = (Arc::new(Ledger::open(store.clone())?), Standing::new(store.clone()));
+        let approvals = Approvals::open(store.clone(), ledger.clone(), standing.outdated.clone())?;
         Ok(Arc::new(Self { ledger, approvals, standing, store }))
     }
 
@@ -130,14 +139,20 @@ impl Gate {
     pub fn pass<T>(&self, call: Call<'_>, work: impl FnOnce(&Permit<'_>) -> Result<T>) -> Result<T> {
         // What leaves the machine is recorded before it does, whoever sends it.
         if call.caller.channel() != Channel::User || call.effect == Effect::External {
-            return self.in_run(&call, |run| self.attempt(run, call, Asking::Plainly, false, work));
+            return self.in_run(call.caller, call.operation, Some(call.app), |run| {
+                self.attempt(run, call, Asking::Plainly, false, work)
+            });
         }
         if call.effect == Effect::Read {
             return work(&Permit::own(call));
         }
         let started_at = self.store.clock.now_ms();
         let outcome = work(&Permit::own(call));
-        self.ledger.note(NewRun::of(&call), started_at, outcome.as_ref().err());
+        self.ledger.note(
+            NewRun::of_call(Channel::User, call.operation, Some(call.app)),
+            started_at,
+            outcome.as_ref().err(),
+        );
         outcome
     }
 
@@ -152,7 +167,7 @@ impl Gate {
         if call.caller.channel() == Channel::User {
             return self.pass(call, work);
         }
-        self.in_run(&call, |run| {
+        self.in_run(call.caller, call.operation, Some(call.app), |run| {
             let mut askings = 0;
             loop {
                 let mut overtaken = false;
@@ -174,7 +189,9 @@ impl Gate {
         wording: Wording,
         work: impl FnOnce(&Permit<'_>) -> Result<T>,
     ) -> Result<T> {
-        self.in_run(&call, |run| self.attempt(run, call, Asking::Confirming(&wording), false, work))
+        self.in_run(call.caller, call.operation, Some(call.app), |run| {
+            self.attempt(run, call, Asking::Confirming(&wording), false, work)
+        })
     }
 
     /// For a granted call that an allowed operation makes: it is recorded under the same answer, and asks nobody.
@@ -200,37 +217,33 @@ impl Gate {
 
     /// Approves a question, and makes that the standing answer to its asker for the operation.
     pub fn allow_always(&self, id: ApprovalId, span: Span, place: Place) -> Result<()> {
-        self.approvals.settle(id, true, place, |Question { approval, run, standing, .. }| {
-            let Some((source, fingerprint)) = standing else {
+        self.approvals.settle(id, true, place, |Question { approval, binding, .. }| {
+            let Some(binding) = binding else {
                 return Err(Error::new(Code::Invalid, "That is asked each time. Approve it once, or deny it."));
             };
             // Held until the answer is saved, so that an edit either comes first or takes it away.
             let outdated = self.standing.outdated.lock();
-            if outdated.contains(run) {
+            if outdated.contains(&approval.run) {
                 let message = format!("{} has changed since it asked. Approve this once, or deny it.", approval.asker);
                 return Err(Error::new(Code::Conflict, message));
             }
-            let answer = Lasting {
-                channel: approval.channel,
-                source: *source,
-                asker: &approval.asker,
-                app: &approval.app,
-                operations: &[&approval.operation],
-                effect: approval.effect,
-                description: &approval.description,
-                until: span.until(self.store.clock.now_ms()),
-                place,
-            };
-            self.standing.save(&answer, fingerprint)
+            self.standing.keep(approval, binding, span, place)
         })
     }
 
     /// In the caller's run, or else in one of the call's own.
-    fn in_run<T>(&self, call: &Call<'_>, work: impl FnOnce(RunId) -> Result<T>) -> Result<T> {
-        let run = match (call.caller.run(), call.caller) {
+    fn in_run<T>(
+        &self,
+        caller: Caller,
+        operation: &str,
+        app: Option<&AppId>,
+        work: impl FnOnce(RunId) -> Result<T>,
+    ) -> Result<T> {
+        let own = || NewRun::of_call(caller.channel(), operation, app);
+        let run = match (caller.run(), caller) {
             (Some(run), _) => return work(run),
-            (None, Caller::Mcp(client)) => self.ledger.begin_for(&NewRun::of(call), client.0)?,
-            (None, _) => self.ledger.begin(&NewRun::of(call))?,
+            (None, Caller::Mcp(client)) => self.ledger.begin_for(&own(), client.0)?,
+            (None, _) => self.ledger.begin(&own())?,
         };
         let outcome = work(run);
         if let Err(error) = self.ledger.end(run, outcome.as_ref().err()) {
@@ -248,6 +261,10 @@ impl Gate {
         work: impl FnOnce(&Permit<'_>) -> Result<T>,
     ) -> Result<T> {
         let run = self.running(run)?;
+        let is_confirmation = matches!(asking, Asking::Confirming(_));
+        if !policy::grants(run.tier, if is_confirmation { Effect::Write } else { call.effect }) {
+            return self.record(run.id, call, Some(&Answer::Reader), None, work);
+        }
         let standing = match (policy::decide(call.caller.channel(), call.effect, call.stage), asking) {
             (Verdict::Refuse, _) => return Err(refusal(&call)),
             (_, Asking::Confirming(_)) => None,
@@ -264,12 +281,20 @@ impl Gate {
             Asking::Showing(propose) => (Approval::showing(&call, asker, propose(&DryPermit(call))?, again), true),
             Asking::Confirming(wording) => (Approval::worded(&call, asker, wording), wording.relay),
         };
-        let source = run.source.filter(|_| matches!(asking, Asking::Showing(_)) && call.stage == Stage::Live);
-        approval.can_stand = source.is_some();
+        if self.standing.could_leak(&run, call.app)? {
+            approval.warn(&format!(
+                "It has read private data, and could copy that into {}, which is classified lower.",
+                approval.app_name
+            ));
+        }
+        let can_stand = approval.warning.is_none()
+            && matches!(asking, Asking::Showing(_))
+            && call.stage == Stage::Live
+            && policy::can_stand(run.untrusted, call.effect);
+        let source = run.source.filter(|_| can_stand);
+        let binding = source.map(|source| Binding { source, fingerprint: fingerprint.clone(), toolbox: None });
         let rows = approval.rows.clone();
-        let standing = source.map(|source| (source, fingerprint.clone()));
-        let question = Question { approval, run: run.id, standing, relay };
-        let answer = self.approvals.ask(&run, &call, question)?;
+        let answer = self.approvals.ask(&run, call.release, Question { approval, binding, relay })?;
         self.record(run.id, call, Some(&answer), rows.as_ref(), |permit| {
             // Both may have changed while the question waited.
             self.running(run.id)?;
@@ -297,11 +322,21 @@ impl Gate {
             "inputHash": approvals::input_hash(call.input),
             "allowedBy": answer,
         });
-        let event = self.ledger.begin_event(run, call.operation, &detail)?;
-        let outcome = match answer.and_then(|answer| answer.denial(call.operation)) {
-            Some(denial) => Err(denial),
-            None => work(&Permit { call, record: Some((run, answer)), approved, overtaken: Cell::new(false) }),
-        };
+        let permit = Permit { call, record: Some((run, answer)), approved, overtaken: Cell::new(false) };
+        self.recorded(run, call.operation, &detail, answer, || work(&permit))
+    }
+
+    /// Does `work` unless `answer` denies it, and has it in the ledger first.
+    fn recorded<T>(
+        &self,
+        run: RunId,
+        name: &str,
+        detail: &Value,
+        answer: Option<&Answer>,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let event = self.ledger.begin_span(run, EventKind::Call, name, detail)?;
+        let outcome = answer.and_then(|answer| answer.denial(name)).map_or_else(work, Err);
         // The work is done either way: a failure to say so leaves it unknown, and must not look like a failed call.
         if let Err(error) = self.ledger.end_event(event, outcome.as_ref().err()) {
             tracing::error!(%error, "could not record the end of a call");

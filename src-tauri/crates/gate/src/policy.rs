@@ -43,7 +43,25 @@ pub enum Place {
     McpClient,
 }
 
-sql_as_serde_text!(Channel, Effect, Place);
+/// What a model's run is granted when it is launched.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum Tier {
+    /// Only reads, and never asks.
+    Reader,
+    /// Asks before each change.
+    #[default]
+    Actor,
+}
+
+/// Untrusted content is what a stranger could have written: the web, mail, feeds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Trust {
+    Trusted,
+    Untrusted,
+}
+
+sql_as_serde_text!(Channel, Effect, Place, Tier);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, TS)]
 pub struct ClientId(pub u32);
@@ -92,6 +110,16 @@ pub(crate) fn decide(channel: Channel, effect: Effect, stage: Stage) -> Verdict 
         (Channel::User, ..) | (_, Effect::Read, _) => Verdict::Run,
         _ => Verdict::Ask,
     }
+}
+
+/// Only a model's run has a tier.
+pub(crate) fn grants(tier: Option<Tier>, effect: Effect) -> bool {
+    tier != Some(Tier::Reader) || effect == Effect::Read
+}
+
+/// What a model has read may be giving the orders, so after that nothing leaves on an answer given ahead.
+pub(crate) fn can_stand(untrusted: bool, effect: Effect) -> bool {
+    !(untrusted && effect == Effect::External)
 }
 
 #[cfg(test)]

@@ -3,12 +3,12 @@
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::Mutex;
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{OptionalExtension, Row, params, types::Null};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whittle_store::{AppId, Change, Code, Error, Result, RunId, Store};
+use whittle_store::{AppId, Change, Classification, Code, Error, Result, RunId, Store};
 
-use crate::{Answer, Call, Channel, Effect, Place, Run};
+use crate::{Answer, Approval, Call, Channel, Effect, Place, Run, policy};
 
 /// The operations that make a release live. No answer that outlives a run covers them.
 const ACTIVATIONS: &str = "release:";
@@ -77,7 +77,9 @@ pub struct GivenAnswer {
     pub id: u32,
     pub channel: Channel,
     pub asker: String,
-    pub app: AppId,
+    pub app: Option<AppId>,
+    /// The name of the toolbox, if it is about a tool that is no app's.
+    pub toolbox: Option<String>,
     pub operations: Vec<String>,
     pub description: String,
     pub place: Place,
@@ -92,6 +94,7 @@ impl GivenAnswer {
             channel: row.get("channel")?,
             asker: row.get("asker")?,
             app: row.get("app")?,
+            toolbox: row.get("toolbox_name")?,
             operations: serde_json::from_str(&row.get::<_, String>("operations")?).unwrap_or_default(),
             description: row.get("description")?,
             place: row.get("place")?,
@@ -99,6 +102,13 @@ impl GivenAnswer {
             until: row.get("until")?,
         })
     }
+}
+
+/// What a lasting answer holds for: one asker, and the app's reach or the tool as it was shown.
+pub(crate) struct Binding {
+    pub source: u32,
+    pub fingerprint: String,
+    pub toolbox: Option<String>,
 }
 
 type Fingerprint = Box<dyn Fn(&AppId) -> Result<String> + Send + Sync>;
@@ -125,19 +135,40 @@ impl Standing {
 
     /// Takes the place of an earlier answer to the same asker about the same operations.
     pub fn give(&self, answer: &Lasting<'_>) -> Result<()> {
-        self.save(answer, &self.fingerprint(answer.app)?)
+        let Lasting { channel, source, asker, app, effect, description, until, place, .. } = answer;
+        let (operations, now) = (serde_json::to_string(answer.operations)?, self.store.clock.now_ms());
+        let fingerprint = self.fingerprint(app)?;
+        self.save(params![
+            channel,
+            source,
+            asker,
+            app,
+            Null,
+            Null,
+            operations,
+            effect,
+            description,
+            fingerprint,
+            place,
+            now,
+            until
+        ])
     }
 
-    /// By app, then asker.
+    /// By app or toolbox, then asker.
     pub fn list(&self) -> Result<Vec<GivenAnswer>> {
         let unexpired: Vec<(GivenAnswer, String)> = {
             let db = self.store.db.lock();
-            let mut answers =
-                db.prepare("select * from lasting_answers where until is null or until > ? order by app, asker, id")?;
+            let mut answers = db.prepare(
+                "select * from lasting_answers where until is null or until > ?
+                 order by toolbox_name, app, asker, id",
+            )?;
             let read = |row: &Row<'_>| Ok((GivenAnswer::read(row)?, row.get("fingerprint")?));
             answers.query_map([self.store.clock.now_ms()], read)?.collect::<Result<_, _>>()?
         };
-        let holding = unexpired.into_iter().filter(|(answer, then)| self.fingerprint(&answer.app).as_ref() == Ok(then));
+        let holding = unexpired
+            .into_iter()
+            .filter(|(answer, then)| answer.app.as_ref().is_none_or(|app| self.fingerprint(app).as_ref() == Ok(then)));
         Ok(holding.map(|(answer, _)| answer).collect())
     }
 
@@ -149,6 +180,11 @@ impl Standing {
     /// For when an app's reach changes, or the app goes.
     pub fn end_for(&self, app: &AppId) -> Result<()> {
         self.end("app = ?", [app]).map(drop)
+    }
+
+    /// For when a toolbox changes or goes.
+    pub fn end_for_toolbox(&self, toolbox: &str) -> Result<()> {
+        self.end("toolbox = ?", [toolbox]).map(drop)
     }
 
     /// For when a schedule, workflow or MCP client is edited or goes. Its runs no longer need the person, and no
@@ -175,39 +211,84 @@ impl Standing {
         Ok(format!("{reach} {}", created_at.unwrap_or_default()))
     }
 
-    pub(crate) fn save(&self, answer: &Lasting<'_>, fingerprint: &str) -> Result<()> {
-        let Lasting { channel, source, asker, app, effect, description, until, place, .. } = answer;
-        let (operations, now) = (serde_json::to_string(answer.operations)?, self.store.clock.now_ms());
+    /// Makes an approval the lasting answer to its asker.
+    pub(crate) fn keep(&self, approval: &Approval, binding: &Binding, span: Span, place: Place) -> Result<()> {
+        let Approval { channel, asker, app, effect, description, .. } = approval;
+        let Binding { source, fingerprint, toolbox } = binding;
+        let (operations, now) = (serde_json::to_string(&[&approval.operation])?, self.store.clock.now_ms());
+        let (name, until) = (toolbox.as_ref().map(|_| &approval.app_name), span.until(now));
+        self.save(params![
+            channel,
+            source,
+            asker,
+            app,
+            toolbox,
+            name,
+            operations,
+            effect,
+            description,
+            fingerprint,
+            place,
+            now,
+            until
+        ])
+    }
+
+    fn save(&self, values: impl rusqlite::Params) -> Result<()> {
         self.store.db.lock().execute(
-            "insert into lasting_answers
-               (channel, source, asker, app, operations, effect, description, fingerprint, place, given_at, until)
-             values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![channel, source, asker, app, operations, effect, description, fingerprint, place, now, until],
+            "insert into lasting_answers (channel, source, asker, app, toolbox, toolbox_name, operations, effect,
+               description, fingerprint, place, given_at, until)
+             values (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            values,
         )?;
         self.store.changes.announce(Change::Approvals);
         Ok(())
     }
 
+    /// Whether a model that holds private data is calling an app that is classified lower.
+    pub(crate) fn could_leak(&self, run: &Run, app: &AppId) -> Result<bool> {
+        let private = Some(Classification::PrivateSensitive);
+        if run.tier.is_none() || run.classification != private {
+            return Ok(false);
+        }
+        let own =
+            self.store.db.lock().query_row("select classification from apps where id = ?", [app], |row| row.get(0));
+        Ok(own.optional()? != private)
+    }
+
     pub(crate) fn covering(&self, run: &Run, call: &Call<'_>) -> Result<Option<Answer>> {
+        if !policy::can_stand(run.untrusted, call.effect) {
+            return Ok(None);
+        }
         let of_run = self.store.db.lock().query_row(
             "select id, reason, place from standing_answers
              where run = ? and app = ? and ? in (select value from json_each(operations))",
             params![run.id.0, call.app, call.operation],
             |row| Ok(Answer::Standing { id: row.get(0)?, reason: row.get(1)?, place: row.get(2)? }),
         );
-        match of_run.optional()? {
-            None if run.source.is_some() && !call.operation.starts_with(ACTIVATIONS) => self.lasting(run, call),
-            answer => Ok(answer),
+        match (of_run.optional()?, run.source) {
+            (None, Some(source)) if !call.operation.starts_with(ACTIVATIONS) && !self.could_leak(run, call.app)? => {
+                let binding = Binding { source, fingerprint: self.fingerprint(call.app)?, toolbox: None };
+                self.lasting(run.channel, &binding, Some(call.app), call.operation, call.effect)
+            }
+            (answer, _) => Ok(answer),
         }
     }
 
-    fn lasting(&self, run: &Run, call: &Call<'_>) -> Result<Option<Answer>> {
-        let (fingerprint, now) = (self.fingerprint(call.app)?, self.store.clock.now_ms());
+    pub(crate) fn lasting(
+        &self,
+        channel: Channel,
+        Binding { source, fingerprint, toolbox }: &Binding,
+        app: Option<&AppId>,
+        operation: &str,
+        effect: Effect,
+    ) -> Result<Option<Answer>> {
         let found = self.store.db.lock().query_row(
             "select id, place from lasting_answers
-             where channel = ? and source = ? and app = ? and ? in (select value from json_each(operations))
+             where channel = ? and source = ? and app is ? and toolbox is ?
+               and ? in (select value from json_each(operations))
                and effect = ? and fingerprint = ? and (until is null or until > ?)",
-            params![run.channel, run.source, call.app, call.operation, call.effect, fingerprint, now],
+            params![channel, source, app, toolbox, operation, effect, fingerprint, self.store.clock.now_ms()],
             |row| Ok(Answer::Lasting { id: row.get(0)?, place: row.get(1)? }),
         );
         Ok(found.optional()?)

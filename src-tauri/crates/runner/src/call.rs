@@ -1,40 +1,149 @@
-//! One call to the model: in the ledger before it starts, and its cost added to the run afterwards.
+//! One call to the model: within the budget and in the ledger before it starts, and costed however it ends.
+
+use std::time::{Duration, Instant};
 
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use whittle_gate::Usage;
-use whittle_models::{Ending, ModelError, Progress, Reply, Request};
-use whittle_store::{Code, Error, Result};
+use whittle_costs::{Meter, Spender};
+use whittle_gate::{EventId, EventKind, Usage};
+use whittle_models::{Ending, ModelError, Progress, Reply, Request, Spent, ToolCall};
+use whittle_store::{Classification, Code, Error, Result, RunId};
 
-use crate::{Conversation, Event, Runner, SAME_FAILURES, schema};
+use crate::{Conversation, Event, Runner, SAME_FAILURES, schema, window};
+
+/// What a budget sets aside for a reply that has no limit of its own.
+const PRESUMED_REPLY_TOKENS: u32 = 4_000;
+
+/// The text of one call to a model.
+pub struct Overheard<'a> {
+    pub run: RunId,
+    /// The call's event, which has not ended yet.
+    pub event: EventId,
+    pub classification: Classification,
+    pub request: &'a Request,
+    pub text: &'a str,
+    pub calls: &'a [ToolCall],
+}
+
+/// A call that is under way.
+pub(crate) struct ModelCall<'a> {
+    runner: &'a Runner<'a>,
+    request: &'a Request,
+    meter: Meter<'a>,
+    event: EventId,
+    /// The wait before another attempt, which lasts until that is heard from.
+    retry: Option<(EventId, Error)>,
+    started: Instant,
+    first_token: Option<Duration>,
+    /// Whether its text is for the person.
+    shown: bool,
+    pub text: String,
+}
+
+impl ModelCall<'_> {
+    /// More of the reply's text, or with none, a sign of life.
+    pub fn heard(&mut self, more: &str) {
+        self.end_retry();
+        self.first_token.get_or_insert_with(|| self.started.elapsed());
+        self.text += more;
+        self.show();
+    }
+
+    pub fn retrying(&mut self, cause: &str, wait: Duration) {
+        self.end_retry();
+        let (runner, detail) = (self.runner, json!({ "waitMs": wait.as_millis() as u64 }));
+        let span = runner.gate().ledger.begin_span(runner.run, EventKind::Retry, "retry", &detail);
+        self.retry = span.ok().map(|span| (span, Error::new(Code::Model, cause)));
+        self.text.clear();
+        (runner.watch)(Event::Retrying { cause, wait });
+        self.show();
+    }
+
+    pub fn end(mut self, spent: Spent, text: &str, calls: &[ToolCall], error: Option<&Error>) -> Result<()> {
+        self.end_retry();
+        let Self { runner, request, event, .. } = self;
+        let Spent { usage, cut } = spent;
+        let usage = Usage { model_calls: usage.model_calls.max(error.is_none().into()), ..usage };
+        let costed = self.meter.record(usage, cut);
+        runner.gate().ledger.add_usage(runner.run, usage)?;
+        if let Some(listener) = runner.runs.listener.get() {
+            listener(&Overheard {
+                run: runner.run,
+                event,
+                classification: runner.classification(),
+                request,
+                text,
+                calls,
+            });
+        }
+        let first_token = self.first_token.map(|after| after.as_millis() as u64);
+        let detail = json!({ "usage": usage, "cut": cut, "firstTokenMs": first_token });
+        runner.gate().ledger.end_span(event, &detail, error)?;
+        if usage != Usage::default() {
+            (runner.watch)(Event::Replied(usage));
+        }
+        costed.map(drop)
+    }
+
+    fn show(&self) {
+        (self.runner.watch)(Event::Streaming(if self.shown { &self.text } else { "" }));
+    }
+
+    fn end_retry(&mut self) {
+        if let Some((span, cause)) = self.retry.take()
+            && let Err(error) = self.runner.gate().ledger.end_span(span, &json!({}), Some(&cause))
+        {
+            tracing::error!(%error, "could not record the end of a retry");
+        }
+    }
+}
 
 impl Runner<'_> {
-    /// The outer error is Whittle's own, and the inner one the model's.
-    pub(crate) fn call(&self, request: &Request) -> Result<Result<Reply, ModelError>> {
-        if self.stop.is_cancelled() {
-            return Ok(Err(ModelError::Cancelled));
-        }
-        let detail = json!({ "model": self.cleared.model(), "messages": request.messages.len() });
-        let event = self.ledger.begin_event(self.run, "model", &detail)?;
-        let (watch, mut text) = (self.watch, String::new());
-        let on = |progress| {
-            match progress {
-                Progress::Text(more) => text += &more,
-                Progress::Alive => {}
-                Progress::Retrying { cause, wait } => {
-                    text.clear();
-                    watch(Event::Retrying { cause: &cause, wait });
-                }
-            }
-            watch(Event::Streaming(&text));
+    pub(crate) fn begin_call<'c>(&'c self, request: &'c Request) -> Result<ModelCall<'c>> {
+        self.unless_stopped()?;
+        let (cleared, spender) = (self.cleared(), Spender { run: Some(self.run), urgency: self.urgency, app: None });
+        let tokens = window::tokens(request) + request.max_output_tokens.unwrap_or(PRESUMED_REPLY_TOKENS);
+        let meter = self.runs.costs.meter(&spender, &cleared, tokens)?;
+        self.alert(meter.alert());
+        let detail = json!({
+            "model": cleared.model(),
+            "provider": cleared.kind(),
+            "classification": cleared.classification(),
+            "messages": request.messages.len(),
+        });
+        let event = self.gate().ledger.begin_span(self.run, EventKind::Model, "model", &detail)?;
+        let (started, text) = (Instant::now(), String::new());
+        Ok(ModelCall {
+            runner: self,
+            request,
+            meter,
+            event,
+            retry: None,
+            started,
+            first_token: None,
+            shown: true,
+            text,
+        })
+    }
+
+    /// The outer error is Whittle's own, and the inner one the model's. With `heard`, the text is streamed to the
+    /// person, and left there however the call ends.
+    pub(crate) fn call(&self, request: &Request, heard: Option<&mut String>) -> Result<Result<Reply, ModelError>> {
+        let mut call = ModelCall { shown: heard.is_some(), ..self.begin_call(request)? };
+        let on = |progress| match progress {
+            Progress::Text(more) => call.heard(&more),
+            Progress::Alive => call.heard(""),
+            Progress::Retrying { cause, wait } => call.retrying(&cause, wait),
         };
-        let reply = self.runtime.block_on(self.models.chat(self.cleared, request, on, self.stop));
-        self.ledger.end_event(event, reply.as_ref().err().cloned().map(Error::from).as_ref())?;
-        if let Ok(reply) = &reply {
-            let usage = Usage { model_calls: 1, ..reply.usage };
-            self.ledger.add_usage(self.run, usage)?;
-            watch(Event::Replied(usage));
+        let (reply, spent) = self.runtime().block_on(self.runs.models.metered(&self.cleared(), request, on, self.stop));
+        let text = std::mem::take(&mut call.text);
+        match &reply {
+            Ok(reply) => call.end(spent, &reply.text, &reply.calls, None)?,
+            Err(error) => call.end(spent, &text, &[], Some(&error.clone().into()))?,
+        }
+        if let Some(heard) = heard {
+            *heard = text;
         }
         Ok(reply)
     }
@@ -44,8 +153,11 @@ impl Runner<'_> {
         let mut conversation = Conversation::new(prompt);
         let mut cause = String::new();
         for _ in 0..SAME_FAILURES {
-            let (messages, schema) = (conversation.0.clone(), Some(schema::of::<T>()));
-            let reply = self.call(&Request { system: system.into(), messages, schema, ..Request::default() })??;
+            let (messages, schema) = (conversation.messages.clone(), Some(schema::of::<T>()));
+            let reply = self.call(
+                &Request { system: system.into(), messages, schema, ..Request::default() },
+                Some(&mut String::new()),
+            )??;
             // A provider that ignores the schema tends to wrap the JSON in prose or a fence.
             let json = &reply.text[reply.text.find('{').unwrap_or(0)..];
             let value = serde_json::Deserializer::from_str(json).into_iter().next().and_then(Result::ok);

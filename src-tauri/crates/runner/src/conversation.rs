@@ -1,37 +1,63 @@
-//! What has been said in a task. Every call in it has its result, so it can be stored and taken up again.
+//! What has been said in a task or a talk. Every call in it has its result, so it can be stored and taken up again.
 
 use serde::{Deserialize, Serialize};
-use whittle_models::Message;
+use whittle_models::{Message, ModelId};
+
+/// Stands for the model's turn where the person spoke before it could.
+const INTERRUPTED: &str = "(Interrupted.)";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Conversation(pub(crate) Vec<Message>);
+#[serde(default)]
+pub struct Conversation {
+    pub(crate) messages: Vec<Message>,
+    /// How many bytes of messages a model was found to take, after it refused more.
+    pub(crate) room: Option<(ModelId, usize)>,
+}
 
 impl Conversation {
     pub fn new(opening: impl Into<String>) -> Self {
-        Self(vec![Message::user(opening)])
+        Self { messages: vec![Message::user(opening)], ..Self::default() }
     }
 
     /// Joins the last message unless that is the model's: some providers refuse two turns in a row from our side.
     pub fn say(&mut self, more: &str) {
-        match self.0.last_mut() {
+        match self.messages.last_mut() {
             Some(Message::User { text } | Message::Tool { text, .. }) => *text = format!("{text}\n\n{more}"),
-            Some(Message::Assistant { .. }) | None => self.0.push(Message::user(more)),
+            Some(Message::Assistant { .. }) | None => self.messages.push(Message::user(more)),
         }
     }
 
+    /// Adds the person's words. They never join a tool's result, which is not trusted and may be removed.
+    pub fn hear(&mut self, words: &str) {
+        if let Some(Message::Tool { .. }) = self.messages.last() {
+            self.messages.push(plain(INTERRUPTED));
+        }
+        self.say(words);
+    }
+
+    /// Puts a shorter history in the place of this one.
+    pub(crate) fn replace(&mut self, messages: Vec<Message>) {
+        self.messages = messages;
+    }
+
     pub fn messages(&self) -> &[Message] {
-        &self.0
+        &self.messages
     }
 
     /// The text of the model's last reply.
     pub fn last_said(&self) -> Option<&str> {
-        self.0.iter().rev().find_map(|message| match message {
+        self.messages.iter().rev().find_map(|message| match message {
             Message::Assistant { text, .. } => Some(text.as_str()),
             _ => None,
         })
     }
 
     pub fn has_calls(&self) -> bool {
-        self.0.iter().any(|message| matches!(message, Message::Tool { .. }))
+        self.messages.iter().any(|message| matches!(message, Message::Tool { .. }))
     }
+}
+
+/// A turn of the model's that calls nothing.
+pub(crate) fn plain(text: impl Into<String>) -> Message {
+    Message::Assistant { text: text.into(), calls: Vec::new(), echo: None }
 }

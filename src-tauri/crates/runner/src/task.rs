@@ -1,16 +1,13 @@
-//! The loop itself, and the bounds that keep a bad model from spinning.
+//! A task's loop, which only a tool can finish.
 
-use std::collections::{BTreeSet, HashMap};
-
-use whittle_models::{Ending, Message, ModelError, Reply, Request, ToolCall, ToolSpec};
+use whittle_models::{Ending, Message, ModelError, Reply, Request, ToolSpec};
 use whittle_store::{Code, Error, Result};
 
-use crate::{AnyTool, Conversation, Event, Runner, Step, ToolError};
+use crate::{AnyTool, Conversation, Event, Runner, toolset::Toolset};
 
 /// A task ends when one failure has come this often, in a row or not.
 pub const SAME_FAILURES: u32 = 3;
 
-const NOT_RUN: &str = "Not run.";
 const CUT_OFF: &str = "Your reply was cut off at the limit of output. Do less in one reply.";
 
 pub struct Task<'a, T> {
@@ -27,7 +24,7 @@ pub struct Task<'a, T> {
     pub news: &'a dyn Fn() -> Result<Option<String>>,
 }
 
-/// Why a task ended without a tool finishing it.
+/// Why a task ended unfinished, or a talk without an answer.
 #[derive(Debug, thiserror::Error)]
 pub enum Halt {
     #[error("The model cannot call tools, which this work needs. Retry with another model.")]
@@ -40,6 +37,8 @@ pub enum Halt {
     OutOfSteps(u32),
     #[error("The model declined to do this. Reword the request, or retry with another model.")]
     Declined,
+    #[error("The model gave only empty replies. Retry, perhaps with another model.")]
+    Silent,
     #[error(transparent)]
     Failed(#[from] Error),
 }
@@ -49,36 +48,25 @@ impl From<Halt> for Error {
         match halt {
             Halt::Failed(error) => error,
             Halt::SameFailure | Halt::OutOfSteps(_) => Self::new(Code::Limit, halt.to_string()),
-            Halt::NoTools | Halt::OnlyTalk | Halt::Declined => Self::new(Code::Model, halt.to_string()),
+            Halt::NoTools | Halt::OnlyTalk | Halt::Declined | Halt::Silent => Self::new(Code::Model, halt.to_string()),
         }
     }
-}
-
-/// What came of one reply's calls.
-struct Round<T> {
-    end: Option<Result<T>>,
-    /// A set, so that one slip in three calls of a reply is one failure: the model has had no chance to mend it.
-    failures: BTreeSet<String>,
-    denied: bool,
 }
 
 impl Runner<'_> {
     /// However it ends, `conversation` is left fit to go on with.
     pub fn work<T>(&self, task: &Task<'_, T>, conversation: &mut Conversation) -> Result<T, Halt> {
-        let specs: Vec<_> = task.tools.iter().map(|tool| tool.spec()).collect();
-        let mut seen = HashMap::<String, u32>::new();
-        let mut too_often =
-            |failure: String| *seen.entry(failure).and_modify(|n| *n += 1).or_insert(1) >= SAME_FAILURES;
+        let mut tools = Toolset::of_task(self, task);
         for _ in 0..task.steps {
             if let Some(news) = (task.news)()? {
                 conversation.say(&news);
             }
-            let reply = self.reply(task, &specs, conversation)?;
+            let reply = self.reply(task, &tools.specs, conversation)?;
             if reply.ending == Ending::Refused {
                 return Err(Halt::Declined);
             }
             if !reply.text.trim().is_empty() || !reply.calls.is_empty() {
-                conversation.0.push(reply.message());
+                conversation.messages.push(reply.message());
             }
             if reply.calls.is_empty() {
                 let cut_off = reply.ending == Ending::CutOff;
@@ -86,21 +74,13 @@ impl Runner<'_> {
                 let said = format!("It called no tool, and said: {}", reply.text);
                 (self.watch)(Event::Unusable { cause: if cut_off { CUT_OFF } else { &said } });
                 conversation.say(answer);
-                if too_often(answer.into()) {
+                if tools.too_often(answer.into()) {
                     return Err(if cut_off { Halt::SameFailure } else { Halt::OnlyTalk });
                 }
                 continue;
             }
-            let mut round = Round { end: None, failures: BTreeSet::new(), denied: false };
-            for call in &reply.calls {
-                let result = self.answer(task, &specs, call, &mut round);
-                conversation.0.push(Message::result(call, result));
-            }
-            if let Some(end) = round.end {
-                return Ok(end?);
-            }
-            if round.failures.into_iter().any(&mut too_often) {
-                return Err(Halt::SameFailure);
+            if let Some(output) = tools.answer_all(&reply.calls, conversation)? {
+                return Ok(output);
             }
         }
         Err(Halt::OutOfSteps(task.steps))
@@ -108,62 +88,19 @@ impl Runner<'_> {
 
     fn reply<T>(&self, task: &Task<'_, T>, specs: &[ToolSpec], conversation: &mut Conversation) -> Result<Reply, Halt> {
         loop {
-            let (messages, tools) = (conversation.0.clone(), specs.to_vec());
-            match self.call(&Request { system: task.system.into(), messages, tools, ..Request::default() })? {
+            let (messages, tools) = (conversation.messages.clone(), specs.to_vec());
+            match self.call(
+                &Request { system: task.system.into(), messages, tools, ..Request::default() },
+                Some(&mut String::new()),
+            )? {
                 Ok(reply) => return Ok(reply),
-                Err(ModelError::Oversized { .. }) if conversation.0.len() > 1 => {
-                    *conversation = Conversation::new((task.recap)()?);
+                Err(ModelError::Oversized { .. }) if conversation.messages.len() > 1 => {
+                    conversation.replace(vec![Message::user((task.recap)()?)]);
                     (self.watch)(Event::Shortened);
                 }
                 Err(ModelError::NoTools { .. }) => return Err(Halt::NoTools),
                 Err(error) => return Err(Halt::Failed(error.into())),
             }
         }
-    }
-
-    /// Runs one call, unless the round is over, and gives its result.
-    fn answer<T>(&self, task: &Task<'_, T>, specs: &[ToolSpec], call: &ToolCall, round: &mut Round<T>) -> String {
-        if round.end.is_none() && self.stop.is_cancelled() {
-            round.end = Some(Err(ModelError::Cancelled.into()));
-        }
-        if round.end.is_some() || round.denied {
-            return NOT_RUN.into();
-        }
-        let outcome = match (specs.iter().position(|spec| spec.name == call.name), &call.arguments) {
-            (Some(index), Ok(arguments)) => task.tools[index].call(arguments.clone()),
-            (Some(_), Err(cause)) => Err(ToolError::Malformed(cause.clone())),
-            (None, _) => {
-                let names: Vec<_> = specs.iter().map(|spec| spec.name.as_str()).collect();
-                Err(ToolError::Malformed(format!(
-                    "There is no tool {:?}. Use one of: {}.",
-                    call.name,
-                    names.join(", ")
-                )))
-            }
-        };
-        let (text, failure) = match outcome {
-            Ok(Step::Continue(text)) => (text, None),
-            Ok(Step::Finish(output, text)) => {
-                round.end = Some(Ok(output));
-                (text, None)
-            }
-            Err(ToolError::Tell { text, kind }) => (text, Some(kind)),
-            Err(ToolError::Malformed(cause)) => {
-                (self.watch)(Event::Unusable { cause: &cause });
-                // The place where broken JSON ends differs each time, but it is the same failure.
-                (cause.clone(), Some(cause.replace(|c: char| c.is_ascii_digit(), "")))
-            }
-            Err(ToolError::Denied(error)) => {
-                round.denied = true;
-                (format!("Denied: {error} Do not try it again."), Some(error.message))
-            }
-            Err(ToolError::Fatal(error)) => {
-                let text = format!("Not done: {error}");
-                round.end = Some(Err(error));
-                (text, None)
-            }
-        };
-        round.failures.extend(failure);
-        text
     }
 }

@@ -38,7 +38,22 @@ pub enum ToolError {
     Fatal(Error),
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ToolOutcome {
+    Done,
+    Failed,
+    Denied,
+}
+
 impl ToolError {
+    /// Tells the model of any error that it could mend or explain.
+    pub fn told(error: Error) -> Self {
+        match error.code {
+            Code::Denied | Code::Cancelled | Code::Unconfirmed | Code::Storage | Code::Internal => error.into(),
+            _ => Self::tell(error.message),
+        }
+    }
+
     pub fn tell(text: impl Into<String>) -> Self {
         let text = text.into();
         Self::Tell { kind: text.clone(), text }
@@ -63,8 +78,11 @@ impl<T: Tool> AnyTool<T::Output> for T {
     }
 
     fn call(&self, arguments: Value) -> Result<Step<T::Output>, ToolError> {
-        let malformed =
-            |cause| ToolError::Malformed(format!("The input does not fit: {cause}. Call {} again.", T::NAME));
-        self.run(schema::read(arguments).map_err(malformed)?)
+        self.run(input(T::NAME, arguments)?)
     }
+}
+
+pub(crate) fn input<T: DeserializeOwned + JsonSchema>(tool: &str, arguments: Value) -> Result<T, ToolError> {
+    schema::read(arguments)
+        .map_err(|cause| ToolError::Malformed(format!("The input does not fit: {cause}. Call {tool} again.")))
 }

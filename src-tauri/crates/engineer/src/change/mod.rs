@@ -75,8 +75,7 @@ impl Record for State {
     }
 
     fn subject(&self) -> (String, Option<AppId>) {
-        let last = self.change.requests.last().map(|message| message.request.clone());
-        (last.unwrap_or_default(), Some(self.change.app.clone()))
+        (format!("A change to {}", self.change.app), Some(self.change.app.clone()))
     }
 
     fn work(&mut self) -> &mut Work {

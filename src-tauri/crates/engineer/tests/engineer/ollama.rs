@@ -3,9 +3,11 @@
 use std::{sync::mpsc, time::Duration};
 
 use whittle_apps::Apps;
+use whittle_costs::Costs;
 use whittle_engineer::{BuildStatus, Engineer, NewBuild};
 use whittle_gate::{Caller, Gate, Place};
 use whittle_models::{Environment, Models};
+use whittle_runner::Runs;
 use whittle_store::{Classification, Clock, Root, Store};
 
 #[test]
@@ -23,7 +25,9 @@ fn a_real_ollama_streams_reports_usage_and_yields_a_live_app() {
 
     let (tell, changes) = mpsc::channel();
     store.changes.listen(move |_| tell.send(()).is_ok());
-    let engineer = Engineer::open(store, gate, apps.clone(), models, runtime.handle().clone()).unwrap();
+    let costs = Costs::open(store.clone(), gate.clone()).unwrap();
+    let runs = Runs::new(store.clone(), gate.clone(), models.clone(), costs, runtime.handle().clone());
+    let engineer = Engineer::open(store, gate, apps.clone(), models, runs, runtime.handle().clone()).unwrap();
     let request = "a reading log with each book's title, author and the date I finished it".into();
     let new = NewBuild { request, classification: Classification::PrivateSensitive, yes: true, ..NewBuild::default() };
     let mut build = engineer.start(Place::CommandLine, new).unwrap();

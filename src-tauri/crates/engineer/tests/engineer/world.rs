@@ -8,9 +8,11 @@ use std::{
 
 use serde_json::{Value, json};
 use whittle_apps::Apps;
+use whittle_costs::Costs;
 use whittle_engineer::{Build, BuildId, Engineer, NewBuild};
 use whittle_gate::{Gate, Place};
 use whittle_models::{Environment, Models};
+use whittle_runner::Runs;
 use whittle_scripted_model::{ScriptedModel, Turn};
 use whittle_store::{Clock, Root, Store};
 
@@ -51,7 +53,10 @@ impl World {
         let apps = Apps::open_with_cache(store.clone(), gate.clone(), cache).unwrap();
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let models = Models::new(store.clone(), Environment::default());
-        let engineer = Engineer::open(store.clone(), gate.clone(), apps.clone(), models, runtime.handle().clone());
+        let costs = Costs::open(store.clone(), gate.clone()).unwrap();
+        let runs = Runs::new(store.clone(), gate.clone(), models.clone(), costs, runtime.handle().clone());
+        let engineer =
+            Engineer::open(store.clone(), gate.clone(), apps.clone(), models, runs, runtime.handle().clone());
         Self { model, store, gate, apps, engineer: engineer.unwrap(), _runtime: runtime, _folder: folder }
     }
 

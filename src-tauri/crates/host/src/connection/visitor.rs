@@ -105,7 +105,7 @@ impl Visitor {
             *self.prompted.lock() = Prompted::Untrusted;
             return false;
         };
-        if approval.rows.is_some() && !shows(&self.host, &client, &approval.app) {
+        if approval.rows.is_some() && !approval.app.as_ref().is_some_and(|app| shows(&self.host, &client, app)) {
             return false;
         }
         *self.prompted.lock() = Prompted::With(approval.id);

@@ -1,0 +1,122 @@
+//! One model within one run: what it was granted, and what it has read.
+
+use parking_lot::Mutex;
+use tokio::runtime::Handle;
+use tokio_util::sync::CancellationToken;
+use whittle_costs::{BudgetAlert, Urgency};
+use whittle_gate::{Caller, Gate, Tier, Trust};
+use whittle_models::{Cleared, ModelError};
+use whittle_store::{AppId, Classification, Result, RunId};
+
+use crate::{Event, Launch, Runs};
+
+pub struct Runner<'a> {
+    pub run: RunId,
+    pub stop: &'a CancellationToken,
+    pub(crate) runs: &'a Runs,
+    pub(crate) watch: &'a (dyn Fn(Event<'_>) + Sync),
+    pub(crate) urgency: Urgency,
+    tier: Tier,
+    state: Mutex<State>,
+}
+
+struct State {
+    cleared: Cleared,
+    has_read: Option<Classification>,
+    untrusted: bool,
+    /// Whether the budget was spent, at the last warning of it.
+    alerted: Option<bool>,
+}
+
+impl<'a> Runner<'a> {
+    pub(crate) fn new(runs: &'a Runs, run: RunId, launch: Launch<'a>) -> Self {
+        let Launch { cleared, tier, untrusted, urgency, stop, watch, .. } = launch;
+        let state = Mutex::new(State { cleared, has_read: None, untrusted, alerted: None });
+        Self { run, stop, runs, watch, urgency, tier, state }
+    }
+
+    pub fn caller(&self) -> Caller {
+        Caller::Ai(self.run)
+    }
+
+    pub fn tier(&self) -> Tier {
+        self.tier
+    }
+
+    pub fn gate(&self) -> &'a Gate {
+        &self.runs.gate
+    }
+
+    pub fn runtime(&self) -> &'a Handle {
+        &self.runs.runtime
+    }
+
+    pub fn cleared(&self) -> Cleared {
+        self.state.lock().cleared.clone()
+    }
+
+    pub fn classification(&self) -> Classification {
+        self.state.lock().cleared.classification()
+    }
+
+    /// The highest classification that it has been given, which may be lower than the one it was launched with.
+    pub fn has_read(&self) -> Option<Classification> {
+        self.state.lock().has_read
+    }
+
+    pub fn untrusted(&self) -> bool {
+        self.state.lock().untrusted
+    }
+
+    pub fn may_see(&self, classification: Classification) -> bool {
+        self.cleared_for(classification).is_ok()
+    }
+
+    /// Call it before anything is given to the model. It refuses what the route may not see, and otherwise the run
+    /// carries that classification and trust from here on.
+    pub fn reads(&self, classification: Classification, trust: Trust) -> Result<()> {
+        self.take_in(None, classification, trust)
+    }
+
+    /// As [`Self::reads`], for an app's data.
+    pub fn reads_app(&self, app: &AppId, classification: Classification, trust: Trust) -> Result<()> {
+        self.take_in(Some(app), classification, trust)
+    }
+
+    pub fn unless_stopped(&self) -> Result<()> {
+        if self.stop.is_cancelled() { Err(ModelError::Cancelled.into()) } else { Ok(()) }
+    }
+
+    /// Warns once that the budget is nearly spent, and once that it is.
+    pub(crate) fn alert(&self, alert: Option<&BudgetAlert>) {
+        let Some(alert) = alert else { return };
+        let before = self.state.lock().alerted.replace(alert.spent);
+        if before != Some(alert.spent) {
+            (self.watch)(Event::Warned(&alert.to_string()));
+        }
+    }
+
+    fn cleared_for(&self, classification: Classification) -> Result<Cleared> {
+        match self.cleared() {
+            cleared if classification <= cleared.classification() => Ok(cleared),
+            cleared => self.runs.models.raise(&cleared, classification, false),
+        }
+    }
+
+    fn take_in(&self, app: Option<&AppId>, classification: Classification, trust: Trust) -> Result<()> {
+        let (cleared, untrusted) = (self.cleared_for(classification)?, trust == Trust::Untrusted);
+        if classification > self.classification() || untrusted && !self.untrusted() {
+            self.runs.gate.ledger.raise(self.run, classification, trust)?;
+        }
+        {
+            let mut state = self.state.lock();
+            if classification > state.cleared.classification() {
+                state.cleared = cleared;
+            }
+            state.has_read = state.has_read.max(Some(classification));
+            state.untrusted |= untrusted;
+        }
+        (self.watch)(Event::Read { classification, untrusted, app });
+        Ok(())
+    }
+}

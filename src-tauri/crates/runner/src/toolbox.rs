@@ -1,0 +1,78 @@
+//! Tools that are made at run time, and the features that supply them.
+
+use std::convert::Infallible;
+
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+use whittle_gate::Effect;
+use whittle_models::ToolSpec;
+use whittle_store::{AppId, Result};
+
+use crate::{AnyTool, Runner, Step, ToolError, schema, tool::input};
+
+pub trait Toolbox: Send + Sync {
+    /// In the same order each time, because providers cache them.
+    fn tools<'a>(&'a self, runner: &'a Runner<'a>, scope: &Scope) -> Result<Vec<Offered<'a>>>;
+
+    /// What the model should know before it starts.
+    fn context(&self, _runner: &Runner<'_>) -> Result<Option<String>> {
+        Ok(None)
+    }
+}
+
+/// Which apps and connections a run may use.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Scope {
+    All,
+    Only { apps: Vec<AppId>, connections: Vec<u32> },
+}
+
+impl Scope {
+    pub fn has_app(&self, app: &AppId) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only { apps, .. } => apps.contains(app),
+        }
+    }
+
+    pub fn has_connection(&self, connection: u32) -> bool {
+        match self {
+            Self::All => true,
+            Self::Only { connections, .. } => connections.contains(&connection),
+        }
+    }
+}
+
+type Run<'a> = Box<dyn Fn(Value) -> Result<String, ToolError> + 'a>;
+
+pub struct Offered<'a> {
+    pub spec: ToolSpec,
+    /// The furthest that it can reach. A reader is offered only reads.
+    pub effect: Effect,
+    pub run: Run<'a>,
+}
+
+impl<'a> Offered<'a> {
+    /// The comments on `Input` reach the model, in the schema.
+    pub fn new<Input: DeserializeOwned + JsonSchema>(
+        name: &str,
+        description: &str,
+        effect: Effect,
+        run: impl Fn(Input) -> Result<String, ToolError> + 'a,
+    ) -> Self {
+        let spec = ToolSpec { name: name.into(), description: description.into(), parameters: schema::of::<Input>() };
+        let name = name.to_owned();
+        Self { spec, effect, run: Box::new(move |arguments| run(input(&name, arguments)?)) }
+    }
+}
+
+impl AnyTool<Infallible> for Offered<'_> {
+    fn spec(&self) -> ToolSpec {
+        self.spec.clone()
+    }
+
+    fn call(&self, arguments: Value) -> Result<Step<Infallible>, ToolError> {
+        (self.run)(arguments).map(Step::Continue)
+    }
+}
