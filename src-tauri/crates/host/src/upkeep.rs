@@ -1,4 +1,4 @@
-//! Daily snapshots and backups, and keys that are left to erase, on a thread of their own.
+//! Daily snapshots and backups, keys that are left to erase and old runs, on a thread of their own.
 
 use std::time::Duration;
 
@@ -52,6 +52,10 @@ impl Upkeep {
                     }
                     backed_up
                 })
+            });
+            // It takes no turn, so the host need not wait for it to stop: each step is one transaction.
+            let _ = MutexGuard::unlocked(&mut owed, || {
+                contained("retention", || host.traces.prune(|| host.lifetime.turn().is_ok()))
             });
             *owed -= covered;
             pause = PAUSE;

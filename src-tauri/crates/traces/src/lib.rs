@@ -1,1 +1,45 @@
-//! Reading, exporting and pruning the ledger.
+//! The ledger as the person sees it: finding runs, exporting them, letting old ones go, and what slows them down.
+
+mod export;
+mod friction;
+mod list;
+mod otlp;
+mod retention;
+mod settings;
+mod trace;
+mod words;
+
+use std::sync::Arc;
+
+use rusqlite::{Connection, OpenFlags};
+use whittle_costs::Costs;
+use whittle_gate::Gate;
+use whittle_store::{Result, Store};
+
+pub use export::ExportedRuns;
+pub use friction::{Friction, FrictionEvidence, FrictionKind, FrictionReport};
+pub use list::{RunFilter, TracePage, TraceRow};
+pub use otlp::{Delivery, Prompt};
+pub use retention::LedgerSize;
+pub use settings::{RunSetting, RunSettings};
+pub use trace::{SpanAnswer, Trace, TraceSpan};
+pub use words::{lasting, spelling};
+
+pub struct Traces {
+    store: Arc<Store>,
+    gate: Arc<Gate>,
+    costs: Arc<Costs>,
+    prompts: otlp::Prompts,
+}
+
+impl Traces {
+    pub fn new(store: Arc<Store>, gate: Arc<Gate>, costs: Arc<Costs>) -> Arc<Self> {
+        Arc::new(Self { store, gate, costs, prompts: Default::default() })
+    }
+
+    /// A connection of its own, so that no search or export makes a call wait to be recorded.
+    fn reader(&self) -> Result<Connection> {
+        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
+        Ok(Connection::open_with_flags(self.store.root.database(), flags)?)
+    }
+}

@@ -24,7 +24,7 @@ mod reshape;
 mod schedules;
 mod sheets;
 mod tables;
-mod traces;
+pub(crate) mod traces;
 mod workflows;
 
 use std::path::PathBuf;

@@ -1,0 +1,52 @@
+//! Runs as a file of JSON lines, written a page at a time so that memory does not grow with the ledger.
+
+use std::{
+    io::{self, BufWriter, Write},
+    path::Path,
+};
+
+use serde::{Deserialize, Serialize};
+use tempfile::NamedTempFile;
+use ts_rs::TS;
+use whittle_store::{Code, Error, Result};
+
+use crate::{RunFilter, Traces, trace};
+
+const PAGE: u32 = 500;
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct ExportedRuns {
+    pub file: String,
+    pub runs: u32,
+}
+
+impl Traces {
+    /// One run to a line, newest first, with all of its spans. The file lands whole or not at all.
+    pub fn export(&self, filter: &RunFilter, file: &Path) -> Result<ExportedRuns> {
+        let failed = |cause: io::Error| Error::file("write", file)(cause);
+        let folder = file.parent().unwrap_or(file).canonicalize().map_err(failed)?;
+        if folder.starts_with(self.store.root.path().canonicalize().map_err(failed)?) {
+            return Err(Error::new(Code::Invalid, "That is inside Whittle's data root. Choose another folder."));
+        }
+        self.gate.ledger.flush();
+        let (db, mut before, mut runs) = (self.reader()?, None, 0);
+        let mut lines = BufWriter::new(NamedTempFile::new_in(folder).map_err(failed)?);
+        loop {
+            let page = self.page(&db, filter, before, PAGE)?;
+            for run in page.runs {
+                let mut line = serde_json::to_vec(&trace::complete(&db, run, u32::MAX)?)?;
+                line.push(b'\n');
+                lines.write_all(&line).map_err(failed)?;
+                runs += 1;
+            }
+            before = page.next;
+            if before.is_none() {
+                break;
+            }
+        }
+        let written = lines.into_inner().map_err(|cause| failed(cause.into_error()))?;
+        written.as_file().sync_all().map_err(failed)?;
+        written.persist(file).map_err(|cause| failed(cause.error))?;
+        Ok(ExportedRuns { file: file.display().to_string(), runs })
+    }
+}
