@@ -1,1 +1,37 @@
+-- The MCP servers that the person added. No value of an environment variable or header, and no token, is here.
+create table connections (
+  -- Never reused, as standing answers and bots name it.
+  id integer primary key autoincrement,
+  name text not null unique collate nocase,
+  -- JSON: its command or address, and the names of its values.
+  setup text not null,
+  classification text not null,
+  is_trusted integer not null default 0,
+  is_on integer not null default 1,
+  -- Where the keychain has its values, if it has any, and where it would have its sign-in.
+  values_account text,
+  tokens_account text not null,
+  has_tokens integer not null default 0,
+  -- How it last fared. The fault is JSON.
+  tried_at integer,
+  fault text
+) strict;
 
+create table connection_tools (
+  connection integer not null references connections on delete cascade,
+  name text not null,
+  -- JSON, as the server last described it, and the hash of that.
+  definition text not null,
+  hash text not null,
+  -- The person's review, which counts only while the two hashes are the same.
+  reviewed_hash text,
+  reviewed_description text,
+  is_read integer not null default 0,
+  is_on integer not null default 1,
+  -- A tool that has gone keeps what the person decided, in case it comes back.
+  is_listed integer not null default 1,
+  primary key (connection, name)
+) strict;
+
+-- Keychain entries that nothing uses. They wait here while the keychain is locked.
+create table connection_erasures (account text primary key) strict;

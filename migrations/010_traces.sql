@@ -6,7 +6,11 @@ alter table runs add column delivered integer;
 create index runs_by_kind on runs (kind);
 create index runs_with_problems on runs (id) where status in ('failed', 'unknown') or snagged;
 
-create trigger runs_snag_on_failure after update of status on run_events when new.status = 'failed' begin
+-- The person's no is not a failure: not of the wait for it, of the call, or of the tool that made the call.
+create trigger runs_snag_on_failure after update of status on run_events
+when new.status = 'failed' and new.kind <> 'approval' and not exists (
+  select 1 from run_events where run = new.run and id >= new.id and detail ->> '$.allowedBy.kind' = 'denied'
+) begin
   update runs set snagged = 1 where id = new.run;
 end;
 

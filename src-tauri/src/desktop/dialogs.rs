@@ -18,7 +18,7 @@ pub fn take_over(app: &AppHandle, other: &HostStatus) -> bool {
         other.root
     );
     if other.working() {
-        message += "\n\nThe engineer is at work there. That will stop, and you can retry it from the window.";
+        message += "\n\nA model is at work there. That will stop, and you can retry it from the window.";
     }
     let buttons = MessageDialogButtons::OkCancelCustom("Take over".into(), "Leave it running".into());
     app.dialog().message(message).title("Whittle is already running").buttons(buttons).blocking_show()

@@ -39,6 +39,7 @@ fn menus(for_main: bool) -> [(&'static str, Vec<Item>); 4] {
     let settings = Click::LeadTo(Destination::Address { address: "#/settings".into() });
     let mut view = vec![press("Commands", 'k'), press("Back", '['), press("Forward", ']')];
     view.extend(for_main.then(|| press("Show or Hide the Sidebar", 'b')));
+    view.extend(for_main.then(|| press("Ask", 'l')));
     view.push(here("Full Screen", InWindow::FullScreen));
     let windows = vec![
         here("Minimise", InWindow::Minimize),

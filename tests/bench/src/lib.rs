@@ -8,8 +8,10 @@ mod calls;
 mod check;
 mod datasette;
 mod figures;
+mod first_token;
 mod idle;
 mod import;
+mod ledger;
 mod memory;
 mod million;
 mod python;
@@ -20,7 +22,7 @@ mod workerd;
 
 use std::{env, fs, process::Command, thread};
 
-const ROWS: [(&str, fn()); 11] = [
+const ROWS: [(&str, fn()); 13] = [
     ("source", sizes::source),
     ("check", check::after_an_edit),
     ("activation", activation::at_100_megabytes),
@@ -29,6 +31,8 @@ const ROWS: [(&str, fn()); 11] = [
     ("memory", memory::with_many_apps),
     ("million", million::beside_datasette),
     ("import", import::beside_sqlite_utils),
+    ("ledger", ledger::with_many_runs),
+    ("token", first_token::beside_the_model_alone),
     ("start", start::beside_an_empty_window),
     ("idle", idle::with_schedules_on),
     ("size", sizes::installed),

@@ -24,6 +24,11 @@ shortcut: string | null, danger: boolean, };
 export type Activation = { "status": "live", app: App, } | { "status": "stopped", reason: string, review: Review, };
 
 /**
+ * How much of the answer being written a reader has.
+ */
+export type AnswerMark = { attempt: number, bytes: number, };
+
+/**
  * What came of answering one of several approvals.
  */
 export type AnswerOutcome = { approval: ApprovalId,
@@ -31,6 +36,19 @@ export type AnswerOutcome = { approval: ApprovalId,
  * Why the answer did not count.
  */
 failure: Failure | null, };
+
+/**
+ * What is new of the answer being written.
+ */
+export type AnswerPart = {
+/**
+ * The entry that it will become.
+ */
+number: number,
+/**
+ * Whether `text` follows what the reader has. Otherwise it replaces it.
+ */
+follows: boolean, text: string, mark: AnswerMark, };
 
 export type App = { id: AppId, name: string, icon: string, description: string, release: ReleaseId,
 /**
@@ -58,7 +76,11 @@ summaries: Array<string>,
 /**
  * Work is going on now and can be stopped. Otherwise it is over, or waits for the person.
  */
-working: boolean, model: ModelId, classification: Classification,
+working: boolean,
+/**
+ * While it waits for its turn, how many runs are ahead of it.
+ */
+queued: number | null, model: ModelId, classification: Classification,
 /**
  * What the model has said so far in its present call.
  */
@@ -128,14 +150,26 @@ export type AppSchemas = { operations: Array<OperationSchema>,
 /**
  * The schema of a row of each, by its name.
  */
-tables: JsonValue, };
+tables: JsonValue,
+/**
+ * Of its money: the code, and how many digits its minor units have.
+ */
+currency: [string, number], };
 
 /**
  * An operation of another of the person's apps.
  */
 export type AppUse = { app: string, operation: string, reason: string, };
 
-export type Approval = { id: ApprovalId, channel: Channel, asker: string, app: AppId, appName: string, operation: string, effect: Effect, input: JsonValue,
+export type Approval = { id: ApprovalId, channel: Channel, asker: string, run: RunId, conversation: number | null,
+/**
+ * None for a tool that is no app's.
+ */
+app: AppId | null,
+/**
+ * The name of the app, or of the tool's toolbox.
+ */
+appName: string, operation: string, effect: Effect, input: JsonValue,
 /**
  * Who asks, and of which app.
  */
@@ -156,6 +190,14 @@ reach: Array<Labelled>, rows: RowChanges | null,
  * It was approved before, but would now change other rows.
  */
 again: boolean,
+/**
+ * The model that asks has read untrusted content.
+ */
+untrusted: boolean,
+/**
+ * Why this call needs more care than its effect says.
+ */
+warning: string | null,
 /**
  * Whether "Always allow" is on offer.
  */
@@ -211,6 +253,103 @@ sort: Sort | null, group: Grouping | null,
  * By column.
  */
 totals: { [key in string]: ColumnAggregate }, };
+
+/**
+ * Something that the person is looking at, named by id. The host finds what it stands for.
+ */
+export type AskChip = { "kind": "app", app: AppId, } | { "kind": "page", app: AppId, path: string, } | { "kind": "selection", text: string, within: AskChip | null, } | { "kind": "run", run: RunId, } | { "kind": "build", build: number, } | { "kind": "connection", connection: number, } | { "kind": "workflow", workflow: number, };
+
+/**
+ * The header and the chips. What is left out stays as the conversation has it, or takes its default.
+ */
+export type AskChoice = { chips: Array<AskChip>, model?: ModelId | null, classification?: Classification | null, tier?: Tier | null,
+/**
+ * The person's yes to a cloud route, which holds for the rest of the conversation.
+ */
+cloudConfirmed: boolean,
+/**
+ * The person's yes to a classification below the suggested one.
+ */
+loweringConfirmed: boolean, };
+
+export type AskConversation = { id: ConversationId, title: string, model: ModelId,
+/**
+ * The highest of what it holds. It only rises.
+ */
+classification: Classification, tier: Tier,
+/**
+ * Whether it has read untrusted content.
+ */
+untrusted: boolean, state: AskState,
+/**
+ * The run of the turn under way, whose approvals belong in the thread.
+ */
+run: RunId | null,
+/**
+ * Why the model is being asked again, while it is.
+ */
+retrying: string | null,
+/**
+ * What the person has said during this turn, and the model has yet to be told.
+ */
+steering: Array<string>,
+/**
+ * Whether the last turn ended short of an answer.
+ */
+canRetry: boolean,
+/**
+ * Whether Claude Code has a session of it to resume.
+ */
+canResume: boolean,
+/**
+ * The conversation whose reviewed summary this one began with.
+ */
+continues: ConversationId | null, updatedAt: number, };
+
+/**
+ * What sending would do.
+ */
+export type AskPreview = {
+/**
+ * The model and the classification. A route that this conversation has confirmed is `allowed`.
+ */
+routing: RoutingPreview,
+/**
+ * The routes that may see this classification.
+ */
+routes: Array<string>,
+/**
+ * The classification that holds unless the person chooses another.
+ */
+suggested: Classification,
+/**
+ * Nothing lower can be chosen.
+ */
+floor: Classification,
+/**
+ * Why, unless the floor is the lowest there is.
+ */
+floorReason: string | null,
+/**
+ * Whether sending needs `loweringConfirmed`.
+ */
+lowering: boolean, tier: Tier,
+/**
+ * False for a reader that has read untrusted content, which can only continue as an actor from a summary.
+ */
+mayAct: boolean,
+/**
+ * Those that could be found.
+ */
+chips: Array<ChipLabel>,
+/**
+ * Why nothing can be sent, whatever is confirmed.
+ */
+refusal: Failure | null, };
+
+export type AskState = "idle" | "queued" | "working";
+
+export type AskToolStatus = "running" | "succeeded" | "failed" | "denied" | "unknown";
 
 /**
  * A capability as the person is shown it.
@@ -280,6 +419,45 @@ failure: BackupFailure | null, };
 
 export type BadgeNode = { id: string | null, text: string, tone: Tone | null, };
 
+/**
+ * All that a route was billed in one month.
+ */
+export type Bill = { route: string,
+/**
+ * The month in which it starts, as `2026-03`.
+ */
+month: string, firstDay: string, lastDay: string, billed: Nanodollars, recorded: Cost,
+/**
+ * Below zero where Whittle recorded more than was billed.
+ */
+unexplained: Nanodollars, };
+
+export type BillList = { bills: Array<Bill>,
+/**
+ * Those that a bill can be for.
+ */
+routes: Array<string>, };
+
+/**
+ * The days that a bill is for, as typed: a month such as `2026-03`, or a first and a last day.
+ */
+export type BillPeriod = { month?: string, from?: string, to?: string, };
+
+/**
+ * The person's answers, where a file leaves something open.
+ */
+export type BillReading = { amountColumn?: string, dayColumn?: string, order?: DateOrder, mark?: DecimalMark, };
+
+export type BillSaved = {
+/**
+ * Those that it touched, newest first.
+ */
+bills: Array<Bill>,
+/**
+ * Sentences about how it was read, and what it replaced.
+ */
+notes: Array<string>, };
+
 export type BoardNode = { groups: Array<EntryGroup>,
 /**
  * The values of the column that the groups come from, if it has a fixed list.
@@ -310,6 +488,32 @@ total: number,
  */
 most: number, empty: string, };
 
+export type BudgetAlert = { budget: BudgetKind,
+/**
+ * False at 80%.
+ */
+spent: boolean, title: string, detail: string, };
+
+/**
+ * Amounts as typed. What is left out stays as it is, and what is empty goes back to its default.
+ */
+export type BudgetForm = { monthly?: string, daily?: string, build?: string, backgroundTokens?: string, capBackground?: boolean, };
+
+export type BudgetKind = "monthly" | "daily" | "background_tokens";
+
+/**
+ * The limits, and how much of each has gone.
+ */
+export type Budgets = { monthly: Nanodollars, daily: Nanodollars | null,
+/**
+ * For one run of a build or a change.
+ */
+build: Nanodollars, backgroundTokens: number, capBackground: boolean, month: Cost, today: Cost, backgroundTokensToday: number,
+/**
+ * The gravest first, dismissed or not.
+ */
+alerts: Array<BudgetAlert>, };
+
 export type Build = { id: BuildId, request: string, status: BuildStatus,
 /**
  * What was said after the request, without the open question.
@@ -326,7 +530,11 @@ app: AppId | null, criteria: Array<Criterion>,
 /**
  * Work is going on now and can be stopped. Otherwise it is over, or waits for the person.
  */
-working: boolean, model: ModelId, classification: Classification,
+working: boolean,
+/**
+ * While it waits for its turn, how many runs are ahead of it.
+ */
+queued: number | null, model: ModelId, classification: Classification,
 /**
  * What the model has said so far in its present call.
  */
@@ -426,7 +634,7 @@ export type CellProblem = {
  */
 row: number | null, header: string | null, message: string, };
 
-export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "progress", job: string,
+export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "conversations" } | { "kind": "conversation", conversation: number, } | { "kind": "answering", conversation: number, } | { "kind": "connections" } | { "kind": "runs" } | { "kind": "costs" } | { "kind": "memory" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "progress", job: string,
 /**
  * Such as "Reading".
  */
@@ -525,6 +733,8 @@ total: number,
  */
 most: number, empty: string, };
 
+export type ChipLabel = { chip: AskChip, label: string, classification: Classification, untrusted: boolean, };
+
 export type Choice = { value: string, label: string, };
 
 /**
@@ -540,7 +750,7 @@ export type Classification = "low_sensitive" | "internal" | "private_sensitive";
 /**
  * Callers branch on this, never on the message.
  */
-export type Code = "invalid" | "not_found" | "conflict" | "busy" | "denied" | "refused" | "constraint" | "app_fault" | "limit" | "check_failed" | "data_loss" | "config" | "key" | "unconfirmed" | "model" | "unavailable" | "cancelled" | "storage" | "internal";
+export type Code = "invalid" | "not_found" | "conflict" | "busy" | "denied" | "refused" | "constraint" | "app_fault" | "limit" | "held" | "check_failed" | "data_loss" | "config" | "key" | "unconfirmed" | "model" | "unavailable" | "cancelled" | "storage" | "internal";
 
 export type Column = { name: string, label: string, kind: Kind,
 /**
@@ -664,11 +874,99 @@ byHand: Array<string>,
  */
 onlyByHand: boolean, };
 
+export type ConversationId = number;
+
+export type ConversationMatch = {
+/**
+ * In a search, the words around the match.
+ */
+excerpt: string | null, id: ConversationId, title: string, model: ModelId,
+/**
+ * The highest of what it holds. It only rises.
+ */
+classification: Classification, tier: Tier,
+/**
+ * Whether it has read untrusted content.
+ */
+untrusted: boolean, state: AskState,
+/**
+ * The run of the turn under way, whose approvals belong in the thread.
+ */
+run: RunId | null,
+/**
+ * Why the model is being asked again, while it is.
+ */
+retrying: string | null,
+/**
+ * What the person has said during this turn, and the model has yet to be told.
+ */
+steering: Array<string>,
+/**
+ * Whether the last turn ended short of an answer.
+ */
+canRetry: boolean,
+/**
+ * Whether Claude Code has a session of it to resume.
+ */
+canResume: boolean,
+/**
+ * The conversation whose reviewed summary this one began with.
+ */
+continues: ConversationId | null, updatedAt: number, };
+
 export type CopyFailure = { problem: Problem,
 /**
  * Its kind and place, with none of the person's values.
  */
 outline: string, };
+
+export type Cost = {
+/**
+ * Of the calls that have a price.
+ */
+amount: Nanodollars, calls: number,
+/**
+ * How many of the calls were priced from the table, and not by their provider.
+ */
+estimated: number,
+/**
+ * How many have no price, and so are missing from the amount.
+ */
+unpriced: number,
+/**
+ * How many ran on this machine.
+ */
+local: number,
+/**
+ * How many priced ones were cut off or are still going, and so may have cost more.
+ */
+cut: number, inputTokens: number,
+/**
+ * The part of the input that was read from a cache.
+ */
+cachedTokens: number, outputTokens: number, };
+
+export type CostDay = { day: string, cost: Cost, };
+
+export type CostReport = {
+/**
+ * How many days the total and the breakdowns cover, today included.
+ */
+days: number, total: Cost, periods: Array<[number, Cost]>,
+/**
+ * Oldest first, with no gaps, and at least 30.
+ */
+daily: Array<CostDay>,
+/**
+ * Each is dearest first.
+ */
+byModel: Array<CostShare>, byRoute: Array<CostShare>, bySurface: Array<CostShare>, byApp: Array<CostShare>, };
+
+export type CostShare = {
+/**
+ * A model as `route:model`, a route, a kind of run, or an app's id, which is empty for no app.
+ */
+id: string, name: string, cost: Cost, };
 
 /**
  * One acceptance criterion of the approved spec.
@@ -809,6 +1107,18 @@ export type ExportedRows = { path: string, rows: number, attachments: number,
  */
 folder: string | null, };
 
+export type ExportedRuns = { file: string, runs: number, };
+
+export type Fact = { id: number, text: string, classification: Classification,
+/**
+ * Where a model learnt it. The person wrote one that has none.
+ */
+conversation: number | null,
+/**
+ * The person has since reworded it.
+ */
+edited: boolean, at: number, };
+
 export type Failure = { code: Code, message: string,
 /**
  * The input at fault, so that a form can show the message beside it.
@@ -881,7 +1191,7 @@ count: number, at: number, endedAt: number | null, run: RunId | null, error: str
 
 export type FiringCause = "clock" | "catch_up" | "person";
 
-export type FiringOutcome = "running" | "succeeded" | "failed" | "cancelled" | "skipped" | "missed" | "unknown";
+export type FiringOutcome = "running" | "succeeded" | "failed" | "cancelled" | "skipped" | "held" | "missed" | "unknown";
 
 /**
  * The person picks it later.
@@ -936,10 +1246,42 @@ result: ResultFormat | null,
  */
 reads: boolean, };
 
+export type Friction = {
+/**
+ * The same for as long as it is the same trouble with the same thing.
+ */
+key: string, kind: FrictionKind, title: string, app: AppId | null, finding: string, proposal: string,
+/**
+ * In how many runs it happened.
+ */
+runs: number,
+/**
+ * The latest of them.
+ */
+evidence: Array<FrictionEvidence>, dismissed: boolean, };
+
+export type FrictionEvidence = { run: RunId, at: number, note: string, };
+
+export type FrictionKind = "failing" | "retried" | "slow";
+
+export type FrictionReport = {
+/**
+ * How many runs were looked at, of how many days.
+ */
+runs: number, days: number,
+/**
+ * Failures first, then the most frequent.
+ */
+found: Array<Friction>, };
+
 /**
  * A [`Lasting`] answer that still holds.
  */
-export type GivenAnswer = { id: number, channel: Channel, asker: string, app: AppId, operations: Array<string>, description: string, place: Place, givenAt: number, until: number | null, };
+export type GivenAnswer = { id: number, channel: Channel, asker: string, app: AppId | null,
+/**
+ * The name of the toolbox, if it is about a tool that is no app's.
+ */
+toolbox: string | null, operations: Array<string>, description: string, place: Place, givenAt: number, until: number | null, };
 
 export type GroupSpan = "day" | "month" | "year";
 
@@ -986,7 +1328,11 @@ export type HostStatus = { version: string, pid: number, root: string, presence:
 /**
  * Connections to the socket, the asker's included.
  */
-clients: number, apps: number, buildsRunning: number, changesRunning: number, };
+clients: number, apps: number, buildsRunning: number, changesRunning: number,
+/**
+ * Turns in Ask.
+ */
+answersRunning: number, };
 
 export type HostUse = {
 /**
@@ -1133,6 +1479,8 @@ name: string | null, renamable: boolean, shown: boolean,
  */
 children: Array<LayoutPart>, columns: Array<LayoutPart>, };
 
+export type LedgerSize = { runs: number, bytes: number, oldestAt: number | null, };
+
 export type LeftOutRows = { count: number,
 /**
  * Which, and why.
@@ -1207,6 +1555,13 @@ detail: string | null, };
 
 export type LogLevel = "info" | "ok" | "warn" | "fail";
 
+/**
+ * A call whose prompt is above so many tokens pays these rates for all of its tokens.
+ */
+export type LongPrompt = { above: number, rates: Rates, };
+
+export type Machine = "personal" | "work";
+
 export type McpClient = { id: number,
 /**
  * Its own claim.
@@ -1238,6 +1593,20 @@ names: Array<string>, };
  */
 export type ModelId = string;
 
+export type ModelPrice = {
+/**
+ * A provider of the shipped table, or the name of a route.
+ */
+provider: string, model: string, tariff: Tariff,
+/**
+ * The day on which the person set it, if they did.
+ */
+edited: string | null,
+/**
+ * Whether the shipped table has it too.
+ */
+shipped: boolean, };
+
 export type ModelSettings = { routes: Array<RouteSummary>, presets: Array<RoutePreset>, defaultModel: ModelId | null,
 /**
  * One for each classification, least sensitive first.
@@ -1246,16 +1615,29 @@ policies: Array<PolicySummary>, configPath: string,
 /**
  * While `config.toml` is unreadable there are no routes, and nothing can be saved.
  */
-configError: Failure | null, };
+configError: Failure | null,
+/**
+ * Whether Claude Code, as an actor in Ask, loads the person's own hooks, skills and servers.
+ */
+claudeCodeOwnSettings: boolean, localRoutingPath: string, hasLocalRouting: boolean, machine: Machine | null,
+/**
+ * A mistake in the policy, in either file. While there is one, nothing is sent.
+ */
+policyError: Failure | null, };
 
 export type ModelUse = { daily_tokens: number, reason: string, };
+
+/**
+ * Billionths of a US dollar.
+ */
+export type Nanodollars = number;
 
 /**
  * One entry of Needs you. Any entry can be drawn from its first three fields; the subject says what can be done.
  */
 export type Need = { severity: Severity, title: string, detail: string, subject: NeedSubject, };
 
-export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" };
+export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
 
 export type NewBuild = { request: string,
 /**
@@ -1358,6 +1740,11 @@ export type OperationSchema = { name: string, description: string, effect: Effec
 onlyAdds: boolean, };
 
 export type OperationSummary = { name: string, description: string, effect: Effect, };
+
+/**
+ * How sending to the present endpoint has gone.
+ */
+export type OtlpDelivery = { sent: number, dropped: number, sentAt: number | null, problem: string | null, };
 
 export type Outcome = {
 /**
@@ -1504,6 +1891,14 @@ export type PolicySummary = { classification: Classification,
  */
 allowed: Array<string>,
 /**
+ * The routes that the config allows and `routing.local.toml` takes away.
+ */
+narrowed: Array<string>,
+/**
+ * Whether MCP clients may be shown it. For `internal`, each also needs the person's yes.
+ */
+clients: boolean,
+/**
  * The routes that the config names for it, if it has a list.
  */
 allow: Array<string> | null, };
@@ -1512,6 +1907,29 @@ allow: Array<string> | null, };
  * How a host shows itself, which also decides how long it stays.
  */
 export type Presence = "desktop" | "serving" | "transient";
+
+/**
+ * Dollars for a million tokens, as typed. Empty is none.
+ */
+export type PriceForm = { provider: string, model: string,
+/**
+ * Input, cached, cache write and output.
+ */
+rates: [string, string, string, string],
+/**
+ * In tokens.
+ */
+longAbove: string, longRates: [string, string, string, string], };
+
+export type PriceTable = {
+/**
+ * The day on which the shipped prices were taken from their source.
+ */
+dated: string, source: string,
+/**
+ * The person's own first.
+ */
+prices: Array<ModelPrice>, };
 
 export type Problem = { file: string, line: number | null, column: number | null, excerpt: string | null, message: string, fix: string | null, };
 
@@ -1586,6 +2004,19 @@ reason: string, };
 
 export type QuickForm = { label: string, operation: string, };
 
+/**
+ * For a million tokens.
+ */
+export type Rates = { input: Nanodollars,
+/**
+ * Input read from the cache. With none, it costs what other input does.
+ */
+cached: Nanodollars | null,
+/**
+ * Input written to the cache, likewise.
+ */
+cacheWrite: Nanodollars | null, output: Nanodollars, };
+
 export type RecentCall = { id: number, at: number, channel: Channel,
 /**
  * The run that it was part of, if that has several calls.
@@ -1611,6 +2042,12 @@ rewrote: boolean, };
 export type ReleaseId = string;
 
 export type Remark = { speaker: Speaker, text: string, };
+
+export type Remembered = { on: boolean,
+/**
+ * Oldest first. They are kept while memory is off.
+ */
+facts: Array<Fact>, };
 
 export type Report = {
 /**
@@ -1717,6 +2154,19 @@ keyVariable: string,
  * Why the route cannot be used as it stands, and how to mend that.
  */
 problem: string | null, };
+
+/**
+ * Why the routing policy let a run begin.
+ */
+export type RoutingDecision = { location: Location,
+/**
+ * As the run began. The run's own may have risen since.
+ */
+classification: Classification,
+/**
+ * The person's yes to a cloud route was needed, and given.
+ */
+confirmed: boolean, reason: string, };
 
 /**
  * What the routing policy would say, to show before anything is sent.
@@ -1855,11 +2305,46 @@ export type Run = { id: RunId, kind: RunKind, title: string, channel: Channel,
 /**
  * The id of the schedule, workflow or MCP client that it is a run of.
  */
-source: number | null, app: AppId | null, status: RunStatus, classification: Classification | null, route: string | null, model: string | null, usage: Usage, startedAt: number, endedAt: number | null, error: string | null, };
+source: number | null, app: AppId | null, status: RunStatus, classification: Classification | null, route: string | null, model: string | null, tier: Tier | null,
+/**
+ * Whether its model has read untrusted content.
+ */
+untrusted: boolean, decision: RoutingDecision | null, conversation: number | null,
+/**
+ * The id of the build or change that it works on.
+ */
+subject: number | null, usage: Usage, startedAt: number, endedAt: number | null, error: string | null, };
+
+export type RunEventKind = "queue" | "model" | "retry" | "tool" | "approval" | "call" | "errand";
+
+export type RunFilter = { kind?: RunKind | null,
+/**
+ * Its own runs, and those that called it.
+ */
+app?: AppId | null,
+/**
+ * Only those that failed, whose outcome is unknown, or in which a call failed or was tried again.
+ */
+problems: boolean,
+/**
+ * Looked for in the title, app, model and error, in any case. `#12` is run 12.
+ */
+text?: string | null, };
 
 export type RunId = number;
 
-export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow";
+export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow" | "ask";
+
+/**
+ * One key and its new value. With none, the key is removed.
+ */
+export type RunSetting = { "key": "at_once", "value": number } | { "key": "keep_days", "value": number } | { "key": "keep_count", "value": number } | { "key": "keep_megabytes", "value": number } | { "key": "endpoint", "value": string | null } | { "key": "link", "value": string | null } | { "key": "prompts", "value": boolean };
+
+export type RunSettings = { atOnce: number, keepDays: number, keepCount: number, keepMegabytes: number, endpoint: string | null,
+/**
+ * Whether the endpoint is on this machine, without which no text is sent whatever `prompts` says.
+ */
+local: boolean, link: string | null, prompts: boolean, };
 
 export type RunStatus = "running" | "succeeded" | "failed" | "cancelled" | "skipped" | "unknown";
 
@@ -1998,6 +2483,12 @@ release: ReleaseId | null, };
 export type SnapshotReason = "daily" | "activation" | "restore" | "other";
 
 export type Sort = { column: string, descending: boolean, };
+
+export type SpanAnswer = { allowed: boolean,
+/**
+ * Who answered, and where.
+ */
+words: string, };
 
 export type Speaker = "person" | "engineer";
 
@@ -2199,6 +2690,28 @@ export type TablePlan = { sheet: string,
  */
 label: string, skip: boolean, rows: number, leftOut: Array<LeftOutRows>, columns: Array<ColumnPlan>, };
 
+export type Tariff = { rates: Rates, long: LongPrompt | null, };
+
+export type ThreadEntry = {
+/**
+ * Counts from 1 in each conversation, with no gaps.
+ */
+number: number, at: number, } & ({ "kind": "person", text: string, chips: Array<ChipLabel>, } | { "kind": "summary", text: string, } | { "kind": "answer", text: string, cut: boolean, } | { "kind": "tool", name: string, input: JsonValue, status: AskToolStatus,
+/**
+ * Its beginning, if it is long.
+ */
+result: string | null, } | { "kind": "notice", text: string, warning: boolean, } | { "kind": "end", run: RunId | null, model: ModelId, failure: Failure | null, cost: Cost | null, });
+
+/**
+ * Consecutive entries, oldest first.
+ */
+export type ThreadPage = { entries: Array<ThreadEntry>, earlier: boolean, later: boolean, };
+
+/**
+ * What a model's run is granted when it is launched.
+ */
+export type Tier = "reader" | "actor";
+
 export type TimerNode = { id: string, label: string,
 /**
  * The moment at which it reads zero. It is missing while the timer stands.
@@ -2218,6 +2731,70 @@ ahead: number, hint: string | null,
 action: Action | null, };
 
 export type Tone = "muted" | "ok" | "warn" | "fail";
+
+export type Trace = { run: TraceRow,
+/**
+ * Of a model's run: reader or actor, and whether it had read untrusted content.
+ */
+tier: Tier | null, untrusted: boolean,
+/**
+ * What the routing policy decided, and why.
+ */
+decision: RoutingDecision | null,
+/**
+ * In the order in which they began.
+ */
+spans: Array<TraceSpan>,
+/**
+ * How many later spans there are.
+ */
+leftOut: number,
+/**
+ * Its calls whose values are still kept, from which a workflow can be made.
+ */
+keptCalls: Array<number>,
+/**
+ * Its address in the collector's viewer, once it has been sent.
+ */
+link: string | null, };
+
+export type TracePage = { runs: Array<TraceRow>,
+/**
+ * The `before` of the next page, if there is one.
+ */
+next: RunId | null, };
+
+export type TraceRow = { id: RunId, kind: RunKind, title: string, channel: Channel,
+/**
+ * The id of the schedule, workflow or MCP client that it is a run of.
+ */
+source: number | null, conversation: number | null,
+/**
+ * The id of the build or change that it worked on.
+ */
+subject: number | null,
+/**
+ * Those that it belongs to or called.
+ */
+apps: Array<AppId>, status: RunStatus, queued: boolean,
+/**
+ * It waits for the person's answer.
+ */
+asking: boolean,
+/**
+ * A call in it failed or was tried again.
+ */
+snagged: boolean,
+/**
+ * The highest of its own, its conversation's and its apps', which is what a title or an error could give away.
+ */
+classification: Classification, route: string | null, model: string | null, usage: Usage, cost: Cost | null, startedAt: number, endedAt: number | null, error: string | null, };
+
+export type TraceSpan = { id: number, parent: number | null, kind: RunEventKind, name: string, status: RunStatus, startedAt: number, endedAt: number | null, error: string | null,
+/**
+ * Of a call that needed an answer.
+ */
+answer: SpanAnswer | null, detail: JsonValue, };
 
 /**
  * An app in the trash.
@@ -2255,10 +2832,23 @@ operation: string,
  */
 at: number, };
 
+export type Usage = { modelCalls: number, inputTokens: number,
 /**
- * `cached_tokens` is the part of `input_tokens` that the provider read from its cache.
+ * The part of `input_tokens` that the provider read from its cache.
  */
-export type Usage = { modelCalls: number, inputTokens: number, cachedTokens: number, outputTokens: number, };
+cachedTokens: number,
+/**
+ * The part of `input_tokens` that the provider wrote to its cache.
+ */
+cacheWriteTokens: number,
+/**
+ * Reasoning included.
+ */
+outputTokens: number,
+/**
+ * In millionths of a US dollar, where the provider reports a cost. The ledger does not keep it.
+ */
+costMicros: number | null, };
 
 /**
  * As the person would read them. A blank is empty.
@@ -2617,6 +3207,7 @@ export type Commands = {
   route_key: { args: { route: string, key?: string | null, }; result: null };
   default_model_set: { args: { model: ModelId, }; result: null };
   policy_set: { args: { classification: Classification, allow: Array<string>, }; result: null };
+  claude_code_set: { args: { ownSettings: boolean, }; result: null };
   routing_preview: { args: { model?: ModelId | null, classification: Classification, }; result: RoutingPreview };
   intent_form: { args: { app: AppId, label: string, text: string, }; result: IntentForm };
   quick_form: { args: { app: AppId, operation: string, }; result: IntentForm };
@@ -2850,6 +3441,97 @@ export type Commands = {
    */
   mcp_client_forget: { args: { name: string, }; result: null };
   mcp_snippets: { args: { app?: AppId | null, }; result: Array<McpSnippet> };
+  /**
+   * Latest first. `search` looks in titles and in what was said.
+   */
+  conversations: { args: { search?: string | null, limit?: number | null, }; result: Array<ConversationMatch> };
+  conversation: { args: { conversation: ConversationId, }; result: AskConversation };
+  /**
+   * The entries just `before` a number, or just `after` one, or else the last.
+   */
+  conversation_thread: { args: { conversation: ConversationId, before?: number | null, after?: number | null, limit?: number | null, }; result: ThreadPage };
+  /**
+   * Nothing, unless an answer is being written.
+   */
+  conversation_answer: { args: { conversation: ConversationId, have?: AnswerMark | null, }; result: AnswerPart | null };
+  conversation_rename: { args: { conversation: ConversationId, title: string, }; result: null };
+  /**
+   * Stops it first.
+   */
+  conversation_delete: { args: { conversation: ConversationId, }; result: null };
+  /**
+   * Here and below, with no `conversation` it is a new one.
+   */
+  ask_preview: { args: { conversation?: ConversationId | null, choice: AskChoice, }; result: AskPreview };
+  /**
+   * Begins a turn, or steers the one under way.
+   */
+  ask_send: { args: { conversation?: ConversationId | null, text: string, choice: AskChoice, }; result: AskConversation };
+  ask_stop: { args: { conversation: ConversationId, }; result: null };
+  /**
+   * Goes on from where the last turn failed, or was stopped or interrupted.
+   */
+  ask_retry: { args: { conversation: ConversationId, choice: AskChoice, }; result: AskConversation };
+  /**
+   * Has the model write a summary for the person to review, and waits for it. `ask_stop` stops it.
+   */
+  ask_summary: { args: { conversation: ConversationId, choice: AskChoice, }; result: string };
+  /**
+   * Starts a conversation as an actor that holds only `summary`. No model runs.
+   */
+  ask_continue: { args: { conversation: ConversationId, summary: string, }; result: AskConversation };
+  /**
+   * The shell command that opens the conversation in Claude Code.
+   */
+  ask_resume_command: { args: { conversation: ConversationId, }; result: string };
+  /**
+   * Newest first. `before` is the `next` of the page before.
+   */
+  traces: { args: { filter?: RunFilter | null, before?: RunId | null, limit?: number | null, }; result: TracePage };
+  trace: { args: { run: RunId, }; result: Trace };
+  /**
+   * With no `file`, the person is asked for one.
+   */
+  traces_export: { args: { filter?: RunFilter | null, file?: string | null, }; result: ExportedRuns | null };
+  /**
+   * Stops a model's run, queued or under way.
+   */
+  trace_stop: { args: { run: RunId, }; result: null };
+  friction: { args: Record<symbol, never>; result: FrictionReport };
+  friction_dismiss: { args: { key: string, dismissed: boolean, }; result: null };
+  run_settings: { args: Record<symbol, never>; result: RunSettings };
+  run_settings_set: { args: { settings: Array<RunSetting>, }; result: RunSettings };
+  /**
+   * It reads the whole ledger.
+   */
+  ledger_size: { args: Record<symbol, never>; result: LedgerSize };
+  otlp_delivery: { args: Record<symbol, never>; result: OtlpDelivery };
+  /**
+   * For the last so many days, today included.
+   */
+  cost_report: { args: { days: number, }; result: CostReport };
+  budgets: { args: Record<symbol, never>; result: Budgets };
+  budgets_set: { args: { form: BudgetForm, }; result: Budgets };
+  /**
+   * Takes its alert out of Needs you.
+   */
+  budget_dismiss: { args: { budget: BudgetKind, }; result: null };
+  prices: { args: Record<symbol, never>; result: PriceTable };
+  price_set: { args: { form: PriceForm, }; result: null };
+  price_reset: { args: { provider: string, model: string, }; result: null };
+  bills: { args: Record<symbol, never>; result: BillList };
+  bill_enter: { args: { route: string, period: BillPeriod, amount: string, }; result: BillSaved };
+  bill_import: { args: { route: string, file: FileGiven, period: BillPeriod, reading: BillReading, }; result: BillSaved };
+  bill_remove: { args: { route: string, month: string, }; result: null };
+  memory: { args: Record<symbol, never>; result: Remembered };
+  memory_turn: { args: { on: boolean, }; result: null };
+  fact_add: { args: { text: string, classification: Classification, }; result: Fact };
+  /**
+   * What is left out stays as it is. Lowering the classification needs `confirmed`.
+   */
+  fact_edit: { args: { fact: number, text?: string | null, classification?: Classification | null, confirmed: boolean, }; result: Fact };
+  fact_forget: { args: { fact: number, }; result: null };
+  memory_clear: { args: Record<symbol, never>; result: null };
   /**
    * `table` is the id of a table on the page.
    */

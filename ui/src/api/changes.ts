@@ -21,6 +21,8 @@ const OF_ROWS = [
   "layout_at_risk",
 ] as const;
 
+const OF_CONVERSATION = ["conversation", "conversation_thread", "conversation_answer", "ask_preview"] as const;
+
 export type JobProgress = Extract<Change, { kind: "progress" }>;
 
 /** Who is waiting to hear of each job. */
@@ -54,6 +56,8 @@ function staleAfter(change: Change): Stale[] {
         ["workflow_runs"],
         ["workflow_form"],
         ["operation_fields"],
+        ["ask_preview"],
+        ["conversation"],
         ["needs"],
       ];
     case "app_data":
@@ -86,23 +90,32 @@ function staleAfter(change: Change): Stale[] {
     case "clients":
       return [["mcp_clients"], ["needs"]];
     case "conversations":
-      return [["needs"]];
+      return [["conversations"]];
     case "conversation":
-      return [["needs"]];
+      return OF_CONVERSATION.map((name) => [name, { conversation: change.conversation }]);
     case "answering":
-      return [["needs"]];
+      return [["conversation_answer", { conversation: change.conversation }]];
     case "connections":
       return [["needs"]];
     case "runs":
-      return [["needs"]];
+      return [["traces"], ["trace"], ["friction"], ["ledger_size"], ["otlp_delivery"]];
     case "costs":
       return [["needs"]];
     case "memory":
       return [["needs"]];
     case "approvals":
-      return [["needs"], ["workflow_runs"], ["standing_answers"]];
+      return [["needs"], ["workflow_runs"], ["standing_answers"], ["traces"], ["trace"]];
     case "config":
-      return [["model_settings"], ["routing_preview"], ["needs"], ["locale"], ["permissions"]];
+      return [
+        ["model_settings"],
+        ["routing_preview"],
+        ["needs"],
+        ["locale"],
+        ["permissions"],
+        ["ask_preview"],
+        ["run_settings"],
+        ["trace"],
+      ];
     case "desktop":
       return [["desktop"]];
     case "progress":

@@ -1,6 +1,6 @@
 // A text box that grows with what is typed. Enter sends, and Shift+Enter starts a new line.
 
-import { type ComponentProps, type KeyboardEvent, useLayoutEffect, useRef } from "react";
+import { type ComponentProps, type KeyboardEvent, type ReactNode, useLayoutEffect, useRef } from "react";
 
 type Props = Omit<ComponentProps<"textarea">, "onChange"> & {
   label: string;
@@ -9,10 +9,12 @@ type Props = Omit<ComponentProps<"textarea">, "onChange"> & {
   onSend: () => void;
   /** There is something to send besides the text. */
   sendsBlank?: boolean;
+  /** What goes with the text. */
+  above?: ReactNode;
 };
 
 /** `children` go in a line beneath the text. */
-export function Composer({ label, value, onChange, onSend, sendsBlank, children, ...rest }: Props) {
+export function Composer({ label, value, onChange, onSend, sendsBlank, above, children, ...rest }: Props) {
   const ref = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     const box = ref.current;
@@ -29,6 +31,7 @@ export function Composer({ label, value, onChange, onSend, sendsBlank, children,
   };
   return (
     <div className="composer">
+      {above}
       <textarea
         ref={ref}
         aria-label={label}

@@ -6,12 +6,12 @@ import { IconButton } from "../kit/Button";
 import { useStore } from "../kit/store";
 import { WaitingButton } from "../surfaces/approvals/WaitingButton";
 import { AppTools } from "../surfaces/apps/AppTools";
-import { Engineer } from "../surfaces/change/Engineer";
+import { Beside } from "./Beside";
 import { Main } from "./Frame";
 import { appAddress, here } from "./navigation";
 import { Overlays } from "./Overlays";
 import { Palette } from "./Palette";
-import { engineerShown, paletteOpen } from "./panels";
+import { paletteOpen } from "./panels";
 import { listedPage } from "./place";
 import { Toasts } from "./Toasts";
 import { WindowTools } from "./WindowTools";
@@ -19,7 +19,6 @@ import { WindowTools } from "./WindowTools";
 export function AppFrame() {
   const place = useStore(here);
   const withPalette = useStore(paletteOpen);
-  const withEngineer = useStore(engineerShown);
   const apps = useAnswer("apps", {}).data;
   if (place.at !== "app") return null;
   const app = apps?.find(({ id }) => id === place.app);
@@ -45,7 +44,7 @@ export function AppFrame() {
         <WindowTools />
       </header>
       <Main place={place} />
-      {withEngineer && <Engineer place={place} />}
+      <Beside place={place} />
       <Toasts />
       <Overlays />
       {withPalette && <Palette />}

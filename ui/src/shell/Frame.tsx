@@ -7,8 +7,9 @@ import { Boundary } from "../kit/states";
 import { kept, useStore } from "../kit/store";
 import { useArrivals } from "../surfaces/build/arrivals";
 import { Today } from "../surfaces/today/Today";
+import { AskPanel, Beside } from "./Beside";
 import { here } from "./navigation";
-import { engineerShown, paletteOpen, sidebarShown, started } from "./panels";
+import { paletteOpen, sidebarShown, started } from "./panels";
 import { address, type Place, tabOf } from "./place";
 import { Rail } from "./Rail";
 import { Sidebar } from "./Sidebar";
@@ -19,10 +20,6 @@ import { Toasts } from "./Toasts";
 const Apps = lazily(async () => (await import("../surfaces/apps/Apps")).Apps);
 const AppScreen = lazily(async () => (await import("../surfaces/apps/AppScreen")).AppScreen);
 const ReviewScreen = lazily(async () => (await import("../surfaces/review/ReviewScreen")).ReviewScreen);
-const Engineer = lazily(
-  async () => (await import("../surfaces/change/Engineer")).Engineer,
-  <aside className="beside" />,
-);
 const BuildScreen = lazily(async () => (await import("../surfaces/build/BuildScreen")).BuildScreen);
 const Fields = lazily(async () => (await import("../surfaces/data/fields/Fields")).Fields);
 const History = lazily(async () => (await import("../surfaces/data/History")).History);
@@ -39,9 +36,10 @@ const Settings = lazily(async () => (await import("../surfaces/settings/Settings
 const Palette = lazily(async () => (await import("./Palette")).Palette);
 const Overlays = lazily(async () => (await import("./Overlays")).Overlays);
 
-// The palette has to catch the keys typed straight after its shortcut, so it loads once the start is over.
+// The palette and Ask have to catch the keys typed straight after their shortcuts, so they load once the start is over.
 setTimeout(() => {
   Palette.preload();
+  AskPanel.preload();
   started.set(true);
 }, 1000);
 
@@ -49,7 +47,6 @@ export function Frame() {
   const place = useStore(here);
   const withSidebar = useStore(sidebarShown);
   const withPalette = useStore(paletteOpen);
-  const withEngineer = useStore(engineerShown);
   const withOverlays = useStore(started);
   useArrivals();
   return (
@@ -58,7 +55,7 @@ export function Frame() {
       {withSidebar && <Sidebar place={place} />}
       <TabBar place={place} />
       <Main key={tabOf(place)} place={place} />
-      {withEngineer && "app" in place && <Engineer key={place.app} place={place} />}
+      <Beside place={place} />
       <StatusBar />
       <Toasts />
       {withOverlays && <Overlays />}
@@ -75,8 +72,8 @@ export function Main({ place }: { place: Place }) {
   useLayoutEffect(() => ref.current?.scrollTo(0, scrolled.get()), [scrolled]);
   return (
     <main ref={ref} tabIndex={-1} onScroll={(event) => scrolled.set(event.currentTarget.scrollTop)}>
-      {/* A review stays as it is while its preview goes from page to page. */}
-      <Boundary key={place.at === "review" ? place.at : screen}>
+      {/* A review stays as it is while its preview goes from page to page, and Ask from one conversation to another. */}
+      <Boundary key={place.at === "review" || place.at === "ask" ? place.at : screen}>
         <Screen place={place} />
       </Boundary>
     </main>
@@ -112,7 +109,7 @@ function Screen({ place }: { place: Place }) {
     case "connections":
       return <Connections connection={place.connection} />;
     case "traces":
-      return <Traces run={place.run} />;
+      return <Traces run={place.run} query={place.query} />;
     case "friction":
       return <Friction />;
     case "costs":

@@ -8,6 +8,7 @@ import {
   Download,
   FileSpreadsheet,
   Hammer,
+  MessageSquare,
   Play,
   Power,
   Settings,
@@ -24,6 +25,7 @@ import { hasWords } from "../kit/search";
 import { useStore } from "../kit/store";
 import { useSavedViews } from "../renderer/layout/useSavedViews";
 import { useAddStarter } from "../surfaces/apps/Starters";
+import { openAsk } from "../surfaces/ask/opening";
 import { exportRows, importRows, startFromSheet } from "../surfaces/sheets/open";
 import { proposeIdea } from "../surfaces/today/idea";
 import { FoundRows, SearchNote } from "./FoundRows";
@@ -31,12 +33,14 @@ import { selectedText, useIntents, useQuickForms } from "./intents";
 import { go, here, openApp } from "./navigation";
 import { paletteOpen, quickEntry } from "./panels";
 import { APP_SCREENS, type AppScreenName, SETTINGS, type SettingsPage } from "./place";
-import { SURFACES } from "./Rail";
+import { AGENTS, type AgentsScreen, SURFACES } from "./Rail";
 import { useRowSearch } from "./rowSearch";
 import { THEMES, theme } from "./theme";
 import { QUIT } from "./WindowTools";
 
 type Entry = { title: string; note?: string; icon: ReactNode; shortcut?: string; run: () => void };
+
+const QUESTION = /\?$|^(what|when|where|which|who|why|how|is|are|did|do|does|can)\s/i;
 
 export function Palette() {
   const [search, setSearch] = useState("");
@@ -48,7 +52,17 @@ export function Palette() {
       // “add exp” means Add expense, before Add category in Expenses.
       .sort((a, b) => Number(hasWords(b.title, typed)) - Number(hasWords(a.title, typed))),
   }));
-  const title = typed ? `Build “${typed}”` : "Build a new app";
+  const build = {
+    title: typed ? `Build “${typed}”` : "Build a new app",
+    icon: <Hammer />,
+    run: () => proposeIdea(typed),
+  };
+  const question = {
+    title: typed ? `Ask: ${typed}` : "Ask a question",
+    icon: <MessageSquare />,
+    run: () => openAsk({ text: typed, anew: true }),
+  };
+  const otherwise = QUESTION.test(typed) ? [question, build] : [build, question];
   const rows = useRowSearch(typed);
 
   const pick = (run: () => unknown) => {
@@ -78,12 +92,14 @@ export function Palette() {
             </Command.Group>
           ))}
         <FoundRows found={rows.found} search={typed} onPick={pick} />
-        <Command.Group heading="Build">
-          {/* Its value changes once there are rows, so that Enter goes to the first of those. */}
-          <Command.Item value={`${title} ${rows.found.length > 0}`} onSelect={() => pick(() => proposeIdea(typed))}>
-            <Hammer />
-            <span className="clip">{title}</span>
-          </Command.Item>
+        <Command.Group heading="With a model">
+          {otherwise.map(({ title, icon, run }) => (
+            // Its value changes once there are rows, so that Enter goes to the first of those.
+            <Command.Item key={title} value={`${title} ${rows.found.length > 0}`} onSelect={() => pick(run)}>
+              {icon}
+              <span className="clip">{title}</span>
+            </Command.Item>
+          ))}
         </Command.Group>
       </SearchList>
       <SearchNote {...rows} />
@@ -99,7 +115,8 @@ function useEntries(): Record<string, Entry[]> {
   const addStarter = useAddStarter();
   const place = here.get();
   const [onThisPage] = useState(() => commandsIn("main"));
-  const [aroundIt] = useState(() => commandsIn(":is(.tab-bar, .beside)"));
+  const [aroundIt] = useState(() => commandsIn(":is(.tab-bar, .engineer-panel)"));
+  const [inAsk] = useState(() => commandsIn(".beside.ask"));
   const [selected] = useState(selectedText);
   const views = useSavedViews(place);
   const intents = useIntents(selected);
@@ -136,6 +153,13 @@ function useEntries(): Record<string, Entry[]> {
         run: () => go({ at: at as AppScreenName, app: id }),
       })),
     ]),
+    Ask: inAsk,
+    Agents: Object.entries(AGENTS).map(([at, { title, about, icon: Icon }]) => ({
+      title,
+      note: about,
+      icon: <Icon />,
+      run: () => go({ at: at as AgentsScreen }),
+    })),
     Forms: quick ? [] : forms,
     Builds: builds.map(({ id, title }) => ({ title, icon: <Hammer />, run: () => go({ at: "build", build: id }) })),
     Settings: [

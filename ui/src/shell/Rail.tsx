@@ -24,14 +24,15 @@ export const SURFACES = {
 } as const;
 
 export const AGENTS = {
-  ask: { title: "Ask", icon: MessageSquare },
-  automations: { title: "Automations", icon: CalendarClock },
-  workflows: { title: "Workflows", icon: Workflow },
-  connections: { title: "Connections", icon: Cable },
-  traces: { title: "Traces", icon: Activity },
-  costs: { title: "Costs", icon: Coins },
-  friction: { title: "Friction", icon: Gauge },
+  ask: { title: "Ask", icon: MessageSquare, about: "Conversations" },
+  automations: { title: "Automations", icon: CalendarClock, about: "Schedules" },
+  workflows: { title: "Workflows", icon: Workflow, about: "Steps across apps" },
+  connections: { title: "Connections", icon: Cable, about: "MCP servers" },
+  traces: { title: "Traces", icon: Activity, about: "Every run" },
+  costs: { title: "Costs", icon: Coins, about: "Spending and prices" },
+  friction: { title: "Friction", icon: Gauge, about: "Slow and failing tools" },
 };
+export type AgentsScreen = keyof typeof AGENTS;
 
 export function Rail({ place }: { place: Place }) {
   return (

@@ -9,6 +9,8 @@ import { selectedText, useIntents } from "./intents";
 import { paletteOpen } from "./panels";
 
 const MOST_SHOWN = 2;
+/** Whittle's own come last, and are always shown. */
+const OWN = 2;
 const GAP = 8;
 
 type Selected = { text: string; box: DOMRect; within: Element };
@@ -44,10 +46,7 @@ function current(): Selected | null {
 function Menu({ text, box, onClose }: Selected & { onClose: () => void }) {
   const ref = useRef<HTMLDivElement>(null);
   const intents = useIntents(text);
-  const shown = intents.toSpliced(
-    Math.min(MOST_SHOWN, intents.length - 1),
-    Math.max(intents.length - 1 - MOST_SHOWN, 0),
-  );
+  const shown = [...intents.slice(0, -OWN).slice(0, MOST_SHOWN), ...intents.slice(-OWN)];
   useLayoutEffect(() => {
     if (!ref.current) return;
     const { offsetWidth: width, offsetHeight: height, style } = ref.current;

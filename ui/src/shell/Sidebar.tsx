@@ -19,7 +19,7 @@ import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { lazily } from "../kit/lazily";
 import { address, listedPage, type Place, SETTINGS, type SettingsPage, surfaceOf } from "./place";
-import { AGENTS, SURFACES } from "./Rail";
+import { AGENTS, type AgentsScreen, SURFACES } from "./Rail";
 
 const AppItems = lazily(async () => (await import("../surfaces/apps/AppItems")).AppItems);
 const DataClassification = lazily(async () => (await import("../surfaces/apps/DataClassification")).DataClassification);
@@ -49,11 +49,7 @@ export function Sidebar({ place }: { place: Place }) {
         {surface === "apps" && (
           <Item to={{ at: "apps" }} current={place.at === "apps"} icon={<LayoutGrid />} title="All apps" />
         )}
-        {surface === "agents" &&
-          (Object.keys(AGENTS) as (keyof typeof AGENTS)[]).map((at) => {
-            const { title, icon: Icon } = AGENTS[at];
-            return <Item key={at} to={{ at }} current={place.at === at} icon={<Icon />} title={title} />;
-          })}
+        {surface === "agents" && <AgentsItems place={place} />}
         {(surface === "today" || surface === "apps") && apps.length > 0 && (
           <Group title="Your apps">
             {apps.map((app) => (
@@ -103,6 +99,21 @@ function TodayItems({ place }: { place: Place }) {
           ))}
         </Group>
       )}
+    </>
+  );
+}
+
+function AgentsItems({ place }: { place: Place }) {
+  const items = (...screens: AgentsScreen[]) =>
+    screens.map((at) => {
+      const { title, icon: Icon } = AGENTS[at];
+      return <Item key={at} to={{ at }} current={place.at === at} icon={<Icon />} title={title} />;
+    });
+  return (
+    <>
+      {items("ask")}
+      <Group title="Set up">{items("automations", "workflows", "connections")}</Group>
+      <Group title="Activity">{items("traces", "costs", "friction")}</Group>
     </>
   );
 }

@@ -1,10 +1,11 @@
-// The end of every window's top bar: the palette, and the native menu where the system has no menu bar.
+// The end of every window's top bar: Ask, the palette, and the native menu where the system has no menu bar.
 
 import { Menu, Search } from "lucide-react";
 import { command } from "../api/command";
 import { useCommand } from "../api/hooks";
 import { Button, IconButton } from "../kit/Button";
 import { onMac } from "../kit/shortcuts";
+import { AskButton } from "../surfaces/ask/AskButton";
 import { paletteOpen } from "./panels";
 
 export const QUIT = { shortcut: "mod+q", run: () => void command("stop", {}) };
@@ -17,6 +18,7 @@ export function WindowTools() {
   };
   return (
     <>
+      <AskButton />
       <Button
         look="quiet"
         icon={Search}

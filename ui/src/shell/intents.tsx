@@ -1,11 +1,15 @@
-// Forms that open over any screen: for selected text, which can also go into the idea box, and for quick entry.
+// Forms that open over any screen: for selected text, which can also go to Ask or the idea box, and for quick entry.
 
-import { Hammer } from "lucide-react";
+import { Hammer, MessageSquare } from "lucide-react";
+import { useMemo } from "react";
 import type { IntentForm } from "../api/bindings";
 import { useAnswer, useCommand } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { store } from "../kit/store";
+import { selectionChip } from "../surfaces/ask/chips";
+import { openAsk } from "../surfaces/ask/opening";
 import { proposeIdea } from "../surfaces/today/idea";
+import { here } from "./navigation";
 import { started } from "./panels";
 
 export const intended = store<{ app: string; form: IntentForm } | null>(null);
@@ -34,10 +38,12 @@ export function useQuickForms() {
   );
 }
 
-/** The last is always the new app. */
+/** The last are those that no app offers: Ask, and the new app. */
 export function useIntents(text: string) {
   const apps = useAnswer("apps", {}).data ?? [];
   const open = useCommand("intent_form", { done: show });
+  // Read at once, as the palette takes the selection away.
+  const chip = useMemo(() => selectionChip(text, here.get()), [text]);
   return [
     ...apps.flatMap(({ id, name, icon, offers }) =>
       offers.intents.map((label) => ({
@@ -47,6 +53,7 @@ export function useIntents(text: string) {
         run: () => open.mutate({ app: id, label, text }),
       })),
     ),
+    { title: "Ask about this", note: "", icon: <MessageSquare />, run: () => openAsk({ chips: [chip] }) },
     { title: "Use as an app idea", note: "", icon: <Hammer />, run: () => proposeIdea(text) },
   ];
 }

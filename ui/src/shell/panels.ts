@@ -8,6 +8,7 @@ export const paletteOpen = store(false);
 export const quickEntry = store(false);
 paletteOpen.subscribe(() => paletteOpen.get() || quickEntry.set(false));
 export const engineerShown = savedInMain("engineer", false);
+export const askShown = savedInMain("ask", false);
 export const sidebarShown = saved("sidebar", true);
 /** The start is over, or the person has asked for something that waits for that. */
 export const started = store(false);

@@ -34,7 +34,8 @@ export type Place =
   | { at: "workflows"; workflow?: number }
   | { at: "ask"; conversation?: number }
   | { at: "connections"; connection?: number }
-  | { at: "traces"; run?: number }
+  /** `query` holds the filters. */
+  | { at: "traces"; run?: number; query?: string }
   | { at: "costs" }
   | { at: "friction" }
   | { at: "settings"; page: SettingsPage };
@@ -67,7 +68,7 @@ export function address(place: Place): string {
     case "connections":
       return `#/agents/connections${place.connection ? `/${place.connection}` : ""}`;
     case "traces":
-      return `#/agents/traces${place.run ? `/${place.run}` : ""}`;
+      return `#/agents/traces${place.run ? `/${place.run}` : ""}${place.query ? `?${place.query}` : ""}`;
     case "costs":
     case "friction":
       return `#/agents/${place.at}`;
@@ -83,16 +84,17 @@ export function parse(hash: string): Place {
   if ((surface === "fields" || surface === "permissions" || surface === "history" || surface === "manage") && item)
     return { at: surface, app: item };
   if (surface === "settings") return { at: "settings", page: item in SETTINGS ? (item as SettingsPage) : "models" };
-  const id = /^\/\d+$/.test(rest) ? Number(rest.slice(1)) : undefined;
-  if (surface === "agents") return ofAgents(item, id);
+  const [, digits, query] = /^(?:\/(\d+))?(?:\?(.+))?$/.exec(rest) ?? [];
+  const id = digits === undefined ? undefined : Number(digits);
+  if (surface === "agents") return ofAgents(item, id, query);
   if (item === "builds" && id !== undefined) return { at: "build", build: id };
   return { at: "today" };
 }
 
-function ofAgents(item: string, id?: number): Place {
+function ofAgents(item: string, id?: number, query?: string): Place {
   if (item === "ask") return { at: item, conversation: id };
   if (item === "connections") return { at: item, connection: id };
-  if (item === "traces") return { at: item, run: id };
+  if (item === "traces") return { at: item, run: id, query };
   if (item === "workflows") return { at: item, workflow: id };
   return item === "costs" || item === "friction" ? { at: item } : { at: "automations", schedule: id };
 }

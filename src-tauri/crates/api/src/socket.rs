@@ -16,6 +16,11 @@ pub fn accept(listener: &Listener) -> io::Result<Stream> {
     listener.accept()
 }
 
+/// The process at the other end, where the system tells.
+pub fn peer(stream: &Stream) -> Option<u32> {
+    stream.peer_creds().ok()?.pid().and_then(|process| u32::try_from(i64::from(process)).ok())
+}
+
 pub(crate) fn connect(root: &Root) -> io::Result<Stream> {
     platform::with_name(root, Stream::connect)
 }

@@ -31,12 +31,14 @@ pub struct HostStatus {
     pub apps: u32,
     pub builds_running: u32,
     pub changes_running: u32,
+    /// Turns in Ask.
+    pub answers_running: u32,
 }
 
 impl HostStatus {
-    /// Whether the engineer is at work, which stopping the host would cut short.
+    /// Whether a model is at work, which stopping the host would cut short.
     pub fn working(&self) -> bool {
-        self.builds_running + self.changes_running > 0
+        self.builds_running + self.changes_running + self.answers_running > 0
     }
 }
 
@@ -112,6 +114,9 @@ pub enum NeedSubject {
         app: AppId,
     },
     Backups,
+    Budget {
+        budget: whittle_costs::BudgetKind,
+    },
 }
 
 /// What came of answering one of several approvals.

@@ -19,6 +19,8 @@ pub struct AppSchemas {
     pub operations: Vec<OperationSchema>,
     /// The schema of a row of each, by its name.
     pub tables: Value,
+    /// Of its money: the code, and how many digits its minor units have.
+    pub currency: (String, u16),
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -49,7 +51,10 @@ impl Apps {
                 let columns = table.columns.iter().map(|c| (c.name.clone(), schema(&Input::of_column(table, c))));
                 (table.name.clone(), columns.collect::<Value>())
             });
-            Ok(AppSchemas { operations: running.operations.iter().map(operation).collect(), tables: tables.collect() })
+            let (operations, currency) =
+                (running.operations.iter().map(operation).collect(), running.release.manifest.currency());
+            let currency = (currency.code().into(), currency.exponent().unwrap_or_default());
+            Ok(AppSchemas { operations, tables: tables.collect(), currency })
         })
     }
 }

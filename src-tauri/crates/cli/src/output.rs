@@ -50,6 +50,14 @@ impl Output {
         }
     }
 
+    /// Text as it comes, which JSON has no place for. A reader that has gone is no reason to stop the work.
+    pub(crate) fn stream(self, text: &str) {
+        if !self.json {
+            let mut stdout = io::stdout();
+            let _ = stdout.write_all(inert(text).as_bytes()).and_then(|()| stdout.flush());
+        }
+    }
+
     pub fn failure(self, error: &Error) -> ExitCode {
         if !self.json || self.show(&Reply::<()>::Error(error.clone()), |_| String::new()).is_err() {
             tell(&format!("whittle: {error}"));

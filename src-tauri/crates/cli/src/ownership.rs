@@ -147,13 +147,16 @@ fn shelf(BackupStatus { folder, failure, .. }: &BackupStatus, backups: &[Backup]
 }
 
 /// What the person is told after a root is restored, on a terminal or in a dialog.
-pub fn restored_root(RestoredRoot { backup, set_aside, made_stricter }: &RestoredRoot) -> String {
+pub fn restored_root(RestoredRoot { backup, set_aside, made_stricter, narrowed_routes }: &RestoredRoot) -> String {
     let mut lines = vec![format!("The backup of {} is restored. Apps: {}.", moment(backup.at), backup.apps.len())];
     lines.extend(backup.problems.iter().map(|problem| format!("{}  {problem}", text::WARN)));
     lines.push("Grants, standing answers, MCP clients and schedules need your yes again.".into());
     if !made_stricter.is_empty() {
         let apps: Vec<_> = made_stricter.iter().map(|app| app.as_str()).collect();
         lines.push(format!("These have a stricter classification than in the backup: {}.", apps.join(", ")));
+    }
+    if !narrowed_routes.is_empty() {
+        lines.push(format!("These routes may see less than in the backup: {}.", narrowed_routes.join(", ")));
     }
     lines.extend(set_aside.iter().map(|folder| format!("What was here before is now in {folder}.")));
     lines.join("\n")

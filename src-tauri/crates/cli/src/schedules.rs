@@ -175,6 +175,7 @@ fn firing(it: &Firing) -> Vec<String> {
     let (status, what) = match (it.outcome, it.cause) {
         (Outcome::Missed, _) => (WARN, format!("{} missed, from then on", it.count)),
         (Outcome::Skipped, _) => (NOT_RUN, format!("{} skipped, as it was still running", it.count)),
+        (Outcome::Held, _) => (WARN, "held".into()),
         (Outcome::Unknown, _) => (WARN, "Whittle stopped while it ran".into()),
         (Outcome::Cancelled, _) => (WARN, "stopped".into()),
         (outcome, cause) => {

@@ -92,6 +92,7 @@ fn need(need: &Need) -> String {
         NeedSubject::ChangeReview { app } => format!("whittle review {app}"),
         NeedSubject::ChangeFailed { app } => format!("whittle change {app} --resume, or whittle discard {app}"),
         NeedSubject::Permissions { app } => format!("whittle grants {app}"),
+        NeedSubject::Budget { .. } => "whittle budget, or whittle budget --dismiss".into(),
         NeedSubject::Backups => "whittle backup now, or whittle backup folder DIR".into(),
         NeedSubject::BuildFailed { build }
         | NeedSubject::BuildQuestion { build }
@@ -118,7 +119,10 @@ pub(crate) fn findings(findings: &[Finding]) -> String {
 }
 
 pub(crate) fn status(root: &Root, host: Option<&HostStatus>) -> String {
-    let Some(HostStatus { version, pid, root, presence, apps, builds_running, changes_running, .. }) = host else {
+    let Some(HostStatus {
+        version, pid, root, presence, apps, builds_running, changes_running, answers_running, ..
+    }) = host
+    else {
         return format!("Whittle is not running on {}.", root.path().display());
     };
     let presence = match presence {
@@ -129,6 +133,6 @@ pub(crate) fn status(root: &Root, host: Option<&HostStatus>) -> String {
     format!(
         "Whittle {version} is running {presence}.\n\
          Data root: {root}\nProcess: {pid}\nApps: {apps}\nBuilds running: {builds_running}\n\
-         Changes running: {changes_running}"
+         Changes running: {changes_running}\nAnswers running: {answers_running}"
     )
 }

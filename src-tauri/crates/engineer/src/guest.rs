@@ -122,8 +122,9 @@ impl Guest<'_> {
         };
         is_free()?;
         let mut given = self.engineer.gate.standing.list()?.into_iter().filter(|given| given.channel == Channel::Mcp);
-        if given.any(|given| given.asker == self.name && given.app == *app && given.operations == [EDIT_DRAFT, PREVIEW])
-        {
+        if given.any(|given| {
+            given.asker == self.name && given.app.as_ref() == Some(app) && given.operations == [EDIT_DRAFT, PREVIEW]
+        }) {
             return Ok(());
         }
         let title = format!("{} asks to edit the draft of {}", self.name, self.title(app));

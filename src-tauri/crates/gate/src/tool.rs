@@ -27,6 +27,14 @@ pub struct ToolUse<'a> {
     pub warning: Option<&'a str>,
 }
 
+impl<'a> ToolUse<'a> {
+    /// One of Whittle's own tools, which is asked about each time.
+    pub fn whittles(caller: Caller, tool: &'a str, effect: Effect, input: &'a Value, description: &'a str) -> Self {
+        let (toolbox, toolbox_name) = ("whittle", "Whittle");
+        Self { caller, toolbox, toolbox_name, tool, effect, input, description, fingerprint: None, warning: None }
+    }
+}
+
 /// Leave to use one tool once. Only the gate makes one.
 #[derive(Debug)]
 pub struct ToolPermit<'a> {

@@ -41,8 +41,10 @@ pub(crate) fn accept_all(host: &Arc<Host>, listener: &Listener) {
 fn serve(host: &Arc<Host>, shared: &Arc<Stream>) -> io::Result<()> {
     let stream = &**shared;
     let Some(mut visit) = host.lifetime.visit() else { return Ok(()) };
+    let admitted = admit(stream);
     let mut wire = Wire::new(stream);
-    let hello: Hello = match read(&mut wire, r#"a hello, {"version":…,"channel":"user"}"#)? {
+    let hello = read(&mut wire, r#"a hello, {"version":…,"channel":"user"}"#)?;
+    let hello: Hello = match admitted.and(hello) {
         Ok(hello) => hello,
         Err(error) => return wire.send(&Reply::<()>::Error(error)),
     };
@@ -83,6 +85,17 @@ fn serve(host: &Arc<Host>, shared: &Arc<Stream>) -> io::Result<()> {
         Some(visitor) => visitor.serve(requests, answer),
         None => requests.try_for_each(answer),
     }
+}
+
+/// The person's other programs are trusted. Those that Whittle started act for a model, and so are not.
+fn admit(stream: &Stream) -> Result<()> {
+    let peer = whittle_programs::any_running().then(|| socket::peer(stream)).flatten();
+    // One that has gone already may have left the connection to a child.
+    if peer.is_some_and(|process| whittle_programs::started_here(process) != Some(false)) {
+        let message = "A program that Whittle started cannot give it commands. Use the tools that Whittle offers.";
+        return Err(Error::new(Code::Denied, message));
+    }
+    Ok(())
 }
 
 fn welcome(hello: &Hello) -> Result<()> {

@@ -6,7 +6,7 @@ use futures::future::join_all;
 use whittle_api::{Finding, Health, Presence};
 use whittle_apps::{App, Source, ownership::verify_backup};
 use whittle_gate::{Caller, Place};
-use whittle_models::{KeyStatus, ModelSettings, RouteSummary, RoutingVerdict};
+use whittle_models::{KeyStatus, Machine, ModelSettings, RouteSummary, RoutingVerdict};
 use whittle_store::{Classification, Code, Error, Result, keychain::Keychain};
 
 use crate::{Desktop, Host, needs};
@@ -40,10 +40,13 @@ pub(crate) fn examine(host: &Host) -> Vec<Finding> {
     let settings = host.runtime.block_on(host.models.checked_settings());
     findings.push(finding("Config", Health::Fail, config(&settings)));
     if settings.config_error.is_none() {
+        findings.push(finding("Routing", Health::Fail, routing(&settings)));
         findings.extend(host.runtime.block_on(join_all(settings.routes.iter().map(|summary| async {
             finding(&format!("Route {}", summary.name), Health::Warn, route(host, summary).await)
         }))));
-        findings.push(finding("Default model", Health::Warn, default_model(host)));
+        if settings.policy_error.is_none() {
+            findings.push(finding("Default model", Health::Warn, default_model(host)));
+        }
     }
     findings.push(finding("Keychain", Health::Warn, keychain()));
     findings.push(finding("Window", Health::Warn, window(host)));
@@ -121,9 +124,28 @@ fn config(settings: &ModelSettings) -> Result<String> {
     settings.config_error.clone().map_or_else(|| Ok(settings.config_path.clone()), Err)
 }
 
+fn routing(settings: &ModelSettings) -> Result<String> {
+    settings.policy_error.clone().map_or(Ok(()), Err)?;
+    let machine = match settings.machine {
+        Some(Machine::Personal) => "A personal machine. ",
+        Some(Machine::Work) => "A work machine. ",
+        None => "",
+    };
+    let policies = settings.policies.iter().map(|policy| {
+        let allowed = if policy.allowed.is_empty() { "no route".into() } else { policy.allowed.join(", ") };
+        let narrowed = policy.narrowed.join(", ");
+        let lost = if narrowed.is_empty() { narrowed } else { format!(" (routing.local.toml rules out {narrowed})") };
+        format!("{}: {allowed}{lost}", policy.classification)
+    });
+    Ok(format!("{machine}{}.", policies.collect::<Vec<_>>().join("; ")))
+}
+
 async fn route(host: &Host, route: &RouteSummary) -> Result<String> {
     if let Some(problem) = &route.problem {
         return Err(missing(problem));
+    }
+    if route.kind == whittle_models::RouteKind::ClaudeCode {
+        return whittle_runner::claude::probe();
     }
     let silent = |_| missing(format!("{} does not answer. Check the address, and that it is running.", route.base_url));
     let models = tokio::time::timeout(ROUTE_PATIENCE, host.models.list(&route.name)).await.map_err(silent)??;

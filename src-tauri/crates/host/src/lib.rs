@@ -13,6 +13,8 @@ mod logging;
 mod needs;
 mod notices;
 mod restore;
+mod spending;
+mod toolboxes;
 mod upkeep;
 
 use std::{
@@ -27,12 +29,16 @@ use serde_json::value::RawValue;
 use tokio::runtime::Runtime;
 use whittle_api::{HostStatus, Presence, commands, socket, wire};
 use whittle_apps::Apps;
+use whittle_ask::Ask;
+use whittle_costs::Costs;
 use whittle_engineer::Engineer;
 use whittle_gate::{Caller, Gate, Place};
 use whittle_models::{Environment, Models};
 use whittle_outside::{Notify, Outside};
+use whittle_runner::{Runs, Toolbox};
 use whittle_schedule::Scheduler;
 use whittle_store::{Clock, Code, Error, Result, Root, Store};
+use whittle_tools::{AppTools, RunTools};
 use whittle_workflows::Workflows;
 
 pub use claim::{Claim, claim};
@@ -46,9 +52,13 @@ pub struct Host {
     gate: Arc<Gate>,
     apps: Arc<Apps>,
     models: Arc<Models>,
+    runs: Arc<Runs>,
+    costs: Arc<Costs>,
+    ask: Arc<Ask>,
     engineer: Arc<Engineer>,
     workflows: Arc<Workflows>,
     scheduler: Arc<Scheduler>,
+    traces: Arc<whittle_traces::Traces>,
     runtime: Runtime,
     presence: Presence,
     notifier: notices::Notifier,
@@ -73,11 +83,18 @@ impl Host {
         let gate = Gate::open(store.clone())?;
         let apps = Apps::open(store.clone(), gate.clone())?;
         let models = Models::new(store.clone(), Environment::system());
+        let costs = Costs::open(store.clone(), gate.clone())?;
         let to_person = notifier.clone();
         let notify: Notify = Box::new(move |app, name, title, body| to_person.of_app(app, name, title, body));
-        apps.supply(Outside::new(store.clone(), gate.clone(), &apps, models.clone(), notify, runtime.handle().clone()));
-        let engineer =
-            Engineer::open(store.clone(), gate.clone(), apps.clone(), models.clone(), runtime.handle().clone())?;
+        let runs = Runs::new(store.clone(), gate.clone(), models.clone(), costs.clone(), runtime.handle().clone());
+        let engineer = Engineer::open(
+            store.clone(),
+            gate.clone(),
+            apps.clone(),
+            models.clone(),
+            runs.clone(),
+            runtime.handle().clone(),
+        )?;
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
         let jobs = automations::Jobs {
             gate: gate.clone(),
@@ -86,6 +103,24 @@ impl Host {
             notifier: notifier.clone(),
         };
         let scheduler = Scheduler::open(store.clone(), gate.clone(), jobs)?;
+        spending::notify_of_alerts(&costs, notifier.clone());
+        let (budgets, handle) =
+            ((costs.clone(), spending::by_hand(gate.clone(), &workflows, &scheduler)), runtime.handle());
+        apps.supply(Outside::new(store.clone(), gate.clone(), &apps, models.clone(), budgets, notify, handle.clone()));
+        let traces = whittle_traces::Traces::new(store.clone(), gate.clone(), costs.clone());
+        let attachable = handler::ask::Attachable {
+            apps: apps.clone(),
+            engineer: engineer.clone(),
+            workflows: workflows.clone(),
+            traces: traces.clone(),
+        };
+        let toolboxes: Vec<Arc<dyn Toolbox>> = vec![
+            Arc::new(AppTools(apps.clone())),
+            Arc::new(RunTools { apps: apps.clone(), traces: traces.clone(), costs: costs.clone() }),
+            Arc::new(toolboxes::EngineerTools { apps: apps.clone(), engineer: engineer.clone() }),
+            Arc::new(whittle_memory::Memory(store.clone())),
+        ];
+        let ask = Ask::open(store.clone(), models.clone(), runs.clone(), costs.clone(), toolboxes, attachable)?;
         tracing::info!(version = wire::VERSION, pid = std::process::id(), ?presence, "started");
         Ok(Arc::new(Self {
             started_at: store.clock.now_ms(),
@@ -93,9 +128,13 @@ impl Host {
             gate,
             apps,
             models,
+            costs,
+            runs,
+            ask,
             engineer,
             workflows,
             scheduler,
+            traces,
             runtime,
             presence,
             notifier,
@@ -118,6 +157,7 @@ impl Host {
     /// Starts answering on the socket, the schedules and the upkeep.
     pub fn listen(self: &Arc<Self>) -> Result<()> {
         let listener = socket::listen(&self.store.root).map_err(Error::file("listen in", self.store.root.path()))?;
+        handler::traces::start(self)?;
         automations::start(self);
         let host = self.clone();
         thread::spawn(move || connection::accept_all(&host, &listener));
@@ -143,6 +183,7 @@ impl Host {
             apps: self.apps.list()?.len() as u32,
             builds_running: self.engineer.list()?.iter().filter(|build| build.working).count() as u32,
             changes_running: self.engineer.changes()?.iter().filter(|change| change.work.working).count() as u32,
+            answers_running: self.ask.running() as u32,
         })
     }
 
@@ -166,6 +207,7 @@ impl Host {
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
             self.apps.stop_externals();
+            self.ask.shutdown();
             // A call that waits for an approval has not begun, so there is nothing of it to finish.
             self.lifetime.drain(self.gate.approvals.pending().len());
             self.engineer.shutdown();

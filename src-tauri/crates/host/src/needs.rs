@@ -23,6 +23,7 @@ pub(crate) fn fold(host: &Host) -> Result<Vec<Need>> {
     needs.extend(crate::handler::mcp::reviews(host)?);
     needs.extend(crate::automations::listing::needs(host)?);
     needs.extend(of_backups(host.apps.backup_status()?));
+    needs.extend(crate::spending::needs(host)?);
     needs.sort_by_key(|need| need.severity);
     Ok(needs)
 }

@@ -9,8 +9,9 @@ use std::{
 };
 
 use whittle_api::{Destination, NeedSubject};
+use whittle_ask::{ConversationId, Said};
 use whittle_engineer::{BuildId, BuildStatus, ChangeStatus};
-use whittle_store::{AppId, Change};
+use whittle_store::{AppId, Change, Classification, Code};
 
 pub(crate) use notifier::Notifier;
 
@@ -30,6 +31,7 @@ pub(crate) fn relay(host: &Host, feed: &Feed) {
         let news = match change {
             Change::Build { build } => Vec::from_iter(told.of_build(host, BuildId(build))),
             Change::Draft { app } => told.of_change(host, app).into_iter().chain(told.of_reviews(host)).collect(),
+            Change::Conversation { conversation } => Vec::from_iter(told.of_answer(host, ConversationId(conversation))),
             Change::Clients => told.of_reviews(host),
             Change::Approvals => {
                 asked.follow(host, desktop);
@@ -52,6 +54,8 @@ struct Told {
     changes: HashMap<u32, (ChangeStatus, i64)>,
     /// The apps whose drafts MCP clients have sent to the review.
     reviews: HashSet<AppId>,
+    /// The entry that ended each conversation's last turn.
+    answers: HashMap<ConversationId, u32>,
 }
 
 impl Told {
@@ -67,6 +71,23 @@ impl Told {
             needs::of_build(&build).map(|need| (need.title, need.detail))?
         };
         Some(Notice { title, body, destination: Destination::Build { build: id } })
+    }
+
+    fn of_answer(&mut self, host: &Host, id: ConversationId) -> Option<Notice> {
+        let end = host.ask.end_in_window(id).filter(|end| end.at >= host.started_at)?;
+        if self.answers.insert(id, end.number) == Some(end.number) {
+            return None;
+        }
+        let title = match end.said {
+            Said::End { failure: None, .. } => "Ask has answered",
+            Said::End { failure: Some(failure), .. } if failure.code != Code::Cancelled => "Ask could not finish",
+            _ => return None,
+        };
+        let conversation = host.ask.get(id).ok()?;
+        let is_private = conversation.classification == Classification::PrivateSensitive;
+        let body = if is_private { "In a private conversation.".into() } else { conversation.title };
+        let address = format!("#/agents/ask/{}", id.0);
+        Some(Notice { title: title.into(), body, destination: Destination::Address { address } })
     }
 
     fn of_reviews(&mut self, host: &Host) -> Vec<Notice> {

@@ -1,6 +1,7 @@
-//! An MCP server over any set of tools, and what the person has decided about each client.
+//! An MCP client, an MCP server over any set of tools, and what the person has decided about each client of that.
 
 mod bound;
+pub mod client;
 mod clients;
 mod names;
 mod server;

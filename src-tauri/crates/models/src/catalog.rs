@@ -39,8 +39,8 @@ const FAMILIES: &[&str] = &["claude-sonnet-", "gpt-", "-flash"];
 const VARIANTS: &[&str] = &["mini", "nano", "lite", "pro", "codex", "chat", "search", "preview", "exp", "oss", "live"];
 
 /// Claude Code lists no models. These are its own names for the newest of each size.
-const CLAUDE_CODE: [(&str, &str); 4] =
-    [("default", "Its default"), ("sonnet", "Sonnet"), ("opus", "Opus"), ("haiku", "Haiku")];
+const CLAUDE_CODE: [(&str, &str); 5] =
+    [("default", "Its default"), ("sonnet", "Sonnet"), ("opus", "Opus"), ("haiku", "Haiku"), ("fable", "Fable")];
 
 impl Models {
     /// Sorted by name. Each route is asked apart, so a stalled one delays no other.

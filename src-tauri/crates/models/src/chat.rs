@@ -70,10 +70,7 @@ impl Models {
     ) -> Result<Reply, ModelError> {
         let route = self.reclear(cleared).map_err(ModelError::Policy)?;
         if route.kind == RouteKind::ClaudeCode {
-            let message = format!(
-                "Route {} is Claude Code, which serves Ask and the engineer. Choose another model for this.",
-                route.name
-            );
+            let message = "An app cannot ask Claude Code. Choose another default model in Settings.";
             return Err(ModelError::Policy(Error::new(Code::Config, message)));
         }
         let link = Link::new(self, &route, self.key(&route).await?)?;

@@ -61,6 +61,13 @@ impl Models {
         })
     }
 
+    pub fn set_claude_code_own_settings(&self, on: bool) -> Result<()> {
+        Config::edit(&self.store, |editor| {
+            editor.set_key("claude_code", "own_settings", Some(on));
+            Ok(())
+        })
+    }
+
     pub(crate) async fn edit(&self, change: impl FnOnce(&mut Editor) + Send + 'static) -> Result<()> {
         let store = self.store.clone();
         let change = |editor: &mut Editor| {

@@ -26,6 +26,8 @@ pub struct ModelSettings {
     pub config_path: String,
     /// While `config.toml` is unreadable there are no routes, and nothing can be saved.
     pub config_error: Option<Error>,
+    /// Whether Claude Code, as an actor in Ask, loads the person's own hooks, skills and servers.
+    pub claude_code_own_settings: bool,
     pub local_routing_path: String,
     pub has_local_routing: bool,
     pub machine: Option<Machine>,
@@ -163,6 +165,7 @@ impl Models {
             default_model: config.models.default,
             config_path: root.config().display().to_string(),
             config_error,
+            claude_code_own_settings: config.claude_code.own_settings,
             local_routing_path: root.local_routing().display().to_string(),
             has_local_routing: local != Ok(None),
             machine: local.ok().flatten().and_then(|local| local.machine),

@@ -14,7 +14,8 @@ use tokio::runtime::Handle;
 use whittle_apps::{
     Apps, Capabilities, FetchRequest, FetchResponse, FolderEntry, ModelQuestion, Outing, grants::Grants,
 };
-use whittle_gate::Gate;
+use whittle_costs::Costs;
+use whittle_gate::{Caller, Gate};
 use whittle_models::Models;
 use whittle_net::{Guard, system_resolver};
 use whittle_store::{AppId, Code, Error, Result, Store};
@@ -24,12 +25,17 @@ use crate::folder::Folder;
 /// Shows an app's notification, given the app, its name, a title and a body.
 pub type Notify = Box<dyn Fn(&AppId, &str, &str, &str) -> Result<()> + Send + Sync>;
 
+/// Whether the person asked for this caller's work just now, which no budget then holds back.
+pub type ByHand = Box<dyn Fn(Caller) -> bool + Send + Sync>;
+
 pub struct Outside {
     store: Arc<Store>,
     gate: Arc<Gate>,
     /// Weak, because the apps hold this.
     apps: Weak<Apps>,
     models: Arc<Models>,
+    costs: Arc<Costs>,
+    by_hand: ByHand,
     grants: Grants,
     guard: Guard,
     notify: Notify,
@@ -45,11 +51,24 @@ impl Outside {
         gate: Arc<Gate>,
         apps: &Arc<Apps>,
         models: Arc<Models>,
+        (costs, by_hand): (Arc<Costs>, ByHand),
         notify: Notify,
         runtime: Handle,
     ) -> Arc<Self> {
         let (grants, guard, apps) = (apps.grants(), Guard::new(system_resolver()), Arc::downgrade(apps));
-        Arc::new(Self { store, gate, apps, models, grants, guard, notify, runtime, budget: Mutex::default() })
+        Arc::new(Self {
+            store,
+            gate,
+            apps,
+            models,
+            costs,
+            by_hand,
+            grants,
+            guard,
+            notify,
+            runtime,
+            budget: Mutex::default(),
+        })
     }
 
     fn apps(&self) -> Result<Arc<Apps>> {

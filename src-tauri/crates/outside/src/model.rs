@@ -1,8 +1,9 @@
-//! An app's question to the default model, under the app's classification and its daily cap of tokens.
+//! An app's question to the default model, under the app's classification, its daily cap of tokens and the budgets.
 
 use serde_json::json;
 use whittle_apps::{ModelQuestion, Outing};
-use whittle_models::{Cleared, Ending, Message, Progress, Reply, Request, Usage};
+use whittle_costs::{Spender, Urgency};
+use whittle_models::{Cleared, Ending, Message, Progress, Reply, Request, Spent, Usage};
 use whittle_store::{AppId, Code, Error, Result};
 
 use crate::{Outside, not_granted};
@@ -28,6 +29,12 @@ pub(crate) fn ask(outside: &Outside, outing: &Outing<'_>, question: ModelQuestio
     let input = tokens(system.len() + prompt.len());
     let wanted = question.max_tokens.unwrap_or(DEFAULT_ANSWER_TOKENS).clamp(1, MAX_ANSWER_TOKENS);
     let output = set_aside(outside, &outing.app, grant.daily_tokens, input, wanted)?;
+    let urgency = if (outside.by_hand)(outing.caller) { Urgency::Asked } else { Urgency::Background };
+    let spender = Spender { run: outing.run, urgency, app: Some(outing.app.clone()) };
+    let meter = outside.costs.meter(&spender, &cleared, input + output).or_else(|held| {
+        outside.grants.spend_tokens(&outing.app, -i64::from(input + output))?;
+        Err(held)
+    })?;
     let messages = vec![Message::user(prompt)];
     let request = Request { system, messages, max_output_tokens: Some(output), ..Request::default() };
 
@@ -40,17 +47,19 @@ pub(crate) fn ask(outside: &Outside, outing: &Outing<'_>, question: ModelQuestio
             overrun.cancel();
         }
     };
-    let reply = outside.wait(outing, async { Ok(outside.models.chat(&cleared, &request, on, &overrun).await?) });
-
-    let guess = Usage { model_calls: 1, input_tokens: input, cached_tokens: 0, output_tokens: tokens(heard) };
-    let usage = match &reply {
-        Ok(reply) if reply.usage.input_tokens > 0 => reply.usage,
-        // Turned away, so nothing was paid for.
-        Err(error) if heard == 0 && !matches!(error.code, Code::Cancelled | Code::Limit) => Usage::default(),
-        _ => guess,
+    let answered = outside.wait(outing, async { Ok(outside.models.metered(&cleared, &request, on, &overrun).await) });
+    let (reply, mut spent) = match answered {
+        Ok((reply, spent)) => (reply.map_err(Error::from), spent),
+        Err(error) => (Err(error), Spent { cut: true, ..Spent::default() }),
     };
-    let spent = i64::from(usage.input_tokens) + i64::from(usage.output_tokens);
-    outside.grants.spend_tokens(&outing.app, spent - i64::from(input + output))?;
+    // One that was turned away is not cut, and nothing was paid for it.
+    if spent.cut && spent.usage.input_tokens == 0 {
+        spent.usage = Usage { model_calls: 1, input_tokens: input, output_tokens: tokens(heard), ..spent.usage };
+    }
+    let usage = spent.usage;
+    meter.record(usage, spent.cut)?;
+    let used = i64::from(usage.input_tokens) + i64::from(usage.output_tokens);
+    outside.grants.spend_tokens(&outing.app, used - i64::from(input + output))?;
     if let Some(run) = outing.run {
         // One run can hold the questions of several apps, so each says for itself what went where.
         let (ledger, classification) = (&outside.gate.ledger, cleared.classification());
@@ -69,7 +78,7 @@ fn clear(outside: &Outside, app: &AppId, confirmed: Option<&str>) -> Result<Clea
     let classification = outside.apps()?.get(app)?.classification;
     let cleared = outside.models.clear(None, classification, true)?;
     let model = cleared.model().to_string();
-    if cleared.confirmed() && confirmed != Some(&model) {
+    if cleared.confirmed() && confirmed != Some(&cleared.destination()) {
         let advice = "Confirm it in the app's Permissions, or choose a local model.";
         let message = format!("{model} runs in the cloud, and this app's data is {classification}. {advice}");
         return Err(Error::new(Code::Unconfirmed, message));

@@ -154,17 +154,18 @@ impl Runner<'_> {
         let mut cause = String::new();
         for _ in 0..SAME_FAILURES {
             let (messages, schema) = (conversation.messages.clone(), Some(schema::of::<T>()));
-            let reply = self.call(
-                &Request { system: system.into(), messages, schema, ..Request::default() },
-                Some(&mut String::new()),
-            )??;
+            let request = Request { system: system.into(), messages, schema, ..Request::default() };
+            let (text, ending) = match self.is_claude_code() {
+                true => crate::claude::answer(self, &request)?,
+                false => self.call(&request, Some(&mut String::new()))?.map(|reply| (reply.text, reply.ending))?,
+            };
             // A provider that ignores the schema tends to wrap the JSON in prose or a fence.
-            let json = &reply.text[reply.text.find('{').unwrap_or(0)..];
+            let json = &text[text.find('{').unwrap_or(0)..];
             let value = serde_json::Deserializer::from_str(json).into_iter().next().and_then(Result::ok);
             cause = match value.map(schema::read) {
                 Some(Ok(value)) => return Ok(value),
                 Some(Err(cause)) => cause,
-                None if reply.ending == Ending::CutOff => "it was cut off before its end".into(),
+                None if ending == Ending::CutOff => "it was cut off before its end".into(),
                 None => "it was not JSON".into(),
             };
             (self.watch)(Event::Unusable { cause: &cause });

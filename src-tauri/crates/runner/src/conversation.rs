@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use whittle_models::{Message, ModelId};
 
 /// Stands for the model's turn where the person spoke before it could.
-const INTERRUPTED: &str = "(Interrupted.)";
+pub(crate) const INTERRUPTED: &str = "(Interrupted.)";
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
@@ -12,6 +12,7 @@ pub struct Conversation {
     pub(crate) messages: Vec<Message>,
     /// How many bytes of messages a model was found to take, after it refused more.
     pub(crate) room: Option<(ModelId, usize)>,
+    pub(crate) claude: Option<crate::claude::Session>,
 }
 
 impl Conversation {

@@ -2,6 +2,7 @@
 //! tool ends the task. It blocks, as tools do, so give it a thread of its own.
 
 mod call;
+pub mod claude;
 mod conversation;
 mod queue;
 mod runner;

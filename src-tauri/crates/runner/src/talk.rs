@@ -27,7 +27,10 @@ pub struct Talk<'a> {
 impl Runner<'_> {
     /// Gives the model's last answer. However it ends, `conversation` is left fit to go on with.
     pub fn converse(&self, talk: &Talk<'_>, conversation: &mut Conversation) -> Result<String, Halt> {
-        let answer = self.take_turns(talk, conversation);
+        let answer = match self.is_claude_code() {
+            true => crate::claude::converse(self, talk, conversation),
+            false => self.take_turns(talk, conversation),
+        };
         (talk.save)(conversation)?;
         answer
     }

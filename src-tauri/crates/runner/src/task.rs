@@ -56,6 +56,9 @@ impl From<Halt> for Error {
 impl Runner<'_> {
     /// However it ends, `conversation` is left fit to go on with.
     pub fn work<T>(&self, task: &Task<'_, T>, conversation: &mut Conversation) -> Result<T, Halt> {
+        if self.is_claude_code() {
+            return crate::claude::work(self, task, conversation);
+        }
         let mut tools = Toolset::of_task(self, task);
         for _ in 0..task.steps {
             if let Some(news) = (task.news)()? {

@@ -36,6 +36,9 @@ pub(crate) struct Toolset<'a, T> {
     round: Round<T>,
 }
 
+/// Does a call in the place of any tool, for a route that has tools of its own.
+type Elsewhere<'e, T> = Option<&'e mut dyn FnMut() -> Result<Step<T>, ToolError>>;
+
 /// What came of one reply's calls.
 struct Round<T> {
     end: Option<Result<T>>,
@@ -100,6 +103,10 @@ impl<'a, T> Toolset<'a, T> {
 
     /// Runs one call, unless the round is over, and gives its result.
     pub fn answer(&mut self, call: &ToolCall) -> (String, ToolOutcome) {
+        self.answer_with(call, None)
+    }
+
+    pub fn answer_with(&mut self, call: &ToolCall, elsewhere: Elsewhere<'_, T>) -> (String, ToolOutcome) {
         if self.round.end.is_none() {
             self.round.end = self.runner.unless_stopped().err().map(Err);
         }
@@ -109,7 +116,7 @@ impl<'a, T> Toolset<'a, T> {
         let (id, name, input) = (&*call.id, &*call.name, call.arguments.as_ref().unwrap_or(&Value::Null));
         (self.runner.watch)(Event::ToolStarted { id, name, input });
         let key = content_hash([name, &input.to_string()]);
-        let outcome = self.recorded(call, &key);
+        let outcome = self.recorded(call, &key, elsewhere);
         let (mut result, outcome) = self.settle(outcome, &key);
         if self.is_talk {
             result = window::capped(result, window::longest_result(self.runner));
@@ -122,12 +129,13 @@ impl<'a, T> Toolset<'a, T> {
         (result, outcome)
     }
 
-    fn recorded(&self, call: &ToolCall, key: &str) -> Result<Step<T>, ToolError> {
+    fn recorded(&self, call: &ToolCall, key: &str, elsewhere: Elsewhere<'_, T>) -> Result<Step<T>, ToolError> {
         let (ledger, index) = (&self.runner.gate().ledger, self.specs.iter().position(|spec| spec.name == call.name));
-        let name = index.map_or(UNKNOWN_TOOL, |_| &call.name);
+        let name = if index.is_some() || elsewhere.is_some() { &call.name } else { UNKNOWN_TOOL };
         let span = ledger.begin_span(self.runner.run, EventKind::Tool, name, &json!({})).map_err(ToolError::Fatal)?;
         let outcome = match (index, &call.arguments) {
             _ if self.denied.contains(key) => Err(ToolError::Denied(Error::new(Code::Denied, DENIED_BEFORE))),
+            _ if let Some(run) = elsewhere => run(),
             (Some(index), Ok(arguments)) => self.tools[index].call(arguments.clone()),
             (Some(_), Err(cause)) => Err(ToolError::Malformed(cause.clone())),
             (None, _) => Err(ToolError::Malformed(self.no_such(&call.name))),

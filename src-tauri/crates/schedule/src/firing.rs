@@ -134,6 +134,7 @@ impl Claim {
             None => Outcome::Succeeded,
             Some(error) if error.code == Code::Cancelled => Outcome::Cancelled,
             Some(error) if error.code == Code::Busy => Outcome::Skipped,
+            Some(error) if error.code == Code::Held => Outcome::Held,
             Some(_) => Outcome::Failed,
         };
         let mut db = store.db.lock();

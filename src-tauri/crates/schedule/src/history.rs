@@ -31,6 +31,8 @@ pub enum Outcome {
     Cancelled,
     /// The run before it was still going.
     Skipped,
+    /// A budget or a cap held it back, which is no failure.
+    Held,
     /// Nothing was there to fire it.
     Missed,
     /// The host stopped during it. It is never repeated.

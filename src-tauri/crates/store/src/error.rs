@@ -28,6 +28,8 @@ pub enum Code {
     AppFault,
     /// A limit of time, memory or size was passed.
     Limit,
+    /// A budget or a cap holds the work back. Nothing is broken.
+    Held,
     CheckFailed,
     /// Going on could lose stored values, and the person has not said yes.
     DataLoss,

@@ -28,6 +28,10 @@ impl Traces {
         if folder.starts_with(self.store.root.path().canonicalize().map_err(failed)?) {
             return Err(Error::new(Code::Invalid, "That is inside Whittle's data root. Choose another folder."));
         }
+        // It would be replaced, not written to.
+        if file.symlink_metadata().is_ok_and(|there| !there.is_file()) {
+            return Err(Error::new(Code::Invalid, format!("{} is not a plain file. Name a file.", file.display())));
+        }
         self.gate.ledger.flush();
         let (db, mut before, mut runs) = (self.reader()?, None, 0);
         let mut lines = BufWriter::new(NamedTempFile::new_in(folder).map_err(failed)?);

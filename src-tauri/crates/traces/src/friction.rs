@@ -201,7 +201,8 @@ impl Tallies {
             let took = span.milliseconds().filter(|_| span.kind != EventKind::Model);
             tally.used(run.id, span.started_at, took, span.status, span.error.as_deref());
         }
-        if !spans.iter().any(|span| span.status == Status::Failed) && (run.kind != RunKind::Call || spans.is_empty()) {
+        let is_explained = spans.iter().any(|span| span.status == Status::Failed || span.is_declined());
+        if !is_explained && (run.kind != RunKind::Call || spans.is_empty()) {
             let own_write = run.kind == RunKind::Call && run.channel == Channel::User;
             let took = run.ended_at.filter(|_| own_write).map(|end| end - run.started_at);
             self.0.entry(run.subject()).or_default().used(

@@ -14,6 +14,7 @@ const MAX_SEARCH_CHARACTERS: usize = 200;
 
 const COLUMNS: &str = "r.*,
     (select record ->> 'title' from conversations where id = r.conversation) as conversation_title,
+    (select classification from conversations where id = r.conversation) as conversation_classification,
     (select json_group_array(json_array(a.app, a.was, apps.classification))
        from run_apps a left join apps on apps.id = a.app where a.run = r.id) as apps,
     case when r.status = 'running' then
@@ -53,7 +54,7 @@ pub struct TraceRow {
     pub asking: bool,
     /// A call in it failed or was tried again.
     pub snagged: bool,
-    /// The highest of its own and its apps', which is what a title or an error could give away.
+    /// The highest of its own, its conversation's and its apps', which is what a title or an error could give away.
     pub classification: Classification,
     pub route: Option<String>,
     pub model: Option<String>,
@@ -143,7 +144,8 @@ impl TraceRow {
             .map_err(|cause| rusqlite::Error::ToSqlConversionFailure(cause.into()))?;
         // What nothing vouches for is private.
         let of_apps = apps.iter().map(|&(_, was, is)| was.max(is).unwrap_or(Classification::PrivateSensitive)).max();
-        let classification = of_apps.max(row.get("classification")?).unwrap_or(Classification::PrivateSensitive);
+        let recorded = row.get::<_, Option<_>>("classification")?.max(row.get("conversation_classification")?);
+        let classification = of_apps.max(recorded).unwrap_or(Classification::PrivateSensitive);
         let waits_in: Option<String> = row.get("waits_in")?;
         Ok(Self {
             id: RunId(row.get("id")?),

@@ -11,7 +11,6 @@ use whittle_store::{
 
 use crate::{Traces, otlp};
 
-const AT_ONCE: u32 = 3;
 const KEEP_DAYS: u32 = 90;
 const KEEP_COUNT: u32 = 100_000;
 const KEEP_MEGABYTES: u32 = 200;
@@ -47,7 +46,7 @@ impl Traces {
     pub fn settings(&self) -> Result<RunSettings> {
         let Config { runs, otlp, .. } = Config::load(&self.store.root)?;
         Ok(RunSettings {
-            at_once: runs.at_once.map_or(AT_ONCE, NonZeroU32::get),
+            at_once: runs.at_once.map_or(whittle_runner::DEFAULT_AT_ONCE, NonZeroU32::get),
             keep_days: runs.keep_days.map_or(KEEP_DAYS, NonZeroU32::get),
             keep_count: runs.keep_count.map_or(KEEP_COUNT, NonZeroU32::get),
             keep_megabytes: runs.keep_megabytes.map_or(KEEP_MEGABYTES, NonZeroU32::get),

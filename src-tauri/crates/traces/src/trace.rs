@@ -89,6 +89,13 @@ pub(crate) fn spans(db: &Connection, run: RunId, most: u32) -> Result<Vec<TraceS
             open.pop();
         }
         spans[index].parent = open.last().map(|&outer| spans[outer].id);
+        // The tool ended only because its call was declined.
+        if let Some(&tool) = open.last().filter(|&&outer| spans[outer].kind == EventKind::Tool)
+            && spans[index].is_declined()
+            && spans[tool].status == Status::Failed
+        {
+            (spans[tool].status, spans[tool].error) = (Status::Skipped, None);
+        }
         open.push(index);
     }
     Ok(spans)
@@ -97,7 +104,7 @@ pub(crate) fn spans(db: &Connection, run: RunId, most: u32) -> Result<Vec<TraceS
 impl TraceSpan {
     fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
         let (kind, detail): (EventKind, Value) = (row.get("kind")?, row.get("detail")?);
-        Ok(Self {
+        let mut span = Self {
             id: row.get("id")?,
             parent: None,
             kind,
@@ -108,7 +115,19 @@ impl TraceSpan {
             error: row.get("error")?,
             answer: Answer::deserialize(&detail["allowedBy"]).ok().map(words::answer),
             detail,
-        })
+        };
+        // The ledger has a no as the caller heard it, which is as an error.
+        if span.is_declined() {
+            (span.status, span.error) = (Status::Skipped, None);
+        } else if kind == EventKind::Approval && span.detail["answer"]["kind"] == "denied" {
+            (span.status, span.error) = (Status::Succeeded, None);
+        }
+        Ok(span)
+    }
+
+    /// Whether it is a call that the person said no to.
+    pub(crate) fn is_declined(&self) -> bool {
+        self.detail["allowedBy"]["kind"] == "denied"
     }
 
     /// A text in its detail.

@@ -35,6 +35,8 @@ pub(crate) struct Active {
 pub(crate) struct Halt {
     raised: Mutex<bool>,
     changed: Condvar,
+    /// Whether the person started the run, and not a schedule.
+    is_by_hand: bool,
 }
 
 impl Halt {
@@ -71,7 +73,7 @@ impl Workflows {
     ) -> Result<RunId> {
         let (definition, reach) = self.ready(id)?;
         let (consent, record) = (pressed(place, seen, &reach)?, self.first_record(definition, &reach, given)?);
-        Ok(self.launch(id, record, reach, consent, None)?.0)
+        Ok(self.launch(id, record, reach, consent, None, true)?.0)
     }
 
     /// Carries on from the step whose question expired, as a new run.
@@ -98,7 +100,7 @@ impl Workflows {
             }
         }
         let consent = pressed(place, seen, &reach)?;
-        let (resumed, _) = self.launch(id, record, reach, consent, Some(run))?;
+        let (resumed, _) = self.launch(id, record, reach, consent, Some(run), true)?;
         self.gate.ledger.acknowledge(run).map(|()| resumed)
     }
 
@@ -118,7 +120,7 @@ impl Workflows {
         let consent =
             consent.filter(|(_, then)| *then == reach.fingerprint).map(|(place, _)| (place, "Set the schedule"));
         let record = self.first_record(definition, &reach, &arguments(input)?)?;
-        self.launch(id, record, reach, consent, None)?.1.join().unwrap_or_else(|_| Err(broke()))
+        self.launch(id, record, reach, consent, None, false)?.1.join().unwrap_or_else(|_| Err(broke()))
     }
 
     /// A question is withdrawn, and an external under way is stopped.
@@ -126,6 +128,11 @@ impl Workflows {
         self.record(run)?;
         self.active.runs.lock().iter().filter(|(_, id, _)| *id == run).for_each(|(.., halt)| halt.raise());
         Ok(())
+    }
+
+    /// Of a run under way.
+    pub fn is_by_hand(&self, run: RunId) -> bool {
+        self.active.runs.lock().iter().any(|(_, id, halt)| *id == run && halt.is_by_hand)
     }
 
     pub fn busy(&self) -> bool {
@@ -174,6 +181,7 @@ impl Workflows {
         reach: Reach,
         consent: Consent,
         from: Option<RunId>,
+        is_by_hand: bool,
     ) -> Result<Launched> {
         let apps = record.definition.steps.iter().map(|step| self.apps.get(&step.app).map(|app| app.classification));
         let classification = apps.collect::<Result<Vec<_>>>()?.into_iter().max();
@@ -204,7 +212,7 @@ impl Workflows {
         if let Err(error) = begin() {
             return self.gate.ledger.end(run, Some(&error)).and(Err(error));
         }
-        let halt = Arc::<Halt>::default();
+        let halt = Arc::new(Halt { is_by_hand, ..Halt::default() });
         runs.push((id, run, halt.clone()));
         let workflows = self.clone();
         Ok((run, thread::spawn(move || workflows.see_through(run, record, &reach.fingerprint, &halt))))

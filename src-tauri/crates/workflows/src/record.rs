@@ -92,7 +92,9 @@ impl Workflows {
         let asking = current.is_some_and(|(step, _)| {
             let mut pending = self.gate.approvals.pending().into_iter();
             pending.any(|asked| {
-                asked.channel == Channel::Workflow && asked.app == step.app && asked.operation == step.operation
+                asked.channel == Channel::Workflow
+                    && asked.app.as_ref() == Some(&step.app)
+                    && asked.operation == step.operation
             })
         });
         let has_expired = steps.iter().any(|step| step.state == StepState::Expired);

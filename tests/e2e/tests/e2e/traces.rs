@@ -1,1 +1,128 @@
+//! Traces and Friction, on the command line and in the real window.
 
+use std::{fs, thread};
+
+use serde_json::{Value, json};
+use whittle_api::{commands::Call, wire::Channel};
+use whittle_e2e::{World, wait_for, wait_until};
+use whittle_scripted_model::{ScriptedModel, Turn};
+
+use crate::fixtures::install_plants;
+
+fn ids(world: &World, filter: &[&str]) -> Vec<String> {
+    let page = world.json(&[&["traces"], filter].concat());
+    page["runs"].as_array().unwrap().iter().map(|run| run["id"].to_string()).collect()
+}
+
+fn fail_three_times(world: &World) {
+    for _ in 0..3 {
+        world.whittle(&["call", "plants", "plants.update", r#"{"id":99,"name":"Ivy"}"#]).exited(1);
+    }
+}
+
+fn exported(world: &World, file: &str) -> Vec<Value> {
+    let text = fs::read_to_string(world.home().join(file)).unwrap_or_default();
+    text.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+#[test]
+fn the_command_line_finds_exports_and_prunes_runs_and_dismisses_friction() {
+    let world = World::headless();
+    assert_eq!(world.whittle(&["traces"]).exited(0).stdout.trim(), "No runs.");
+    install_plants(&world);
+    fail_three_times(&world);
+    world.json(&["call", "plants", "plants.create", r#"{"name":"Fern"}"#]);
+    let failed = ids(&world, &["--problems", "--app", "plants", "--kind", "call"]);
+    assert_eq!(failed.len(), 3);
+    let shown = world.whittle(&["traces", "show", &failed[0]]).exited(0).stdout;
+    assert!(shown.contains("\"plants.update\" in plants, on the user channel: failed"), "{shown}");
+    world.whittle(&["traces", "--kind", "nonsense"]).exited(2);
+    world.whittle(&["traces", "stop", &failed[0]]).exited(1);
+    world.json(&["traces", "export", "runs.jsonl", "--search", "UPDATE"]);
+    assert_eq!(exported(&world, "runs.jsonl").len(), 3);
+
+    let found = &world.json(&["friction"])["found"][0];
+    assert_eq!(found["title"], "plants.update in plants keeps failing");
+    world.json(&["friction", "--dismiss", found["key"].as_str().unwrap()]);
+    world.json(&["stop"]);
+    fail_three_times(&world);
+    assert_eq!(world.json(&["friction"])["found"], json!([]));
+
+    let newest = ids(&world, &["--limit", "2"]);
+    world.json(&["traces", "settings", "--keep-count", "2"]);
+    wait_until("old runs to go", || ids(&world, &[]) == newest);
+}
+
+#[test]
+fn the_words_of_ask_reach_a_local_collector_only_once_that_is_turned_on() {
+    let (world, collector) = (World::headless(), ScriptedModel::start([]));
+    let model = ScriptedModel::start([Turn::text("Twice a week"), Turn::text("In the shade")]);
+    collector.on("/v1/traces", Turn::json(200, json!({})));
+    world.configure(&model.config());
+    let _host = world.serve();
+    let sent = |number: usize| wait_for("a run at the collector", || collector.requests().into_iter().nth(number));
+
+    world.json(&["traces", "settings", "--endpoint", &collector.origin()]);
+    world.json(&["ask", "How often do ferns need water?"]);
+    let plain = sent(0).body.to_string();
+    assert!(plain.contains("chat scripted") && plain.contains("gen_ai.usage.input_tokens"), "{plain}");
+    assert!(!plain.contains("ferns") && !plain.contains("Twice"), "{plain}");
+
+    world.json(&["traces", "settings", "--prompts", "on"]);
+    world.json(&["ask", "Where does ivy grow?"]);
+    let wordy = sent(1).body.to_string();
+    assert!(["gen_ai.input.messages", "ivy grow", "In the shade"].iter().all(|text| wordy.contains(text)), "{wordy}");
+}
+
+#[test]
+fn in_the_window_runs_arrive_live_and_are_filtered_opened_exported_and_saved_as_a_workflow() {
+    let world = World::desktop();
+    let window = world.open_window();
+    window.wait_for_text("Today");
+    window.script("location.hash = '#/agents/traces'");
+    window.wait_for_text("No runs yet");
+
+    install_plants(&world);
+    let (input, mut client) = (json!({ "name": "Fern" }), world.client(Channel::Mcp));
+    let call = Call { app: "plants".parse().unwrap(), stage: None, operation: "plants.create".into(), input };
+    let call = thread::spawn(move || client.call(call));
+    let listed = || window.script("return document.querySelector('.run-list')?.innerText ?? ''").to_string();
+    wait_until("the run to wait for an answer", || listed().contains("Needs you"));
+    world.json(&["approvals", "approve", &world.json(&["approvals"])[0]["id"].to_string()]);
+    call.join().unwrap().unwrap();
+    fail_three_times(&world);
+    wait_until("the failures", || listed().matches("Failed").count() == 3);
+
+    window.click("button", "Problems");
+    wait_until("only the problems", || !listed().contains("plants.create"));
+    assert_eq!(window.script("return location.hash"), "#/agents/traces?problems=1");
+    window.click("button", "Export these");
+    world.pick("Export runs", &world.home().join("problems.jsonl"));
+    wait_until("the export", || exported(&world, "problems.jsonl").len() == 3);
+
+    window.fill("Search runs", "plants.create");
+    window.wait_for_text("No run matches");
+    window.click("button", "Problems");
+    wait_until("the one run", || listed().contains("Done"));
+    window.script("document.querySelector('.run-list a').focus()");
+    window.press("\u{e007}");
+    window.wait_for_text("Approved by you on the command line");
+    window.click("button", "Waiting for your answer");
+    window.wait_for_text("into the run");
+    window.click("link", "All runs");
+    assert_eq!(window.value("Search runs"), "plants.create");
+    window.script("history.back()");
+    window.click("button", "Save as workflow");
+    window.wait_for("button", "Add parameter");
+
+    window.click("link", "Friction");
+    window.wait_for_text("plants.update in plants keeps failing");
+    window.click("button", "Dismiss: ");
+    window.wait_for_text("Nothing to propose");
+
+    window.script("location.hash = '#/settings/runs'");
+    window.fill("Endpoint", "collector.test\u{e007}");
+    window.wait_for_text("Use an http or https address");
+    window.fill("Runs at once", "\u{e010}\u{e003}5\u{e007}");
+    wait_until("the setting", || world.json(&["traces", "settings"])["settings"]["atOnce"] == 5);
+}

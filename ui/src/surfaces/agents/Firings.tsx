@@ -16,6 +16,7 @@ const OUTCOMES: Record<FiringOutcome, [StatusName, string?]> = {
   failed: ["fail"],
   cancelled: ["warn", "Stopped"],
   skipped: ["not_run", "Skipped"],
+  held: ["warn", "Held"],
   missed: ["warn", "Missed"],
   unknown: ["warn", "Unknown"],
 };

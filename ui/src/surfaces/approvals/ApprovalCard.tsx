@@ -42,9 +42,17 @@ export function ApprovalCard({ approval, choice }: Props) {
             The data changed after you approved this, so it would now do something else. Nothing was saved.
           </Notice>
         )}
-        <p className="approval-description">
-          {approval.description} {approval.canStand && <code className="faint">{approval.operation}</code>}
-        </p>
+        {approval.untrusted && (
+          <Notice is="warn" word="Untrusted">
+            It has read content from outside, which may be giving it orders. Approve only what you asked for.
+          </Notice>
+        )}
+        {approval.warning && (
+          <Notice is="warn" word="Careful">
+            {approval.warning}
+          </Notice>
+        )}
+        <Subject approval={approval} />
         {facts.length > 0 && <Facts facts={facts} />}
         {approval.rows && <ChangedRows changes={approval.rows} />}
       </div>
@@ -68,6 +76,20 @@ export function ApprovalCard({ approval, choice }: Props) {
         <AlwaysDialog approval={approval} onClose={() => setStanding(false)} onAllow={(span) => answer(true, span)} />
       )}
     </article>
+  );
+}
+
+// A tool's description is its own word, so its name comes first.
+function Subject({ approval: { app, operation, description, canStand } }: { approval: Approval }) {
+  return app === null ? (
+    <div>
+      <code>{operation}</code>
+      {description !== operation && <p className="soft">{description}</p>}
+    </div>
+  ) : (
+    <p className="approval-description">
+      {description} {canStand && <code className="faint">{operation}</code>}
+    </p>
   );
 }
 
@@ -101,13 +123,18 @@ function AlwaysDialog({ approval, onClose, onAllow }: AlwaysProps) {
     onClose();
     onAllow(span);
   };
+  const isTool = approval.app === null;
   return (
     <Dialog title="Always allow" onClose={onClose}>
       <div className="stack">
         <p className="soft prose">
-          {approval.asker} could then run “{approval.description}” in {approval.appName} with any input, without asking.
-          That ends if the app’s capabilities change{approval.channel === "workflow" && " or the workflow is edited"},
-          and you can revoke it in Settings.
+          {approval.asker} could then run “{isTool ? approval.operation : approval.description}” in {approval.appName}{" "}
+          with any input, without asking{approval.conversation !== null && ", in any conversation"}. That ends if{" "}
+          {isTool ? "the tool changes" : "the app’s capabilities change"}
+          {approval.channel === "workflow" && " or the workflow is edited"}, and you can revoke it in Settings.
+          {approval.channel === "ai" &&
+            approval.effect === "external" &&
+            " Once it has read untrusted content, it asks anyway."}
         </p>
         <div className="dialog-buttons wrap">
           <Button onClick={onClose}>Cancel</Button>

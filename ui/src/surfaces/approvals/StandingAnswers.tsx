@@ -19,17 +19,18 @@ const moment = (at: number) => new Date(at).toLocaleString(undefined, { dateStyl
 
 export function StandingAnswers() {
   const apps = useAnswer("apps", {}).data;
+  const nameOf = ({ app, toolbox }: GivenAnswer) => toolbox ?? apps?.find(({ id }) => id === app)?.name ?? app ?? "";
   return (
     <Answered query={useAnswer("standing_answers", {})}>
       {(answers) =>
         answers.length === 0 ? (
           <Empty icon={ShieldCheck} title="No standing answers. “Always allow” on an approval gives one." />
         ) : (
-          [...new Set(answers.map(({ app }) => app))].map((app) => (
-            <Section key={app} title={apps?.find(({ id }) => id === app)?.name ?? app}>
+          [...new Set(answers.map(nameOf))].map((name) => (
+            <Section key={name} title={name}>
               <ul className="card rows">
                 {answers
-                  .filter((answer) => answer.app === app)
+                  .filter((answer) => nameOf(answer) === name)
                   .map((answer) => (
                     <Given key={answer.id} answer={answer} />
                   ))}
@@ -44,15 +45,21 @@ export function StandingAnswers() {
 
 function Given({ answer }: { answer: GivenAnswer }) {
   const revoke = useCommand("standing_revoke", { says: "Revoked. You will be asked again." });
+  const operations = answer.operations.join(", ");
   return (
     <li>
       <div className="grow">
-        <h3>{answer.description}</h3>
+        <h3>{answer.app === null ? <code>{operations}</code> : answer.description}</h3>
         <p className="soft">
           {answer.asker}, until {answer.until === null ? "you revoke it" : moment(answer.until)}
         </p>
         <p className="faint">
-          <code>{answer.operations.join(", ")}</code> · Allowed {PLACES[answer.place]}, {moment(answer.givenAt)}
+          {answer.app !== null && (
+            <>
+              <code>{operations}</code> ·{" "}
+            </>
+          )}
+          Allowed {PLACES[answer.place]}, {moment(answer.givenAt)}
         </p>
       </div>
       <Button busy={revoke.isPending} onClick={() => revoke.mutate({ answer: answer.id })}>

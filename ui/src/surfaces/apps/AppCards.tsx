@@ -15,7 +15,7 @@ export function AppCards({ apps, withCards }: { apps: App[]; withCards?: boolean
       {offering.length > 0 && (
         <div className="cards roomy">
           {offering.map((app) => (
-            <section key={app.id} className="card today-card" aria-label={app.name}>
+            <section key={app.id} className="card today-card" aria-label={app.name} data-app={app.id}>
               <AppLink app={app} className="line" />
               <CardPage app={app.id} path={app.offers.card ?? "/"} />
             </section>

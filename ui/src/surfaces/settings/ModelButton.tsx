@@ -2,7 +2,7 @@
 
 import { ChevronDown, Cloud, Laptop } from "lucide-react";
 import { useState } from "react";
-import type { Location, ModelId } from "../../api/bindings";
+import type { Classification, Location, ModelId } from "../../api/bindings";
 import { lazily } from "../../kit/lazily";
 import { LOCATIONS, modelParts } from "../../kit/words";
 
@@ -13,11 +13,13 @@ type Props = {
   className: string;
   model: ModelId | null;
   location: Location | null;
+  /** With it, only the models that may see it are offered. */
+  classification?: Classification;
   disabled: boolean;
   onPick: (model: ModelId) => void;
 };
 
-export function ModelButton({ label, className, model, location, disabled, onPick }: Props) {
+export function ModelButton({ label, className, model, location, classification, disabled, onPick }: Props) {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   const parts = model ? modelParts(model) : null;
   return (
@@ -37,7 +39,15 @@ export function ModelButton({ label, className, model, location, disabled, onPic
         <span className="faint">{[parts?.route, location && LOCATIONS[location]].filter(Boolean).join(" · ")}</span>
         <ChevronDown />
       </button>
-      {anchor && <ModelPicker anchor={anchor} model={model} onPick={onPick} onClose={() => setAnchor(null)} />}
+      {anchor && (
+        <ModelPicker
+          anchor={anchor}
+          model={model}
+          classification={classification}
+          onPick={onPick}
+          onClose={() => setAnchor(null)}
+        />
+      )}
     </>
   );
 }

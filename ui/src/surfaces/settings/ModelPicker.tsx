@@ -1,21 +1,32 @@
 // Every route's models. Each route fills in by itself, so a stalled one delays nothing.
 
+import { skipToken, useQuery } from "@tanstack/react-query";
 import { Command } from "cmdk";
 import { useState } from "react";
-import type { ModelId, RouteSummary } from "../../api/bindings";
+import type { Classification, ModelId, RouteSummary } from "../../api/bindings";
+import { command } from "../../api/command";
 import { useAnswer } from "../../api/hooks";
 import { Floating, Option, SearchList } from "../../kit/Picker";
 import { Status } from "../../kit/Status";
 import { hasWords } from "../../kit/search";
-import { LOCATIONS } from "../../kit/words";
+import { CLASSIFICATIONS, LOCATIONS } from "../../kit/words";
 import { useRouteModels } from "./routeModels";
 
 const MOST_LISTED = 50;
 
-type Props = { model: ModelId | null; onPick: (model: ModelId) => void };
+type Props = { model: ModelId | null; classification?: Classification; onPick: (model: ModelId) => void };
 
-export function ModelPicker({ anchor, model, onPick, onClose }: Props & { anchor: HTMLElement; onClose: () => void }) {
-  const routes = useAnswer("model_settings", {}).data?.routes ?? [];
+export function ModelPicker({
+  anchor,
+  model,
+  classification,
+  onPick,
+  onClose,
+}: Props & { anchor: HTMLElement; onClose: () => void }) {
+  const settings = useAnswer("model_settings", {}).data;
+  const policy = settings?.policies.find((each) => each.classification === classification);
+  const routes = settings?.routes.filter(({ name }) => policy?.allowed.includes(name) ?? true) ?? [];
+  const refused = settings?.routes.filter((route) => !routes.includes(route)) ?? [];
   const [search, setSearch] = useState("");
   const pick = (picked: ModelId) => {
     onClose();
@@ -30,8 +41,21 @@ export function ModelPicker({ anchor, model, onPick, onClose }: Props & { anchor
         current={model ?? undefined}
       >
         {routes.map((route) => (
-          <RouteModels key={route.name} route={route} search={search.trim()} model={model} onPick={pick} />
+          <RouteModels
+            key={route.name}
+            route={route}
+            search={search.trim()}
+            model={model}
+            classification={classification}
+            onPick={pick}
+          />
         ))}
+        {policy && refused.length > 0 && (
+          <p className="list-note">
+            {settings?.policyError?.message ??
+              `Not allowed for ${CLASSIFICATIONS[policy.classification].label}: ${refused.map(({ name }) => name).join(", ")}.`}
+          </p>
+        )}
         {/* Not every route lists all that it serves. */}
         {/^\S+$/.test(search.trim()) && (
           <Command.Group heading="By name">
@@ -47,9 +71,23 @@ export function ModelPicker({ anchor, model, onPick, onClose }: Props & { anchor
   );
 }
 
-function RouteModels({ route, search, model, onPick }: Props & { route: RouteSummary; search: string }) {
+function RouteModels({
+  route,
+  search,
+  model,
+  classification,
+  onPick,
+}: Props & { route: RouteSummary; search: string }) {
   const listed = useRouteModels(route.name);
-  const found = listed.data?.filter(({ id, title }) => hasWords(`${id} ${title}`, search)) ?? [];
+  // A local route's cloud models all get the same answer, so one of them is asked about.
+  const away = listed.data?.find(({ location }) => location !== route.location);
+  const verdict = useQuery({
+    queryKey: ["routing_preview", away?.id, classification],
+    queryFn: away && classification ? () => command("routing_preview", { model: away.id, classification }) : skipToken,
+  }).data?.verdict;
+  const isAwayOffered = !classification || verdict === "allowed" || verdict === "confirm";
+  const offered = listed.data?.filter(({ location }) => isAwayOffered || location === route.location);
+  const found = offered?.filter(({ id, title }) => hasWords(`${id} ${title}`, search)) ?? [];
   if (search && listed.data && found.length === 0) return null;
   return (
     <Command.Group heading={`${route.name} · ${LOCATIONS[route.location]}`}>

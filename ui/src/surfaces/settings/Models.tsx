@@ -13,6 +13,7 @@ import { counted, LOCATIONS, modelParts } from "../../kit/words";
 import { KeyDialog } from "./KeyDialog";
 import { ModelButton } from "./ModelButton";
 import { RouteDialog } from "./RouteDialog";
+import { PolicyMistake } from "./Routing";
 import { listAgain, useRouteModels } from "./routeModels";
 
 export function Models({ settings }: { settings: ModelSettings }) {
@@ -28,6 +29,7 @@ export function Models({ settings }: { settings: ModelSettings }) {
   );
   return (
     <>
+      <PolicyMistake settings={settings} />
       <Section title="Default model" about="A build uses it unless you pick another.">
         <ModelButton
           label="Default model"
@@ -58,6 +60,7 @@ export function Models({ settings }: { settings: ModelSettings }) {
 
 function Route({ route, settings }: { route: RouteSummary; settings: ModelSettings }) {
   const { name, location } = route;
+  const isClaudeCode = route.kind === "claude-code";
   const models = useRouteModels(name);
   const remove = useCommand("route_remove", { says: `${name} removed` });
   const [dialog, setDialog] = useState<"edit" | "key" | "remove" | null>(null);
@@ -78,15 +81,22 @@ function Route({ route, settings }: { route: RouteSummary; settings: ModelSettin
             )}
           </div>
           <p className="line wrap faint route-facts">
-            <span className="mono clip">{route.baseUrl}</span>
-            <span>{keyWords(route)}</span>
+            {isClaudeCode ? (
+              <span>Your installed Claude Code, with its own login</span>
+            ) : (
+              <>
+                <span className="mono clip">{route.baseUrl}</span>
+                <span>{keyWords(route)}</span>
+              </>
+            )}
           </p>
         </div>
-        <IconButton label={`Key for ${name}`} icon={KeyRound} onClick={() => setDialog("key")} />
+        {!isClaudeCode && <IconButton label={`Key for ${name}`} icon={KeyRound} onClick={() => setDialog("key")} />}
         <IconButton label={`List the models of ${name} again`} icon={RotateCw} onClick={() => listAgain(name)} />
-        <IconButton label={`Edit ${name}`} icon={Pencil} onClick={() => setDialog("edit")} />
+        {!isClaudeCode && <IconButton label={`Edit ${name}`} icon={Pencil} onClick={() => setDialog("edit")} />}
         <IconButton label={`Remove ${name}`} icon={Trash2} onClick={() => setDialog("remove")} />
       </div>
+      {isClaudeCode && <OwnSettings on={settings.claudeCodeOwnSettings} />}
       {problem && <Notice is="warn">{problem}</Notice>}
       {dialog === "edit" && <RouteDialog settings={settings} route={route} onClose={close} />}
       {dialog === "key" && <KeyDialog route={route} onClose={close} />}
@@ -102,6 +112,17 @@ function Route({ route, settings }: { route: RouteSummary; settings: ModelSettin
         </Confirm>
       )}
     </li>
+  );
+}
+
+function OwnSettings({ on }: { on: boolean }) {
+  const set = useCommand("claude_code_set", { says: "Saved" });
+  return (
+    <label className="line wrap">
+      <input type="checkbox" checked={on} onChange={(event) => set.mutate({ ownSettings: event.target.checked })} />
+      <span>Use my Claude Code hooks, skills and servers</span>
+      <span className="faint">Only when Ask may act. Every call still asks here first.</span>
+    </label>
   );
 }
 

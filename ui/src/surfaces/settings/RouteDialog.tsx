@@ -78,37 +78,45 @@ export function RouteDialog({ settings, route, onClose }: Props) {
             </Field>
           </>
         )}
-        <Field label="Base URL" failure={failureOf("baseUrl")}>
-          {(control) => (
-            <input
-              {...control}
-              {...text("baseUrl")}
-              placeholder={
-                form.kind === "openai-compatible" ? "http://127.0.0.1:8080/v1" : "The provider’s usual address"
-              }
-            />
-          )}
-        </Field>
-        <Field
-          label="Its models run"
-          help="Local routes may see private data. A gateway that forwards is in the cloud."
-        >
-          {(control) => (
-            <Select
-              {...control}
-              value={form.location}
-              choices={PLACES}
-              onChange={(location) => setForm({ ...form, location })}
-            />
-          )}
-        </Field>
-        {!route && (
-          <KeyField
-            help="If it needs one. It goes to this system’s keychain."
-            failure={failureOf("key")}
-            value={key}
-            onChange={setKey}
-          />
+        {form.kind === "claude-code" ? (
+          <p className="soft">
+            It runs the Claude Code that you installed, with its own login, for Ask and for builds.
+          </p>
+        ) : (
+          <>
+            <Field label="Base URL" failure={failureOf("baseUrl")}>
+              {(control) => (
+                <input
+                  {...control}
+                  {...text("baseUrl")}
+                  placeholder={
+                    form.kind === "openai-compatible" ? "http://127.0.0.1:8080/v1" : "The provider’s usual address"
+                  }
+                />
+              )}
+            </Field>
+            <Field
+              label="Its models run"
+              help="Local routes may see private data. A gateway that forwards is in the cloud."
+            >
+              {(control) => (
+                <Select
+                  {...control}
+                  value={form.location}
+                  choices={PLACES}
+                  onChange={(location) => setForm({ ...form, location })}
+                />
+              )}
+            </Field>
+            {!route && (
+              <KeyField
+                help="If it needs one. It goes to this system’s keychain."
+                failure={failureOf("key")}
+                value={key}
+                onChange={setKey}
+              />
+            )}
+          </>
         )}
         {beside === "key" && <Notice is="info">The route is saved, without this key.</Notice>}
         {save.error && !beside && <Notice is="fail">{save.error.message}</Notice>}

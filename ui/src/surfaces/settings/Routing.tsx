@@ -1,25 +1,61 @@
-// For each classification, the routes that may see it.
+// For each classification, the routes that may see it, and what this machine takes away from that.
 
-import type { ModelSettings, PolicySummary, RouteSummary } from "../../api/bindings";
+import { RotateCw } from "lucide-react";
+import type { ModelSettings, PolicySummary } from "../../api/bindings";
+import { catchUp } from "../../api/changes";
 import { useCommand } from "../../api/hooks";
+import { Button } from "../../kit/Button";
 import { Section } from "../../kit/layout";
-import { Status } from "../../kit/Status";
+import { Notice, Status } from "../../kit/Status";
 import { CLASSIFICATIONS, LOCATIONS } from "../../kit/words";
 import { address } from "../../shell/place";
 
-export function Routing({ settings }: { settings: ModelSettings }) {
-  return settings.policies.map((policy) => (
-    <Policy key={policy.classification} policy={policy} routes={settings.routes} />
-  ));
+const RULED_OUT = "Ruled out on this machine";
+const MACHINES = { personal: "Personal machine", work: "Work machine" };
+
+type Props = { settings: ModelSettings };
+
+export function Routing({ settings }: Props) {
+  return (
+    <>
+      <PolicyMistake settings={settings} />
+      {settings.policies.map((policy) => (
+        <Policy key={policy.classification} policy={policy} settings={settings} />
+      ))}
+      <Machine settings={settings} />
+    </>
+  );
 }
 
-function Policy({ policy: { classification, allowed }, routes }: { policy: PolicySummary; routes: RouteSummary[] }) {
+export function PolicyMistake({ settings }: Props) {
+  return (
+    settings.policyError && (
+      <Notice is="fail" word="Nothing is sent" actions={<ReadAgain />}>
+        {settings.policyError.message}
+      </Notice>
+    )
+  );
+}
+
+function ReadAgain() {
+  return (
+    <Button icon={RotateCw} onClick={() => catchUp({ kind: "config" })}>
+      Read again
+    </Button>
+  );
+}
+
+function Policy({ policy, settings: { routes, policyError } }: Props & { policy: PolicySummary }) {
+  const { classification, allow, allowed, narrowed, clients } = policy;
   const { label, meaning } = CLASSIFICATIONS[classification];
   const set = useCommand("policy_set", { says: `Routing for ${label} saved` });
-  const toggle = (name: string) => {
-    const cloud = routes.filter((route) => route.location === "cloud").map((route) => route.name);
-    set.mutate({ classification, allow: cloud.filter((each) => allowed.includes(each) !== (each === name)) });
-  };
+  const isPrivate = classification === "private_sensitive";
+  const cloud = routes.filter((route) => route.location === "cloud").map((route) => route.name);
+  // A box shows what config.toml says, and the status what holds after routing.local.toml.
+  const isListed = (name: string) => !isPrivate && (allow?.includes(name) ?? classification === "low_sensitive");
+  const toggle = (name: string) =>
+    set.mutate({ classification, allow: cloud.filter((each) => isListed(each) !== (each === name)) });
+  const off = (isRuledOut: boolean) => <Status is="off">{isRuledOut ? RULED_OUT : "Not allowed"}</Status>;
   return (
     <Section title={label} about={meaning}>
       <div className="card rows">
@@ -28,13 +64,13 @@ function Policy({ policy: { classification, allowed }, routes }: { policy: Polic
             <input
               type="checkbox"
               aria-label={`Allow ${name} for ${label}`}
-              checked={allowed.includes(name)}
-              disabled={location === "local" || classification === "private_sensitive"}
+              checked={location === "local" || isListed(name)}
+              disabled={location === "local" || isPrivate}
               onChange={() => toggle(name)}
             />
             <span className="clip">{name}</span>
             <span className="grow faint">{LOCATIONS[location]}</span>
-            {allowed.includes(name) ? <Status is="ok">Allowed</Status> : <Status is="off">Not allowed</Status>}
+            {allowed.includes(name) ? <Status is="ok">Allowed</Status> : off(narrowed.includes(name))}
           </label>
         ))}
         {routes.length === 0 && (
@@ -44,6 +80,39 @@ function Policy({ policy: { classification, allowed }, routes }: { policy: Polic
               Add one in Models
             </a>
           </p>
+        )}
+        {!isPrivate && (
+          <div>
+            <span className="grow soft">MCP clients, which count as a cloud route</span>
+            {clients ? (
+              <Status is="ok">{classification === "internal" ? "Each with your yes" : "Allowed"}</Status>
+            ) : (
+              off(!policyError)
+            )}
+          </div>
+        )}
+      </div>
+    </Section>
+  );
+}
+
+function Machine({ settings: { machine, hasLocalRouting, localRoutingPath } }: Props) {
+  return (
+    <Section
+      title="This machine"
+      about="A file of its own can narrow the policy above, and mark the machine personal or work."
+      actions={<ReadAgain />}
+    >
+      <div className="card rows">
+        <div>
+          <code className="grow clip" title={localRoutingPath}>
+            {localRoutingPath}
+          </code>
+          {machine && <span className="badge">{MACHINES[machine]}</span>}
+          {!hasLocalRouting && <Status is="off">No such file</Status>}
+        </div>
+        {!hasLocalRouting && (
+          <pre className="mono soft">{'machine = "work"\n\n[policy.internal]\ncloud = false  # local routes only'}</pre>
         )}
       </div>
     </Section>

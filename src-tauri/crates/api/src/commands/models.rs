@@ -19,5 +19,6 @@ commands! {
     route_key: RouteKey { route: String, key: Option<String> } -> ();
     default_model_set: DefaultModelSet { model: ModelId } -> ();
     policy_set: PolicySet { classification: Classification, allow: Vec<String> } -> ();
+    claude_code_set: ClaudeCodeSet { own_settings: bool } -> ();
     routing_preview: PreviewRouting { model: Option<ModelId>, classification: Classification } -> RoutingPreview;
 }

@@ -154,7 +154,7 @@ impl Grants {
         self.choose(app, &capability, path.to_str().ok_or_else(|| refuse("has a name that is not text"))?)
     }
 
-    /// The person's yes to one cloud model, as `route:model`, seeing this app's data. It grants the model too.
+    /// The person's yes to one cloud model, at one address, seeing this app's data. It grants the model too.
     pub fn confirm_model(&self, _: Place, app: &AppId, model: &str) -> Result<()> {
         self.choose(app, &self.named(app, "model")?, model)
     }

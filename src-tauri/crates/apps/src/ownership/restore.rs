@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use rusqlite::{Connection, OpenFlags, params};
-use whittle_store::{AppId, Classification, Clock, Code, Error, Result, Root, Store, crash_point};
+use whittle_store::{AppId, Classification, Clock, Code, Error, Result, Root, Store, config::Config, crash_point};
 
 use super::{
     Backup, RestoredRoot, disk,
@@ -33,11 +33,12 @@ pub fn restore_root(root: &Root, backup: &Path, clock: &Clock) -> Result<Restore
     let staged = root.staging();
     disk::remove_folder(&staged)?;
     ensure_room(root.path(), backup.contents.bytes)?;
-    let made_stricter = stage(root, &backup, &staged, clock).inspect_err(|_| drop(disk::remove_folder(&staged)))?;
+    let (made_stricter, narrowed_routes) =
+        stage(root, &backup, &staged, clock).inspect_err(|_| drop(disk::remove_folder(&staged)))?;
     crash_point("restore-root:staged");
     let set_aside = root.replace_with_staged(&disk::stamp(clock.now_ms()))?;
     let set_aside = set_aside.map(|folder| folder.display().to_string());
-    Ok(RestoredRoot { backup: backup.summary(), set_aside, made_stricter })
+    Ok(RestoredRoot { backup: backup.summary(), set_aside, made_stricter, narrowed_routes })
 }
 
 fn verified(path: &Path) -> Result<Shelved> {
@@ -53,8 +54,8 @@ fn verified(path: &Path) -> Result<Shelved> {
     Ok(backup)
 }
 
-/// Gives the apps that it made stricter than they are in the backup.
-fn stage(root: &Root, backup: &Shelved, staged: &Path, clock: &Clock) -> Result<Vec<AppId>> {
+/// Gives the apps and the routes that it made stricter than they are in the backup.
+fn stage(root: &Root, backup: &Shelved, staged: &Path, clock: &Clock) -> Result<(Vec<AppId>, Vec<String>)> {
     // Files that have been added since, such as the log of a database that someone opened, are no part of it.
     let from = backup.folder.join(ROOT);
     disk::copy_folder(&from, staged, |path| backup.contents.files.contains_key(path) || from.join(path).is_dir())?;
@@ -68,7 +69,7 @@ fn stage(root: &Root, backup: &Shelved, staged: &Path, clock: &Clock) -> Result<
     let db = store.db.lock();
     db.execute("update backups set last_at = ?, tried_at = null, failure = null", [backup.contents.at])?;
     db.execute_batch(TAKE_BACK_EVERY_YES)?;
-    keep_stricter(root, &db)
+    Ok((keep_stricter(root, &db)?, Config::narrow_restored(&store, root)?))
 }
 
 /// Raises each app of `restored`, in the trash or not, to the classification that it has in the root now.

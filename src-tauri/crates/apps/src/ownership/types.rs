@@ -121,4 +121,6 @@ pub struct RestoredRoot {
     pub set_aside: Option<String>,
     /// The apps whose classification is stricter than in the backup.
     pub made_stricter: Vec<AppId>,
+    /// The routes that may see less than in the backup.
+    pub narrowed_routes: Vec<String>,
 }

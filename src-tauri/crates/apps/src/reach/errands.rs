@@ -47,7 +47,8 @@ impl<'a> Errands<'a> {
 
     /// Whether the code may not catch this. An example must not pass by catching the lack of a stub or a capability.
     pub fn is_final(&self, error: &Error) -> bool {
-        matches!(error.code, Code::Limit | Code::Cancelled) || (self.ledger.is_none() && error.code == Code::AppFault)
+        matches!(error.code, Code::Limit | Code::Cancelled | Code::Held)
+            || (self.ledger.is_none() && error.code == Code::AppFault)
     }
 
     pub fn nowhere() -> Error {

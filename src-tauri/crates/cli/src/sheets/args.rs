@@ -14,9 +14,9 @@ use whittle_store::AppId;
 
 use crate::args::On;
 
-pub(super) const ORDERS: [(&str, Order); 3] =
+pub(crate) const ORDERS: [(&str, Order); 3] =
     [("dmy", Order::DayFirst), ("mdy", Order::MonthFirst), ("ymd", Order::YearFirst)];
-pub(super) const MARKS: [(&str, Mark); 2] = [("point", Mark::Point), ("comma", Mark::Comma)];
+pub(crate) const MARKS: [(&str, Mark); 2] = [("point", Mark::Point), ("comma", Mark::Comma)];
 pub(super) const KINDS: [(&str, Kind); 10] = [
     ("text", Kind::Text),
     ("markdown", Kind::Markdown),
@@ -146,7 +146,7 @@ pub(super) fn word<T: PartialEq>(all: &[(&'static str, T)], value: &T) -> &'stat
     all.iter().find(|(_, other)| other == value).map_or("", |(word, _)| word)
 }
 
-fn one_of<T: Copy + Send + Sync>(all: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
+pub(crate) fn one_of<T: Copy + Send + Sync>(all: &'static [(&'static str, T)]) -> impl TypedValueParser<Value = T> {
     let value = |given: String| all.iter().find(|(word, _)| *word == given).map(|(_, value)| *value).ok_or("unknown");
     PossibleValuesParser::new(all.iter().map(|(word, _)| *word)).try_map(value)
 }

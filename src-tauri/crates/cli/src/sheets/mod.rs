@@ -1,6 +1,6 @@
 //! `import`, `export` and `new --from`.
 
-mod args;
+pub(crate) mod args;
 mod text;
 
 use std::{

@@ -13,12 +13,12 @@ fn shown(gate: &Gate, caller: Caller, app: &str, operation: &str, description: &
     gate.pass_shown(call, |_| Ok(Proposal { description: description.into(), ..Proposal::default() }), |_| Ok(()))
 }
 
-fn water(gate: &Gate, caller: Caller) -> Result<()> {
+pub fn water(gate: &Gate, caller: Caller) -> Result<()> {
     shown(gate, caller, "plants", "water", "Water")
 }
 
 /// Gives how the call ended, and whether it asked. A question that `person` leaves is denied.
-fn with_person(
+pub fn with_person(
     gate: &Gate,
     call: impl FnOnce() -> Result<()> + Send,
     person: impl Fn(&Approval),
@@ -37,7 +37,7 @@ fn with_person(
     })
 }
 
-fn asks(gate: &Gate, call: impl FnOnce() -> Result<()> + Send) -> bool {
+pub fn asks(gate: &Gate, call: impl FnOnce() -> Result<()> + Send) -> bool {
     with_person(gate, call, |_| ()).1
 }
 

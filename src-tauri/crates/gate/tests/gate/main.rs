@@ -1,4 +1,5 @@
 mod asking;
+mod tiers;
 
 use std::{cell::Cell, panic::AssertUnwindSafe, path::Path, sync::Arc, thread};
 

@@ -89,6 +89,7 @@ fn standing(schedule: &Schedule, last: Option<&Firing>) -> (Status, Option<Strin
         (State::Off, ..) => (Status::Off, schedule.reason.clone()),
         (_, None, _) => (Status::NotRun, None),
         (_, Some(Outcome::Failed), _) => (Status::Fail, last.and_then(|last| last.error.clone())),
+        (_, Some(Outcome::Held), _) => (Status::Warn, last.and_then(|last| last.error.clone())),
         (_, Some(Outcome::Unknown), _) => {
             said(Status::Warn, "Whittle stopped during its last run, and did not repeat it.")
         }

@@ -8,6 +8,7 @@ use super::Session;
 
 impl AppCommands for Session<'_> {
     fn apps(&self, _: ListApps) -> Result<Vec<App>> {
+        self.check_policy()?;
         Ok(self.host.apps.list()?.into_iter().filter(|app| self.may_know(app)).collect())
     }
 

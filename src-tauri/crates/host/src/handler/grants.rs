@@ -48,10 +48,11 @@ impl GrantCommands for Session<'_> {
     fn model_confirm(&self, ModelConfirm { app, release, model }: ModelConfirm) -> Result<()> {
         let grants = self.as_shown(&app, &release)?;
         // A yes that nothing asked for must not cover a route that turns cloud later.
-        if !self.host.models.clear(Some(&model), self.host.apps.get(&app)?.classification, true)?.confirmed() {
+        let cleared = self.host.models.clear(Some(&model), self.host.apps.get(&app)?.classification, true)?;
+        if !cleared.confirmed() {
             return Err(Error::new(Code::Conflict, format!("{model} needs no confirmation for this app.")));
         }
-        grants.confirm_model(self.place()?, &app, &model.to_string())
+        grants.confirm_model(self.place()?, &app, &cleared.destination())
     }
 }
 
@@ -81,7 +82,9 @@ impl Host {
         let mut permissions = self.apps.grants().permissions(&app.id)?;
         let route = app.capabilities.model.as_ref().map(|_| self.models.preview(None, app.classification));
         let asking = route.as_ref().filter(|route| route.verdict == RoutingVerdict::Confirm);
-        let cloud = asking.and_then(|route| route.model.as_ref()).map(ToString::to_string);
+        let cloud = asking
+            .and_then(|_| self.models.clear(None, app.classification, true).ok())
+            .map(|cleared| cleared.destination());
         for permission in &mut permissions {
             if matches!(&permission.detail, PermissionDetail::Model { confirmed, .. } if cloud.is_some() && *confirmed != cloud)
             {

@@ -93,7 +93,12 @@ impl McpCommands for Session<'_> {
 impl Session<'_> {
     /// Whether the caller may know that the app exists.
     pub(super) fn may_know(&self, app: &App) -> bool {
-        self.place().is_ok() || app.classification != Classification::PrivateSensitive
+        self.place().is_ok() || self.host.models.clear_clients(app.classification).is_ok()
+    }
+
+    /// A client is shown nothing while the policy has a mistake, and is told why.
+    pub(super) fn check_policy(&self) -> Result<()> {
+        if self.place().is_ok() { Ok(()) } else { self.host.models.machine().map(drop) }
     }
 
     /// A client counts as a cloud route. Any result or error of `work` may hold the app's data.
@@ -145,8 +150,9 @@ impl Session<'_> {
         Ok(())
     }
 
-    /// A private app looks like none at all, and no other app's name is suggested.
+    /// An app that the policy keeps from clients looks like none at all, and no other app's name is suggested.
     fn offered(&self, app: &AppId) -> Result<App> {
+        self.check_policy()?;
         match self.host.apps.get(app) {
             Ok(found) if self.may_know(&found) => Ok(found),
             Err(error) if error.code != Code::NotFound => Err(error),
@@ -184,7 +190,9 @@ impl Session<'_> {
 
 /// Whether the client may be shown the app's data now, with no question.
 pub(crate) fn shows(host: &Host, client: &McpClient, app: &AppId) -> bool {
-    host.apps.get(app).is_ok_and(|app| may_see(app.classification, client))
+    host.apps
+        .get(app)
+        .is_ok_and(|app| host.models.clear_clients(app.classification).is_ok() && may_see(app.classification, client))
 }
 
 fn may_see(classification: Classification, client: &McpClient) -> bool {

@@ -2,7 +2,7 @@
 
 mod approvals;
 mod apps;
-mod ask;
+pub(crate) mod ask;
 mod collections;
 mod connections;
 mod costs;

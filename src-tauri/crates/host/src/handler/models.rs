@@ -1,7 +1,8 @@
 //! Routes, keys and the routing policy.
 
 use whittle_api::commands::*;
-use whittle_models::{Key, ListedModel, ModelId, ModelSettings, RouteOffer, RoutingPreview};
+use whittle_models::{Key, ListedModel, ModelId, ModelSettings, RouteKind, RouteOffer, RoutingPreview};
+use whittle_runner::claude;
 use whittle_store::Result;
 
 use super::Session;
@@ -12,14 +13,23 @@ impl ModelCommands for Session<'_> {
     }
 
     fn route_offers(&self, _: RouteOffers) -> Result<Vec<RouteOffer>> {
-        Ok(self.host.runtime.block_on(self.host.models.offers()))
+        let mut offers = self.host.runtime.block_on(self.host.models.offers());
+        offers.extend(claude::offer(&self.host.models.settings()));
+        Ok(offers)
     }
 
     fn route_models(&self, RouteModels { route }: RouteModels) -> Result<Vec<ListedModel>> {
+        let routes = self.host.models.settings().routes;
+        if routes.iter().any(|known| known.name == route && known.kind == RouteKind::ClaudeCode) {
+            claude::probe()?;
+        }
         self.host.runtime.block_on(self.host.models.list(&route))
     }
 
     fn route_set_up(&self, RouteSetUp { route, key }: RouteSetUp) -> Result<ModelId> {
+        if route.as_ref().is_some_and(|route| route.kind == RouteKind::ClaudeCode) {
+            claude::probe()?;
+        }
         self.host.runtime.block_on(self.host.models.set_up(route, key.map(Key::try_from).transpose()?))
     }
 
@@ -41,6 +51,10 @@ impl ModelCommands for Session<'_> {
 
     fn policy_set(&self, PolicySet { classification, allow }: PolicySet) -> Result<()> {
         self.host.models.set_policy(classification, &allow)
+    }
+
+    fn claude_code_set(&self, ClaudeCodeSet { own_settings }: ClaudeCodeSet) -> Result<()> {
+        self.host.models.set_claude_code_own_settings(own_settings)
     }
 
     fn routing_preview(&self, PreviewRouting { model, classification }: PreviewRouting) -> Result<RoutingPreview> {

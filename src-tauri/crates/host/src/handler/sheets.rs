@@ -57,7 +57,7 @@ impl SheetCommands for Session<'_> {
 }
 
 impl Session<'_> {
-    fn given(&self, file: FileGiven) -> Result<PathBuf> {
+    pub(super) fn given(&self, file: FileGiven) -> Result<PathBuf> {
         match file {
             FileGiven::Handle(handle) => self.host.chosen.path(handle),
             FileGiven::Path(path) => self.named(path),

@@ -74,6 +74,8 @@ impl Encoder<'_> {
             "whittle.tier": tier,
             "whittle.untrusted": untrusted.then_some(true),
             "whittle.cost": run.cost.map(|cost| cost.to_string()),
+            // A sum that leaves out unpriced calls would pass for the whole.
+            "whittle.cost.usd": run.cost.filter(|cost| cost.unpriced == 0).map(|cost| cost.amount.0 as f64 / 1e9),
         });
         self.span(0, (name, INTERNAL), (run.started_at, run.ended_at), (run.status, &run.error), about)
     }
@@ -97,6 +99,8 @@ impl Encoder<'_> {
                 });
                 ((self.titled("call", Some(&span.name)), INTERNAL), about)
             }
+            // Its name is Whittle's own word for what was done. Where it went is in the detail, which stays.
+            EventKind::Errand => ((format!("errand {}", span.name), INTERNAL), json!({})),
             kind => ((spelling(kind), INTERNAL), json!({})),
         };
         let mut encoded = self.span(span.id, name, (span.started_at, span.ended_at), (span.status, &span.error), about);

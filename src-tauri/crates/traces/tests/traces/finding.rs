@@ -64,6 +64,9 @@ fn a_trace_nests_each_call_in_its_tool_and_says_who_answered_where() {
     let trace = it.traces.get(run).unwrap();
     let parents: Vec<_> = trace.spans.iter().map(|span| span.parent).collect();
     assert_eq!(parents, [None, None, Some(2), Some(2), None, Some(5), Some(5)]);
+    // The person's no is an answer, and no problem.
+    assert!(trace.spans[4..].iter().map(|span| span.status).eq([Status::Skipped, Status::Succeeded, Status::Skipped]));
+    assert!(it.ids(RunFilter { problems: true, ..Default::default() }).is_empty());
     let text = trace.to_string();
     for line in ["approval \"water\"", "1 min 0 s", "Approved by you in the window", "Denied by you in the tray"] {
         assert!(text.contains(line), "{text}");
@@ -81,7 +84,9 @@ fn an_export_has_a_line_for_every_run_under_the_filter_and_stays_out_of_the_root
         std::fs::read_to_string(file).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(lines.iter().map(|line| line.run.id.0).eq((1..=600).rev().map(|n| n * 2)));
     assert_eq!(lines[599].spans[0].error.as_deref(), Some("two\nlines"));
-    assert_eq!(it.traces.export(&filter, &it.store.root.database()).unwrap_err().code, Code::Invalid);
+    for refused in [&it.store.root.database(), it.folder.path()] {
+        assert_eq!(it.traces.export(&filter, refused).unwrap_err().code, Code::Invalid);
+    }
 }
 
 #[test]

@@ -99,17 +99,17 @@ impl Fixture {
 
     /// A model's tool that writes, once the person has thought for a minute.
     fn asked_write(&self, run: RunId, approve: bool, place: Place) {
-        self.span(run, EventKind::Tool, "call", json!({}), |_| {
-            std::thread::scope(|scope| {
-                scope.spawn(|| {
-                    let asked = until(|| self.gate.approvals.pending().pop());
-                    assert!(self.traces.get(run).unwrap().run.asking);
-                    self.wait(60_000);
-                    self.gate.approvals.answer(asked.id, approve, place).unwrap();
-                });
-                assert_eq!(self.call(Caller::Ai(run), "plants", "water", Effect::Write, || None), approve);
+        let tool = self.gate.ledger.begin_span(run, EventKind::Tool, "call", &json!({})).unwrap();
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                let asked = until(|| self.gate.approvals.pending().pop());
+                assert!(self.traces.get(run).unwrap().run.asking);
+                self.wait(60_000);
+                self.gate.approvals.answer(asked.id, approve, place).unwrap();
             });
+            assert_eq!(self.call(Caller::Ai(run), "plants", "water", Effect::Write, || None), approve);
         });
+        self.gate.ledger.end_event(tool, failure((!approve).then_some("Denied")).as_ref()).unwrap();
     }
 
     fn ids(&self, filter: RunFilter) -> Vec<u32> {

@@ -1,16 +1,14 @@
-//! The loop against a scripted model, with the real ledger.
+//! Tasks, which only a tool can finish.
 
-use std::{cell::RefCell, sync::Arc};
+use std::cell::RefCell;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::{Value, json};
-use tokio_util::sync::CancellationToken;
-use whittle_gate::{Channel, Gate, NewRun, RunKind, Status, Usage};
-use whittle_models::{Environment, Message, Models};
-use whittle_runner::{Conversation, Halt, Runner, Step, Task, Tool, ToolError};
-use whittle_scripted_model::{ScriptedModel, Turn};
-use whittle_store::{Classification, Clock, Code, Error, Root, RunId, Store};
+use whittle_gate::{Status, Usage};
+use whittle_models::Message;
+use whittle_store::{Code, Error};
+
+use crate::*;
 
 /// Does as each word says, and keeps the words that it was given.
 struct Obey<'a> {
@@ -51,15 +49,6 @@ fn order(word: &str) -> Turn {
     Turn::call("obey", json!({ "word": word }))
 }
 
-struct Bench {
-    model: ScriptedModel,
-    models: Arc<Models>,
-    gate: Arc<Gate>,
-    run: RunId,
-    runtime: tokio::runtime::Runtime,
-    _folder: tempfile::TempDir,
-}
-
 struct Worked {
     outcome: Result<Order, Halt>,
     heard: Vec<String>,
@@ -67,21 +56,8 @@ struct Worked {
 }
 
 impl Bench {
-    fn new(script: impl IntoIterator<Item = Turn>) -> Self {
-        let (folder, model) = (tempfile::tempdir().unwrap(), ScriptedModel::start(script));
-        let store = Store::open(Root::locate(Some(folder.path().into())).unwrap(), Clock::system()).unwrap();
-        std::fs::write(store.root.config(), model.config()).unwrap();
-        let gate = Gate::open(store.clone()).unwrap();
-        let (kind, title, channel) = (RunKind::Build, "Test".into(), Channel::Ai);
-        let run = NewRun { kind, title, channel, app: None, classification: None, route: None, model: None };
-        let (run, runtime) = (gate.ledger.begin(&run).unwrap(), tokio::runtime::Runtime::new().unwrap());
-        Self { model, models: Models::new(store, Environment::default()), gate, run, runtime, _folder: folder }
-    }
-
     fn with_runner<T>(&self, stop: &CancellationToken, work: impl FnOnce(&Runner<'_>) -> T) -> T {
-        let cleared = &self.models.clear(None, Classification::Internal, false).unwrap();
-        let (models, ledger, runtime) = (&*self.models, &self.gate.ledger, self.runtime.handle());
-        work(&Runner { models, cleared, ledger, run: self.run, runtime, stop, watch: &|_| {} })
+        self.launch(stop, |_| (), |runner| Ok(work(runner))).unwrap()
     }
 
     fn go_on(&self, mut conversation: Conversation, stop: &CancellationToken) -> Worked {
@@ -95,15 +71,6 @@ impl Bench {
 
     fn work(&self) -> Worked {
         self.go_on(Conversation::new("Go."), &CancellationToken::new())
-    }
-
-    fn sent(&self, chat: usize) -> Vec<Value> {
-        self.model.chats()[chat].body["messages"].as_array().unwrap().clone()
-    }
-
-    /// The last thing that the model was told before that reply.
-    fn told(&self, chat: usize) -> String {
-        self.sent(chat).last().unwrap()["content"].as_str().unwrap().into()
     }
 }
 
@@ -122,14 +89,14 @@ fn each_request_extends_the_last_and_its_usage_is_added_to_the_run() {
     let properties = &chats[0].body["tools"][0]["function"]["parameters"]["properties"];
     assert_eq!(properties["word"], json!({"type": "string", "description": "What to do."}));
     assert_eq!(properties["note"], json!({"type": "string"}));
-    let usage = Usage { model_calls: 3, input_tokens: 300, cached_tokens: 120, output_tokens: 60 };
-    assert_eq!(bench.gate.ledger.run(bench.run).unwrap().usage, usage);
+    let usage = Usage { model_calls: 3, input_tokens: 300, cached_tokens: 120, output_tokens: 60, ..Usage::default() };
+    assert_eq!(bench.gate.ledger.run(FIRST).unwrap().usage, usage);
 }
 
 #[test]
 fn a_model_call_is_in_the_ledger_while_it_runs_and_stop_ends_it() {
     let (bench, stop) = (Bench::new([Turn::hang()]), CancellationToken::new());
-    let statuses = || bench.gate.ledger.events(bench.run).unwrap().iter().map(|event| event.status).collect::<Vec<_>>();
+    let statuses = || bench.gate.ledger.events(FIRST).unwrap().iter().map(|event| event.status).collect::<Vec<_>>();
     std::thread::scope(|scope| {
         let worker = scope.spawn(|| bench.go_on(Conversation::new("Go."), &stop));
         bench.model.wait_for_chats(1);

@@ -1,0 +1,67 @@
+//! What a chip stands for. Ask knows no other feature, so the host looks each one up.
+
+use whittle_gate::Caller;
+use whittle_store::{AppId, Classification, Code, Error, Result};
+
+use crate::{Ask, Chip, ChipLabel, words::line};
+
+pub const MOST_CHIPS: usize = 12;
+/// In bytes. A longer selection is refused, and anything else is cut.
+pub const LONGEST_ATTACHMENT: usize = 24_000;
+
+/// What can be known of a chip without reading it.
+#[derive(Clone, Debug, Default)]
+pub struct Subject {
+    pub label: String,
+    pub classification: Classification,
+    pub untrusted: bool,
+    /// Those whose data it shows.
+    pub apps: Vec<AppId>,
+}
+
+/// The rest of Whittle, as far as Ask needs it. It is never asked about a selection.
+pub trait Subjects: Send + Sync {
+    fn find(&self, chip: &Chip) -> Result<Subject>;
+    /// What the model is told of it.
+    fn read(&self, chip: &Chip, caller: Caller) -> Result<String>;
+    /// The person's, such as `de-DE`.
+    fn locale(&self) -> String;
+}
+
+impl Chip {
+    /// Whether its classification is known. Text selected outside anything that has one is only presumed `internal`.
+    pub(crate) fn is_classified(&self) -> bool {
+        !matches!(self, Self::Selection { within: None, .. })
+    }
+}
+
+impl Subject {
+    pub(crate) fn labelling(&self, chip: &Chip) -> ChipLabel {
+        let Self { classification, untrusted, .. } = *self;
+        ChipLabel { chip: chip.clone(), label: self.label.clone(), classification, untrusted }
+    }
+}
+
+impl Ask {
+    pub(crate) fn find(&self, chip: &Chip) -> Result<Subject> {
+        let Chip::Selection { text, within } = chip else { return self.subjects.find(chip) };
+        if text.len() > LONGEST_ATTACHMENT {
+            return Err(Error::new(Code::Limit, "The selection is too long to attach. Select less, or remove it."));
+        }
+        let place = match within.as_deref() {
+            None => Subject::default(),
+            Some(Chip::Selection { .. }) => {
+                return Err(Error::new(Code::Invalid, "A selection cannot be within another. Name where it is."));
+            }
+            Some(place) => self.subjects.find(place)?,
+        };
+        Ok(Subject { label: format!("“{}”", line(text, 40)), ..place })
+    }
+
+    pub(crate) fn read(&self, chip: &Chip, caller: Caller) -> Result<String> {
+        match chip {
+            Chip::Selection { text, .. } => Ok(text.clone()),
+            _ => self.subjects.read(chip, caller),
+        }
+    }
+}

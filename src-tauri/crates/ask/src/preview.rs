@@ -1,0 +1,106 @@
+//! The rules for classification, route and tier. The header and a send both go by the one decision made here.
+
+use whittle_gate::Tier;
+use whittle_models::{Cleared, RoutingVerdict};
+use whittle_store::{AppId, Classification, Code, Error, Result};
+
+use crate::{
+    Ask, AskChoice, AskPreview, ConversationId,
+    chips::MOST_CHIPS,
+    record::{Edit, Record},
+};
+
+/// A choice that may be sent.
+pub struct Decided {
+    pub cleared: Cleared,
+    pub preview: AskPreview,
+    apps: Vec<AppId>,
+}
+
+impl Decided {
+    pub fn apply(&self, edit: &mut Edit<'_>) -> Result<()> {
+        let model = self.cleared.model();
+        (edit.record.model, edit.record.tier) = (model.clone(), self.preview.tier);
+        edit.record.confirmed.extend(self.cleared.confirmation().map(|yes| (model.route().into(), yes.clone())));
+        edit.hold(self.cleared.classification(), self.preview.chips.iter().any(|chip| chip.untrusted), &self.apps)
+    }
+}
+
+impl Ask {
+    pub fn preview(&self, id: Option<ConversationId>, choice: &AskChoice) -> Result<AskPreview> {
+        let record = id.map(|id| self.record(id)).transpose()?;
+        let (mut preview, _) = self.weigh(record.as_ref(), choice);
+        let policies = self.models.settings().policies;
+        let policy = policies.into_iter().find(|policy| policy.classification == preview.routing.classification);
+        preview.routes = policy.map(|policy| policy.allowed).unwrap_or_default();
+        Ok(preview)
+    }
+
+    pub(crate) fn decide(&self, record: Option<&Record>, choice: &AskChoice) -> Result<Decided> {
+        let (preview, apps) = self.weigh(record, choice);
+        let (model, classification) = (preview.routing.model.as_ref(), preview.routing.classification);
+        if let Some(refusal) = preview.refusal {
+            return Err(refusal);
+        }
+        if preview.lowering && !choice.lowering_confirmed {
+            let message = format!("This would be {}. Confirm to send it as {classification}.", preview.suggested);
+            return Err(Error::new(Code::Unconfirmed, message).on_field("classification"));
+        }
+        let earlier = record.zip(model).and_then(|(record, model)| record.confirmation(model));
+        let cleared = self.models.resume(model, classification, earlier, choice.cloud_confirmed)?;
+        Ok(Decided { cleared, preview, apps })
+    }
+
+    /// Also gives the apps whose data the chips show.
+    fn weigh(&self, record: Option<&Record>, choice: &AskChoice) -> (AskPreview, Vec<AppId>) {
+        let (mut refusals, mut chips, mut apps) = (Vec::new(), Vec::new(), Vec::new());
+        if choice.chips.len() > MOST_CHIPS {
+            refusals.push(Error::new(Code::Limit, format!("A message takes {MOST_CHIPS} chips at most. Remove some.")));
+        }
+        for chip in choice.chips.iter().take(MOST_CHIPS) {
+            match self.find(chip) {
+                Ok(subject) => {
+                    chips.push(subject.labelling(chip));
+                    apps.extend(subject.apps);
+                }
+                Err(missing) => refusals.push(missing.on_field("chips")),
+            }
+        }
+
+        let held = record.map(|record| record.classification);
+        let suggested = chips.iter().map(|chip| chip.classification).chain(held).max().unwrap_or_default();
+        let of_chips = chips.iter().filter(|chip| chip.chip.is_classified());
+        let of_chips =
+            of_chips.map(|chip| (chip.classification, format!("{} is {}.", chip.label, chip.classification)));
+        let of_history = held.map(|held| (held, format!("This conversation already holds what is {held}.")));
+        let (floor, why) = of_chips.chain(of_history).max_by_key(|(floor, _)| *floor).unzip();
+        let floor = floor.unwrap_or(Classification::LowSensitive);
+        let floor_reason = why.filter(|_| floor > Classification::LowSensitive);
+        let wanted = choice.classification.unwrap_or(suggested);
+        if let Some(why) = floor_reason.as_ref().filter(|_| wanted < floor) {
+            let next = if held == Some(floor) { "start a new conversation" } else { "do not attach it" };
+            let message = format!("{why} To send this as {wanted}, {next}.");
+            refusals.push(Error::new(Code::Denied, message).on_field("classification"));
+        }
+        let classification = wanted.max(floor);
+
+        let may_act = record.is_none_or(|record| record.tier == Tier::Actor || !record.untrusted);
+        let tier = choice.tier.or(record.map(|record| record.tier)).unwrap_or(Tier::Actor);
+        if tier == Tier::Actor && !may_act {
+            let message =
+                "This reader has read untrusted content, so it cannot act. Continue as an actor from a summary.";
+            refusals.push(Error::new(Code::Denied, message).on_field("tier"));
+        }
+
+        let model = choice.model.as_ref().or(record.map(|record| &record.model));
+        let earlier = record.zip(model).and_then(|(record, model)| record.confirmation(model));
+        let routing = self.models.preview_resumed(model, classification, earlier);
+        if !matches!(routing.verdict, RoutingVerdict::Allowed | RoutingVerdict::Confirm) {
+            refusals.extend(self.models.clear(model, classification, true).err());
+        }
+
+        let (lowering, refusal) = (classification < suggested, refusals.into_iter().next());
+        let routes = Vec::new();
+        (AskPreview { routing, routes, suggested, floor, floor_reason, lowering, tier, may_act, chips, refusal }, apps)
+    }
+}

@@ -1,0 +1,106 @@
+//! What each kind of chip stands for: how private it is, and what a model is told of it.
+
+use std::sync::Arc;
+
+use serde_json::json;
+use whittle_apps::{App, Apps};
+use whittle_ask::{Chip, Subject, Subjects};
+use whittle_engineer::{BuildId, Engineer};
+use whittle_gate::{Caller, Trust};
+use whittle_store::{Classification, Code, Error, Result};
+use whittle_tools::{describe, trust_of};
+use whittle_traces::Traces;
+use whittle_workflows::{WorkflowId, Workflows};
+
+/// How much of a build's log is attached, from its end.
+const LOG_ENTRIES: usize = 12;
+
+pub(crate) struct Attachable {
+    pub apps: Arc<Apps>,
+    pub engineer: Arc<Engineer>,
+    pub workflows: Arc<Workflows>,
+    pub traces: Arc<Traces>,
+}
+
+fn of_app(app: App, label: String) -> Subject {
+    let untrusted = trust_of(&app) == Trust::Untrusted;
+    Subject { label, classification: app.classification, untrusted, apps: vec![app.id] }
+}
+
+impl Subjects for Attachable {
+    fn find(&self, chip: &Chip) -> Result<Subject> {
+        Ok(match chip {
+            Chip::App { app } => {
+                let app = self.apps.get(app)?;
+                let label = app.name.clone();
+                of_app(app, label)
+            }
+            Chip::Page { app, path } => {
+                let (app, bare) = (self.apps.get(app)?, path.split('?').next().unwrap_or_default());
+                let title = app.pages.iter().find(|page| page.path == bare).map_or(bare, |page| &page.title);
+                let label = if title == app.name { format!("{title} page") } else { format!("{}: {title}", app.name) };
+                of_app(app, label)
+            }
+            Chip::Run { run } => {
+                let trace = self.traces.get(*run)?;
+                // An error can quote whatever the run had fetched.
+                let failed = trace.run.error.is_some() || trace.spans.iter().any(|span| span.error.is_some());
+                let (classification, apps) = (trace.run.classification, trace.run.apps);
+                Subject { label: format!("Run {}", run.0), classification, untrusted: trace.untrusted || failed, apps }
+            }
+            Chip::Build { build } => {
+                let build = self.engineer.get(BuildId(*build))?;
+                let label =
+                    build.spec.map_or_else(|| format!("Build {}", build.id), |spec| format!("Build of {}", spec.name));
+                Subject { label, classification: build.work.classification, ..Subject::default() }
+            }
+            // Its steps can hold values from their apps. One that is gone vouches for nothing.
+            Chip::Workflow { workflow } => {
+                let definition = self.workflows.get(WorkflowId(*workflow))?.definition;
+                let apps: Vec<_> = definition.steps.into_iter().map(|step| step.app).collect();
+                let of = |app| self.apps.get(app).map_or(Classification::PrivateSensitive, |app| app.classification);
+                let classification = apps.iter().map(of).max().unwrap_or_default();
+                Subject { label: definition.name, classification, untrusted: false, apps }
+            }
+            Chip::Connection { .. } | Chip::Selection { .. } => return Err(not_named()),
+        })
+    }
+
+    fn read(&self, chip: &Chip, caller: Caller) -> Result<String> {
+        match chip {
+            Chip::App { app } => describe(&self.apps, &self.apps.get(app)?),
+            Chip::Page { app, path } => {
+                Ok(format!("The page {path} of the app {app}:\n{}", self.apps.page(caller, app, path)?))
+            }
+            Chip::Run { run } => Ok(self.traces.get(*run)?.to_string()),
+            Chip::Build { build } => {
+                let build = self.engineer.get(BuildId(*build))?;
+                let log = &build.work.log[build.work.log.len().saturating_sub(LOG_ENTRIES)..];
+                let told = json!({
+                    "build": build.id,
+                    "request": build.request,
+                    "status": build.status,
+                    "failure": build.work.failure,
+                    "question": build.question,
+                    "app": build.app,
+                    "spec": build.spec,
+                    "log": log,
+                });
+                Ok(told.to_string())
+            }
+            Chip::Workflow { workflow } => {
+                let workflow = self.workflows.get(WorkflowId(*workflow))?;
+                Ok(json!({ "workflow": workflow.definition, "problems": workflow.problems }).to_string())
+            }
+            Chip::Connection { .. } | Chip::Selection { .. } => Err(not_named()),
+        }
+    }
+
+    fn locale(&self) -> String {
+        self.apps.region().tag().into()
+    }
+}
+
+fn not_named() -> Error {
+    Error::new(Code::Invalid, "That chip names nothing to look up. Remove it.")
+}

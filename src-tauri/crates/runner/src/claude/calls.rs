@@ -1,0 +1,226 @@
+//! Taking a reply's calls one at a time. Whittle runs its own tools, and Claude Code runs one of its own only inside
+//! the gate. A hook puts each call to Whittle, as a permission prompt would miss those that settings allow.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+use whittle_gate::ToolUse;
+use whittle_models::{Message, ToolCall};
+use whittle_store::{Code, Error, Result, content_hash};
+
+use super::{
+    process::{AFTER_CALLS, BEFORE_CALL, PREFIX, Process, SILENCE, Stage, silent, text},
+    program::Grant,
+    reply::Reply,
+};
+use crate::{Conversation, Halt, Step, ToolError, ToolOutcome, toolset::Toolset};
+
+const NOT_RUN: &str = "Not run.";
+const NOT_GRANTED: &str = "That tool cannot be used here.";
+const CHANGED: &str = "The call was changed after it had been allowed.";
+
+/// What Claude Code does next about one call.
+enum Move {
+    Asks(Value),
+    Ends { result: String, failed: bool },
+}
+
+impl Process<'_> {
+    /// Leaves it paused before its next request. Gives what the task yields, if a tool finished it.
+    pub fn answer_all<T>(
+        &mut self,
+        reply: &Reply,
+        tools: &mut Toolset<'_, T>,
+        conversation: &mut Conversation,
+    ) -> Result<Option<T>, Halt> {
+        let (text, calls) = (reply.text.clone(), reply.calls.clone());
+        conversation.messages.push(Message::Assistant { text, calls, echo: None });
+        let mut outcome = Ok(());
+        for call in &reply.calls {
+            let result = outcome.clone().and_then(|()| self.answer(call, &reply.calls, tools));
+            outcome = result.as_ref().map(drop).map_err(Error::clone);
+            conversation.messages.push(Message::result(call, result.unwrap_or_else(|_| NOT_RUN.into())));
+        }
+        let paused = outcome.and_then(|()| self.pause());
+        // After a turn that was cut short its session may lack a result, so the next turn repeats these messages.
+        if paused.is_ok() {
+            self.has_heard(conversation);
+        }
+        match tools.end_round()? {
+            None => Ok(paused.map(|()| None)?),
+            finished => Ok(finished),
+        }
+    }
+
+    fn answer<T>(&mut self, call: &ToolCall, all: &[ToolCall], tools: &mut Toolset<'_, T>) -> Result<String> {
+        let ours = self.specs.iter().any(|spec| spec.name == call.name);
+        loop {
+            let message = match self.next_move(call, all)? {
+                Move::Asks(message) => message,
+                // It has turned the call down itself.
+                Move::Ends { result, .. } if ours || self.offered.contains(&call.name) => {
+                    return Ok(tools.answer_with(call, Some(&mut || Err(failure(call, result.clone())))).0);
+                }
+                Move::Ends { .. } => return Ok(tools.answer(call).0),
+            };
+            let request = &message["request"];
+            if request["subtype"] == "mcp_message" {
+                let (result, outcome) = tools.answer(call);
+                self.give(&message, &result, outcome != ToolOutcome::Done);
+                return Ok(result);
+            }
+            let source = &details(request)["mcp_server"]["source"];
+            if ours && text(&details(request)["tool_name"]).starts_with(PREFIX) && (source.is_null() || source == "sdk")
+            {
+                // Whittle's tools pass the gate as they run.
+                self.allow(&message);
+                continue;
+            }
+            let mut allowed = false;
+            let (result, _) = tools.answer_with(call, Some(&mut || self.pass(&message, call, all, &mut allowed)));
+            if !allowed {
+                self.refuse(&message, &result);
+            }
+            return Ok(result);
+        }
+    }
+
+    fn pass<T>(
+        &mut self,
+        asked: &Value,
+        call: &ToolCall,
+        all: &[ToolCall],
+        allowed: &mut bool,
+    ) -> Result<Step<T>, ToolError> {
+        let (runner, details, input) = (self.runner, details(&asked["request"]), input(&asked["request"]));
+        let (tool, here) =
+            (text(&details["tool_name"]), details["cwd"].as_str().map_or(&*self.bounds.scratch, Path::new));
+        let verdict =
+            if self.grant == Grant::Nothing { Err(NOT_GRANTED) } else { self.bounds.judge(tool, input, here) };
+        let verdict = verdict.map_err(|cause| Error::new(Code::Denied, cause))?;
+        let (classification, trust) = verdict.brings;
+        if !runner.may_see(classification) {
+            // Refused, before the person is asked in vain.
+            runner.reads(classification, trust)?;
+        }
+        let wanted = ToolUse {
+            caller: runner.caller(),
+            toolbox: "claude-code",
+            toolbox_name: "Claude Code",
+            tool,
+            effect: verdict.effect,
+            input,
+            description: verdict.description,
+            fingerprint: None,
+            warning: verdict.warning,
+        };
+        let (result, failed) = runner.gate().pass_tool(wanted, |_| {
+            runner.reads(classification, trust)?;
+            *allowed = true;
+            self.allow(asked);
+            loop {
+                match self.next_move(call, all)? {
+                    // Its own rules can ask about the same call again.
+                    Move::Asks(again) if self::input(&again["request"]) == input => self.allow(&again),
+                    Move::Asks(again) => self.refuse(&again, CHANGED),
+                    Move::Ends { result, failed } => return Ok((result, failed)),
+                }
+            }
+        })?;
+        if failed { Err(failure(call, result)) } else { Ok(Step::Continue(result)) }
+    }
+
+    /// Requests about the reply's other calls wait their turn.
+    fn next_move(&mut self, call: &ToolCall, all: &[ToolCall]) -> Result<Move> {
+        loop {
+            if let Some((result, failed)) = self.results.remove(&call.id) {
+                return Ok(Move::Ends { result, failed });
+            }
+            let about = self.held.iter().position(|message| call_of(message) == Some(call.id.as_str()));
+            if let Some(message) = about.and_then(|index| self.held.remove(index)) {
+                return Ok(Move::Asks(message));
+            }
+            if self.held.iter().any(ends_calls) {
+                return Ok(Move::Ends { result: NOT_RUN.into(), failed: true });
+            }
+            self.hold_next(all)?;
+        }
+    }
+
+    fn pause(&mut self) -> Result<()> {
+        let end = loop {
+            match self.held.iter().position(ends_calls) {
+                Some(end) => break end,
+                None => self.hold_next(&[])?,
+            }
+        };
+        self.held.drain(..end);
+        self.results.clear();
+        // A turn that has ended instead is read as the next reply.
+        if let Some(pause) = self.held.pop_front_if(|message| message["type"] == "control_request") {
+            self.stage = Stage::Paused(pause);
+        }
+        Ok(())
+    }
+
+    fn hold_next(&mut self, all: &[ToolCall]) -> Result<()> {
+        let message = self.receive(SILENCE)?.ok_or_else(silent)?;
+        match call_of(&message) {
+            Some(id) if !all.iter().any(|call| call.id == id) => self.refuse(&message, NOT_GRANTED),
+            _ => self.held.push_back(message),
+        }
+        Ok(())
+    }
+
+    fn allow(&self, message: &Value) {
+        self.link.respond(
+            message,
+            Ok(match text(&message["request"]["subtype"]) {
+                "can_use_tool" => json!({ "behavior": "allow", "updatedInput": input(&message["request"]) }),
+                _ => json!({ "hookSpecificOutput": { "hookEventName": BEFORE_CALL, "permissionDecision": "allow" } }),
+            }),
+        );
+    }
+
+    pub fn refuse(&self, message: &Value, cause: &str) {
+        let decision =
+            json!({ "hookEventName": BEFORE_CALL, "permissionDecision": "deny", "permissionDecisionReason": cause });
+        match text(&message["request"]["subtype"]) {
+            "mcp_message" => self.give(message, cause, true),
+            "can_use_tool" => self.link.respond(message, Ok(json!({ "behavior": "deny", "message": cause }))),
+            _ => self.link.respond(message, Ok(json!({ "hookSpecificOutput": decision }))),
+        }
+    }
+
+    fn give(&self, message: &Value, result: &str, failed: bool) {
+        self.respond_as_server(message, json!({ "content": [{ "type": "text", "text": result }], "isError": failed }));
+    }
+}
+
+/// The kind goes into the ledger, which holds no result, so a hash tells one failure from another.
+fn failure(call: &ToolCall, text: String) -> ToolError {
+    let kind = format!("{} failed ({}).", call.name, &content_hash([&text])[..8]);
+    ToolError::Tell { text, kind }
+}
+
+/// A hook's request holds within it what a permission prompt has at its top.
+fn details(request: &Value) -> &Value {
+    if request["subtype"] == "hook_callback" { &request["input"] } else { request }
+}
+
+fn input(request: &Value) -> &Value {
+    if request["subtype"] == "hook_callback" { &request["input"]["tool_input"] } else { &request["input"] }
+}
+
+/// The call that a message asks about, if it is such a request.
+fn call_of(message: &Value) -> Option<&str> {
+    let request = message.get("request").filter(|_| !ends_calls(message))?;
+    let of_ours = request["message"]["params"]["_meta"]["claudecode/toolUseId"].as_str();
+    Some(of_ours.unwrap_or(text(&details(request)["tool_use_id"])))
+}
+
+fn ends_calls(message: &Value) -> bool {
+    message["request"]["callback_id"] == AFTER_CALLS
+        || message["type"] == "result"
+        || message["event"]["type"] == "message_start"
+}

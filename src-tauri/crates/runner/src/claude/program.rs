@@ -1,0 +1,137 @@
+//! Finding the person's `claude`, and what it is granted as it starts.
+
+use std::{
+    io::{BufRead, BufReader, Read},
+    path::{Path, PathBuf},
+    process::Command,
+    sync::OnceLock,
+    time::Duration,
+};
+
+use serde_json::json;
+use whittle_models::{ModelSettings, RouteKind, RouteOffer};
+use whittle_store::{Code, Error, Result};
+
+/// An older one would take `@path` in a message as an order to attach that file.
+const OLDEST: [u32; 3] = [2, 1, 248];
+const PATIENCE: Duration = Duration::from_secs(20);
+
+const PROTOCOL: &str = "--print --input-format=stream-json --output-format=stream-json --verbose \
+    --include-partial-messages --permission-prompt-tool=stdio --permission-mode=default";
+/// Nothing that would go on behind the turn's back, such as agents and timers.
+const BUILT_IN: &str = "Read,Glob,Grep,Write,Edit,Bash,WebFetch,WebSearch";
+const SWITCHED_OFF: [&str; 5] = [
+    "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
+    "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS",
+    "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS",
+    "CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK",
+    "DISABLE_AUTOUPDATER",
+];
+/// Whittle has these if Claude Code started it, and they tie a program to that other session.
+const OF_ANOTHER_SESSION: [&str; 4] =
+    ["CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_SSE_PORT"];
+
+/// What Claude Code has besides Whittle's tools.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Grant {
+    Nothing,
+    /// Its own tools for files, commands and the web.
+    BuiltIn,
+    /// Those, and the person's hooks, skills and servers.
+    OwnSettings,
+}
+
+pub(super) enum History<'a> {
+    Unsaved,
+    New,
+    Resume(&'a str),
+}
+
+pub(super) struct Start<'a> {
+    pub model: &'a str,
+    pub address: Option<&'a str>,
+    pub folder: &'a Path,
+    pub grant: Grant,
+    pub history: History<'a>,
+}
+
+/// Says which Claude Code would be used, or what to do about it. It asks no model and reads no login.
+pub fn probe() -> Result<String> {
+    let program = find()?;
+    Ok(format!("Claude Code {} is at {}.", version(&program)?, program.display()))
+}
+
+/// For the first run. It only looks: nothing is started until the person takes the offer.
+pub fn offer(settings: &ModelSettings) -> Option<RouteOffer> {
+    let preset = settings.presets.iter().find(|preset| preset.route.kind == RouteKind::ClaudeCode)?;
+    let is_new = settings.routes.iter().all(|route| route.kind != preset.route.kind && route.name != preset.route.name);
+    (is_new && find().is_ok()).then(|| RouteOffer {
+        title: preset.title.clone(),
+        detail: "Installed here. It uses its own login, and sends your words to Claude".into(),
+        route: preset.route.clone(),
+    })
+}
+
+fn find() -> Result<PathBuf> {
+    whittle_programs::find("claude").map_err(|_| {
+        let advice =
+            "Install it so that `claude` works in a terminal, then start Whittle again. Or choose another route.";
+        Error::new(Code::Unavailable, format!("Claude Code is not installed. {advice}"))
+    })
+}
+
+fn version(program: &Path) -> Result<String> {
+    let started = whittle_programs::spawn(Command::new(program).arg("--version"))?;
+    let mut printed = String::new();
+    if started.child.wait(PATIENCE).is_some() {
+        let _ = BufReader::new(started.stdout.take(200)).read_line(&mut printed);
+    }
+    let version = printed.split(|c: char| c != '.' && !c.is_ascii_digit()).next().unwrap_or_default();
+    let numbers: Vec<u32> = version.split('.').map_while(|number| number.parse().ok()).collect();
+    let message = if numbers.len() != OLDEST.len() {
+        format!("{} did not say its version. Check that `claude --version` works in a terminal.", program.display())
+    } else if numbers[..] < OLDEST[..] {
+        let oldest = OLDEST.map(|number| number.to_string()).join(".");
+        format!("Claude Code {version} is too old: Whittle needs {oldest} or later. Run `claude update`.")
+    } else {
+        return Ok(version.into());
+    };
+    Err(Error::new(Code::Unavailable, message))
+}
+
+pub(super) fn command(start: &Start<'_>) -> Result<Command> {
+    static FIT: OnceLock<PathBuf> = OnceLock::new();
+    let program = find()?;
+    if FIT.get() != Some(&program) {
+        version(&program)?;
+        FIT.get_or_init(|| program.clone());
+    }
+    let mut command = Command::new(program);
+    command.current_dir(start.folder).args(PROTOCOL.split(' ')).arg(format!("--model={}", start.model));
+    command.arg(match start.grant {
+        Grant::Nothing => "--tools=".into(),
+        Grant::BuiltIn => format!("--tools={BUILT_IN}"),
+        Grant::OwnSettings => format!("--tools={BUILT_IN},Skill"),
+    });
+    // Never the folder's own settings, which the model can write.
+    match start.grant {
+        Grant::OwnSettings => command.arg("--setting-sources=user"),
+        _ => command.args(["--setting-sources=", "--strict-mcp-config", "--disable-slash-commands"]),
+    };
+    match start.history {
+        History::Unsaved => command.arg("--no-session-persistence"),
+        History::New => &mut command,
+        History::Resume(session) => command.arg(format!("--resume={session}")),
+    };
+    // A command written into a skill would run without being a call. These outrank the person's settings.
+    let mut settings = json!({ "disableSkillShellExecution": true });
+    let theirs = whittle_programs::environment().iter();
+    command.envs(theirs.filter(|(name, _)| !OF_ANOTHER_SESSION.iter().any(|other| name == other)));
+    let address = start.address.map(|address| ("ANTHROPIC_BASE_URL", address));
+    for (name, value) in SWITCHED_OFF.map(|name| (name, "1")).into_iter().chain(address) {
+        command.env(name, value);
+        settings["env"][name] = value.into();
+    }
+    command.arg(format!("--settings={settings}"));
+    Ok(command)
+}

@@ -1,0 +1,47 @@
+// What the person is looking at, as chips.
+
+import type { AskChip } from "../../api/bindings";
+import type { Place } from "../../shell/place";
+
+export function chipOf(place: Place): AskChip | null {
+  if (place.at === "app") return { kind: "page", app: place.app, path: place.path };
+  if ("app" in place) return { kind: "app", app: place.app };
+  if (place.at === "build") return { kind: "build", build: place.build };
+  if (place.at === "traces" && place.run) return { kind: "run", run: place.run };
+  if (place.at === "connections" && place.connection) return { kind: "connection", connection: place.connection };
+  if (place.at === "workflows" && place.workflow) return { kind: "workflow", workflow: place.workflow };
+  return null;
+}
+
+/** The same for a chip and for the host's copy of it, whatever the order of their fields. */
+export const keyOf = (chip: AskChip) =>
+  JSON.stringify(chip, ["kind", "app", "path", "text", "within", "run", "build", "connection", "workflow"]);
+
+export const withChips = (chips: AskChip[], more: AskChip[]) => [
+  ...new Map([...chips, ...more].map((chip) => [keyOf(chip), chip])).values(),
+];
+
+/** Selected text takes the classification of the app whose card it is on, or else of the open screen. */
+export function selectionChip(text: string, place: Place): AskChip {
+  const app = getSelection()?.anchorNode?.parentElement?.closest<HTMLElement>("[data-app]")?.dataset.app;
+  return { kind: "selection", text, within: app ? { kind: "app", app } : chipOf(place) };
+}
+
+/** Where a chip leads back to. */
+export function placeOf(chip: AskChip): Place | null {
+  switch (chip.kind) {
+    case "app":
+    case "page":
+      return { at: "app", app: chip.app, path: "path" in chip ? chip.path : "/" };
+    case "selection":
+      return chip.within && placeOf(chip.within);
+    case "run":
+      return { at: "traces", run: chip.run };
+    case "build":
+      return { at: "build", build: chip.build };
+    case "connection":
+      return { at: "connections", connection: chip.connection };
+    case "workflow":
+      return { at: "workflows", workflow: chip.workflow };
+  }
+}

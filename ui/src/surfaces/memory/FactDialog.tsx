@@ -1,0 +1,53 @@
+// Writing a fact, or changing one.
+
+import { type FormEvent, useState } from "react";
+import type { Fact } from "../../api/bindings";
+import { useCommand } from "../../api/hooks";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import { Field, Select } from "../../kit/fields";
+import { Notice } from "../../kit/Status";
+import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
+
+export function FactDialog({ fact, onClose }: { fact?: Fact; onClose: () => void }) {
+  const [text, setText] = useState(fact?.text ?? "");
+  const [classification, setClassification] = useState(fact?.classification ?? "internal");
+  const add = useCommand("fact_add", { says: "Remembered", done: onClose, showsFailure: true });
+  const edit = useCommand("fact_edit", { says: "Saved", done: onClose, showsFailure: true });
+  const failure = (fact ? edit : add).error;
+  const lowers = failure?.code === "unconfirmed" && edit.variables?.classification === classification;
+  const save = (event: FormEvent) => {
+    event.preventDefault();
+    if (fact) edit.mutate({ fact: fact.id, text, classification, confirmed: lowers });
+    else add.mutate({ text, classification });
+  };
+  return (
+    <Dialog title={fact ? "Edit the fact" : "Add a fact"} onClose={onClose}>
+      <form className="stack" onSubmit={save}>
+        <Field label="Fact" failure={failure?.code === "unconfirmed" ? undefined : failure?.message}>
+          {(control) => (
+            <input
+              {...control}
+              className="input"
+              placeholder="I am paid on the 25th"
+              value={text}
+              onChange={(event) => setText(event.target.value)}
+            />
+          )}
+        </Field>
+        <Field label="Classification" help={CLASSIFICATIONS[classification].meaning}>
+          {(control) => (
+            <Select {...control} value={classification} choices={CLASSIFICATION_CHOICES} onChange={setClassification} />
+          )}
+        </Field>
+        {lowers && <Notice is="warn">That is lower than it was, so more routes may see this fact.</Notice>}
+        <div className="dialog-buttons">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" look="primary" disabled={!text.trim()} busy={add.isPending || edit.isPending}>
+            {lowers ? "Lower and save" : "Save"}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

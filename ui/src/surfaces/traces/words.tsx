@@ -1,0 +1,58 @@
+// How runs and their spans are put to the person.
+
+import {
+  CalendarClock,
+  Hammer,
+  type LucideIcon,
+  MessageCircle,
+  MessageCircleQuestionMark,
+  PencilLine,
+  SquareFunction,
+  Workflow,
+} from "lucide-react";
+import type { Channel, RunKind, TraceRow } from "../../api/bindings";
+import { useAnswer } from "../../api/hooks";
+import { Status } from "../../kit/Status";
+import { duration } from "../../kit/time";
+import { RunWord } from "../workflows/RunView";
+
+export const KINDS: Record<RunKind, { label: string; icon: LucideIcon }> = {
+  ask: { label: "Ask", icon: MessageCircle },
+  build: { label: "Build", icon: Hammer },
+  call: { label: "Call", icon: SquareFunction },
+  change: { label: "Change", icon: PencilLine },
+  interview: { label: "Interview", icon: MessageCircleQuestionMark },
+  schedule: { label: "Schedule", icon: CalendarClock },
+  workflow: { label: "Workflow", icon: Workflow },
+};
+
+export const CALLERS: Record<Channel, string> = {
+  user: "You",
+  ai: "A model",
+  mcp: "An MCP client",
+  workflow: "A workflow",
+  scheduled: "A schedule",
+};
+
+export function lasting(milliseconds: number): string {
+  if (milliseconds < 1000) return `${Math.max(0, Math.round(milliseconds))} ms`;
+  return milliseconds < 60_000 ? `${Number((milliseconds / 1000).toFixed(2))} s` : duration(milliseconds);
+}
+
+const TIME = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
+const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "full" });
+export const timeOf = (at: number) => TIME.format(at);
+export const dayOf = (at: number) => DAY.format(at);
+
+export function Outcome({ run }: { run: TraceRow }) {
+  if (run.asking) return <Status is="needs_you" />;
+  if (run.queued) return <Status is="not_run">Queued</Status>;
+  if (run.status === "succeeded" && run.snagged) return <Status is="warn">Had trouble</Status>;
+  return <RunWord status={run.status} />;
+}
+
+/** An app that has gone is known by its id. */
+export function useAppNames() {
+  const { data: apps = [] } = useAnswer("apps", {});
+  return { apps, nameOf: (app: string) => apps.find(({ id }) => id === app)?.name ?? app };
+}
