@@ -100,9 +100,9 @@ function staleAfter(change: Change): Stale[] {
     case "runs":
       return [["traces"], ["trace"], ["friction"], ["ledger_size"], ["otlp_delivery"]];
     case "costs":
-      return [["needs"]];
+      return [["cost_report"], ["budgets"], ["prices"], ["bills"], ["needs"]];
     case "memory":
-      return [["needs"]];
+      return [["memory"]];
     case "approvals":
       return [["needs"], ["workflow_runs"], ["standing_answers"], ["traces"], ["trace"]];
     case "config":
@@ -114,7 +114,10 @@ function staleAfter(change: Change): Stale[] {
         ["permissions"],
         ["ask_preview"],
         ["run_settings"],
+        ["budgets"],
+        ["bills"],
         ["trace"],
+        ["memory"],
       ];
     case "desktop":
       return [["desktop"]];
