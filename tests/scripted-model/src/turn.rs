@@ -38,6 +38,7 @@ pub(crate) enum End {
 enum Pace {
     AtOnce,
     Held,
+    Paused,
     Hang,
 }
 
@@ -105,6 +106,12 @@ impl Turn {
         Self { pace: Pace::Held, ..self }
     }
 
+    /// Sends the first half of the reply, and the rest after [`crate::ScriptedModel::release`].
+    #[must_use]
+    pub fn paused(self) -> Self {
+        Self { pace: Pace::Paused, ..self }
+    }
+
     #[must_use]
     pub fn header(mut self, name: &str, value: &str) -> Self {
         self.headers.push((name.into(), value.into()));
@@ -127,9 +134,12 @@ impl Turn {
         let headers: String = self.headers.iter().map(|(name, value)| format!("{name}: {value}\r\n")).collect();
         stream
             .write_all(format!("HTTP/1.1 {} Scripted\r\nconnection: close\r\n{headers}\r\n", self.status).as_bytes())?;
+        let body = self.body(number, request);
+        let [now, later] = if self.pace == Pace::Paused { halves(&body) } else { ["", &body] };
+        stream.write_all(now.as_bytes())?;
         let waiting = |state: &mut State| match self.pace {
             Pace::AtOnce => false,
-            Pace::Held => !state.stopped && !state.released,
+            Pace::Held | Pace::Paused => !state.stopped && !state.released,
             Pace::Hang => !state.stopped,
         };
         while shared.changed.wait_timeout_while(shared.lock(), KEEP_ALIVE_EVERY, waiting).unwrap().1.timed_out() {
@@ -137,13 +147,17 @@ impl Turn {
                 stream.write_all(b": waiting\n\n")?;
             }
         }
+        stream.write_all(later.as_bytes())
+    }
+
+    fn body(&self, number: usize, request: &Received) -> String {
         match &self.body {
-            Body::Raw(body) => stream.write_all(body.as_bytes()),
+            Body::Raw(body) => body.clone(),
             Body::Reply { text, calls, end } if request.path.starts_with(anthropic::PATH) => {
                 let model = request.body["model"].as_str().unwrap_or_default();
-                stream.write_all(anthropic::events(number, model, text, calls, *end).as_bytes())
+                anthropic::events(number, model, text, calls, *end)
             }
-            Body::Reply { text, calls, end } => stream.write_all(events(number, text, calls, *end).as_bytes()),
+            Body::Reply { text, calls, end } => events(number, text, calls, *end),
         }
     }
 }
