@@ -18,9 +18,13 @@ export function Composer({ label, value, onChange, onSend, sendsBlank, above, ch
   const ref = useRef<HTMLTextAreaElement>(null);
   useLayoutEffect(() => {
     const box = ref.current;
-    if (!box) return;
+    if (!box?.parentElement) return;
+    // Shrinking to be measured would move whatever scrolls above it.
+    const around = box.parentElement;
+    around.style.minHeight = `${around.offsetHeight}px`;
     box.style.height = "";
     if (value) box.style.height = `${box.scrollHeight}px`;
+    around.style.minHeight = "";
   }, [value]);
 
   const sendOnEnter = (event: KeyboardEvent) => {

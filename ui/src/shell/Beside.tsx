@@ -1,9 +1,9 @@
 // The right of the window. Ask and the engineer take turns there, and Ask comes back once the engineer has gone.
 
+import { useLayoutEffect } from "react";
 import { lazily } from "../kit/lazily";
 import { useStore } from "../kit/store";
-import { BesideEdge } from "./BesideEdge";
-import { askShown, engineerShown } from "./panels";
+import { askShown, besideWidth, engineerShown } from "./panels";
 import type { Place } from "./place";
 
 const ROOM = <aside className="beside" />;
@@ -18,11 +18,8 @@ export function useBeside(place: Place): "engineer" | "ask" | null {
 
 export function Beside({ place }: { place: Place }) {
   const shown = useBeside(place);
-  if (!shown) return null;
-  return (
-    <>
-      <BesideEdge />
-      {shown === "ask" ? <AskPanel /> : "app" in place && <Engineer key={place.app} place={place} />}
-    </>
-  );
+  const width = useStore(besideWidth);
+  useLayoutEffect(() => document.documentElement.style.setProperty("--beside", width ? `${width}px` : null), [width]);
+  if (shown === "ask") return <AskPanel />;
+  return shown && "app" in place && <Engineer key={place.app} place={place} />;
 }

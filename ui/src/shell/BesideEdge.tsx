@@ -1,22 +1,16 @@
 // The edge of the panel on the right, which is dragged to resize it.
 
-import { type KeyboardEvent, type PointerEvent, useLayoutEffect, useRef } from "react";
-import { saved, useStore } from "../kit/store";
+import type { KeyboardEvent, PointerEvent } from "react";
+import { useStore } from "../kit/store";
+import { besideWidth as width } from "./panels";
 
 const NARROWEST = 290;
 const WIDEST = 760;
 const STEP = 24;
 
-/** Until it is dragged, the width follows the window's. */
-const width = saved<number | null>("beside width", null);
-
 export function BesideEdge() {
-  const ref = useRef<HTMLDivElement>(null);
   const chosen = useStore(width);
   const panel = () => document.querySelector(".beside")?.getBoundingClientRect();
-  useLayoutEffect(() => {
-    ref.current?.parentElement?.style.setProperty("--beside", chosen ? `${chosen}px` : null);
-  }, [chosen]);
   const resize = (to: number) => width.set(Math.round(Math.min(Math.max(to, NARROWEST), WIDEST)));
   const drag = ({ currentTarget, pointerId, clientX }: PointerEvent) => {
     if (currentTarget.hasPointerCapture(pointerId)) resize((panel()?.right ?? 0) - clientX - 4);
@@ -29,7 +23,6 @@ export function BesideEdge() {
   };
   return (
     <div
-      ref={ref}
       className="beside-edge"
       role="separator"
       tabIndex={0}

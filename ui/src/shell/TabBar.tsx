@@ -8,7 +8,7 @@ import { IconButton } from "../kit/Button";
 import { lazily } from "../kit/lazily";
 import { useStore } from "../kit/store";
 import { closeTab, tabs } from "./navigation";
-import { sidebarShown } from "./panels";
+import { askShown, engineerShown, sidebarShown } from "./panels";
 import { address, type Place, tabOf } from "./place";
 import { AGENTS, SURFACES } from "./Rail";
 import { WindowTools } from "./WindowTools";
@@ -18,7 +18,6 @@ const AppTools = lazily(async () => (await import("../surfaces/apps/AppTools")).
 export function TabBar({ place }: { place: Place }) {
   const open = useStore(tabs);
   const ownWindow = useCommand("app_window");
-  const toggleSidebar = () => sidebarShown.set(!sidebarShown.get());
   return (
     <header className="tab-bar">
       <IconButton label="Show or hide the sidebar" icon={PanelLeft} shortcut="mod+b" onClick={toggleSidebar} />
@@ -41,6 +40,14 @@ export function TabBar({ place }: { place: Place }) {
       <WindowTools />
     </header>
   );
+}
+
+/** A small window has room for the sidebar or the panel, and gives it to the one that was asked for last. */
+function toggleSidebar() {
+  const wanted = !document.querySelector(".sidebar")?.clientWidth;
+  sidebarShown.set(wanted);
+  if (wanted && matchMedia("(max-width: 1000px)").matches)
+    for (const panel of [askShown, engineerShown]) panel.set(false);
 }
 
 function Tab({ place, current }: { place: Place; current: boolean }) {

@@ -9,19 +9,26 @@ import { duration, useNow } from "../../kit/time";
 import { useAnswering } from "./answer";
 import { ChangedRows } from "./ChangedRows";
 
-type Props = { approval: Approval; choice?: { ticked: boolean; onTick: (ticked: boolean) => void } };
+type Props = {
+  approval: Approval;
+  choice?: { ticked: boolean; onTick: (ticked: boolean) => void };
+  /** The card is about to go, and the focus with it. */
+  onAnswer?: () => void;
+};
 
-export function ApprovalCard({ approval, choice }: Props) {
+export function ApprovalCard({ approval, choice, onAnswer }: Props) {
   const title = useId();
   const answering = useAnswering();
   const [standing, setStanding] = useState(false);
-  const answer = (approve: boolean, always?: StandingSpan) =>
+  const answer = (approve: boolean, always?: StandingSpan) => {
     answering.mutate({ approvals: [approval.id], approve, always });
+    onAnswer?.();
+  };
   // The second half of a double click would land on the card that has moved up.
   const press = (approve: boolean) => (event: MouseEvent) => event.detail < 2 && answer(approve);
   const facts = [...approval.inputs, ...approval.reach];
   return (
-    <article className="card approval" aria-labelledby={title}>
+    <article className="card approval" aria-labelledby={title} data-app={approval.app ?? undefined}>
       <header className="line">
         {choice && (
           <input
@@ -93,13 +100,16 @@ function Subject({ approval: { app, operation, description, canStand } }: { appr
   );
 }
 
+/** A longer value may have to be scrolled. */
+const SHORT = 120;
+
 function Facts({ facts }: { facts: Labelled[] }) {
   return (
     <dl className="approval-facts">
       {facts.map(({ label, text }) => (
         <div key={label + text}>
           <dt className="soft">{label}</dt>
-          <dd>{text}</dd>
+          <dd tabIndex={text.length > SHORT || text.includes("\n") ? 0 : undefined}>{text}</dd>
         </div>
       ))}
     </dl>

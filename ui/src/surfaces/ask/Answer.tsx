@@ -8,10 +8,19 @@ import { useCommand } from "../../api/hooks";
 import { IconButton } from "../../kit/Button";
 import { copy } from "../../kit/copy";
 import { blocks } from "./blocks";
+import { SCROLLS } from "./scrolling";
 
 const PLUGINS = [gfm];
 const COMPONENTS: Components = {
-  a: ({ href = "", children }) => <Link to={href}>{children}</Link>,
+  a: ({ href = "", children, ...rest }) => !("data-footnote-backref" in rest) && <Link to={href}>{children}</Link>,
+  // Its headings come under the window's own.
+  h1: "h3",
+  h2: "h3",
+  h3: Minor,
+  h4: Minor,
+  h5: Minor,
+  h6: Minor,
+  input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
   img: ({ alt }) => (
     <span className="badge" title="Images in answers are never fetched.">
       <ImageOff /> {alt || "Image"}
@@ -19,7 +28,7 @@ const COMPONENTS: Components = {
   ),
   pre: ({ children }) => <Code>{children}</Code>,
   table: ({ children }) => (
-    <div className="answer-table">
+    <div className="answer-table" {...SCROLLS}>
       <table>{children}</table>
     </div>
   ),
@@ -41,11 +50,17 @@ const Block = memo(({ text }: { text: string }) => (
   </ReactMarkdown>
 ));
 
+function Minor({ children }: { children?: ReactNode }) {
+  return <h3 className="minor">{children}</h3>;
+}
+
 function Code({ children }: { children: ReactNode }) {
   const ref = useRef<HTMLPreElement>(null);
   return (
     <div className="answer-code">
-      <pre ref={ref}>{children}</pre>
+      <pre ref={ref} {...SCROLLS}>
+        {children}
+      </pre>
       <IconButton label="Copy the code" icon={Copy} onClick={() => copy(ref.current?.textContent?.trimEnd() ?? "")} />
     </div>
   );

@@ -4,6 +4,7 @@ import { Maximize2, X } from "lucide-react";
 import type { KeyboardEvent } from "react";
 import { IconButton } from "../../kit/Button";
 import { useStore } from "../../kit/store";
+import { BesideEdge } from "../../shell/BesideEdge";
 import { Conversation } from "./Conversation";
 import { hideAsk, inPanel, widen } from "./opening";
 
@@ -33,6 +34,7 @@ export function AskPanel() {
           </>
         }
       />
+      <BesideEdge />
     </aside>
   );
 }

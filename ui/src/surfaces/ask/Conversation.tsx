@@ -13,7 +13,7 @@ import { DropMenu, Item } from "../../renderer/table/menu";
 import { ContinueAsActor, Delete, type DialogProps, leave, Rename } from "./dialogs";
 import { MessageBox } from "./MessageBox";
 import { type Open, showConversation } from "./opening";
-import { Route } from "./Route";
+import { Route, TierChoice } from "./Route";
 import { Switcher } from "./Switcher";
 import { Welcome } from "./Welcome";
 
@@ -40,6 +40,7 @@ export function Conversation({ id, heading, tools, onBegun }: Props) {
   useEffect(() => {
     if (gone && id !== null) leave(id);
   }, [gone, id]);
+  const onContinue = () => setDialog({ Shown: ContinueAsActor });
   return (
     <>
       <header className="ask-header">
@@ -68,10 +69,12 @@ export function Conversation({ id, heading, tools, onBegun }: Props) {
           />
           {tools}
         </div>
-        <Route id={id} conversation={conversation} onContinue={() => setDialog({ Shown: ContinueAsActor })} />
+        <Route id={id} conversation={conversation} onContinue={onContinue} />
       </header>
       <Boundary key={id}>{id === null ? <Welcome /> : <Thread id={id} conversation={conversation} />}</Boundary>
-      <MessageBox id={id} conversation={conversation} onBegun={onBegun} />
+      <MessageBox id={id} conversation={conversation} onBegun={onBegun}>
+        <TierChoice id={id} conversation={conversation} onContinue={onContinue} />
+      </MessageBox>
       {dialog && conversation && <dialog.Shown conversation={conversation} onClose={() => setDialog(null)} />}
     </>
   );

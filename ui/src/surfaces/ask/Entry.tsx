@@ -1,8 +1,8 @@
 // One entry of a thread.
 
-import { ChevronRight, Copy, Info } from "lucide-react";
-import { memo, type ReactNode, useState } from "react";
-import type { ChipLabel, ThreadEntry } from "../../api/bindings";
+import { Copy, Info } from "lucide-react";
+import { memo, type ReactNode } from "react";
+import type { ChipLabel, ConversationId, ThreadEntry } from "../../api/bindings";
 import { IconButton } from "../../kit/Button";
 import { copy } from "../../kit/copy";
 import { Notice, Status } from "../../kit/Status";
@@ -12,7 +12,8 @@ import { CostText } from "../costs/CostText";
 import { Answer } from "./Answer";
 import { Chip } from "./Chip";
 import { keyOf } from "./chips";
-import { gistOf, laidOut, startedBuild, titleOf } from "./tools";
+import { showConversation } from "./opening";
+import { ToolCall } from "./ToolCall";
 
 type Of<Kind> = Extract<ThreadEntry, { kind: Kind }>;
 
@@ -24,6 +25,8 @@ type Props = {
   retry?: ReactNode;
   /** For a running tool, that it waits for the person. */
   waiting?: boolean;
+  /** For a summary, the conversation that it is of. */
+  continues?: ConversationId | null;
 };
 
 export const Entry = memo((props: Props) => (
@@ -32,16 +35,28 @@ export const Entry = memo((props: Props) => (
   </div>
 ));
 
-function Content({ entry, answer, retry, waiting }: Props) {
+function Content({ entry, answer, retry, waiting, continues }: Props) {
   switch (entry.kind) {
     case "person":
       return <Said text={entry.text} chips={entry.chips} />;
     case "summary":
-      return <Said text={entry.text} note="The summary that you reviewed" />;
+      return (
+        <Said text={entry.text}>
+          The summary that you reviewed
+          {continues && (
+            <>
+              , of{" "}
+              <button type="button" className="link" onClick={() => showConversation(continues)}>
+                another conversation
+              </button>
+            </>
+          )}
+        </Said>
+      );
     case "answer":
       return <Answer text={entry.cut ? `${entry.text} …` : entry.text} />;
     case "tool":
-      return <Tool entry={entry} waiting={waiting} />;
+      return <ToolCall call={entry} waiting={waiting} />;
     case "notice":
       return entry.warning ? (
         <Notice is="warn">{entry.text}</Notice>
@@ -55,7 +70,8 @@ function Content({ entry, answer, retry, waiting }: Props) {
   }
 }
 
-export function Said({ text, chips = [], note }: { text: string; chips?: ChipLabel[]; note?: string }) {
+/** `children` are a note beneath it. */
+export function Said({ text, chips = [], children }: { text: string; chips?: ChipLabel[]; children?: ReactNode }) {
   return (
     <div className="ask-said stack">
       {chips.length > 0 && (
@@ -69,46 +85,8 @@ export function Said({ text, chips = [], note }: { text: string; chips?: ChipLab
         <span className="unseen">You: </span>
         {text}
       </p>
-      {note && <p className="faint">{note}</p>}
+      {children && <p className="faint">{children}</p>}
     </div>
-  );
-}
-
-function Tool({ entry: { name, input, status, result }, waiting }: { entry: Of<"tool">; waiting?: boolean }) {
-  const [open, setOpen] = useState(false);
-  const build = status === "succeeded" && startedBuild(name, result);
-  return (
-    <>
-      <details className="ask-tool" onToggle={(event) => setOpen(event.currentTarget.open)}>
-        <summary className="line">
-          <ChevronRight />
-          <span className="clip">{titleOf(name)}</span>
-          <span className="grow clip faint">{gistOf(input)}</span>
-          {status === "running" && (waiting ? <Status is="needs_you">Waiting</Status> : <Status is="running" />)}
-          {status === "failed" && <Status is="fail">Failed</Status>}
-          {status === "denied" && <Status is="off">Denied</Status>}
-          {status === "unknown" && <Status is="warn">Unknown</Status>}
-        </summary>
-        {open && (
-          <div className="stack">
-            <h3 className="faint">Input</h3>
-            <pre>{JSON.stringify(input, null, 2)}</pre>
-            {result !== null && (
-              <>
-                <h3 className="faint">Result</h3>
-                <pre>{laidOut(result)}</pre>
-              </>
-            )}
-            {status === "unknown" && <p className="faint">Whittle closed while it ran. It is not repeated.</p>}
-          </div>
-        )}
-      </details>
-      {build && (
-        <a className="button ask-build" href={address({ at: "build", build })}>
-          Open the build <ChevronRight />
-        </a>
-      )}
-    </>
   );
 }
 

@@ -2,7 +2,7 @@
 
 import { Command } from "cmdk";
 import { ArrowUp, Plus, Square } from "lucide-react";
-import { useEffect, useId, useState } from "react";
+import { type ReactNode, useEffect, useId, useState } from "react";
 import type { AskChip, AskConversation, AskPreview } from "../../api/bindings";
 import { command } from "../../api/command";
 import { ask, cache, useAnswer, useCommand } from "../../api/hooks";
@@ -17,15 +17,22 @@ import { here } from "../../shell/navigation";
 import { address, tabOf } from "../../shell/place";
 import { Chip } from "./Chip";
 import { chipOf, keyOf, withChips } from "./chips";
+import { isWorking } from "./conversations";
 import { type Draft, forgetSent, type Open, revise, wantsFocus } from "./opening";
 import { readingIn } from "./scrolling";
 import { useChoice, useConfirmed } from "./sending";
 
-type Props = { id: Open; conversation: AskConversation | undefined; onBegun: (id: number) => void };
+type Props = {
+  id: Open;
+  conversation: AskConversation | undefined;
+  onBegun: (id: number) => void;
+  children: ReactNode;
+};
 
-export function MessageBox({ id, conversation, onBegun }: Props) {
+/** `children` go beneath the text. */
+export function MessageBox({ id, conversation, onBegun, children }: Props) {
   const { draft, chips, choice, preview, failure } = useChoice(id);
-  const working = !!conversation && conversation.state !== "idle";
+  const working = isWorking(conversation);
   const stop = useCommand("ask_stop");
   const send = useConfirmed(id, async (choice) => {
     const sent = await command("ask_send", { conversation: id, text: draft.text, choice });
@@ -106,8 +113,9 @@ export function MessageBox({ id, conversation, onBegun }: Props) {
         }
       >
         <Attach own={own} chips={chips} onPick={attach} />
+        {children}
         <span className="grow" />
-        {working && (
+        {conversation && working && (
           <Button
             icon={Square}
             shortcut="mod+."

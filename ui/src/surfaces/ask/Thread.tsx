@@ -29,8 +29,7 @@ export function Thread({ id, conversation }: { id: ConversationId; conversation:
   const retries = conversation?.canRetry && conversation.state === "idle";
   return (
     <div className="ask-thread">
-      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it is scrolled by keyboard */}
-      <div {...scroller} className="ask-scroller" role="log" aria-label="Conversation" tabIndex={0}>
+      <div {...scroller} className="ask-scroller" role="log" aria-label="Conversation">
         <div className="ask-column">
           {first > 1 && <Earlier key={first} busy={earlier.isPending} onWanted={() => earlier.mutate(first)} />}
           {shown.map((entry, index) => (
@@ -39,16 +38,19 @@ export function Thread({ id, conversation }: { id: ConversationId; conversation:
               entry={entry}
               answer={entry.kind === "end" ? answerBefore(shown, index) : undefined}
               retry={retries && entry === last ? <Retry id={id} /> : undefined}
+              continues={conversation?.continues}
               waiting={entry === last && approvals.length > 0}
             />
           ))}
           {entries.error && <Failed message={entries.error.message} retry={entries.refetch} />}
           {conversation && last && <Now conversation={conversation} last={last} waiting={approvals.length > 0} />}
           {approvals.map((approval) => (
-            <ApprovalCard key={approval.id} approval={approval} />
+            <ApprovalCard key={approval.id} approval={approval} onAnswer={() => wantsFocus.set(true)} />
           ))}
           {conversation?.steering.map((text, index) => (
-            <Said key={index} text={text} note="It is told this at its next step" />
+            <Said key={index} text={text}>
+              Sent at its next step
+            </Said>
           ))}
         </div>
       </div>

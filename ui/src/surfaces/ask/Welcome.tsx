@@ -10,7 +10,7 @@ import { useStore } from "../../kit/store";
 import { here } from "../../shell/navigation";
 import { address, type Place } from "../../shell/place";
 import { withChips } from "./chips";
-import { revise, wantsFocus } from "./opening";
+import { reviseAndReturn } from "./opening";
 import { useChoice } from "./sending";
 
 const OF_APPS = [
@@ -42,18 +42,20 @@ function suggestions(apps: App[], place: Place): Suggestion[] {
 export function Welcome() {
   const { draft, preview } = useChoice(null);
   const apps = useAnswer("apps", {}).data ?? [];
+  const configError = useAnswer("model_settings", {}).data?.configError;
   const place = useStore(here);
   const offered = suggestions(apps, place);
   const pick = ({ text, chip }: Suggestion) => {
-    revise(null, { text, chips: withChips(draft.chips, chip ? [chip] : []) });
-    wantsFocus.set(true);
+    reviseAndReturn(null, { text, chips: withChips(draft.chips, chip ? [chip] : []) });
   };
   if (!preview) return <div className="ask-welcome" />;
   if (!preview.routing.model) {
     return (
       <div className="ask-welcome">
         <Empty icon={Cpu} title="Ask needs a model">
-          <p className="faint">{preview.routing.reason}</p>
+          <p className="faint">
+            {configError?.message ?? "It can run on this machine, or with a provider that you choose."}
+          </p>
           <a className="button primary" href={address({ at: "settings", page: "models" })}>
             Connect a model
           </a>
@@ -64,7 +66,11 @@ export function Welcome() {
   return (
     <div className="ask-welcome">
       <Empty icon={MessageSquare} title="Ask about your apps, or have something done">
-        <p className="faint">It reads what it needs, and asks you before any change.</p>
+        <p className="faint">
+          {preview.tier === "reader"
+            ? "As a reader it only reads, and can change nothing."
+            : "It reads what it needs, and asks you before any change."}
+        </p>
       </Empty>
       {/* They would replace what has been typed. */}
       <ul className="ask-column" aria-label="Suggestions" inert={!!draft.text}>

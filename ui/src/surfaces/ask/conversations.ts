@@ -9,6 +9,8 @@ export function useConversations(search: string, limit: number) {
   return useQuery({ ...query, placeholderData: keepPreviousData });
 }
 
+export const isWorking = (conversation?: AskConversation) => !!conversation && conversation.state !== "idle";
+
 export function lastSaid({ updatedAt }: AskConversation): string {
   const [at, now] = [new Date(updatedAt), new Date()];
   if (at.toDateString() === now.toDateString()) return at.toLocaleTimeString("en-GB", { timeStyle: "short" });

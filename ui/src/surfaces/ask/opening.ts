@@ -37,6 +37,12 @@ export function revise(id: Open, change: Partial<Draft>) {
   drafts.set({ ...drafts.get(), [`${id}`]: { ...draftOf(id), ...change } });
 }
 
+/** The cursor goes back to the message. */
+export function reviseAndReturn(id: Open, change: Partial<Draft>) {
+  revise(id, change);
+  wantsFocus.set(true);
+}
+
 export function forget(id: Open) {
   const { [`${id}`]: _, ...others } = drafts.get();
   drafts.set(others);

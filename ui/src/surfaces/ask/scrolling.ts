@@ -1,8 +1,8 @@
 // Keeps a thread at its end as it grows, or else keeps the entry being read where it is.
 
-import { type MouseEvent, useLayoutEffect, useRef } from "react";
+import { type MouseEvent, useLayoutEffect, useRef, useState } from "react";
 import type { ConversationId } from "../../api/bindings";
-import { kept, useStore } from "../../kit/store";
+import { kept } from "../../kit/store";
 
 const NEAR = 24;
 
@@ -12,55 +12,60 @@ type Reading = { entry: string; past: number };
 /** Null while following the end. The panel and the tab share it. */
 export const readingIn = (id: ConversationId) => kept<Reading | null>(`reading ${id}`, null);
 
+/** WebKit lets the keyboard scroll only what can take the focus. */
+export const SCROLLS = { tabIndex: 0 };
+
 export function useScrolling(id: ConversationId) {
   const ref = useRef<HTMLDivElement>(null);
   const reading = readingIn(id);
-  const away = kept(`away ${id}`, false);
-  const lastTop = useRef(0);
+  const [away, setAway] = useState(false);
 
   useLayoutEffect(() => {
     const box = ref.current;
     if (!box?.firstElementChild) return;
+    let last = { top: 0, height: 0 };
     const hold = () => {
       const at = reading.get();
       const entry = at && box.querySelector<HTMLElement>(`[data-entry="${at.entry}"]`);
       const top = at && entry ? entry.offsetTop + at.past : box.scrollHeight;
       if (Math.abs(top - box.scrollTop) >= 1) box.scrollTop = top;
-      lastTop.current = box.scrollTop;
-      if (at && atEnd(box) && box.querySelector("[data-entry]")) reading.set(null);
+      last = { top: box.scrollTop, height: box.scrollHeight };
+      setAway(belowTheFold(box) > NEAR);
+      if (entry && belowTheFold(box) <= 1) reading.set(null);
     };
-    const observer = new ResizeObserver(hold);
-    observer.observe(box);
-    observer.observe(box.firstElementChild);
-    const stop = reading.subscribe(() => {
-      away.set(reading.get() !== null);
-      if (!reading.get()) hold();
-    });
+    const settle = () => {
+      // The browser too scrolls up, when the thread shrinks or its box grows. Only the rest is the person's doing.
+      const furthest = Math.max(0, Math.min(last.height, box.scrollHeight) - box.clientHeight);
+      const moved = box.scrollTop - Math.min(last.top, furthest);
+      if (reading.get() ? moved !== 0 : moved < -1)
+        reading.set(moved > 0 && belowTheFold(box) <= NEAR ? null : placeIn(box));
+      hold();
+    };
+    const [resized, changed] = [new ResizeObserver(settle), new MutationObserver(settle)];
+    resized.observe(box);
+    resized.observe(box.firstElementChild);
+    changed.observe(box, { childList: true, subtree: true });
+    box.addEventListener("scroll", settle);
+    const stop = reading.subscribe(() => reading.get() || hold());
     return () => {
-      observer.disconnect();
+      resized.disconnect();
+      changed.disconnect();
+      box.removeEventListener("scroll", settle);
       stop();
     };
-  }, [reading, away]);
+  }, [reading]);
 
-  const note = (box: HTMLElement) => {
-    const entries = [...box.querySelectorAll<HTMLElement>("[data-entry]")];
-    const entry = entries.findLast(({ offsetTop }) => offsetTop <= box.scrollTop) ?? entries[0];
-    if (entry) reading.set({ entry: entry.dataset.entry ?? "", past: box.scrollTop - entry.offsetTop });
-  };
-  const onScroll = ({ currentTarget: box }: { currentTarget: HTMLElement }) => {
-    const moved = box.scrollTop - lastTop.current;
-    lastTop.current = box.scrollTop;
-    if (moved === 0) return;
-    // More may have been written since the thread was last put at its end, so only going up leaves it.
-    if (atEnd(box, moved < 0 ? 1 : NEAR)) reading.set(null);
-    else if (moved < 0 || reading.get()) note(box);
-  };
   // A tool call opens downwards, where it was clicked.
   const onClick = ({ target, currentTarget }: MouseEvent<HTMLElement>) => {
-    if ((target as Element).closest("summary")) note(currentTarget);
+    if ((target as Element).closest("summary")) reading.set(placeIn(currentTarget));
   };
-  return { scroller: { ref, onScroll, onClick }, away: useStore(away), toEnd: () => reading.set(null) };
+  return { scroller: { ref, onClick, ...SCROLLS }, away, toEnd: () => reading.set(null) };
 }
 
-const atEnd = ({ scrollHeight, scrollTop, clientHeight }: HTMLElement, within = 1) =>
-  scrollHeight - scrollTop - clientHeight <= within;
+const belowTheFold = (box: HTMLElement) => box.scrollHeight - box.scrollTop - box.clientHeight;
+
+function placeIn(box: HTMLElement): Reading | null {
+  const entries = [...box.querySelectorAll<HTMLElement>("[data-entry]")];
+  const entry = entries.findLast(({ offsetTop }) => offsetTop <= box.scrollTop) ?? entries[0];
+  return entry ? { entry: entry.dataset.entry ?? "", past: box.scrollTop - entry.offsetTop } : null;
+}

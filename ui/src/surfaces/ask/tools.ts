@@ -1,15 +1,27 @@
 // How a tool call is put to the person.
 
+import type { Labelled } from "../../api/bindings";
 import { humanise } from "../../kit/words";
+import type { Place } from "../../shell/place";
 
 const LONGEST_GIST = 120;
 
 /** `files__read_file` gives "Files · read file". */
 export const titleOf = (name: string) => humanise(name.replaceAll("__", " · ")).replace(/\bsql\b/i, "SQL");
 
+const entriesOf = (input: unknown): [string, unknown][] =>
+  typeof input === "object" && input ? Object.entries(input) : [["input", input]];
+
+/** Text is shown as it is, so that a query or a letter can be read. */
+export const inputsOf = (input: unknown): Labelled[] =>
+  entriesOf(input).map(([name, value]) => ({
+    label: titleOf(name),
+    text: typeof value === "string" ? value : JSON.stringify(value, null, 2),
+  }));
+
 /** The plain values of its input, on one line. */
 export function gistOf(input: unknown): string {
-  const values = Object.values(typeof input === "object" && input ? input : {});
+  const values = entriesOf(input).map(([, value]) => value);
   const plain = values.filter((value) => typeof value === "string" || typeof value === "number");
   return plain.join(" · ").slice(0, LONGEST_GIST);
 }
@@ -24,6 +36,10 @@ export function laidOut(result: string): string {
   }
 }
 
-export function startedBuild(name: string, result: string | null): number | null {
-  return (name === "start_build" && Number(/build\W+(\d+)/i.exec(result ?? "")?.[1])) || null;
+/** Where the engineer is at work on what a call handed to it. */
+export function handedTo(name: string, input: unknown, result: string | null): Place | null {
+  const app = name === "change_app" && new Map(entriesOf(input)).get("app");
+  if (typeof app === "string") return { at: "app", app, path: "/" };
+  const build = name === "start_build" && Number(/build\W+(\d+)/i.exec(result ?? "")?.[1]);
+  return build ? { at: "build", build } : null;
 }

@@ -8,6 +8,7 @@ import type { AppChange } from "../../api/bindings";
 import { command } from "../../api/command";
 import { IconButton } from "../../kit/Button";
 import { Boundary, Empty } from "../../kit/states";
+import { BesideEdge } from "../../shell/BesideEdge";
 import type { AppPlace } from "../../shell/place";
 import { Cost, Entries, useFollowing } from "../build/Progress";
 import { Setback } from "../build/Setback";
@@ -25,6 +26,7 @@ export function Engineer({ place }: { place: AppPlace }) {
   const [discarding, setDiscarding] = useState(false);
   return (
     <aside className="beside engineer-panel" aria-label="Engineer">
+      <BesideEdge />
       <header className="line">
         <h2 className="grow">Engineer</h2>
         {(change || drafted) && (
