@@ -1,20 +1,20 @@
 //! What models cost, and the budgets.
 
-use std::{path::PathBuf, process::ExitCode};
+mod bills;
+mod prices;
+
+use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use whittle_api::{Client, commands::*};
-use whittle_costs::{
-    Bill, BillPeriod, BillReading, BillSaved, BudgetForm, Budgets, CostReport, Mark, ModelPrice, Money, Order,
-    PriceForm, PriceTable, Rates,
-};
-use whittle_store::{Error, Result, Root};
+use whittle_costs::{BudgetForm, Budgets, CostReport};
+use whittle_store::{Result, Root};
 
+use self::{bills::BillAction, prices::PriceAction};
 use crate::{
     launch::reach,
-    output::{Output, indent, one_line, table},
-    sheets::args::{MARKS, ORDERS, one_of},
-    text::{OK, WARN},
+    output::{Output, indent, table},
+    text::WARN,
 };
 
 const BAR_WIDTH: i64 = 24;
@@ -62,114 +62,13 @@ pub(crate) struct Limits {
     dismiss: bool,
 }
 
-#[derive(Subcommand)]
-pub(crate) enum PriceAction {
-    /// Set a price, in US dollars for a million tokens. Earlier runs keep theirs
-    Set {
-        #[command(flatten)]
-        which: Priced,
-        #[arg(long, value_name = "DOLLARS")]
-        input: String,
-        #[arg(long, value_name = "DOLLARS")]
-        output: String,
-        /// For input read from the cache [default: as other input]
-        #[arg(long, value_name = "DOLLARS")]
-        cached: Option<String>,
-        /// For input written to the cache [default: as other input]
-        #[arg(long, value_name = "DOLLARS")]
-        cache_write: Option<String>,
-        /// Other rates for prompts above so many tokens
-        #[arg(long, num_args = 5, value_names = ["TOKENS", "INPUT", "CACHED", "CACHE_WRITE", "OUTPUT"])]
-        long: Vec<String>,
-    },
-    /// Forget a price that you set
-    Reset(Priced),
-}
-
-#[derive(Args)]
-pub(crate) struct Priced {
-    /// A provider of the table or one of your routes, and the model
-    #[arg(value_name = "ROUTE:MODEL", value_parser = |text: &str| {
-        text.split_once(':').map(|(provider, model)| (provider.to_owned(), model.to_owned())).ok_or("write it as ROUTE:MODEL")
-    })]
-    name: (String, String),
-}
-
-#[derive(Subcommand)]
-pub(crate) enum BillAction {
-    /// Enter a bill's total, in US dollars
-    Add {
-        route: String,
-        amount: String,
-        #[command(flatten)]
-        period: Period,
-    },
-    /// Import a provider's export. With a month or days, the file's whole sum is the bill for those
-    Import {
-        route: String,
-        file: PathBuf,
-        #[command(flatten)]
-        period: Period,
-        #[arg(long, value_name = "NAME")]
-        amount_column: Option<String>,
-        #[arg(long, value_name = "NAME")]
-        day_column: Option<String>,
-        /// How to read a date such as 03/04/2026
-        #[arg(long, value_parser = one_of(&ORDERS))]
-        date_order: Option<Order>,
-        /// How to read a number such as 1.234
-        #[arg(long, value_parser = one_of(&MARKS))]
-        decimal: Option<Mark>,
-    },
-    /// Remove a route's bill for a month, such as 2026-03
-    Remove { route: String, month: String },
-}
-
-#[derive(Args)]
-pub(crate) struct Period {
-    #[arg(long, value_name = "YYYY-MM", conflicts_with = "from")]
-    month: Option<String>,
-    #[arg(long, value_name = "DAY", requires = "to")]
-    from: Option<String>,
-    #[arg(long, value_name = "DAY", requires = "from")]
-    to: Option<String>,
-}
-
-impl From<Period> for BillPeriod {
-    fn from(Period { month, from, to }: Period) -> Self {
-        Self { month, from, to }
-    }
-}
-
 pub(crate) fn run(root: &Root, verb: CostVerb, output: Output) -> Result<ExitCode> {
     let host = &mut reach(root)?;
     match verb {
         CostVerb::Costs { days } => output.done(&host.call(ReportCosts { days })?, report),
         CostVerb::Budget(limits) => output.done(&limits.apply(host)?, budgets),
-        CostVerb::Prices { search, action: None } => {
-            let (mut all, search) = (host.call(ListPrices {})?, search.unwrap_or_default().to_lowercase());
-            all.prices.retain(|price| format!("{}:{}", price.provider, price.model).to_lowercase().contains(&search));
-            output.done(&all, prices)
-        }
-        CostVerb::Prices { action: Some(action), .. } => {
-            action.apply(host)?;
-            output.done(&(), |()| format!("{OK}  It holds from the next call. Earlier runs keep their price."))
-        }
-        CostVerb::Bills { action: None } => output.done(&host.call(ListBills {})?.bills, |all| bills(all)),
-        CostVerb::Bills { action: Some(BillAction::Add { route, amount, period }) } => {
-            output.done(&host.call(BillEnter { route, period: period.into(), amount }).map_err(with_flag)?, saved)
-        }
-        CostVerb::Bills {
-            action: Some(BillAction::Import { route, file, period, amount_column, day_column, date_order, decimal }),
-        } => {
-            let file = FileGiven::Path(std::path::absolute(&file).map_err(Error::file("find", &file))?);
-            let reading = BillReading { amount_column, day_column, order: date_order, mark: decimal };
-            let import = BillImport { route, file, period: period.into(), reading };
-            output.done(&host.call(import).map_err(with_flag)?, saved)
-        }
-        CostVerb::Bills { action: Some(BillAction::Remove { route, month }) } => {
-            output.done(&host.call(BillRemove { route, month })?, |()| format!("{OK}  Removed the bill."))
-        }
+        CostVerb::Prices { search, action } => prices::run(host, search, action, output),
+        CostVerb::Bills { action } => bills::run(host, action, output),
     }
 }
 
@@ -193,32 +92,6 @@ impl Limits {
         }
         Ok(budgets)
     }
-}
-
-impl PriceAction {
-    fn apply(self, host: &mut Client) -> Result<()> {
-        match self {
-            Self::Reset(Priced { name: (provider, model) }) => host.call(PriceReset { provider, model }),
-            Self::Set { which: Priced { name: (provider, model) }, input, output, cached, cache_write, long } => {
-                let rates = [input, cached.unwrap_or_default(), cache_write.unwrap_or_default(), output];
-                let [long_above, long_rates @ ..] = <[String; 5]>::try_from(long).unwrap_or_default();
-                host.call(PriceSet { form: PriceForm { provider, model, rates, long_above, long_rates } })
-            }
-        }
-    }
-}
-
-fn with_flag(mut error: Error) -> Error {
-    let flag = match error.field.as_deref() {
-        Some("amountColumn") => "--amount-column NAME",
-        Some("dayColumn") => "--day-column NAME or --month YYYY-MM",
-        Some("order") => "--date-order dmy or --date-order mdy",
-        Some("mark") => "--decimal point or --decimal comma",
-        Some("month") => "--month YYYY-MM",
-        _ => return error,
-    };
-    error.message += &format!(" Use {flag}.");
-    error
 }
 
 fn days_in_words(days: u32) -> String {
@@ -264,34 +137,4 @@ fn budgets(budgets: &Budgets) -> String {
     ];
     let alerts = budgets.alerts.iter().map(|alert| format!("\n{WARN}  {alert}"));
     table(rows.map(Vec::from)) + &alerts.collect::<String>()
-}
-
-fn prices(all: &PriceTable) -> String {
-    let row = |name: String, rates: Rates, note: String| {
-        let rates = [Some(rates.input), rates.cached, rates.cache_write, Some(rates.output)];
-        [name].into_iter().chain(rates.map(|rate| rate.map(Money::exact).unwrap_or_default())).chain([note]).collect()
-    };
-    let rows = all.prices.iter().flat_map(|ModelPrice { provider, model, tariff, edited, .. }| {
-        let note = edited.as_ref().map(|day| format!("yours, since {day}")).unwrap_or_default();
-        let long = tariff.long.map(|long| row(format!("  above {} tokens", long.above), long.rates, String::new()));
-        [row(format!("{provider}:{model}"), tariff.rates, note)].into_iter().chain(long)
-    });
-    let head = ["model", "input", "cached", "cache write", "output"].map(String::from).to_vec();
-    let list = if all.prices.is_empty() { "No price matches.\n".into() } else { table([head].into_iter().chain(rows)) };
-    format!("{list}\nUS dollars for a million tokens, taken from {} on {}.", all.source, all.dated)
-}
-
-fn bills(all: &[Bill]) -> String {
-    if all.is_empty() {
-        return "No bills. Enter one with `whittle bills add`, or import one with `whittle bills import`.".into();
-    }
-    let rows = all.iter().map(|Bill { route, first_day, last_day, billed, recorded, unexplained, .. }| {
-        let days = format!("{first_day} to {last_day}");
-        vec![route.clone(), days, billed.to_string(), recorded.to_string(), unexplained.to_string()]
-    });
-    table([["route", "days", "billed", "recorded", "unexplained"].map(String::from).to_vec()].into_iter().chain(rows))
-}
-
-fn saved(saved: &BillSaved) -> String {
-    bills(&saved.bills) + &saved.notes.iter().map(|note| format!("\n{}", one_line(note))).collect::<String>()
 }

@@ -1,5 +1,6 @@
 //! What providers really charged, beside what Whittle recorded for the same days.
 
+mod columns;
 mod file;
 
 use std::collections::BTreeMap;
@@ -80,7 +81,8 @@ impl Costs {
     /// Newest first.
     pub fn bills(&self) -> Result<Vec<Bill>> {
         let db = self.store.db.lock();
-        let mut select = db.prepare_cached("select route, first_day, last_day, amount from bill_lines")?;
+        let mut select =
+            db.prepare_cached("select route, first_day, last_day, amount from bill_lines order by 1, 2")?;
         let mut bills = BTreeMap::new();
         for line in select.query_map([], |row| <(String, String, String, i64)>::try_from(row))? {
             let (route, first_day, last_day, amount) = line?;

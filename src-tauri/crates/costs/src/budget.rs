@@ -1,5 +1,7 @@
 //! The budgets and caps: what they hold back, and what the person is told.
 
+mod form;
+
 use std::fmt;
 
 use jiff::civil::Date;
@@ -8,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_models::Cleared;
 use whittle_store::{Change, Code, Error, Result, config::Config};
+
+pub use form::BudgetForm;
 
 use crate::{Cost, Costs, Money, Spender, prices::Pricing, report};
 
@@ -59,18 +63,6 @@ pub struct Budgets {
     pub background_tokens_today: i64,
     /// The gravest first, dismissed or not.
     pub alerts: Vec<BudgetAlert>,
-}
-
-/// Amounts as typed. What is left out stays as it is, and what is empty goes back to its default.
-#[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
-#[serde(default, rename_all = "camelCase")]
-#[ts(optional_fields)]
-pub struct BudgetForm {
-    pub monthly: Option<String>,
-    pub daily: Option<String>,
-    pub build: Option<String>,
-    pub background_tokens: Option<String>,
-    pub cap_background: Option<bool>,
 }
 
 impl fmt::Display for BudgetAlert {
@@ -174,6 +166,12 @@ impl Costs {
         Budgets::read(&self.store.db.lock(), &config, self.today())
     }
 
+    /// Why background work on this model would be held now, if it would. It tells nobody.
+    pub fn hold(&self, cleared: &Cleared) -> Result<Option<BudgetAlert>> {
+        let pricing = self.pricing(cleared, self.today())?;
+        Ok(self.budgets()?.holds_background(&pricing, 0))
+    }
+
     /// Whether a run may start. Fails with [`Code::Held`] and the reason, or gives what to tell the person.
     pub fn admit(&self, urgency: Urgency, cleared: &Cleared) -> Result<Option<BudgetAlert>> {
         let pricing = self.pricing(cleared, self.today())?;
@@ -235,29 +233,6 @@ impl Costs {
             self.store.changes.announce(Change::Costs);
         }
         Ok(())
-    }
-
-    pub fn set_budgets(&self, form: &BudgetForm) -> Result<Budgets> {
-        Config::edit(&self.store, |editor| {
-            for (key, text) in [("monthly", &form.monthly), ("daily", &form.daily), ("build", &form.build)] {
-                if let Some(text) = text {
-                    let amount =
-                        filled(text).map(str::parse::<Money>).transpose().map_err(|error| error.on_field(key))?;
-                    editor.set_key("budget", key, amount.map(Money::to_f64));
-                }
-            }
-            if let Some(text) = &form.background_tokens {
-                let tokens = filled(text).map(|text| text.replace([',', '_', ' '], "").parse::<u32>()).transpose();
-                let bad = |_| Error::new(Code::Invalid, "Give a whole number of tokens, such as 500000.");
-                let tokens = tokens.map_err(|error| bad(error).on_field("backgroundTokens"))?;
-                editor.set_key("budget", "background_tokens", tokens.map(i64::from));
-            }
-            if let Some(is_on) = form.cap_background {
-                editor.set_key("budget", "cap_background", (!is_on).then_some(false));
-            }
-            Ok(())
-        })?;
-        self.budgets()
     }
 
     /// After money was spent.

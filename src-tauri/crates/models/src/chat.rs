@@ -7,6 +7,7 @@ use whittle_store::{Code, Error};
 
 use crate::{
     Cleared, Location, ModelError, Models, Progress, Reply, Request, RouteKind, calls,
+    route::Route,
     wire::{self, Link, Meter, Spent},
 };
 
@@ -41,10 +42,13 @@ impl Models {
                 on(progress);
             }
         };
+        let mut is_waiting = false;
         let attempts = async {
             let mut failures = 0;
             loop {
+                is_waiting = true;
                 let outcome = self.attempt(cleared, &request, &mut meter, &mut on).await;
+                is_waiting = false;
                 spent.add(&std::mem::take(&mut meter), &request, outcome.is_ok());
                 let error = match outcome {
                     Ok(reply) => return Ok(calls::mend(reply, &request.tools)),
@@ -58,6 +62,8 @@ impl Models {
         };
         let outcome = cancel.run_until_cancelled(attempts).await;
         spent.add(&meter, &request, false);
+        // A model that was stopped while it thought has sent nothing yet, and is paid for all the same.
+        spent.cut |= is_waiting;
         (outcome.filter(|_| !cancel.is_cancelled()).unwrap_or(Err(ModelError::Cancelled)), spent)
     }
 
@@ -75,6 +81,14 @@ impl Models {
         }
         let link = Link::new(self, &route, self.key(&route).await?)?;
         let model = cleared.model();
+        if route.hides_ollama {
+            let ollama = Route { kind: RouteKind::Ollama, ..route.clone() };
+            match wire::ollama::card(&Link::new(self, &ollama, self.key(&route).await?)?, model).await {
+                // Another server has Ollama's port, or there is no such model.
+                Ok(_) | Err(ModelError::Provider { .. }) => drop(self.reclear(cleared).map_err(ModelError::Policy)?),
+                Err(error) => return Err(error),
+            }
+        }
         if route.kind != RouteKind::Ollama {
             return wire::hosted::chat(&link, model, request, meter, on).await;
         }

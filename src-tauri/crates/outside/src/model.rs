@@ -1,9 +1,11 @@
 //! An app's question to the default model, under the app's classification, its daily cap of tokens and the budgets.
 
+use std::pin::pin;
+
 use serde_json::json;
 use whittle_apps::{ModelQuestion, Outing};
 use whittle_costs::{Spender, Urgency};
-use whittle_models::{Cleared, Ending, Message, Progress, Reply, Request, Spent, Usage};
+use whittle_models::{Cleared, Ending, Message, Progress, Reply, Request, Spent};
 use whittle_store::{AppId, Code, Error, Result};
 
 use crate::{Outside, not_granted};
@@ -38,37 +40,40 @@ pub(crate) fn ask(outside: &Outside, outing: &Outing<'_>, question: ModelQuestio
     let messages = vec![Message::user(prompt)];
     let request = Request { system, messages, max_output_tokens: Some(output), ..Request::default() };
 
-    let (overrun, mut heard) = (outing.stop.child_token(), 0);
+    let (cut_short, mut heard) = (outing.stop.child_token(), 0);
+    let is_overrun = |heard: usize| heard > output as usize * MOST_BYTES_PER_TOKEN;
     let on = |progress| {
         if let Progress::Text(text) = progress {
             heard += text.len();
         }
-        if heard > output as usize * MOST_BYTES_PER_TOKEN {
-            overrun.cancel();
+        if is_overrun(heard) {
+            cut_short.cancel();
         }
     };
-    let answered = outside.wait(outing, async { Ok(outside.models.metered(&cleared, &request, on, &overrun).await) });
-    let (reply, mut spent) = match answered {
-        Ok((reply, spent)) => (reply.map_err(Error::from), spent),
-        Err(error) => (Err(error), Spent { cut: true, ..Spent::default() }),
+    let (reply, Spent { usage, cut }) = {
+        let mut call = pin!(outside.models.metered(&cleared, &request, on, &cut_short));
+        match outside.wait(outing, async { Ok(call.as_mut().await) }) {
+            Ok((reply, spent)) => (reply.map_err(Error::from), spent),
+            // Only the call knows what it has cost so far.
+            Err(error) => {
+                cut_short.cancel();
+                (Err(error), outside.runtime.block_on(call).1)
+            }
+        }
     };
-    // One that was turned away is not cut, and nothing was paid for it.
-    if spent.cut && spent.usage.input_tokens == 0 {
-        spent.usage = Usage { model_calls: 1, input_tokens: input, output_tokens: tokens(heard), ..spent.usage };
-    }
-    let usage = spent.usage;
-    meter.record(usage, spent.cut)?;
-    let used = i64::from(usage.input_tokens) + i64::from(usage.output_tokens);
+    meter.record(usage, cut)?;
+    // A cost is the least that it can have been, but the app's cap errs the other way.
+    let guessed = if cut { i64::from(input) + i64::from(tokens(heard)) } else { 0 };
+    let used = guessed.max(i64::from(usage.input_tokens) + i64::from(usage.output_tokens));
     outside.grants.spend_tokens(&outing.app, used - i64::from(input + output))?;
     if let Some(run) = outing.run {
         // One run can hold the questions of several apps, so each says for itself what went where.
         let (ledger, classification) = (&outside.gate.ledger, cleared.classification());
-        let detail =
-            json!({ "app": outing.app, "model": cleared.model(), "classification": classification, "usage": usage });
+        let detail = json!({ "app": outing.app, "model": cleared.model(), "classification": classification, "routing": cleared.reason(), "usage": usage });
         ledger.add_usage(run, usage)?;
         ledger.end_event(ledger.begin_event(run, "model:usage", &detail)?, None)?;
     }
-    if overrun.is_cancelled() && !outing.stop.is_cancelled() {
+    if is_overrun(heard) && !outing.stop.is_cancelled() {
         return Err(too_long(output));
     }
     text(reply?, output)

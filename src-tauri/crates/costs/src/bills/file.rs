@@ -5,17 +5,17 @@ use std::{collections::BTreeMap, path::Path};
 use jiff::{civil::Date, tz::TimeZone};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whittle_sheets::{Column, Mark, Options, Order, Question, Settings, Sheet, Type, Value, Want};
+use whittle_sheets::{LeftOut, Mark, Options, Order, Question, Reason, Settings, Sheet, Type, Value, Want};
 use whittle_store::{Error, Result};
 
-use super::{BillPeriod, BillSaved, Line, invalid};
-use crate::{Costs, Money, budget::filled};
+use super::{
+    BillPeriod, BillSaved, Line,
+    columns::{amount_column, day_column, words},
+    invalid,
+};
+use crate::{Costs, Money};
 
-/// Words of a column's name, the most telling first.
-const AMOUNT_WORDS: [&str; 9] = ["cost", "costs", "amount", "charge", "spend", "billed", "usd", "total", "price"];
-/// A column with one of these holds something else, whatever else its name says.
-const OTHER_WORDS: [&str; 9] = ["token", "tokens", "type", "currency", "requests", "unit", "per", "id", "cents"];
-const DAY_WORDS: [&str; 6] = ["start", "date", "day", "created", "time", "timestamp"];
+const DOLLARS: [&str; 4] = ["", "USD", "$", "US$"];
 const LONGEST_DAYS: usize = 3 * 366;
 
 /// The person's answers, where a file leaves something open.
@@ -40,53 +40,88 @@ impl Costs {
             .reduce(|first: Result<_>, next| first.or_else(|why| next.or(Err(why))))
             .expect("a book has a sheet")?;
         let day = if period.is_none() { Some(day_column(sheet, how)?) } else { None };
-        let currency = sheet.columns.iter().position(|column| words(column).contains(&"currency".into()));
-        let columns = [(Some(amount), Type::Real), (day, Type::Date), (currency, Type::Text)];
-        let wants = columns.into_iter().filter_map(|(column, kind)| Some(want(sheet, column?, kind, how)));
-        let wants = wants.collect::<Result<Vec<_>>>()?;
         if let Some(code) = sheet.columns[amount].currency.as_deref().filter(|code| *code != "USD") {
             return Err(foreign(code));
         }
+        let mut wants = vec![want(sheet, amount, Type::Real, how)?];
+        wants.extend(day.map(|day| want(sheet, day, Type::Date, how)).transpose()?);
+        let texts = (0..sheet.columns.len()).filter(|&at| sheet.columns[at].kind == Type::Text);
+        let texts = texts.filter(|&at| at != amount && Some(at) != day);
+        wants.extend(texts.map(|column| Want { column, kind: Type::Text, mark: None, order: None }));
+        let currency = wants.iter().position(|want| words(&sheet.columns[want.column]).contains(&"currency".into()));
 
         // Providers bill by the day in UTC, and a charge stays on the day that they gave it.
         let settings = Settings { zone: TimeZone::UTC, decimals: 2 };
-        let mut days = BTreeMap::<Option<Date>, i64>::new();
-        book.read(at, &wants, &settings, &mut |_| true, &mut |row, values| {
-            let (mut dollars, mut on) = (None, None);
-            for value in values {
-                match *value {
-                    Value::Real(amount) => dollars = Some(amount),
-                    Value::Date(day) => on = Some(day),
-                    Value::Text(code) if !["", "USD", "$", "US$"].contains(&&*code.trim().to_uppercase()) => {
-                        return Err(foreign(code));
-                    }
-                    Value::Bad(why) => return Err(invalid(format!("Row {row}: {why} Mend it, and import again."))),
-                    _ => {}
-                }
-            }
-            if dollars.is_some() && day.is_some() && on.is_none() {
-                return Err(invalid(format!("Row {row} has an amount but no day. Mend it, or give the bill's month.")));
-            }
-            // Some exports have twenty decimals. Each row is rounded once, and the sums are whole numbers.
-            let sum = days.entry(on).or_default();
-            *sum = sum.saturating_add((dollars.unwrap_or(0.0) * 1e9).round() as i64);
-            if sum.saturating_abs() > Money::MOST.0 {
-                return Err(invalid(format!(
-                    "At row {row} the sum is over a million dollars. Name the column of amounts."
-                ))
-                .on_field("amountColumn"));
-            }
-            Ok(())
+        let mut sums = Sums { is_dated: day.is_some(), ..Sums::default() };
+        book.read(at, &wants, &settings, &mut |_| true, &mut |row, values| match currency.map(|at| values[at]) {
+            Some(Value::Text(code)) if !DOLLARS.contains(&&*code.trim().to_uppercase()) => Err(foreign(code)),
+            _ => sums.add(row, values),
         })?;
 
         let name = |at: usize| &sheet.columns[at].name;
         let dated = day.map(|day| format!(", and days from “{}”", name(day))).unwrap_or_default();
         let mut notes = vec![format!("Amounts are from the column “{}”{dated}.", name(amount))];
-        notes.extend(sheet.left_out.iter().take(5).map(ToString::to_string));
-        notes.extend(sheet.warnings.iter().cloned());
+        notes.extend(sheet.left_out.iter().chain(&sums.left_out).take(5).map(ToString::to_string));
+        let is_read =
+            |warning: &&String| {
+                !sheet.columns.iter().enumerate().any(|(at, column)| {
+                    at != amount && Some(at) != day && warning.contains(&format!("“{}”", column.name))
+                })
+            };
+        notes.extend(sheet.warnings.iter().filter(is_read).cloned());
         notes.extend((book.sheets.len() > 1).then(|| format!("Only the sheet “{}” was read.", sheet.name)));
-        self.save_bill(route, &lines(&days, period)?, notes)
+        self.save_bill(route, &lines(&sums.days, period)?, notes)
     }
+}
+
+#[derive(Default)]
+struct Sums {
+    is_dated: bool,
+    days: BTreeMap<Option<Date>, i64>,
+    total: i64,
+    left_out: Vec<LeftOut>,
+}
+
+impl Sums {
+    fn add(&mut self, row: u64, values: &[Value<'_>]) -> Result<()> {
+        let (mut amount, mut day, mut label) = (0, None, None);
+        for value in values {
+            match *value {
+                // Some exports have twenty decimals. Each row is rounded once, and the sums are whole numbers.
+                Value::Real(dollars) => amount = (dollars * 1e9).round() as i64,
+                Value::Date(on) => day = Some(on),
+                Value::Text(text) if names_a_total(text) => label = Some(text),
+                Value::Bad(why) => return Err(invalid(format!("Row {row}: {why} Mend it, and import again."))),
+                _ => {}
+            }
+        }
+        if day.is_none() && amount == 0 {
+            return Ok(());
+        }
+        // The rows above may each have been rounded.
+        let repeats_the_sum = amount.abs_diff(self.total) <= self.total.unsigned_abs() / 100;
+        if let Some(label) = label.filter(|_| day.is_none() && repeats_the_sum) {
+            self.left_out.push(LeftOut { row, reason: Reason::Totals, text: label.into() });
+            return Ok(());
+        }
+        if self.is_dated && day.is_none() {
+            let message = format!("Row {row} has an amount but no day. Mend it, or give the bill's month.");
+            return Err(invalid(message).on_field("month"));
+        }
+        self.total = self.total.saturating_add(amount);
+        if self.total.saturating_abs() > Money::MOST.0 {
+            let message = format!("At row {row} the sum is over a million dollars. Name the column of amounts.");
+            return Err(invalid(message).on_field("amountColumn"));
+        }
+        *self.days.entry(day).or_default() += amount;
+        Ok(())
+    }
+}
+
+/// As in "Filtered total" or "Amount due", which come below a line of tax.
+fn names_a_total(text: &str) -> bool {
+    let is_telling = |word: &str| word.eq_ignore_ascii_case("total") || word.eq_ignore_ascii_case("due");
+    text.len() <= 40 && text.split(|c: char| !c.is_alphabetic()).any(is_telling)
 }
 
 /// A day between two others that has no row was billed nothing.
@@ -118,59 +153,6 @@ fn want(sheet: &Sheet, at: usize, kind: Type, how: &BillReading) -> Result<Want>
         }
         _ => Ok(Want { column: at, kind, mark: how.mark, order: how.order }),
     }
-}
-
-fn amount_column(sheet: &Sheet, how: &BillReading) -> Result<usize> {
-    let is_plain = |column: &Column| !words(column).iter().any(|word| OTHER_WORDS.contains(&word.as_str()));
-    let is_number = |column: &Column| matches!(column.kind, Type::Integer | Type::Real | Type::Money);
-    let rank = |column: &Column| {
-        let named = rank(column, &AMOUNT_WORDS).or(column.currency.is_some().then_some(AMOUNT_WORDS.len()))?;
-        // Among several costs, the total.
-        is_plain(column).then(|| (!is_number(column), named, !words(column).contains(&"total".into())))
-    };
-    choose(sheet, how.amount_column.as_deref(), rank, "amounts", "amountColumn")
-}
-
-fn day_column(sheet: &Sheet, how: &BillReading) -> Result<usize> {
-    let rank = |column: &Column| {
-        let is_date = matches!(column.kind, Type::Date | Type::Datetime);
-        let named = rank(column, &DAY_WORDS).or(is_date.then_some(DAY_WORDS.len()))?;
-        Some((!is_date, named))
-    };
-    choose(sheet, how.day_column.as_deref(), rank, "days", "dayColumn")
-}
-
-/// The column that was named, or else the one that ranks first. A tie is never guessed at.
-fn choose<R: Ord>(
-    sheet: &Sheet,
-    named: Option<&str>,
-    rank: impl Fn(&Column) -> Option<R>,
-    what: &str,
-    field: &str,
-) -> Result<usize> {
-    let columns = sheet.columns.iter().enumerate();
-    let found = match named.and_then(filled) {
-        Some(name) => sheet.columns.iter().position(|column| column.name.to_lowercase() == name.to_lowercase()),
-        None => {
-            let mut ranked: Vec<_> = columns.filter_map(|(at, column)| Some((rank(column)?, at))).collect();
-            ranked.sort();
-            ranked.first().filter(|first| ranked.get(1).is_none_or(|next| next.0 != first.0)).map(|first| first.1)
-        }
-    };
-    found.ok_or_else(|| {
-        let names: Vec<_> = sheet.columns.iter().take(20).map(|column| column.name.as_str()).collect();
-        let otherwise = if what == "days" { " If none does, give the bill's month." } else { "" };
-        invalid(format!("Say which column holds the {what}: {}.{otherwise}", names.join(", "))).on_field(field)
-    })
-}
-
-fn rank(column: &Column, telling: &[&str]) -> Option<usize> {
-    let words = words(column);
-    telling.iter().position(|word| words.iter().any(|own| own == word))
-}
-
-fn words(column: &Column) -> Vec<String> {
-    column.name.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect()
 }
 
 fn foreign(code: &str) -> Error {
