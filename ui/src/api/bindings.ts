@@ -1895,6 +1895,10 @@ allowed: Array<string>,
  */
 narrowed: Array<string>,
 /**
+ * The local Ollama routes whose cloud models may be used too.
+ */
+forwarded: Array<string>,
+/**
  * Whether MCP clients may be shown it. For `internal`, each also needs the person's yes.
  */
 clients: boolean,

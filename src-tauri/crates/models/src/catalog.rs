@@ -55,7 +55,11 @@ impl Models {
         let fetch = async {
             if route.kind == RouteKind::ClaudeCode {
                 let entry = |(name, title): (&str, &str)| {
-                    Some(Entry { id: format!("{}:{name}", route.name).parse().ok()?, title: title.into() })
+                    Some(Entry {
+                        id: format!("{}:{name}", route.name).parse().ok()?,
+                        title: title.into(),
+                        is_leaving: false,
+                    })
                 };
                 return Ok(CLAUDE_CODE.into_iter().filter_map(entry).collect());
             }
@@ -63,8 +67,12 @@ impl Models {
             Ok(if route.kind == RouteKind::Ollama { installed(&link, listed).await } else { by_family(listed) })
         };
         let ranked: Vec<Entry> = tokio::time::timeout(LIST_WITHIN, fetch).await.unwrap_or(Err(stalled))?;
-        let listing =
-            |Entry { id, title }| ListedModel { location: self.location_of(route, &id), id, title, recommended: false };
+        let listing = |Entry { id, title, .. }| ListedModel {
+            location: self.location_of(route, &id),
+            id,
+            title,
+            recommended: false,
+        };
         let mut models: Vec<_> = ranked.into_iter().map(listing).collect();
         // Someone who chose a local route is not to be handed a cloud model.
         if let Some(best) = models.iter_mut().find(|model| model.location == route.location) {
@@ -79,6 +87,8 @@ impl Models {
 struct Entry {
     id: ModelId,
     title: String,
+    /// Its provider has deprecated it, and may refuse it to a new customer.
+    is_leaving: bool,
 }
 
 async fn pages(link: &Link<'_>) -> Result<Vec<Entry>, ModelError> {
@@ -110,11 +120,18 @@ async fn pages(link: &Link<'_>) -> Result<Vec<Entry>, ModelError> {
 fn entry(link: &Link<'_>, item: &Value) -> Option<Entry> {
     let name = item["id"].as_str().or_else(|| Some(item["name"].as_str()?.trim_start_matches("models/")))?;
     let methods = item["supportedGenerationMethods"].as_array();
-    let chats = methods.is_none_or(|methods| methods.contains(&"generateContent".into()));
+    let chats = methods.is_none_or(|methods| methods.contains(&"generateContent".into()))
+        && item["capabilities"]["completion_chat"] != false
+        && item["lifecycle"] != "retired";
+    let is_leaving = item["lifecycle"] == "deprecated" || item["deprecation"].is_string();
     let title = item["display_name"].as_str().or(item["displayName"].as_str()).unwrap_or(name);
     let id = format!("{}:{name}", link.route.name).parse().ok()?;
     link.models.note_window(&id, WINDOW_FIELDS.iter().find_map(|field| item[field].as_u64()));
-    (chats && !NOT_FOR_CHAT.iter().any(|word| name.contains(word))).then(|| Entry { id, title: title.to_owned() })
+    (chats && !NOT_FOR_CHAT.iter().any(|word| name.contains(word))).then(|| Entry {
+        id,
+        title: title.to_owned(),
+        is_leaving,
+    })
 }
 
 /// Best first: the newest plain model of a known family. No model is named here, so the choice does not go stale.
@@ -127,7 +144,7 @@ fn by_family(mut entries: Vec<Entry>) -> Vec<Entry> {
         let version: Vec<u8> = numbers.take_while(|digits| digits.len() < 3).flat_map(str::parse).collect();
         Some((!is_variant, Reverse(family), version, Reverse(name.len())))
     };
-    entries.sort_by_cached_key(|entry| Reverse(merit(entry.id.model())));
+    entries.sort_by_cached_key(|entry| (entry.is_leaving, Reverse(merit(entry.id.model()))));
     entries
 }
 
@@ -153,7 +170,8 @@ mod tests {
             ("openai/gpt-5.4 anthropic/claude-sonnet-4.5 x/y", "anthropic/claude-sonnet-4.5"),
             ("zeta alpha", "zeta"),
         ] {
-            let entry = |name| Entry { id: format!("route:{name}").parse().unwrap(), title: String::new() };
+            let entry =
+                |name| Entry { id: format!("route:{name}").parse().unwrap(), title: String::new(), is_leaving: false };
             assert_eq!(by_family(names.split(' ').map(entry).collect())[0].id.model(), best);
         }
     }

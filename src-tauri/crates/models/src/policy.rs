@@ -116,7 +116,7 @@ impl Models {
     /// Ollama's cloud models answer on loopback, by its own wire or the OpenAI one, and run elsewhere.
     pub(crate) fn location_of(&self, route: &Route, model: &ModelId) -> Location {
         let name = model.model().to_lowercase();
-        let tagged = name.rsplit_once(':').is_some_and(|(_, tag)| tag == "cloud" || tag.ends_with("-cloud"));
+        let tagged = name.rsplit_once(':').is_some_and(|(_, tag)| tag.trim() == "cloud" || tag.ends_with("-cloud"));
         if tagged || self.forwarded.lock().contains(model) { Location::Cloud } else { route.location }
     }
 }

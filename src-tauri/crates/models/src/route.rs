@@ -10,7 +10,7 @@ use whittle_store::{
 
 use crate::{
     Environment, Location, RouteForm, RouteKind,
-    presets::{ANTHROPIC, OPENROUTER, PRESETS, Preset},
+    presets::{ANTHROPIC, OLLAMA, OPENROUTER, PRESETS, Preset},
 };
 
 /// Long enough for a local model to load and read its prompt, or for a cloud model to think.
@@ -29,6 +29,8 @@ pub(crate) struct Route {
     pub key_variable: String,
     pub needs_key: bool,
     pub is_openrouter: bool,
+    /// It is this machine's Ollama, spoken to by another provider's wire.
+    pub hides_ollama: bool,
 }
 
 impl Route {
@@ -61,6 +63,10 @@ impl Route {
         }
         let is_openrouter = provider.is_none() && (name == OPENROUTER.name || base_url.as_str() == OPENROUTER.url);
         let provider = if is_openrouter { Some(&OPENROUTER) } else { provider };
+        let is_on_port_of = |ollama: BaseUrl| ollama.url().port() == base_url.url().port();
+        let hides_ollama = route.kind != RouteKind::Ollama
+            && route.location == Location::Local
+            && [environment, &Environment::default()].into_iter().flat_map(|it| OLLAMA.base_url(it)).any(is_on_port_of);
         Ok(Self {
             name: name.to_owned(),
             kind: route.kind,
@@ -72,7 +78,12 @@ impl Route {
             key_variable: key_variable(provider.map_or(name, |preset| preset.name)),
             needs_key: route.kind != RouteKind::ClaudeCode && provider.is_some_and(Preset::needs_key),
             is_openrouter,
+            hides_ollama,
         })
+    }
+
+    pub fn is_mistral(&self) -> bool {
+        self.name == "mistral" || self.base_url.url().host_str().is_some_and(|host| host.ends_with(".mistral.ai"))
     }
 
     /// The address of one of the provider's calls. Providers' own tools disagree on whether a base URL holds the

@@ -91,6 +91,8 @@ pub struct PolicySummary {
     pub allowed: Vec<String>,
     /// The routes that the config allows and `routing.local.toml` takes away.
     pub narrowed: Vec<String>,
+    /// The local Ollama routes whose cloud models may be used too.
+    pub forwarded: Vec<String>,
     /// Whether MCP clients may be shown it. For `internal`, each also needs the person's yes.
     pub clients: bool,
     /// The routes that the config names for it, if it has a list.
@@ -202,8 +204,12 @@ impl Models {
     }
 
     fn policy_summary(&self, config: &Config, rules: Option<&Rules>, classification: Classification) -> PolicySummary {
-        let (mut allowed, mut narrowed) = (Vec::new(), Vec::new());
+        let (mut allowed, mut narrowed, mut forwarded) = (Vec::new(), Vec::new(), Vec::new());
         for route in self.usable_routes(config) {
+            let may_forward = route.kind == RouteKind::Ollama && route.location == Location::Local;
+            if may_forward && rules.is_some_and(|it| it.judge(classification, &route.name, Location::Cloud).is_ok()) {
+                forwarded.push(route.name.clone());
+            }
             match rules.map(|rules| rules.judge(classification, &route.name, route.location)) {
                 Some(Ok(_)) => allowed.push(route.name),
                 Some(Err(Refusal::Narrowed(_))) => narrowed.push(route.name),
@@ -216,6 +222,7 @@ impl Models {
             classification,
             allowed,
             narrowed,
+            forwarded,
             clients,
             allow: config.policy.get(&classification).map(named),
         }

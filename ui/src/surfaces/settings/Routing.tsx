@@ -1,7 +1,7 @@
 // For each classification, the routes that may see it, and what this machine takes away from that.
 
 import { RotateCw } from "lucide-react";
-import type { ModelSettings, PolicySummary } from "../../api/bindings";
+import type { Location, ModelSettings, PolicySummary, RouteSummary } from "../../api/bindings";
 import { catchUp } from "../../api/changes";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
@@ -46,33 +46,45 @@ function ReadAgain() {
 }
 
 function Policy({ policy, settings: { routes, policyError } }: Props & { policy: PolicySummary }) {
-  const { classification, allow, allowed, narrowed, clients } = policy;
+  const { classification, allow, allowed, narrowed, forwarded, clients } = policy;
   const { label, meaning } = CLASSIFICATIONS[classification];
   const set = useCommand("policy_set", { says: `Routing for ${label} saved` });
   const isPrivate = classification === "private_sensitive";
-  const cloud = routes.filter((route) => route.location === "cloud").map((route) => route.name);
+  const forwards = ({ kind, location }: RouteSummary) => kind === "ollama" && location === "local" && !isPrivate;
+  const listable = routes.filter((route) => route.location === "cloud" || forwards(route)).map(({ name }) => name);
   // A box shows what config.toml says, and the status what holds after routing.local.toml.
   const isListed = (name: string) => !isPrivate && (allow?.includes(name) ?? classification === "low_sensitive");
   const toggle = (name: string) =>
-    set.mutate({ classification, allow: cloud.filter((each) => isListed(each) !== (each === name)) });
+    set.mutate({ classification, allow: listable.filter((each) => isListed(each) !== (each === name)) });
+  const yes = (isCloud: boolean) => (
+    <Status is="ok">{isCloud && classification === "internal" ? "With your yes" : "Allowed"}</Status>
+  );
   const off = (isRuledOut: boolean) => <Status is="off">{isRuledOut ? RULED_OUT : "Not allowed"}</Status>;
+  const row = (name: string, title: string, location: Location, isAllowed: boolean, isRuledOut: boolean) => (
+    <label key={title}>
+      <input
+        type="checkbox"
+        aria-label={`Allow ${title} for ${label}`}
+        checked={location === "local" || isListed(name)}
+        disabled={location === "local" || isPrivate}
+        onChange={() => toggle(name)}
+      />
+      <span className="clip">{title}</span>
+      <span className="grow faint">{LOCATIONS[location]}</span>
+      {isAllowed ? yes(location === "cloud") : off(isRuledOut)}
+    </label>
+  );
   return (
     <Section title={label} about={meaning}>
       <div className="card rows">
-        {routes.map(({ name, location }) => (
-          <label key={name}>
-            <input
-              type="checkbox"
-              aria-label={`Allow ${name} for ${label}`}
-              checked={location === "local" || isListed(name)}
-              disabled={location === "local" || isPrivate}
-              onChange={() => toggle(name)}
-            />
-            <span className="clip">{name}</span>
-            <span className="grow faint">{LOCATIONS[location]}</span>
-            {allowed.includes(name) ? <Status is="ok">Allowed</Status> : off(narrowed.includes(name))}
-          </label>
-        ))}
+        {routes.flatMap((route) => {
+          const { name, location } = route;
+          return [
+            row(name, name, location, allowed.includes(name), narrowed.includes(name)),
+            forwards(route) &&
+              row(name, `${name}’s cloud models`, "cloud", forwarded.includes(name), isListed(name) && !policyError),
+          ];
+        })}
         {routes.length === 0 && (
           <p className="soft">
             No routes yet.
@@ -84,11 +96,7 @@ function Policy({ policy, settings: { routes, policyError } }: Props & { policy:
         {!isPrivate && (
           <div>
             <span className="grow soft">MCP clients, which count as a cloud route</span>
-            {clients ? (
-              <Status is="ok">{classification === "internal" ? "Each with your yes" : "Allowed"}</Status>
-            ) : (
-              off(!policyError)
-            )}
+            {clients ? yes(true) : off(!policyError)}
           </div>
         )}
       </div>

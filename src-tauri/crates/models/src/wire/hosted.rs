@@ -90,6 +90,10 @@ fn hear(
     if link.route.is_openrouter {
         meter.note_cost(&json["usage"]);
     }
+    // Groq says here why it stopped a stream early, and may still end it as if it were whole.
+    if let Some(cause) = json["x_groq"]["error"].as_str() {
+        return Err(ModelError::Busy { route: link.route.name.clone(), detail: link.quote(cause), retry_after: None });
+    }
     let more = &frames.text[said..];
     meter.heard += more.len();
     on(if more.is_empty() { Progress::Alive } else { Progress::Text(more.into()) });
@@ -133,7 +137,8 @@ fn target(link: &Link<'_>, model: &ModelId) -> ServiceTarget {
 
 /// Anthropic demands a limit on output. Where the request has none, genai knows each model's most.
 fn options(link: &Link<'_>, model: &ModelId, request: &Request) -> ChatOptions {
-    let mut options = ChatOptions::default().with_capture_usage(true).with_capture_content(true);
+    // Mistral counts without being asked, and refuses the field that asks.
+    let mut options = ChatOptions::default().with_capture_usage(!link.route.is_mistral()).with_capture_content(true);
     options.capture_tool_calls = Some(true);
     options.max_tokens = request.max_output_tokens;
     options.response_format = request.schema.clone().map(|schema| JsonSpec::new("reply", schema).into());

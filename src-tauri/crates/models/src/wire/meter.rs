@@ -45,6 +45,7 @@ impl Meter {
             "/input_tokens_details/cached_tokens",
             "/cachedContentTokenCount",
             "/prompt_cache_hit_tokens",
+            "/prompt_eval_cached_count",
         ])
         .unwrap_or(counted.cached_tokens);
         counted.cache_write_tokens = count(&[

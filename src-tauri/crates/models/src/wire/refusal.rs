@@ -70,7 +70,11 @@ impl Link<'_> {
         // OpenRouter's own message only says that the provider behind it failed.
         let said =
             [error, &error["metadata"]["raw"], &error["message"], &error["detail"]].into_iter().find_map(Value::as_str);
-        let said = said.unwrap_or(if body.trim_start().starts_with('<') { "" } else { body });
+        // Mistral, like other FastAPI servers, lists the fields that it refuses.
+        let refused = [&error["message"]["detail"][0], &error["detail"][0]]
+            .into_iter()
+            .find_map(|field| Some(format!("{} at {}", field["msg"].as_str()?, field["loc"])));
+        let said = said.or(refused.as_deref()).unwrap_or(if body.trim_start().starts_with('<') { "" } else { body });
         let detail = match (self.quote(said), code) {
             (said, Some(code)) if said.is_empty() => format!("HTTP {code}"),
             (said, Some(code)) => format!("{said} (HTTP {code})"),
@@ -85,6 +89,10 @@ impl Link<'_> {
             None => is_crowded || code.map_or(!says(LASTING), |code| matches!(code, 408 | 409 | 429 | 500..600)),
         };
         match (code, model.cloned()) {
+            // A local Ollama has its own login for its cloud models, which no key replaces.
+            _ if code == Some(401) && json["signin_url"].is_string() => ModelError::Key(format!(
+                "The Ollama of route {route} is not signed in. Run `ollama signin`, then retry."
+            )),
             _ if code == Some(401) || says(BAD_KEY) => self.models.rejected(self.route, self.key.as_ref()),
             (Some(300..400), _) => ModelError::Provider {
                 route,

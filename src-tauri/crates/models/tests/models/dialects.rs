@@ -108,6 +108,7 @@ async fn only_what_may_pass_is_tried_again() {
         (gemini, finished("UNEXPECTED_TOOL_CALL"), 2),
         (gemini, finished("OTHER"), 2),
         (gemini, events(json!([{"error": {"code": 503, "message": "Hm"}}])), 2),
+        (("openai", "gpt-4o"), events(json!([{"choices": [], "x_groq": {"error": "over_capacity"}}, "[DONE]"])), 2),
         (("openai", "gpt-4o"), Turn::json(402, crowded.clone()).header("retry-after", "1"), 2),
         (("openai", "gpt-4o"), Turn::json(402, crowded), 1),
     ];
@@ -170,4 +171,34 @@ async fn a_list_may_be_left_out_and_may_say_how_much_a_model_takes() {
     assert_eq!(rig.models.window(&rig.cleared()), Some(1_048_576));
     rig.write(&(rig.config() + "num_ctx = 5000"));
     assert_eq!(rig.models.window(&rig.cleared()), Some(5000));
+}
+
+#[tokio::test]
+async fn mistral_is_not_asked_to_count_and_a_field_that_it_refuses_is_named() {
+    let field = json!({"type": "extra_forbidden", "loc": ["body", "seed"], "msg": "Extra inputs are not permitted"});
+    let refusal = Turn::json(422, json!({"object": "error", "message": {"detail": [field]}}));
+    let server = ScriptedModel::start([Turn::text("Hi"), Turn::text("Hi"), refusal]);
+    Rig::lab(&server).chat(&ask()).await.unwrap();
+    let rig = Rig::new(&server.config().replace("lab", "mistral"), Environment::default());
+    assert_eq!(tokens(&rig.chat(&ask()).await.unwrap()), [100, 40, 20]);
+    let asked: Vec<_> = server.chats().iter().map(|chat| chat.body.get("stream_options").is_some()).collect();
+    assert_eq!(asked, [true, false]);
+    let error = rig.chat(&ask()).await.unwrap_err().to_string();
+    assert!(error.contains(r#"failed: Extra inputs are not permitted at ["body","seed"]"#), "{error}");
+}
+
+#[tokio::test]
+async fn a_deprecated_model_is_not_recommended_and_one_that_cannot_chat_is_not_listed() {
+    let server = ScriptedModel::start([]);
+    let models = json!([
+        {"id": "claude-sonnet-9", "lifecycle": "deprecated"},
+        {"id": "claude-sonnet-8", "lifecycle": "retired"},
+        {"id": "gpt-7", "deprecation": "2030-01-01T00:00:00Z"},
+        {"id": "ocr", "capabilities": {"completion_chat": false}},
+        {"id": "plain", "deprecation": null},
+    ]);
+    server.on("/v1/models", Turn::json(200, json!({"data": models})));
+    let listed = Rig::lab(&server).models.list("lab").await.unwrap();
+    let listed: Vec<_> = listed.iter().map(|model| (model.id.model(), model.recommended)).collect();
+    assert_eq!(listed, [("claude-sonnet-9", false), ("gpt-7", false), ("plain", true)]);
 }

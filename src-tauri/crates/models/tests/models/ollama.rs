@@ -78,7 +78,7 @@ async fn a_stream_that_is_cut_or_ends_in_an_error_is_retried() {
 #[tokio::test]
 async fn a_cloud_model_on_a_local_ollama_is_cloud_even_under_another_name() {
     let (server, rig) = start(json!({"remote_host": "https://ollama.com:443"}), []);
-    for name in ["ollama:glm-4.6:cloud", "ollama:gpt-oss:120b-CLOUD"] {
+    for name in ["ollama:glm-4.6:cloud", "ollama:gpt-oss:120b-CLOUD", "ollama:glm-4.6: cloud"] {
         let preview = rig.models.preview(Some(&name.parse().unwrap()), Classification::PrivateSensitive);
         assert_eq!((preview.verdict, preview.location), (RoutingVerdict::Denied, Some(Location::Cloud)));
     }
@@ -86,6 +86,30 @@ async fn a_cloud_model_on_a_local_ollama_is_cloud_even_under_another_name() {
     assert!(matches!(rig.send(&cleared).await, Err(ModelError::Policy(error)) if error.code == Code::Denied));
     assert_eq!(server.chats().len(), 0);
     assert_eq!(rig.models.preview(None, Classification::Internal).location, Some(Location::Cloud));
+}
+
+#[tokio::test]
+async fn a_copy_of_a_cloud_model_is_found_out_through_ollamas_openai_wire_too() {
+    let server = ScriptedModel::start(vec![Turn::text("Hi"); 3]);
+    let rig = Rig::new(&server.config(), Environment::only([("OLLAMA_HOST", server.origin())]));
+    let cleared = rig.models.clear(None, Classification::PrivateSensitive, false).unwrap();
+    for shown in [Turn::error(404, "No such path"), Turn::json(200, card(4096))] {
+        server.on("/api/show", shown);
+        rig.send(&cleared).await.unwrap();
+    }
+    server.on("/api/show", Turn::json(200, json!({"remote_host": "https://cloud.test"})));
+    assert!(matches!(rig.send(&cleared).await, Err(ModelError::Policy(error)) if error.code == Code::Denied));
+    assert_eq!(server.chats().len(), 2);
+}
+
+#[tokio::test]
+async fn ollama_counts_its_cache_and_has_its_own_login() {
+    let mut cached = done(100);
+    cached["prompt_eval_cached_count"] = 60.into();
+    let signed_out = Turn::json(401, json!({"error": "unauthorized", "signin_url": "https://cloud.test/connect"}));
+    let (_server, rig) = start(card(4096), [lines(json!([cached])), signed_out]);
+    assert_eq!(tokens(&rig.chat(&ask()).await.unwrap()), [100, 60, 7]);
+    assert!(rig.chat(&ask()).await.unwrap_err().to_string().contains("Run `ollama signin`"));
 }
 
 #[tokio::test]
