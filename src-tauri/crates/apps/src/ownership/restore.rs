@@ -1,6 +1,6 @@
 //! Restoring a whole root from a backup. It needs no host, since a root that needs it may not start one.
 
-use std::path::Path;
+use std::{collections::HashMap, path::Path};
 
 use rusqlite::{Connection, OpenFlags, params};
 use whittle_store::{AppId, Classification, Clock, Code, Error, Result, Root, Store, config::Config, crash_point};
@@ -18,6 +18,8 @@ const TAKE_BACK_EVERY_YES: &str = "
     delete from lasting_answers;
     update mcp_clients set sees_internal = 0, trusts_prompts = 0;
     update workflows set allowed_flows = null;
+    update connections set is_trusted = 0;
+    update connection_tools set reviewed_hash = null;
     update schedules set state = 'changed', reason = 'It came back with a backup.' where state in ('on', 'offline')";
 
 /// Reads every file of a backup. Given the folder that holds the backups, it takes the newest.
@@ -72,12 +74,16 @@ fn stage(root: &Root, backup: &Shelved, staged: &Path, clock: &Clock) -> Result<
     Ok((keep_stricter(root, &db)?, Config::narrow_restored(&store, root)?))
 }
 
-/// Raises each app of `restored`, in the trash or not, to the classification that it has in the root now.
+/// Raises each app of `restored`, in the trash or not, and each fact and connection, to the classification that it
+/// has in the root now. Gives the apps.
 fn keep_stricter(root: &Root, restored: &Connection) -> Result<Vec<AppId>> {
     // Without `CREATE`, and not read-only, as that would leave its log files behind.
-    let present = Connection::open_with_flags(root.database(), OpenFlags::SQLITE_OPEN_READ_WRITE)
-        .and_then(|db| Ok([classified(&db, "apps")?, classified(&db, "trash")?].concat()));
+    let open = || Connection::open_with_flags(root.database(), OpenFlags::SQLITE_OPEN_READ_WRITE);
+    let present = open().and_then(|db| Ok([classified(&db, "apps")?, classified(&db, "trash")?].concat()));
     let is_new = !root.database().exists() && !root.path().join("apps").exists();
+    for table in ["facts", "connections"].into_iter().filter(|_| !is_new) {
+        raise_numbered(table, open().and_then(|db| numbered(&db, table)).ok(), restored)?;
+    }
     let now = |app: &AppId, created_at: i64| match &present {
         // One that came back from the trash may have another id.
         Ok(present) => {
@@ -99,6 +105,21 @@ fn keep_stricter(root: &Root, restored: &Connection) -> Result<Vec<AppId>> {
     raised.sort();
     raised.dedup();
     Ok(raised)
+}
+
+/// With no `present`, what the person chose is lost, so it may have been the strictest.
+fn raise_numbered(table: &str, present: Option<HashMap<u32, Classification>>, restored: &Connection) -> Result<()> {
+    for (id, then) in numbered(restored, table)? {
+        let now = present.as_ref().map_or(Some(Classification::PrivateSensitive), |all| all.get(&id).copied());
+        let update = format!("update {table} set classification = ? where id = ?");
+        restored.execute(&update, params![now.max(Some(then)), id])?;
+    }
+    Ok(())
+}
+
+fn numbered(db: &Connection, table: &str) -> rusqlite::Result<HashMap<u32, Classification>> {
+    let mut rows = db.prepare(&format!("select id, classification from {table}"))?;
+    rows.query_map([], |row| row.try_into())?.collect()
 }
 
 fn classified(db: &Connection, table: &str) -> rusqlite::Result<Vec<(AppId, i64, Classification)>> {

@@ -15,9 +15,11 @@ impl Config {
         };
         let now = Self::load(present).ok();
         let route_now = |name: &RouteName| now.as_ref()?.routes.get(name);
-        // A server on this machine that the person has since found to forward, under whatever name.
+        // A server on this machine that the person has since found to forward, under whatever name, kind or spelling.
         let is_forwarding = |(_, route): &(&RouteName, &Route)| {
-            let is_cloud_twin = |other: &Route| other.location == Location::Cloud && is_same(other, route);
+            let is_twin =
+                |other: &Route| is_same(other, route) || port(other).is_some_and(|it| Some(it) == port(route));
+            let is_cloud_twin = |other: &Route| other.location == Location::Cloud && is_twin(other);
             route.location == Location::Local && now.as_ref().is_some_and(|now| now.routes.values().any(is_cloud_twin))
         };
         let forwarding: Vec<_> = then.routes.iter().filter(is_forwarding).collect();
@@ -44,8 +46,13 @@ impl Config {
             let is_cloud = |name: &RouteName| then.routes.get(name).is_some_and(|it| it.location == Location::Cloud);
             narrowed.extend(dropped.into_iter().filter(is_cloud));
         }
-        if !lists.is_empty() || !forwarding.is_empty() {
+        let (switches, has_lost_collector) = taken_back(&then, &now.clone().unwrap_or_default());
+        if !lists.is_empty() || !forwarding.is_empty() || !switches.is_empty() || has_lost_collector {
             Self::edit(restored, |editor| {
+                switches.iter().for_each(|(section, key)| editor.set_key(section, key, Some(false)));
+                if has_lost_collector {
+                    editor.set_key("otlp", "endpoint", None::<bool>);
+                }
                 lists.iter().for_each(|(classification, allow)| editor.set_allow(*classification, allow));
                 for (name, route) in forwarding {
                     editor.set_route(name, &Route { location: Location::Cloud, ..route.clone() });
@@ -57,6 +64,22 @@ impl Config {
         narrowed.dedup();
         Ok(narrowed.iter().map(|name| name.as_str().to_owned()).collect())
     }
+}
+
+/// The switches that let more out and have since been turned off, and whether runs no longer go to that collector.
+fn taken_back(then: &Config, now: &Config) -> (Vec<(&'static str, &'static str)>, bool) {
+    let switches = [
+        (("memory", "on"), then.memory.on && !now.memory.on),
+        (("otlp", "prompts"), then.otlp.prompts && !now.otlp.prompts),
+        (("claude_code", "own_settings"), then.claude_code.own_settings && !now.claude_code.own_settings),
+    ];
+    let turned_off = switches.into_iter().filter_map(|(setting, is_off)| is_off.then_some(setting));
+    (turned_off.collect(), then.otlp.endpoint.is_some() && then.otlp.endpoint != now.otlp.endpoint)
+}
+
+/// Only one that is written out, as 443 says nothing of whose server it is.
+fn port(route: &Route) -> Option<u16> {
+    route.base_url.as_ref()?.url().port()
 }
 
 /// A name alone says nothing: it may since have been pointed at another server.

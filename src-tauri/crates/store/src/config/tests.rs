@@ -182,6 +182,15 @@ fn a_restored_config_allows_nothing_that_the_present_one_does_not() {
 
 #[test]
 fn a_route_that_was_since_marked_cloud_is_not_restored_as_local() {
-    let (config, lost) = restored(EXAMPLE, Some(&EXAMPLE.replace("\"local\"", "'cloud'").replace("lab", "gateway")));
+    let now = EXAMPLE.replace("\"local\"", "'cloud'").replace("lab", "gateway").replace("127.0.0.1", "localhost");
+    let (config, lost) = restored(EXAMPLE, Some(&now));
     assert_eq!((config.routes["lab"].location, lost), (Location::Cloud, vec!["lab".to_owned()]));
+}
+
+#[test]
+fn a_restored_config_turns_nothing_on_that_lets_more_out() {
+    let then =
+        "memory.on = true\nclaude_code.own_settings = true\notlp = { endpoint = 'http://a.test', prompts = true }";
+    assert_eq!(restored(then, Some(then)).0, load(then).unwrap());
+    assert_eq!(restored(then, Some("")).0, Config::default());
 }
