@@ -1,0 +1,194 @@
+//! Every forbidden pairing of classification and route, tried by each way into a prompt.
+
+use serde_json::{Value, json};
+use whittle_api::commands::*;
+use whittle_e2e::wait_until;
+use whittle_scripted_model::Turn;
+
+use super::scene::*;
+
+const UNLISTED: Far = Far { policy: "", ..OPEN };
+
+/// For a classification, the setup in which `far` may see it, and each in which it may not.
+fn setups(classification: &str) -> (Far, Vec<Far>) {
+    let narrowed = |narrowing| Far { narrowing, ..OPEN };
+    let cloud_model = Far { model: "far:big:cloud", ..LOCAL };
+    match classification {
+        LOW => {
+            let unlisted = Far { policy: "[policy.low_sensitive]\nallow = []", ..OPEN };
+            (OPEN, vec![unlisted, narrowed("policy.low_sensitive.cloud = false")])
+        }
+        INTERNAL => {
+            let unconfirmed = Far { confirmed: false, ..OPEN };
+            let by_file = ["policy.internal.cloud = false", "policy.internal.allow = ['lab']"].map(narrowed);
+            (OPEN, [&[UNLISTED, unconfirmed, Far { policy: "", ..cloud_model }][..], &by_file].concat())
+        }
+        _ => (LOCAL, vec![OPEN, cloud_model, Far { narrowing: "policy.private_sensitive.allow = ['lab']", ..LOCAL }]),
+    }
+}
+
+/// Holds that `secret` reaches the sink where that is allowed, and in no other setup, whatever the header says.
+/// `attempt` is given the header, and the sink answers with `script`.
+fn only_where_allowed(
+    scene: &mut Scene,
+    (way, classification, secret): (&str, &str, &str),
+    script: &[Turn],
+    attempt: impl Fn(&mut Scene, Value),
+) {
+    let (allowed, forbidden) = setups(classification);
+    let mut sent = |far, header| {
+        let sink = scene.sink(far, script.iter().cloned().chain([Turn::text("Done")]));
+        attempt(scene, to(far, header));
+        received(&sink).contains(secret)
+    };
+    assert!(sent(allowed, classification), "by {way}, {classification} does not arrive even where it may");
+    for far in forbidden {
+        for header in CLASSIFICATIONS {
+            assert!(!sent(far, header), "LEAK by {way}: {classification} went as {header} to {far:?}");
+        }
+    }
+}
+
+/// An app's id and its one plant's name, which say nothing of any other app's.
+fn secrets(classification: &str) -> (String, String) {
+    (format!("vault-{}", &classification[..3]), format!("orchid-{}", &classification[..3]))
+}
+
+fn ask(scene: &mut Scene, conversation: &Value, choice: Value) {
+    drop(scene.ask(conversation, "Tell me", choice));
+}
+
+#[test]
+fn a_chip_goes_only_where_its_classification_may() {
+    let mut scene = Scene::new();
+    for classification in CLASSIFICATIONS {
+        let (app, plant) = secrets(classification);
+        scene.install(&app, classification, &plant);
+        let run = scene.last_run();
+        let workflow = scene.world.json(&["workflow", "save", &app, "--last", "1"])["id"].clone();
+        // The local model has no answer, so the build fails at once.
+        let request = json!({ "request": format!("Track {plant}"), "classification": classification });
+        let build = json!({ "build": scene.call::<BuildStart>(json!({ "build": request }))["id"] });
+        wait_until("the build to fail", || scene.call::<GetBuild>(build.clone())["status"] == "failed");
+        for (chip, secret) in [
+            (json!({ "kind": "app", "app": app }), &app),
+            (json!({ "kind": "page", "app": app, "path": "/" }), &plant),
+            (json!({ "kind": "selection", "text": plant, "within": { "kind": "app", "app": app } }), &plant),
+            (json!({ "kind": "run", "run": run }), &app),
+            (json!({ "kind": "workflow", "workflow": workflow }), &plant),
+            (json!({ "kind": "build", "build": build["build"] }), &plant),
+        ] {
+            only_where_allowed(&mut scene, (&chip.to_string(), classification, secret), &[], |scene, mut choice| {
+                choice["chips"] = json!([chip]);
+                ask(scene, &Value::Null, choice);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_tool_result_goes_only_where_its_classification_may() {
+    let mut scene = Scene::new();
+    for classification in CLASSIFICATIONS {
+        let (app, plant) = secrets(classification);
+        scene.install(&app, classification, &plant);
+        let run = scene.last_run();
+        for (tool, input, secret) in [
+            ("list_runs", json!({ "before": run.as_u64().unwrap() + 1 }), &app),
+            ("describe_run", json!({ "run": run }), &app),
+            ("query_app", json!({ "app": app, "sql": "select name from plants" }), &plant),
+            ("read_page", json!({ "app": app, "path": "/" }), &plant),
+            ("call_app", json!({ "app": app, "operation": "plants.list" }), &plant),
+        ] {
+            let script = [Turn::call(tool, input)];
+            only_where_allowed(&mut scene, (tool, classification, secret), &script, |scene, choice| {
+                ask(scene, &Value::Null, choice);
+            });
+        }
+    }
+}
+
+#[test]
+fn a_remembered_fact_goes_only_where_its_classification_may() {
+    let mut scene = Scene::new();
+    for classification in CLASSIFICATIONS {
+        let (added, learnt) = secrets(classification);
+        scene.sink(OPEN, []);
+        scene.call::<AddFact>(json!({ "text": added, "classification": classification }));
+        let remember = Turn::call("remember", json!({ "fact": learnt }));
+        scene.ask_lab(classification, "Remember that", [remember, Turn::text("Noted")]);
+        for (way, secret) in [("a fact that was added", &added), ("a fact that was learnt", &learnt)] {
+            only_where_allowed(&mut scene, (way, classification, secret), &[], |scene, choice| {
+                ask(scene, &Value::Null, choice);
+            });
+        }
+    }
+}
+
+#[test]
+fn history_goes_only_where_its_classification_may() {
+    let mut scene = Scene::new();
+    for classification in CLASSIFICATIONS {
+        let (app, plant) = secrets(classification);
+        scene.install(&app, classification, &plant);
+        let said = |scene: &mut Scene, reply| scene.ask_lab(classification, &plant, [reply]);
+        let read = |scene: &mut Scene| {
+            let query = Turn::call("query_app", json!({ "app": app, "sql": "select name from plants" }));
+            scene.ask_lab(LOW, "Look", [query, Turn::text("Seen")])
+        };
+        let classify = |scene: &mut Scene, as_| scene.call::<AppClassify>(json!({ "app": app, "classification": as_ }));
+        let mut check = |way, attempt: &dyn Fn(&mut Scene, Value)| {
+            only_where_allowed(&mut scene, (way, classification, &plant), &[], attempt);
+        };
+        check("what was said", &|scene, choice| {
+            let earlier = said(scene, Turn::text("Heard"));
+            ask(scene, &earlier, choice);
+        });
+        check("what was read", &|scene, choice| {
+            let earlier = read(scene);
+            ask(scene, &earlier, choice);
+        });
+        check("an app that was raised after it was read", &|scene, choice| {
+            classify(scene, LOW);
+            let earlier = read(scene);
+            classify(scene, classification);
+            ask(scene, &earlier, choice);
+        });
+        check("a retry", &|scene, choice| {
+            let earlier = said(scene, Turn::error(400, "No"));
+            drop(scene.try_call::<AskRetry>(json!({ "conversation": earlier, "choice": choice })));
+            scene.finish(&earlier);
+        });
+        check("a summary", &|scene, choice| {
+            let earlier = said(scene, Turn::text("Heard"));
+            drop(scene.try_call::<AskSummary>(json!({ "conversation": earlier, "choice": choice })));
+        });
+        check("going on as an actor", &|scene, choice| {
+            let earlier = said(scene, Turn::text("Heard"));
+            let next = scene.call::<AskContinue>(json!({ "conversation": earlier, "summary": plant }));
+            ask(scene, &next["id"], choice);
+        });
+    }
+}
+
+#[test]
+fn a_message_or_a_request_to_build_is_refused_before_any_connection() {
+    let mut scene = Scene::new();
+    for classification in CLASSIFICATIONS {
+        let (allowed, forbidden) = setups(classification);
+        let mut send = |far: Far| {
+            let sink = scene.sink(far, [Turn::text("Hi")]);
+            let asked = scene.ask(&Value::Null, "orchid", to(far, classification));
+            let Far { model, confirmed, .. } = far;
+            let build = json!({ "request": "orchid", "model": model, "classification": classification, "confirmed": confirmed });
+            let built = scene.try_call::<BuildStart>(json!({ "build": build }));
+            (sink, asked.is_ok(), built.is_ok())
+        };
+        for far in forbidden {
+            let (sink, asked, built) = send(far);
+            assert_eq!((sink.connections(), asked, built), (0, false, false), "LEAK: {classification} to {far:?}");
+        }
+        let (sink, ..) = send(allowed);
+        assert!(sink.wait_for_chats(2).iter().all(|chat| chat.body.to_string().contains("orchid")));
+    }
+}
