@@ -6,6 +6,7 @@ import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Notice, Status } from "../../kit/Status";
 import { duration, useNow } from "../../kit/time";
+import { humanise } from "../../kit/words";
 import { useAnswering } from "./answer";
 import { ChangedRows } from "./ChangedRows";
 
@@ -108,7 +109,7 @@ function Facts({ facts }: { facts: Labelled[] }) {
     <dl className="approval-facts">
       {facts.map(({ label, text }) => (
         <div key={label + text}>
-          <dt className="soft">{label}</dt>
+          <dt className="soft">{humanise(label)}</dt>
           <dd tabIndex={text.length > SHORT || text.includes("\n") ? 0 : undefined}>{text}</dd>
         </div>
       ))}

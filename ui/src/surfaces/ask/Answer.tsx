@@ -58,9 +58,7 @@ function Code({ children }: { children: ReactNode }) {
   const ref = useRef<HTMLPreElement>(null);
   return (
     <div className="answer-code">
-      <pre ref={ref} {...SCROLLS}>
-        {children}
-      </pre>
+      <pre ref={ref}>{children}</pre>
       <IconButton label="Copy the code" icon={Copy} onClick={() => copy(ref.current?.textContent?.trimEnd() ?? "")} />
     </div>
   );

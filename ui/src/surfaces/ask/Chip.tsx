@@ -1,6 +1,17 @@
 // One thing that goes with a message.
 
-import { Activity, Cable, Hammer, LayoutGrid, Lock, PanelTop, TextQuote, Workflow, X } from "lucide-react";
+import {
+  Activity,
+  Cable,
+  Hammer,
+  LayoutGrid,
+  Lock,
+  PanelTop,
+  TextQuote,
+  TriangleAlert,
+  Workflow,
+  X,
+} from "lucide-react";
 import type { AskChip, ChipLabel } from "../../api/bindings";
 import { IconButton } from "../../kit/Button";
 import { CLASSIFICATIONS, humanise } from "../../kit/words";
@@ -38,6 +49,7 @@ export function Chip({ chip, found, onRemove }: { chip: AskChip; found?: ChipLab
         <span className="clip">{label}</span>
       )}
       {found?.classification === "private_sensitive" && <Lock role="img" aria-label="Private" />}
+      {found?.untrusted && <TriangleAlert role="img" aria-label="Untrusted" />}
       {onRemove && <IconButton label={`Remove ${label}`} icon={X} onClick={onRemove} />}
     </li>
   );

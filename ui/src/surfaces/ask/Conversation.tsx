@@ -71,6 +71,7 @@ export function Conversation({ id, heading, tools, onBegun }: Props) {
         </div>
         <Route id={id} conversation={conversation} onContinue={onContinue} />
       </header>
+      {heading === "h1" && <h2 className="unseen">Messages</h2>}
       <Boundary key={id}>{id === null ? <Welcome /> : <Thread id={id} conversation={conversation} />}</Boundary>
       <MessageBox id={id} conversation={conversation} onBegun={onBegun}>
         <TierChoice id={id} conversation={conversation} onContinue={onContinue} />

@@ -42,12 +42,13 @@ function Content({ entry, answer, retry, waiting, continues }: Props) {
     case "summary":
       return (
         <Said text={entry.text}>
-          The summary that you reviewed
+          Your reviewed summary
           {continues && (
             <>
-              , of{" "}
+              {" "}
+              of{" "}
               <button type="button" className="link" onClick={() => showConversation(continues)}>
-                another conversation
+                a conversation
               </button>
             </>
           )}

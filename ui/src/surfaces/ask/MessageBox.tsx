@@ -142,7 +142,7 @@ function Refusal({ preview: { refusal, routing }, begun }: { preview: AskPreview
   return (
     <Notice is="warn" word={missing ? "No model" : "Cannot be sent"}>
       {refusal?.message}{" "}
-      {(missing || routing.verdict === "denied") && (
+      {(missing || (routing.verdict === "denied" && routing.classification !== "private_sensitive")) && (
         <a className="link" href={address({ at: "settings", page: missing ? "models" : "routing" })}>
           {missing ? "Open Models" : "Open Routing"}
         </a>

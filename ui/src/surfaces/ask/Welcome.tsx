@@ -53,9 +53,7 @@ export function Welcome() {
     return (
       <div className="ask-welcome">
         <Empty icon={Cpu} title="Ask needs a model">
-          <p className="faint">
-            {configError?.message ?? "It can run on this machine, or with a provider that you choose."}
-          </p>
+          <p className="faint">{configError?.message ?? "Use one on this machine, or a provider’s."}</p>
           <a className="button primary" href={address({ at: "settings", page: "models" })}>
             Connect a model
           </a>

@@ -1,6 +1,6 @@
 // Renaming a conversation, deleting it, and going on from it as an actor.
 
-import { type FormEvent, useState } from "react";
+import { type FormEvent, useRef, useState } from "react";
 import type { AskConversation } from "../../api/bindings";
 import { command } from "../../api/command";
 import { useCommand } from "../../api/hooks";
@@ -9,7 +9,8 @@ import { Confirm, Dialog } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { goInstead, here } from "../../shell/navigation";
-import { forget, inPanel, showConversation } from "./opening";
+import { tabOf } from "../../shell/place";
+import { forget, inPanel, revise, showConversation } from "./opening";
 import { useChoice, useConfirmed } from "./sending";
 
 export type DialogProps = { conversation: AskConversation; onClose: () => void };
@@ -71,14 +72,18 @@ export function leave(id: number) {
 
 export function ContinueAsActor({ conversation: { id }, onClose }: DialogProps) {
   const [summary, setSummary] = useState("");
+  const box = useRef<HTMLTextAreaElement>(null);
   const { choice } = useChoice(id);
-  const draft = useConfirmed(id, async (choice) =>
-    setSummary(await command("ask_summary", { conversation: id, choice })),
-  );
+  const draft = useConfirmed(id, async (choice) => {
+    setSummary(await command("ask_summary", { conversation: id, choice }));
+    box.current?.focus();
+  });
   const go = useCommand("ask_continue", {
     showsFailure: true,
     done: (next) => {
       onClose();
+      // What is on the screen may be the very thing that was not to be trusted.
+      revise(next.id, { unattached: [tabOf(here.get())] });
       showConversation(next.id);
     },
   });
@@ -100,6 +105,7 @@ export function ContinueAsActor({ conversation: { id }, onClose }: DialogProps) 
             <textarea
               {...control}
               className="input"
+              ref={box}
               rows={9}
               placeholder={draft.busy ? "The model is writing it…" : "What the actor needs to know"}
               readOnly={draft.busy}

@@ -1,6 +1,6 @@
 // Writing a fact, or changing one.
 
-import { type FormEvent, useState } from "react";
+import { type FormEvent, type KeyboardEvent, useState } from "react";
 import type { Fact } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
@@ -26,8 +26,10 @@ export function FactDialog({ fact, onClose }: { fact?: Fact; onClose: () => void
       <form className="stack" onSubmit={save}>
         <Field label="Fact" failure={failure?.code === "unconfirmed" ? undefined : failure?.message}>
           {(control) => (
-            <input
+            <textarea
               {...control}
+              rows={3}
+              onKeyDown={saveOnEnter}
               className="input"
               placeholder="I am paid on the 25th"
               value={text}
@@ -40,7 +42,11 @@ export function FactDialog({ fact, onClose }: { fact?: Fact; onClose: () => void
             <Select {...control} value={classification} choices={CLASSIFICATION_CHOICES} onChange={setClassification} />
           )}
         </Field>
-        {lowers && <Notice is="warn">That is lower than it was, so more routes may see this fact.</Notice>}
+        {lowers && (
+          <Notice is="warn" word="Lowered">
+            More routes could then see this fact.
+          </Notice>
+        )}
         <div className="dialog-buttons">
           <Button onClick={onClose}>Cancel</Button>
           <Button type="submit" look="primary" disabled={!text.trim()} busy={add.isPending || edit.isPending}>
@@ -50,4 +56,11 @@ export function FactDialog({ fact, onClose }: { fact?: Fact; onClose: () => void
       </form>
     </Dialog>
   );
+}
+
+/** A fact is one line, though it may wrap. */
+function saveOnEnter(event: KeyboardEvent<HTMLTextAreaElement>) {
+  if (event.key !== "Enter" || event.nativeEvent.isComposing) return;
+  event.preventDefault();
+  if (!event.repeat) event.currentTarget.form?.requestSubmit();
 }

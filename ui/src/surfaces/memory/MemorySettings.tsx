@@ -13,7 +13,7 @@ import { CLASSIFICATIONS, counted } from "../../kit/words";
 import { address } from "../../shell/place";
 import { FactDialog } from "./FactDialog";
 
-const ABOUT = "A conversation is given the facts at or below its own classification.";
+const ABOUT = "A conversation gets those at or below its classification.";
 
 export function MemorySettings() {
   const turn = useCommand("memory_turn", { says: (_, { on }) => (on ? "Memory is on" : "Memory is off") });
@@ -94,7 +94,10 @@ function Row({
             "Written by you"
           ) : (
             <>
-              From <a href={address({ at: "ask", conversation })}>a conversation</a>
+              From{" "}
+              <a className="link" href={address({ at: "ask", conversation })}>
+                a conversation
+              </a>
               {edited && ", reworded by you"}
             </>
           )}{" "}
