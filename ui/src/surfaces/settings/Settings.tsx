@@ -25,7 +25,8 @@ const ABOUT: Record<SettingsPage, string> = {
   memory: "Facts that Ask keeps from one conversation to the next.",
   runs: "How many runs go at once, how long their record is kept, and where else it is sent.",
   backups: "Once a day, Whittle copies all your apps, data and settings to a folder, and verifies the copy.",
-  approvals: "Standing answers: what MCP clients and workflows may do without asking. A schedule is its own answer.",
+  approvals:
+    "Standing answers: what Ask, MCP clients and workflows may do without asking. A schedule is its own answer.",
   mcp: "Let Claude Code, Cursor or Codex use your apps and build new ones.",
   desktop: "How Whittle starts, and how you reach it from anywhere.",
   appearance: "How Whittle and your apps look.",
