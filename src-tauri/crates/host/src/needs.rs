@@ -13,7 +13,7 @@ const MAX_NAME_CHARACTERS: usize = 60;
 pub(crate) fn fold(host: &Host) -> Result<Vec<Need>> {
     // Within one severity this order holds, and approvals lead because they expire.
     let mut needs: Vec<_> = host.gate.approvals.pending().into_iter().map(of_approval).collect();
-    needs.extend(host.models.settings().config_error.map(of_config));
+    needs.extend(of_config(host.models.settings()));
     needs.extend(host.gate.ledger.unknown()?.into_iter().map(of_unknown_run));
     needs.extend(host.gate.ledger.lapsed()?.into_iter().map(of_lapsed_run));
     let resting = host.engineer.list()?.into_iter().filter(|build| !build.working);
@@ -99,17 +99,29 @@ fn stopped(work: &Work) -> bool {
     work.failure.as_ref().is_some_and(|failure| failure.code == Code::Cancelled)
 }
 
-fn of_config(error: whittle_store::Error) -> Need {
-    let title = "config.toml cannot be used".into();
-    Need { severity: Severity::Fail, title, detail: error.message, subject: NeedSubject::BrokenConfig }
+fn of_config(settings: whittle_models::ModelSettings) -> Option<Need> {
+    let (title, error) = match settings.config_error {
+        Some(error) => ("config.toml cannot be used", error),
+        None => ("The routing policy has a mistake", settings.policy_error?),
+    };
+    Some(Need {
+        severity: Severity::Fail,
+        title: title.into(),
+        detail: error.message,
+        subject: NeedSubject::BrokenConfig,
+    })
 }
 
 fn of_unknown_run(run: Run) -> Need {
     let place = run.app.as_ref().map(|app| format!(" in {app}")).unwrap_or_default();
+    let (what, look) = match run.conversation {
+        Some(conversation) => ("A call by Ask", format!("Conversation {conversation} shows which call it was.")),
+        None => (run.title.as_str(), "Look at the app to see what was done.".into()),
+    };
     Need {
         severity: Severity::Warn,
-        title: format!("{}{place} may not have finished", run.title),
-        detail: "Whittle stopped while it ran, and will not repeat it. Look at the app to see what was done.".into(),
+        title: format!("{what}{place} may not have finished"),
+        detail: format!("Whittle stopped while it ran, and will not repeat it. {look}"),
         subject: NeedSubject::UnknownRun { run },
     }
 }

@@ -84,6 +84,7 @@ fn a_mistake_in_the_policy_is_an_error_in_settings_and_doctor_and_nothing_is_sen
             "{refusals:?}"
         );
         assert!(format!("{}{}", settings["configError"], settings["policyError"]).contains(why), "{settings}");
+        assert!(scene.world.json(&["needs"])[0]["detail"].as_str().unwrap().contains(why));
         assert!(doctor.exited(1).stdout.contains(why), "{why}");
     }
     let sink = scene.sink(narrowing("machine = 'work'\npolicy.internal.cloud = false"), [Turn::text("Hi")]);

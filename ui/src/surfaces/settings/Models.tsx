@@ -30,7 +30,7 @@ export function Models({ settings }: { settings: ModelSettings }) {
   return (
     <>
       <PolicyMistake settings={settings} />
-      <Section title="Default model" about="A build uses it unless you pick another.">
+      <Section title="Default model" about="Ask and builds use it unless you pick another.">
         <ModelButton
           label="Default model"
           className="input"
@@ -71,7 +71,7 @@ function Route({ route, settings }: { route: RouteSummary; settings: ModelSettin
       <div className="line">
         <span className="tile">{location === "local" ? <Laptop /> : <Cloud />}</span>
         <div className="grow">
-          <div className="line">
+          <div className="line wrap">
             <h3 className="clip">{name}</h3>
             <span className="badge">{LOCATIONS[location]}</span>
             {models.isFetching ? (
