@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
 use whittle_api::{Client, commands::*};
-use whittle_costs::{BudgetForm, Budgets, CostReport};
+use whittle_costs::{BudgetForm, Budgets, CostReport, grouped};
 use whittle_store::{Result, Root};
 
 use self::{bills::BillAction, prices::PriceAction};
@@ -115,7 +115,12 @@ fn report(report: &CostReport) -> String {
         let rows = shares.iter().map(|share| {
             let (name, cost) = (if title == "model" { &share.id } else { &share.name }, share.cost);
             let calls = format!("{} call{}", cost.calls, if cost.calls == 1 { "" } else { "s" });
-            vec![name.clone(), calls, format!("{} tokens", cost.input_tokens + cost.output_tokens), cost.to_string()]
+            vec![
+                name.clone(),
+                calls,
+                format!("{} tokens", grouped(cost.input_tokens + cost.output_tokens)),
+                cost.to_string(),
+            ]
         });
         text += &format!("\nBy {title}\n{}\n", indent(&table(rows)));
     }
@@ -123,8 +128,11 @@ fn report(report: &CostReport) -> String {
 }
 
 fn budgets(budgets: &Budgets) -> String {
-    let tokens =
-        if budgets.cap_background { format!("{} tokens a day", budgets.background_tokens) } else { "off".into() };
+    let tokens = if budgets.cap_background {
+        format!("{} tokens a day", grouped(budgets.background_tokens.into()))
+    } else {
+        "off".into()
+    };
     let rows = [
         ["Monthly".into(), budgets.monthly.to_string(), format!("this month: {}", budgets.month)],
         [
@@ -133,7 +141,7 @@ fn budgets(budgets: &Budgets) -> String {
             format!("today: {}", budgets.today),
         ],
         ["One build".into(), budgets.build.to_string(), String::new()],
-        ["Background".into(), tokens, format!("today: {} tokens", budgets.background_tokens_today)],
+        ["Background".into(), tokens, format!("today: {} tokens", grouped(budgets.background_tokens_today))],
     ];
     let alerts = budgets.alerts.iter().map(|alert| format!("\n{WARN}  {alert}"));
     table(rows.map(Vec::from)) + &alerts.collect::<String>()

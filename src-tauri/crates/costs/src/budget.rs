@@ -153,7 +153,8 @@ fn money_alert(budget: BudgetKind, used: Money, most: Money, until: &str) -> Opt
     Some(BudgetAlert { budget, spent, title, detail })
 }
 
-fn grouped(number: i64) -> String {
+/// A count of tokens, as in 1,000,000.
+pub fn grouped(number: i64) -> String {
     match number {
         1000.. => format!("{},{:03}", grouped(number / 1000), number % 1000),
         _ => number.to_string(),

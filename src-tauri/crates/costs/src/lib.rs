@@ -15,7 +15,7 @@ use whittle_gate::Gate;
 use whittle_store::{Result, Store};
 
 pub use bills::{Bill, BillPeriod, BillReading, BillSaved};
-pub use budget::{BudgetAlert, BudgetForm, BudgetKind, Budgets, Urgency};
+pub use budget::{BudgetAlert, BudgetForm, BudgetKind, Budgets, Urgency, grouped};
 pub use cost::Cost;
 pub use meter::{Meter, Spender};
 pub use money::Money;

@@ -107,7 +107,8 @@ impl Job for Jobs {
                 self.apps.call(Caller::Scheduled(run), &app, &operation, input).map(drop)
             }
             ScheduledWork::Workflow { workflow } => {
-                self.workflows.run_unattended(WorkflowId(workflow), input, Some((*place, fingerprint)))
+                let is_by_hand = cause == Cause::Person;
+                self.workflows.run_unattended(WorkflowId(workflow), input, Some((*place, fingerprint)), is_by_hand)
             }
         }
     }

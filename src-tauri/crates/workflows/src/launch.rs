@@ -115,12 +115,13 @@ impl Workflows {
         id: WorkflowId,
         input: &Value,
         consent: Option<(Place, &str)>,
+        is_by_hand: bool,
     ) -> Result<()> {
         let (definition, reach) = self.ready(id)?;
         let consent =
             consent.filter(|(_, then)| *then == reach.fingerprint).map(|(place, _)| (place, "Set the schedule"));
         let record = self.first_record(definition, &reach, &arguments(input)?)?;
-        self.launch(id, record, reach, consent, None, false)?.1.join().unwrap_or_else(|_| Err(broke()))
+        self.launch(id, record, reach, consent, None, is_by_hand)?.1.join().unwrap_or_else(|_| Err(broke()))
     }
 
     /// A question is withdrawn, and an external under way is stopped.

@@ -70,7 +70,8 @@ impl<'a> Runner<'a> {
                 (Ok(()), _) => {}
                 (Err(_), StepState::NotRun) => return Err(stopped()),
                 (Err(error), StepState::Failed | StepState::Denied)
-                    if step.failure == OnFailure::Continue && error.code != Code::Unconfirmed => {}
+                    if step.failure == OnFailure::Continue && !matches!(error.code, Code::Unconfirmed | Code::Held) => {
+                }
                 (Err(error), _) => {
                     // Busy would say that the whole run was skipped, though earlier steps may be done.
                     let code = if error.code == Code::Busy { Code::Conflict } else { error.code };

@@ -67,14 +67,14 @@ function BillTable({ bills }: { bills: Bill[] }) {
         <tbody>
           {bills.map((bill) => (
             <tr key={`${bill.route} ${bill.month}`}>
-              <th scope="row">
-                {bill.route} <span className="faint">{daysOf(bill)}</span>
+              <th scope="row" className="cost-wraps">
+                {bill.route} <span className="faint cost-caveats">{daysOf(bill)}</span>
               </th>
               <td>{dollars(bill.billed)}</td>
               <td>{bill.recorded.calls > 0 ? <CostText cost={bill.recorded} /> : "No calls"}</td>
               <td>
                 <strong>{dollars(bill.unexplained)}</strong>
-                {bill.unexplained < 0 && <span className="faint"> billed less</span>}
+                {bill.unexplained < 0 && <span className="faint cost-caveats"> billed less</span>}
               </td>
               <td className="cost-actions">
                 <IconButton

@@ -14,7 +14,7 @@ export function CostText({ cost }: { cost: Cost | null | undefined }) {
         <>
           {cost.cut > 0 && <span className="faint">at least </span>}
           {dollars(cost.amount)}
-          {said && <span className="faint"> {said}</span>}
+          {said && <span className="faint cost-caveats"> {said}</span>}
         </>
       )}
     </span>

@@ -5,7 +5,7 @@ import type { PriceForm, Rates, Tariff } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { Field } from "../../kit/fields";
+import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { exact } from "./money";
 
@@ -20,7 +20,9 @@ export const RATES = [
 
 const typed = (rates?: Rates) => RATES.map(([rate]) => exact(rates?.[rate])) as PriceForm["rates"];
 
-export function PriceDialog({ price: { provider, model, tariff }, onClose }: { price: Priced; onClose: () => void }) {
+type Props = { price: Priced; routes: string[]; onClose: () => void };
+
+export function PriceDialog({ price: { provider, model, tariff }, routes, onClose }: Props) {
   const [isLong, setLong] = useState(!!tariff?.long);
   const [form, setForm] = useState<PriceForm>({
     provider,
@@ -72,7 +74,16 @@ export function PriceDialog({ price: { provider, model, tariff }, onClose }: { p
         <p className="soft">US dollars for a million tokens. Earlier runs keep the price of their day.</p>
         {!model && (
           <div className="cost-fields">
-            {input("provider", "Route", form.provider, (provider) => ({ provider }))}
+            <Field label="Route">
+              {(control) => (
+                <Select
+                  {...control}
+                  value={form.provider}
+                  choices={routes.map((value) => ({ value, label: value }))}
+                  onChange={(provider) => setForm({ ...form, provider })}
+                />
+              )}
+            </Field>
             {input("model", "Model", form.model, (model) => ({ model }))}
           </div>
         )}

@@ -23,6 +23,7 @@ function Table({ table }: { table: PriceTable }) {
   const [all, setAll] = useState(false);
   const [editing, setEditing] = useState<Priced | null>(null);
   const used = useAnswer("cost_report", { days: 30 }).data?.byModel ?? [];
+  const routes = useAnswer("bills", {}).data?.routes ?? [];
   const isUsed = ({ model }: ModelPrice) => used.some(({ name }) => name === model || name.startsWith(`${model}-20`));
   const rank = (price: ModelPrice) => (price.edited ? 0 : isUsed(price) ? 1 : 2);
   const words = search.toLowerCase().split(/[\s:]+/);
@@ -32,14 +33,14 @@ function Table({ table }: { table: PriceTable }) {
   const unpriced = used.filter(
     ({ name, cost }) => cost.unpriced > 0 && !table.prices.some(({ model, edited }) => edited && model === name),
   );
-  const about = `US dollars for a million tokens, taken from ${table.source} on ${dayInWords(table.dated, true)}. Your own win, and outlast updates.`;
+  const about = `US dollars for a million tokens, taken from ${table.source} on ${dayInWords(table.dated, true)}.`;
   const add = (
-    <Button icon={Plus} data-command="Add a price" onClick={() => setEditing({ provider: "", model: "" })}>
+    <Button icon={Plus} data-command="Add a price" onClick={() => setEditing({ provider: routes[0] ?? "", model: "" })}>
       Add a price
     </Button>
   );
   return (
-    <Section title="Prices" about={about} actions={add}>
+    <Section title="Prices" about={about} actions={routes.length > 0 && add}>
       {unpriced.map(({ id, name }) => (
         <Notice
           key={id}
@@ -87,7 +88,7 @@ function Table({ table }: { table: PriceTable }) {
           </button>
         )}
       </div>
-      {editing && <PriceDialog price={editing} onClose={() => setEditing(null)} />}
+      {editing && <PriceDialog price={editing} routes={routes} onClose={() => setEditing(null)} />}
     </Section>
   );
 }
@@ -97,7 +98,7 @@ function Row({ price, edit }: { price: ModelPrice; edit: () => void }) {
   const reset = useCommand("price_reset", { says: shipped ? "Back to the shipped price" : "Forgot your price" });
   return (
     <tr>
-      <th scope="row" className="cost-model">
+      <th scope="row" className="cost-wraps">
         <code>{model}</code> <span className="faint">{provider}</span>{" "}
         {edited && <span className="badge">Yours, {dayInWords(edited)}</span>}
         {tariff.long && <p className="faint">Prompts above {tokens(tariff.long.above)} tokens</p>}

@@ -43,11 +43,12 @@ impl Costs {
         if let Some(code) = sheet.columns[amount].currency.as_deref().filter(|code| *code != "USD") {
             return Err(foreign(code));
         }
-        let mut wants = vec![want(sheet, amount, Type::Real, how)?];
+        let as_written = |column| Want { column, kind: Type::Text, mark: None, order: None };
+        let mut wants = vec![want(sheet, amount, Type::Real, how)?, as_written(amount)];
         wants.extend(day.map(|day| want(sheet, day, Type::Date, how)).transpose()?);
         let texts = (0..sheet.columns.len()).filter(|&at| sheet.columns[at].kind == Type::Text);
         let texts = texts.filter(|&at| at != amount && Some(at) != day);
-        wants.extend(texts.map(|column| Want { column, kind: Type::Text, mark: None, order: None }));
+        wants.extend(texts.map(as_written));
         let currency = wants.iter().position(|want| words(&sheet.columns[want.column]).contains(&"currency".into()));
 
         // Providers bill by the day in UTC, and a charge stays on the day that they gave it.
@@ -83,7 +84,14 @@ struct Sums {
 }
 
 impl Sums {
+    /// The values start with the amount, as a number and as it was written.
     fn add(&mut self, row: u64, values: &[Value<'_>]) -> Result<()> {
+        // A dash is nothing, but “n/a” or “#REF!” is a charge that is missing.
+        if let [Value::Null, Value::Text(text), ..] = values
+            && text.contains(char::is_alphabetic)
+        {
+            return Err(invalid(format!("Row {row}: “{text}” is not an amount. Mend it, and import again.")));
+        }
         let (mut amount, mut day, mut label) = (0, None, None);
         for value in values {
             match *value {

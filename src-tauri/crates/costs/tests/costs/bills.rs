@@ -111,6 +111,7 @@ fn what_a_file_leaves_open_is_asked_and_a_bad_file_saves_nothing() {
         ("Date,Cost (EUR)\n2027-03-04,1.50\n", "in EUR"),
         ("Date,Cost,Currency\n2027-03-04,1.50,usd\n2027-03-05,1.50,gbp\n", "in gbp"),
         ("Date,Cost\n2027-03-04,1.50\n2027-03-05,2.50\n2027-03-06,twelve\n", "Row 4"),
+        ("Date,Cost\n2027-03-04,1.50\n2027-03-05,-\n2027-03-06,#REF!\n", "Row 4: “#REF!”"),
         ("Date,Cost,Model\n2027-03-04,1.50,a\n,2.50,b\n", "Row 3 has an amount but no day"),
         ("Date,Cost\n2027-03-04,1.50\n2072-03-05,1.50\n", "over three years"),
         ("Date,Cost\n2027-03-04,1e30\n", "Row 2"),

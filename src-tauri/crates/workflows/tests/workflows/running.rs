@@ -81,7 +81,7 @@ fn an_expired_run_is_resumed_once_from_its_step_with_the_earlier_results() {
 fn a_yes_to_the_steps_does_not_outlast_an_edit() {
     let world = World::new();
     let first = world.save(json!([]), two_steps()).unwrap();
-    let unattended = || world.workflows.run_unattended(first.id, &Value::Null, Some((HERE, &first.fingerprint)));
+    let unattended = || world.workflows.run_unattended(first.id, &Value::Null, Some((HERE, &first.fingerprint)), false);
     unattended().unwrap();
     let mut edited = first.definition.clone();
     edited.steps[0].input.insert("name".into(), json!("Other").try_into().unwrap());
