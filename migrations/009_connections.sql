@@ -6,12 +6,10 @@ create table connections (
   -- JSON: its command or address, and the names of its values.
   setup text not null,
   classification text not null,
-  is_trusted integer not null default 0,
   is_on integer not null default 1,
-  -- Where the keychain has its values, if it has any, and where it would have its sign-in.
+  -- Where the keychain has its values and its sign-in, if it has any.
   values_account text,
-  tokens_account text not null,
-  has_tokens integer not null default 0,
+  tokens_account text,
   -- How it last fared. The fault is JSON.
   tried_at integer,
   fault text

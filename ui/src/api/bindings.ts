@@ -874,6 +874,97 @@ byHand: Array<string>,
  */
 onlyByHand: boolean, };
 
+export type Connection = { id: number, name: string, target: ConnectionTarget, values: Array<ConnectionValueName>,
+/**
+ * In seconds: how long a call may go without a sign of life.
+ */
+timeout: number, classification: Classification, isOn: boolean, isSignedIn: boolean, state: ConnectionState,
+/**
+ * While a sign-in waits for the browser.
+ */
+signInPage: string | null, triedAt: number | null, fault: ConnectionFault | null, tools: number,
+/**
+ * The tools that are on, and new or changed.
+ */
+unreviewed: number, };
+
+export type ConnectionFault = { kind: ConnectionFaultKind, message: string,
+/**
+ * The last that its program wrote to standard error, with secrets hidden.
+ */
+stderr: string | null, };
+
+export type ConnectionFaultKind = "unreachable" | "silent" | "signed_out" | "tool";
+
+/**
+ * It has no `Debug`, as it holds secrets.
+ */
+export type ConnectionForm = { name: string, target: ConnectionTarget, values: Array<ConnectionValue>, timeout: number | null, classification: Classification, };
+
+/**
+ * A server in another program's config.
+ */
+export type ConnectionOffer = { id: string, name: string,
+/**
+ * Such as "Cursor".
+ */
+source: string, target: ConnectionTarget | null,
+/**
+ * The names of its environment variables or headers.
+ */
+values: Array<string>, isAdded: boolean,
+/**
+ * Why it cannot be imported.
+ */
+problem: string | null, };
+
+export type ConnectionOffers = { offers: Array<ConnectionOffer>,
+/**
+ * A sentence for each config that could not be read.
+ */
+problems: Array<string>, };
+
+export type ConnectionState = "off" | "not_run" | "testing" | "signing_in" | "signed_out" | "failed" | "ok";
+
+export type ConnectionTarget = { "kind": "program", command: string, folder: string | null, } | { "kind": "http", url: string, };
+
+export type ConnectionTool = { name: string, title: string | null, description: string, schema: JsonValue,
+/**
+ * Of all that the server says of it. A review names this, so that it counts only for what was shown.
+ */
+hash: string, review: ToolReview,
+/**
+ * What holds now. It is never `read` unless the tool is reviewed.
+ */
+access: ToolAccess,
+/**
+ * What a review starts from.
+ */
+suggested: ToolAccess,
+/**
+ * The server's hints, in words.
+ */
+claim: string | null,
+/**
+ * The description that was reviewed, if it is now another.
+ */
+was: string | null, };
+
+export type ConnectionValue = { name: string,
+/**
+ * None keeps the one that it has.
+ */
+value: string | null, };
+
+/**
+ * An environment variable of a program, or a header for an address.
+ */
+export type ConnectionValueName = { name: string,
+/**
+ * Such as `${GITHUB_TOKEN}`, if it only points into the person's environment. Otherwise the keychain has it.
+ */
+reference: string | null, };
+
 export type ConversationId = number;
 
 export type ConversationMatch = {
@@ -1406,6 +1497,8 @@ missing: Array<MissingRows>,
  * The first new rows as they will show, with a cell for each of `columns`.
  */
 rows: Array<Array<string>>, saved: boolean, undoable: boolean, };
+
+export type ImportedConnections = { added: Array<Connection>, failures: Array<Failure>, };
 
 export type InstallOptions = { acceptDataLoss: boolean,
 /**
@@ -2736,6 +2829,15 @@ action: Action | null, };
 
 export type Tone = "muted" | "ok" | "warn" | "fail";
 
+/**
+ * What the person can decide about a tool.
+ */
+export type ToolAccess = "read" | "asks" | "off";
+
+export type ToolReview = "new" | "changed" | "reviewed";
+
+export type ToolVerdict = { name: string, hash: string, access: ToolAccess, };
+
 export type Trace = { run: TraceRow,
 /**
  * Of a model's run: reader or actor, and whether it had read untrusted content.
@@ -3488,15 +3590,49 @@ export type Commands = {
    * The shell command that opens the conversation in Claude Code.
    */
   ask_resume_command: { args: { conversation: ConversationId, }; result: string };
+  connections: { args: Record<symbol, never>; result: Array<Connection> };
+  connection: { args: { connection: number, }; result: Connection };
+  /**
+   * It has no tools until it is tested.
+   */
+  connection_add: { args: { form: ConnectionForm, }; result: Connection };
+  /**
+   * Lowering the classification needs `confirmed`.
+   */
+  connection_edit: { args: { connection: number, form: ConnectionForm, confirmed: boolean, }; result: Connection };
+  connection_turn: { args: { connection: number, on: boolean, }; result: Connection };
+  connection_remove: { args: { connection: number, }; result: null };
+  /**
+   * Starts it afresh and lists its tools. The server's fault is in the result.
+   */
+  connection_test: { args: { connection: number, }; result: Connection };
+  connection_tools: { args: { connection: number, }; result: Array<ConnectionTool> };
+  connection_review: { args: { connection: number, verdicts: Array<ToolVerdict>, }; result: null };
+  connection_call: { args: { connection: number, tool: string, input: { [key in string]: JsonValue }, }; result: string };
+  /**
+   * Gives the page to open in a browser.
+   */
+  connection_sign_in: { args: { connection: number, }; result: string };
+  /**
+   * Waits until no sign-in is under way.
+   */
+  connection_sign_in_end: { args: { connection: number, giveUp: boolean, }; result: Connection };
+  connection_sign_out: { args: { connection: number, }; result: Connection };
+  /**
+   * The servers that Claude and Cursor know.
+   */
+  connection_offers: { args: Record<symbol, never>; result: ConnectionOffers };
+  connection_offers_in: { args: { file?: string | null, }; result: ConnectionOffers | null };
+  connections_import: { args: { offers: Array<string>, classification: Classification, }; result: ImportedConnections };
   /**
    * Newest first. `before` is the `next` of the page before.
    */
   traces: { args: { filter?: RunFilter | null, before?: RunId | null, limit?: number | null, }; result: TracePage };
   trace: { args: { run: RunId, }; result: Trace };
   /**
-   * With no `file`, the person is asked for one.
+   * With no `file`, the person is asked for one. `job` is as for `export`.
    */
-  traces_export: { args: { filter?: RunFilter | null, file?: string | null, }; result: ExportedRuns | null };
+  traces_export: { args: { filter?: RunFilter | null, file?: string | null, job?: string | null, }; result: ExportedRuns | null };
   /**
    * Stops a model's run, queued or under way.
    */

@@ -92,7 +92,7 @@ fn is_address(given: &str) -> bool {
     !["host", "secret", "folder", "app"].contains(&kind) && given.contains(['.', ':'])
 }
 
-fn read_key(title: &str) -> Result<String> {
+pub(crate) fn read_key(title: &str) -> Result<String> {
     let read = if io::stdin().is_terminal() {
         prompt(&format!("{title}. Paste it here; it will not be shown: "));
         rpassword::read_password()

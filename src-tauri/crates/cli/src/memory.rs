@@ -70,7 +70,7 @@ pub(crate) fn run(root: &Root, MemoryVerb::Memory { action }: MemoryVerb, output
     output.done(&host.call(GetMemory {})?, list)
 }
 
-fn with_flag(error: Error) -> Error {
+pub(crate) fn with_flag(error: Error) -> Error {
     match error.code {
         Code::Unconfirmed => Error::new(error.code, format!("{error} Pass --lower.")),
         _ => error,

@@ -69,6 +69,8 @@ pub enum Dialog<'a> {
     /// An exported app, to import.
     Archive,
     Spreadsheet,
+    /// Another program's list of MCP servers.
+    McpConfig,
     Save {
         title: &'a str,
         name: &'a str,

@@ -48,6 +48,7 @@ pub(crate) fn examine(host: &Host) -> Vec<Finding> {
             findings.push(finding("Default model", Health::Warn, default_model(host)));
         }
     }
+    findings.extend(connections(host));
     findings.push(finding("Keychain", Health::Warn, keychain()));
     findings.push(finding("Window", Health::Warn, window(host)));
     if let Ok(desktop) = host.desktop() {
@@ -145,7 +146,9 @@ async fn route(host: &Host, route: &RouteSummary) -> Result<String> {
         return Err(missing(problem));
     }
     if route.kind == whittle_models::RouteKind::ClaudeCode {
-        return whittle_runner::claude::probe();
+        return tokio::task::spawn_blocking(whittle_runner::claude::probe)
+            .await
+            .map_err(|cause| missing(cause.to_string()))?;
     }
     let silent = |_| missing(format!("{} does not answer. Check the address, and that it is running.", route.base_url));
     let models = tokio::time::timeout(ROUTE_PATIENCE, host.models.list(&route.name)).await.map_err(silent)??;
@@ -163,6 +166,25 @@ fn default_model(host: &Host) -> Result<String> {
         (RoutingVerdict::Allowed | RoutingVerdict::Confirm, Some(model)) => Ok(model.to_string()),
         _ => Err(missing(preview.reason.unwrap_or_default())),
     }
+}
+
+/// Side by side, so that a hung server holds up no other.
+fn connections(host: &Host) -> Vec<Finding> {
+    let all = match host.connections.list() {
+        Ok(all) => all,
+        Err(error) => return vec![finding("Connections", Health::Fail, Err(error))],
+    };
+    let test = |one: &whittle_connections::Connection| {
+        let outcome = host.connections.test(one.id).and_then(|tested| match tested.fault {
+            Some(fault) => Err(missing(fault.message)),
+            None => Ok(format!("It answers. Tools: {}. To review: {}.", tested.tools, tested.unreviewed)),
+        });
+        finding(&format!("Connection {}", one.name), Health::Warn, outcome)
+    };
+    std::thread::scope(|scope| {
+        let tests: Vec<_> = all.iter().filter(|one| one.is_on).map(|one| scope.spawn(move || test(one))).collect();
+        tests.into_iter().flat_map(|test| test.join()).collect()
+    })
 }
 
 fn keychain() -> Result<String> {

@@ -30,6 +30,7 @@ use tokio::runtime::Runtime;
 use whittle_api::{HostStatus, Presence, commands, socket, wire};
 use whittle_apps::Apps;
 use whittle_ask::Ask;
+use whittle_connections::Connections;
 use whittle_costs::Costs;
 use whittle_engineer::Engineer;
 use whittle_gate::{Caller, Gate, Place};
@@ -55,6 +56,7 @@ pub struct Host {
     runs: Arc<Runs>,
     costs: Arc<Costs>,
     ask: Arc<Ask>,
+    connections: Arc<Connections>,
     engineer: Arc<Engineer>,
     workflows: Arc<Workflows>,
     scheduler: Arc<Scheduler>,
@@ -108,7 +110,9 @@ impl Host {
             ((costs.clone(), spending::by_hand(gate.clone(), &workflows, &scheduler)), runtime.handle());
         apps.supply(Outside::new(store.clone(), gate.clone(), &apps, models.clone(), budgets, notify, handle.clone()));
         let traces = whittle_traces::Traces::new(store.clone(), gate.clone(), costs.clone());
+        let connections = Connections::new(store.clone(), gate.clone(), runtime.handle().clone());
         let attachable = handler::ask::Attachable {
+            connections: connections.clone(),
             apps: apps.clone(),
             engineer: engineer.clone(),
             workflows: workflows.clone(),
@@ -119,6 +123,7 @@ impl Host {
             Arc::new(RunTools { apps: apps.clone(), traces: traces.clone(), costs: costs.clone() }),
             Arc::new(toolboxes::EngineerTools { apps: apps.clone(), engineer: engineer.clone() }),
             Arc::new(whittle_memory::Memory(store.clone())),
+            connections.clone(),
         ];
         let ask = Ask::open(store.clone(), models.clone(), runs.clone(), costs.clone(), toolboxes, attachable)?;
         tracing::info!(version = wire::VERSION, pid = std::process::id(), ?presence, "started");
@@ -131,6 +136,7 @@ impl Host {
             costs,
             runs,
             ask,
+            connections,
             engineer,
             workflows,
             scheduler,
@@ -206,10 +212,11 @@ impl Host {
             .wait(|| self.upkeep.busy() || self.workflows.busy() || self.status().is_ok_and(|status| status.working()));
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
-            self.apps.stop_externals();
             self.ask.shutdown();
+            self.apps.stop_externals();
             // A call that waits for an approval has not begun, so there is nothing of it to finish.
             self.lifetime.drain(self.gate.approvals.pending().len());
+            self.connections.shutdown();
             self.engineer.shutdown();
             self.workflows.shutdown();
             self.scheduler.finish();

@@ -18,7 +18,7 @@ const TAKE_BACK_EVERY_YES: &str = "
     delete from lasting_answers;
     update mcp_clients set sees_internal = 0, trusts_prompts = 0;
     update workflows set allowed_flows = null;
-    update connections set is_trusted = 0;
+    update connections set is_on = 0;
     update connection_tools set reviewed_hash = null;
     update schedules set state = 'changed', reason = 'It came back with a backup.' where state in ('on', 'offline')";
 

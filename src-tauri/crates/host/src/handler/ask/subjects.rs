@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde_json::json;
 use whittle_apps::{App, Apps};
 use whittle_ask::{Chip, Subject, Subjects};
+use whittle_connections::Connections;
 use whittle_engineer::{BuildId, Engineer};
 use whittle_gate::{Caller, Trust};
 use whittle_store::{Classification, Code, Error, Result};
@@ -17,6 +18,7 @@ const LOG_ENTRIES: usize = 12;
 
 pub(crate) struct Attachable {
     pub apps: Arc<Apps>,
+    pub connections: Arc<Connections>,
     pub engineer: Arc<Engineer>,
     pub workflows: Arc<Workflows>,
     pub traces: Arc<Traces>,
@@ -62,7 +64,17 @@ impl Subjects for Attachable {
                 let classification = apps.iter().map(of).max().unwrap_or_default();
                 Subject { label: definition.name, classification, untrusted: false, apps }
             }
-            Chip::Connection { .. } | Chip::Selection { .. } => return Err(not_named()),
+            // Its tools' names and its last fault are the server's words.
+            Chip::Connection { connection } => {
+                let connection = self.connections.get(*connection)?;
+                Subject {
+                    label: connection.name,
+                    classification: connection.classification,
+                    untrusted: true,
+                    apps: vec![],
+                }
+            }
+            Chip::Selection { .. } => return Err(not_named()),
         })
     }
 
@@ -92,7 +104,8 @@ impl Subjects for Attachable {
                 let workflow = self.workflows.get(WorkflowId(*workflow))?;
                 Ok(json!({ "workflow": workflow.definition, "problems": workflow.problems }).to_string())
             }
-            Chip::Connection { .. } | Chip::Selection { .. } => Err(not_named()),
+            Chip::Connection { connection } => self.connections.summary(*connection),
+            Chip::Selection { .. } => Err(not_named()),
         }
     }
 
