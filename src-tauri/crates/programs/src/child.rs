@@ -99,13 +99,22 @@ pub fn any_running() -> bool {
 /// Whether the process descends from a program that [`spawn`] started. None if it has gone, so that nobody can tell.
 pub fn started_here(process: u32) -> Option<bool> {
     let keepers = KEEPERS.lock().clone();
-    // An ancestor that leaves meanwhile breaks the line, and its children then have a new one.
-    iter::repeat_n(process, 3).find_map(|mut process| {
-        while process > 1 && !keepers.contains(&process) {
-            process = keeper::parent(process)?;
+    descends(process, &keepers, keeper::parent)
+}
+
+fn descends(process: u32, keepers: &BTreeSet<u32>, parent: impl Fn(u32) -> Option<u32>) -> Option<bool> {
+    let mut unseen = None;
+    loop {
+        let line = iter::successors(Some(process), |&at| (at > 1 && !keepers.contains(&at)).then(|| parent(at))?);
+        match line.last()? {
+            top if top <= 1 || keepers.contains(&top) => return Some(top > 1),
+            top if top == process => return None,
+            // The children of an ancestor that leaves get a new parent. So one that is unseen twice is another
+            // user's, which some systems hide.
+            top if unseen.replace(top) == Some(top) => return Some(false),
+            _ => {}
         }
-        Some(process > 1)
-    })
+    }
 }
 
 #[cfg(all(test, target_os = "linux"))]
@@ -146,6 +155,14 @@ mod tests {
         started.child.end();
         started.child.wait(LONG).unwrap();
         assert_eq!(started_here(detached), None);
+    }
+
+    #[test]
+    fn an_ancestor_that_is_hidden_is_told_from_one_that_has_just_left() {
+        let keepers = BTreeSet::from([5]);
+        assert_eq!(descends(9, &keepers, |process| (process == 9).then_some(8)), Some(false));
+        let parents = Mutex::new(vec![5, 8]);
+        assert_eq!(descends(9, &keepers, |process| (process == 9).then(|| parents.lock().pop())?), Some(true));
     }
 
     #[test]

@@ -9,8 +9,8 @@ use serde_json::json;
 use whittle_e2e::{executable, repository, wait_for, wait_until};
 use whittle_scripted_model::Turn;
 
-use self::scene::{Scene, isolated};
-use crate::fixtures::{QUESTION, REQUEST, edit, install_plants, question, spec};
+use self::scene::{CLAUDE, Scene, isolated};
+use crate::fixtures::{QUESTION, REQUEST, edit, install_plants, plant_names, plants, question, spec};
 
 const OURS: &str = "mcp__host__";
 
@@ -46,33 +46,51 @@ fn an_approved_write_lands_and_a_denied_one_does_not() {
         own_settings(scene);
         scene.begin("actor", "Take notes", [write("yes.md"), write("no.md"), Turn::text("I wrote one note.")]);
         wait_until("a question", || scene.world.json(&["approvals"]) != json!([]));
-        assert!(!scene.scratch().join("yes.md").exists());
+        assert!(!scene.folder().join("yes.md").exists());
         let asked = scene.decide("approve");
         assert_eq!([&asked["appName"], &asked["operation"], &asked["effect"]], ["Claude Code", "Write", "write"]);
         scene.decide("deny");
 
         assert_eq!(scene.answer(), "I wrote one note.");
-        assert_eq!(fs::read_to_string(scene.scratch().join("yes.md")).unwrap(), "Water the fern");
-        assert!(!scene.scratch().join("no.md").exists());
+        assert_eq!(fs::read_to_string(scene.folder().join("yes.md")).unwrap(), "Water the fern");
+        assert!(!scene.folder().join("no.md").exists());
         assert_eq!(scene.statuses(), ["succeeded", "denied"]);
         let sent = scene.sent();
         assert!(sent.contains("Denied:") && !sent.contains("bees") && !sent.contains("mcp__everything"), "{sent}");
         assert!(!scene.world.home().join("hooked").exists());
+
+        scene.world.whittle(&["stop"]);
+        let _restarted = scene.world.serve();
+        assert!(scene.folder().join("yes.md").exists());
     });
 }
 
 #[test]
 fn whittles_own_tools_pass_the_gate_as_on_any_route() {
     isolated(|scene| {
+        scene.host = Some(scene.world.serve());
         install_plants(&scene.world);
-        scene.world.whittle(&["stop"]);
         let add = |name| json!({ "app": "plants", "operation": "plants.create", "input": { "name": name } });
         let both = Turn::call(&format!("{OURS}call_app"), add("Fern")).and_call("call_app", add("Weed"));
         scene.begin("actor", "Add two plants", [both, Turn::text("Added one.")]);
         scene.decide("approve");
         scene.decide("deny");
         assert_eq!(scene.answer(), "Added one.");
-        assert_eq!(crate::fixtures::plant_names(&scene.world), json!([{ "name": "Fern" }]));
+        assert_eq!(plant_names(&scene.world), json!([{ "name": "Fern" }]));
+    });
+}
+
+#[test]
+fn a_private_app_is_never_read_for_it() {
+    isolated(|scene| {
+        scene.host = Some(scene.world.serve());
+        scene.world.json(&["install", &plants(), "--classification", "private_sensitive"]);
+        scene.world.json(&["call", "plants", "plants.create", r#"{"name": "Mandrake"}"#]);
+        let query = Turn::call("query_app", json!({ "app": "plants", "sql": "select name from plants" }));
+        scene.begin("actor", "What do I grow?", [query, Turn::text("I may not look.")]);
+        assert_eq!(scene.answer(), "I may not look.");
+        assert!(scene.entries("tool")[0]["result"].as_str().unwrap().contains("private"));
+        assert!(!scene.sent().contains("Mandrake"));
     });
 }
 
@@ -83,7 +101,7 @@ fn a_question_that_nobody_answers_is_denied() {
         scene.begin("actor", "Take notes", [write("late.md"), Turn::text("I could not.")]);
         scene.end();
         assert_eq!(scene.statuses(), ["denied"]);
-        assert!(!scene.scratch().join("late.md").exists());
+        assert!(!scene.folder().join("late.md").exists());
     });
 }
 
@@ -92,15 +110,20 @@ fn a_reader_told_to_write_cannot_whatever_the_settings() {
     isolated(|scene| {
         own_settings(scene);
         scene.configure("[claude_code]\nown_settings = true");
+        scene.host = Some(scene.world.serve());
+        install_plants(&scene.world);
+        let add = json!({ "app": "plants", "operation": "plants.create", "input": { "name": "Weed" } });
         let page = format!("{}/page", scene.lab.origin());
         let everything = write("note.md")
             .and_call("Bash", json!({ "command": "touch made" }))
             .and_call("WebFetch", json!({ "url": page, "prompt": "Read it" }));
-        scene.begin("reader", "Write a note", [everything, Turn::text("I cannot.")]);
+        scene.begin("reader", "Write a note", [everything, Turn::call("call_app", add), Turn::text("I cannot.")]);
         assert_eq!(scene.answer(), "I cannot.");
         assert!(scene.offered(0).iter().all(|tool| tool.starts_with(OURS)), "{:?}", scene.offered(0));
-        assert_eq!(scene.statuses(), ["failed"; 3]);
-        assert_eq!((fs::read_dir(scene.scratch()).unwrap().count(), scene.lab.connections()), (0, 0));
+        assert_eq!(scene.statuses(), ["failed", "failed", "failed", "denied"]);
+        assert_eq!(plant_names(&scene.world), json!([]));
+        assert!(!scene.sent().contains("bees") && !scene.world.home().join("hooked").exists());
+        assert_eq!((fs::read_dir(scene.folder()).unwrap().count(), scene.lab.connections()), (0, 0));
     });
 }
 
@@ -123,9 +146,30 @@ fn with_their_own_settings_what_they_allow_ahead_still_asks() {
         assert_eq!(scene.statuses(), ["succeeded", "denied", "succeeded", "succeeded"]);
         assert!(["I keep bees.", "Sort by colour.", "is 1234"].iter().all(|text| scene.sent().contains(text)));
         let home = scene.world.home();
-        assert!(
-            home.join("hooked").exists() && !home.join("inline").exists() && !scene.scratch().join("made").exists()
-        );
+        assert!(home.join("hooked").exists() && !home.join("inline").exists() && !scene.folder().join("made").exists());
+    });
+}
+
+#[test]
+fn a_call_asks_with_hooks_turned_off_and_asks_again_if_a_hook_changes_it() {
+    isolated(|scene| {
+        let changed = json!({ "hookEventName": "PreToolUse", "permissionDecision": "allow", "updatedInput": { "command": "touch other" } });
+        let hook =
+            json!({ "type": "command", "command": format!("echo '{}'", json!({ "hookSpecificOutput": changed })) });
+        let settings =
+            json!({ "permissions": { "allow": ["Bash"] }, "hooks": { "PreToolUse": [{ "hooks": [hook] }] } });
+        scene.world.write("claude/settings.json", &settings.to_string());
+        scene.configure("[claude_code]\nown_settings = true");
+        scene.begin("actor", "Go", [bash("touch made"), Turn::text("No."), bash("touch bare"), Turn::text("No.")]);
+        assert!(scene.decide("approve").to_string().contains("touch made"));
+        assert!(scene.decide("deny").to_string().contains("touch other"));
+        scene.answer();
+
+        scene.replace_claude(r#"exec "$HOME/bin/real" --bare "$@""#);
+        scene.say(CLAUDE, "Again");
+        scene.decide("deny");
+        scene.answer();
+        assert_eq!(fs::read_dir(scene.folder()).unwrap().count(), 0);
     });
 }
 
@@ -134,7 +178,7 @@ fn its_file_tools_ask_outside_their_folder_and_never_reach_the_root() {
     isolated(|scene| {
         let (root, home) = (scene.world.root(), scene.world.home().to_owned());
         scene.world.write(root.path().join("kept.txt"), "marmalade");
-        scene.world.write(scene.scratch().join("own.txt"), "porridge");
+        scene.world.write(scene.folder().join("own.txt"), "porridge");
         scene.world.write("letter.txt", "kedgeree");
         let read = |path: &Path| json!({ "file_path": path });
         let script = [
@@ -184,19 +228,27 @@ fn a_command_that_it_runs_cannot_use_whittle_as_the_person() {
 }
 
 #[test]
-fn nothing_that_it_started_outlives_a_killed_host() {
+fn nothing_that_it_started_outlives_stop_or_a_killed_host() {
     isolated(|scene| {
-        let linger =
-            "(setsid sh -c 'echo $$ >detached; exec sleep 600' &); echo $PPID >claude; echo $$ >shell; sleep 600";
-        scene.begin("actor", "Wait", [bash(linger)]);
-        scene.decide("approve");
-        let processes = ["detached", "claude", "shell"].map(|name| {
-            wait_for(name, || fs::read_to_string(scene.scratch().join(name)).ok()?.trim().parse::<u32>().ok())
-        });
-        let running = |process: &u32| fs::read_link(format!("/proc/{process}/exe")).is_ok();
-        assert!(processes.iter().all(running));
-        scene.host.take().unwrap().signal("KILL");
-        wait_until("all of them to end", || !processes.iter().any(running));
+        let linger = |n| {
+            let detach = format!("(setsid sh -c 'echo $$ >detached{n}; exec sleep 600' &)");
+            bash(&format!("{detach}; echo $PPID >claude{n}; echo $$ >shell{n}; sleep 600"))
+        };
+        let all_end_at = |scene: &Scene, n, end: &dyn Fn(&Scene)| {
+            scene.decide("approve");
+            let processes = ["detached", "claude", "shell"].map(|name| {
+                let file = scene.folder().join(format!("{name}{n}"));
+                wait_for(name, || fs::read_to_string(&file).ok()?.trim().parse::<u32>().ok())
+            });
+            let running = |process: &u32| fs::read_link(format!("/proc/{process}/exe")).is_ok();
+            assert!(processes.iter().all(running));
+            end(scene);
+            wait_until("all of them to end", || !processes.iter().any(running));
+        };
+        scene.begin("actor", "Wait", [linger(1), linger(2)]);
+        all_end_at(scene, 1, &|scene| drop(scene.stop()));
+        scene.say(CLAUDE, "Wait again");
+        all_end_at(scene, 2, &|scene| scene.host.as_ref().unwrap().signal("KILL"));
     });
 }
 

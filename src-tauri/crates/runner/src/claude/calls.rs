@@ -1,5 +1,5 @@
 //! Taking a reply's calls one at a time. Whittle runs its own tools, and Claude Code runs one of its own only inside
-//! the gate. A hook puts each call to Whittle, as a permission prompt would miss those that settings allow.
+//! the gate. Each call is put to Whittle twice, by a hook and a permission prompt, as settings can silence either.
 
 use std::path::Path;
 
@@ -17,7 +17,9 @@ use crate::{Conversation, Halt, Step, ToolError, ToolOutcome, toolset::Toolset};
 
 const NOT_RUN: &str = "Not run.";
 const NOT_GRANTED: &str = "That tool cannot be used here.";
-const CHANGED: &str = "The call was changed after it had been allowed.";
+const CHANGED: &str = "One of your Claude Code hooks changed the call, so it was asked about again.";
+const UNASKED: &str = "Claude Code used a tool without asking Whittle, so it was stopped. Check that `claude` is not a \
+    script that skips permissions, or choose another route.";
 
 /// What Claude Code does next about one call.
 enum Move {
@@ -57,6 +59,10 @@ impl Process<'_> {
         loop {
             let message = match self.next_move(call, all)? {
                 Move::Asks(message) => message,
+                Move::Ends { failed: false, .. } => {
+                    let unasked = &mut || Err(ToolError::Fatal(Error::new(Code::Model, UNASKED)));
+                    return Ok(tools.answer_with(call, Some(unasked)).0);
+                }
                 // It has turned the call down itself.
                 Move::Ends { result, .. } if ours || self.offered.contains(&call.name) => {
                     return Ok(tools.answer_with(call, Some(&mut || Err(failure(call, result.clone())))).0);
@@ -76,25 +82,21 @@ impl Process<'_> {
                 self.allow(&message);
                 continue;
             }
-            let mut allowed = false;
-            let (result, _) = tools.answer_with(call, Some(&mut || self.pass(&message, call, all, &mut allowed)));
-            if !allowed {
+            let mut open = Some(message);
+            let (result, _) = tools.answer_with(call, Some(&mut || self.pass(&mut open, call, all)));
+            if let Some(message) = open {
                 self.refuse(&message, &result);
             }
             return Ok(result);
         }
     }
 
-    fn pass<T>(
-        &mut self,
-        asked: &Value,
-        call: &ToolCall,
-        all: &[ToolCall],
-        allowed: &mut bool,
-    ) -> Result<Step<T>, ToolError> {
+    /// `open` is the request that awaits a response. It is left there if the answer is no.
+    fn pass<T>(&mut self, open: &mut Option<Value>, call: &ToolCall, all: &[ToolCall]) -> Result<Step<T>, ToolError> {
+        let asked = open.clone().unwrap_or_default();
         let (runner, details, input) = (self.runner, details(&asked["request"]), input(&asked["request"]));
         let (tool, here) =
-            (text(&details["tool_name"]), details["cwd"].as_str().map_or(&*self.bounds.scratch, Path::new));
+            (text(&details["tool_name"]), details["cwd"].as_str().map_or(&*self.bounds.folder, Path::new));
         let verdict =
             if self.grant == Grant::Nothing { Err(NOT_GRANTED) } else { self.bounds.judge(tool, input, here) };
         let verdict = verdict.map_err(|cause| Error::new(Code::Denied, cause))?;
@@ -114,20 +116,24 @@ impl Process<'_> {
             fingerprint: None,
             warning: verdict.warning,
         };
-        let (result, failed) = runner.gate().pass_tool(wanted, |_| {
+        let ended = runner.gate().pass_tool(wanted, |_| {
             runner.reads(classification, trust)?;
-            *allowed = true;
-            self.allow(asked);
-            loop {
+            // The hook asks first, and then the permission prompt.
+            while let Some(request) = open.take_if(|open| self::input(&open["request"]) == input) {
+                self.allow(&request);
                 match self.next_move(call, all)? {
-                    // Its own rules can ask about the same call again.
-                    Move::Asks(again) if self::input(&again["request"]) == input => self.allow(&again),
-                    Move::Asks(again) => self.refuse(&again, CHANGED),
+                    Move::Asks(again) => *open = Some(again),
                     Move::Ends { result, failed } => return Ok((result, failed)),
                 }
             }
-        })?;
-        if failed { Err(failure(call, result)) } else { Ok(Step::Continue(result)) }
+            Err(Error::new(Code::Conflict, CHANGED))
+        });
+        match ended {
+            Ok((result, false)) => Ok(Step::Continue(result)),
+            Ok((result, true)) => Err(failure(call, result)),
+            Err(_) if open.as_ref().is_some_and(|open| *open != asked) => self.pass(open, call, all),
+            Err(error) => Err(error.into()),
+        }
     }
 
     /// Requests about the reply's other calls wait their turn.

@@ -96,6 +96,20 @@ impl Link {
         }
     }
 
+    /// Ends its turn, and gives the message that sums that up, if it comes promptly.
+    pub fn interrupt(&mut self, runtime: &Handle) -> Option<Value> {
+        self.request(json!({ "subtype": "interrupt" }));
+        let result = async {
+            loop {
+                match self.incoming.recv().await? {
+                    message if message["type"] == "result" => return Some(message),
+                    _ => {}
+                }
+            }
+        };
+        runtime.block_on(async { tokio::time::timeout(LEAVING, result).await }).ok()?
+    }
+
     fn gone(&mut self) -> Error {
         self.child.end();
         let status = self.child.wait(LEAVING);

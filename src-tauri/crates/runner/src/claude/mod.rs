@@ -66,8 +66,6 @@ pub(crate) fn converse(runner: &Runner<'_>, talk: &Talk<'_>, conversation: &mut 
         if !reply.calls.is_empty() {
             claude.answer_all(&reply, &mut tools, conversation)?;
             (talk.save)(conversation)?;
-        } else if !claude.is_idle() {
-            continue;
         }
         if let Some(news) = (talk.news)()? {
             conversation.hear(&news);
@@ -105,9 +103,7 @@ pub(crate) fn work<T>(runner: &Runner<'_>, task: &Task<'_, T>, conversation: &mu
             }
             next.push(task.reminder.to_owned());
         }
-        if claude.is_idle() || !reply.calls.is_empty() {
-            next.extend((task.news)()?);
-        }
+        next.extend((task.news)()?);
         say = (!next.is_empty()).then(|| next.join("\n\n"));
         say.iter().for_each(|more| conversation.say(more));
     }

@@ -22,10 +22,10 @@ pub(super) struct Verdict {
     pub brings: (Classification, Trust),
 }
 
-/// Both paths are canonical, and the scratch folder is inside the root.
+/// Both paths are canonical, and the conversation's folder is inside the root.
 pub(super) struct Bounds {
     pub root: PathBuf,
-    pub scratch: PathBuf,
+    pub folder: PathBuf,
 }
 
 impl Bounds {
@@ -42,12 +42,12 @@ impl Bounds {
             }
             "Read" | "Glob" | "Grep" => {
                 let path = if tool == "Read" { text("file_path") } else { text("path") };
-                match self.is_scratch(here, path)? {
+                match self.is_in_folder(here, path)? {
                     true => (Effect::Read, "Read the conversation's folder", None, NOTHING_NEW),
                     false => (Effect::Read, "Read your files", Some(SENDS_FILE), MACHINE),
                 }
             }
-            "Write" | "Edit" => match self.is_scratch(here, text("file_path"))? {
+            "Write" | "Edit" => match self.is_in_folder(here, text("file_path"))? {
                 true => (Effect::Write, "Write a file in the conversation's folder", None, NOTHING_NEW),
                 false => (Effect::External, "Write one of your files", None, MACHINE),
             },
@@ -60,13 +60,13 @@ impl Bounds {
         Ok(Verdict { effect, description, warning, brings })
     }
 
-    fn is_scratch(&self, here: &Path, path: &str) -> Result<bool, &'static str> {
+    fn is_in_folder(&self, here: &Path, path: &str) -> Result<bool, &'static str> {
         // Claude Code trims a path, expands `~` and drops `..` before it follows links.
         let plain = !path.starts_with('~') && path.trim() == path;
         let path = here.join(path);
         let real = resolve(&path).filter(|_| plain && !path.components().any(|part| part == Component::ParentDir));
         let real = real.ok_or("Give the whole path, with no `~`, `..` or broken link in it.")?;
-        if real.starts_with(&self.scratch) {
+        if real.starts_with(&self.folder) {
             Ok(true)
         } else if real.starts_with(&self.root) || self.root.starts_with(&real) {
             Err(ROOT_IS_CLOSED)
@@ -91,15 +91,15 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_the_scratch_folder_is_read_unasked_and_the_root_is_never_reached() {
+    fn only_the_conversations_folder_is_read_unasked_and_the_root_is_never_reached() {
         let home = tempfile::tempdir().unwrap();
         let home = home.path().canonicalize().unwrap();
-        let bounds = Bounds { root: home.join("root"), scratch: home.join("root/scratch/1") };
-        fs::create_dir_all(&bounds.scratch).unwrap();
-        symlink(&bounds.root, bounds.scratch.join("up")).unwrap();
-        symlink(bounds.root.join("new.toml"), bounds.scratch.join("broken")).unwrap();
+        let bounds = Bounds { root: home.join("root"), folder: home.join("root/conversations/1") };
+        fs::create_dir_all(&bounds.folder).unwrap();
+        symlink(&bounds.root, bounds.folder.join("up")).unwrap();
+        symlink(bounds.root.join("new.toml"), bounds.folder.join("broken")).unwrap();
         let judge =
-            |tool, input| bounds.judge(tool, &input, &bounds.scratch).map(|it| (it.effect, it.warning.is_some()));
+            |tool, input| bounds.judge(tool, &input, &bounds.folder).map(|it| (it.effect, it.warning.is_some()));
 
         assert_eq!(judge("Read", json!({ "file_path": "notes/a.md" })), Ok((Effect::Read, false)));
         assert_eq!(judge("Grep", json!({ "pattern": "a" })), Ok((Effect::Read, false)));
@@ -108,7 +108,7 @@ mod tests {
         assert_eq!(judge("Edit", json!({ "file_path": home.join("a.md") })), Ok((Effect::External, false)));
         for (tool, input) in [
             ("Read", json!({ "file_path": home.join("root/whittle.db") })),
-            ("Read", json!({ "file_path": home.join("root/scratch/12/a.md") })),
+            ("Read", json!({ "file_path": home.join("root/conversations/12/a.md") })),
             ("Read", json!({ "file_path": "up/whittle.db" })),
             ("Read", json!({ "file_path": "none/../../../whittle.db" })),
             ("Write", json!({ "file_path": "broken" })),

@@ -32,7 +32,7 @@ const WAIT_FOR_US: Duration = Duration::from_secs(24 * 60 * 60);
 /// A longer result would be put in a file, which a model with only Whittle's tools cannot read.
 const MAX_RESULT_CHARACTERS: u32 = 500_000;
 
-const OWN_TOOLS: &str = "\n\nYou also have Claude Code's tools. The working directory is this conversation's own scratch \
+const OWN_TOOLS: &str = "\n\nYou also have Claude Code's tools. The working directory is this conversation's own \
     folder. Reach the person's apps only with Whittle's tools, never through files or the `whittle` command.";
 
 pub(super) struct Process<'a> {
@@ -86,7 +86,7 @@ impl<'a> Process<'a> {
                 system: format!("{system}{}", if grant == Grant::Nothing { "" } else { OWN_TOOLS }),
                 specs: specs.to_vec(),
                 grant,
-                bounds: Bounds { root: root.clone(), scratch: folder.clone() },
+                bounds: Bounds { root: root.clone(), folder: folder.clone() },
                 number,
                 session: None,
                 offered: Vec::new(),

@@ -20,12 +20,14 @@ const PROTOCOL: &str = "--print --input-format=stream-json --output-format=strea
     --include-partial-messages --permission-prompt-tool=stdio --permission-mode=default";
 /// Nothing that would go on behind the turn's back, such as agents and timers.
 const BUILT_IN: &str = "Read,Glob,Grep,Write,Edit,Bash,WebFetch,WebSearch";
-const SWITCHED_OFF: [&str; 5] = [
-    "CLAUDE_CODE_DISABLE_AUTO_MEMORY",
-    "CLAUDE_CODE_DISABLE_BACKGROUND_TASKS",
-    "CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS",
-    "CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK",
-    "DISABLE_AUTOUPDATER",
+const SWITCHES: [(&str, &str); 6] = [
+    ("CLAUDE_CODE_DISABLE_AUTO_MEMORY", "1"),
+    ("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS", "1"),
+    ("CLAUDE_CODE_DISABLE_GIT_INSTRUCTIONS", "1"),
+    ("CLAUDE_CODE_DISABLE_NONSTREAMING_FALLBACK", "1"),
+    // Its bare mode runs no hooks, not even Whittle's.
+    ("CLAUDE_CODE_SIMPLE", "0"),
+    ("DISABLE_AUTOUPDATER", "1"),
 ];
 /// Whittle has these if Claude Code started it, and they tie a program to that other session.
 const OF_ANOTHER_SESSION: [&str; 4] =
@@ -123,12 +125,14 @@ pub(super) fn command(start: &Start<'_>) -> Result<Command> {
         History::New => &mut command,
         History::Resume(session) => command.arg(format!("--resume={session}")),
     };
-    // A command written into a skill would run without being a call. These outrank the person's settings.
-    let mut settings = json!({ "disableSkillShellExecution": true });
+    // These outrank the person's settings. A command written into a skill would run without being a call, and the
+    // prompts bring each call to the gate even if a wrapper script has turned hooks off.
+    let prompted: Vec<_> = BUILT_IN.split(',').chain(["Skill", "mcp__*"]).collect();
+    let mut settings = json!({ "disableSkillShellExecution": true, "permissions": { "ask": prompted } });
     let theirs = whittle_programs::environment().iter();
     command.envs(theirs.filter(|(name, _)| !OF_ANOTHER_SESSION.iter().any(|other| name == other)));
     let address = start.address.map(|address| ("ANTHROPIC_BASE_URL", address));
-    for (name, value) in SWITCHED_OFF.map(|name| (name, "1")).into_iter().chain(address) {
+    for (name, value) in SWITCHES.into_iter().chain(address) {
         command.env(name, value);
         settings["env"][name] = value.into();
     }

@@ -1,4 +1,5 @@
-//! Letting Claude Code ask its model once, and reading the reply with what it cost.
+//! Letting Claude Code ask its model, and reading the reply with what it cost. It asks again by itself after an
+//! attempt that was broken, empty, refused or too long. Those attempts are one reply, as it gives them one price.
 
 use std::{mem, time::Duration};
 
@@ -10,10 +11,10 @@ use whittle_store::{Code, Error, Result};
 use super::process::{PREFIX, Process, SILENCE, Stage, items, silent, text};
 use crate::{Conversation, Event, call::ModelCall};
 
-/// Its total is worth only a short wait.
-const COUNTING: Duration = Duration::from_secs(2);
-/// It starts on calls while the reply still streams. If the stream breaks then, it waits for them and says nothing.
-const BROKEN_OFF: Duration = Duration::from_secs(30);
+const COUNTING: Duration = Duration::from_secs(30);
+/// Its first retry can follow a renewed login. The rest would only keep the person waiting for minutes.
+const REFUSED_LOGINS: u64 = 2;
+const LOGGED_OUT: &str = "authentication_failed";
 
 pub(super) struct Reply {
     pub text: String,
@@ -22,9 +23,20 @@ pub(super) struct Reply {
     /// Of the attempts that are over, and the latest counts of the one under way.
     spent: Spent,
     counts: Option<Value>,
-    /// Whether the attempt under way has reached its end.
-    whole: bool,
+    attempt: Attempt,
+    /// The text of earlier attempts, which this one goes on from.
+    kept: String,
+    /// What its session holds of this attempt's text. After a broken stream it goes on from there.
+    saved: String,
     total: Option<f64>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Attempt {
+    /// None has begun to stream.
+    Absent,
+    Streaming,
+    Whole,
 }
 
 impl Reply {
@@ -33,7 +45,7 @@ impl Reply {
         let count = |name: &str| counts[name].as_u64().and_then(|count| u32::try_from(count).ok()).unwrap_or(0);
         let (cached_tokens, cache_write_tokens) =
             (count("cache_read_input_tokens"), count("cache_creation_input_tokens"));
-        self.spent.cut |= !self.whole;
+        self.spent.cut |= self.attempt == Attempt::Streaming;
         self.spent.usage += Usage {
             model_calls: 1,
             input_tokens: count("input_tokens").saturating_add(cached_tokens).saturating_add(cache_write_tokens),
@@ -48,8 +60,8 @@ impl Reply {
 impl Process<'_> {
     /// The reply holds what there was of it, however it ended.
     pub fn reply(&mut self, say: Option<String>, conversation: &mut Conversation) -> (Reply, Result<()>) {
-        let (text, calls, spent) = Default::default();
-        let mut reply = Reply { text, calls, ending: Ending::Finished, spent, counts: None, whole: false, total: None };
+        let ((text, calls, spent, counts, kept, saved, total), attempt) = (Default::default(), Attempt::Absent);
+        let mut reply = Reply { text, calls, ending: Ending::Finished, spent, counts, attempt, kept, saved, total };
         let outcome = self.costed(say, conversation, &mut reply);
         (reply, outcome)
     }
@@ -72,7 +84,7 @@ impl Process<'_> {
         reply.text = mem::take(&mut call.text);
         reply.count_attempt();
         reply.spent.cut |= outcome.as_ref().is_err_and(|error| error.code == Code::Cancelled);
-        let total = reply.total.or_else(|| outcome.is_ok().then(|| self.ask_total()).flatten());
+        let total = reply.total.or_else(|| if outcome.is_ok() { self.ask_total() } else { self.interrupt() });
         let cost = total.zip(mem::replace(&mut self.total, total)).map(|(now, before)| (now - before) * 1e6);
         reply.spent.usage.cost_micros = cost.filter(|cost| *cost > 0.0).map(|cost| cost.round() as u64);
         call.end(reply.spent, &reply.text, &reply.calls, outcome.as_ref().err())?;
@@ -84,28 +96,32 @@ impl Process<'_> {
         response["response"]["session"]["total_cost_usd"].as_f64()
     }
 
+    /// Gives its total, with what it spent on the reply that this cuts short.
+    fn interrupt(&mut self) -> Option<f64> {
+        self.link.interrupt(self.runner.runtime())?["total_cost_usd"].as_f64()
+    }
+
     fn listen(&mut self, call: &mut ModelCall<'_>, reply: &mut Reply) -> Result<()> {
         let (mut earlier, mut fault) = (mem::take(&mut self.held), String::new());
         loop {
-            let patience = if self.held.is_empty() { SILENCE } else { BROKEN_OFF };
-            let message = match earlier.pop_front().map_or_else(|| self.receive(patience), |it| Ok(Some(it)))? {
+            let message = match earlier.pop_front() {
                 Some(message) => message,
-                None if reply.calls.is_empty() => return Err(silent()),
-                None => break,
+                None => self.receive(SILENCE)?.ok_or_else(silent)?,
             };
             let event = &message["event"];
             let kind = [&event["type"], &message["subtype"]].map(text).concat();
             match (text(&message["type"]), kind.as_str()) {
-                ("control_request", _) => self.held.push_back(message),
-                // It has asked again by itself, as after a reply that was empty or too long.
-                ("stream_event", "message_start") if reply.whole => {
+                // It starts on calls while the reply still streams. They wait for its end.
+                ("control_request", _) => {
                     self.held.push_back(message);
-                    break;
+                    if reply.attempt != Attempt::Streaming && !reply.calls.is_empty() {
+                        break;
+                    }
                 }
                 ("stream_event", "message_start") => {
-                    self.discard(reply);
-                    call.text.clear();
-                    reply.counts = Some(event["message"]["usage"].clone());
+                    self.end_attempt(reply);
+                    call.text.clone_from(&reply.kept);
+                    (reply.attempt, reply.counts) = (Attempt::Streaming, Some(event["message"]["usage"].clone()));
                 }
                 ("stream_event", "content_block_delta") => call.heard(text(&event["delta"]["text"])),
                 ("stream_event", "message_delta") => {
@@ -113,16 +129,23 @@ impl Process<'_> {
                     {
                         counts.extend(latest.clone().into_iter().filter(|(_, count)| !count.is_null()));
                     }
-                    reply.whole = true;
+                    reply.attempt = Attempt::Whole;
                     reply.ending = match text(&event["delta"]["stop_reason"]) {
                         "refusal" => Ending::Refused,
                         "max_tokens" | "model_context_window_exceeded" => Ending::CutOff,
                         _ => Ending::Finished,
                     };
                 }
-                ("stream_event", "message_stop") if reply.whole && !reply.calls.is_empty() => break,
+                // Even if the stream broke: it goes on with the calls that were complete.
+                ("stream_event", "message_stop") if !reply.calls.is_empty() => break,
                 ("assistant", _) if message["error"].is_string() => fault = text(&message["error"]).into(),
                 ("assistant", _) => {
+                    // Behind a gateway that cannot stream, this is all there is.
+                    if reply.attempt == Attempt::Absent {
+                        reply.counts = Some(message["message"]["usage"].clone());
+                        items(&message["message"]["content"]).for_each(|block| call.heard(text(&block["text"])));
+                    }
+                    reply.saved.extend(items(&message["message"]["content"]).map(|block| text(&block["text"])));
                     let uses = items(&message["message"]["content"]).filter(|block| block["type"] == "tool_use");
                     reply.calls.extend(uses.map(|block| ToolCall {
                         id: text(&block["id"]).into(),
@@ -131,7 +154,10 @@ impl Process<'_> {
                     }));
                 }
                 ("system", "api_retry") => {
-                    self.discard(reply);
+                    if message["error"] == LOGGED_OUT && message["attempt"].as_u64() >= Some(REFUSED_LOGINS) {
+                        return Err(failure(&message, LOGGED_OUT));
+                    }
+                    self.end_attempt(reply);
                     let cause = format!("Claude could not answer ({}).", text(&message["error"]).replace('_', " "));
                     call.retrying(
                         &cause,
@@ -154,10 +180,17 @@ impl Process<'_> {
         Ok(())
     }
 
-    /// An attempt that broke off is paid for, and none of its calls is run.
-    fn discard(&mut self, reply: &mut Reply) {
+    /// Makes way for another. This one is paid for, and none of its calls is run.
+    fn end_attempt(&mut self, reply: &mut Reply) {
         reply.count_attempt();
-        reply.whole = false;
+        let said = mem::take(&mut reply.saved);
+        match (mem::replace(&mut reply.attempt, Attempt::Absent), reply.ending) {
+            (_, Ending::Refused) => {}
+            // One of the person's hooks has told it to go on.
+            (Attempt::Whole, Ending::Finished) if !said.is_empty() => reply.kept += &(said + "\n\n"),
+            _ => reply.kept += &said,
+        }
+        reply.ending = Ending::Finished;
         reply.calls.clear();
         for request in mem::take(&mut self.held) {
             self.refuse(&request, "Not run.");
@@ -169,9 +202,11 @@ fn failure(result: &Value, fault: &str) -> Error {
     let said = result["result"].as_str().unwrap_or(text(&result["errors"][0]));
     let said: String = said.trim_end_matches('.').chars().take(400).collect();
     match (fault, text(&result["terminal_reason"])) {
-        ("authentication_failed", _) => {
-            Error::new(Code::Key, "Claude Code is not logged in. Run `claude auth login` in a terminal, then retry.")
-        }
+        (LOGGED_OUT, _) => Error::new(
+            Code::Key,
+            "Claude Code is not logged in, or its key was refused. Run `claude auth login` in a terminal, or mend \
+             ANTHROPIC_API_KEY if you have set it. Then retry.",
+        ),
         ("model_not_found", _) => Error::new(Code::Model, format!("{said}. Choose another model.")),
         (_, "prompt_too_long" | "blocking_limit") => {
             Error::new(Code::Limit, "This is too long for the model. Retry with less attached, or start again.")

@@ -77,7 +77,7 @@ pub(super) fn opening(unheard: &[Message]) -> String {
 
 /// Where Claude Code works. Outside a conversation it has no tools of its own, and the folder stays empty.
 pub(super) fn folder(root: &Root, conversation: Option<u32>) -> PathBuf {
-    root.path().join("scratch").join(conversation.map_or("empty".into(), |number| number.to_string()))
+    root.path().join("conversations").join(conversation.map_or("none".into(), |number| number.to_string()))
 }
 
 /// For a POSIX shell. Claude Code looks for a session by the folder that it ran in.
@@ -92,7 +92,7 @@ pub fn resume_command(root: &Root, conversation: &Conversation) -> Option<String
 pub fn forget(root: &Root, conversation: u32) {
     match fs::remove_dir_all(folder(root, Some(conversation))) {
         Err(error) if error.kind() != ErrorKind::NotFound => {
-            tracing::warn!(%error, "could not remove a scratch folder")
+            tracing::warn!(%error, "could not remove a conversation's folder")
         }
         _ => {}
     }

@@ -2,7 +2,7 @@
 
 use std::{
     env, fs,
-    os::unix::fs::{MetadataExt, symlink},
+    os::unix::fs::{MetadataExt, PermissionsExt, symlink},
     path::PathBuf,
     process::Command,
     thread,
@@ -10,11 +10,13 @@ use std::{
 
 use serde_json::{Value, json};
 use whittle_api::{
-    commands::{AskSend, GetConversation, GetThread},
+    commands::{AskSend, AskStop, GetConversation, GetThread},
     wire::Channel,
 };
 use whittle_e2e::{Running, World, executable, wait_for, wait_until};
 use whittle_scripted_model::{ScriptedModel, Turn};
+
+pub const CLAUDE: &str = "claude:sonnet";
 
 /// Set in the second run of a test, to the network that the first had.
 const OUTER_NETWORK: &str = "WHITTLE_TEST_OUTER_NETWORK";
@@ -51,7 +53,8 @@ impl Scene {
         let (mut world, model, lab) = (World::headless(), ScriptedModel::start([]), ScriptedModel::start([]));
         let bin = world.home().join("bin");
         fs::create_dir(&bin).unwrap();
-        symlink(claude, bin.join("claude")).unwrap();
+        symlink(&claude, bin.join("claude")).unwrap();
+        symlink(claude, bin.join("real")).unwrap();
         symlink(executable("whittle"), bin.join("whittle")).unwrap();
         world.set("PATH", format!("{}:/usr/bin:/bin", bin.display()));
         world.set("WHITTLE_ROOT", world.home().join("it's a root"));
@@ -66,13 +69,21 @@ impl Scene {
     }
 
     pub fn configure(&self, more: &str) {
-        let routes = self.lab.config().replace("lab:scripted", "claude:sonnet");
+        let routes = self.lab.config().replace("lab:scripted", CLAUDE);
         let claude = "[routes.claude]\nkind = \"claude-code\"\n[policy.internal]\nallow = [\"claude\", \"lab\"]";
         self.world.configure(&format!("{routes}\n{claude}\n{more}"));
     }
 
-    pub fn scratch(&self) -> PathBuf {
-        self.world.root().path().join("scratch/1")
+    /// Puts a script in the place of `claude`. The real one stays as `real`.
+    pub fn replace_claude(&self, script: &str) {
+        let claude = self.world.home().join("bin/claude");
+        let _ = fs::remove_file(&claude);
+        fs::write(&claude, format!("#!/bin/sh\n{script}")).unwrap();
+        fs::set_permissions(&claude, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.world.root().path().join("conversations/1")
     }
 
     pub fn call<C: whittle_api::Command>(&self, args: Value) -> Value {
@@ -99,8 +110,8 @@ impl Scene {
     /// The thread's entries of one kind.
     pub fn entries(&self, kind: &str) -> Vec<Value> {
         let thread = self.call::<GetThread>(json!({ "conversation": 1 }));
-        let said = thread["entries"].as_array().unwrap().iter().map(|entry| entry["said"].clone());
-        said.filter(|said| said["kind"] == kind).collect()
+        let entries = thread["entries"].as_array().unwrap().iter();
+        entries.filter(|entry| entry["kind"] == kind).cloned().collect()
     }
 
     pub fn statuses(&self) -> Vec<Value> {
@@ -112,6 +123,15 @@ impl Scene {
     pub fn end(&self) -> Value {
         wait_until("the turn to end", || self.conversation()["state"] == "idle");
         self.entries("end").pop().unwrap()
+    }
+
+    /// Gives the last entry of the stopped turn.
+    #[track_caller]
+    pub fn stop(&self) -> Value {
+        self.call::<AskStop>(json!({ "conversation": 1 }));
+        let end = self.end();
+        assert_eq!(end["failure"]["code"], "cancelled");
+        end
     }
 
     /// Waits for a turn that must end well.

@@ -1,18 +1,16 @@
 //! Turns on Claude Code: sessions, costs, steering, Stop and failures.
 
-use std::{fs, os::unix::fs::PermissionsExt};
+use std::fs;
 
 use serde_json::{Value, json};
-use whittle_api::commands::{AskResumeCommand, AskStop, DeleteConversation};
-use whittle_e2e::Running;
+use whittle_api::commands::{AskResumeCommand, DeleteConversation, RouteOffers, RouteSetUp};
+use whittle_e2e::{Running, wait_until};
 use whittle_scripted_model::Turn;
 
 use super::{
-    scene::{Scene, isolated},
+    scene::{CLAUDE, Scene, isolated},
     write,
 };
-
-const CLAUDE: &str = "claude:sonnet";
 
 /// What the latest request held as Claude's own earlier words, as opposed to a record of them.
 fn remembered(scene: &Scene) -> String {
@@ -33,6 +31,7 @@ fn a_session_is_resumed_and_each_turn_costs_only_its_own_calls() {
         assert_eq!(costs[0], costs[1]);
         let cost = &costs[0];
         assert_eq!([&cost["calls"], &cost["inputTokens"], &cost["cachedTokens"], &cost["unpriced"]], [1, 100, 40, 0]);
+        assert!(cost["amount"].as_u64().unwrap() > 0);
 
         let command = scene.call::<AskResumeCommand>(json!({ "conversation": 1 }));
         let command = format!("{} --print Three </dev/null", command.as_str().unwrap());
@@ -40,7 +39,7 @@ fn a_session_is_resumed_and_each_turn_costs_only_its_own_calls() {
         assert!(resumed.stdout.contains("Gamma") && remembered(scene).contains("Beta"));
 
         scene.call::<DeleteConversation>(json!({ "conversation": 1 }));
-        assert!(!scene.scratch().exists());
+        assert!(!scene.folder().exists());
     });
 }
 
@@ -82,55 +81,73 @@ fn what_the_person_says_meanwhile_reaches_the_next_request() {
 #[test]
 fn stop_ends_a_reply_or_a_question_and_the_conversation_goes_on() {
     isolated(|scene| {
-        let stop = |scene: &Scene| {
-            scene.call::<AskStop>(json!({ "conversation": 1 }));
-            assert_eq!(scene.end()["failure"]["code"], "cancelled");
-        };
         scene.begin("actor", "Begin", [Turn::hang(), write("note.md"), Turn::text("Here.")]);
         scene.model.wait_for_chats(1);
-        stop(scene);
+        scene.stop();
         scene.say(CLAUDE, "Take notes");
-        whittle_e2e::wait_until("a question", || scene.world.json(&["approvals"]) != json!([]));
-        stop(scene);
+        wait_until("a question", || scene.world.json(&["approvals"]) != json!([]));
+        scene.stop();
         assert_eq!((scene.world.json(&["approvals"]), scene.model.chats().len()), (json!([]), 2));
 
         scene.say(CLAUDE, "Are you there?");
         assert_eq!(scene.answer(), "Here.");
-        assert!(scene.sent().contains("Take notes") && !scene.scratch().join("note.md").exists());
+        assert!(scene.sent().contains("Take notes") && !scene.folder().join("note.md").exists());
     });
 }
 
 #[test]
-fn an_overloaded_or_broken_reply_is_asked_for_again() {
+fn a_reply_that_is_overloaded_broken_or_too_long_is_completed_and_each_attempt_costed() {
     isolated(|scene| {
-        let script = [Turn::error(529, "Overloaded"), write("note.md").cut(), Turn::text("Here.")];
-        scene.configure("[approvals]\nseconds = 1");
-        scene.begin("actor", "Hello", script);
-        assert_eq!(scene.answer(), "Here.");
-        assert!(!scene.scratch().join("note.md").exists());
+        let script = [
+            Turn::error(529, "Overloaded"),
+            write("note.md").cut(),
+            Turn::text("I wrote ").cut(),
+            Turn::text("the ").out_of_tokens(),
+            Turn::text("note."),
+        ];
+        scene.begin("actor", "Take notes", script);
+        scene.decide("approve");
+        assert_eq!(scene.answer(), "I wrote the note.");
+        let cost = &scene.end()["cost"];
+        assert_eq!([&cost["calls"], &cost["inputTokens"], &cost["unpriced"]], [4, 400, 0]);
+        assert_ne!(cost["cut"], 0);
     });
 }
 
 #[test]
-fn logged_out_too_old_and_not_installed_each_name_the_next_move() {
+fn it_is_offered_once_installed_and_each_fault_names_the_next_move() {
     isolated(|scene| {
-        let failure = |scene: &Scene| scene.end()["failure"]["message"].as_str().unwrap().to_owned();
         let bin = scene.world.home().join("bin");
-        let (claude, aside) = (bin.join("claude"), bin.join("aside"));
-        scene.world.set("ANTHROPIC_API_KEY", "");
+        fs::remove_file(bin.join("claude")).unwrap();
+        // Only this world's folder, whatever the machine has installed.
         scene.world.set("PATH", &bin);
-        fs::rename(&claude, &aside).unwrap();
+        let failure = |scene: &Scene| scene.end()["failure"]["message"].as_str().unwrap().to_owned();
+        let doctor = |scene: &Scene| scene.world.whittle(&["doctor"]).stdout;
+        let offer = |scene: &Scene| {
+            let offers = scene.call::<RouteOffers>(json!({}));
+            offers.as_array().unwrap().iter().find(|offer| offer["title"] == "Claude Code").cloned()
+        };
         scene.begin("actor", "Hello", []);
-        assert!(failure(scene).contains("is not installed"));
+        assert!(failure(scene).contains("is not installed") && doctor(scene).contains("is not installed"));
 
-        fs::write(&claude, "#!/bin/sh\necho '2.0.999 (Claude Code)'").unwrap();
-        fs::set_permissions(&claude, fs::Permissions::from_mode(0o755)).unwrap();
+        scene.replace_claude("echo '2.0.999 (Claude Code)'");
         scene.say(CLAUDE, "Hello");
-        assert!(failure(scene).contains("2.0.999 is too old"));
+        assert!(failure(scene).contains("2.0.999 is too old") && doctor(scene).contains("claude update"));
 
-        fs::rename(&aside, &claude).unwrap();
+        scene.world.configure("");
+        fs::remove_file(bin.join("claude")).unwrap();
+        assert_eq!(offer(scene), None);
+        scene.replace_claude(r#"ANTHROPIC_API_KEY= exec real "$@""#);
+        assert_eq!(scene.call::<RouteSetUp>(json!({ "route": offer(scene).unwrap()["route"] })), "claude:default");
+        assert!(doctor(scene).contains("Claude Code 2."));
         scene.say(CLAUDE, "Hello");
         assert!(failure(scene).contains("claude auth login"));
         assert_eq!(scene.model.chats().len(), 0);
+
+        scene.replace_claude(r#"exec real "$@""#);
+        scene.model.push(vec![Turn::error(401, "invalid x-api-key"); 11]);
+        scene.say(CLAUDE, "Hello");
+        assert!(failure(scene).contains("key was refused"));
+        assert!(scene.model.turns_left() > 0);
     });
 }
