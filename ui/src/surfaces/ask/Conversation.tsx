@@ -9,6 +9,7 @@ import { IconButton } from "../../kit/Button";
 import { copy } from "../../kit/copy";
 import { lazily } from "../../kit/lazily";
 import { Boundary } from "../../kit/states";
+import { toast } from "../../kit/toast";
 import { DropMenu, Item } from "../../renderer/table/menu";
 import { ContinueAsActor, Delete, type DialogProps, leave, Rename } from "./dialogs";
 import { MessageBox } from "./MessageBox";
@@ -38,8 +39,11 @@ export function Conversation({ id, heading, tools, onBegun }: Props) {
   useEffect(Thread.preload, []);
   const gone = error?.code === "not_found";
   useEffect(() => {
-    if (gone && id !== null) leave(id);
-  }, [gone, id]);
+    if (!gone || id === null) return;
+    // A fact or a run can outlive the conversation that it links to.
+    if (!conversation) toast("info", "That conversation has been deleted.");
+    leave(id);
+  }, [gone, id, conversation]);
   const onContinue = () => setDialog({ Shown: ContinueAsActor });
   return (
     <>

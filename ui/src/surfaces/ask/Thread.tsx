@@ -26,6 +26,11 @@ export function Thread({ id, conversation }: { id: ConversationId; conversation:
   const shown = entries.data ?? [];
   const first = shown[0]?.number ?? 1;
   const last = shown.at(-1);
+  // The button goes once it is pressed.
+  const goToEnd = () => {
+    toEnd();
+    wantsFocus.set(true);
+  };
   const retries = conversation?.canRetry && conversation.state === "idle";
   return (
     <div className="ask-thread">
@@ -56,11 +61,11 @@ export function Thread({ id, conversation }: { id: ConversationId; conversation:
       </div>
       {away &&
         (approvals.length > 0 ? (
-          <Button className="ask-to-end" icon={ArrowDown} onClick={toEnd}>
+          <Button className="ask-to-end" icon={ArrowDown} onClick={goToEnd}>
             An approval is waiting
           </Button>
         ) : (
-          <IconButton className="icon ask-to-end" label="Go to the end" icon={ArrowDown} onClick={toEnd} />
+          <IconButton className="icon ask-to-end" label="Go to the end" icon={ArrowDown} onClick={goToEnd} />
         ))}
     </div>
   );

@@ -1,10 +1,11 @@
 // Keeps a thread at its end as it grows, or else keeps the entry being read where it is.
 
-import { type MouseEvent, useLayoutEffect, useRef, useState } from "react";
+import { type ComponentProps, useLayoutEffect, useRef, useState } from "react";
 import type { ConversationId } from "../../api/bindings";
 import { kept } from "../../kit/store";
 
 const NEAR = 24;
+const UPWARDS = ["ArrowUp", "PageUp", "Home"];
 
 /** An entry, and how far the thread is scrolled past its top. */
 type Reading = { entry: string; past: number };
@@ -29,9 +30,10 @@ export function useScrolling(id: ConversationId) {
       const entry = at && box.querySelector<HTMLElement>(`[data-entry="${at.entry}"]`);
       const top = at && entry ? entry.offsetTop + at.past : box.scrollHeight;
       if (Math.abs(top - box.scrollTop) >= 1) box.scrollTop = top;
+      const fits = box.scrollTop === 0 || box.scrollHeight < last.height;
       last = { top: box.scrollTop, height: box.scrollHeight };
       setAway(belowTheFold(box) > NEAR);
-      if (entry && belowTheFold(box) <= 1) reading.set(null);
+      if (entry && fits && belowTheFold(box) <= 1) reading.set(null);
     };
     const settle = () => {
       // The browser too scrolls up, when the thread shrinks or its box grows. Only the rest is the person's doing.
@@ -55,11 +57,17 @@ export function useScrolling(id: ConversationId) {
     };
   }, [reading]);
 
-  // A tool call opens downwards, where it was clicked.
-  const onClick = ({ target, currentTarget }: MouseEvent<HTMLElement>) => {
-    if ((target as Element).closest("summary")) reading.set(placeIn(currentTarget));
+  const stayIf = (wanted: unknown, box: HTMLElement) => wanted && !reading.get() && reading.set(placeIn(box));
+  const scroller: ComponentProps<"div"> = {
+    ref,
+    ...SCROLLS,
+    // A tool call opens downwards, where it was clicked.
+    onClick: ({ target, currentTarget }) => stayIf((target as Element).closest("summary"), currentTarget),
+    // These scroll smoothly, and following the end would cut them off before they had begun.
+    onWheel: ({ deltaY, currentTarget }) => stayIf(deltaY < 0 && currentTarget.scrollTop > 0, currentTarget),
+    onKeyDown: ({ key, currentTarget }) => stayIf(UPWARDS.includes(key) && currentTarget.scrollTop > 0, currentTarget),
   };
-  return { scroller: { ref, onClick, ...SCROLLS }, away, toEnd: () => reading.set(null) };
+  return { scroller, away, toEnd: () => reading.set(null) };
 }
 
 const belowTheFold = (box: HTMLElement) => box.scrollHeight - box.scrollTop - box.clientHeight;
