@@ -273,7 +273,7 @@ fn a_model_that_ignores_its_limit_is_cut_off_and_counted() {
 #[test]
 fn a_cloud_model_sees_internal_data_only_once_confirmed_and_private_data_never() {
     let (world, cloud) = (World::headless(), ScriptedModel::start([Turn::text("Seen")]));
-    let config = cloud.config().replace("\"local\"", "\"cloud\"") + "[policy.internal]\nallow = [\"lab\", \"next\"]\n";
+    let config = cloud.config().replace("\"local\"", "\"cloud\"") + "[policy.internal]\nallow = [\"lab\"]\n";
     world.configure(&config);
     let capability = "model = { daily_tokens = 50000, $ }";
     install(&world, "probe", capability, &[]);
@@ -281,7 +281,7 @@ fn a_cloud_model_sees_internal_data_only_once_confirmed_and_private_data_never()
     world.json(&["grant", "probe", "--cloud", "lab:scripted"]);
     assert_eq!(call(&world, "ask", prompt("Confirmed")), "Seen");
 
-    world.configure(&config.replace("routes.lab", "routes.next").replace("lab:", "next:"));
+    world.configure(&config.replace("lab", "next"));
     refused(&world, "ask", prompt("Another route"), "Confirm it");
     world.configure(&config);
     install(&world, "probe", capability, &["--classification", "private_sensitive"]);

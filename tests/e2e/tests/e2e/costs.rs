@@ -197,4 +197,8 @@ fn in_the_window_costs_arrive_live_and_a_price_a_budget_and_a_bill_are_set() {
     window.script("document.querySelector('dialog form').requestSubmit()");
     window.fill("Column of amounts", "Usage cost\u{e007}");
     window.wait_for_text("$2.75 is unexplained");
+
+    window.click("link", "Today");
+    window.click("button", "Dismiss");
+    window.wait_for_text("Nothing needs you");
 }

@@ -6,6 +6,7 @@ import { Button } from "../../kit/Button";
 import { appAddress } from "../../shell/navigation";
 import { address, type Place } from "../../shell/place";
 import { askEngineer } from "../change/asking";
+import { BudgetActions } from "../costs/BudgetActions";
 
 export function NeedActions({ subject }: { subject: NeedSubject }) {
   const resume = useCommand("run_resume", { says: "Resumed" });
@@ -54,6 +55,8 @@ export function NeedActions({ subject }: { subject: NeedSubject }) {
       return <Open place={{ at: "review", app: subject.app, path: "/" }} label="Review" />;
     case "change_failed":
       return <Button onClick={() => askEngineer(subject.app)}>See why</Button>;
+    case "budget":
+      return <BudgetActions budget={subject.budget} />;
     case "backups":
       return <Open place={{ at: "settings", page: "backups" }} label="Open Backups" />;
     case "build_question":
