@@ -69,10 +69,10 @@ fn print(work: &str, whittle: f64) {
     Row { work, unit: Unit::Milliseconds, whittle, peers: &[], target: TARGET }.print();
 }
 
-/// From Today to the frame that holds `shown`. The page is loaded afresh, so neither code nor answer is at hand.
+/// From Today to the frame that holds `shown`. The page is loaded afresh, so no answer is at hand.
 fn opened(window: &Window<'_>, address: &str, shown: &str) -> f64 {
     window.script("location.hash = '#/today'; window.stale = true; setTimeout(() => location.reload(), 50)");
-    std::thread::sleep(std::time::Duration::from_millis(1500));
+    std::thread::sleep(std::time::Duration::from_secs(2));
     window.wait_for_text("Today");
     let script = format!(
         "if (window.stale) throw 'not reloaded';

@@ -84,6 +84,7 @@ function staleAfter(change: Change): Stale[] {
         ["workflow_form"],
         ["workflow_runs"],
         ["recent_calls"],
+        ["trace"],
         ["automations"],
         ["needs"],
       ];

@@ -40,6 +40,9 @@ const Overlays = lazily(async () => (await import("./Overlays")).Overlays);
 setTimeout(() => {
   Palette.preload();
   AskPanel.preload();
+  // Fetching their code would be much of the time that these take to open.
+  Traces.preload();
+  Costs.preload();
   started.set(true);
 }, 1000);
 

@@ -128,8 +128,10 @@ fn act(host: &mut Client, action: Action, output: Output) -> Result<ExitCode> {
         }
         Action::Export { file, filter } => {
             let file = std::path::absolute(&file).map_err(Error::file("write", &file))?;
-            let exported = host.call(ExportTraces { filter: Some(filter.into()), file: Some(file) })?;
-            output.done(&exported, |done| done.iter().map(|it| format!("Runs in {}: {}", it.file, it.runs)).collect())
+            let exported = host.call(ExportTraces { filter: Some(filter.into()), file: Some(file), job: None })?;
+            output.done(&exported, |done| {
+                done.iter().map(|it| format!("Exported {} to {}", runs(it.runs), it.file)).collect()
+            })
         }
         Action::Settings(settings) => configure(host, settings, output),
     }
@@ -152,7 +154,7 @@ fn configure(host: &mut Client, given: Settings, output: Output) -> Result<ExitC
     let mut rows = vec![
         ("At once", now.at_once.to_string()),
         ("Keep at most", format!("{} days, {} runs and {} MB", now.keep_days, now.keep_count, now.keep_megabytes)),
-        ("Kept now", format!("{} runs in {}", ledger.runs, size(ledger.bytes as u64))),
+        ("Kept now", format!("{} in {}", runs(ledger.runs), size(ledger.bytes as u64))),
         ("Collector", now.endpoint.clone().unwrap_or("off".into())),
     ];
     if now.endpoint.is_some() {
@@ -174,6 +176,10 @@ impl From<Filter> for RunFilter {
     fn from(Filter { kind, app, problems, search }: Filter) -> Self {
         Self { kind, app, problems, text: search }
     }
+}
+
+fn runs(count: u32) -> String {
+    format!("{count} run{}", if count == 1 { "" } else { "s" })
 }
 
 fn page(TracePage { runs, next }: &TracePage) -> String {
@@ -201,10 +207,10 @@ fn row(run: &TraceRow) -> Vec<String> {
         moment(run.started_at),
         status.into(),
         spelling(run.kind),
-        run.title.clone(),
-        run.apps.iter().map(AppId::as_str).collect::<Vec<_>>().join(", "),
         run.ended_at.map(|end| lasting(end - run.started_at)).unwrap_or_default(),
         run.cost.map(|cost| cost.to_string()).unwrap_or_default(),
+        run.apps.iter().map(AppId::as_str).collect::<Vec<_>>().join(", "),
+        run.title.clone(),
     ]
 }
 

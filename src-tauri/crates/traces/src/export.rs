@@ -22,7 +22,13 @@ pub struct ExportedRuns {
 
 impl Traces {
     /// One run to a line, newest first, with all of its spans. The file lands whole or not at all.
-    pub fn export(&self, filter: &RunFilter, file: &Path) -> Result<ExportedRuns> {
+    /// `go_on` is told the fraction that is done, and stops the export with an error.
+    pub fn export(
+        &self,
+        filter: &RunFilter,
+        file: &Path,
+        mut go_on: impl FnMut(f32) -> Result<()>,
+    ) -> Result<ExportedRuns> {
         let failed = |cause: io::Error| Error::file("write", file)(cause);
         let folder = file.parent().unwrap_or(file).canonicalize().map_err(failed)?;
         if folder.starts_with(self.store.root.path().canonicalize().map_err(failed)?) {
@@ -34,6 +40,8 @@ impl Traces {
         }
         self.gate.ledger.flush();
         let (db, mut before, mut runs) = (self.reader()?, None, 0);
+        let ends = "select coalesce((select min(id) from runs), 0), coalesce((select max(id) from runs), 0)";
+        let (first, last): (u32, u32) = db.query_row(ends, [], |row| row.try_into())?;
         let mut lines = BufWriter::new(NamedTempFile::new_in(folder).map_err(failed)?);
         loop {
             let page = self.page(&db, filter, before, PAGE)?;
@@ -43,10 +51,9 @@ impl Traces {
                 lines.write_all(&line).map_err(failed)?;
                 runs += 1;
             }
-            before = page.next;
-            if before.is_none() {
-                break;
-            }
+            let Some(next) = page.next else { break };
+            go_on(last.saturating_sub(next.0) as f32 / (last - first + 1) as f32)?;
+            before = Some(next);
         }
         let written = lines.into_inner().map_err(|cause| failed(cause.into_error()))?;
         written.as_file().sync_all().map_err(failed)?;

@@ -203,7 +203,8 @@ impl Tallies {
         }
         let is_explained = spans.iter().any(|span| span.status == Status::Failed || span.is_declined());
         if !is_explained && (run.kind != RunKind::Call || spans.is_empty()) {
-            let own_write = run.kind == RunKind::Call && run.channel == Channel::User;
+            // An import or an activation takes as long as its data is large.
+            let own_write = run.kind == RunKind::Call && run.channel == Channel::User && !run.title.contains(':');
             let took = run.ended_at.filter(|_| own_write).map(|end| end - run.started_at);
             self.0.entry(run.subject()).or_default().used(
                 run.id,
@@ -273,6 +274,11 @@ fn propose(subject: &Subject, kind: FrictionKind, tally: &Tally) -> Friction {
         }
     };
     let proposal = match (subject, kind) {
+        (Operation { name, .. }, Failing | Retried) if name == "data:select" => {
+            "The queries are at fault, not the app. If a model wrote them, try a more capable one."
+        }
+        // Whittle's own operations are spelled with a colon, and no change to the app mends them.
+        (Operation { name, .. }, _) if name.contains(':') => "Open a run to see what holds it up.",
         (Operation { .. }, Slow) => "Ask for a change that makes it do less at a time, or run it on a schedule.",
         (Operation { .. }, _) => "If the errors are alike, ask for a change to the app that handles that case.",
         (Tool { toolbox: Some(_), .. }, Slow) => {

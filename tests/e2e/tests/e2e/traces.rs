@@ -1,9 +1,9 @@
 //! Traces and Friction, on the command line and in the real window.
 
-use std::{fs, thread};
+use std::fs;
 
 use serde_json::{Value, json};
-use whittle_api::{commands::Call, wire::Channel};
+use whittle_api::{commands::AskSend, wire::Channel};
 use whittle_e2e::{World, wait_for, wait_until};
 use whittle_scripted_model::{ScriptedModel, Turn};
 
@@ -77,30 +77,31 @@ fn the_words_of_ask_reach_a_local_collector_only_once_that_is_turned_on() {
 #[test]
 fn in_the_window_runs_arrive_live_and_are_filtered_opened_exported_and_saved_as_a_workflow() {
     let world = World::desktop();
+    let add = json!({ "app": "plants", "operation": "plants.create", "input": { "name": "Fern" } });
+    let model = ScriptedModel::start([Turn::call("call_app", add), Turn::text("It is on the list")]);
+    world.configure(&model.config());
     let window = world.open_window();
     window.wait_for_text("Today");
     window.script("location.hash = '#/agents/traces'");
     window.wait_for_text("No runs yet");
 
     install_plants(&world);
-    let (input, mut client) = (json!({ "name": "Fern" }), world.client(Channel::Mcp));
-    let call = Call { app: "plants".parse().unwrap(), stage: None, operation: "plants.create".into(), input };
-    let call = thread::spawn(move || client.call(call));
+    let send = AskSend { conversation: None, text: "Add a fern".into(), choice: Default::default() };
+    world.client(Channel::User).call(send).unwrap();
     let listed = || window.script("return document.querySelector('.run-list')?.innerText ?? ''").to_string();
     wait_until("the run to wait for an answer", || listed().contains("Needs you"));
     world.json(&["approvals", "approve", &world.json(&["approvals"])[0]["id"].to_string()]);
-    call.join().unwrap().unwrap();
     fail_three_times(&world);
     wait_until("the failures", || listed().matches("Failed").count() == 3);
 
     window.click("button", "Problems");
-    wait_until("only the problems", || !listed().contains("plants.create"));
+    wait_until("only the problems", || !listed().contains("Add a fern"));
     assert_eq!(window.script("return location.hash"), "#/agents/traces?problems=1");
     window.click("button", "Export these");
     world.pick("Export runs", &world.home().join("problems.jsonl"));
     wait_until("the export", || exported(&world, "problems.jsonl").len() == 3);
 
-    window.fill("Search runs", "plants.create");
+    window.fill("Search runs", "fern");
     window.wait_for_text("No run matches");
     window.click("button", "Problems");
     wait_until("the one run", || listed().contains("Done"));
@@ -110,7 +111,7 @@ fn in_the_window_runs_arrive_live_and_are_filtered_opened_exported_and_saved_as_
     window.click("button", "Waiting for your answer");
     window.wait_for_text("into the run");
     window.click("link", "All runs");
-    assert_eq!(window.value("Search runs"), "plants.create");
+    assert_eq!(window.value("Search runs"), "fern");
     window.script("history.back()");
     window.click("button", "Save as workflow");
     window.wait_for("button", "Add parameter");
@@ -119,6 +120,15 @@ fn in_the_window_runs_arrive_live_and_are_filtered_opened_exported_and_saved_as_
     window.wait_for_text("plants.update in plants keeps failing");
     window.click("button", "Dismiss: ");
     window.wait_for_text("Nothing to propose");
+
+    for _ in 0..40 {
+        world.json(&["call", "plants", "plants.create", r#"{"name":"Ivy"}"#]);
+    }
+    window.script("location.hash = '#/agents/traces'");
+    wait_until("the oldest run to be scrolled to", || {
+        window.script("document.querySelector('main').scrollTo(0, 1e6)");
+        listed().contains("release:install")
+    });
 
     window.script("location.hash = '#/settings/runs'");
     window.fill("Endpoint", "collector.test\u{e007}");

@@ -1,23 +1,24 @@
 // Every run, newest first, under the filters in the address.
 
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
-import { Activity, Download, SearchX, TriangleAlert } from "lucide-react";
-import { Fragment, type KeyboardEvent } from "react";
+import { Activity, SearchX, TriangleAlert } from "lucide-react";
+import { Fragment, type KeyboardEvent, memo, useEffect, useRef } from "react";
 import type { RunFilter, RunKind, TraceRow } from "../../api/bindings";
 import { command } from "../../api/command";
-import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Select } from "../../kit/fields";
 import { Heading } from "../../kit/layout";
 import { Empty, Failed, Loading } from "../../kit/states";
-import { toast } from "../../kit/toast";
-import { counted } from "../../kit/words";
 import { SearchBox } from "../../renderer/SearchBox";
 import { goInstead } from "../../shell/navigation";
 import { address } from "../../shell/place";
 import { CostText } from "../costs/CostText";
+import { Export } from "./Export";
 import { filterOf, queryOf } from "./filter";
 import { dayOf, KINDS, lasting, Outcome, timeOf, useAppNames } from "./words";
+
+/** The first is about a screenful, as drawing rows is most of the time that the list takes to open. */
+const [FIRST_PAGE, LATER_PAGE] = [30, 100];
 
 const show = (filter: RunFilter) => goInstead({ at: "traces", query: queryOf(filter) });
 
@@ -25,7 +26,8 @@ const show = (filter: RunFilter) => goInstead({ at: "traces", query: queryOf(fil
 function useRuns(filter: RunFilter) {
   return useInfiniteQuery({
     queryKey: ["traces", { filter }],
-    queryFn: ({ pageParam }) => command("traces", { filter, before: pageParam }),
+    queryFn: ({ pageParam }) =>
+      command("traces", { filter, before: pageParam, limit: pageParam ? LATER_PAGE : FIRST_PAGE }),
     initialPageParam: null as number | null,
     getNextPageParam: ({ next }) => next,
     placeholderData: keepPreviousData,
@@ -37,20 +39,7 @@ export function RunList({ query }: { query?: string }) {
   const pages = useRuns(filter);
   const runs = pages.data?.pages.flatMap(({ runs }) => runs);
   const isFiltered = !!queryOf(filter);
-  const save = useCommand("traces_export", {
-    done: (done) => done && toast("ok", `Exported ${counted(done.runs, "run")} to ${done.file}`),
-  });
-  const actions = (
-    <Button
-      icon={Download}
-      data-command="Export runs"
-      disabled={!runs?.length}
-      busy={save.isPending}
-      onClick={() => save.mutate({ filter })}
-    >
-      {isFiltered ? "Export these…" : "Export…"}
-    </Button>
-  );
+  const actions = <Export filter={filter} disabled={!runs?.length} />;
   return (
     <>
       <Heading title="Traces" about="Every run: what it did, who allowed it and what it cost." actions={actions} />
@@ -74,13 +63,27 @@ export function RunList({ query }: { query?: string }) {
             )}
           </div>
         )}
-        {pages.hasNextPage && (
-          <Button look="quiet" busy={pages.isFetchingNextPage} onClick={() => pages.fetchNextPage()}>
-            Show older runs
-          </Button>
-        )}
+        {pages.hasNextPage && !pages.error && <Older busy={pages.isFetching} fetch={pages.fetchNextPage} />}
       </div>
     </>
+  );
+}
+
+/** Presses itself when it is scrolled to. */
+function Older({ busy, fetch }: { busy: boolean; fetch: () => unknown }) {
+  const place = useRef<HTMLDivElement>(null);
+  useEffect(() => {
+    if (busy || !place.current) return;
+    const watcher = new IntersectionObserver(([seen]) => seen?.isIntersecting && fetch());
+    watcher.observe(place.current);
+    return () => watcher.disconnect();
+  }, [busy, fetch]);
+  return (
+    <div ref={place} className="stack">
+      <Button look="quiet" onClick={() => fetch()}>
+        Show older runs
+      </Button>
+    </div>
   );
 }
 
@@ -132,30 +135,38 @@ function Runs({ runs, query }: { runs: TraceRow[]; query?: string }) {
   const days = runs.map(({ startedAt }) => new Date(startedAt).toDateString());
   return (
     <ol className="run-list" aria-label="Runs" onKeyDown={moveByArrows}>
-      {runs.map((run, index) => {
-        const { label, icon: Icon } = KINDS[run.kind];
-        return (
-          <Fragment key={run.id}>
-            {days[index] !== days[index - 1] && <li className="faint run-day">{dayOf(run.startedAt)}</li>}
-            <li>
-              <a href={address({ at: "traces", run: run.id, query })}>
-                <span className="faint digits">{timeOf(run.startedAt)}</span>
-                <span className="line soft roomy">
-                  <Icon />
-                  {label}
-                </span>
-                <span className="clip">
-                  {run.title}{" "}
-                  <span className="faint">{[...run.apps.map(nameOf), run.error].filter(Boolean).join(" · ")}</span>
-                </span>
-                <span className="faint clip end roomy">{run.cost && <CostText cost={run.cost} />}</span>
-                <span className="faint digits end">{run.endedAt !== null && lasting(run.endedAt - run.startedAt)}</span>
-                <Outcome run={run} />
-              </a>
-            </li>
-          </Fragment>
-        );
-      })}
+      {runs.map((run, index) => (
+        <Fragment key={run.id}>
+          {days[index] !== days[index - 1] && <li className="faint run-day">{dayOf(run.startedAt)}</li>}
+          <Run run={run} apps={run.apps.map(nameOf).join(" · ")} query={query} />
+        </Fragment>
+      ))}
     </ol>
   );
 }
+
+/** Every step of every run reads the list again, and few of its rows change. */
+const Run = memo(({ run, apps, query }: { run: TraceRow; apps: string; query?: string }) => {
+  const { label, icon: Icon } = KINDS[run.kind];
+  return (
+    <li>
+      <a href={address({ at: "traces", run: run.id, query })}>
+        <span className="faint digits">{timeOf(run.startedAt)}</span>
+        <span className="line soft roomy">
+          <Icon />
+          {label}
+        </span>
+        <span className={run.cost ? "clip" : "clip costless"}>
+          {run.title} <span className="faint">{[apps, run.error].filter(Boolean).join(" · ")}</span>
+        </span>
+        {run.cost && (
+          <span className="faint clip end roomy">
+            <CostText cost={run.cost} />
+          </span>
+        )}
+        <span className="faint digits end">{run.endedAt !== null && lasting(run.endedAt - run.startedAt)}</span>
+        <Outcome run={run} />
+      </a>
+    </li>
+  );
+});

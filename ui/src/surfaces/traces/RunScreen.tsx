@@ -11,7 +11,7 @@ import { Answered } from "../../kit/states";
 import { kept } from "../../kit/store";
 import { useNow } from "../../kit/time";
 import { CLASSIFICATIONS, counted, humanise, LOCATIONS } from "../../kit/words";
-import { go } from "../../shell/navigation";
+import { go, TODAY } from "../../shell/navigation";
 import { address, type Place } from "../../shell/place";
 import { openAsk } from "../ask/opening";
 import { CostText } from "../costs/CostText";
@@ -84,6 +84,11 @@ function Actions({ trace: { run, keptCalls, link, tier } }: { trace: Trace }) {
   const from = origin(run);
   return (
     <div className="line wrap">
+      {run.asking && (
+        <Button look="primary" onClick={() => go(TODAY)}>
+          Answer in Today
+        </Button>
+      )}
       {tier && run.status === "running" && (
         <Button icon={Square} busy={stop.isPending} onClick={() => stop.mutate({ run: run.id })}>
           Stop

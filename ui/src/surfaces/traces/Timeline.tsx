@@ -86,9 +86,10 @@ function Span({ span, depth, axis, nameOf }: SpanProps) {
             <span className="clip grow">
               {name} <span className="faint">{tokens ?? toolboxName ?? (app && nameOf(app))}</span>
             </span>
-            {span.status !== "succeeded" && span.answer?.allowed !== false && <RunWord status={span.status} />}
+            <SpanWord span={span} />
           </span>
           {span.answer && <Status is={span.answer.allowed ? "ok" : "off"}>{span.answer.words}</Status>}
+          {span.error && !span.answer && <span className="faint clip cause">{span.error}</span>}
         </span>
         <span className="track">
           <span className="bar" data-kind={span.kind} data-outcome={span.status} style={{ left, width: axis.at(took) }}>
@@ -102,12 +103,24 @@ function Span({ span, depth, axis, nameOf }: SpanProps) {
   );
 }
 
+/** Nothing where all went well, or where the line below says what happened. */
+function SpanWord({ span: { kind, status, answer } }: { span: TraceSpan }) {
+  if (kind === "approval" && status === "running") return <Status is="needs_you" />;
+  if (status === "succeeded" || kind === "retry" || answer?.allowed === false) return null;
+  return <RunWord status={status} />;
+}
+
+function fact(key: string, value: unknown): [string, string] {
+  const name = humanise(key.replace(/Ms$/, "").replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
+  if (typeof value !== "number") return [name, value === true ? "Yes" : String(value)];
+  return [name, key.endsWith("Ms") ? lasting(value) : value.toLocaleString("en")];
+}
+
 /** Nested values are listed with the rest. Who answered is told in words instead. */
 function flat(detail: unknown): [string, string][] {
   return Object.entries(detail ?? {}).flatMap(([key, value]): [string, string][] => {
-    if (value === null || key === "allowedBy" || key === "answer") return [];
-    const name = humanise(key.replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
-    return typeof value === "object" && !Array.isArray(value) ? flat(value) : [[name, String(value)]];
+    if (!value || key === "allowedBy" || key === "answer") return [];
+    return typeof value === "object" && !Array.isArray(value) ? flat(value) : [fact(key, value)];
   });
 }
 

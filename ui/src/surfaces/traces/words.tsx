@@ -39,9 +39,8 @@ export function lasting(milliseconds: number): string {
   return milliseconds < 60_000 ? `${Number((milliseconds / 1000).toFixed(2))} s` : duration(milliseconds);
 }
 
-const TIME = new Intl.DateTimeFormat("en-GB", { timeStyle: "medium" });
 const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "full" });
-export const timeOf = (at: number) => TIME.format(at);
+export const timeOf = (at: number) => new Date(at).toTimeString().slice(0, 8);
 export const dayOf = (at: number) => DAY.format(at);
 
 export function Outcome({ run }: { run: TraceRow }) {

@@ -15,8 +15,8 @@ commands! {
     /// Newest first. `before` is the `next` of the page before.
     traces: ListTraces { filter: Option<RunFilter>, before: Option<RunId>, limit: Option<u32> } -> TracePage;
     trace: GetTrace { run: RunId } -> Trace;
-    /// With no `file`, the person is asked for one.
-    traces_export: ExportTraces { filter: Option<RunFilter>, file: Option<PathBuf> } -> Option<ExportedRuns>;
+    /// With no `file`, the person is asked for one. `job` is as for `export`.
+    traces_export: ExportTraces { filter: Option<RunFilter>, file: Option<PathBuf>, job: Option<String> } -> Option<ExportedRuns>;
     /// Stops a model's run, queued or under way.
     trace_stop: StopTrace { run: RunId } -> ();
 

@@ -18,7 +18,7 @@ const MAX_STOPPED: usize = 64;
 #[derive(Default)]
 pub(crate) struct Stopped(Mutex<VecDeque<String>>);
 
-pub(super) struct Job<'a> {
+pub struct Job<'a> {
     apps: &'a Apps,
     id: Option<&'a str>,
     told: Cell<Instant>,

@@ -23,6 +23,7 @@ use whittle_store::{Code, Error, Result};
 pub(crate) use book::cell_type;
 pub use export::ExportRequest;
 pub use import::ImportRequest;
+pub use job::Job;
 pub use types::*;
 
 use crate::{

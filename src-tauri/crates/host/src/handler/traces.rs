@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use whittle_api::commands::*;
+use whittle_apps::sheets::Job;
 use whittle_models::{Message, ToolCall};
 use whittle_runner::Overheard;
 use whittle_store::{Code, Error, Result};
@@ -25,9 +26,14 @@ impl TraceCommands for Session<'_> {
         self.host.traces.get(run)
     }
 
-    fn traces_export(&self, ExportTraces { filter, file }: ExportTraces) -> Result<Option<ExportedRuns>> {
+    fn traces_export(&self, ExportTraces { filter, file, job }: ExportTraces) -> Result<Option<ExportedRuns>> {
         let dialog = Dialog::Save { title: "Export runs", name: "whittle-runs.jsonl" };
-        self.at_path(file, dialog, |file| self.host.traces.export(&filter.unwrap_or_default(), &file))
+        self.at_path(file, dialog, |file| {
+            let job = Job::new(&self.host.apps, job.as_deref());
+            let mut watch = job.stage("Exporting");
+            let go_on = |done| if watch(done) { Ok(()) } else { job.go_on() };
+            self.host.traces.export(&filter.unwrap_or_default(), &file, go_on)
+        })
     }
 
     fn trace_stop(&self, StopTrace { run }: StopTrace) -> Result<()> {

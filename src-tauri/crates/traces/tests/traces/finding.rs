@@ -79,13 +79,16 @@ fn an_export_has_a_line_for_every_run_under_the_filter_and_stays_out_of_the_root
     let it = Fixture::new();
     (0..1200).for_each(|n| it.read(CLIENT, ["plants", "diary"][n % 2], "list", 0, Some("two\nlines")));
     let (filter, file) = (RunFilter { app: "diary".parse().ok(), ..Default::default() }, it.folder.path().join("runs"));
-    assert_eq!(it.traces.export(&filter, &file).unwrap().runs, 600);
+    let stop = |done: f32| Err(Error::new(Code::Cancelled, format!("{done:.1}")));
+    assert_eq!(it.traces.export(&filter, &file, stop).unwrap_err().message, "0.8");
+    assert_eq!(std::fs::read_dir(it.folder.path()).unwrap().count(), 1, "only the root is there");
+    assert_eq!(it.traces.export(&filter, &file, |_| Ok(())).unwrap().runs, 600);
     let lines: Vec<Trace> =
         std::fs::read_to_string(file).unwrap().lines().map(|line| serde_json::from_str(line).unwrap()).collect();
     assert!(lines.iter().map(|line| line.run.id.0).eq((1..=600).rev().map(|n| n * 2)));
     assert_eq!(lines[599].spans[0].error.as_deref(), Some("two\nlines"));
     for refused in [&it.store.root.database(), it.folder.path()] {
-        assert_eq!(it.traces.export(&filter, refused).unwrap_err().code, Code::Invalid);
+        assert_eq!(it.traces.export(&filter, refused, |_| Ok(())).unwrap_err().code, Code::Invalid);
     }
 }
 
