@@ -6,8 +6,8 @@ use whittle_store::{AppId, Classification, Code, Error, Result};
 use crate::{Ask, Chip, ChipLabel, words::line};
 
 pub const MOST_CHIPS: usize = 12;
-/// In bytes. A longer selection is refused, and anything else is cut.
-pub const LONGEST_ATTACHMENT: usize = 24_000;
+/// In bytes.
+const LONGEST_SELECTION: usize = 24_000;
 
 /// What can be known of a chip without reading it.
 #[derive(Clone, Debug, Default)]
@@ -45,7 +45,7 @@ impl Subject {
 impl Ask {
     pub(crate) fn find(&self, chip: &Chip) -> Result<Subject> {
         let Chip::Selection { text, within } = chip else { return self.subjects.find(chip) };
-        if text.len() > LONGEST_ATTACHMENT {
+        if text.len() > LONGEST_SELECTION {
             return Err(Error::new(Code::Limit, "The selection is too long to attach. Select less, or remove it."));
         }
         let place = match within.as_deref() {

@@ -11,7 +11,6 @@ use whittle_store::{Code, Result, content_hash};
 
 use crate::{
     Ask, ChipLabel, ConversationId, Said, ToolStatus,
-    chips::LONGEST_ATTACHMENT,
     record::Edit,
     thread,
     words::{clip, line},
@@ -82,6 +81,7 @@ impl Ask {
                         (ToolStatus::Running | ToolStatus::Unknown, _) | (_, None) => {
                             "Whittle closed first, so it may or may not have run. Do not repeat it unless asked.".into()
                         }
+                        (ToolStatus::Failed, Some(result)) => format!("It failed: {result}"),
                         (_, Some(result)) => format!("Do not repeat it. It gave: {result}"),
                     };
                     parts.push(note(&format!("You had called {name} with {input}. {outcome}")));
@@ -124,7 +124,7 @@ impl Ask {
         }
         seen.attached.retain(|(chip, _)| *chip != shown.0);
         seen.attached.insert(shown);
-        Ok(format!("<attached name=\"{label}\">\n{}\n</attached>", fenced(&clip(&text, LONGEST_ATTACHMENT))))
+        Ok(format!("<attached name=\"{label}\">\n{}\n</attached>", fenced(&clip(&text, runner.longest_result()))))
     }
 }
 

@@ -29,11 +29,7 @@ impl Decided {
 impl Ask {
     pub fn preview(&self, id: Option<ConversationId>, choice: &AskChoice) -> Result<AskPreview> {
         let record = id.map(|id| self.record(id)).transpose()?;
-        let (mut preview, _) = self.weigh(record.as_ref(), choice);
-        let policies = self.models.settings().policies;
-        let policy = policies.into_iter().find(|policy| policy.classification == preview.routing.classification);
-        preview.routes = policy.map(|policy| policy.allowed).unwrap_or_default();
-        Ok(preview)
+        Ok(self.weigh(record.as_ref(), choice).0)
     }
 
     pub(crate) fn decide(&self, record: Option<&Record>, choice: &AskChoice) -> Result<Decided> {
@@ -100,7 +96,6 @@ impl Ask {
         }
 
         let (lowering, refusal) = (classification < suggested, refusals.into_iter().next());
-        let routes = Vec::new();
-        (AskPreview { routing, routes, suggested, floor, floor_reason, lowering, tier, may_act, chips, refusal }, apps)
+        (AskPreview { routing, suggested, floor, floor_reason, lowering, tier, may_act, chips, refusal }, apps)
     }
 }

@@ -33,7 +33,8 @@ than from the person. Reply with the summary alone.";
 impl Ask {
     pub(crate) fn system_prompt(&self, tier: Tier) -> String {
         let powers = if tier == Tier::Actor { ACTOR } else { READER };
-        let (today, locale) = (self.store.clock.local().date(), self.subjects.locale());
-        format!("{JOB}\n{powers}\n\nToday is {:?}, {today}. Their locale is {locale}.", today.weekday())
+        let (now, locale) = (self.store.clock.local(), self.subjects.locale());
+        let today = now.strftime("%A, %F, at UTC%:z");
+        format!("{JOB}\n{powers}\n\nToday is {today}. Their locale is {locale}.")
     }
 }

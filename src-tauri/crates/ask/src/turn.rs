@@ -107,7 +107,7 @@ impl Ask {
         let closed = self.edit_quietly(id, |edit| {
             let answered = failure.is_none();
             scribe.note_progress(edit);
-            let again = edit.close(failure)? && answered;
+            let again = edit.close(failure, false)? && answered;
             edit.record.turn = again.then(Underway::default);
             Ok(again)
         });
@@ -129,8 +129,12 @@ impl Ask {
             let mut query = db.prepare("select id from conversations where working")?;
             query.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?
         };
-        let close = |id| self.edit_quietly(ConversationId(id), |edit| edit.close(Some(interrupted())).map(drop));
-        cut_off.into_iter().try_for_each(close)
+        for id in cut_off.into_iter().map(ConversationId) {
+            let run = self.record(id)?.turn.and_then(|turn| turn.run);
+            let was_asking = run.map_or(Ok(false), |run| self.runs.ended_asking(run))?;
+            self.edit_quietly(id, |edit| edit.close(Some(interrupted()), was_asking))?;
+        }
+        Ok(())
     }
 }
 
@@ -168,12 +172,13 @@ impl Edit<'_> {
     }
 
     /// Ends the turn, losing nothing that either side said. Gives whether the person has said more.
-    fn close(&mut self, failure: Option<Error>) -> Result<bool> {
+    fn close(&mut self, failure: Option<Error>, was_asking: bool) -> Result<bool> {
         let Underway { run, partial, .. } = self.record.turn.clone().unwrap_or_default();
         let last = self.record.entries;
         for mut entry in entries(self.db, self.id, last.saturating_sub(STEPS), last)? {
-            if let Said::Tool { status: status @ ToolStatus::Running, .. } = &mut entry.said {
-                *status = ToolStatus::Unknown;
+            if let Said::Tool { status: status @ ToolStatus::Running, result, .. } = &mut entry.said {
+                *status = if was_asking { ToolStatus::Failed } else { ToolStatus::Unknown };
+                *result = was_asking.then(|| "It did not run, because Whittle closed before it was approved.".into());
                 self.rewrite(entry.number, &entry.said)?;
             }
         }

@@ -73,8 +73,6 @@ pub struct AskChoice {
 pub struct AskPreview {
     /// The model and the classification. A route that this conversation has confirmed is `allowed`.
     pub routing: RoutingPreview,
-    /// The routes that may see this classification.
-    pub routes: Vec<String>,
     /// The classification that holds unless the person chooses another.
     pub suggested: Classification,
     /// Nothing lower can be chosen.

@@ -5,7 +5,7 @@ use serde_json::Value;
 use ts_rs::TS;
 use whittle_store::{AppId, RunId};
 
-use crate::{Call, Channel, Effect, Run, ToolUse};
+use crate::{Call, Channel, Effect, Run, ToolUse, tool::WHITTLE};
 
 const MAX_SUMMARY_CHARACTERS: usize = 120;
 /// A tool describes itself, at any length. Its input is never cut.
@@ -204,6 +204,10 @@ impl Approval {
         let mut card = Self::new(tool.caller.channel(), asker, "use", tool.tool, tool.effect, tool.input, proposal);
         let description = Some(tool.description.trim()).filter(|words| !words.is_empty()).unwrap_or(tool.tool);
         card.description = shorten(description, MAX_DESCRIPTION_CHARACTERS).0;
+        if tool.toolbox == WHITTLE {
+            let (verb, rest) = description.split_once(' ').unwrap_or((description, ""));
+            card.title = one_line(&format!("{} wants to {} {rest}", card.asker, verb.to_lowercase()));
+        }
         tool.warning.inspect(|warning| card.warn(warning));
         card
     }

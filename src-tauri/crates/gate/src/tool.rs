@@ -10,6 +10,9 @@ use crate::{
     standing::Binding,
 };
 
+/// The toolbox of Whittle's own tools.
+pub(crate) const WHITTLE: &str = "whittle";
+
 /// What a model wants a tool to do.
 #[derive(Clone, Copy, Debug)]
 pub struct ToolUse<'a> {
@@ -28,9 +31,9 @@ pub struct ToolUse<'a> {
 }
 
 impl<'a> ToolUse<'a> {
-    /// One of Whittle's own tools, which is asked about each time.
+    /// One of Whittle's own tools, which is asked about each time. `description` begins with a verb.
     pub fn whittles(caller: Caller, tool: &'a str, effect: Effect, input: &'a Value, description: &'a str) -> Self {
-        let (toolbox, toolbox_name) = ("whittle", "Whittle");
+        let (toolbox, toolbox_name) = (WHITTLE, "Whittle");
         Self { caller, toolbox, toolbox_name, tool, effect, input, description, fingerprint: None, warning: None }
     }
 }

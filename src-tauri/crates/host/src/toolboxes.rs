@@ -5,14 +5,16 @@ use std::sync::Arc;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
-use whittle_apps::Apps;
+use whittle_apps::{App, Apps};
 use whittle_engineer::{ChangeMessage, Engineer, NewBuild, NewChange};
 use whittle_gate::{Place, ToolUse};
 use whittle_runner::{Effect, Offered, Runner, Scope, ToolError, Toolbox};
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Classification::PrivateSensitive, Code, Error, Result};
 
 const START_BUILD: &str = "Hand a request for a new app to Whittle's engineer, only when the person asks for one.";
 const CHANGE_APP: &str = "Ask Whittle's engineer to change how an app works or looks. For its rows, use call_app.";
+const COULD_LEAK: &str =
+    "It has read private data, and this request could put some in the app's source, which a cloud model may later see.";
 
 pub struct EngineerTools {
     pub apps: Arc<Apps>,
@@ -50,18 +52,16 @@ impl Toolbox for EngineerTools {
     }
 }
 
-// A request may repeat anything that the conversation has read. So the engineer takes the conversation's model and
-// classification, which the person has confirmed together.
 impl EngineerTools {
     fn start_build(&self, runner: &Runner<'_>, request: String) -> Result<String> {
         let (input, model) = (json!({ "request": request }), Some(runner.cleared().model().clone()));
         let new = NewBuild { request, model, classification: runner.classification(), confirmed: true, yes: false };
-        let build =
-            allowed(runner, "start_build", &input, "Start building an app", |place| self.engineer.start(place, new))?;
-        Ok(format!("Started build {}. The person answers its questions and approves its spec under Apps.", build.id))
+        let start = |place| self.engineer.start(place, new);
+        let build = allowed(runner, "start_build", input, "Start building an app", None, start)?;
+        Ok(format!("Started build {}. Its questions and its spec will wait for the person in Needs you.", build.id))
     }
 
-    fn change_app(&self, runner: &Runner<'_>, app: &whittle_apps::App, request: String) -> Result<String> {
+    fn change_app(&self, runner: &Runner<'_>, app: &App, request: String) -> Result<String> {
         let input = json!({ "app": app.id, "request": request });
         let new = NewChange {
             message: ChangeMessage { request, ..ChangeMessage::default() },
@@ -70,21 +70,26 @@ impl EngineerTools {
             confirmed: true,
             yes: false,
         };
-        let title = format!("Draft a change to {}", app.name);
-        allowed(runner, "change_app", &input, &title, |place| self.engineer.start_change(place, &app.id, new))?;
-        Ok(format!("The engineer is drafting it. The person tries and activates it in {}.", app.name))
+        let could_leak = runner.classification() == PrivateSensitive && app.classification != PrivateSensitive;
+        let (title, warning) = (format!("Draft a change to {}", app.name), could_leak.then_some(COULD_LEAK));
+        allowed(runner, "change_app", input, &title, warning, |place| self.engineer.start_change(place, &app.id, new))?;
+        Ok("The engineer is drafting it. The draft will wait in Needs you for the person to try and activate.".into())
     }
 }
 
-/// Asks the person, and gives `work` the place where they said yes.
+/// Asks the person, and gives `work` the place where they said yes. A request may repeat anything that the conversation
+/// has read, so the engineer takes its model and classification, and the question shows both.
 fn allowed<T>(
     runner: &Runner<'_>,
     tool: &str,
-    input: &Value,
+    mut input: Value,
     title: &str,
+    warning: Option<&str>,
     work: impl FnOnce(Place) -> Result<T>,
 ) -> Result<T> {
-    runner.gate().pass_tool(ToolUse::whittles(runner.caller(), tool, Effect::Write, input, title), |permit| {
+    (input["model"], input["classification"]) = (json!(runner.cleared().model()), json!(runner.classification()));
+    let used = ToolUse { warning, ..ToolUse::whittles(runner.caller(), tool, Effect::Write, &input, title) };
+    runner.gate().pass_tool(used, |permit| {
         work(permit.place().ok_or_else(|| Error::new(Code::Denied, "Only the person can set the engineer to work."))?)
     })
 }

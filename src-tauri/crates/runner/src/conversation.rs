@@ -28,9 +28,10 @@ impl Conversation {
         }
     }
 
-    /// Adds the person's words. They never join a tool's result, which is not trusted and may be removed.
+    /// Adds the person's words. They never join a tool's result, which is not trusted and may be removed, or an
+    /// unanswered message, which may have been too long and can then be summarised.
     pub fn hear(&mut self, words: &str) {
-        if let Some(Message::Tool { .. }) = self.messages.last() {
+        if let Some(Message::Tool { .. } | Message::User { .. }) = self.messages.last() {
             self.messages.push(plain(INTERRUPTED));
         }
         self.say(words);

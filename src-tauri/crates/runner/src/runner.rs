@@ -1,14 +1,18 @@
 //! One model within one run: what it was granted, and what it has read.
 
+use std::time::Duration;
+
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 use whittle_costs::{BudgetAlert, Urgency};
 use whittle_gate::{Caller, Gate, Tier, Trust};
 use whittle_models::{Cleared, ModelError};
-use whittle_store::{AppId, Classification, Result, RunId};
+use whittle_store::{AppId, Classification, Code, Error, Result, RunId};
 
 use crate::{Event, Launch, Runs};
+
+const INTERRUPT_AGAIN: Duration = Duration::from_millis(100);
 
 pub struct Runner<'a> {
     pub run: RunId,
@@ -87,6 +91,20 @@ impl<'a> Runner<'a> {
         if self.stop.is_cancelled() { Err(ModelError::Cancelled.into()) } else { Ok(()) }
     }
 
+    /// Does `work`, which blocks. At Stop `interrupt` is called until it returns, as it may not be listening yet.
+    pub fn interruptible<T>(&self, interrupt: impl Fn() + Send + 'static, work: impl FnOnce() -> T) -> T {
+        let (stop, done) = (self.stop.clone(), CancellationToken::new());
+        let _ending = done.clone().drop_guard();
+        self.runtime().spawn(done.run_until_cancelled_owned(async move {
+            stop.cancelled().await;
+            loop {
+                interrupt();
+                tokio::time::sleep(INTERRUPT_AGAIN).await;
+            }
+        }));
+        work()
+    }
+
     /// Warns once that the budget is nearly spent, and once that it is.
     pub(crate) fn alert(&self, alert: Option<&BudgetAlert>) {
         let Some(alert) = alert else { return };
@@ -99,7 +117,17 @@ impl<'a> Runner<'a> {
     fn cleared_for(&self, classification: Classification) -> Result<Cleared> {
         match self.cleared() {
             cleared if classification <= cleared.classification() => Ok(cleared),
-            cleared => self.runs.models.raise(&cleared, classification, false),
+            cleared => self.runs.models.raise(&cleared, classification, false).map_err(|error| match error.code {
+                // A plain retry would begin as low as this run did, and so be asked nothing.
+                Code::Unconfirmed => {
+                    let (model, next) = (cleared.model(), format!("Retry as {classification} to confirm that."));
+                    Error::new(
+                        error.code,
+                        format!("{model} runs in the cloud, and would be given {classification} data. {next}"),
+                    )
+                }
+                _ => error,
+            }),
         }
     }
 

@@ -9,7 +9,7 @@ use serde_json::json;
 use tokio::runtime::Handle;
 use tokio_util::sync::CancellationToken;
 use whittle_costs::{Costs, Urgency};
-use whittle_gate::{ASK, Channel, Decision, EventKind, Gate, ModelRun, NewRun, RunKind, Tier};
+use whittle_gate::{ASK, Channel, Decision, EventKind, Gate, ModelRun, NewRun, RunKind, Status, Tier};
 use whittle_models::{Cleared, ModelError, Models};
 use whittle_store::{AppId, Change, Code, Error, Result, RunId, Store, config::Config};
 
@@ -83,6 +83,12 @@ impl Runs {
     /// Stops a model's run, whether it works or waits. False if there is no such run under way.
     pub fn stop(&self, run: RunId) -> bool {
         self.queue.stopper(run).map(|stop| stop.cancel()).is_some()
+    }
+
+    /// Whether the last host ended while this run waited for the person's answer, so that the call never began.
+    pub fn ended_asking(&self, run: RunId) -> Result<bool> {
+        let last = self.gate.ledger.events(run)?.pop();
+        Ok(last.is_some_and(|last| (last.kind, last.status) == (EventKind::Approval, Status::Unknown)))
     }
 
     /// Does `work` as one run, once its turn has come. Blocks until it has ended.

@@ -119,7 +119,7 @@ impl<'a, T> Toolset<'a, T> {
         let outcome = self.recorded(call, &key, elsewhere);
         let (mut result, outcome) = self.settle(outcome, &key);
         if self.is_talk {
-            result = window::capped(result, window::longest_result(self.runner));
+            result = window::capped(result, self.runner.longest_result());
         }
         (self.runner.watch)(Event::ToolEnded { id, name, result: &result, outcome });
         if self.is_talk && outcome == ToolOutcome::Done && !self.made.insert(content_hash([&key, &result])) {

@@ -25,10 +25,6 @@ fn capacity(runner: &Runner<'_>) -> usize {
     runner.runs.models.window(&runner.cleared()).unwrap_or(PRESUMED_TOKENS) as usize * BYTES_PER_TOKEN * 4 / 5
 }
 
-pub(crate) fn longest_result(runner: &Runner<'_>) -> usize {
-    (capacity(runner) / 4).min(LONGEST_RESULT)
-}
-
 pub(crate) fn capped(result: String, most: usize) -> String {
     if result.len() <= most {
         return result;
@@ -98,6 +94,11 @@ impl Conversation {
 }
 
 impl Runner<'_> {
+    /// What one tool result or attachment may take.
+    pub fn longest_result(&self) -> usize {
+        (capacity(self) / 4).min(LONGEST_RESULT)
+    }
+
     /// What the messages may take.
     pub(crate) fn room(&self, system: &str, specs: &[ToolSpec], conversation: &Conversation) -> usize {
         let capacity = capacity(self);
@@ -129,11 +130,14 @@ impl Runner<'_> {
                 cut = index;
             }
         }
-        let (earlier, rest) = messages.split_at(cut);
-        // What the model is working on stays in the person's own words.
-        let is_persons = |message: &&Message| matches!(message, Message::User { .. });
-        let request = earlier.iter().rfind(is_persons).filter(|_| rest.first().filter(is_persons).is_none());
-        let longest = (room / 5).min(LONGEST_SUMMARY);
+        let is_persons = |message: &Message| matches!(message, Message::User { .. });
+        let first_kept = messages[cut..].iter().position(is_persons);
+        let (earlier, rest) = messages.split_at(cut + first_kept.unwrap_or(0));
+        // What the model is working on stays in the person's own words, and the summary leaves room for them.
+        let latest = messages.iter().rfind(|message| is_persons(message));
+        let request = latest.filter(|_| first_kept.is_none());
+        let left = room.saturating_sub(size(latest.map_or(&[], std::slice::from_ref)) + SHORT_RESULT);
+        let longest = left.clamp(room / 20, room / 5).min(LONGEST_SUMMARY);
         if size(earlier) - size(request.map_or(&[], std::slice::from_ref)) <= longest + SHORT_RESULT {
             return Ok(());
         }

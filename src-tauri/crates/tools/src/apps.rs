@@ -99,7 +99,9 @@ impl Toolbox for AppTools {
             ),
             Offered::new("call_app", calls, effect, move |Call { app, operation, input }| {
                 calling.with_data(&app, |app| {
-                    let result = apps.call(caller, &app.id, &operation, &input.into())?;
+                    let (stopping, run) = (self.0.clone(), runner.run);
+                    let call = || apps.call(caller, &app.id, &operation, &input.into());
+                    let result = runner.interruptible(move || stopping.stop_run(run), call)?;
                     Ok(if result.get() == "null" { "Done, with no result.".into() } else { result.get().to_owned() })
                 })
             }),

@@ -27,15 +27,11 @@ fn only_a_chip_attaches_and_an_unchanged_one_is_sent_once() {
 }
 
 #[test]
-fn the_classification_follows_the_chips_and_filters_the_routes() {
+fn the_classification_follows_the_chips_and_rules_out_routes() {
     let world = World::new([]);
     let preview = |choice| world.ask.preview(None, &choice).unwrap();
-    let found =
-        [plain(), with("open"), with("diary")].map(preview).map(|seen| (seen.suggested, seen.floor, seen.routes.len()));
-    assert_eq!(
-        found,
-        [(Internal, LowSensitive, 2), (LowSensitive, LowSensitive, 2), (PrivateSensitive, PrivateSensitive, 1)]
-    );
+    let found = [plain(), with("open"), with("diary")].map(preview).map(|seen| (seen.suggested, seen.floor));
+    assert_eq!(found, [(Internal, LowSensitive), (LowSensitive, LowSensitive), (PrivateSensitive, PrivateSensitive)]);
     assert_eq!(preview(far(with("diary"))).refusal.unwrap().code, Code::Denied);
 }
 

@@ -27,7 +27,7 @@ fn a_turn_uses_tools_answers_and_is_remembered_by_the_next() {
 
 #[test]
 fn an_answer_is_read_in_parts_while_it_is_written_and_kept_when_stopped() {
-    let world = World::new([Turn::text("One two three four").held(), Turn::text("Five.")]);
+    let world = World::new([Turn::text("One two three four").paused(), Turn::text("Five.")]);
     let id = world.start("Count");
     let first = world.until(|| world.ask.answer(id, None));
     assert!(!first.follows && first.number == 2 && "One two three four".starts_with(&first.text));
@@ -111,20 +111,17 @@ fn after_a_crash_the_model_is_told_what_ran_and_nothing_runs_again() {
     world.until(|| world.gate.approvals.pending().pop().filter(|second| second.id != first.id));
 
     let next = world.after_crash([Turn::text("Ada has hers.")]);
-    assert_eq!(next.thread(id), ["> Write to both", "send: Succeeded", "send: Unknown", "end: Unavailable"]);
+    assert_eq!(next.thread(id), ["> Write to both", "send: Succeeded", "send: Failed", "end: Unavailable"]);
     assert!(next.lab.chats().is_empty(), "no model runs unasked");
     next.idle(next.ask.retry(HERE, id, &plain()).unwrap().id);
     let sent = last_sent(&next.lab);
-    assert!(
-        ["Write to both", "sent letter 1", "may or may not have run"].iter().all(|part| sent.contains(part)),
-        "{sent}"
-    );
+    assert!(["Write to both", "sent letter 1", "did not run"].iter().all(|part| sent.contains(part)), "{sent}");
     assert_eq!(next.things.sent.load(Ordering::SeqCst), 0);
 }
 
 #[test]
 fn a_crash_keeps_the_answer_so_far() {
-    let world = World::new([Turn::text("One two three four").held()]);
+    let world = World::new([Turn::text("One two three four").paused()]);
     let id = world.start("Count");
     world.until(|| world.ask.answer(id, None));
     let thread = std::iter::repeat_with(|| world.after_crash([]).thread(id)).take(50).find(|thread| thread.len() == 3);

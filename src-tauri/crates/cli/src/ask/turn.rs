@@ -53,7 +53,15 @@ fn choose(follower: &mut Follower, conversation: Option<ConversationId>, args: &
         lowering_confirmed: true,
     };
     let preview = follower.host.call(PreviewAsk { conversation, choice: choice.clone() })?;
-    let routing = preview.refusal.map_or(Ok(preview.routing), Err)?;
+    if let Some(mut refusal) = preview.refusal {
+        if let (Some(ConversationId(id)), Some("tier")) = (conversation, refusal.field.as_deref()) {
+            refusal.message += &format!(
+                "\nReview `whittle conversations summary {id}`, and pass it to `whittle conversations act {id} \"SUMMARY\"`."
+            );
+        }
+        return Err(refusal);
+    }
+    let routing = preview.routing;
     if routing.verdict == RoutingVerdict::Confirm {
         let what = "This conversation and the data that it reads";
         choice.cloud_confirmed = follower.clear(routing.model.as_ref(), routing.classification, what)?;
@@ -135,8 +143,8 @@ impl Turn {
     fn stream(&mut self) -> Result<()> {
         let have = self.streamed.as_ref().map(|(mark, _)| *mark);
         let part = self.follower.host.call(GetAnswer { conversation: self.id, have })?;
-        // Anything else comes after entries that are yet to be printed.
-        let Some(part) = part.filter(|part| part.number <= self.printed() + 1) else { return Ok(()) };
+        // Any other has been printed, or comes after entries that are yet to be.
+        let Some(part) = part.filter(|part| part.number == self.printed() + 1) else { return Ok(()) };
         let had = self.streamed.as_ref().filter(|_| part.follows).map(|(_, text)| text.as_str());
         let whole = format!("{}{}", had.unwrap_or_default(), part.text);
         self.write(&whole);

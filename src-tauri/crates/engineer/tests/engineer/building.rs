@@ -30,8 +30,9 @@ fn one_approval_and_one_edit_make_a_live_app_with_no_further_call() {
     let run = world.gate.ledger.recent(1).unwrap().remove(0);
     assert_eq!((run.kind, run.channel, run.status), (RunKind::Build, Channel::Ai, Status::Succeeded));
     let events = world.gate.ledger.events(run.id).unwrap();
-    assert!(events.iter().map(|event| &event.name).eq([EDIT_DRAFT, "model", EDIT_DRAFT, FIRST_ACTIVATION]));
-    let answer = &events[3].detail["allowedBy"];
+    let names: Vec<_> = events.iter().map(|event| &event.name).collect();
+    assert_eq!(names, [EDIT_DRAFT, "model", "edit", EDIT_DRAFT, FIRST_ACTIVATION]);
+    let answer = &events[4].detail["allowedBy"];
     assert_eq!((&answer["reason"], &answer["place"]), (&json!("Approved the spec"), &json!("window")));
 
     let (app, person) = (build.app.unwrap(), Caller::Person(HERE));

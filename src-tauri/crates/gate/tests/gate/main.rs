@@ -79,7 +79,7 @@ fn an_approval_is_used_once_and_says_who_answered() {
         assert_eq!(gate.approvals.answer(approval.id, false, Place::Window).unwrap_err().code, Code::Conflict);
     })
     .unwrap();
-    let event = gate.ledger.events(RunId(1)).unwrap().remove(0);
+    let event = gate.ledger.events(RunId(1)).unwrap().pop().unwrap();
     assert_eq!(event.detail["allowedBy"], json!({ "kind": "approved", "place": "window" }));
 
     let deny = |approval: Approval| gate.approvals.answer(approval.id, false, Place::CommandLine).unwrap();

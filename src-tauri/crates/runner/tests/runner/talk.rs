@@ -133,7 +133,7 @@ fn stop_withdraws_the_question() {
 
 #[test]
 fn an_answer_that_is_stopped_is_kept_and_costed_as_cut() {
-    let bench = Bench::new([Turn::text("Once upon a time").held()]).configured("location = \"cloud\"", "");
+    let bench = Bench::new([Turn::text("Once upon a time").paused()]).configured("location = \"cloud\"", "");
     let mut conversation = Conversation::new("Go.");
     let outcome = std::thread::scope(|scope| {
         scope.spawn(|| {

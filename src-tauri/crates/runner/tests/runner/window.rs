@@ -100,8 +100,12 @@ fn a_refusal_for_length_shortens_the_conversation_and_is_remembered() {
 }
 
 #[test]
-fn one_message_that_is_too_long_is_reported_at_once() {
-    let bench = Bench::new([too_long()]);
-    let error = go_on(&bench, &mut Conversation::new("word ".repeat(9_000))).unwrap_err();
+fn one_message_that_is_too_long_is_reported_at_once_and_does_not_block_the_next() {
+    let bench = small([too_long(), Turn::text("The gist."), Turn::text("Yes.")]);
+    let mut conversation = Conversation::new("word ".repeat(9_000));
+    let error = go_on(&bench, &mut conversation).unwrap_err();
     assert!(error.message.contains("too long") && bench.model.chats().len() == 1, "{error}");
+    conversation.hear("Still there?");
+    assert_eq!(go_on(&bench, &mut conversation).unwrap(), "Yes.");
+    assert!(size(&bench.sent(1)).max(size(&bench.sent(2))) < WINDOW && bench.told(2) == "Still there?");
 }
