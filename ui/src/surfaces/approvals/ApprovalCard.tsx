@@ -88,11 +88,12 @@ export function ApprovalCard({ approval, choice, onAnswer }: Props) {
 }
 
 // A tool's description is its own word, so its name comes first.
-function Subject({ approval: { app, operation, description, canStand } }: { approval: Approval }) {
+function Subject({ approval: { app, title, operation, description, canStand } }: { approval: Approval }) {
+  const saysMore = description !== operation && !title.toLowerCase().endsWith(description.toLowerCase());
   return app === null ? (
     <div>
       <code>{operation}</code>
-      {description !== operation && <p className="soft">{description}</p>}
+      {saysMore && <p className="soft">{description}</p>}
     </div>
   ) : (
     <p className="approval-description">

@@ -69,6 +69,7 @@ export function Conversation({ id, heading, tools, onBegun }: Props) {
             label="New conversation"
             icon={SquarePen}
             shortcut="mod+shift+o"
+            data-command="New conversation"
             onClick={() => showConversation(null)}
           />
           {tools}
