@@ -40,7 +40,7 @@ const VARIANTS: &[&str] = &["mini", "nano", "lite", "pro", "codex", "chat", "sea
 
 /// Claude Code lists no models. These are its own names for the newest of each size.
 const CLAUDE_CODE: [(&str, &str); 5] =
-    [("default", "Its default"), ("sonnet", "Sonnet"), ("opus", "Opus"), ("haiku", "Haiku"), ("fable", "Fable")];
+    [("sonnet", "Sonnet"), ("default", "Its default"), ("opus", "Opus"), ("haiku", "Haiku"), ("fable", "Fable")];
 
 impl Models {
     /// Sorted by name. Each route is asked apart, so a stalled one delays no other.
