@@ -315,10 +315,6 @@ export type AskPreview = {
  */
 routing: RoutingPreview,
 /**
- * The routes that may see this classification.
- */
-routes: Array<string>,
-/**
  * The classification that holds unless the person chooses another.
  */
 suggested: Classification,
