@@ -97,7 +97,7 @@ function staleAfter(change: Change): Stale[] {
     case "answering":
       return [["conversation_answer", { conversation: change.conversation }]];
     case "connections":
-      return [["needs"]];
+      return [["connections"], ["connection"], ["connection_tools"], ["connection_offers"], ["ask_preview"]];
     case "runs":
       return [["traces"], ["trace"], ["friction"], ["ledger_size"], ["otlp_delivery"]];
     case "costs":
@@ -149,5 +149,6 @@ export function followChanges() {
     void catchUp({ kind: "apps" });
     void catchUp({ kind: "copies" });
     void askAgain(["route_offers"]);
+    void askAgain(["connection_offers"]);
   });
 }

@@ -37,7 +37,7 @@ export const home = page("/", "Rates", () => <Button label="Refresh" run={{refre
     host
 }
 
-fn keyring(world: &World) -> Running {
+pub fn keyring(world: &World) -> Running {
     let daemon =
         "printf password > password; exec gnome-keyring-daemon --foreground --unlock --components=secrets < password";
     let daemon = Running::start(world.command("sh").args(["-c", daemon]));
@@ -46,7 +46,7 @@ fn keyring(world: &World) -> Running {
     daemon
 }
 
-fn keychain(world: &World) -> String {
+pub fn keychain(world: &World) -> String {
     let found = world.command("secret-tool").args(["search", "--all", "service", "whittle"]).output().unwrap();
     String::from_utf8_lossy(&found.stdout).into()
 }

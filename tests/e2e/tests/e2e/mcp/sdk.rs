@@ -1,7 +1,5 @@
 //! Drives the official SDK's client, which starts `whittle mcp` itself.
 
-use std::env;
-
 use serde_json::{Value, json};
 use whittle_e2e::{Running, World, executable, repository};
 
@@ -15,9 +13,7 @@ pub struct Sdk {
 impl Sdk {
     /// `prompts` says whether it supports elicitation.
     pub fn start(world: &World, name: &str, prompts: bool, args: &[&str]) -> Self {
-        let folders = env::var_os("PATH").unwrap();
-        let node = env::split_paths(&folders).map(|folder| folder.join("node")).find(|node| node.is_file());
-        let mut node = world.command(node.expect("node is not on the PATH"));
+        let mut node = world.command(crate::fixtures::node());
         node.arg(repository().join("tests/e2e/tests/e2e/mcp/client.mjs")).args([name, &prompts.to_string()]);
         Self { node: Running::start(node.arg(executable("whittle")).arg("mcp").args(args)), requests: 0 }
     }

@@ -1,0 +1,60 @@
+// What the list, the screen and the dialogs all show of a connection.
+
+import { Globe, SquareTerminal } from "lucide-react";
+import type { Classification, ConnectionState, ConnectionTarget } from "../../api/bindings";
+import { Field, Select } from "../../kit/fields";
+import { Status, type StatusName } from "../../kit/Status";
+import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
+
+const STATES: Record<ConnectionState, [StatusName, string?]> = {
+  off: ["off"],
+  not_run: ["not_run", "Not tested"],
+  testing: ["running", "Testing"],
+  signing_in: ["running", "Signing in"],
+  signed_out: ["needs_you", "Signed out"],
+  failed: ["fail"],
+  ok: ["ok"],
+};
+
+export function StateOf({ state }: { state: ConnectionState }) {
+  const [is, word] = STATES[state];
+  return <Status is={is}>{word}</Status>;
+}
+
+export const lineOf = (target: ConnectionTarget) => (target.kind === "http" ? target.url : target.command);
+
+export function Tile({ target }: { target: ConnectionTarget }) {
+  return <span className="tile">{target.kind === "http" ? <Globe /> : <SquareTerminal />}</span>;
+}
+
+type ClassificationProps = { value: Classification; onChange: (value: Classification) => void };
+
+export function ClassificationField(props: ClassificationProps) {
+  return (
+    <Field label="Classification of what it gives" help={CLASSIFICATIONS[props.value].meaning}>
+      {(control) => <Select {...control} {...props} choices={CLASSIFICATION_CHOICES} />}
+    </Field>
+  );
+}
+
+type SegmentsProps<T> = { of: string; choices: Record<T & string, string>; value: T; onChange: (value: T) => void };
+
+/** A few choices side by side. `of` names the group, and must be the only one so named. */
+export function Segments<T extends string>({ of, choices, value, onChange }: SegmentsProps<T>) {
+  return (
+    <div className="connection-segments" role="radiogroup" aria-label={of}>
+      {(Object.keys(choices) as T[]).map((choice) => (
+        <label key={choice}>
+          <input
+            type="radio"
+            name={of}
+            aria-label={`${of}: ${choices[choice]}`}
+            checked={choice === value}
+            onChange={() => onChange(choice)}
+          />
+          {choices[choice]}
+        </label>
+      ))}
+    </div>
+  );
+}
