@@ -1,6 +1,6 @@
 //! One reader's queue of changes. Repeats fold together, so a slow reader costs little and holds nobody up.
 
-use std::{iter, sync::Arc, thread, time::Duration};
+use std::{iter, sync::Arc, time::Duration};
 
 use parking_lot::{Condvar, Mutex};
 use whittle_store::{Change, Store};
@@ -17,7 +17,16 @@ pub(crate) struct Feed {
 #[derive(Default)]
 struct Queue {
     changes: Vec<Change>,
+    /// The answers that the reader has heard of since the last whole pause.
+    streaming: Vec<Change>,
     closed: bool,
+}
+
+impl Queue {
+    fn new_answers(&self) -> impl Iterator<Item = &Change> {
+        let is_new = |change: &&Change| matches!(change, Change::Answering { .. }) && !self.streaming.contains(change);
+        self.changes.iter().filter(is_new)
+    }
 }
 
 impl Feed {
@@ -32,7 +41,7 @@ impl Feed {
     pub(crate) fn changes(&self) -> impl Iterator<Item = Change> {
         let first = self.batch();
         let pause_then_batch = || {
-            thread::sleep(PACE);
+            self.pause(PACE);
             self.batch()
         };
         first.into_iter().chain(iter::from_fn(pause_then_batch)).flatten()
@@ -51,9 +60,22 @@ impl Feed {
         }
     }
 
+    /// An answer's first words cut it short, as the person is waiting for them. Gives whether they did.
+    fn pause(&self, length: Duration) -> bool {
+        let mut queue = self.queue.lock();
+        let is_calm = |queue: &mut Queue| queue.new_answers().next().is_none();
+        let is_whole = self.filled.wait_while_for(&mut queue, is_calm, length).timed_out();
+        if is_whole {
+            queue.streaming.clear();
+        }
+        !is_whole
+    }
+
     fn batch(&self) -> Option<Vec<Change>> {
         let mut queue = self.queue.lock();
         self.filled.wait_while(&mut queue, |queue| queue.changes.is_empty() && !queue.closed);
+        let begun: Vec<_> = queue.new_answers().cloned().collect();
+        queue.streaming.extend(begun);
         (!queue.closed).then(|| std::mem::take(&mut queue.changes))
     }
 }
@@ -72,5 +94,17 @@ mod tests {
         assert_eq!(changes.next(), Some(Change::Apps));
         feed.close();
         assert_eq!(changes.next(), None);
+    }
+
+    #[test]
+    fn only_the_first_words_of_an_answer_cut_a_pause_short() {
+        let (feed, short) = (Feed::default(), Duration::from_millis(1));
+        let cut = [1, 2, 1].map(|conversation| {
+            feed.push(&Change::Answering { conversation });
+            let cut = feed.pause(short);
+            feed.batch();
+            cut
+        });
+        assert_eq!(cut, [true, true, false]);
     }
 }
