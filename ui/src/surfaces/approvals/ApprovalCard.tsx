@@ -93,7 +93,7 @@ function Subject({ approval: { app, title, operation, description, canStand } }:
   return app === null ? (
     <div>
       <code>{operation}</code>
-      {saysMore && <p className="soft">{description}</p>}
+      {saysMore && <p className="faint">{description}</p>}
     </div>
   ) : (
     <p className="approval-description">
