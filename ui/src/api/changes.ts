@@ -33,6 +33,7 @@ function staleAfter(change: Change): Stale[] {
     case "apps":
       return [
         ["apps"],
+        ["memory"],
         ["page"],
         ["layout"],
         ["page_layout"],

@@ -4,7 +4,10 @@ use serde_json::{Value, json};
 use whittle_e2e::World;
 use whittle_scripted_model::Turn;
 
-use crate::ask::{answer, begin, hosted, last_sent, told};
+use crate::{
+    ask::{answer, begin, hosted, last_sent, told},
+    fixtures::plants,
+};
 
 fn remember(fact: &str) -> Turn {
     Turn::call("remember", json!({ "fact": fact }))
@@ -74,4 +77,20 @@ fn a_fact_from_a_private_conversation_reaches_the_cloud_only_once_the_person_low
     world.json(&[&lower[..], &["--lower"]].concat());
     world.json(&["ask", "And now?", "--yes"]);
     assert!(last_sent(&model).contains("Takes insulin"));
+}
+
+#[test]
+fn a_fact_rises_with_an_app_that_it_may_have_come_from_even_once_its_conversation_is_gone() {
+    let read = Turn::call("query_app", json!({ "app": "plants", "sql": "select name from plants" }));
+    let (world, model, _host) = hosted([remember("Lives in Leeds"), read, remember("Grows hemp"), Turn::text("Kept.")]);
+    world.json(&["memory", "on"]);
+    let turn = begin(&world, &["Get to know me"]);
+    answer(&world, "approve --always");
+    turn.finish().exited(0);
+    world.json(&["conversations", "delete", "1"]);
+    world.json(&["install", &plants(), "--classification", "private_sensitive"]);
+    assert_eq!(facts(&world), json!([["Lives in Leeds", "internal", 1], ["Grows hemp", "private_sensitive", 1]]));
+    model.push([Turn::text("Hello.")]);
+    world.json(&["ask", "Hi"]);
+    assert!(last_sent(&model).contains("Leeds") && !last_sent(&model).contains("hemp"));
 }
