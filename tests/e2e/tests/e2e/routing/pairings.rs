@@ -2,10 +2,11 @@
 
 use serde_json::{Value, json};
 use whittle_api::commands::*;
-use whittle_e2e::wait_until;
+use whittle_e2e::{repository, wait_until};
 use whittle_scripted_model::Turn;
 
 use super::scene::*;
+use crate::fixtures::node;
 
 const UNLISTED: Far = Far { policy: "", ..OPEN };
 
@@ -58,6 +59,10 @@ fn ask(scene: &mut Scene, conversation: &Value, choice: Value) {
     drop(scene.ask(conversation, "Tell me", choice));
 }
 
+fn ask_anew(scene: &mut Scene, choice: Value) {
+    ask(scene, &Value::Null, choice);
+}
+
 #[test]
 fn a_chip_goes_only_where_its_classification_may() {
     let mut scene = Scene::new();
@@ -80,7 +85,7 @@ fn a_chip_goes_only_where_its_classification_may() {
         ] {
             only_where_allowed(&mut scene, (&chip.to_string(), classification, secret), &[], |scene, mut choice| {
                 choice["chips"] = json!([chip]);
-                ask(scene, &Value::Null, choice);
+                ask_anew(scene, choice);
             });
         }
     }
@@ -101,10 +106,33 @@ fn a_tool_result_goes_only_where_its_classification_may() {
             ("call_app", json!({ "app": app, "operation": "plants.list" }), &plant),
         ] {
             let script = [Turn::call(tool, input)];
-            only_where_allowed(&mut scene, (tool, classification, secret), &script, |scene, choice| {
-                ask(scene, &Value::Null, choice);
-            });
+            only_where_allowed(&mut scene, (tool, classification, secret), &script, ask_anew);
         }
+    }
+}
+
+#[test]
+fn a_connection_is_read_or_attached_only_where_its_classification_may_go() {
+    let mut scene = Scene::new();
+    let (node, server) = (node(), repository().join("node_modules/.bin/mcp-server-filesystem"));
+    for classification in CLASSIFICATIONS {
+        let (folder, plant) = secrets(classification);
+        // Its tools' names are in lower case, so only the chip says this.
+        let name = folder.to_uppercase();
+        let file = scene.world.home().join(&folder).join("note.txt");
+        scene.world.write(&file, &plant);
+        let add = ["connections", "add", &name, "--classification", classification, "--"];
+        let added =
+            scene.world.json(&[&add[..], &[node.to_str().unwrap(), server.to_str().unwrap(), &folder]].concat());
+        scene.world.json(&["connections", "review", &name, "--suggested"]);
+
+        let read = [Turn::call(&format!("{folder}__read_text_file"), json!({ "path": file }))];
+        only_where_allowed(&mut scene, ("its tool", classification, &plant), &read, ask_anew);
+        only_where_allowed(&mut scene, ("its chip", classification, &name), &[], |scene, mut choice| {
+            choice["chips"] = json!([{ "kind": "connection", "connection": added["id"] }]);
+            ask_anew(scene, choice);
+        });
+        scene.world.json(&["connections", "remove", &name]);
     }
 }
 
@@ -118,9 +146,7 @@ fn a_remembered_fact_goes_only_where_its_classification_may() {
         let remember = Turn::call("remember", json!({ "fact": learnt }));
         scene.ask_lab(classification, "Remember that", [remember, Turn::text("Noted")]);
         for (way, secret) in [("a fact that was added", &added), ("a fact that was learnt", &learnt)] {
-            only_where_allowed(&mut scene, (way, classification, secret), &[], |scene, choice| {
-                ask(scene, &Value::Null, choice);
-            });
+            only_where_allowed(&mut scene, (way, classification, secret), &[], ask_anew);
         }
     }
 }
