@@ -6,7 +6,7 @@ import { Ellipsis, Pencil, SquarePen, Terminal, Trash2 } from "lucide-react";
 import { type ComponentType, type ReactNode, useEffect, useState } from "react";
 import { ask, useCommand } from "../../api/hooks";
 import { IconButton } from "../../kit/Button";
-import { copy } from "../../kit/copy";
+import { copyWhenReady } from "../../kit/copy";
 import { lazily } from "../../kit/lazily";
 import { Boundary } from "../../kit/states";
 import { toast } from "../../kit/toast";
@@ -35,7 +35,9 @@ export function Conversation({ id, heading, tools, onBegun }: Props) {
     enabled: id !== null,
   });
   const [dialog, setDialog] = useState<{ Shown: ComponentType<DialogProps> } | null>(null);
-  const resume = useCommand("ask_resume_command", { done: (line) => copy(line, "Copied. Paste it in a terminal.") });
+  const resume = useCommand("ask_resume_command");
+  const copyResume = (conversation: number) =>
+    copyWhenReady(resume.mutateAsync({ conversation }), "Copied. Paste it in a terminal.");
   useEffect(Thread.preload, []);
   const gone = error?.code === "not_found";
   useEffect(() => {
@@ -53,7 +55,7 @@ export function Conversation({ id, heading, tools, onBegun }: Props) {
           {conversation && (
             <DropMenu trigger={<IconButton label="More for this conversation" icon={Ellipsis} />}>
               {conversation.canResume && (
-                <Item icon={Terminal} onSelect={() => resume.mutate({ conversation: conversation.id })}>
+                <Item icon={Terminal} onSelect={() => copyResume(conversation.id)}>
                   Open in Claude Code
                 </Item>
               )}
