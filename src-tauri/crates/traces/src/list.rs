@@ -195,19 +195,17 @@ impl Search {
         if let Some(id) = text.strip_prefix('#').filter(|id| id.parse::<u32>().is_ok()) {
             return Ok(Some(Self { condition: " and r.id = :text".into(), pattern: id.into() }));
         }
-        // `like` is the quicker, but folds only ASCII.
-        let (is, pattern) = if text.is_ascii() {
-            (
-                r"like :text escape '\'",
-                format!("%{}%", text.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_")),
-            )
+        // `like` is the quicker, but folds only ASCII. `glob` is spared the text that is all ASCII, which is most of it.
+        let (has, pattern): (fn(&str) -> String, _) = if text.is_ascii() {
+            let escaped = text.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
+            (|field| format!(r"{field} like :text escape '\'"), format!("%{escaped}%"))
         } else {
-            ("glob :text", format!("*{}*", text.chars().map(in_either_case).collect::<String>()))
+            let either: String = text.chars().map(in_either_case).collect();
+            (|field| format!("octet_length({field}) > length({field}) and {field} glob :text"), format!("*{either}*"))
         };
-        let condition = format!(
-            " and (r.title {is} or r.app {is} or r.model {is} or r.error {is}
-               or r.conversation in (select id from conversations where record ->> 'title' {is}))"
-        );
+        let (own, title) =
+            (["r.title", "r.app", "r.model", "r.error"].map(has).join(" or "), has("record ->> 'title'"));
+        let condition = format!(" and ({own} or r.conversation in (select id from conversations where {title}))");
         Ok(Some(Self { condition, pattern }))
     }
 }
