@@ -10,7 +10,9 @@ use std::{
 
 use serde_json::json;
 use whittle_api::{Client, commands::*};
-use whittle_connections::{Access, Connection, Form, FormValue, Imported, Offer, Review, State, Target, Tool, Verdict};
+use whittle_connections::{
+    Access, Connection, Form, FormValue, Imported, Offer, Review, State, Target, Tool, Verdict, command_line,
+};
 use whittle_store::{Code, Error, Result, Root};
 
 use crate::{
@@ -112,9 +114,8 @@ fn test(host: &mut Client, connection: Connection) -> Result<Connection> {
 /// What is left out stays as it was `before`.
 fn form(name: String, setup: SetupArgs, before: Option<&Connection>) -> Result<Form> {
     let SetupArgs { url, command, folder, values: given, classification, timeout } = setup;
-    let invalid = |message: &str| Error::new(Code::Invalid, message);
-    let line =
-        shlex::try_join(command.iter().map(String::as_str)).map_err(|_| invalid("The command holds a zero byte."))?;
+
+    let line = command_line(&command);
     let folder_of = |folder: &std::path::Path| whole(folder).map(|path| Some(path.to_string_lossy().into_owned()));
     let target = match (url, before.map(|before| &before.target)) {
         (Some(url), _) => Target::Http { url },
@@ -127,7 +128,7 @@ fn form(name: String, setup: SetupArgs, before: Option<&Connection>) -> Result<F
             Target::Program { command: line, folder: folder_of(&folder.unwrap_or(".".into()))? }
         }
         (None, Some(target)) => target.clone(),
-        (None, None) => return Err(invalid("Give --url ADDRESS, or the command after --.")),
+        (None, None) => return Err(Error::new(Code::Invalid, "Give --url ADDRESS, or the command after --.")),
     };
     let kept = before.iter().flat_map(|before| &before.values);
     let mut values: Vec<_> = kept.map(|value| FormValue { name: value.name.clone(), value: None }).collect();

@@ -68,8 +68,8 @@ fn invalid(field: &str, message: impl Into<String>) -> Error {
 
 fn program(command: &str, folder: Option<&str>, values: &mut Vec<FormValue>) -> Result<Target> {
     let refuse = |message: &str| invalid("target", message);
-    if command.len() > LONGEST_TEXT {
-        return Err(refuse("That command is too long. Put it in a script, and name the script."));
+    if command.len() > LONGEST_TEXT || command.contains('\0') {
+        return Err(refuse("That command is too long, or holds a zero byte. Put it in a script, and name the script."));
     }
     let mut words = shlex::split(command).ok_or_else(|| refuse("A quote in the command is not closed. Close it."))?;
     while let Some((name, value)) = words.first().and_then(|word| word.split_once('='))
@@ -86,13 +86,21 @@ fn program(command: &str, folder: Option<&str>, values: &mut Vec<FormValue>) -> 
         return Err(refuse("No shell runs the command, so it must be one program. For more, use: sh -c '…'"));
     }
     lift(&mut words[1..], values);
-    let command = shlex::try_join(words.iter().map(String::as_str));
-    let command = command.map_err(|_| refuse("The command holds a zero byte. Type it again."))?;
+    let command = command_line(&words);
     let folder = folder.map(str::trim).filter(|folder| !folder.is_empty());
     if folder.is_some_and(|folder| Path::new(folder).is_relative() && !folder.starts_with(['~', '$'])) {
         return Err(invalid("folder", "Give the folder's whole path, or one that begins with ~."));
     }
     Ok(Target::Program { command, folder: folder.map(Into::into) })
+}
+
+/// Quotes only the words that would not be read back as they are. `~` and `${NAME}` mean the same either way.
+pub fn command_line(words: &[impl AsRef<str>]) -> String {
+    let quoted = |word: &str| match shlex::split(word).is_some_and(|read| read == [word]) {
+        true => word.to_owned(),
+        false => shlex::try_quote(word).map_or_else(|_| word.into(), Into::into),
+    };
+    words.iter().map(|word| quoted(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
 
 fn http(url: &str, values: &mut Vec<FormValue>) -> Result<Target> {
@@ -135,8 +143,10 @@ fn check_value(setup: &Setup, name: &str, value: &str) -> Result<()> {
         format!("{name} is given twice. Remove one.")
     } else if value.len() > LONGEST_TEXT {
         format!("The value of {name} is longer than {LONGEST_TEXT} bytes. Keep it in a file, and give the file's path.")
-    } else if value.contains('\0') || is_http && HeaderValue::try_from(value).is_err() {
-        format!("The value of {name} holds a character that cannot be sent, such as a line break. Enter it again.")
+    } else if value.contains('\0') || is_http && HeaderValue::try_from(value.trim()).is_err() {
+        format!(
+            "The value of {name} holds a character that cannot be sent, such as an accent or a line break. Enter it again."
+        )
     } else {
         return Ok(());
     };
@@ -184,7 +194,7 @@ mod tests {
         assert!(check(&form("https://one.example/v2", &[("X-Key", None)]), Some(&before)).is_ok());
         for (bad, field) in [
             (form("https://two.example/mcp", &[("X-Key", None)]), "values"),
-            (form("https://one.example", &[("X-Key", Some("s3cret\n"))]), "values"),
+            (form("https://one.example", &[("X-Key", Some("s3cret\nmore"))]), "values"),
             (form("serve", &[("KEY=s3cret", Some(""))]), "values"),
             (form("http://one.example/?key=s3cret", &[]), "target"),
             (form("serve 's3cret", &[]), "target"),

@@ -28,6 +28,7 @@ use whittle_net::Net;
 use whittle_store::{Change, Classification, Code, Error, Result, Store};
 
 pub use call::{Call, CallError};
+pub use form::command_line;
 pub use types::*;
 pub use whittle_mcp::client::{Fault, FaultKind};
 

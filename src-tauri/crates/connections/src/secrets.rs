@@ -1,6 +1,6 @@
 //! Which text is secret: what is taken out of a command or an address, and what is hidden in a server's answers.
 
-use std::{collections::BTreeMap, path::Path, sync::LazyLock};
+use std::{collections::BTreeMap, net::IpAddr, path::Path, sync::LazyLock};
 
 use regex::{Captures, Regex};
 use serde_json::json;
@@ -12,6 +12,8 @@ use crate::FormValue;
 /// Values by name.
 pub(crate) type Secrets = BTreeMap<String, String>;
 
+/// Begins the name of a key that was taken out of a command or an address.
+const KEPT: &str = "KEPT_";
 const KEY_WORDS: &str = "key|token|secret|password|passwd|pass|pwd|authorization|credentials?|cookie";
 
 static KEY_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?:{KEY_WORDS})$")));
@@ -34,24 +36,23 @@ pub(crate) fn pack(secrets: &Secrets) -> Option<String> {
 
 /// Moves the keys that are written in `words` to `values`, and leaves a `${NAME}` in the place of each.
 pub(crate) fn lift(words: &mut [String], values: &mut Vec<FormValue>) {
+    values.retain(|one| {
+        !one.name.starts_with(KEPT) || words.iter().any(|word| word.contains(&format!("${{{}}}", one.name)))
+    });
     let mut reference = |name: &str, value: &str| {
         if value.contains("${") {
             return value.to_owned();
         }
         let name = name.trim_start_matches('-').replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
-        let mut names =
-            (1..).map(|count| if count == 1 { format!("KEPT_{name}") } else { format!("KEPT_{name}_{count}") });
-        // One that has no value is the place of an earlier key, which this one takes over.
-        let is_free = |name: &String| values.iter().all(|other| other.name != *name || other.value.is_none());
-        let name = names.find(is_free).unwrap_or_default();
-        values.retain(|other| other.name != name);
+        let numbered = (2..).map(|count| format!("{KEPT}{name}_{count}"));
+        let is_free = |name: &String| values.iter().all(|other| other.name != *name);
+        let name = [format!("{KEPT}{name}")].into_iter().chain(numbered).find(is_free).unwrap_or_default();
         values.push(FormValue { name: name.clone(), value: Some(value.into()) });
         format!("${{{name}}}")
     };
-    let mut flag = None;
+    let mut flag: Option<String> = None;
     for word in words {
         if let Some(flag) = flag.take().filter(|_| !word.starts_with('-')) {
-            let flag: String = flag;
             *word = reference(&flag, word);
             continue;
         }
@@ -84,13 +85,15 @@ fn is_secret(name: &str, value: &str) -> bool {
     if Path::new(value).is_absolute() && Path::new(value).exists() {
         return false;
     }
-    if KEY_NAME.is_match(name) {
-        return value.len() >= 4 && !matches!(value, "true" | "false" | "none");
+    let name = name.to_lowercase();
+    if KEY_NAME.is_match(&name) || name.contains("secret") {
+        // A short "key" is the name of a project or a column.
+        return value.len() >= if name.ends_with("key") { 8 } else { 4 } && !matches!(value, "true" | "false" | "none");
     }
-    let is_word = value.len() < 16 && value.chars().all(char::is_alphabetic);
+    let is_word = value.len() < 24 && value.chars().all(|c| c.is_alphabetic() || "_/.@".contains(c));
     let is_site = Url::parse(value)
         .is_ok_and(|url| url.has_host() && url.password().is_none() && url.query().is_none() && url.path().len() < 12);
-    value.len() >= 8 && !is_word && !is_site
+    value.len() >= 8 && !is_word && !is_site && value.parse::<IpAddr>().is_err()
 }
 
 #[cfg(test)]
@@ -111,6 +114,11 @@ mod tests {
         );
         let lifted: Vec<_> = values.iter().flat_map(|one| one.value.as_deref()).collect();
         assert_eq!(lifted, ["k1", "p@ss", "k2", "k3", "k4"]);
+
+        let mut edited = ["a-token=${KEPT_TOKEN}", "token=k5"].map(String::from);
+        lift(&mut edited, &mut values);
+        let left: Vec<_> = values.iter().map(|one| (one.name.as_str(), one.value.as_deref().unwrap())).collect();
+        assert_eq!(left, [("KEPT_TOKEN", "k2"), ("KEPT_TOKEN_2", "k5")]);
     }
 
     #[test]
@@ -118,6 +126,7 @@ mod tests {
         let values = [
             ("NODE_ENV", "production"),
             ("SITE", "https://example.com/api"),
+            ("PROJECT_KEY", "PROD"),
             ("DB_PASSWORD", "tulip"),
             ("Authorization", "Bearer abcd1234"),
             ("ODD", "x9-f00d-cafe"),

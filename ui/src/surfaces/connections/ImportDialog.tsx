@@ -105,6 +105,7 @@ function Offer({ offer, isPicked, onToggle }: { offer: ConnectionOffer; isPicked
           <strong>{name}</strong> <span className="faint">{isAdded ? `${source} · Added already` : source}</span>
         </p>
         {target && <p className="mono soft">{lineOf(target)}</p>}
+        {target?.kind === "program" && target.folder && <p className="faint">In {target.folder}</p>}
         {values.length > 0 && <p className="faint">With {values.join(", ")}</p>}
         {problem && <p className="faint">{problem}</p>}
       </div>

@@ -136,10 +136,25 @@ function About({ tool: { description, schema, review, was } }: { tool: Connectio
     <>
       <p className={isFolded ? "soft clip" : "soft prose"}>{description.trim() || "It has no description."}</p>
       {was !== null && <p className="faint prose">It used to say: {was}</p>}
+      {review === "changed" && was === null && <p className="faint">Its input or its hints have changed.</p>}
+      {!isFolded &&
+        notesIn(schema).map((note) => (
+          <p key={note} className="faint prose">
+            {note}
+          </p>
+        ))}
       <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-        <summary className="faint">{review === "reviewed" ? "Details" : "Input"}</summary>
+        <summary className="faint">{review === "reviewed" ? "Details" : "Schema"}</summary>
         {isOpen && <pre>{JSON.stringify(schema, null, 2)}</pre>}
       </details>
     </>
   );
+}
+
+/** What a schema says of its parts, such as "path: The file to read". */
+function notesIn(schema: unknown, part = "input"): string[] {
+  const notes = Object.entries(typeof schema === "object" && schema ? schema : {}).flatMap(([key, value]) =>
+    key === "description" && typeof value === "string" ? [`${part}: ${value}`] : notesIn(value, key),
+  );
+  return [...new Set(notes)];
 }

@@ -24,6 +24,7 @@ export function Values({ noun, rows, onChange, failure }: Props) {
   const add = () => onChange([...rows, { key: (rows.at(-1)?.key ?? 0) + 1, name: "", value: "", isKept: false }]);
   return (
     <div className="field connection-values">
+      {rows.length > 0 && <span className="connection-label">{noun === "header" ? "Headers" : "Environment"}</span>}
       {rows.map((row, at) => (
         <div key={row.key} className="line">
           <input

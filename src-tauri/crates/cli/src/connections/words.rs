@@ -1,6 +1,6 @@
 //! Connections, worded for a terminal.
 
-use whittle_connections::{Access, Connection, Imported, Offer, Offers, Review, State, Target, Tool};
+use whittle_connections::{Access, Connection, Imported, Offer, Offers, Review, State, Target, Tool, command_line};
 
 use crate::{
     output::{indent, one_line, table},
@@ -37,7 +37,7 @@ pub(super) fn list(all: &[Connection]) -> String {
 }
 
 pub(super) fn connection(one: &Connection) -> String {
-    let name = shlex::try_quote(&one.name).unwrap_or_default();
+    let name = command_line(&[&one.name]);
     let mut lines = vec![one_line(one.target.line())];
     if let Target::Program { folder: Some(folder), .. } = &one.target {
         lines.push(format!("In {}", one_line(folder)));

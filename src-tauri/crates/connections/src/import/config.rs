@@ -8,7 +8,7 @@ use std::{
 use serde_json::Value;
 use whittle_store::{Code, Error, Result};
 
-use crate::{Form, FormValue, Target, form::LONGEST_NAME};
+use crate::{Form, FormValue, Target, command_line, form::LONGEST_NAME};
 
 /// Claude Code keeps its history in the same file.
 const MAX_BYTES: u64 = 64 << 20;
@@ -115,7 +115,7 @@ fn form(name: &str, server: &Value, project: Option<&Path>) -> Result<Form, Stri
             let within = |folder| project.map_or(PathBuf::from(&folder), |project| project.join::<&String>(&folder));
             let folder = field("cwd")?.map(within).or(project.map(Into::into));
             let folder = folder.map(|folder| folder.to_string_lossy().into_owned());
-            (Target::Program { command: line(&command, &arguments)?, folder }, "env")
+            (Target::Program { command: line(command.trim(), &arguments)?, folder }, "env")
         }
         (None, Some(url), _) => (Target::Http { url }, "headers"),
         (None, None, _) => return Err("It has neither a \"command\" nor a \"url\".".into()),
@@ -139,8 +139,7 @@ fn line(command: &str, arguments: &[String]) -> Result<String, String> {
     if arguments.is_empty() && !Path::new(command).exists() {
         return Ok(command.into());
     }
-    let words = [command].into_iter().chain(arguments.iter().map(String::as_str));
-    shlex::try_join(words).map_err(|_| "Its command holds a zero byte.".into())
+    Ok(command_line(&[&[command.to_owned()], arguments].concat()))
 }
 
 /// Fills in Cursor's own variables. Those of the environment are left until the server starts.

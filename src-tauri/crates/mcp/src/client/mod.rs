@@ -48,6 +48,7 @@ pub use oauth::{SignIn, Tokens};
 use stderr::Program;
 
 pub const MAX_TOOLS: usize = 2000;
+const MAX_LIST_BYTES: usize = 8 << 20;
 /// Progress keeps a call alive, but not for ever.
 const LONGEST_CALL: Duration = Duration::from_secs(30 * 60);
 /// The stream on which a server sends its news may be quiet for as long as the session lasts.
@@ -111,8 +112,15 @@ impl Session {
     pub async fn tools(&self, patience: Duration) -> Result<Vec<ServerTool>, Fault> {
         self.news.stale.store(false, Ordering::SeqCst);
         let listed = match timeout(patience, self.service.peer().list_all_tools_with_max_pages(MAX_TOOLS)).await {
-            Ok(Ok(listed)) if listed.items.len() <= MAX_TOOLS => Ok(listed.items),
-            Ok(Ok(_)) => Err(Fault::unreachable(format!("It has more than {MAX_TOOLS} tools. Set it up with fewer."))),
+            Ok(Ok(listed))
+                if listed.items.len() <= MAX_TOOLS && json!(listed.items).to_string().len() <= MAX_LIST_BYTES =>
+            {
+                Ok(listed.items)
+            }
+            Ok(Ok(_)) => {
+                let limits = format!("{MAX_TOOLS} tools, or {} MB of them", MAX_LIST_BYTES >> 20);
+                Err(Fault::unreachable(format!("It lists more than {limits}. Set it up with fewer.")))
+            }
             // It offers only prompts or resources.
             Ok(Err(ServiceError::McpError(error))) if error.code == rmcp::model::ErrorCode::METHOD_NOT_FOUND => {
                 Ok(Vec::new())
