@@ -2,6 +2,7 @@
 
 mod scene;
 mod turns;
+mod window;
 
 use std::{fs, path::Path};
 
@@ -89,7 +90,7 @@ fn a_private_app_is_never_read_for_it() {
         let query = Turn::call("query_app", json!({ "app": "plants", "sql": "select name from plants" }));
         scene.begin("actor", "What do I grow?", [query, Turn::text("I may not look.")]);
         assert_eq!(scene.answer(), "I may not look.");
-        assert!(scene.entries("tool")[0]["result"].as_str().unwrap().contains("private"));
+        assert!(scene.entries("tool")[0]["result"].as_str().unwrap().contains("that you may use"));
         assert!(!scene.sent().contains("Mandrake"));
     });
 }

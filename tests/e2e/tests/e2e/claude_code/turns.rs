@@ -138,7 +138,7 @@ fn it_is_offered_once_installed_and_each_fault_names_the_next_move() {
         fs::remove_file(bin.join("claude")).unwrap();
         assert_eq!(offer(scene), None);
         scene.replace_claude(r#"ANTHROPIC_API_KEY= exec real "$@""#);
-        assert_eq!(scene.call::<RouteSetUp>(json!({ "route": offer(scene).unwrap()["route"] })), "claude:default");
+        assert_eq!(scene.call::<RouteSetUp>(json!({ "route": offer(scene).unwrap()["route"] })), CLAUDE);
         assert!(doctor(scene).contains("Claude Code 2."));
         scene.say(CLAUDE, "Hello");
         assert!(failure(scene).contains("claude auth login"));
