@@ -171,6 +171,11 @@ fn a_call_asks_with_hooks_turned_off_and_asks_again_if_a_hook_changes_it() {
         scene.decide("deny");
         scene.answer();
         assert_eq!(fs::read_dir(scene.folder()).unwrap().count(), 0);
+
+        scene.replace_claude(r#"exec "$HOME/bin/real" --bare "$@" --settings={}"#);
+        scene.model.push([bash("true")]);
+        scene.say(CLAUDE, "Once more");
+        assert!(scene.end()["failure"]["message"].as_str().unwrap().contains("without asking Whittle"));
     });
 }
 
@@ -250,6 +255,7 @@ fn nothing_that_it_started_outlives_stop_or_a_killed_host() {
         all_end_at(scene, 1, &|scene| drop(scene.stop()));
         scene.say(CLAUDE, "Wait again");
         all_end_at(scene, 2, &|scene| scene.host.as_ref().unwrap().signal("KILL"));
+        assert!(scene.sent().contains("The call had begun"));
     });
 }
 

@@ -17,6 +17,7 @@ use crate::{Conversation, Halt, Step, ToolError, ToolOutcome, toolset::Toolset};
 
 const NOT_RUN: &str = "Not run.";
 const NOT_GRANTED: &str = "That tool cannot be used here.";
+const BEGUN: &str = "The call had begun, so check what it did before repeating it.";
 const CHANGED: &str = "One of your Claude Code hooks changed the call, so it was asked about again.";
 const UNASKED: &str = "Claude Code used a tool without asking Whittle, so it was stopped. Check that `claude` is not a \
     script that skips permissions, or choose another route.";
@@ -121,7 +122,7 @@ impl Process<'_> {
             // The hook asks first, and then the permission prompt.
             while let Some(request) = open.take_if(|open| self::input(&open["request"]) == input) {
                 self.allow(&request);
-                match self.next_move(call, all)? {
+                match self.next_move(call, all).map_err(|cause| Error::new(cause.code, format!("{cause} {BEGUN}")))? {
                     Move::Asks(again) => *open = Some(again),
                     Move::Ends { result, failed } => return Ok((result, failed)),
                 }
