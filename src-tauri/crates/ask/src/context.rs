@@ -81,8 +81,8 @@ impl Ask {
                         (ToolStatus::Running | ToolStatus::Unknown, _) | (_, None) => {
                             "Whittle closed first, so it may or may not have run. Do not repeat it unless asked.".into()
                         }
-                        (ToolStatus::Failed, Some(result)) => format!("It failed: {result}"),
-                        (_, Some(result)) => format!("Do not repeat it. It gave: {result}"),
+                        (ToolStatus::Succeeded, Some(result)) => format!("Do not repeat it. It gave: {result}"),
+                        (_, Some(result)) => result,
                     };
                     parts.push(note(&format!("You had called {name} with {input}. {outcome}")));
                 }

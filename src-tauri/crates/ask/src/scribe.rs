@@ -93,7 +93,10 @@ impl<'a> Scribe<'a> {
                 let Some((number, Said::Tool { name, input, .. })) = self.state.lock().calls.remove(id) else {
                     return Ok(());
                 };
+                let stopped = self.state.lock().run.filter(|_| self.stop.is_cancelled());
+                let was_asking = stopped.map_or(Ok(false), |run| self.ask.runs.ended_asking(run))?;
                 let status = match outcome {
+                    _ if was_asking => ToolStatus::Denied,
                     ToolOutcome::Done => ToolStatus::Succeeded,
                     ToolOutcome::Failed => ToolStatus::Failed,
                     ToolOutcome::Denied => ToolStatus::Denied,

@@ -177,7 +177,7 @@ impl Edit<'_> {
         let last = self.record.entries;
         for mut entry in entries(self.db, self.id, last.saturating_sub(STEPS), last)? {
             if let Said::Tool { status: status @ ToolStatus::Running, result, .. } = &mut entry.said {
-                *status = if was_asking { ToolStatus::Failed } else { ToolStatus::Unknown };
+                *status = if was_asking { ToolStatus::Denied } else { ToolStatus::Unknown };
                 *result = was_asking.then(|| "It did not run, because Whittle closed before it was approved.".into());
                 self.rewrite(entry.number, &entry.said)?;
             }

@@ -202,6 +202,7 @@ pub enum ToolStatus {
     Running,
     Succeeded,
     Failed,
+    /// It did not run: it was refused, or its question was never answered.
     Denied,
     /// Whittle closed while it ran.
     Unknown,

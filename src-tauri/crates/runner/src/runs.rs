@@ -85,10 +85,10 @@ impl Runs {
         self.queue.stopper(run).map(|stop| stop.cancel()).is_some()
     }
 
-    /// Whether the last host ended while this run waited for the person's answer, so that the call never began.
+    /// Whether the run was stopped or cut off while it waited for the person's answer, so that the call never began.
     pub fn ended_asking(&self, run: RunId) -> Result<bool> {
-        let last = self.gate.ledger.events(run)?.pop();
-        Ok(last.is_some_and(|last| (last.kind, last.status) == (EventKind::Approval, Status::Unknown)))
+        let question = self.gate.ledger.events(run)?.into_iter().rfind(|event| event.kind == EventKind::Approval);
+        Ok(question.is_some_and(|question| matches!(question.status, Status::Cancelled | Status::Unknown)))
     }
 
     /// Does `work` as one run, once its turn has come. Blocks until it has ended.

@@ -111,7 +111,7 @@ fn after_a_crash_the_model_is_told_what_ran_and_nothing_runs_again() {
     world.until(|| world.gate.approvals.pending().pop().filter(|second| second.id != first.id));
 
     let next = world.after_crash([Turn::text("Ada has hers.")]);
-    assert_eq!(next.thread(id), ["> Write to both", "send: Succeeded", "send: Failed", "end: Unavailable"]);
+    assert_eq!(next.thread(id), ["> Write to both", "send: Succeeded", "send: Denied", "end: Unavailable"]);
     assert!(next.lab.chats().is_empty(), "no model runs unasked");
     next.idle(next.ask.retry(HERE, id, &plain()).unwrap().id);
     let sent = last_sent(&next.lab);

@@ -91,7 +91,7 @@ fn a_host_that_is_stopped_or_killed_closes_its_turns_and_a_retry_repeats_nothing
         queued.finish().exited(1);
 
         let _host = world.serve();
-        assert_eq!(thread(&world, "1"), ["Plant two", "call_app: succeeded", "call_app: failed", "end unavailable"]);
+        assert_eq!(thread(&world, "1"), ["Plant two", "call_app: succeeded", "call_app: denied", "end unavailable"]);
         assert_eq!(thread(&world, "2"), ["Wait", "end unavailable"]);
         assert!(!world.whittle(&["traces", "show", &run]).exited(0).stdout.contains("running"));
         assert_eq!((world.json(&["needs"]), model.chats().len()), (json!([]), 2), "no model starts by itself");
