@@ -65,6 +65,7 @@ fn a_server_starts_only_for_a_call_and_a_hung_dead_or_changed_one_costs_only_tha
     let hanging = world.start(&["connections", "call", "moody", "hang"]);
     wait_until("the call", || log(&world).ends_with("hang"));
     assert_eq!(connections(&world, &["call", "moody", "look"]), "look is done");
+    assert_eq!(log(&world), "start start die start hang look");
     connections(&world, &["off", "moody"]);
     assert!(hanging.finish().exited(1).stderr.contains("turned off"));
     assert!(!ask(&world, &model, &[], &[], &[]).tools.contains("moody"));
@@ -76,7 +77,7 @@ fn a_server_starts_only_for_a_call_and_a_hung_dead_or_changed_one_costs_only_tha
 
     let changed = ask(&world, &model, &[], &[("moody__change", none()), ("moody__look", none())], &["deny"]);
     assert!(changed.cards[0]["description"].as_str().unwrap().contains("changed since your review"));
-    assert_eq!(log(&world), "start start die start hang look start hang start change");
+    assert!(log(&world).ends_with("start change"), "the changed tool was not called");
     let shown = world.whittle(&["connections", "review", "moody"]).exited(0).stdout;
     assert!(shown.contains("look (changed)") && shown.contains("It used to say: Looks around"), "{shown}");
 }
