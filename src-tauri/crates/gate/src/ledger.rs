@@ -196,12 +196,12 @@ impl Ledger {
     }
 
     pub fn begin(&self, run: &NewRun) -> Result<RunId> {
-        self.write(Commit::Durable, |db| run.insert(db, None, self.store.clock.now_ms(), None))
+        self.write_run(Commit::Durable, |db| run.insert(db, None, self.store.clock.now_ms(), None))
     }
 
     /// Begins a run of the schedule, workflow or MCP client whose id is `source`.
     pub fn begin_for(&self, run: &NewRun, source: u32) -> Result<RunId> {
-        self.write(Commit::Durable, |db| run.insert(db, Some(source), self.store.clock.now_ms(), None))
+        self.write_run(Commit::Durable, |db| run.insert(db, Some(source), self.store.clock.now_ms(), None))
     }
 
     /// Records a run that was due `at` and did not happen.
@@ -303,6 +303,12 @@ impl Ledger {
 
     pub(crate) fn ending(&self, error: Option<&Error>) -> Ending {
         Ending { at: self.store.clock.now_ms(), status: Status::after(error), error: error.map(Error::to_string) }
+    }
+
+    /// What the person did before it is recorded first, as runs are listed in the order of their ids.
+    pub(crate) fn write_run(&self, commit: Commit, insert: impl FnOnce(&Connection) -> Result<RunId>) -> Result<RunId> {
+        self.flush();
+        self.write(commit, insert)
     }
 
     pub(crate) fn write<T>(&self, commit: Commit, write: impl FnOnce(&Connection) -> Result<T>) -> Result<T> {

@@ -39,7 +39,7 @@ impl Ledger {
     pub fn begin_model(&self, run: &NewRun, model: &ModelRun) -> Result<RunId> {
         let ModelRun { tier, untrusted, source, conversation, subject, decision } = model;
         let decision = serde_json::to_string(decision)?;
-        self.write(Commit::Quick, |db| {
+        self.write_run(Commit::Quick, |db| {
             let id = run.insert(db, *source, self.store.clock.now_ms(), None)?;
             let sql =
                 "update runs set tier = ?, untrusted = ?, conversation = ?, subject = ?, decision = ? where id = ?";

@@ -25,6 +25,14 @@ fn filters_narrow_the_runs_alone_and_together() {
 }
 
 #[test]
+fn the_persons_write_is_listed_below_a_run_that_began_after_it() {
+    let it = Fixture::new();
+    assert!(it.call(Caller::Person(Place::Window), "plants", "water", Effect::Write, || None));
+    let run = it.ask("Ask", None, |_| ());
+    assert_eq!(it.ids(RunFilter::default()), [run.0, 1]);
+}
+
+#[test]
 fn pages_neither_repeat_nor_skip_while_runs_arrive() {
     let it = Fixture::new();
     (0..4).for_each(|_| it.read(CLIENT, "plants", "thirsty", 0, None));
