@@ -103,6 +103,12 @@ function staleAfter(change: Change): Stale[] {
       return [["traces"], ["trace"], ["friction"], ["ledger_size"], ["otlp_delivery"]];
     case "costs":
       return [["cost_report"], ["budgets"], ["prices"], ["bills"], ["needs"]];
+    case "bots":
+      return [["needs"]];
+    case "items":
+      return [["needs"]];
+    case "pings":
+      return [];
     case "memory":
       return [["memory"]];
     case "approvals":

@@ -194,6 +194,14 @@ pub(crate) enum Verb {
     Cost(crate::costs::CostVerb),
     #[command(flatten)]
     Memory(crate::memory::MemoryVerb),
+    #[command(flatten)]
+    Bot(crate::bots::BotVerb),
+    #[command(flatten)]
+    Item(crate::items::ItemVerb),
+    #[command(flatten)]
+    Task(crate::tasks::TaskVerb),
+    #[command(flatten)]
+    Ping(crate::pings::PingVerb),
     /// Run the host here, with no window, until it is stopped
     Serve,
     /// Say whether a host is running

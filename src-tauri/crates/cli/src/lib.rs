@@ -3,6 +3,7 @@
 mod approvals;
 mod args;
 mod ask;
+mod bots;
 mod build;
 mod change;
 mod connections;
@@ -11,6 +12,7 @@ mod fields;
 mod follow;
 mod grants;
 mod history;
+mod items;
 mod job;
 mod launch;
 mod layout;
@@ -18,10 +20,12 @@ mod mcp;
 mod memory;
 mod output;
 mod ownership;
+mod pings;
 mod review;
 mod schedules;
 mod sheets;
 mod spec;
+mod tasks;
 mod text;
 mod traces;
 mod workflows;
@@ -134,6 +138,10 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Trace(verb) => traces::run(root, verb, output),
         Verb::Cost(verb) => costs::run(root, verb, output),
         Verb::Memory(verb) => memory::run(root, verb, output),
+        Verb::Bot(verb) => bots::run(root, verb, output),
+        Verb::Item(verb) => items::run(root, verb, output),
+        Verb::Task(verb) => tasks::run(root, verb, output),
+        Verb::Ping(verb) => pings::run(root, verb, output),
         Verb::Serve => become_host(root, &["--no-window".as_ref()], output.json),
         Verb::Status => show_status(output, root, status(root)?.as_ref()).map(|()| ExitCode::SUCCESS),
         Verb::Palette => output.done(&reach(root)?.call(OpenPalette {})?, |()| "The palette is open.".into()),

@@ -53,6 +53,12 @@ pub enum Change {
     /// Spending, prices or bills.
     Costs,
     Memory,
+    /// A bot, or one of its check-ins.
+    Bots,
+    /// An item or a task.
+    Items,
+    /// Where pings go, or what came of one.
+    Pings,
     Config,
     /// The desktop's settings, or the recent apps.
     Desktop,

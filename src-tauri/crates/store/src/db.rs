@@ -23,6 +23,9 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../migrations/010_traces.sql"),
     include_str!("../../../../migrations/011_costs.sql"),
     include_str!("../../../../migrations/012_memory.sql"),
+    include_str!("../../../../migrations/013_bots.sql"),
+    include_str!("../../../../migrations/014_items.sql"),
+    include_str!("../../../../migrations/015_pings.sql"),
 ];
 
 pub struct Db(Mutex<Connection>);

@@ -6,6 +6,7 @@
 mod approvals;
 mod apps;
 mod ask;
+mod bots;
 mod collections;
 mod connections;
 mod costs;
@@ -18,16 +19,19 @@ mod figures;
 mod grants;
 mod history;
 mod host;
+mod items;
 mod layout;
 mod mcp;
 mod memory;
 mod models;
 mod offers;
 mod ownership;
+mod pings;
 mod reshape;
 mod schedules;
 mod sheets;
 mod tables;
+mod tasks;
 mod traces;
 mod workflows;
 
@@ -58,5 +62,9 @@ crate::table::groups! {
     traces::TraceCommands,
     costs::CostCommands,
     memory::MemoryCommands,
+    bots::BotCommands,
+    items::ItemCommands,
+    tasks::TaskCommands,
+    pings::PingCommands,
     tables::TableCommands,
 }

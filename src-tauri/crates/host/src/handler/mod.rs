@@ -3,6 +3,7 @@
 mod approvals;
 mod apps;
 pub(crate) mod ask;
+mod bots;
 mod collections;
 mod connections;
 mod costs;
@@ -14,16 +15,19 @@ mod fields;
 mod figures;
 mod grants;
 mod history;
+mod items;
 mod layout;
 pub(crate) mod mcp;
 mod memory;
 mod models;
 mod offers;
 mod ownership;
+mod pings;
 mod reshape;
 mod schedules;
 mod sheets;
 mod tables;
+mod tasks;
 pub(crate) mod traces;
 mod workflows;
 

@@ -1,0 +1,1 @@
+-- What bots and apps have found, and the tasks that the person made of them.

@@ -1,0 +1,1 @@
+-- What was pinged, where, and what came of it.

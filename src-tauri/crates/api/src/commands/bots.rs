@@ -1,0 +1,7 @@
+//! Bots and their check-ins.
+
+use crate::table::commands;
+
+commands! {
+    BotCommands:
+}

@@ -1,0 +1,7 @@
+//! What bots and apps have found.
+
+use crate::table::commands;
+
+commands! {
+    ItemCommands:
+}

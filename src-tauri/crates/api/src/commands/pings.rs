@@ -1,0 +1,7 @@
+//! Where the person is told, and when.
+
+use crate::table::commands;
+
+commands! {
+    PingCommands:
+}

@@ -1,0 +1,7 @@
+//! Items that are being worked on.
+
+use crate::table::commands;
+
+commands! {
+    TaskCommands:
+}

@@ -1,0 +1,7 @@
+//! Items that are being worked on.
+
+use whittle_api::commands::*;
+
+use super::Session;
+
+impl TaskCommands for Session<'_> {}

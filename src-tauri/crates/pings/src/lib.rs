@@ -1,0 +1,1 @@
+//! Pings: telling the person that items wait, seldom and once.

@@ -1,0 +1,1 @@
+//! Pings on the desktop and beyond it.

@@ -1,0 +1,1 @@
+//! Items that apps raise with no model.

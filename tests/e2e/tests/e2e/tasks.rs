@@ -1,0 +1,1 @@
+//! Tasks, and talking to a bot.
