@@ -16,7 +16,7 @@ const OTHER = "Another OpenAI-compatible server";
 const BLANK: RouteForm = { name: "", kind: "openai-compatible", baseUrl: "", location: "cloud" };
 const PLACES: (Choice & { value: Location })[] = [
   { value: "cloud", label: "In the cloud" },
-  { value: "local", label: "Locally, on a machine of mine" },
+  { value: "local", label: "Locally, on this machine" },
 ];
 
 type Props = { settings: ModelSettings; route?: RouteSummary; onClose: () => void };
