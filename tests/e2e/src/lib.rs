@@ -5,6 +5,7 @@
 
 mod bus;
 mod display;
+mod mailbox;
 mod process;
 mod window;
 mod world;
@@ -16,6 +17,7 @@ use std::{
 
 pub use bus::{Notifications, Tray, TrayItem};
 pub use display::Display;
+pub use mailbox::{Mailbox, node};
 pub use process::{Ended, Running};
 pub use window::Window;
 pub use world::{World, executable, repository};

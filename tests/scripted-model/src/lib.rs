@@ -31,9 +31,13 @@ pub struct Received {
     pub body: Value,
 }
 
+type Mind = dyn FnMut(&Received) -> Turn + Send;
+
 #[derive(Default)]
 struct State {
     script: VecDeque<Turn>,
+    /// Answers once the script is empty.
+    mind: Option<Box<Mind>>,
     fixed: HashMap<String, Turn>,
     requests: Vec<Received>,
     chats: Vec<Received>,
@@ -104,6 +108,11 @@ impl ScriptedModel {
         self.shared.lock().script.extend(turns);
     }
 
+    /// Answers each chat that finds the script empty, from what it was sent. `mind` must not call this server.
+    pub fn answer_with(&self, mind: impl FnMut(&Received) -> Turn + Send + 'static) {
+        self.shared.lock().mind = Some(Box::new(mind));
+    }
+
     /// Answers every request for this path with one turn, apart from the script. A path with a query is tried first.
     pub fn on(&self, path: &str, turn: Turn) {
         self.shared.lock().fixed.insert(path.to_owned(), turn);
@@ -160,7 +169,8 @@ fn serve(stream: &TcpStream, shared: &Shared) -> io::Result<()> {
             None if request.method != "POST" => Turn::error(404, "There is no such path."),
             None => {
                 state.chats.push(request.clone());
-                state.script.pop_front().unwrap_or_else(|| Turn::error(400, "The script has no more turns."))
+                let turn = state.script.pop_front().or_else(|| Some(state.mind.as_mut()?(&request)));
+                turn.unwrap_or_else(|| Turn::error(400, "The script has no more turns."))
             }
         };
         (turn, state.chats.len())

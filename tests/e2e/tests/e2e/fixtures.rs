@@ -1,16 +1,9 @@
 //! The apps and the model's lines that several tests share.
 
-use std::{env, path::PathBuf};
-
 use serde_json::{Value, json};
+pub use whittle_e2e::node;
 use whittle_e2e::{Running, World, repository};
 use whittle_scripted_model::{ScriptedModel, Turn};
-
-pub fn node() -> PathBuf {
-    let folders = env::var_os("PATH").unwrap();
-    let node = env::split_paths(&folders).map(|folder| folder.join("node")).find(|node| node.is_file());
-    node.expect("node is not on the PATH")
-}
 
 /// The folder of the design's Plants app.
 pub fn plants() -> String {
