@@ -2,8 +2,10 @@
 
 mod fold;
 mod formats;
+mod line;
 pub mod read;
 mod region;
 
 pub use fold::fold;
+pub use line::{fits, line};
 pub use region::Region;
