@@ -23,6 +23,12 @@ const OF_ROWS = [
 
 const OF_CONVERSATION = ["conversation", "conversation_thread", "conversation_answer", "ask_preview"] as const;
 
+const OF_BOTS: Stale[] = [["bots"], ["bot_sources"], ["bot_routing"]];
+
+/** These are parts of Needs you, and go stale with it. */
+const withParts = (stale: Stale): Stale[] =>
+  stale[0] === "needs" ? [stale, ["bot_needs"], ["tasks"], ["task"]] : [stale];
+
 export type JobProgress = Extract<Change, { kind: "progress" }>;
 
 /** Who is waiting to hear of each job. */
@@ -33,6 +39,8 @@ function staleAfter(change: Change): Stale[] {
     case "apps":
       return [
         ["apps"],
+        ...OF_BOTS,
+        ["check_in_settings"],
         ["memory"],
         ["page"],
         ["layout"],
@@ -77,7 +85,7 @@ function staleAfter(change: Change): Stale[] {
     case "grants":
       return [["permissions"], ["automations"], ["workflow"], ["needs"]];
     case "schedules":
-      return [["automations"], ["automation_history"], ["needs"]];
+      return [["automations"], ["automation_history"], ["bots"], ["needs"]];
     case "workflows":
       return [
         ["workflows"],
@@ -98,15 +106,23 @@ function staleAfter(change: Change): Stale[] {
     case "answering":
       return [["conversation_answer", { conversation: change.conversation }]];
     case "connections":
-      return [["connections"], ["connection"], ["connection_tools"], ["connection_offers"], ["ask_preview"]];
+      return [
+        ["connections"],
+        ["connection"],
+        ["connection_tools"],
+        ["connection_offers"],
+        ["ask_preview"],
+        ...OF_BOTS,
+        ["needs"],
+      ];
     case "runs":
       return [["traces"], ["trace"], ["friction"], ["ledger_size"], ["otlp_delivery"]];
     case "costs":
       return [["cost_report"], ["budgets"], ["prices"], ["bills"], ["needs"]];
     case "bots":
-      return [["needs"]];
+      return [...OF_BOTS, ["bot_history"], ["bot_numbers"], ["check_in_settings"], ["ask_preview"], ["needs"]];
     case "items":
-      return [["needs"]];
+      return [["items_hidden"], ["bot_numbers"], ["needs"]];
     case "pings":
       return [];
     case "memory":
@@ -116,6 +132,7 @@ function staleAfter(change: Change): Stale[] {
     case "config":
       return [
         ["model_settings"],
+        ...OF_BOTS,
         ["routing_preview"],
         ["needs"],
         ["locale"],
@@ -143,7 +160,7 @@ async function askAgain(queryKey: Stale) {
 
 /** Settles once the screen has what the change brought. */
 export async function catchUp(change: Change) {
-  await Promise.all(staleAfter(change).map(askAgain));
+  await Promise.all(staleAfter(change).flatMap(withParts).map(askAgain));
 }
 
 export function followChanges() {

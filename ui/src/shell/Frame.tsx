@@ -25,6 +25,8 @@ const Fields = lazily(async () => (await import("../surfaces/data/fields/Fields"
 const History = lazily(async () => (await import("../surfaces/data/History")).History);
 const Permissions = lazily(async () => (await import("../surfaces/apps/permissions/Permissions")).Permissions);
 const Manage = lazily(async () => (await import("../surfaces/data/Manage")).Manage);
+const NeedsScreen = lazily(async () => (await import("../surfaces/today/NeedsScreen")).NeedsScreen);
+const Bots = lazily(async () => (await import("../surfaces/bots/Bots")).Bots);
 const Automations = lazily(async () => (await import("../surfaces/agents/Automations")).Automations);
 const Workflows = lazily(async () => (await import("../surfaces/workflows/Workflows")).Workflows);
 const AskScreen = lazily(async () => (await import("../surfaces/ask/AskScreen")).AskScreen);
@@ -87,6 +89,8 @@ function Screen({ place }: { place: Place }) {
   switch (place.at) {
     case "today":
       return <Today />;
+    case "needs":
+      return <NeedsScreen />;
     case "build":
       return <BuildScreen id={place.build} />;
     case "apps":
@@ -105,6 +109,8 @@ function Screen({ place }: { place: Place }) {
       return <Manage app={place.app} />;
     case "workflows":
       return <Workflows workflow={place.workflow} />;
+    case "bots":
+      return <Bots bot={place.bot} />;
     case "automations":
       return <Automations schedule={place.schedule} />;
     case "ask":

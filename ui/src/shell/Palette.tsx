@@ -26,6 +26,7 @@ import { useStore } from "../kit/store";
 import { useSavedViews } from "../renderer/layout/useSavedViews";
 import { useAddStarter } from "../surfaces/apps/Starters";
 import { openAsk } from "../surfaces/ask/opening";
+import { useBotCommands } from "../surfaces/bots/commands";
 import { exportRows, importRows, startFromSheet } from "../surfaces/sheets/open";
 import { proposeIdea } from "../surfaces/today/idea";
 import { FoundRows, SearchNote } from "./FoundRows";
@@ -33,7 +34,7 @@ import { selectedText, useIntents, useQuickForms } from "./intents";
 import { go, here, openApp } from "./navigation";
 import { paletteOpen, quickEntry } from "./panels";
 import { APP_SCREENS, type AppScreenName, SETTINGS, type SettingsPage } from "./place";
-import { AGENTS, type AgentsScreen, SURFACES } from "./Rail";
+import { AGENTS, type AgentsScreen, NEEDS, SURFACES } from "./Rail";
 import { useRowSearch } from "./rowSearch";
 import { THEMES, theme } from "./theme";
 import { QUIT } from "./WindowTools";
@@ -121,13 +122,14 @@ function useEntries(): Record<string, Entry[]> {
   const views = useSavedViews(place);
   const intents = useIntents(selected);
   const forms = useQuickForms();
+  const bots = useBotCommands();
   const quick = useStore(quickEntry);
   const open = "app" in place ? apps.filter(({ id }) => id === place.app) : [];
   return {
     "Quick entry": quick ? forms : [],
     "Selected text": selected ? intents : [],
     "On this page": onThisPage,
-    "Go to": Object.values(SURFACES).map(({ title, icon: Icon, shortcut, place }) => ({
+    "Go to": [...Object.values(SURFACES), NEEDS].map(({ title, icon: Icon, shortcut, place }) => ({
       title,
       shortcut,
       icon: <Icon />,
@@ -160,6 +162,7 @@ function useEntries(): Record<string, Entry[]> {
       icon: <Icon />,
       run: () => go({ at: at as AgentsScreen }),
     })),
+    Bots: bots,
     Forms: quick ? [] : forms,
     Builds: builds.map(({ id, title }) => ({ title, icon: <Hammer />, run: () => go({ at: "build", build: id }) })),
     Settings: [

@@ -7,24 +7,30 @@ import {
   CalendarClock,
   Coins,
   Gauge,
+  Inbox,
   LayoutGrid,
   MessageSquare,
+  Radar,
   Settings,
   Sun,
   Workflow,
 } from "lucide-react";
+import { useAnswer } from "../api/hooks";
 import { spell } from "../kit/shortcuts";
 import { address, type Place, surfaceOf } from "./place";
 
 export const SURFACES = {
   today: { title: "Today", icon: Sun, shortcut: "mod+1", place: { at: "today" } },
   apps: { title: "Apps", icon: LayoutGrid, shortcut: "mod+2", place: { at: "apps" } },
-  agents: { title: "Agents", icon: Bot, shortcut: "mod+3", place: { at: "automations" } },
+  agents: { title: "Agents", icon: Bot, shortcut: "mod+3", place: { at: "bots" } },
   settings: { title: "Settings", icon: Settings, shortcut: "mod+,", place: { at: "settings", page: "models" } },
 } as const;
 
+export const NEEDS = { title: "Needs you", icon: Inbox, shortcut: undefined, place: { at: "needs" } } as const;
+
 export const AGENTS = {
   ask: { title: "Ask", icon: MessageSquare, about: "Conversations" },
+  bots: { title: "Bots", icon: Radar, about: "Check-ins" },
   automations: { title: "Automations", icon: CalendarClock, about: "Schedules" },
   workflows: { title: "Workflows", icon: Workflow, about: "Steps across apps" },
   connections: { title: "Connections", icon: Cable, about: "MCP servers" },
@@ -47,8 +53,20 @@ export function Rail({ place }: { place: Place }) {
         >
           <surface.icon />
           {surface.title}
+          {surface === SURFACES.today && <NeedsCount />}
         </a>
       ))}
     </nav>
+  );
+}
+
+export function NeedsCount() {
+  const count = useAnswer("needs", {}).data?.length;
+  if (!count) return null;
+  return (
+    <span className="needs-count digits">
+      {count > 99 ? "99+" : count}
+      <span className="unseen"> {count === 1 ? "needs" : "need"} you</span>
+    </span>
   );
 }

@@ -19,7 +19,7 @@ import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { lazily } from "../kit/lazily";
 import { address, listedPage, type Place, SETTINGS, type SettingsPage, surfaceOf } from "./place";
-import { AGENTS, type AgentsScreen, SURFACES } from "./Rail";
+import { AGENTS, type AgentsScreen, NEEDS, NeedsCount, SURFACES } from "./Rail";
 
 const AppItems = lazily(async () => (await import("../surfaces/apps/AppItems")).AppItems);
 const DataClassification = lazily(async () => (await import("../surfaces/apps/DataClassification")).DataClassification);
@@ -86,6 +86,9 @@ function TodayItems({ place }: { place: Place }) {
   return (
     <>
       <Item to={{ at: "today" }} current={place.at === "today"} icon={<Sun />} title="Overview" />
+      <Item to={NEEDS.place} current={place.at === "needs"} icon={<NEEDS.icon />} title={NEEDS.title}>
+        <NeedsCount />
+      </Item>
       {builds.length > 0 && (
         <Group title="Builds">
           {builds.map(({ id, icon, title }) => (
@@ -111,7 +114,7 @@ function AgentsItems({ place }: { place: Place }) {
     });
   return (
     <>
-      {items("ask")}
+      {items("ask", "bots")}
       <Group title="Set up">{items("automations", "workflows", "connections")}</Group>
       <Group title="Activity">{items("traces", "costs", "friction")}</Group>
     </>
@@ -127,11 +130,14 @@ function Group({ title, children }: { title: string; children: ReactNode }) {
   );
 }
 
-export function Item({ to, current, icon, title }: { to: Place; current: boolean; icon?: ReactNode; title: string }) {
+type ItemProps = { to: Place; current: boolean; icon?: ReactNode; title: string; children?: ReactNode };
+
+export function Item({ to, current, icon, title, children }: ItemProps) {
   return (
     <a href={address(to)} aria-current={current ? "page" : undefined}>
       {icon}
       <span className="clip">{title}</span>
+      {children}
     </a>
   );
 }

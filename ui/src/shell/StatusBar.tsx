@@ -24,7 +24,7 @@ export function StatusBar() {
       )}
       <WaitingButton />
       {needs && (needs.length === 0 || needs.some(({ subject }) => subject.kind !== "approval")) && (
-        <a href={address({ at: "today" })}>
+        <a href={address({ at: "needs" })}>
           {needs.length === 0 ? (
             "Nothing needs you"
           ) : (

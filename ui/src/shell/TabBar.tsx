@@ -10,7 +10,7 @@ import { useStore } from "../kit/store";
 import { closeTab, tabs } from "./navigation";
 import { askShown, engineerShown, sidebarShown } from "./panels";
 import { address, type Place, tabOf } from "./place";
-import { AGENTS, SURFACES } from "./Rail";
+import { AGENTS, NEEDS, SURFACES } from "./Rail";
 import { WindowTools } from "./WindowTools";
 
 const AppTools = lazily(async () => (await import("../surfaces/apps/AppTools")).AppTools);
@@ -71,7 +71,7 @@ function Tab({ place, current }: { place: Place; current: boolean }) {
         {icon}
         <span className="clip">{title}</span>
       </a>
-      {place.at !== "today" && (
+      {tabOf(place) !== "today" && (
         <IconButton
           label={`Close ${title}`}
           icon={X}
@@ -94,6 +94,6 @@ function useLabel(place: Place) {
     const build = builds?.find(({ id }) => id === place.build);
     return { title: build?.title ?? "Build", icon: <AppIcon name="hammer" /> };
   }
-  const { title, icon: Icon } = { ...SURFACES, ...AGENTS }[place.at];
+  const { title, icon: Icon } = { ...SURFACES, ...AGENTS, needs: NEEDS }[place.at];
   return { title, icon: <Icon /> };
 }

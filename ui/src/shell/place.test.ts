@@ -5,6 +5,8 @@ const app = (app: string, path = "/"): Place => ({ at: "app", app, path });
 
 test.each<Place>([
   { at: "today" },
+  { at: "needs" },
+  { at: "bots", bot: 2 },
   { at: "apps" },
   { at: "build", build: 12 },
   { at: "settings", page: "routing" },

@@ -22,6 +22,7 @@ export type AppScreenName = keyof typeof APP_SCREENS;
 
 export type Place =
   | { at: "today" }
+  | { at: "needs" }
   | { at: "build"; build: number }
   | { at: "apps" }
   /** `path` is the app's own, with its query. */
@@ -31,6 +32,7 @@ export type Place =
   | { at: AppScreenName; app: string }
   /** `schedule` is the one whose history is open. */
   | { at: "automations"; schedule?: number }
+  | { at: "bots"; bot?: number }
   | { at: "workflows"; workflow?: number }
   | { at: "ask"; conversation?: number }
   | { at: "connections"; connection?: number }
@@ -47,6 +49,8 @@ export function address(place: Place): string {
     case "today":
     case "apps":
       return `#/${place.at}`;
+    case "needs":
+      return "#/today/needs";
     case "build":
       return `#/today/builds/${place.build}`;
     case "app":
@@ -61,6 +65,8 @@ export function address(place: Place): string {
       return `#/${place.at}/${place.app}`;
     case "automations":
       return `#/agents/automations${place.schedule ? `/${place.schedule}` : ""}`;
+    case "bots":
+      return `#/agents/bots${place.bot ? `/${place.bot}` : ""}`;
     case "workflows":
       return `#/agents/workflows${place.workflow ? `/${place.workflow}` : ""}`;
     case "ask":
@@ -88,11 +94,12 @@ export function parse(hash: string): Place {
   const id = digits === undefined ? undefined : Number(digits);
   if (surface === "agents") return ofAgents(item, id, query);
   if (item === "builds" && id !== undefined) return { at: "build", build: id };
-  return { at: "today" };
+  return { at: surface === "today" && item === "needs" ? item : "today" };
 }
 
 function ofAgents(item: string, id?: number, query?: string): Place {
   if (item === "ask") return { at: item, conversation: id };
+  if (item === "bots") return { at: item, bot: id };
   if (item === "connections") return { at: item, connection: id };
   if (item === "traces") return { at: item, run: id, query };
   if (item === "workflows") return { at: item, workflow: id };
@@ -101,12 +108,13 @@ function ofAgents(item: string, id?: number, query?: string): Place {
 
 export function surfaceOf(place: Place): "today" | "apps" | "agents" | "settings" {
   if ("app" in place || place.at === "apps") return "apps";
-  if (place.at === "build" || place.at === "today") return "today";
+  if (place.at === "build" || place.at === "today" || place.at === "needs") return "today";
   return place.at === "settings" ? place.at : "agents";
 }
 
 /** Places that name the same item share a tab. */
 export function tabOf(place: Place): string {
+  if (place.at === "needs") return "today";
   return "app" in place ? `app ${place.app}` : place.at === "build" ? `build ${place.build}` : place.at;
 }
 

@@ -144,6 +144,7 @@ fn the_window_turns_a_proposal_on_runs_it_and_pauses_it() {
     let world = World::desktop();
     let window = world.open_window();
     window.click("link", "Agents");
+    window.click("link", "Automations");
     window.wait_for_text("Nothing runs on a schedule yet.");
     install(&world, "", COUNT);
     window.click("button", "Turn on Tally: Count a sheep");

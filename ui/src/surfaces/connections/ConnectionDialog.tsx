@@ -6,9 +6,10 @@ import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
+import { Segments } from "../../kit/Segments";
 import { Notice } from "../../kit/Status";
 import { go } from "../../shell/navigation";
-import { ClassificationField, lineOf, Segments } from "./parts";
+import { ClassificationField, lineOf } from "./parts";
 import { testIfNew } from "./testing";
 import { rowsOf, Values, valuesOf } from "./Values";
 

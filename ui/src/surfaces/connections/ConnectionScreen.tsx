@@ -59,7 +59,7 @@ function Loaded({ connection: one }: { connection: Connection }) {
   );
   return (
     <>
-      <div className="connection-heading">
+      <div className="wrapping-heading">
         <Heading title={name} lead={<Tile target={one.target} />} about={about} actions={actions} />
       </div>
       <Trouble connection={one} />
@@ -122,7 +122,7 @@ function Trouble({ connection: { id: connection, state, fault, signInPage } }: {
 function Setup({ connection: { id, target, values, classification, isSignedIn } }: { connection: Connection }) {
   const signOut = useCommand("connection_sign_out", { says: "Signed out" });
   return (
-    <dl className="card padded connection-setup">
+    <dl className="card padded setup">
       <dt>{target.kind === "http" ? "Address" : "Command"}</dt>
       <dd className="mono">{lineOf(target)}</dd>
       {target.kind === "program" && target.folder && (

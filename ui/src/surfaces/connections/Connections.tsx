@@ -35,7 +35,7 @@ function List() {
   );
   return (
     <>
-      <div className="connection-heading">
+      <div className="wrapping-heading">
         <Heading title="Connections" about="MCP servers, whose tools Ask can use." actions={actions} />
       </div>
       <Answered query={useAnswer("connections", {})}>

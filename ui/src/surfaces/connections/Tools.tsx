@@ -6,11 +6,11 @@ import type { Connection, ConnectionTool, ToolAccess } from "../../api/bindings"
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Section } from "../../kit/layout";
+import { Segments } from "../../kit/Segments";
 import { Status } from "../../kit/Status";
 import { hasWords } from "../../kit/search";
 import { Answered, Empty } from "../../kit/states";
 import { counted } from "../../kit/words";
-import { Segments } from "./parts";
 
 const ACCESS = { read: "Read", asks: "Asks", off: "Off" };
 const SAID = { read: "runs without asking", asks: "asks first", off: "is off" };

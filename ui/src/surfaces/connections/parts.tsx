@@ -36,25 +36,3 @@ export function ClassificationField(props: ClassificationProps) {
     </Field>
   );
 }
-
-type SegmentsProps<T> = { of: string; choices: Record<T & string, string>; value: T; onChange: (value: T) => void };
-
-/** A few choices side by side. `of` names the group, and must be the only one so named. */
-export function Segments<T extends string>({ of, choices, value, onChange }: SegmentsProps<T>) {
-  return (
-    <div className="connection-segments" role="radiogroup" aria-label={of}>
-      {(Object.keys(choices) as T[]).map((choice) => (
-        <label key={choice}>
-          <input
-            type="radio"
-            name={of}
-            aria-label={`${of}: ${choices[choice]}`}
-            checked={choice === value}
-            onChange={() => onChange(choice)}
-          />
-          {choices[choice]}
-        </label>
-      ))}
-    </div>
-  );
-}

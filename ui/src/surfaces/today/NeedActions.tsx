@@ -13,9 +13,15 @@ export function NeedActions({ subject }: { subject: NeedSubject }) {
   const acknowledge = useCommand("run_acknowledge", { says: "Marked as seen" });
   const retry = useCommand("build_retry", { says: "Trying again" });
   switch (subject.kind) {
-    // It has a card of its own.
+    // Each is drawn in a way of its own.
     case "approval":
+    case "item":
+    case "task":
       return null;
+    case "bot":
+      return <Open place={{ at: "bots", bot: subject.bot }} label="Open" />;
+    case "signed_out":
+      return <Open place={{ at: "connections", connection: subject.connection }} label="Sign in" />;
     case "lapsed_run":
       return (
         <>

@@ -10,8 +10,8 @@ import { AppCards } from "../apps/AppCards";
 import { Starters } from "../apps/Starters";
 import { BuildsInProgress } from "./BuildsInProgress";
 import { IdeaBox } from "./IdeaBox";
-import { NeedsYou } from "./NeedsYou";
 
+const NeedsYou = lazily(async () => (await import("./NeedsYou")).NeedsYou);
 const ConnectModel = lazily(async () => (await import("./ConnectModel")).ConnectModel);
 const BackupAge = lazily(async () => (await import("../data/BackupAge")).BackupAge);
 
@@ -19,8 +19,9 @@ export function Today() {
   const apps = useAnswer("apps", {});
   const builds = useAnswer("builds", {});
   const needs = useAnswer("needs", {});
+  const tasks = useAnswer("tasks", {});
   const settings = useAnswer("model_settings", {});
-  const usable = [apps, builds, needs, settings].every((query) => !query.isPending);
+  const usable = [apps, builds, needs, tasks, settings].every((query) => !query.isPending);
   useLayoutEffect(() => {
     if (usable) performance.mark("usable");
   }, [usable]);
@@ -32,7 +33,15 @@ export function Today() {
       {/* All at once, so that nothing jumps as the answers arrive. */}
       {usable && (
         <>
-          <Answered query={needs}>{(needs) => <NeedsYou needs={needs} />}</Answered>
+          <Answered query={needs}>
+            {(needs) =>
+              (needs.length > 0 || !!tasks.data?.length) && (
+                <Section title="Needs you">
+                  <NeedsYou needs={needs} tasks={tasks.data ?? []} />
+                </Section>
+              )
+            }
+          </Answered>
           <Answered query={settings}>
             {(settings) => !settings.defaultModel && !settings.configError && <ConnectModel settings={settings} />}
           </Answered>

@@ -3,10 +3,12 @@
 import {
   CalendarClock,
   Hammer,
+  ListChecks,
   type LucideIcon,
   MessageCircle,
   MessageCircleQuestionMark,
   PencilLine,
+  Radar,
   SquareFunction,
   Workflow,
 } from "lucide-react";
@@ -21,8 +23,10 @@ export const KINDS: Record<RunKind, { label: string; icon: LucideIcon }> = {
   build: { label: "Build", icon: Hammer },
   call: { label: "Call", icon: SquareFunction },
   change: { label: "Change", icon: PencilLine },
+  check_in: { label: "Check-in", icon: Radar },
   interview: { label: "Interview", icon: MessageCircleQuestionMark },
   schedule: { label: "Schedule", icon: CalendarClock },
+  task: { label: "Task", icon: ListChecks },
   workflow: { label: "Workflow", icon: Workflow },
 };
 

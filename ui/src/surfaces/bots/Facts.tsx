@@ -1,0 +1,78 @@
+// A bot's last result and next time, and how it is set up.
+
+import type { Bot } from "../../api/bindings";
+import { Status } from "../../kit/Status";
+import { CLASSIFICATIONS, LOCATIONS, modelParts } from "../../kit/words";
+import { appAddress } from "../../shell/navigation";
+import { address } from "../../shell/place";
+import { when } from "../agents/cadence";
+import { keyOf } from "./draft";
+import { SourceIcon } from "./Sources";
+import { interval } from "./words";
+
+export function Facts({ bot, allOn }: { bot: Bot; allOn: boolean }) {
+  const { last, next, focus, sources, routing, isOn, paused, muted, minutes } = bot;
+  const model = routing.model && modelParts(routing.model);
+  const held = !isOn
+    ? "Only when you press Run now"
+    : paused
+      ? "None while it is paused"
+      : !allOn && "None while all are off";
+  return (
+    <dl className="card padded setup bot-facts">
+      <dt>Last result</dt>
+      <dd aria-live="polite">
+        {last ? last.text : "No check-in yet"} {last && <span className="faint">{when(last.at)}</span>}
+      </dd>
+      <dt>Next</dt>
+      <dd>
+        {held || (next !== null && when(next))} {isOn && <span className="faint">{interval(minutes)}</span>}
+      </dd>
+      <dt>Focus</dt>
+      <dd className="prose">{focus || <span className="soft">Anything that needs you</span>}</dd>
+      <dt>Sources</dt>
+      <dd className="line wrap">
+        {sources.length === 0 && <Status is="warn">None</Status>}
+        {sources.map(({ id, name }) => (
+          <a
+            key={keyOf(id)}
+            className="line"
+            href={id.kind === "app" ? appAddress(id.app) : address({ at: "connections", connection: id.connection })}
+          >
+            <SourceIcon id={id} />
+            {name}
+          </a>
+        ))}
+      </dd>
+      {sources.map(
+        ({ id, name, problem }) =>
+          problem && (
+            <dd key={keyOf(id)} className="soft">
+              <Status is="warn">Cannot read {name}</Status> {problem}
+            </dd>
+          ),
+      )}
+      <dt>Model</dt>
+      <dd>
+        {model ? model.name : "None"}{" "}
+        <span className="faint">
+          {[
+            model && model.route,
+            routing.location && LOCATIONS[routing.location],
+            CLASSIFICATIONS[routing.classification].label,
+          ]
+            .filter(Boolean)
+            .join(" · ")}
+        </span>
+      </dd>
+      {muted && (
+        <>
+          <dt>Pings</dt>
+          <dd>
+            Muted <span className="faint">Its items still appear in Needs you</span>
+          </dd>
+        </>
+      )}
+    </dl>
+  );
+}
