@@ -144,10 +144,8 @@ impl Connections {
         input: Map<String, Value>,
     ) -> Result<String, ToolError> {
         let Record { name, classification, .. } = self.record(id).map_err(ToolError::told)?;
-        // It may have been made more private since it was offered. Nothing is done whose result could not be told.
-        if !runner.may_see(classification) {
-            runner.reads(classification, Trust::Trusted)?;
-        }
+        // Nothing is done whose result could not be told, and even a denied call leaves its name in the history.
+        runner.reads(classification, Trust::Trusted)?;
         let carries = runner.classification();
         let outcome =
             self.call(Call { caller: runner.caller(), connection: id, tool, input, carries, stop: runner.stop });

@@ -67,9 +67,11 @@ impl Connections {
 
     /// What a model is told when the connection is attached. It is untrusted.
     pub fn summary(&self, id: u32) -> Result<String> {
-        let Connection { name, target, state, fault, .. } = self.get(id)?;
+        let Connection { name, state, fault, .. } = self.get(id)?;
+        // A key can sit in a path or an argument, where nothing marks it as one.
+        let server = self.record(id)?.setup.server();
         let tools: Map<_, _> = self.tools_of(id)?.into_iter().map(|tool| (tool.name, json!(tool.access))).collect();
-        Ok(json!({ "connection": name, "server": target, "state": state, "fault": fault, "tools": tools }).to_string())
+        Ok(json!({ "connection": name, "server": server, "state": state, "fault": fault, "tools": tools }).to_string())
     }
 
     pub(crate) fn tool(&self, id: u32, name: &str) -> Result<Tool> {

@@ -218,3 +218,41 @@ fn a_message_or_a_request_to_build_is_refused_before_any_connection() {
         assert!(sink.wait_for_chats(2).iter().all(|chat| chat.body.to_string().contains("orchid")));
     }
 }
+
+#[test]
+fn a_selection_of_no_known_source_goes_as_what_the_person_lowered_it_to() {
+    let mut scene = Scene::new();
+    let (sink, mut choice) = (scene.sink(UNLISTED, [Turn::text("Done")]), to(UNLISTED, LOW));
+    choice["chips"] = json!([{ "kind": "selection", "text": "a common fern" }]);
+    let conversation = scene.ask(&Value::Null, "Tell me", choice).unwrap();
+    assert!(received(&sink).contains("a common fern"));
+    assert_eq!(scene.call::<GetConversation>(json!({ "conversation": conversation }))["classification"], LOW);
+}
+
+#[test]
+fn a_connections_chip_names_its_server_but_no_key_in_its_address() {
+    let mut scene = Scene::new();
+    let (sink, mut choice) = (scene.sink(OPEN, [Turn::text("Done")]), to(OPEN, INTERNAL));
+    let origin = scene.lab.origin();
+    let target = json!({ "kind": "http", "url": format!("{origin}/s/unmarked-key/mcp") });
+    let form = json!({ "name": "hooks", "target": target, "values": [], "classification": INTERNAL });
+    let added = scene.call::<AddConnection>(json!({ "form": form }));
+    choice["chips"] = json!([{ "kind": "connection", "connection": added["id"] }]);
+    ask_anew(&mut scene, choice);
+    assert!(received(&sink).contains(&origin) && !received(&sink).contains("unmarked-key"));
+}
+
+#[test]
+fn a_denied_call_to_a_private_connection_keeps_its_history_on_this_machine() {
+    let mut scene = Scene::new();
+    let (node, server) = (node(), repository().join("node_modules/.bin/mcp-server-filesystem"));
+    let add = ["connections", "add", "clinic", "--classification", PRIVATE, "--"];
+    scene.world.json(&[&add[..], &[node.to_str().unwrap(), server.to_str().unwrap(), "."]].concat());
+    let sink = scene.sink(OPEN, [Turn::text("Done")]);
+    scene.lab.push([Turn::call("clinic__write_file", json!({ "path": "a", "content": "b" })), Turn::text("Denied")]);
+    let conversation = scene.call::<AskSend>(json!({ "text": "Write it", "choice": {} }))["id"].clone();
+    crate::ask::answer(&scene.world, "deny");
+    scene.finish(&conversation);
+    ask(&mut scene, &conversation, to(OPEN, INTERNAL));
+    assert!(!received(&sink).contains("clinic"));
+}
