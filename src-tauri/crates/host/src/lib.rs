@@ -12,8 +12,10 @@ mod lifetime;
 mod logging;
 mod needs;
 mod notices;
+mod reminders;
 mod restore;
 mod spending;
+mod tasks;
 mod toolboxes;
 mod upkeep;
 
@@ -34,6 +36,7 @@ use whittle_connections::Connections;
 use whittle_costs::Costs;
 use whittle_engineer::Engineer;
 use whittle_gate::{Caller, Gate, Place};
+use whittle_items::Items;
 use whittle_models::{Environment, Models};
 use whittle_outside::{Notify, Outside};
 use whittle_runner::{Runs, Toolbox};
@@ -44,6 +47,7 @@ use whittle_workflows::Workflows;
 
 pub use claim::{Claim, claim};
 pub use desktop::{Desktop, Dialog, Glance, Notice, Preferences, Question};
+pub use reminders::Reminders;
 pub use restore::{choose_backup, restore_root};
 
 use crate::{feed::Feed, handler::Session, lifetime::Lifetime, upkeep::Upkeep};
@@ -57,13 +61,16 @@ pub struct Host {
     costs: Arc<Costs>,
     ask: Arc<Ask>,
     connections: Arc<Connections>,
+    items: Arc<Items>,
     engineer: Arc<Engineer>,
     workflows: Arc<Workflows>,
     scheduler: Arc<Scheduler>,
+    reminders: Arc<Reminders>,
     traces: Arc<whittle_traces::Traces>,
     runtime: Runtime,
     presence: Presence,
     notifier: notices::Notifier,
+    pings: Arc<whittle_pings::Pings>,
     lifetime: Arc<Lifetime>,
     upkeep: Upkeep,
     /// The file that the person last picked to import, which the window can then use without naming it.
@@ -74,14 +81,15 @@ pub struct Host {
 
 impl Host {
     /// Takes the root's lock. This is on the way to the first paint, so anything slow waits until it is needed.
-    fn open(root: Root, presence: Presence) -> Result<Arc<Self>> {
-        let store = Store::open(root, Clock::system())?;
+    fn open(root: Root, presence: Presence, clock: Clock) -> Result<Arc<Self>> {
+        let store = Store::open(root, clock)?;
         logging::start(&store.root)?;
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build();
         let runtime = runtime.map_err(cannot_start)?;
         let lifetime = Arc::new(Lifetime::new(presence == Presence::Transient));
         lifetime.stop_on_signals(&runtime).map_err(cannot_start)?;
-        let notifier = notices::Notifier::default();
+        let notifier = notices::Notifier::open(&store)?;
+        let items = Arc::new(Items(store.clone()));
         let gate = Gate::open(store.clone())?;
         let apps = Apps::open(store.clone(), gate.clone())?;
         let models = Models::new(store.clone(), Environment::system());
@@ -129,6 +137,7 @@ impl Host {
         tracing::info!(version = wire::VERSION, pid = std::process::id(), ?presence, "started");
         Ok(Arc::new(Self {
             started_at: store.clock.now_ms(),
+            reminders: Reminders::new(store.clone(), apps.clone(), whittle_items::Items(store.clone())),
             store,
             gate,
             apps,
@@ -137,12 +146,14 @@ impl Host {
             runs,
             ask,
             connections,
+            items,
             engineer,
             workflows,
             scheduler,
             traces,
             runtime,
             presence,
+            pings: notifier.pings.clone(),
             notifier,
             lifetime,
             upkeep: Upkeep::default(),
@@ -165,6 +176,8 @@ impl Host {
         let listener = socket::listen(&self.store.root).map_err(Error::file("listen in", self.store.root.path()))?;
         handler::traces::start(self)?;
         automations::start(self);
+        reminders::start(self);
+        notices::start(self);
         let host = self.clone();
         thread::spawn(move || connection::accept_all(&host, &listener));
         let host = self.clone();
@@ -212,6 +225,7 @@ impl Host {
             .wait(|| self.upkeep.busy() || self.workflows.busy() || self.status().is_ok_and(|status| status.working()));
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
+            self.pings.stop();
             self.ask.shutdown();
             self.apps.stop_externals();
             // A call that waits for an approval has not begun, so there is nothing of it to finish.
@@ -220,6 +234,7 @@ impl Host {
             self.engineer.shutdown();
             self.workflows.shutdown();
             self.scheduler.finish();
+            let _ = contained("reminders", || self.reminders.follow_writes());
             self.apps.close();
             self.gate.ledger.flush();
             tracing::info!("stopped");

@@ -6,19 +6,36 @@ mod questions;
 use std::{
     collections::{HashMap, HashSet},
     mem,
+    sync::Arc,
+    thread,
 };
 
-use whittle_api::{Destination, NeedSubject};
+use whittle_api::{Destination, NeedSubject, Presence, TaskState, Wanted};
 use whittle_ask::{ConversationId, Said};
 use whittle_engineer::{BuildId, BuildStatus, ChangeStatus};
+use whittle_items::ItemId;
+use whittle_pings::Kind;
 use whittle_store::{AppId, Change, Classification, Code};
 
 pub(crate) use notifier::Notifier;
 
 use crate::{Host, Notice, feed::Feed, handler::mcp, needs};
 
+/// A transient host tells nothing. One with no desktop still tells the channels.
+pub(crate) fn start(host: &Arc<Host>) {
+    if host.presence == Presence::Transient {
+        return;
+    }
+    let pings = host.pings.clone();
+    thread::spawn(move || pings.keep_time());
+    if host.desktop().is_err() {
+        let (host, feed) = (host.clone(), Feed::of(&host.store));
+        thread::spawn(move || relay(&host, &feed));
+    }
+}
+
 pub(crate) fn relay(host: &Host, feed: &Feed) {
-    let Ok(desktop) = host.desktop() else { return };
+    let desktop = host.desktop().ok();
     // A change that waited through a restart is announced again whenever its preview is.
     let waiting = host.engineer.changes().unwrap_or_default().into_iter();
     let changes = waiting.map(|change| (change.id, (change.status, change.work.worked_ms))).collect();
@@ -27,23 +44,43 @@ pub(crate) fn relay(host: &Host, feed: &Feed) {
     told.of_reviews(host);
     let mut asked = questions::Asked::default();
     for change in feed.changes() {
-        desktop.changed(&change);
+        desktop.inspect(|desktop| desktop.changed(&change));
         let news = match change {
             Change::Build { build } => Vec::from_iter(told.of_build(host, BuildId(build))),
             Change::Draft { app } => told.of_change(host, app).into_iter().chain(told.of_reviews(host)).collect(),
             Change::Conversation { conversation } => Vec::from_iter(told.of_answer(host, ConversationId(conversation))),
             Change::Clients => told.of_reviews(host),
             Change::Approvals => {
-                asked.follow(host, desktop);
+                asked.follow(host);
                 continue;
             }
             _ => continue,
         };
-        for notice in news.into_iter().filter(|_| !desktop.focused()) {
-            host.notifier.send(notice);
+        for (kind, notice) in news {
+            if !desktop.is_some_and(|desktop| desktop.focused()) {
+                host.notifier.tell(kind, notice);
+            } else if kind == Kind::Question {
+                // The window keeps the focus when the person walks away from it.
+                host.notifier.forward(kind);
+            }
         }
     }
 }
+
+/// Nothing while it is being retried, and its approvals have notifications of their own.
+fn of_task(host: &Host, item: ItemId) -> Option<(Kind, String)> {
+    let (kind, title) = match crate::tasks::get(host, item).ok()?.state {
+        TaskState::Working | TaskState::Done | TaskState::NeedsInput { wanted: Wanted::Approval { .. }, .. } => {
+            return None;
+        }
+        TaskState::NeedsInput { .. } => (Kind::Question, "A task needs your input"),
+        TaskState::ReadyForReview { .. } => (Kind::Finished, "A task is ready for review"),
+        TaskState::Failed { .. } => (Kind::Finished, "A task failed"),
+    };
+    Some((kind, title.into()))
+}
+
+type News = (Kind, Notice);
 
 /// What is no longer news.
 #[derive(Default)]
@@ -59,7 +96,7 @@ struct Told {
 }
 
 impl Told {
-    fn of_build(&mut self, host: &Host, id: BuildId) -> Option<Notice> {
+    fn of_build(&mut self, host: &Host, id: BuildId) -> Option<News> {
         let build = host.engineer.get(id).ok().filter(|build| !build.work.working)?;
         let rest = (build.status, build.work.worked_ms);
         if self.builds.insert(id, rest) == Some(rest) {
@@ -70,40 +107,46 @@ impl Told {
         } else {
             needs::of_build(&build).map(|need| (need.title, need.detail))?
         };
-        Some(Notice { title, body, destination: Destination::Build { build: id } })
+        let waits = matches!(build.status, BuildStatus::Interviewing | BuildStatus::Ready);
+        let kind = if waits { Kind::Question } else { Kind::Finished };
+        Some((kind, Notice { title, body, destination: Destination::Build { build: id } }))
     }
 
-    fn of_answer(&mut self, host: &Host, id: ConversationId) -> Option<Notice> {
+    fn of_answer(&mut self, host: &Host, id: ConversationId) -> Option<News> {
         let end = host.ask.end_in_window(id).filter(|end| end.at >= host.started_at)?;
         if self.answers.insert(id, end.number) == Some(end.number) {
             return None;
         }
-        let title = match end.said {
-            Said::End { failure: None, .. } => "Ask has answered",
-            Said::End { failure: Some(failure), .. } if failure.code != Code::Cancelled => "Ask could not finish",
-            _ => return None,
-        };
         let conversation = host.ask.get(id).ok()?;
+        let (kind, title) = match (end.said, conversation.task) {
+            (Said::End { failure: Some(failure), .. }, _) if failure.code == Code::Cancelled => return None,
+            (_, Some(item)) => of_task(host, ItemId(item))?,
+            (Said::End { failure: None, .. }, None) => {
+                (Kind::Finished, format!("{} has answered", conversation.speaker))
+            }
+            _ => (Kind::Finished, format!("{} could not finish", conversation.speaker)),
+        };
         let is_private = conversation.classification == Classification::PrivateSensitive;
         let body = if is_private { "In a private conversation.".into() } else { conversation.title };
         let address = format!("#/agents/ask/{}", id.0);
-        Some(Notice { title: title.into(), body, destination: Destination::Address { address } })
+        Some((kind, Notice { title, body, destination: Destination::Address { address } }))
     }
 
-    fn of_reviews(&mut self, host: &Host) -> Vec<Notice> {
+    fn of_reviews(&mut self, host: &Host) -> Vec<News> {
         let Ok(waiting) = mcp::reviews(host) else { return Vec::new() };
         let (known, mut news) = (mem::take(&mut self.reviews), Vec::new());
         for need in waiting {
             let NeedSubject::ChangeReview { app } = need.subject else { continue };
             self.reviews.insert(app.clone());
             if !known.contains(&app) {
-                news.push(Notice { title: need.title, body: need.detail, destination: Destination::Review { app } });
+                let destination = Destination::Review { app };
+                news.push((Kind::Finished, Notice { title: need.title, body: need.detail, destination }));
             }
         }
         news
     }
 
-    fn of_change(&mut self, host: &Host, app: AppId) -> Option<Notice> {
+    fn of_change(&mut self, host: &Host, app: AppId) -> Option<News> {
         let change = host.engineer.change(&app).ok()?.filter(|change| !change.work.working)?;
         let rest = (change.status, change.work.worked_ms);
         if self.changes.insert(change.id, rest) == Some(rest) {
@@ -112,6 +155,6 @@ impl Told {
         let need = needs::of_change(host, &change)?;
         let ready = change.status == ChangeStatus::Review;
         let destination = if ready { Destination::Review { app } } else { Destination::App { app } };
-        Some(Notice { title: need.title, body: need.detail, destination })
+        Some((Kind::Finished, Notice { title: need.title, body: need.detail, destination }))
     }
 }

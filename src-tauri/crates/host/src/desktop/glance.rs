@@ -6,8 +6,8 @@ use whittle_api::{Destination, Need, NeedSubject};
 use whittle_gate::{Approval, ApprovalId, Place};
 use whittle_store::{AppId, Change};
 
-use super::text::{fits, line};
 use crate::{Host, Notice, needs};
+use whittle_locale::{fits, line};
 
 const MAX_TITLE: usize = 100;
 const MAX_SUMMARY: usize = 160;
@@ -26,6 +26,8 @@ pub struct Question {
     pub summary: String,
     /// The two lines are not enough to answer it by.
     pub needs_look: bool,
+    /// What its yes is called.
+    pub yes: &'static str,
 }
 
 /// What the tray shows. Every text is one plain line.
@@ -43,7 +45,7 @@ impl Question {
     pub(crate) fn of(approval: &Approval) -> Self {
         let (id, summary) = (approval.id, line(&approval.summary, MAX_SUMMARY));
         let needs_look = approval.needs_look || !fits(&approval.summary, MAX_SUMMARY);
-        Self { id, summary, needs_look, title: line(&approval.title, MAX_TITLE) }
+        Self { id, summary, needs_look, yes: approval.yes(), title: line(&approval.title, MAX_TITLE) }
     }
 }
 
@@ -76,7 +78,7 @@ impl Host {
     /// For a click that has no window to report in. If it came too late, a notification says so.
     pub fn answer_from(&self, place: Place, id: ApprovalId, approve: bool) {
         if self.gate.approvals.answer(id, approve, place).is_err() {
-            self.notifier.send(Notice {
+            self.notifier.show(Notice {
                 title: "That question is closed".into(),
                 body: "It was already answered, or has expired, so your click did nothing.".into(),
                 destination: Destination::Today,
@@ -127,6 +129,11 @@ fn destination(subject: NeedSubject) -> Destination {
         NeedSubject::Automation { schedule } => {
             Destination::Address { address: format!("#/agents/automations/{schedule}") }
         }
+        NeedSubject::SignedOut { connection, .. } => {
+            Destination::Address { address: format!("#/agents/connections/{connection}") }
+        }
+        NeedSubject::Bot { bot } => Destination::Address { address: format!("#/agents/bots/{}", bot.0) },
+        NeedSubject::Item { .. } | NeedSubject::Task { .. } => Destination::Address { address: "#/today/needs".into() },
         _ => Destination::Today,
     }
 }

@@ -4,27 +4,35 @@ use std::collections::BTreeSet;
 
 use whittle_api::Destination;
 use whittle_gate::ApprovalId;
+use whittle_pings::Kind;
 
-use crate::{Desktop, Host, Notice, Question};
+use crate::{Host, Notice, Question};
 
 /// Further questions share one notification. They never get their own, or each answer would bring up another.
 const MOST_AT_ONCE: usize = 3;
 
 #[derive(Default)]
 pub(super) struct Asked {
+    /// Those that were open at the last look, whether or not they were shown.
+    known: BTreeSet<ApprovalId>,
     singly: BTreeSet<ApprovalId>,
     together: BTreeSet<ApprovalId>,
 }
 
 impl Asked {
-    pub(super) fn follow(&mut self, host: &Host, desktop: &dyn Desktop) {
+    pub(super) fn follow(&mut self, host: &Host) {
         let pending = host.gate.approvals.pending();
         let open: BTreeSet<_> = pending.iter().map(|approval| approval.id).collect();
+        let known = std::mem::replace(&mut self.known, open.clone());
+        if !open.is_subset(&known) {
+            host.notifier.forward(Kind::Approval);
+        }
+        let Ok(desktop) = host.desktop() else { return };
         self.singly.extract_if(.., |id| !open.contains(id)).for_each(|id| desktop.withdraw(Some(id)));
         let had_more = !self.together.is_empty();
         self.together.retain(|id| open.contains(id));
         for approval in pending {
-            if self.singly.contains(&approval.id) || self.together.contains(&approval.id) {
+            if known.contains(&approval.id) || !host.notifier.shows(Kind::Approval) {
                 continue;
             }
             if self.singly.len() < MOST_AT_ONCE {
