@@ -24,6 +24,8 @@ export interface App {
   page(path: string): OpenPage;
   advance(by: { days?: number; hours?: number; minutes?: number }): void;
   setToday(day: string): void;
+  /** What the app's reminders would tell the person now. */
+  reminders(): { title: string; why: string; link: string | null }[];
   /** What `fetch` gives for an address: text as it is, anything else as JSON. With no query, it answers any. */
   stub(url: string, body: unknown, status?: number, headers?: Record<string, string>): void;
   /** Makes `fetch` throw for an address. */

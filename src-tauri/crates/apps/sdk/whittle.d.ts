@@ -62,6 +62,23 @@ export function transaction<R>(work: () => R): R;
 /** Refuses, and undoes the call's writes. With `field`, a form shows the sentence beside that input. */
 export function fail(sentence: string, field?: string): never;
 
+// Reminders
+
+export interface Reminding {
+  title: string;
+  why?: string | null;
+  /** The path of one of the app's pages. */
+  link?: string | null;
+  /** When: a datetime, a date, or "08:30" for that time today. With null the row is left out. */
+  at?: string | null;
+}
+
+export function reminder(
+  description: string,
+  rows: Query | (() => Query | readonly Row[]),
+  word: (row: Cell) => Reminding | string,
+): { readonly description: string };
+
 // Time and text
 
 export function today(): string;

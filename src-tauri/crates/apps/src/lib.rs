@@ -26,6 +26,7 @@ mod problem;
 mod reach;
 mod region;
 mod release;
+pub mod reminders;
 pub mod reshape;
 mod review;
 mod running;

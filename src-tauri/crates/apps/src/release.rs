@@ -32,7 +32,7 @@ pub(crate) struct Release {
     pub definitions: Vec<Definition>,
 }
 
-/// An operation or page, as the app's code describes it.
+/// An operation, page or reminder, as the app's code describes it.
 #[derive(Debug, Deserialize)]
 pub(crate) struct Definition {
     /// Missing where it is not exported.
@@ -40,6 +40,8 @@ pub(crate) struct Definition {
     pub title: String,
     pub effect: Option<Effect>,
     pub path: Option<String>,
+    #[serde(default)]
+    pub reminds: bool,
     pub inputs: Inputs,
 }
 

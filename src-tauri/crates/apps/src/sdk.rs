@@ -22,7 +22,7 @@ pub(crate) const DECLARATIONS: [(&str, &str); 8] = [
     ("@whittle/cell.d.ts", "export type Cell = any;"),
 ];
 
-const RUNTIME: [(&str, &str); 18] = [
+const RUNTIME: [(&str, &str); 19] = [
     (
         APP_ENTRY,
         r#"import "whittle/globals"; import { serve } from "whittle/serve"; import * as app from "./app.tsx";
@@ -42,6 +42,7 @@ const RUNTIME: [(&str, &str); 18] = [
     ("@whittle/inputs.ts", include_str!("../sdk/runtime/inputs.ts")),
     ("@whittle/jsx-runtime.ts", include_str!("../sdk/runtime/jsx-runtime.ts")),
     ("@whittle/reach.ts", include_str!("../sdk/runtime/reach.ts")),
+    ("@whittle/reminder.ts", include_str!("../sdk/runtime/reminder.ts")),
     ("@whittle/rows.ts", include_str!("../sdk/runtime/rows.ts")),
     ("@whittle/serve.ts", include_str!("../sdk/runtime/serve.ts")),
     ("@whittle/sql.ts", include_str!("../sdk/runtime/sql.ts")),

@@ -44,6 +44,7 @@ topics! {
     "offers": ["card = \"/", "[[intents]]"], ["today", "intent"];
     "pivot": ["<Pivot"], ["pivot", "compar", "breakdown"];
     "progress": ["<Progress"], ["progress", "budget", "goal"];
+    "reminders": ["reminder("], ["remind", "nudge", "nag", "ping", "alarm", "forget", "notif", "alert"];
     "results": [" result="], ["calculator", "converter"];
     "schedules": ["[[schedules]]"], ["hourly", "automatic"];
     "tables": [" totals="], ["total", "subtotal", "group"];

@@ -103,7 +103,7 @@ pub(crate) fn next_moves(app: &AppId, review: &Review) -> String {
 pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages }: &Review, summaries: &[String]) -> String {
     let Comparison { report, added, gone, files, .. } = comparison;
     let files = format!("Files: {}", files.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join(", "));
-    let added = added.iter().map(|added| format!("New: {}", added.label));
+    let added = added.iter().map(|added| format!("New: {added}"));
     let mut problems: Vec<_> = failures.iter().map(|failure| failure.problem.to_string()).collect();
     problems.extend((!report.passed()).then(|| report.to_string()));
     let mut data = vec![impact.to_string().trim_end().to_owned()];
@@ -118,7 +118,7 @@ pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages }: &R
         ("New schedules, off until you turn them on", comparison.schedules.clone()),
         ("Problems", problems),
         ("Examples", if report.passed() { examples(comparison) } else { Vec::new() }),
-        ("What is gone", gone.iter().map(|gone| gone.label.clone()).collect()),
+        ("What is gone", gone.iter().map(ToString::to_string).collect()),
         // With no preview, nothing was measured.
         ("Data impact", if pages.is_empty() { Vec::new() } else { data }),
     ];

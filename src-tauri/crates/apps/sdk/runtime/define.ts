@@ -11,6 +11,7 @@ export interface Definition {
   title: string;
   effect?: string;
   path?: string;
+  reminds?: boolean;
   inputs: [string, unknown][];
   body: Body;
 }

@@ -34,6 +34,7 @@ export { external, page, read, transaction, write } from "./define";
 export { z } from "./inputs";
 export { createElement } from "./jsx-runtime";
 export { askModel, callApp, csv, folder, notify } from "./reach";
+export { reminder } from "./reminder";
 export { sql } from "./sql";
 export { addDays, daysBetween, now, today } from "./time";
 

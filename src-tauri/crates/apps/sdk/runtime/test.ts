@@ -38,6 +38,7 @@ const app: Test.App = {
   },
   advance: ({ days = 0, hours = 0, minutes = 0 }) => ask("app.advance", (days * 24 + hours) * 60 + minutes),
   setToday: (day) => ask("app.today", day),
+  reminders: () => ask("app.reminders"),
   stub: (url, body, status = 200, headers = {}) => ask("stub.fetch", url, [status, headers, asText(body)]),
   stubOffline: (url) => ask("stub.fetch", url, null),
   stubFile: (folder, path, text) => ask("stub.file", folder, path, text),

@@ -63,7 +63,9 @@ fn habits(facts: &Facts) -> Vec<Problem> {
             "React" | "document" | "window" | "alert" | "confirm" => USE_COMPONENTS,
             "localStorage" | "sessionStorage" => "Keep it in a table.",
             "Intl" => USE_FORMAT,
-            "setTimeout" | "setInterval" => "Nothing runs between calls. Store a time, and compare it with now().",
+            "setTimeout" | "setInterval" => {
+                "Nothing runs between calls. Store a time, and compare it with now() or export a `reminder` for it."
+            }
             "Headers" | "Request" | "FormData" | "XMLHttpRequest" => {
                 "Call fetch(url, { method, headers: { … }, body }), with text or a URLSearchParams as the body."
             }

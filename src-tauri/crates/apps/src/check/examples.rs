@@ -136,13 +136,14 @@ impl Examiner<'_> {
     }
 
     fn answer(&mut self, name: &str, request: &str) -> Result<String, Failure> {
-        self.used_the_app |= name == "app.call" || name == "app.migrate" || name.starts_with("page.");
+        self.used_the_app |= matches!(name, "app.call" | "app.migrate" | "app.reminders") || name.starts_with("page.");
         match name {
             "app.call" => {
                 let (operation, input): (String, Value) = parse(request)?;
                 self.app.pretend_typed(&operation, input.as_object().unwrap_or(&Default::default()));
                 return self.app.call(&operation, &input);
             }
+            "app.reminders" => return Ok(self.app.due_reminders()?.to_string()),
             "app.migrate" => self.migrate(self.migrations.len())?,
             "app.advance" => {
                 let seconds = parse::<(f64,)>(request)?.0 * 60.0;

@@ -4,6 +4,7 @@ mod browse;
 mod code;
 mod examples;
 mod pages;
+mod reminders;
 mod schema;
 mod statements;
 mod types;
@@ -168,7 +169,9 @@ impl<'a> Checker<'a> {
         let release = Arc::new(release.map_err(|failure| self.failed(MAIN, "", failure)).ok()?);
         let app = Running::new(release.clone(), data).map_err(|error| self.failed(MAIN, "", error.into())).ok()?;
         self.report.operations = app.summaries();
-        pages::check(self, &app, sampled.and_then(|data| Running::new(release.clone(), data).ok()).as_ref());
+        let sampled = sampled.and_then(|data| Running::new(release.clone(), data).ok());
+        pages::check(self, &app, sampled.as_ref());
+        reminders::check(self, &app, sampled.as_ref());
         examples::check(self, &release, &migrations, modules);
         Some(())
     }

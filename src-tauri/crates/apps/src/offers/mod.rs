@@ -25,6 +25,9 @@ pub struct Offered {
     pub intents: Vec<String>,
     #[serde(default)]
     pub forms: Vec<QuickForm>,
+    /// The name and description of each.
+    #[serde(default)]
+    pub reminders: Vec<(String, String)>,
 }
 
 /// Where a row is best seen.
@@ -94,6 +97,7 @@ impl Running {
             card: manifest.card.as_ref().map(|path| path.get_ref().clone()),
             intents: manifest.intents.iter().map(|intent| intent.label.get_ref().clone()).collect(),
             forms: self.quick_forms(),
+            reminders: self.reminders().map(|(name, description)| (name.into(), description.into())).collect(),
         }
     }
 

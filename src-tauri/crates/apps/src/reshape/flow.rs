@@ -148,6 +148,10 @@ impl<'t, 's> Flow<'t, 's> {
                         .into_iter()
                         .for_each(|given| self.join(given, input(tree, call)));
                 }
+                "reminder" => {
+                    let row = tree.parameter(tree.last(call), 0);
+                    tree.argument(call, 1).into_iter().for_each(|rows| self.join(rows, row));
+                }
                 "expect" | "String" => self.join(call, first),
                 "fail" => {
                     let inputs = tree.ancestors(call).find_map(|operation| input(tree, operation));

@@ -137,14 +137,16 @@ fn squeezed(code: &str) -> String {
     code.split_whitespace().collect()
 }
 
-/// Each operation's code, by its name.
+/// Each operation's and reminder's code, by its name.
 fn operations<'s>(source: &Source, survey: &'s Survey) -> BTreeMap<&'s str, String> {
     let code = |description: &str| {
         let files = source.code().filter(|(path, text)| *path != EXAMPLES && text.contains(description));
         files.map(|(_, text)| squeezed(declaration(text, description))).collect()
     };
     let own = |name: &str, description| if name.contains('.') { String::new() } else { code(description) };
-    survey.report.operations.iter().map(|op| (op.name.as_str(), own(&op.name, &op.description))).collect()
+    let reminders = survey.parts.iter().filter(|part| part.kind == PartKind::Reminder);
+    let operations = survey.report.operations.iter().map(|op| (op.name.as_str(), own(&op.name, &op.description)));
+    operations.chain(reminders.map(|part| (part.id.as_str(), code(&part.label)))).collect()
 }
 
 /// The parts of `one` that `other`, whose source is given, does not have.

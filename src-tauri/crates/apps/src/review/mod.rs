@@ -209,6 +209,15 @@ impl Apps {
                 review.failures.push(CopyFailure { problem: Problem { message, ..problem }, outline });
             }
         }
+        for (name, description) in running.reminders() {
+            let Err(failure) = running.remind(name) else { continue };
+            let problem = failure.at.as_ref().map_or_else(|| Problem::in_file(MAIN, ""), |at| Problem::at(at, ""));
+            let error = failure.outlined(draft, None);
+            let kind = error.outline.unwrap_or_else(|| "it refused".into());
+            let outline = format!("On a copy of the person's data, in the reminder {name}: {kind}");
+            let message = format!("The reminder “{description}” fails: {}", error.message);
+            review.failures.push(CopyFailure { problem: Problem { message, ..problem }, outline });
+        }
         review.pages = running.page_links();
         Ok(Some(running))
     }

@@ -1,5 +1,7 @@
 //! What the person is shown before they activate a change.
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_store::ReleaseId;
@@ -80,10 +82,19 @@ pub enum ExampleState {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 pub struct Part {
     pub kind: PartKind,
-    /// A page's path, an operation's name, or a component's page and id.
+    /// A page's path, an operation's or reminder's name, or a component's page and id.
     pub id: String,
     /// For the person.
     pub label: String,
+}
+
+impl fmt::Display for Part {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.kind {
+            PartKind::Reminder => write!(f, "The reminder “{}”", self.label),
+            _ => f.write_str(&self.label),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -92,6 +103,7 @@ pub enum PartKind {
     Page,
     Operation,
     Component,
+    Reminder,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -115,7 +127,7 @@ pub struct DiffLine {
 pub struct Review {
     pub comparison: Comparison,
     pub impact: Impact,
-    /// Migrations and pages that failed on the copy.
+    /// Migrations, pages and reminders that failed on the copy.
     pub failures: Vec<CopyFailure>,
     /// The preview's pages. There are none if the check or a migration failed, and then there is no preview.
     pub pages: Vec<PageLink>,

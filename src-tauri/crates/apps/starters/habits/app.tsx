@@ -1,4 +1,20 @@
-import { addDays, Chart, Detail, Form, fail, List, page, Row, Stat, sql, Table, today, write, z } from "whittle";
+import {
+  addDays,
+  Chart,
+  Detail,
+  Form,
+  fail,
+  List,
+  page,
+  Row,
+  reminder,
+  Stat,
+  sql,
+  Table,
+  today,
+  write,
+  z,
+} from "whittle";
 
 // Consecutive days share one value of (day − rank), so each group is a run.
 const runs = () => sql`
@@ -8,7 +24,7 @@ const runs = () => sql`
 
 // A streak is still alive on the day after its last tick.
 const progress = () => sql`
-  select h.id, h.name, h.paused,
+  select h.id, h.name, h.paused, h.remind_at,
     coalesce(max(r.last_day = ${today()}), 0) as done,
     coalesce(max(r.last_day = ${today()}), 0) = 0 as waiting,
     coalesce(max(iif(r.last_day >= ${addDays(today(), -1)}, r.days, 0)), 0) as streak,
@@ -23,6 +39,16 @@ export const tick = write("Tick a habit for today", { id: z.ref("habits") }, ({ 
 export const untick = write("Take back today's tick", { id: z.ref("habits") }, ({ id }) => {
   sql`delete from ticks where habit_id = ${id} and day = ${today()}`.run();
 });
+
+export const notYetDone = reminder(
+  "Habits that are not done by their time",
+  () => sql`select id, name, remind_at, streak from (${progress()}) where waiting and not paused`,
+  ({ name, remind_at, streak }) => ({
+    title: name,
+    why: streak > 0 ? `Keep your ${streak}-day streak going` : "Not done yet today",
+    at: remind_at,
+  }),
+);
 
 export const home = page("/", "Today", () => {
   const active = sql`select * from (${progress()}) where not paused`;
@@ -51,7 +77,7 @@ export const home = page("/", "Today", () => {
         ]}
         empty="Add a habit below to begin."
       />
-      <Form id="new" title="New habit" table="habits" fields={["name"]} submit="Add habit" />
+      <Form id="new" title="New habit" table="habits" fields={["name", "remind_at"]} submit="Add habit" />
     </>
   );
 });

@@ -26,3 +26,15 @@ example("the card lists what is left for today", (app) => {
   app.call("habits.create", { name: "Walk" });
   expect(app.page("/card").click("Done").rows("waiting")).toHaveLength(0);
 });
+
+example("a habit with a time reminds each day, until it is done", (app) => {
+  app.call("habits.create", { name: "Walk" });
+  const { id } = app.call("habits.create", { name: "Read", remind_at: "20:00" });
+  expect(app.reminders()).toEqual([]);
+  app.advance({ hours: 11 });
+  expect(app.reminders()).toMatchObject([{ title: "Read" }]);
+  app.call("tick", { id });
+  expect(app.reminders()).toEqual([]);
+  app.advance({ days: 1 });
+  expect(app.reminders()).toMatchObject([{ title: "Read", why: "Keep your 1-day streak going" }]);
+});

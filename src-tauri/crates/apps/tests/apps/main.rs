@@ -19,6 +19,7 @@ mod ownership;
 mod pages;
 mod reach;
 mod releases;
+mod reminders;
 mod reshape;
 mod review;
 mod sheets;
