@@ -134,6 +134,10 @@ impl HostCommands for Session<'_> {
     }
 
     fn needs(&self, _: Needs) -> Result<Vec<Need>> {
+        // The window hears of what falls due as it does. A command has only this answer.
+        if self.caller == Caller::Person(Place::CommandLine) {
+            self.host.reminders.do_due()?;
+        }
         needs::fold(self.host)
     }
 
