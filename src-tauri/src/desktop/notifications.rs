@@ -38,7 +38,7 @@ pub fn ask(app: &AppHandle, question: &Question) {
     let answer = |approve| Click::Answer { question: question.id, approve, place: Place::Notification };
     let buttons = match question.needs_look {
         true => vec![(Click::LeadTo(Destination::Today), "Open")],
-        false => vec![(answer(true), "Approve"), (answer(false), "Deny")],
+        false => vec![(answer(true), question.yes), (answer(false), "Deny")],
     };
     let actions = buttons.iter().map(|(click, title)| Action::builder(click.id(), *title).build()).collect();
     // One thread asks, and `show` copies the buttons, so each question can put its own under the same name.

@@ -47,6 +47,7 @@ pub fn run(app: &AppHandle) {
         let (handle, glance) = (app.clone(), glance.clone());
         let before = std::mem::replace(&mut waiting, glance.waiting());
         let _ = app.run_on_main_thread(move || {
+            crate::dock::count(&handle, glance.waiting());
             if let Err(error) = draw(&handle, &glance, before) {
                 tracing::warn!(%error, "could not update the tray");
             }
@@ -109,7 +110,7 @@ fn submenu(app: &AppHandle, question: &Question) -> tauri::Result<Submenu<Wry>> 
     menu = menu.separator();
     if !question.needs_look {
         let answer = |approve| Click::Answer { question: question.id, approve, place: Place::Tray }.id();
-        menu = menu.text(answer(true), "Approve").text(answer(false), "Deny");
+        menu = menu.text(answer(true), question.yes).text(answer(false), "Deny");
     }
     menu.text(Click::LeadTo(Destination::Today).id(), "Open").build()
 }

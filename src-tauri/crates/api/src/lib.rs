@@ -6,9 +6,11 @@ pub mod commands;
 pub mod log;
 pub mod socket;
 mod table;
+mod task;
 mod types;
 pub mod wire;
 
 pub use client::{Client, Subscription};
 pub use table::{Command, Json};
+pub use task::{Task, TaskState, Wanted};
 pub use types::{AnswerOutcome, Destination, Finding, Health, HostStatus, Need, NeedSubject, Presence, Severity};

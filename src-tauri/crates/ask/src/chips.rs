@@ -3,7 +3,7 @@
 use whittle_gate::Caller;
 use whittle_store::{AppId, Classification, Code, Error, Result};
 
-use crate::{Ask, Chip, ChipLabel, words::line};
+use crate::{Ask, Chip, ChipLabel, Owner, Profile, words::line};
 
 pub const MOST_CHIPS: usize = 12;
 /// In bytes.
@@ -24,6 +24,7 @@ pub trait Subjects: Send + Sync {
     fn find(&self, chip: &Chip) -> Result<Subject>;
     /// What the model is told of it.
     fn read(&self, chip: &Chip, caller: Caller) -> Result<String>;
+    fn profile(&self, owner: &Owner) -> Result<Profile>;
     /// The person's, such as `de-DE`.
     fn locale(&self) -> String;
 }

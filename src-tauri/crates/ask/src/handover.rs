@@ -42,6 +42,7 @@ impl Ask {
         let entries = entries(&self.store.db.lock(), id, last.saturating_sub(200), last)?;
         let parts = entries.into_iter().rev().filter_map(|entry| match entry.said {
             Said::Person { text, .. } | Said::Summary { text } => Some(format!("Person: {}", clip(&text, 4_000))),
+            Said::Task { title, why, .. } => Some(format!("The item to deal with: {title}. {why}")),
             Said::Answer { text, .. } => Some(format!("Assistant: {}", clip(&text, 4_000))),
             Said::Tool { name, result, .. } => Some(format!("Tool {name}: {}", clip(&result?, 1_000))),
             Said::Notice { .. } | Said::End { .. } => None,
@@ -59,8 +60,8 @@ impl Ask {
     /// The summary is as private as what it was made from, but the person's review makes it trusted.
     pub fn continue_as_actor(&self, from: ConversationId, summary: &str) -> Result<AskConversation> {
         let (text, old) = (message(summary)?, self.record(from)?);
-        let record =
-            Record { continues: Some(from), ..Record::new(old.title, old.model, old.classification, Tier::Actor) };
+        let blank = Record::new(old.title, old.model, old.classification, Tier::Actor);
+        let record = Record { continues: Some(from), owner: old.owner, speaker: old.speaker, ..blank };
         let id = self.edit(Which::New(record.into()), |edit| {
             edit.add(&Said::Summary { text })?;
             let inherit = "insert into conversation_apps select ?, app from conversation_apps where conversation = ?";

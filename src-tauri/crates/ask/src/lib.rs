@@ -4,10 +4,12 @@ mod chips;
 mod context;
 mod handover;
 mod live;
+mod owner;
 mod preview;
 mod prompt;
 mod record;
 mod scribe;
+mod task;
 mod thread;
 mod turn;
 mod types;
@@ -22,6 +24,8 @@ use whittle_runner::{Runs, Toolbox};
 use whittle_store::{Code, Error, Result, Store};
 
 pub use chips::{Subject, Subjects};
+pub use owner::Profile;
+pub use task::{NewTask, Outcome};
 pub use types::*;
 
 use crate::{
@@ -86,8 +90,14 @@ impl Ask {
             return self.get(id);
         }
         let (title, tier) = (line(&text, LONGEST_TITLE), decided.preview.tier);
-        let new = || Which::New(Record::new(title, cleared.model().clone(), cleared.classification(), tier).into());
-        self.begin(place, id.map_or_else(new, Which::Kept), &decided, Some(Said::Person { text, chips }))
+        let blank = Record::new(title, cleared.model().clone(), cleared.classification(), tier);
+        let new = || Which::New(Record { owner: choice.owner(), ..blank }.into());
+        self.begin(
+            place == Place::Window,
+            id.map_or_else(new, Which::Kept),
+            &decided,
+            Some(Said::Person { text, chips }),
+        )
     }
 
     /// Goes on from where the last turn ended short, perhaps with another model.
@@ -99,7 +109,7 @@ impl Ask {
             return Err(Error::new(Code::Conflict, "The last turn was answered. Send a message to go on."));
         }
         let decided = self.decide(Some(&record), &AskChoice { chips: Vec::new(), ..choice.clone() })?;
-        self.begin(place, id.into(), &decided, None)
+        self.begin(place == Place::Window, id.into(), &decided, None)
     }
 
     pub fn stop(&self, id: ConversationId) -> Result<()> {
@@ -111,9 +121,9 @@ impl Ask {
         self.turns.answer(id, have)
     }
 
-    /// The entry that ended the last turn, if that was begun in the window. A terminal shows its own.
+    /// The entry that ended the last turn, unless a terminal showed it.
     pub fn end_in_window(&self, id: ConversationId) -> Option<ThreadEntry> {
-        let record = self.record(id).ok().filter(|record| record.from_window && record.turn.is_none())?;
+        let record = self.record(id).ok().filter(|record| record.unwatched && record.turn.is_none())?;
         thread::entries(&self.store.db.lock(), id, record.entries.saturating_sub(1), record.entries).ok()?.pop()
     }
 
@@ -129,7 +139,7 @@ impl Ask {
 
     fn begin(
         self: &Arc<Self>,
-        place: Place,
+        unwatched: bool,
         which: Which,
         decided: &preview::Decided,
         said: Option<Said>,
@@ -138,11 +148,11 @@ impl Ask {
             decided.apply(edit)?;
             said.map(|said| edit.add(&said)).transpose()?;
             (edit.record.turn, edit.record.can_retry) = (Some(Underway::default()), false);
-            edit.record.from_window = place == Place::Window;
+            edit.record.unwatched = unwatched;
             Ok(edit.id)
         })?;
         self.launch(id, decided.cleared.clone());
-        self.announce(id);
+        self.announce_turn(id);
         self.get(id)
     }
 }

@@ -1,7 +1,7 @@
 //! The rules for classification, route and tier. The header and a send both go by the one decision made here.
 
 use whittle_gate::Tier;
-use whittle_models::{Cleared, RoutingVerdict};
+use whittle_models::{Cleared, Confirmation, RoutingVerdict};
 use whittle_store::{AppId, Classification, Code, Error, Result};
 
 use crate::{
@@ -14,7 +14,16 @@ use crate::{
 pub struct Decided {
     pub cleared: Cleared,
     pub preview: AskPreview,
+    found: Found,
+}
+
+/// What was looked up in order to decide.
+struct Found {
+    /// Those whose data the chips show.
     apps: Vec<AppId>,
+    speaker: Option<String>,
+    /// The conversation's yes to the route, or else its bot's.
+    earlier: Option<Confirmation>,
 }
 
 impl Decided {
@@ -22,7 +31,10 @@ impl Decided {
         let model = self.cleared.model();
         (edit.record.model, edit.record.tier) = (model.clone(), self.preview.tier);
         edit.record.confirmed.extend(self.cleared.confirmation().map(|yes| (model.route().into(), yes.clone())));
-        edit.hold(self.cleared.classification(), self.preview.chips.iter().any(|chip| chip.untrusted), &self.apps)
+        if let Some(speaker) = &self.found.speaker {
+            edit.record.speaker.clone_from(speaker);
+        }
+        edit.hold(self.cleared.classification(), self.preview.chips.iter().any(|chip| chip.untrusted), &self.found.apps)
     }
 }
 
@@ -33,7 +45,7 @@ impl Ask {
     }
 
     pub(crate) fn decide(&self, record: Option<&Record>, choice: &AskChoice) -> Result<Decided> {
-        let (preview, apps) = self.weigh(record, choice);
+        let (preview, found) = self.weigh(record, choice);
         let (model, classification) = (preview.routing.model.as_ref(), preview.routing.classification);
         if let Some(refusal) = preview.refusal {
             return Err(refusal);
@@ -42,14 +54,17 @@ impl Ask {
             let message = format!("This would be {}. Confirm to send it as {classification}.", preview.suggested);
             return Err(Error::new(Code::Unconfirmed, message).on_field("classification"));
         }
-        let earlier = record.zip(model).and_then(|(record, model)| record.confirmation(model));
-        let cleared = self.models.resume(model, classification, earlier, choice.cloud_confirmed)?;
-        Ok(Decided { cleared, preview, apps })
+        let cleared = self.models.resume(model, classification, found.earlier.as_ref(), choice.cloud_confirmed)?;
+        Ok(Decided { cleared, preview, found })
     }
 
-    /// Also gives the apps whose data the chips show.
-    fn weigh(&self, record: Option<&Record>, choice: &AskChoice) -> (AskPreview, Vec<AppId>) {
+    fn weigh(&self, record: Option<&Record>, choice: &AskChoice) -> (AskPreview, Found) {
         let (mut refusals, mut chips, mut apps) = (Vec::new(), Vec::new(), Vec::new());
+        let profile = self.chosen_profile(record, choice).unwrap_or_else(|gone| {
+            refusals.push(gone);
+            None
+        });
+        let profile = profile.as_ref();
         if choice.chips.len() > MOST_CHIPS {
             refusals.push(Error::new(Code::Limit, format!("A message takes {MOST_CHIPS} chips at most. Remove some.")));
         }
@@ -64,17 +79,24 @@ impl Ask {
         }
 
         let held = record.map(|record| record.classification);
-        let suggested = chips.iter().map(|chip| chip.classification).chain(held).max().unwrap_or_default();
+        let owned = profile.map(|profile| profile.classification);
+        let suggested = chips.iter().map(|chip| chip.classification).chain(held).chain(owned).max().unwrap_or_default();
         let of_chips = chips.iter().filter(|chip| chip.chip.is_classified());
         let of_chips =
             of_chips.map(|chip| (chip.classification, format!("{} is {}.", chip.label, chip.classification)));
         let of_history = held.map(|held| (held, format!("This conversation already holds what is {held}.")));
-        let (floor, why) = of_chips.chain(of_history).max_by_key(|(floor, _)| *floor).unzip();
+        let of_owner =
+            profile.zip(owned).map(|(owner, floor)| (floor, format!("{} holds what is {floor}.", owner.name)));
+        let (floor, why) = of_chips.chain(of_history).chain(of_owner).max_by_key(|(floor, _)| *floor).unzip();
         let floor = floor.unwrap_or(Classification::LowSensitive);
         let floor_reason = why.filter(|_| floor > Classification::LowSensitive);
         let wanted = choice.classification.unwrap_or(suggested);
         if let Some(why) = floor_reason.as_ref().filter(|_| wanted < floor) {
-            let next = if held == Some(floor) { "start a new conversation" } else { "do not attach it" };
+            let next = match Some(floor) {
+                floor if floor == owned => "start a conversation with Ask itself",
+                floor if floor == held => "start a new conversation",
+                _ => "do not attach it",
+            };
             let message = format!("{why} To send this as {wanted}, {next}.");
             refusals.push(Error::new(Code::Denied, message).on_field("classification"));
         }
@@ -89,13 +111,16 @@ impl Ask {
         }
 
         let model = choice.model.as_ref().or(record.map(|record| &record.model));
+        let model = model.or(profile.and_then(|profile| profile.model.as_ref()));
         let earlier = record.zip(model).and_then(|(record, model)| record.confirmation(model));
+        let earlier = earlier.or(profile.and_then(|profile| profile.confirmation.as_ref()));
         let routing = self.models.preview_resumed(model, classification, earlier);
         if !matches!(routing.verdict, RoutingVerdict::Allowed | RoutingVerdict::Confirm) {
             refusals.extend(self.models.clear(model, classification, true).err());
         }
 
         let (lowering, refusal) = (classification < suggested, refusals.into_iter().next());
-        (AskPreview { routing, suggested, floor, floor_reason, lowering, tier, may_act, chips, refusal }, apps)
+        let found = Found { apps, speaker: profile.map(|profile| profile.name.clone()), earlier: earlier.cloned() };
+        (AskPreview { routing, suggested, floor, floor_reason, lowering, tier, may_act, chips, refusal }, found)
     }
 }

@@ -9,11 +9,16 @@ use whittle_locale::fold;
 use whittle_models::{Confirmation, ModelId};
 use whittle_store::{AppId, Change, Classification, Code, Error, Result, RunId};
 
-use crate::{Ask, AskConversation, AskState, ChipLabel, ConversationId, Said};
+use crate::{Ask, AskConversation, AskState, ChipLabel, ConversationId, Owner, Said};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Record {
     pub title: String,
+    pub owner: Option<Owner>,
+    /// Who answers, as they were called at the last turn.
+    pub speaker: String,
+    /// The item, if this is a task.
+    pub task: Option<u32>,
     pub model: ModelId,
     /// It has a column of its own, where a trigger raises it with the apps that were read.
     #[serde(skip)]
@@ -28,8 +33,8 @@ pub struct Record {
     /// The number of the last entry.
     pub entries: u32,
     pub turn: Option<Underway>,
-    /// Whether the last turn was begun in the window.
-    pub from_window: bool,
+    /// Whether no terminal follows the last turn, so that its end may be news.
+    pub unwatched: bool,
     pub can_retry: bool,
     pub can_resume: bool,
 }
@@ -47,6 +52,9 @@ impl Record {
     pub fn new(title: String, model: ModelId, classification: Classification, tier: Tier) -> Self {
         Self {
             title,
+            owner: None,
+            speaker: "Ask".into(),
+            task: None,
             model,
             classification,
             updated_at: 0,
@@ -56,7 +64,7 @@ impl Record {
             continues: None,
             entries: 0,
             turn: None,
-            from_window: false,
+            unwatched: false,
             can_retry: false,
             can_resume: false,
         }
@@ -82,6 +90,9 @@ impl Record {
         AskConversation {
             id,
             title: self.title,
+            owner: self.owner,
+            speaker: self.speaker,
+            task: self.task,
             model: self.model,
             classification: self.classification,
             tier: self.tier,
@@ -184,6 +195,14 @@ impl Ask {
             .execute(params![record.updated_at, working, record.classification, &*words, json, id.0])?;
         transaction.commit()?;
         Ok(made)
+    }
+
+    /// For when a turn begins or ends, which is when a task's state changes.
+    pub(crate) fn announce_turn(&self, id: ConversationId) {
+        self.announce(id);
+        if self.record(id).is_ok_and(|record| record.task.is_some()) {
+            self.store.changes.announce(Change::Items);
+        }
     }
 
     pub(crate) fn announce(&self, id: ConversationId) {

@@ -159,15 +159,20 @@ impl<'a> Scribe<'a> {
         }
         self.edit(|edit| {
             if higher {
-                let text = format!("This conversation is now {classification}, because of what Ask read.");
+                let text =
+                    format!("This conversation is now {classification}, because of what {} read.", record.speaker);
                 edit.add(&Said::Notice { text, warning: false })?;
             }
             if tainted {
                 let then = match record.tier {
+                    Tier::Actor if record.task.is_some() => "Allow only what you want done.",
                     Tier::Actor => "From here on it asks before every send, whatever you allowed before.",
                     Tier::Reader => "It can go on as an actor only from a summary that you review.",
                 };
-                edit.add(&Said::Notice { text: format!("Ask has read untrusted content. {then}"), warning: false })?;
+                edit.add(&Said::Notice {
+                    text: format!("{} has read untrusted content. {then}", record.speaker),
+                    warning: false,
+                })?;
             }
             edit.hold(classification, untrusted, app)
         })

@@ -3,7 +3,7 @@
 use rusqlite::{Connection, params};
 use whittle_locale::fold;
 
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Change, Code, Error, Result};
 
 use crate::{
     Ask, AskConversation, ConversationId, ConversationMatch, Said, ThreadEntry, ThreadPage,
@@ -19,8 +19,13 @@ impl Said {
     pub(crate) fn text(&self) -> Option<&str> {
         match self {
             Self::Person { text, .. } | Self::Summary { text } | Self::Answer { text, .. } => Some(text),
-            Self::Tool { .. } | Self::Notice { .. } | Self::End { .. } => None,
+            Self::Task { .. } | Self::Tool { .. } | Self::Notice { .. } | Self::End { .. } => None,
         }
+    }
+
+    /// Whether it is what sets the model to work.
+    pub(crate) fn is_the_persons(&self) -> bool {
+        matches!(self, Self::Person { .. } | Self::Task { .. })
     }
 }
 
@@ -102,13 +107,16 @@ impl Ask {
         })
     }
 
-    /// Its runs and their cost stay in the ledger.
+    /// Its runs and their cost stay in the ledger. An unfinished task's item is open again.
     pub fn delete(&self, id: ConversationId) -> Result<()> {
-        self.record(id)?;
+        let task = self.record(id)?.task;
         self.turns.stop(id);
         self.store.db.lock().execute("delete from conversations where id = ?", [id.0])?;
         whittle_runner::claude::forget(&self.store.root, id.0);
         self.announce(id);
+        if task.is_some() {
+            self.store.changes.announce(Change::Items);
+        }
         Ok(())
     }
 }

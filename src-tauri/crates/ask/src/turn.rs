@@ -16,26 +16,36 @@ use whittle_store::{Code, Error, Result};
 use crate::{
     Ask, ConversationId, Said, ToolStatus,
     context::{Context, trust},
+    live::Live,
     record::{Edit, Record, Underway},
     scribe::Scribe,
+    task::{ask_person, may_pass},
     thread::entries,
 };
 
 /// The most replies in one turn.
 const STEPS: u32 = 30;
 
+/// Why a turn is taken.
+#[derive(Clone, Copy, PartialEq)]
+enum Cause {
+    Person,
+    /// A task's one automatic retry.
+    Retry,
+}
+
 impl Ask {
     /// The conversation's record says that a turn is under way, and `deciding` is held.
     pub(crate) fn launch(self: &Arc<Self>, id: ConversationId, cleared: Cleared) {
         let (ask, stop) = (self.clone(), self.turns.begin(id));
         thread::spawn(move || {
-            let mut again = true;
-            while again {
+            let mut next = Some(Cause::Person);
+            while let Some(cause) = next {
                 let scribe = Scribe::new(&ask, id, &stop);
                 let crashed = |_| Err(Error::new(Code::Internal, "Ask hit a fault in Whittle itself. Retry."));
-                let take = || ask.take_turn(id, &cleared, &stop, &scribe);
+                let take = || ask.take_turn(id, cause, &cleared, &stop, &scribe);
                 let outcome = catch_unwind(AssertUnwindSafe(take)).unwrap_or_else(crashed);
-                again = ask.finish(id, scribe.fault().or(outcome.err()), &scribe);
+                next = ask.finish(id, cause, scribe.fault().or(outcome.err()), &scribe);
             }
         });
     }
@@ -43,11 +53,14 @@ impl Ask {
     fn take_turn(
         &self,
         id: ConversationId,
+        cause: Cause,
         cleared: &Cleared,
         stop: &CancellationToken,
         scribe: &Scribe<'_>,
     ) -> Result<()> {
         let record = self.record(id)?;
+        let profile = self.profile(&record)?;
+        let scope = profile.as_ref().map_or(&Scope::All, |profile| &profile.scope);
         let watch = |event: Event<'_>| scribe.hear(event);
         self.runs.run(launch(id, &record, cleared, stop, &watch), |runner| {
             let Context { mut conversation, seen } = self.context(id)?;
@@ -60,10 +73,14 @@ impl Ask {
                 conversation.hear(&news);
             }
 
-            let (mut system, mut tools) = (self.system_prompt(record.tier), Vec::new());
+            let (mut system, mut tools) = (self.system_prompt(&record, profile.as_ref()), Vec::new());
+            tools.extend(record.task.map(|_| ask_person()));
             for toolbox in &self.toolboxes {
-                tools.extend(toolbox.tools(runner, &Scope::All)?);
+                tools.extend(toolbox.tools(runner, scope)?);
                 system.extend(toolbox.context(runner)?.map(|more| format!("\n\n{more}")));
+            }
+            if cause == Cause::Retry {
+                tools = tools.into_iter().map(|tool| self.not_again(id, tool)).collect();
             }
             // Until a step is saved, a person's entry that follows its entries must not count as heard.
             let unheard = Mutex::new(false);
@@ -100,26 +117,33 @@ impl Ask {
         Ok(record)
     }
 
-    /// Gives whether another turn follows, for what the person said too late for this one.
-    fn finish(&self, id: ConversationId, failure: Option<Error>, scribe: &Scribe<'_>) -> bool {
+    /// Gives why another turn follows: the person said something too late for this one, or a task tries once more.
+    fn finish(&self, id: ConversationId, cause: Cause, failure: Option<Error>, scribe: &Scribe<'_>) -> Option<Cause> {
         let failure = failure.map(|failure| if self.turns.closing.is_cancelled() { interrupted() } else { failure });
         let _deciding = self.turns.deciding.lock();
+        let goes_on = self.turns.with(id, |live| !live.stop.is_cancelled()) == Some(true);
+        let may_retry = goes_on && cause == Cause::Person && failure.as_ref().is_some_and(may_pass);
         let closed = self.edit_quietly(id, |edit| {
             let answered = failure.is_none();
             scribe.note_progress(edit);
-            let again = edit.close(failure, false)? && answered;
-            edit.record.turn = again.then(Underway::default);
-            Ok(again)
+            let mut next = (edit.close(failure, false)? && answered).then_some(Cause::Person);
+            if may_retry && edit.record.task.is_some() {
+                edit.add(&Said::Notice { text: "Trying once more, from where it was.".into(), warning: false })?;
+                (next, edit.record.can_retry) = (Some(Cause::Retry), false);
+                self.turns.with(id, Live::begin_again);
+            }
+            edit.record.turn = next.map(|_| Underway::default());
+            Ok(next)
         });
         if let Some(error) = closed.as_ref().err().filter(|error| error.code != Code::NotFound) {
             tracing::error!(code = ?error.code, "could not record the end of a turn");
         }
-        let again = closed.unwrap_or(false);
-        if !again {
+        let next = closed.unwrap_or(None);
+        if next.is_none() {
             self.turns.end(id);
         }
-        self.announce(id);
-        again
+        self.announce_turn(id);
+        next
     }
 
     /// Closes the turns that the last host left under way.
@@ -145,10 +169,11 @@ pub fn launch<'a>(
     stop: &'a CancellationToken,
     watch: &'a (dyn Fn(Event<'_>) + Sync),
 ) -> Launch<'a> {
+    let (kind, title) = if record.task.is_some() { (RunKind::Task, "Task") } else { (RunKind::Ask, "Ask") };
     Launch {
-        kind: RunKind::Ask,
+        kind,
         // The ledger holds none of the person's words.
-        title: "Ask".into(),
+        title: title.into(),
         app: None,
         subject: None,
         conversation: Some(id.0),
@@ -172,7 +197,7 @@ impl Edit<'_> {
     }
 
     /// Ends the turn, losing nothing that either side said. Gives whether the person has said more.
-    fn close(&mut self, failure: Option<Error>, was_asking: bool) -> Result<bool> {
+    pub(crate) fn close(&mut self, failure: Option<Error>, was_asking: bool) -> Result<bool> {
         let Underway { run, partial, .. } = self.record.turn.clone().unwrap_or_default();
         let last = self.record.entries;
         for mut entry in entries(self.db, self.id, last.saturating_sub(STEPS), last)? {

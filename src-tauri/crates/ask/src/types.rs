@@ -52,12 +52,28 @@ pub struct ChipLabel {
     pub untrusted: bool,
 }
 
+/// Whose conversation it is, unless it is Ask's own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+#[ts(rename = "AskOwner")]
+pub enum Owner {
+    Bot {
+        bot: u32,
+    },
+    /// A task that was made of the app's reminder.
+    App {
+        app: AppId,
+    },
+}
+
 /// The header and the chips. What is left out stays as the conversation has it, or takes its default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields = nullable)]
 pub struct AskChoice {
     pub chips: Vec<Chip>,
+    /// The bot that a new conversation is with.
+    pub bot: Option<u32>,
     pub model: Option<ModelId>,
     pub classification: Option<Classification>,
     pub tier: Option<Tier>,
@@ -104,6 +120,11 @@ pub enum AskState {
 pub struct AskConversation {
     pub id: ConversationId,
     pub title: String,
+    pub owner: Option<Owner>,
+    /// The owner's name, or "Ask".
+    pub speaker: String,
+    /// The item that it works on, if it is a task.
+    pub task: Option<u32>,
     pub model: ModelId,
     /// The highest of what it holds. It only rises.
     pub classification: Classification,
@@ -168,6 +189,13 @@ pub enum Said {
     /// What the person reviewed and carried over from another conversation.
     Summary {
         text: String,
+    },
+    /// The item that a task begins with. The person chose it, but did not write it.
+    Task {
+        title: String,
+        why: String,
+        source: String,
+        address: Option<String>,
     },
     /// Markdown. `cut` if it broke off.
     Answer {

@@ -138,7 +138,7 @@ fn watch(root: &Root, output: Output) -> Result<ExitCode> {
         for approval in waiting.iter().filter(|approval| !shown.contains(&approval.id)) {
             output.show(approval, card)?;
             if asks {
-                follower.ask(&format!("Approve {0}? Type {0} to approve, or anything else to deny: ", approval.id.0));
+                follower.ask(&prompt(approval));
             }
         }
         shown = waiting.iter().map(|approval| approval.id).collect();
@@ -176,6 +176,11 @@ pub(crate) fn card(approval: &Approval) -> String {
     let seconds = (approval.expires_at - jiff::Timestamp::now().as_millisecond()).max(0) / 1000;
     let (id, text) = (approval.id.0, approval.text());
     format!("{id}  {text}\n  Denied in {} min {} s if you do not answer.", seconds / 60, seconds % 60)
+}
+
+pub(crate) fn prompt(approval: &Approval) -> String {
+    let (id, yes) = (approval.id.0, approval.yes());
+    format!("{yes} {id}? Type {id} to {}, or anything else to deny: ", yes.to_lowercase())
 }
 
 fn standing(answers: &[GivenAnswer]) -> String {

@@ -38,6 +38,9 @@ pub(crate) struct AskArgs {
     /// Use this instead of the conversation's model, or the default
     #[arg(long)]
     model: Option<ModelId>,
+    /// Talk to this bot, with its model and sources
+    #[arg(long, value_name = "NAME", conflicts_with = "earlier")]
+    bot: Option<String>,
     /// Attach an app
     #[arg(long)]
     app: Vec<AppId>,
@@ -168,7 +171,7 @@ fn show(host: &mut Client, id: ConversationId, last: Option<u32>, output: Output
     let skipped = last_number(host, id)?.saturating_sub(last.unwrap_or(u32::MAX));
     let entries = entries_after(host, id, skipped)?;
     output.done(&json!({ "conversation": conversation, "entries": entries }), |_| {
-        let thread: Vec<_> = entries.iter().map(worded).collect();
+        let thread: Vec<_> = entries.iter().map(|entry| worded(entry, &conversation.speaker)).collect();
         format!(
             "{}\n{}, {}\n{}",
             conversation.title,
@@ -179,14 +182,15 @@ fn show(host: &mut Client, id: ConversationId, last: Option<u32>, output: Output
     })
 }
 
-fn worded(entry: &ThreadEntry) -> String {
+fn worded(entry: &ThreadEntry, speaker: &str) -> String {
     match &entry.said {
         Said::Person { text, chips } => {
             let chips: String = chips.iter().map(|chip| format!("  [{}]", one_line(&chip.label))).collect();
             format!("\nYou, {}{chips}\n{}", moment(entry.at), indent(text))
         }
         Said::Summary { text } => format!("\nSummary\n{}", indent(text)),
-        Said::Answer { text, cut } => format!("Ask{}\n{}", if *cut { " (unfinished)" } else { "" }, indent(text)),
+        Said::Task { title, why, source, .. } => format!("\nTask, from {source}\n{}\n{}", indent(title), indent(why)),
+        Said::Answer { text, cut } => format!("{speaker}{}\n{}", if *cut { " (unfinished)" } else { "" }, indent(text)),
         Said::Tool { name, input, status, .. } => {
             let status = match status {
                 ToolStatus::Running => "… running",

@@ -231,6 +231,7 @@ impl Approvals {
             Channel::Scheduled => format!("The schedule “{}”", run.title),
             Channel::Workflow => format!("The workflow “{}”", run.title),
             Channel::Ai if run.kind == RunKind::Ask => "Ask".into(),
+            Channel::Ai if run.kind == RunKind::Task => "A task".into(),
             Channel::Ai => "A model".into(),
             Channel::User => "A command".into(),
         }

@@ -5,7 +5,7 @@ use serde_json::Value;
 use ts_rs::TS;
 use whittle_store::{AppId, RunId};
 
-use crate::{Call, Channel, Effect, Run, ToolUse, tool::WHITTLE};
+use crate::{Call, Channel, Effect, Run, RunKind, ToolUse, tool::WHITTLE};
 
 const MAX_SUMMARY_CHARACTERS: usize = 120;
 /// A tool describes itself, at any length. Its input is never cut.
@@ -48,6 +48,8 @@ pub struct Approval {
     pub warning: Option<String>,
     /// Whether "Always allow" is on offer.
     pub can_stand: bool,
+    /// A task asks, so the only answers are Allow once and Deny.
+    pub task: bool,
     pub expires_at: i64,
 }
 
@@ -220,6 +222,12 @@ impl Approval {
     pub(crate) fn belong_to(&mut self, run: &Run) {
         (self.run, self.conversation, self.untrusted) = (run.id, run.conversation, run.untrusted);
         self.needs_look |= run.untrusted;
+        self.task = run.kind == RunKind::Task;
+    }
+
+    /// What its yes is called.
+    pub fn yes(&self) -> &'static str {
+        if self.task { "Allow once" } else { "Approve" }
     }
 
     fn new(
@@ -270,6 +278,7 @@ impl Approval {
             untrusted: false,
             warning: None,
             can_stand: false,
+            task: false,
             expires_at: 0,
         }
     }
@@ -283,6 +292,9 @@ impl Approval {
         }
         if self.untrusted {
             line(1, "It has read untrusted content, which may be giving it orders. Approve only what you asked for.");
+        }
+        if self.task {
+            line(1, "A task asks each time: allow once, or deny.");
         }
         self.warning.iter().for_each(|warning| line(1, warning));
         match self.app {

@@ -47,6 +47,9 @@ pub enum RunKind {
     Schedule,
     Workflow,
     Ask,
+    CheckIn,
+    /// A turn of a task. No standing answer covers its calls, and its questions can give none.
+    Task,
 }
 
 sql_as_serde_text!(Status, RunKind);

@@ -219,7 +219,8 @@ impl Gate {
     pub fn allow_always(&self, id: ApprovalId, span: Span, place: Place) -> Result<()> {
         self.approvals.settle(id, true, place, |Question { approval, binding, .. }| {
             let Some(binding) = binding else {
-                return Err(Error::new(Code::Invalid, "That is asked each time. Approve it once, or deny it."));
+                let verb = if approval.task { "Allow" } else { "Approve" };
+                return Err(Error::new(Code::Invalid, format!("That is asked each time. {verb} it once, or deny it.")));
             };
             // Held until the answer is saved, so that an edit either comes first or takes it away.
             let outdated = self.standing.outdated.lock();

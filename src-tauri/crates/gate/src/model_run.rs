@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_store::{Classification, Result, RunId, config::Location};
 
-use crate::{Ledger, NewRun, Tier, Trust, ledger::Commit};
+use crate::{Ledger, NewRun, RunKind, Tier, Trust, ledger::Commit};
 
 /// The source of every run of Ask, which standing answers take for one asker.
 pub const ASK: u32 = 0;
@@ -38,9 +38,9 @@ impl Ledger {
     /// It reaches the disk with its first model call, so that the first token waits for one sync and not two.
     pub fn begin_model(&self, run: &NewRun, model: &ModelRun) -> Result<RunId> {
         let ModelRun { tier, untrusted, source, conversation, subject, decision } = model;
-        let decision = serde_json::to_string(decision)?;
+        let (decision, source) = (serde_json::to_string(decision)?, source.filter(|_| run.kind != RunKind::Task));
         self.write_run(Commit::Quick, |db| {
-            let id = run.insert(db, *source, self.store.clock.now_ms(), None)?;
+            let id = run.insert(db, source, self.store.clock.now_ms(), None)?;
             let sql =
                 "update runs set tier = ?, untrusted = ?, conversation = ?, subject = ?, decision = ? where id = ?";
             db.prepare_cached(sql)?.execute(params![tier, untrusted, conversation, subject, decision, id.0])?;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_store::{AppId, Change, Classification, Code, Error, Result, RunId, Store};
 
-use crate::{Answer, Approval, Call, Channel, Effect, Place, Run, policy};
+use crate::{Answer, Approval, Call, Channel, Effect, Place, Run, RunKind, policy};
 
 /// The operations that make a release live. No answer that outlives a run covers them.
 const ACTIVATIONS: &str = "release:";
@@ -257,7 +257,7 @@ impl Standing {
     }
 
     pub(crate) fn covering(&self, run: &Run, call: &Call<'_>) -> Result<Option<Answer>> {
-        if !policy::can_stand(run.untrusted, call.effect) {
+        if run.kind == RunKind::Task || !policy::can_stand(run.untrusted, call.effect) {
             return Ok(None);
         }
         let of_run = self.store.db.lock().query_row(

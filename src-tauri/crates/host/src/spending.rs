@@ -36,7 +36,7 @@ pub(crate) fn by_hand(gate: Arc<Gate>, workflows: &Arc<Workflows>, scheduler: &A
         Caller::Person(_) => true,
         // Nothing shows whether anybody is at a client.
         Caller::Mcp(_) => false,
-        Caller::Ai(run) => gate.ledger.run(run).is_ok_and(|run| run.kind == RunKind::Ask),
+        Caller::Ai(run) => gate.ledger.run(run).is_ok_and(|run| matches!(run.kind, RunKind::Ask | RunKind::Task)),
         Caller::Workflow(run) => workflows.upgrade().is_some_and(|workflows| workflows.is_by_hand(run)),
         Caller::Scheduled(run) => {
             let schedule = gate.ledger.run(run).ok().and_then(|run| run.source).zip(scheduler.upgrade());

@@ -76,7 +76,7 @@ export function ApprovalCard({ approval, choice, onAnswer }: Props) {
             Deny
           </Button>
           <Button look="primary" disabled={answering.isPending} onClick={press(true)}>
-            Approve
+            {approval.task ? "Allow once" : "Approve"}
           </Button>
         </div>
       </footer>

@@ -17,6 +17,7 @@ export function ApprovalCards({ approvals }: { approvals: Approval[] }) {
   const answer = (approve: boolean) => () => answering.mutate({ approvals: chosen, approve });
   const tick = (id: ApprovalId) => (on: boolean) =>
     setTicked(on ? [...chosen, id] : chosen.filter((other) => other !== id));
+  const once = approvals.some(({ id, task }) => task && chosen.includes(id));
   return (
     <div className="stack approvals">
       {several && (
@@ -35,7 +36,7 @@ export function ApprovalCards({ approvals }: { approvals: Approval[] }) {
                 Deny {chosen.length}
               </Button>
               <Button look="primary" busy={answering.isPending} onClick={answer(true)}>
-                Approve {chosen.length}
+                {once ? `Allow ${chosen.length} once` : `Approve ${chosen.length}`}
               </Button>
             </>
           )}

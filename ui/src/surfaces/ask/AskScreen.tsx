@@ -11,7 +11,7 @@ import { goInstead } from "../../shell/navigation";
 import { address } from "../../shell/place";
 import { approvalsAmong } from "../approvals/WaitingButton";
 import { Conversation } from "./Conversation";
-import { lastSaid, useConversations } from "./conversations";
+import { lastSaid, useConversations, whose } from "./conversations";
 import { Delete, type DialogProps, Rename } from "./dialogs";
 import { narrow, type Open, wantsFocus } from "./opening";
 
@@ -75,7 +75,7 @@ function Conversations({ open }: { open: Open }) {
                       <span className="line faint">
                         {waiting.includes(of.id) ? <Status is="needs_you" /> : <State of={of} />}
                         {of.classification === "private_sensitive" && <Lock role="img" aria-label="Private" />}
-                        <span className="clip">{of.excerpt}</span>
+                        <span className="clip">{of.excerpt ?? whose(of)}</span>
                       </span>
                     </a>
                     <span className="line">

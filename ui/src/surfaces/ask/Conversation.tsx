@@ -11,10 +11,12 @@ import { lazily } from "../../kit/lazily";
 import { Boundary } from "../../kit/states";
 import { toast } from "../../kit/toast";
 import { DropMenu, Item } from "../../renderer/table/menu";
+import { TaskBar } from "../tasks/TaskBar";
 import { ContinueAsActor, Delete, type DialogProps, leave, Rename } from "./dialogs";
 import { MessageBox } from "./MessageBox";
 import { type Open, showConversation } from "./opening";
 import { Route, TierChoice } from "./Route";
+import { Speaker } from "./Speaker";
 import { Switcher } from "./Switcher";
 import { Welcome } from "./Welcome";
 
@@ -76,8 +78,11 @@ export function Conversation({ id, heading, tools, onBegun }: Props) {
           />
           {tools}
         </div>
-        <Route id={id} conversation={conversation} onContinue={onContinue} />
+        <Route id={id} conversation={conversation} onContinue={onContinue}>
+          <Speaker id={id} conversation={conversation} />
+        </Route>
       </header>
+      {conversation?.task && <TaskBar key={conversation.task} item={conversation.task} conversation={conversation} />}
       {heading === "h1" && <h2 className="unseen">Messages</h2>}
       <Boundary key={id}>{id === null ? <Welcome /> : <Thread id={id} conversation={conversation} />}</Boundary>
       <MessageBox id={id} conversation={conversation} onBegun={onBegun}>

@@ -54,6 +54,14 @@ function Content({ entry, answer, retry, waiting, continues }: Props) {
           )}
         </Said>
       );
+    case "task":
+      return (
+        <div className="card ask-item" dir="auto">
+          <p className="faint">You started this, from {entry.source}</p>
+          <strong>{entry.title}</strong>
+          {entry.why && <p className="soft prose">{entry.why}</p>}
+        </div>
+      );
     case "answer":
       return <Answer text={entry.cut ? `${entry.text} …` : entry.text} />;
     case "tool":
@@ -93,11 +101,13 @@ export function Said({ text, chips = [], children }: { text: string; chips?: Chi
 
 function End({ entry: { run, model, failure, cost }, answer, retry }: Props & { entry: Of<"end"> }) {
   const stopped = failure?.code === "cancelled";
+  // Nothing is broken: it waits for a yes.
+  const unconfirmed = failure?.code === "unconfirmed";
   const settings = failure && ["key", "config"].includes(failure.code) && retry;
   return (
     <>
       {failure && !stopped && (
-        <Notice is="fail" word="Failed" actions={retry}>
+        <Notice is={unconfirmed ? "warn" : "fail"} word={unconfirmed ? "Not sent" : "Failed"} actions={retry}>
           {failure.message}{" "}
           {settings && (
             <a className="link" href={address({ at: "settings", page: "models" })}>

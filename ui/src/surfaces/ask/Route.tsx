@@ -1,6 +1,7 @@
 // Where the next message would go and what the model may do, editable until it is sent.
 
 import { Eye, Lock, PencilLine, Shield } from "lucide-react";
+import type { ReactNode } from "react";
 import type { AskConversation, Classification, Tier } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
 import { Status } from "../../kit/Status";
@@ -22,7 +23,8 @@ const rank = (value: Classification) => CLASSIFICATION_CHOICES.findIndex((choice
 
 type Props = { id: Open; conversation: AskConversation | undefined; onContinue: () => void };
 
-export function Route({ id, conversation, onContinue }: Props) {
+/** `children` come first on its line. */
+export function Route({ id, conversation, onContinue, children }: Props & { children: ReactNode }) {
   const { preview } = useChoice(id);
   const routes = useAnswer("model_settings", {}).data?.routes;
   if (!preview) return <div className="ask-route" />;
@@ -37,6 +39,7 @@ export function Route({ id, conversation, onContinue }: Props) {
   }));
   return (
     <div className="ask-route line wrap">
+      {children}
       <ModelButton
         label="Model"
         className="button quiet ask-choice"
@@ -59,7 +62,7 @@ export function Route({ id, conversation, onContinue }: Props) {
         <p className="line wrap ask-untrusted">
           <Status is="warn">Has read untrusted content</Status>
           {mayAct ? (
-            <span className="faint">Every external call asks.</span>
+            <span className="faint">{conversation.task ? "Every change asks." : "Every external call asks."}</span>
           ) : (
             <button
               type="button"

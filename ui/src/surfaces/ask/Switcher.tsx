@@ -4,7 +4,7 @@ import { Command } from "cmdk";
 import { ChevronDown } from "lucide-react";
 import { useState } from "react";
 import { Floating, Option, SearchList } from "../../kit/Picker";
-import { isWorking, lastSaid, useConversations } from "./conversations";
+import { isWorking, lastSaid, useConversations, whose } from "./conversations";
 import { type Open, showConversation } from "./opening";
 
 export function Switcher({ as: Heading, id, title }: { as: "h1" | "h2"; id: Open; title: string }) {
@@ -43,7 +43,7 @@ function Others({ anchor, id, onClose }: { anchor: HTMLElement; id: Open; onClos
             key={other.id}
             value={`${other.id}`}
             chosen={other.id === id}
-            note={[other.tier === "reader" && "Reader", isWorking(other) ? "Running" : lastSaid(other)]
+            note={[whose(other), other.tier === "reader" && "Reader", isWorking(other) ? "Running" : lastSaid(other)]
               .filter(Boolean)
               .join(" · ")}
             onPick={pick(other.id)}

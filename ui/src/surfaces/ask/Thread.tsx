@@ -42,7 +42,7 @@ export function Thread({ id, conversation }: { id: ConversationId; conversation:
               key={entry.number}
               entry={entry}
               answer={entry.kind === "end" ? answerBefore(shown, index) : undefined}
-              retry={retries && entry === last ? <Retry id={id} /> : undefined}
+              retry={retries && entry === last ? <Retry conversation={conversation} /> : undefined}
               continues={conversation?.continues}
               waiting={entry === last && approvals.length > 0}
             />
@@ -118,7 +118,7 @@ function Doing({ is, word, why }: { is: "not_run" | "running"; word: string; why
 }
 
 /** With whatever model the header shows. */
-function Retry({ id }: { id: ConversationId }) {
+function Retry({ conversation: { id, task } }: { conversation: AskConversation }) {
   const { choice } = useChoice(id);
   const retry = useConfirmed(id, async (choice) => {
     await command("ask_retry", { conversation: id, choice });
@@ -132,7 +132,7 @@ function Retry({ id }: { id: ConversationId }) {
         busy={retry.busy}
         onClick={() => retry.start({ ...choice, chips: [] })}
       >
-        Retry
+        {task ? "Try again" : "Retry"}
       </Button>
       {retry.failure && (
         <Notice is="warn" word="Not retried">

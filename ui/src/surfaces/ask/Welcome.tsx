@@ -1,6 +1,6 @@
 // A conversation that has yet to begin: the way to a model, or a few things to ask.
 
-import { Activity, Cpu, Hammer, MessageSquare } from "lucide-react";
+import { Activity, Bot, Cpu, Hammer, MessageSquare } from "lucide-react";
 import type { ReactNode } from "react";
 import type { App, AskChip } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
@@ -39,12 +39,17 @@ function suggestions(apps: App[], place: Place): Suggestion[] {
   return [...ofApps, other];
 }
 
+const OF_BOT = ["What needs me today?", "What has changed since yesterday?"].map(
+  (text): Suggestion => ({ text, icon: <MessageSquare /> }),
+);
+
 export function Welcome() {
   const { draft, preview } = useChoice(null);
   const apps = useAnswer("apps", {}).data ?? [];
   const configError = useAnswer("model_settings", {}).data?.configError;
   const place = useStore(here);
-  const offered = suggestions(apps, place);
+  const bot = useAnswer("bots", {}).data?.find(({ id }) => id === draft.bot);
+  const offered = bot ? OF_BOT : suggestions(apps, place);
   const pick = ({ text, chip }: Suggestion) => {
     reviseAndReturn(null, { text, chips: withChips(draft.chips, chip ? [chip] : []) });
   };
@@ -63,7 +68,11 @@ export function Welcome() {
   }
   return (
     <div className="ask-welcome">
-      <Empty icon={MessageSquare} title="Ask about your apps, or have something done">
+      <Empty
+        icon={bot ? Bot : MessageSquare}
+        title={bot ? `Talk to ${bot.name}` : "Ask about your apps, or have something done"}
+      >
+        {bot && <p className="faint">Its sources: {bot.sources.map(({ name }) => name).join(", ") || "none yet"}.</p>}
         <p className="faint">
           {preview.tier === "reader"
             ? "As a reader it only reads, and can change nothing."

@@ -11,6 +11,9 @@ export function useConversations(search: string, limit: number) {
 
 export const isWorking = (conversation?: AskConversation) => !!conversation && conversation.state !== "idle";
 
+/** Nothing, if it is Ask's own. */
+export const whose = ({ owner, speaker, task }: AskConversation) => (task ? `Task · ${speaker}` : owner && speaker);
+
 export function lastSaid({ updatedAt }: AskConversation): string {
   const [at, now] = [new Date(updatedAt), new Date()];
   if (at.toDateString() === now.toDateString()) return at.toLocaleTimeString("en-GB", { timeStyle: "short" });

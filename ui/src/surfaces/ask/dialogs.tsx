@@ -47,7 +47,7 @@ export function Rename({ conversation, onClose }: DialogProps) {
   );
 }
 
-export function Delete({ conversation: { id, title }, onClose }: DialogProps) {
+export function Delete({ conversation: { id, title, task }, onClose }: DialogProps) {
   const remove = useCommand("conversation_delete", { says: "Conversation deleted", done: () => leave(id) });
   return (
     <Confirm
@@ -58,6 +58,7 @@ export function Delete({ conversation: { id, title }, onClose }: DialogProps) {
       onConfirm={() => remove.mutate({ conversation: id })}
     >
       “{title}” and all that was said in it will be gone for good. Its runs stay in Traces and Costs.
+      {task && " Unless the task is done, its item goes back to Needs you."}
     </Confirm>
   );
 }

@@ -1,6 +1,6 @@
 // The ways into Ask, and the message being put together, which is kept through a restart until the host has taken it.
 
-import type { AskChip, Classification, ConversationId, ModelId, Tier } from "../../api/bindings";
+import type { AskChip, BotId, Classification, ConversationId, ModelId, Tier } from "../../api/bindings";
 import { saved, store, useStore } from "../../kit/store";
 import { savedInMain } from "../../shell/alone";
 import { closeTab, go, here } from "../../shell/navigation";
@@ -17,12 +17,14 @@ export type Draft = {
   chips: AskChip[];
   /** The tabs whose own chip was removed. */
   unattached: string[];
+  /** The bot that a new conversation is to be with. */
+  bot: BotId | null;
   model: ModelId | null;
   classification: Classification | null;
   tier: Tier | null;
 };
 
-const BLANK: Draft = { text: "", chips: [], unattached: [], model: null, classification: null, tier: null };
+const BLANK: Draft = { text: "", chips: [], unattached: [], bot: null, model: null, classification: null, tier: null };
 const drafts = saved<{ [conversation: string]: Draft }>("ask drafts", {});
 
 /** The conversation in the panel. The tab has its own, in the address. */
@@ -80,6 +82,8 @@ export function openAsk({ text = "", chips = [], anew }: Asked = {}) {
   const place = here.get();
   const id = anew ? null : place.at === "ask" ? (place.conversation ?? null) : inPanel.get();
   const before = draftOf(id);
+  // What the rest of Whittle hands over is for Ask itself, which can reach all of it.
+  if (before.bot && !before.text && (text || chips.length > 0)) chooseSpeaker(null);
   if (text || chips.length > 0) {
     revise(id, {
       text: before.text.includes(text) ? before.text : `${before.text}\n${text}`.trimStart(),
@@ -87,6 +91,14 @@ export function openAsk({ text = "", chips = [], anew }: Asked = {}) {
     });
   }
   showConversation(id);
+}
+
+/** Whoever is chosen brings their own model and classification. Null is Ask itself. */
+export const chooseSpeaker = (bot: BotId | null) => reviseAndReturn(null, { bot, model: null, classification: null });
+
+export function talkTo(bot: BotId) {
+  chooseSpeaker(bot);
+  showConversation(null);
 }
 
 export function hideAsk() {

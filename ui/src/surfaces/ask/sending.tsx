@@ -12,9 +12,17 @@ import { attached, type Open, useDraft } from "./opening";
 
 export function useChoice(id: Open) {
   const draft = useDraft(id);
-  const { model, classification, tier } = draft;
+  const { bot, model, classification, tier } = draft;
   const chips = attached(draft, useStore(here));
-  const choice: AskChoice = { chips, model, classification, tier, cloudConfirmed: false, loweringConfirmed: false };
+  const choice: AskChoice = {
+    chips,
+    bot,
+    model,
+    classification,
+    tier,
+    cloudConfirmed: false,
+    loweringConfirmed: false,
+  };
   const preview = useQuery({ ...ask("ask_preview", { conversation: id, choice }), placeholderData: keepPreviousData });
   return { draft, chips, choice, preview: preview.data, failure: preview.error };
 }

@@ -11,7 +11,8 @@ use std::{
 
 use serde_json::{Value, json};
 use whittle_ask::{
-    Ask, AskChoice, AskConversation, AskState, Chip, ConversationId, Said, Subject, Subjects, ThreadEntry,
+    Ask, AskChoice, AskConversation, AskState, Chip, ConversationId, Owner, Profile, Said, Subject, Subjects,
+    ThreadEntry,
 };
 use whittle_costs::Costs;
 use whittle_gate::{Approval, Caller, Effect, Gate, Place, ToolUse, Trust};
@@ -58,6 +59,10 @@ impl Subjects for Things {
 
     fn read(&self, chip: &Chip, _: Caller) -> Result<String> {
         Ok(format!("data of {}", self.find(chip)?.label))
+    }
+
+    fn profile(&self, _: &Owner) -> Result<Profile> {
+        Err(Error::new(Code::NotFound, "There is no such bot."))
     }
 
     fn locale(&self) -> String {
@@ -188,6 +193,7 @@ impl World {
     pub fn thread(&self, id: ConversationId) -> Vec<String> {
         let brief = |entry: ThreadEntry| match entry.said {
             Said::Person { text, .. } => format!("> {text}"),
+            Said::Task { title, .. } => format!("task: {title}"),
             Said::Summary { text } => format!("summary: {text}"),
             Said::Answer { text, cut } => text + if cut { "…" } else { "" },
             Said::Tool { name, status, .. } => format!("{name}: {status:?}"),

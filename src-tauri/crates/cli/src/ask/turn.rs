@@ -14,7 +14,7 @@ use whittle_store::{Change, Code, Error, Result, Root, RunId};
 
 use super::{AskArgs, NONE, entries_after, last_number, worded};
 use crate::{
-    approvals::card,
+    approvals::{card, prompt},
     follow::{Event, Follower, on_terminal},
     output::{Output, tell},
 };
@@ -30,11 +30,12 @@ pub(super) fn run(root: &Root, args: AskArgs, output: Output) -> Result<ExitCode
     };
     let choice = choose(&mut follower, conversation, &args)?;
     let before = conversation.map_or(Ok(0), |id| last_number(&mut follower.host, id))?;
-    let id = match (conversation, args.text) {
-        (Some(conversation), None) => follower.host.call(AskRetry { conversation, choice })?.id,
-        (_, text) => follower.host.call(AskSend { conversation, text: text.unwrap_or_default(), choice })?.id,
+    let AskConversation { id, speaker, .. } = match (conversation, args.text) {
+        (Some(conversation), None) => follower.host.call(AskRetry { conversation, choice })?,
+        (_, text) => follower.host.call(AskSend { conversation, text: text.unwrap_or_default(), choice })?,
     };
-    let mut turn = Turn { follower, output, id, before, shown: Vec::new(), streamed: None, asked: None, queued: false };
+    let mut turn =
+        Turn { follower, output, id, speaker, before, shown: Vec::new(), streamed: None, asked: None, queued: false };
     let conversation = turn.follow()?;
     turn.report(&conversation)
 }
@@ -45,6 +46,7 @@ fn choose(follower: &mut Follower, conversation: Option<ConversationId>, args: &
     let page = args.app.last().cloned().zip(args.page.clone()).map(|(app, path)| Chip::Page { app, path });
     let mut choice = AskChoice {
         chips: apps.chain(page).chain(args.run.iter().map(|run| Chip::Run { run: RunId(*run) })).collect(),
+        bot: None,
         model: args.model.clone(),
         classification: args.classification,
         tier: args.reader.then_some(Tier::Reader).or(args.actor.then_some(Tier::Actor)),
@@ -77,6 +79,7 @@ struct Turn {
     follower: Follower,
     output: Output,
     id: ConversationId,
+    speaker: String,
     /// The number of the last entry before this turn.
     before: u32,
     shown: Vec<ThreadEntry>,
@@ -132,8 +135,8 @@ impl Turn {
                     self.write(text);
                     self.end_line();
                 }
-                Said::Tool { .. } | Said::Notice { .. } => tell(&worded(&entry)),
-                Said::Person { .. } | Said::Summary { .. } | Said::End { .. } => {}
+                Said::Tool { .. } | Said::Notice { .. } => tell(&worded(&entry, &self.speaker)),
+                Said::Person { .. } | Said::Summary { .. } | Said::Task { .. } | Said::End { .. } => {}
             }
             self.shown.push(entry);
         }
@@ -178,7 +181,7 @@ impl Turn {
         self.asked = Some(approval.id);
         tell(&card(approval));
         if on_terminal() {
-            self.follower.ask(&format!("Approve {0}? Type {0} to approve, or anything else to deny: ", approval.id.0));
+            self.follower.ask(&prompt(approval));
         } else {
             tell(&format!("Answer in the window, or with `whittle approvals approve {}`.", approval.id.0));
         }
@@ -217,7 +220,7 @@ impl Turn {
         if self.output.json {
             return self.output.done(&value, |_| String::new());
         }
-        tell(&format!("{} To go on:  whittle ask --conversation {id} \"TEXT\"", worded(end)));
+        tell(&format!("{} To go on:  whittle ask --conversation {id} \"TEXT\"", worded(end, &self.speaker)));
         Ok(ExitCode::SUCCESS)
     }
 }

@@ -39,7 +39,7 @@ impl AskCommands for Session<'_> {
     }
 
     fn ask_send(&self, AskSend { conversation, text, choice }: AskSend) -> Result<AskConversation> {
-        self.host.ask.send(self.place()?, conversation, &text, &choice)
+        self.going_on(self.host.ask.send(self.place()?, conversation, &text, &choice)?)
     }
 
     fn ask_stop(&self, AskStop { conversation }: AskStop) -> Result<()> {
@@ -47,7 +47,7 @@ impl AskCommands for Session<'_> {
     }
 
     fn ask_retry(&self, AskRetry { conversation, choice }: AskRetry) -> Result<AskConversation> {
-        self.host.ask.retry(self.place()?, conversation, &choice)
+        self.going_on(self.host.ask.retry(self.place()?, conversation, &choice)?)
     }
 
     fn ask_summary(&self, AskSummary { conversation, choice }: AskSummary) -> Result<String> {

@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use serde_json::json;
 use whittle_apps::{App, Apps};
-use whittle_ask::{Chip, Subject, Subjects};
+use whittle_ask::{Chip, Owner, Profile, Subject, Subjects};
 use whittle_connections::Connections;
 use whittle_engineer::{BuildId, Engineer};
 use whittle_gate::{Caller, Trust};
+use whittle_runner::Scope;
 use whittle_store::{Classification, Code, Error, Result};
 use whittle_tools::{describe, trust_of};
 use whittle_traces::Traces;
@@ -106,6 +107,17 @@ impl Subjects for Attachable {
             }
             Chip::Connection { connection } => self.connections.summary(*connection),
             Chip::Selection { .. } => Err(not_named()),
+        }
+    }
+
+    fn profile(&self, owner: &Owner) -> Result<Profile> {
+        match owner {
+            Owner::Bot { bot } => Err(Error::new(Code::NotFound, format!("There is no bot {bot}."))),
+            Owner::App { app } => {
+                let App { id, name, classification, .. } = self.apps.get(app)?;
+                let scope = Scope::Only { apps: vec![id], connections: Vec::new() };
+                Ok(Profile { name, focus: None, model: None, classification, confirmation: None, scope })
+            }
         }
     }
 
