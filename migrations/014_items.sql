@@ -30,8 +30,6 @@ create table items (
   started_at integer,
   -- If the conversation of an unfinished task is deleted, the item is open again.
   conversation integer unique references conversations on delete set null,
-  -- Whether the task has had its one automatic retry.
-  retried integer not null default false,
   done_at integer,
 
   state text not null generated always as (case

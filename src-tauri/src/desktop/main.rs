@@ -5,6 +5,7 @@
 mod app;
 mod clicks;
 mod dialogs;
+mod dock;
 mod drops;
 mod login;
 mod menu;

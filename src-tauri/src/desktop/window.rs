@@ -120,6 +120,7 @@ fn open(app: &AppHandle, label: &str, url: WebviewUrl, shape: impl FnOnce(Builde
             }
         })
         .build();
+    crate::dock::draw(app);
     match built {
         // Another launch got there first.
         Ok(_) | Err(tauri::Error::WindowLabelAlreadyExists(_) | tauri::Error::WebviewLabelAlreadyExists(_)) => Ok(()),

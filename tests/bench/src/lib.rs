@@ -14,6 +14,7 @@ mod import;
 mod ledger;
 mod memory;
 mod million;
+mod needs;
 mod python;
 mod sizes;
 mod start;
@@ -22,7 +23,7 @@ mod workerd;
 
 use std::{env, fs, process::Command, thread};
 
-const ROWS: [(&str, fn()); 13] = [
+const ROWS: [(&str, fn()); 14] = [
     ("source", sizes::source),
     ("check", check::after_an_edit),
     ("activation", activation::at_100_megabytes),
@@ -32,9 +33,10 @@ const ROWS: [(&str, fn()); 13] = [
     ("million", million::beside_datasette),
     ("import", import::beside_sqlite_utils),
     ("ledger", ledger::with_many_runs),
+    ("needs", needs::with_years_of_items),
     ("token", first_token::beside_the_model_alone),
     ("start", start::beside_an_empty_window),
-    ("idle", idle::with_schedules_on),
+    ("idle", idle::with_bots_on),
     ("size", sizes::installed),
 ];
 

@@ -94,6 +94,20 @@ pub enum NeedSubject {
     Automation {
         schedule: u32,
     },
+    Item {
+        item: Box<whittle_items::Item>,
+    },
+    Task {
+        task: Box<crate::Task>,
+    },
+    /// A bot that has paused itself.
+    Bot {
+        bot: whittle_items::BotId,
+    },
+    SignedOut {
+        connection: u32,
+        name: String,
+    },
     BrokenConfig,
     BuildFailed {
         build: BuildId,

@@ -88,6 +88,10 @@ fn need(need: &Need) -> String {
             format!("whittle automations resume {schedule}, or whittle automations off {schedule}")
         }
         NeedSubject::UnknownRun { run } => format!("whittle needs acknowledge {}", run.id.0),
+        NeedSubject::Item { item } => format!("{}\n{}", crate::items::origin(item), crate::items::next(item)),
+        NeedSubject::Task { task } => format!("{}\n{}", crate::items::origin(&task.item), crate::tasks::next(task)),
+        NeedSubject::Bot { .. } => "whittle bot resume NAME".into(),
+        NeedSubject::SignedOut { name, .. } => format!("whittle connections sign-in {name:?}, or off {name:?}"),
         NeedSubject::BrokenConfig => String::new(),
         NeedSubject::ChangeReview { app } => format!("whittle review {app}"),
         NeedSubject::ChangeFailed { app } => format!("whittle change {app} --resume, or whittle discard {app}"),

@@ -2,7 +2,6 @@
 
 mod glance;
 mod preferences;
-pub(crate) mod text;
 
 use std::path::{Path, PathBuf};
 

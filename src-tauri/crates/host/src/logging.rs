@@ -17,7 +17,7 @@ use tracing_subscriber::{
 };
 use whittle_store::{Result, Root};
 
-use crate::desktop::text::line;
+use whittle_locale::line;
 
 /// Past this size the log is set aside, in place of the one set aside before.
 const MAX_BYTES: u64 = 2 << 20;

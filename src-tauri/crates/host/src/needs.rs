@@ -1,18 +1,28 @@
 //! Needs you: everything that waits for the person, folded from the features each time it is asked for.
 
-use whittle_api::{Need, NeedSubject, Severity};
+use std::collections::HashSet;
+
+use whittle_api::{Need, NeedSubject, Severity, Task, TaskState};
 use whittle_apps::ownership::BackupStatus;
+use whittle_ask::{ConversationId, Owner};
+use whittle_connections::{Connection, State};
 use whittle_engineer::{AppChange, Build, BuildStatus, ChangeStatus, Work};
 use whittle_gate::{Approval, Run};
+use whittle_items::{BotId, Item};
 use whittle_store::{Code, Result};
 
 use crate::Host;
 
 const MAX_NAME_CHARACTERS: usize = 60;
 
+/// Its length is the count on the rail, in the tray and on the dock.
 pub(crate) fn fold(host: &Host) -> Result<Vec<Need>> {
     // Within one severity this order holds, and approvals lead because they expire.
-    let mut needs: Vec<_> = host.gate.approvals.pending().into_iter().map(of_approval).collect();
+    let mut approvals = host.gate.approvals.pending();
+    // A task counts once: as its first approval while it waits on any.
+    let mut asking = HashSet::new();
+    approvals.retain(|approval| !approval.task || asking.insert(approval.conversation));
+    let mut needs: Vec<_> = approvals.into_iter().map(of_approval).collect();
     needs.extend(of_config(host.models.settings()));
     needs.extend(host.gate.ledger.unknown()?.into_iter().map(of_unknown_run));
     needs.extend(host.gate.ledger.lapsed()?.into_iter().map(of_lapsed_run));
@@ -24,8 +34,47 @@ pub(crate) fn fold(host: &Host) -> Result<Vec<Need>> {
     needs.extend(crate::automations::listing::needs(host)?);
     needs.extend(of_backups(host.apps.backup_status()?));
     needs.extend(crate::spending::needs(host)?);
+    needs.extend(host.connections.list()?.into_iter().filter_map(of_connection));
+    let tasks = crate::tasks::unfinished(host)?.into_iter();
+    needs.extend(tasks.filter(|task| !asking.contains(&Some(task.conversation.0))).filter_map(of_task));
+    needs.extend(host.items.open()?.into_iter().rev().map(of_item));
     needs.sort_by_key(|need| need.severity);
     Ok(needs)
+}
+
+/// Its items and tasks, and what it asks in a conversation.
+pub(crate) fn of_bot(host: &Host, bot: BotId) -> Result<Vec<Need>> {
+    let owner = |conversation| host.ask.get(ConversationId(conversation)).ok()?.owner;
+    let mut needs = fold(host)?;
+    needs.retain(|need| match &need.subject {
+        NeedSubject::Item { item } => item.bot() == Some(bot),
+        NeedSubject::Task { task } => task.item.bot() == Some(bot),
+        NeedSubject::Approval { approval } => approval.conversation.and_then(owner) == Some(Owner::Bot { bot: bot.0 }),
+        NeedSubject::Bot { bot: paused } => *paused == bot,
+        _ => false,
+    });
+    Ok(needs)
+}
+
+fn of_item(item: Item) -> Need {
+    let (title, detail) = (item.title.clone(), item.why.clone());
+    Need { severity: Severity::NeedsYou, title, detail, subject: NeedSubject::Item { item: item.into() } }
+}
+
+/// Nothing while it works.
+fn of_task(task: Task) -> Option<Need> {
+    let severity = if matches!(task.state, TaskState::Failed { .. }) { Severity::Fail } else { Severity::NeedsYou };
+    let (title, detail) = (task.item.title.clone(), task.state.text()?.into());
+    Some(Need { severity, title, detail, subject: NeedSubject::Task { task: task.into() } })
+}
+
+fn of_connection(connection: Connection) -> Option<Need> {
+    (connection.state == State::SignedOut).then(|| Need {
+        severity: Severity::NeedsYou,
+        title: format!("{} is signed out", connection.name),
+        detail: "Neither Ask nor a bot can use it. Sign in or give it a valid key, or turn it off.".into(),
+        subject: NeedSubject::SignedOut { connection: connection.id, name: connection.name },
+    })
 }
 
 pub(crate) fn of_approval(approval: Approval) -> Need {

@@ -1,4 +1,4 @@
-//! Daily snapshots and backups, keys that are left to erase and old runs, on a thread of their own.
+//! Daily snapshots and backups, keys that are left to erase and old runs and items, on a thread of their own.
 
 use std::time::Duration;
 
@@ -55,7 +55,10 @@ impl Upkeep {
             });
             // It takes no turn, so the host need not wait for it to stop: each step is one transaction.
             let _ = MutexGuard::unlocked(&mut owed, || {
-                contained("retention", || host.traces.prune(|| host.lifetime.turn().is_ok()))
+                contained("retention", || {
+                    host.items.prune()?;
+                    host.traces.prune(|| host.lifetime.turn().is_ok())
+                })
             });
             *owed -= covered;
             pause = PAUSE;

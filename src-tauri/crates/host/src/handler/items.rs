@@ -1,7 +1,30 @@
 //! What bots and apps have found.
 
-use whittle_api::commands::*;
+use whittle_api::{Need, commands::*};
+use whittle_items::Item;
+use whittle_store::Result;
 
 use super::Session;
+use crate::needs;
 
-impl ItemCommands for Session<'_> {}
+impl ItemCommands for Session<'_> {
+    fn bot_needs(&self, BotNeeds { bot }: BotNeeds) -> Result<Vec<Need>> {
+        needs::of_bot(self.host, bot)
+    }
+
+    fn item(&self, GetItem { item }: GetItem) -> Result<Item> {
+        self.host.items.get(item)
+    }
+
+    fn item_hide(&self, HideItem { item }: HideItem) -> Result<Item> {
+        self.host.items.hide(item)
+    }
+
+    fn item_unhide(&self, UnhideItem { item }: UnhideItem) -> Result<Item> {
+        self.host.items.unhide(item)
+    }
+
+    fn items_hidden(&self, HiddenItems { bot }: HiddenItems) -> Result<Vec<Item>> {
+        self.host.items.hidden(bot)
+    }
+}

@@ -70,12 +70,14 @@ fn a_sign_in_is_kept_refreshed_and_asked_for_again_once_revoked() {
 
     let added = world.whittle(&["--json", "connections", "add", "web", "--url", &url]).exited(1).json();
     assert_eq!(added["state"], "signed_out");
+    assert_eq!(world.json(&["needs"])[0]["title"], "web is signed out");
     let signing_in = world.start(&["connections", "sign-in", "web"]);
     let page = wait_for("the page", || connections(&world, &[])[0]["signInPage"].as_str().map(String::from));
     let browser = "fetch(process.argv[1]).then((page) => page.text()).then(console.log)";
     let shown = Running::start(world.command(node()).args(["-e", browser, &page])).finish().exited(0).stdout;
     assert!(shown.contains("You are signed in."), "{shown}");
     signing_in.finish().exited(0);
+    assert_eq!(world.json(&["needs"]), json!([]));
     assert_eq!(echo("web").exited(0).json(), "Echo: hi");
 
     server.input("expire\n");
