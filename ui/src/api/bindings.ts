@@ -201,7 +201,11 @@ warning: string | null,
 /**
  * Whether "Always allow" is on offer.
  */
-canStand: boolean, expiresAt: number, };
+canStand: boolean,
+/**
+ * A task asks, so the only answers are Allow once and Deny.
+ */
+task: boolean, expiresAt: number, };
 
 export type ApprovalId = number;
 
@@ -262,7 +266,11 @@ export type AskChip = { "kind": "app", app: AppId, } | { "kind": "page", app: Ap
 /**
  * The header and the chips. What is left out stays as the conversation has it, or takes its default.
  */
-export type AskChoice = { chips: Array<AskChip>, model?: ModelId | null, classification?: Classification | null, tier?: Tier | null,
+export type AskChoice = { chips: Array<AskChip>,
+/**
+ * The bot that a new conversation is with.
+ */
+bot?: number | null, model?: ModelId | null, classification?: Classification | null, tier?: Tier | null,
 /**
  * The person's yes to a cloud route, which holds for the rest of the conversation.
  */
@@ -272,7 +280,15 @@ cloudConfirmed: boolean,
  */
 loweringConfirmed: boolean, };
 
-export type AskConversation = { id: ConversationId, title: string, model: ModelId,
+export type AskConversation = { id: ConversationId, title: string, owner: AskOwner | null,
+/**
+ * The owner's name, or "Ask".
+ */
+speaker: string,
+/**
+ * The item that it works on, if it is a task.
+ */
+task: number | null, model: ModelId,
 /**
  * The highest of what it holds. It only rises.
  */
@@ -305,6 +321,11 @@ canResume: boolean,
  * The conversation whose reviewed summary this one began with.
  */
 continues: ConversationId | null, updatedAt: number, };
+
+/**
+ * Whose conversation it is, unless it is Ask's own.
+ */
+export type AskOwner = { "kind": "bot", bot: number, } | { "kind": "app", app: AppId, };
 
 /**
  * What sending would do.
@@ -484,6 +505,8 @@ total: number,
  */
 most: number, empty: string, };
 
+export type BotId = number;
+
 export type BudgetAlert = { budget: BudgetKind,
 /**
  * False at 80%.
@@ -630,7 +653,7 @@ export type CellProblem = {
  */
 row: number | null, header: string | null, message: string, };
 
-export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "conversations" } | { "kind": "conversation", conversation: number, } | { "kind": "answering", conversation: number, } | { "kind": "connections" } | { "kind": "runs" } | { "kind": "costs" } | { "kind": "memory" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "progress", job: string,
+export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "conversations" } | { "kind": "conversation", conversation: number, } | { "kind": "answering", conversation: number, } | { "kind": "connections" } | { "kind": "runs" } | { "kind": "costs" } | { "kind": "memory" } | { "kind": "bots" } | { "kind": "items" } | { "kind": "pings" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "progress", job: string,
 /**
  * Such as "Reading".
  */
@@ -967,7 +990,15 @@ export type ConversationMatch = {
 /**
  * In a search, the words around the match.
  */
-excerpt: string | null, id: ConversationId, title: string, model: ModelId,
+excerpt: string | null, id: ConversationId, title: string, owner: AskOwner | null,
+/**
+ * The owner's name, or "Ask".
+ */
+speaker: string,
+/**
+ * The item that it works on, if it is a task.
+ */
+task: number | null, model: ModelId,
 /**
  * The highest of what it holds. It only rises.
  */
@@ -1108,6 +1139,8 @@ export type DeclaredCapabilities = { hosts: Array<HostUse>,
  * Fetch the addresses that the person types into the app.
  */
 addresses: PlainUse | null, secrets: Array<SecretUse>, folders: Array<FolderUse>, notify: PlainUse | null, model: ModelUse | null, apps: Array<AppUse>, };
+
+export type DeliveryOutcome = "waiting" | "sending" | "sent" | "failed" | "unknown" | "dropped";
 
 export type DesktopSettings = { startsAtLogin: boolean,
 /**
@@ -1509,6 +1542,26 @@ export type Installed = { "status": "live", app: App, } | { "status": "failed", 
  */
 export type IntentForm = { action: Action, currency: string, locale: string, weekStart: number, };
 
+export type ItemId = number;
+
+/**
+ * The only places that Open can lead to.
+ */
+export type ItemLink = { "kind": "web", url: string, site: string, } | { "kind": "page", app: AppId, path: string, };
+
+export type ItemRaiser = { "kind": "bot", bot: BotId, } | { "kind": "app", app: AppId, };
+
+/**
+ * Where an item was found.
+ */
+export type ItemSource = {
+/**
+ * The app's or the connection's.
+ */
+name: string, link: ItemLink | null, };
+
+export type ItemState = "open" | "started" | "done" | "hidden" | "cleared";
+
 /**
  * JSON that is passed on as it is, never parsed into a tree.
  */
@@ -1726,7 +1779,21 @@ export type Nanodollars = number;
  */
 export type Need = { severity: Severity, title: string, detail: string, subject: NeedSubject, };
 
-export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
+export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "item", item: NeededItem, } | { "kind": "task", task: Task, } | { "kind": "bot", bot: BotId, } | { "kind": "signed_out", connection: number, name: string, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
+
+export type NeededItem = { id: ItemId, raiser: ItemRaiser,
+/**
+ * The bot's or the app's.
+ */
+raiserName: string, title: string, why: string, source: ItemSource, classification: Classification, untrusted: boolean, run: RunId | null, raisedAt: number,
+/**
+ * The time that a reminder was set for. Its ping does not wait for the hour.
+ */
+setFor: number | null, state: ItemState,
+/**
+ * Its task's.
+ */
+conversation: number | null, };
 
 export type NewBuild = { request: string,
 /**
@@ -1805,6 +1872,8 @@ export type Node = { "type": "section", id: string | null, title: string | null,
  */
 focus: boolean, children: Array<Node>, } | { "type": "row", children: Array<Node>, } | { "type": "tabs", id: string | null, tabs: Array<Tab>, } | { "type": "reveal", id: string | null, label: string, shortcut: string | null, children: Array<Node>, } | { "type": "dialog", id: string | null, label: string, title: string | null, children: Array<Node>, } | { "type": "text", id: string | null, text: string, tone: Tone | null, large: boolean, } | { "type": "markdown", id: string | null, text: string, } | { "type": "stat", id: string, label: string, value: JsonValue, text: string, change: StatChange | null, hint: string | null, tone: Tone | null, } | { "type": "table" } & Table | { "type": "form" } & FormNode | { "type": "detail" } & DetailNode | { "type": "button", id: string | null, action: Action, } | { "type": "link", id: string | null, label: string, to: string, shortcut: string | null, } | { "type": "chart" } & Chart | { "type": "list" } & ListNode | { "type": "cards" } & ListNode | { "type": "board" } & BoardNode | { "type": "calendar" } & CalendarNode | { "type": "checklist" } & ChecklistNode | { "type": "badge" } & BadgeNode | { "type": "progress" } & ProgressNode | { "type": "heatmap" } & HeatmapNode | { "type": "pivot" } & PivotNode | { "type": "filter" } & FilterNode | { "type": "timer" } & TimerNode;
 
+export type NoticeKind = "approval" | "question" | "finished" | "ping";
+
 export type Obstacle = { "kind": "rewritten", by: number, } | { "kind": "check_fails", report: Report, } | { "kind": "would_lose" } | { "kind": "diverged" };
 
 /**
@@ -1818,7 +1887,11 @@ card: string | null,
 /**
  * The label of each.
  */
-intents: Array<string>, forms: Array<QuickForm>, };
+intents: Array<string>, forms: Array<QuickForm>,
+/**
+ * The name and description of each.
+ */
+reminders: Array<[string, string]>, };
 
 export type OnFailure = "stop" | "continue";
 
@@ -1881,7 +1954,7 @@ export type PageLink = { path: string, title: string, };
 
 export type Part = { kind: PartKind,
 /**
- * A page's path, an operation's name, or a component's page and id.
+ * A page's path, an operation's or reminder's name, or a component's page and id.
  */
 id: string,
 /**
@@ -1889,7 +1962,7 @@ id: string,
  */
 label: string, };
 
-export type PartKind = "page" | "operation" | "component";
+export type PartKind = "page" | "operation" | "component" | "reminder";
 
 export type Paste = {
 /**
@@ -1943,6 +2016,33 @@ export type PermissionDetail = { "kind": "none" } | { "kind": "addresses", sites
 export type PermissionLack = "grant" | "key" | "folder" | "confirmation";
 
 export type PictureSize = "small" | "card" | "large";
+
+/**
+ * A phone or a chat.
+ */
+export type PingChannel = { name: string, service: PingService,
+/**
+ * The host of its address. The rest is a secret.
+ */
+site: string, kinds: Array<NoticeKind>, last: PingDelivery | null, };
+
+export type PingDelivery = { id: number, at: number,
+/**
+ * The channel's name, or the desktop.
+ */
+place: string,
+/**
+ * Such as "A ping of 3 items".
+ */
+what: string, outcome: DeliveryOutcome, note: string, };
+
+export type PingService = "ntfy" | "slack" | "teams";
+
+export type PingSettings = { quiet: QuietHours | null,
+/**
+ * The kinds that come as system notifications.
+ */
+desktop: Array<NoticeKind>, channels: Array<PingChannel>, };
 
 export type PivotNode = { id: string, title: string | null,
 /**
@@ -2098,6 +2198,11 @@ reason: string, };
 export type QuickForm = { label: string, operation: string, };
 
 /**
+ * Readings of the wall clock, such as `22:00`. They may span midnight.
+ */
+export type QuietHours = { from: string, until: string, };
+
+/**
  * For a million tokens.
  */
 export type Rates = { input: Nanodollars,
@@ -2204,7 +2309,7 @@ export type ReturnedColumn = { label: string, kind: Kind, };
  */
 export type Review = { comparison: Comparison, impact: Impact,
 /**
- * Migrations and pages that failed on the copy.
+ * Migrations, pages and reminders that failed on the copy.
  */
 failures: Array<CopyFailure>,
 /**
@@ -2426,7 +2531,7 @@ text?: string | null, };
 
 export type RunId = number;
 
-export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow" | "ask";
+export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow" | "ask" | "check_in" | "task";
 
 /**
  * One key and its new value. With none, the key is removed.
@@ -2602,6 +2707,10 @@ currency: string | null, records: Array<SpecRecord>, pages: Array<SpecPage>,
  * The topics that the pages need.
  */
 topics: Array<string>, capabilities: DeclaredCapabilities, schedules: Array<ProposedSchedule>,
+/**
+ * What to remind them of, and when.
+ */
+reminders: Array<string>,
 /**
  * Acceptance criteria.
  */
@@ -2785,11 +2894,23 @@ label: string, skip: boolean, rows: number, leftOut: Array<LeftOutRows>, columns
 
 export type Tariff = { rates: Rates, long: LongPrompt | null, };
 
+export type Task = { item: NeededItem, conversation: ConversationId, state: TaskState, startedAt: number, doneAt: number | null, };
+
+/**
+ * It is derived each time. Each `text` is one line.
+ */
+export type TaskState = { "kind": "needs_input", wanted: TaskWants, text: string, } | { "kind": "working" } | { "kind": "ready_for_review", text: string, } | { "kind": "failed", text: string, } | { "kind": "done" };
+
+/**
+ * What a task needs from the person.
+ */
+export type TaskWants = { "kind": "approval", approval: ApprovalId, } | { "kind": "answer" } | { "kind": "confirmation" } | { "kind": "go_ahead" };
+
 export type ThreadEntry = {
 /**
  * Counts from 1 in each conversation, with no gaps.
  */
-number: number, at: number, } & ({ "kind": "person", text: string, chips: Array<ChipLabel>, } | { "kind": "summary", text: string, } | { "kind": "answer", text: string, cut: boolean, } | { "kind": "tool", name: string, input: JsonValue, status: AskToolStatus,
+number: number, at: number, } & ({ "kind": "person", text: string, chips: Array<ChipLabel>, } | { "kind": "summary", text: string, } | { "kind": "task", title: string, why: string, source: string, address: string | null, } | { "kind": "answer", text: string, cut: boolean, } | { "kind": "tool", name: string, input: JsonValue, status: AskToolStatus,
 /**
  * Its beginning, if it is long.
  */
@@ -3668,6 +3789,60 @@ export type Commands = {
   fact_edit: { args: { fact: number, text?: string | null, classification?: Classification | null, confirmed: boolean, }; result: Fact };
   fact_forget: { args: { fact: number, }; result: null };
   memory_clear: { args: Record<symbol, never>; result: null };
+  /**
+   * The entries of `needs` that are one bot's.
+   */
+  bot_needs: { args: { bot: BotId, }; result: Array<Need> };
+  item: { args: { item: ItemId, }; result: NeededItem };
+  /**
+   * It is not raised again for 30 days.
+   */
+  item_hide: { args: { item: ItemId, }; result: NeededItem };
+  item_unhide: { args: { item: ItemId, }; result: NeededItem };
+  /**
+   * Those hidden in the last 30 days, the latest first.
+   */
+  items_hidden: { args: { bot?: BotId | null, }; result: Array<NeededItem> };
+  /**
+   * The unfinished ones, and then those done in the last seven days.
+   */
+  tasks: { args: Record<symbol, never>; result: Array<Task> };
+  task: { args: { item: ItemId, }; result: Task };
+  /**
+   * Gives the item's task if it has one already. If a cloud route needs a yes, the new task waits for that.
+   */
+  task_start: { args: { item: ItemId, cloudConfirmed?: boolean | null, }; result: Task };
+  /**
+   * Goes on from where it was.
+   */
+  task_retry: { args: { item: ItemId, cloudConfirmed?: boolean | null, }; result: Task };
+  /**
+   * Stops it first.
+   */
+  task_done: { args: { item: ItemId, }; result: Task };
+  /**
+   * No model runs.
+   */
+  task_reopen: { args: { item: ItemId, }; result: Task };
+  ping_settings: { args: Record<symbol, never>; result: PingSettings };
+  /**
+   * With no hours, there are none.
+   */
+  quiet_hours_set: { args: { hours?: QuietHours | null, }; result: null };
+  /**
+   * For the channel of that name, or else for the desktop.
+   */
+  ping_kind_set: { args: { channel?: string | null, kind: NoticeKind, on: boolean, }; result: null };
+  /**
+   * The address and the token go to the keychain, and no command gives them back.
+   */
+  ping_channel_add: { args: { name: string, service: PingService, address: string, token?: string | null, }; result: null };
+  ping_channel_remove: { args: { channel: string, }; result: null };
+  ping_channel_test: { args: { channel: string, }; result: PingDelivery };
+  /**
+   * The newest first.
+   */
+  ping_log: { args: Record<symbol, never>; result: Array<PingDelivery> };
   /**
    * `table` is the id of a table on the page.
    */

@@ -124,7 +124,7 @@ function staleAfter(change: Change): Stale[] {
     case "items":
       return [["items_hidden"], ["bot_numbers"], ["needs"]];
     case "pings":
-      return [];
+      return [["ping_settings"], ["ping_log"]];
     case "memory":
       return [["memory"]];
     case "approvals":

@@ -3,6 +3,7 @@
 import {
   Activity,
   Archive,
+  Bell,
   Brain,
   Cpu,
   LayoutGrid,
@@ -33,6 +34,7 @@ const SETTINGS_ICONS = {
   backups: <Archive />,
   approvals: <ShieldCheck />,
   mcp: <Plug />,
+  notifications: <Bell />,
   desktop: <Monitor />,
   appearance: <Palette />,
 };

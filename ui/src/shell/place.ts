@@ -11,6 +11,7 @@ export const SETTINGS = {
   backups: "Backups",
   approvals: "Approvals",
   mcp: "MCP clients",
+  notifications: "Notifications",
   desktop: "Desktop",
   appearance: "Appearance",
 };

@@ -11,6 +11,7 @@ import { StandingAnswers } from "../approvals/StandingAnswers";
 import { BudgetSettings } from "../costs/BudgetSettings";
 import { McpSettings } from "../mcp/McpSettings";
 import { MemorySettings } from "../memory/MemorySettings";
+import { PingSettings } from "../pings/PingSettings";
 import { RunSettings } from "../traces/RunSettings";
 import { Backups } from "./Backups";
 import { Desktop } from "./Desktop";
@@ -28,6 +29,7 @@ const ABOUT: Record<SettingsPage, string> = {
   approvals:
     "Standing answers: what Ask, MCP clients and workflows may do without asking. A schedule is its own answer.",
   mcp: "Let Claude Code, Cursor or Codex use your apps and build new ones.",
+  notifications: "What Whittle tells you, where and when. Whatever is not sent still waits in Needs you.",
   desktop: "How Whittle starts, and how you reach it from anywhere.",
   appearance: "How Whittle and your apps look.",
 };
@@ -58,6 +60,8 @@ function Page({ page }: { page: SettingsPage }) {
       return <StandingAnswers />;
     case "mcp":
       return <McpSettings />;
+    case "notifications":
+      return <PingSettings />;
     case "desktop":
       return <Desktop />;
     case "appearance":

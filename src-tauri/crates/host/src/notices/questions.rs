@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use whittle_api::Destination;
-use whittle_gate::ApprovalId;
+use whittle_gate::{Approval, ApprovalId};
 use whittle_pings::Kind;
+use whittle_store::Classification;
 
 use crate::{Host, Notice, Question};
 
@@ -24,7 +25,8 @@ impl Asked {
         let pending = host.gate.approvals.pending();
         let open: BTreeSet<_> = pending.iter().map(|approval| approval.id).collect();
         let known = std::mem::replace(&mut self.known, open.clone());
-        if !open.is_subset(&known) {
+        let (has_new, shows) = (!open.is_subset(&known), host.notifier.shows(Kind::Approval));
+        if has_new {
             host.notifier.forward(Kind::Approval);
         }
         let Ok(desktop) = host.desktop() else { return };
@@ -32,12 +34,12 @@ impl Asked {
         let had_more = !self.together.is_empty();
         self.together.retain(|id| open.contains(id));
         for approval in pending {
-            if known.contains(&approval.id) || !host.notifier.shows(Kind::Approval) {
+            if known.contains(&approval.id) || !shows {
                 continue;
             }
             if self.singly.len() < MOST_AT_ONCE {
                 self.singly.insert(approval.id);
-                desktop.ask(&Question::of(&approval));
+                desktop.ask(&question(host, &approval));
             } else {
                 self.together.insert(approval.id);
             }
@@ -52,4 +54,15 @@ impl Asked {
             _ => {}
         }
     }
+}
+
+/// What a private task would do can quote its item, so the notification only leads to it.
+fn question(host: &Host, approval: &Approval) -> Question {
+    let is_open = |run: whittle_gate::Run| run.classification != Some(Classification::PrivateSensitive);
+    let question = Question::of(approval);
+    if !approval.task || host.gate.ledger.run(approval.run).is_ok_and(is_open) {
+        return question;
+    }
+    let (title, summary) = ("A private task asks first".into(), "Open Whittle to see what it would do.".into());
+    Question { title, summary, needs_look: true, ..question }
 }
