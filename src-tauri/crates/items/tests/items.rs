@@ -258,3 +258,19 @@ fn open_items_leave_with_their_bot_or_app_while_tasks_and_hidden_ones_stay() {
     assert!(desk.raise(BILLS, "Open", None).is_some());
     assert_eq!(desk.items.raise(MAIL, found("Late", None)).unwrap_err().code, Code::NotFound);
 }
+
+#[test]
+fn a_done_task_is_listed_for_seven_days_and_can_be_reopened_after_that() {
+    let desk = Desk::new();
+    let id = desk.raise(MAIL, "Reply to Ana", None).unwrap();
+    desk.start(id);
+    desk.items.set_done(id, true).unwrap();
+    let listed = || (desk.items.unfinished_tasks().unwrap().len(), desk.items.done_tasks().unwrap().len());
+    desk.pass(6);
+    desk.items.set_done(id, true).unwrap();
+    assert_eq!(listed(), (0, 1));
+    desk.pass(1);
+    assert_eq!(listed(), (0, 0));
+    desk.items.set_done(id, false).unwrap();
+    assert_eq!(listed(), (1, 0));
+}

@@ -5,7 +5,11 @@ use whittle_store::{Classification, config::Location};
 use crate::{asking::*, *};
 
 fn begin(gate: &Gate, tier: Tier, source: Option<u32>) -> RunId {
-    let (kind, title, channel, classification) = (RunKind::Ask, "Ask".into(), Channel::Ai, Classification::Internal);
+    begin_as(gate, RunKind::Ask, tier, source)
+}
+
+fn begin_as(gate: &Gate, kind: RunKind, tier: Tier, source: Option<u32>) -> RunId {
+    let (title, channel, classification) = ("Ask".into(), Channel::Ai, Classification::Internal);
     let run =
         NewRun { kind, title, channel, app: None, classification: Some(classification), route: None, model: None };
     let decision = Decision { location: Location::Local, classification, confirmed: false, reason: String::new() };
@@ -80,6 +84,20 @@ fn a_reader_is_refused_without_asking_whatever_answers_stand() {
     assert_eq!(gate.ledger.events(reader).unwrap()[0].detail["allowedBy"]["kind"], "reader");
     using(gate, reader, |tool| tool.effect = Effect::Read).unwrap();
     assert_eq!(asked_each_time(gate, || using(gate, actor(gate), careful_read)).warning.unwrap(), "Careful.");
+}
+
+#[test]
+fn no_standing_answer_covers_a_task_however_it_is_launched() {
+    let folder = tempfile::tempdir().unwrap();
+    let gate = &open(folder.path()).0;
+    allow_always(gate, || send(gate, actor(gate)));
+    allow_always(gate, || water(gate, Caller::Ai(actor(gate))));
+    let (run, app) = (begin_as(gate, RunKind::Task, Tier::Actor, Some(ASK)), &"plants".parse().unwrap());
+    gate.stand(&StandingAnswer { run, app, operations: &["post"], reason: "", place: Place::Window }).unwrap();
+    assert_eq!(asked_each_time(gate, || send(gate, run)).yes(), "Allow once");
+    asked_each_time(gate, || water(gate, Caller::Ai(run)));
+    asked_each_time(gate, || post(gate, run));
+    using(gate, run, |tool| tool.effect = Effect::Read).unwrap();
 }
 
 #[test]
