@@ -53,7 +53,9 @@ pub fn mend(spec: &mut Spec, request: &str) -> Vec<String> {
         }
     }
     mend_reach(spec, &mut faults);
-    for (list, what) in [(&mut spec.criteria, "criteria"), (&mut spec.non_goals, "nonGoals")] {
+    for (list, what) in
+        [(&mut spec.criteria, "criteria"), (&mut spec.reminders, "reminders"), (&mut spec.non_goals, "nonGoals")]
+    {
         tidy(list, LONGEST_SENTENCE);
         list.retain(|item| !["none", "none.", "n/a"].contains(&item.to_lowercase().as_str()));
         cap(list, MOST_ITEMS, what, &mut faults);

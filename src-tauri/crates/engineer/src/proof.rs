@@ -1,6 +1,6 @@
 //! Whether a draft is done. Code decides that from the check's report, and the model's word plays no part.
 
-use whittle_apps::{Apps, Report, Source, grants::Declared};
+use whittle_apps::{Apps, Report, Source, Topic, grants::Declared};
 use whittle_gate::Effect;
 use whittle_store::Result;
 
@@ -55,6 +55,12 @@ impl Problems {
     }
 }
 
+/// The check has already refused a reminder that is not exported.
+fn is_reminder_shown(source: &Source) -> bool {
+    Topic::named("reminders").is_some_and(|topic| topic.is_used_in(source))
+        && source.get("examples.ts").is_some_and(|examples| examples.contains(".reminders("))
+}
+
 /// Of a new app.
 pub struct Proof {
     pub criteria: Vec<Criterion>,
@@ -70,6 +76,10 @@ impl Proof {
             proof
                 .problems
                 .object(format!("app.toml asks for more than was approved: {}. {advice}", more.asked().title));
+        }
+        if proof.is_complete() && !spec.reminders.is_empty() && !is_reminder_shown(source) {
+            let lack = "The spec has reminders. Export a `reminder` for each, and assert on `app.reminders()`.";
+            proof.problems.object(lack.into());
         }
         if proof.is_complete() {
             let idle = vacuous(apps, source)?;

@@ -69,6 +69,7 @@ pub fn spec(runner: &Runner<'_>, build: &Build) -> Result<Spec> {
         pages: Vec::new(),
         capabilities: Default::default(),
         schedules: Vec::new(),
+        reminders: Vec::new(),
         criteria,
         topics: Vec::new(),
         non_goals: vec!["Anything beyond listing, adding, editing and deleting these records.".into()],

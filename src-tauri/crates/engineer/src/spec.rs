@@ -26,6 +26,9 @@ pub struct Spec {
     pub capabilities: Declared,
     #[serde(default)]
     pub schedules: Vec<ProposedSchedule>,
+    /// What to remind them of, and when.
+    #[serde(default)]
+    pub reminders: Vec<String>,
     /// Acceptance criteria.
     pub criteria: Vec<String>,
     #[serde(default, alias = "non_goals")]
@@ -45,6 +48,7 @@ impl Spec {
         };
         let needed = self.capabilities.asked().into_iter().map(|asked| topic(asked.kind));
         let needed = needed.chain(self.schedules.first().map(|_| "schedules"));
+        let needed = needed.chain(self.reminders.first().map(|_| "reminders"));
         needed.map(String::from).chain(self.topics.clone()).collect()
     }
 }

@@ -60,6 +60,12 @@ export function SpecSheet({ spec, build: { capabilities, schedules } }: { spec: 
           ))}
         </Part>
       )}
+      {spec.reminders.length > 0 && (
+        <Part title="Reminders">
+          <List items={spec.reminders} />
+          <p className="faint">Each shows in Needs you, with a notification. They use no model.</p>
+        </Part>
+      )}
       <Part title="Done when">
         <List items={spec.criteria} />
       </Part>

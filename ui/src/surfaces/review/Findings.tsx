@@ -24,7 +24,12 @@ const EVIDENCE: Record<Evidence, [StatusName, string, string]> = {
   unproven: ["warn", "Unproven", "No example shows that it does what you want. Try it in the preview."],
 };
 const BY_HAND = ["info", "Made by hand", "Whittle carried your edits through the app, and its check passes."] as const;
-const KINDS: Record<Part["kind"], string> = { page: "page", operation: "action", component: "component" };
+const KINDS: Record<Part["kind"], string> = {
+  page: "page",
+  operation: "action",
+  component: "component",
+  reminder: "reminder",
+};
 
 export function Findings({ app, review, change }: { app: AppId; review: Review; change: AppChange | null }) {
   const { comparison } = review;

@@ -136,6 +136,14 @@ fn a_rename_that_cannot_be_followed_changes_nothing_and_names_the_line() {
 }
 
 #[test]
+fn a_rename_follows_a_column_into_a_reminder() {
+    let code = "import { reminder } from 'whittle';
+        export const open = reminder('Jobs', () => sql`select id, name from jobs`, (job) => ({ title: job.name }));";
+    let source = draft(&World::with_app(SCHEMA, code), json!({ "edit": "rename", "field": "name", "label": "Task" }));
+    assert_has(source.get("app.tsx").unwrap(), "select id, task from jobs`, (job) => ({ title: job.task })");
+}
+
+#[test]
 fn fields_of_every_kind_stack_in_one_draft_and_show_in_lists_and_forms() {
     let world = jobs();
     let of = |label: &str, kind| NewField { label: label.into(), kind, ..NewField::default() };

@@ -136,9 +136,10 @@ pub fn markdown(spec: &Spec) -> String {
         let fields: Vec<_> = record.fields.iter().map(describe).collect();
         format!("- **{}**: {}", label(&record.name), fields.join(", "))
     });
-    let sections: [(&str, Vec<String>); 6] = [
+    let sections: [(&str, Vec<String>); 7] = [
         ("Records", records.collect()),
         ("Pages", spec.pages.iter().map(|page| format!("- **{}**: {}", page.title, page.shows)).collect()),
+        ("Reminders", spec.reminders.iter().map(|reminder| format!("- {reminder}")).collect()),
         ("Capabilities", spec.capabilities.asked().iter().map(|asked| format!("- {asked}")).collect()),
         ("Schedules", spec.schedules.iter().map(|schedule| format!("- {}", schedule.words())).collect()),
         ("Acceptance criteria", spec.criteria.iter().zip(1..).map(|(text, n)| format!("{n}. {text}")).collect()),
