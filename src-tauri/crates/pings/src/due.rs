@@ -11,6 +11,8 @@ const HOUR: i64 = 60 * MINUTE;
 pub(crate) const ON_TIME: i64 = 15 * MINUTE;
 /// How long an item waits for other bots' check-ins, as bots that wake together would otherwise be an hour apart.
 const FOR_COMPANY: i64 = 3 * MINUTE;
+/// How often to look whether such a check-in has ended, which costs less than waking for every change to the ledger.
+const WHILE_RUNNING: i64 = 2000;
 /// For something held back by what has no known end. The timer looks at the clock each minute anyway.
 pub(crate) const LATER: i64 = i64::MAX;
 
@@ -36,7 +38,7 @@ impl Pings {
         }
         if more_may_come(&self.store.db.lock(), &hourly, now)? {
             hourly.clear();
-            next.push(LATER);
+            next.push(now + WHILE_RUNNING);
         }
         let mut pings = Vec::new();
         for (items, set_time) in [(timed, true), (hourly, false)].into_iter().filter(|(items, _)| !items.is_empty()) {

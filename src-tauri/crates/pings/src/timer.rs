@@ -57,6 +57,18 @@ impl Pings {
         drop(self.deciding.lock());
     }
 
+    /// Blocks until it is not quiet hours.
+    pub fn wait_out_quiet_hours(&self) {
+        loop {
+            let heard = self.alarm.state.lock().rings;
+            if !self.is_quiet().unwrap_or(false) {
+                return;
+            }
+            let look = Duration::from_millis(LOOK_AT_CLOCK as u64);
+            self.alarm.rung.wait_while_for(&mut self.alarm.state.lock(), |state| state.rings == heard, look);
+        }
+    }
+
     /// `round` gives the time at which it wants to run again.
     fn repeat(&self, settle: Duration, round: impl Fn() -> Result<Option<i64>>) {
         let Alarm { state, rung } = &*self.alarm;

@@ -5,7 +5,16 @@ use whittle_api::{commands::Call, wire::Channel};
 use whittle_e2e::{Running, World, wait_until};
 use whittle_scripted_model::{ScriptedModel, Turn};
 
-use crate::{fixtures::plants, grants::keyring};
+use crate::{
+    ask::answer,
+    fixtures::{model, plants},
+    grants::keyring,
+};
+
+const HEALTH: &str = r#"import { external, notify, page, reminder, sql, Table, z } from "whittle";
+export const due = reminder("Visits to book", () => sql`select id, name from visits`, (visit) => ({ title: visit.name }));
+export const tell = external("Tell", { title: z.string() }, ({ title }) => notify(title, "Drink water."));
+export const home = page("/", "Visits", () => <Table id="visits" table="visits" />);"#;
 
 /// A bot, and items that it found before Whittle was last quit.
 fn found(world: &World, items: &[(&str, &str)]) {
@@ -85,4 +94,34 @@ fn an_approval_goes_where_the_person_chose_and_a_chat_is_told_only_its_kind() {
     let refused = world.whittle(&["--json", "pings", "test", "Chat"]).exited(1).json();
     assert_eq!(refused["note"], "Slack does not know this address. Add the channel again with a new one.");
     assert!(!world.json(&["pings"]).to_string().contains("s3cret"));
+}
+
+#[test]
+fn quiet_hours_hold_a_ping_and_an_apps_news_and_no_notification_shows_a_private_item_or_its_task() {
+    let world = World::desktop();
+    let mut notifications = world.notification_daemon();
+    let book = json!({ "app": "health", "operation": "visits.create", "input": { "name": "The clinic, again" } });
+    let _model = model(&world, [Turn::call("call_app", book), Turn::text("The clinic is booked.")]);
+    world.write("health/app.toml", "name = 'Health'\n[capabilities]\nnotify = { reason = 'To cheer' }");
+    world
+        .write("health/migrations/001_visits.sql", "create table visits (id integer primary key, name text not null);");
+    world.write("health/app.tsx", HEALTH);
+    world.json(&["install", "health", "--grant", "--classification", "private_sensitive"]);
+    let time = |offset| Running::start(world.command("date").args(["-d", offset, "+%H:%M"])).finish().stdout;
+    world.json(&["pings", "quiet", &time("2 hours ago"), &time("2 hours")]);
+    for name in ["Call the clinic", "Pay the clinic"] {
+        world.json(&["call", "health", "visits.create", &json!({ "name": name }).to_string()]);
+        world.json(&["call", "health", "tell", r#"{"title":"Well done"}"#]);
+    }
+    wait_until("the items", || world.json(&["needs"]).get(1).is_some());
+    assert_eq!(world.json(&["pings", "log"]), json!([]));
+
+    world.json(&["pings", "quiet", "--off"]);
+    notifications.daemon.wait_for_output("The last of 2 in quiet hours. Drink water.");
+    notifications.daemon.wait_for_output("Health: A private item\nHealth: A private item");
+    world.json(&["tasks", "start", "1"]);
+    notifications.daemon.wait_for_output("A private task asks first");
+    answer(&world, "approve");
+    let shown = notifications.daemon.wait_for_output("In a private conversation.");
+    assert!(shown.contains("A task is ready for review") && !shown.contains("clinic"), "{shown}");
 }

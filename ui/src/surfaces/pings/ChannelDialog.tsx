@@ -61,7 +61,7 @@ export function ChannelDialog({ onClose }: { onClose: () => void }) {
         {input("Address", { name: "address", placeholder: hint.example, help: hint.where })}
         {service === "ntfy" &&
           input("Access token", { name: "token", type: "password", help: "Only for a protected topic." })}
-        <p className="faint">The address is a secret. It goes to this system’s keychain, and is not shown again.</p>
+        <p className="faint">The address goes to this system’s keychain, and is not shown again.</p>
         {add.error && !add.error.field && <Notice is="fail">{add.error.message}</Notice>}
         <div className="dialog-buttons">
           <Button onClick={onClose}>Cancel</Button>

@@ -29,7 +29,7 @@ const ABOUT: Record<SettingsPage, string> = {
   approvals:
     "Standing answers: what Ask, MCP clients and workflows may do without asking. A schedule is its own answer.",
   mcp: "Let Claude Code, Cursor or Codex use your apps and build new ones.",
-  notifications: "What Whittle tells you, where and when. Whatever is not sent still waits in Needs you.",
+  notifications: "What Whittle tells you, where and when. Needs you always has all that waits.",
   desktop: "How Whittle starts, and how you reach it from anywhere.",
   appearance: "How Whittle and your apps look.",
 };

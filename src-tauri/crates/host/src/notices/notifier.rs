@@ -103,9 +103,7 @@ impl Notifier {
     }
 
     fn release_after_quiet_hours(&self) {
-        while self.pings.is_quiet().unwrap_or(false) {
-            thread::sleep(MINUTE);
-        }
+        self.pings.wait_out_quiet_hours();
         let held = mem::take(&mut *self.held.lock());
         for (mut notice, earlier) in held.into_values() {
             if earlier > 0 {
