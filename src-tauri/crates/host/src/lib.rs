@@ -234,7 +234,7 @@ impl Host {
             self.engineer.shutdown();
             self.workflows.shutdown();
             self.scheduler.finish();
-            let _ = contained("reminders", || self.reminders.follow_writes());
+            self.reminders.finish();
             self.apps.close();
             self.gate.ledger.flush();
             tracing::info!("stopped");

@@ -3,7 +3,7 @@
 use std::{
     collections::{HashMap, HashSet},
     mem,
-    sync::Arc,
+    sync::{Arc, mpsc},
     thread,
     time::{Duration, Instant},
 };
@@ -28,6 +28,8 @@ const FIRST_PAUSE: Duration = Duration::from_secs(2);
 const SETTLE: Duration = Duration::from_millis(200);
 /// A timer stops while the machine sleeps, and knows nothing of a clock or a zone that changes.
 const LOOK_AT_CLOCK: Duration = Duration::from_secs(60);
+/// An app that is busy with a long import does not keep the host from stopping.
+const GRACE: Duration = Duration::from_secs(2);
 const RETRY: Duration = Duration::from_secs(15 * 60);
 
 pub struct Reminders {
@@ -90,10 +92,12 @@ impl Reminders {
         self.round(true)
     }
 
-    /// Looks only at the apps that were written to. A row that stopped matching must be seen to have, or a hidden
-    /// item would outlast it.
-    pub(crate) fn follow_writes(&self) -> Result<()> {
-        self.round(false)
+    /// Follows the last writes before the host stops. A row that stopped matching must be seen to have, or hiding it
+    /// would also hide the next time that it falls due.
+    pub(crate) fn finish(self: &Arc<Self>) {
+        let (reminders, (done, finished)) = (self.clone(), mpsc::channel());
+        thread::spawn(move || done.send(contained("reminders", || reminders.round(false))).is_ok());
+        let _ = finished.recv_timeout(GRACE);
     }
 
     /// How long nothing can fall due. With no reminder anywhere, that is for good.

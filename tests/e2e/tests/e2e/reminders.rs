@@ -41,6 +41,20 @@ fn the_command_line_is_answered_with_what_is_due_now() {
 }
 
 #[test]
+fn a_preview_raises_nothing_and_a_removed_app_takes_its_items_along() {
+    let world = with_calls();
+    world.json(&["install", "calls"]);
+    add(&world, "Ada", -60);
+    let draft = world.root().path().join("apps/calls/draft/app.tsx");
+    world.write(&draft, &std::fs::read_to_string(&draft).unwrap().replace("`Call ", "`Ring "));
+    world.whittle(&["review", "calls"]);
+    world.json(&["call", "calls", "calls.create", r#"{"name": "Bo", "at": "2020-01-01T09:00:00Z"}"#, "--preview"]);
+    assert_eq!(titles(&world), ["Call Ada"]);
+    world.json(&["remove", "calls"]);
+    assert!(titles(&world).is_empty());
+}
+
+#[test]
 fn a_running_host_raises_a_set_time_by_itself() {
     let world = with_calls();
     let _host = world.serve();
