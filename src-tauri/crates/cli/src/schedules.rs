@@ -16,9 +16,9 @@ use crate::{
 
 const NOT_FIRING: &str = "Schedules fire only while Whittle stays running, and this host leaves when it is idle. \
     Run `whittle stop`, then `whittle` for the desktop or `whittle serve` for no window.";
-const OFF: &str = "⊘ off";
-const NOT_RUN: &str = "○ not run";
-const RUNNING: &str = "… running";
+pub(crate) const OFF: &str = "⊘ off";
+pub(crate) const NOT_RUN: &str = "○ not run";
+pub(crate) const RUNNING: &str = "… running";
 
 #[derive(Subcommand)]
 pub(crate) enum ScheduleVerb {
@@ -109,7 +109,7 @@ pub(crate) fn run(root: &Root, ScheduleVerb::Automations { action }: ScheduleVer
     warn_if_idle(host, changed.state.fires())
 }
 
-fn warn_if_idle(host: &mut Client, any_on: bool) -> Result<ExitCode> {
+pub(crate) fn warn_if_idle(host: &mut Client, any_on: bool) -> Result<ExitCode> {
     if any_on && host.call(Status {})?.presence == Presence::Transient {
         tell(&format!("{WARN}  {NOT_FIRING}"));
     }

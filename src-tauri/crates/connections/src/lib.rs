@@ -29,6 +29,7 @@ use whittle_store::{Change, Classification, Code, Error, Result, Store};
 
 pub use call::{Call, CallError};
 pub use form::command_line;
+pub use toolbox::Used;
 pub use types::*;
 pub use whittle_mcp::client::{Fault, FaultKind};
 

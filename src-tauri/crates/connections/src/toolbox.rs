@@ -35,8 +35,37 @@ struct UseTool {
     input: Map<String, Value>,
 }
 
+/// A call that a model made, and that its server answered or failed.
+pub struct Used<'a> {
+    pub connection: u32,
+    pub tool: &'a str,
+    pub input: &'a Map<String, Value>,
+    pub outcome: Result<&'a str, FaultKind>,
+}
+
+type Hear<'a> = &'a dyn Fn(Used<'_>);
+
 impl Toolbox for Connections {
     fn tools<'a>(&'a self, runner: &'a Runner<'a>, scope: &Scope) -> Result<Vec<Offered<'a>>> {
+        self.tools_heard(runner, scope, &|_| {})
+    }
+
+    fn context(&self, runner: &Runner<'_>) -> Result<Option<String>> {
+        let withheld = self.records()?.iter().any(|record| record.is_on && !runner.may_see(record.classification));
+        let told = "Some of the person's connections are not offered, as this route may not see them. If they ask \
+                    for one, say that it needs a local model or a higher classification.";
+        Ok(withheld.then(|| told.into()))
+    }
+}
+
+impl Connections {
+    /// The toolbox's tools, which tell `hear` of each call.
+    pub fn tools_heard<'a>(
+        &'a self,
+        runner: &'a Runner<'a>,
+        scope: &Scope,
+        hear: Hear<'a>,
+    ) -> Result<Vec<Offered<'a>>> {
         let is_reader = runner.tier() == Tier::Reader;
         let (mut listed, mut granted, mut room) = (Vec::new(), Vec::new(), (MOST_LISTED, MOST_LISTED_BYTES));
         let mut is_whole = true;
@@ -61,7 +90,7 @@ impl Toolbox for Connections {
 
         let has_unreviewed = listed.iter().any(|(_, _, tool, _)| tool.review != Review::Reviewed);
         let names = tool_names(&listed.iter().map(|(_, name, ..)| name.as_str()).collect::<Vec<_>>());
-        let offer = |((id, _, tool, schema), name)| self.offer(runner, id, name, tool, schema);
+        let offer = |((id, _, tool, schema), name)| self.offer(runner, hear, id, name, tool, schema);
         let mut offered: Vec<_> = listed.into_iter().zip(names).map(offer).collect();
         if has_unreviewed || !is_whole {
             let names: Vec<_> = granted.iter().map(|record| record.name.as_str()).collect();
@@ -75,21 +104,12 @@ impl Toolbox for Connections {
             // For a reader the gate lets only reads through.
             let effect = if is_reader { Effect::Read } else { Effect::External };
             offered.push(Offered::new("use_tool", USE_TOOL, effect, move |UseTool { connection, tool, input }| {
-                self.use_tool(runner, named(&granted, &connection)?, &tool, input)
+                self.use_tool(runner, hear, named(&granted, &connection)?, &tool, input)
             }));
         }
         Ok(offered)
     }
 
-    fn context(&self, runner: &Runner<'_>) -> Result<Option<String>> {
-        let withheld = self.records()?.iter().any(|record| record.is_on && !runner.may_see(record.classification));
-        let told = "Some of the person's connections are not offered, as this route may not see them. If they ask \
-                    for one, say that it needs a local model or a higher classification.";
-        Ok(withheld.then(|| told.into()))
-    }
-}
-
-impl Connections {
     fn tools_for(&self, runner: &Runner<'_>, id: u32) -> Result<Vec<Tool>> {
         let is_granted = |tool: &Tool| match tool.access {
             Access::Read => true,
@@ -99,7 +119,15 @@ impl Connections {
         Ok(self.tools_of(id)?.into_iter().filter(is_granted).collect())
     }
 
-    fn offer<'a>(&'a self, runner: &'a Runner<'a>, id: u32, name: String, tool: Tool, schema: Value) -> Offered<'a> {
+    fn offer<'a>(
+        &'a self,
+        runner: &'a Runner<'a>,
+        hear: Hear<'a>,
+        id: u32,
+        name: String,
+        tool: Tool,
+        schema: Value,
+    ) -> Offered<'a> {
         // Words that the person has not read could give orders to a run that still counts as trusted.
         let (description, parameters) = match tool.review {
             Review::Reviewed => (tool.description.clone(), schema),
@@ -107,8 +135,8 @@ impl Connections {
         };
         let effect = tool.effect();
         let run = move |input| match input {
-            Value::Object(input) => self.use_tool(runner, id, &tool.name, input),
-            Value::Null => self.use_tool(runner, id, &tool.name, Map::new()),
+            Value::Object(input) => self.use_tool(runner, hear, id, &tool.name, input),
+            Value::Null => self.use_tool(runner, hear, id, &tool.name, Map::new()),
             _ => Err(ToolError::Malformed("The input must be an object. Call it again.".into())),
         };
         Offered { spec: ToolSpec { name, description, parameters }, effect, run: Box::new(run) }
@@ -139,6 +167,7 @@ impl Connections {
     fn use_tool(
         &self,
         runner: &Runner<'_>,
+        hear: Hear<'_>,
         id: u32,
         tool: &str,
         input: Map<String, Value>,
@@ -147,8 +176,14 @@ impl Connections {
         // Nothing is done whose result could not be told, and even a denied call leaves its name in the history.
         runner.reads(classification, Trust::Trusted)?;
         let carries = runner.classification();
-        let outcome =
-            self.call(Call { caller: runner.caller(), connection: id, tool, input, carries, stop: runner.stop });
+        let outcome = self.call(Call {
+            caller: runner.caller(),
+            connection: id,
+            tool,
+            input: input.clone(),
+            carries,
+            stop: runner.stop,
+        });
         let outcome = match outcome {
             Ok(text) => Ok(text),
             Err(CallError::Server(fault)) => Err(fault),
@@ -156,6 +191,7 @@ impl Connections {
         };
         let now = self.record(id).map_or(classification, |record| record.classification);
         runner.reads(classification.max(now), Trust::Untrusted)?;
+        hear(Used { connection: id, tool, input: &input, outcome: outcome.as_deref().map_err(|fault| fault.kind) });
         outcome.map_err(|fault| {
             let kind = format!("{name}: {}", outline(fault.kind));
             match fault.kind {

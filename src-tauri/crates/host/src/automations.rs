@@ -1,4 +1,4 @@
-//! Gives the scheduler its jobs: an app's operation, or a workflow.
+//! Gives the scheduler its jobs: an app's operation, a workflow, or a bot's check-in.
 
 pub(crate) mod listing;
 
@@ -7,8 +7,9 @@ use std::{sync::Arc, thread, time::Duration};
 use serde_json::Value;
 use whittle_api::{Destination, Presence, commands::ScheduledWork};
 use whittle_apps::{App, Apps};
+use whittle_checkins::{Bots, bot_of};
 use whittle_gate::{Caller, Gate, StandingAnswer};
-use whittle_schedule::{Cause, Job, Schedule, Terms, Turn};
+use whittle_schedule::{Cause, Job, Schedule, ScheduleId, Terms, Turn};
 use whittle_store::{Change, Code, Error, Result, content_hash};
 use whittle_workflows::{WorkflowId, Workflows};
 
@@ -21,6 +22,7 @@ pub(crate) struct Jobs {
     pub gate: Arc<Gate>,
     pub apps: Arc<Apps>,
     pub workflows: Arc<Workflows>,
+    pub bots: Arc<Bots>,
     pub notifier: Notifier,
 }
 
@@ -37,6 +39,14 @@ pub(crate) fn start(host: &Host) {
 
 pub(crate) fn subject(work: &ScheduledWork) -> Result<String> {
     Ok(serde_json::to_string(work)?)
+}
+
+/// Refuses a bot's schedule, which only its bot changes.
+pub(crate) fn own(host: &Host, id: ScheduleId) -> Result<ScheduleId> {
+    match bot_of(&host.scheduler.get(id)?.subject) {
+        Some(_) => Err(Error::new(Code::NotFound, format!("Schedule {} is a bot's. Use `whittle bot`.", id.0))),
+        None => Ok(id),
+    }
 }
 
 fn work(subject: &str) -> Result<ScheduledWork> {
@@ -58,6 +68,9 @@ fn unless_removed<T>(found: Result<T>) -> Result<Option<T>> {
 
 impl Job for Jobs {
     fn terms(&self, subject: &str) -> Result<Option<Terms>> {
+        if let Some(bot) = bot_of(subject) {
+            return Ok(unless_removed(self.bots.name(bot))?.map(|title| Terms { title, ..Terms::default() }));
+        }
         match work(subject)? {
             ScheduledWork::Operation { app, operation } => {
                 let Some(app) = unless_removed(self.apps.get(&app))? else { return Ok(None) };
@@ -80,6 +93,9 @@ impl Job for Jobs {
     }
 
     fn check(&self, subject: &str, input: &Value) -> Result<()> {
+        if bot_of(subject).is_some() {
+            return Ok(());
+        }
         match work(subject)? {
             ScheduledWork::Operation { app, operation } => self.apps.check_input(&app, &operation, input),
             ScheduledWork::Workflow { workflow } => self.workflows.check_unattended(WorkflowId(workflow), input),
@@ -110,6 +126,18 @@ impl Job for Jobs {
                 let is_by_hand = cause == Cause::Person;
                 self.workflows.run_unattended(WorkflowId(workflow), input, Some((*place, fingerprint)), is_by_hand)
             }
+        }
+    }
+
+    fn keeps_own_runs(&self, subject: &str) -> bool {
+        bot_of(subject).is_some()
+    }
+
+    fn run_alone(&self, schedule: &Schedule) {
+        if let Some(bot) = bot_of(&schedule.subject)
+            && let Err(error) = crate::contained("check-in", || self.bots.check_in(bot))
+        {
+            tracing::error!(code = ?error.code, "could not record a check-in");
         }
     }
 

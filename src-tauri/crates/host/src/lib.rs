@@ -1,6 +1,7 @@
 //! The host: it owns a data root, wires the features together, and answers commands from the window and the socket.
 
 mod automations;
+mod bots;
 mod chosen;
 mod claim;
 mod connection;
@@ -32,6 +33,7 @@ use tokio::runtime::Runtime;
 use whittle_api::{HostStatus, Presence, commands, socket, wire};
 use whittle_apps::Apps;
 use whittle_ask::Ask;
+use whittle_checkins::Bots;
 use whittle_connections::Connections;
 use whittle_costs::Costs;
 use whittle_engineer::Engineer;
@@ -61,6 +63,7 @@ pub struct Host {
     costs: Arc<Costs>,
     ask: Arc<Ask>,
     connections: Arc<Connections>,
+    bots: Arc<Bots>,
     items: Arc<Items>,
     engineer: Arc<Engineer>,
     workflows: Arc<Workflows>,
@@ -106,20 +109,33 @@ impl Host {
             runtime.handle().clone(),
         )?;
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
+        let connections = Connections::new(store.clone(), gate.clone(), runtime.handle().clone());
+        let bots = Bots::open(whittle_checkins::Parts {
+            store: store.clone(),
+            gate: gate.clone(),
+            apps: apps.clone(),
+            connections: connections.clone(),
+            models: models.clone(),
+            costs: costs.clone(),
+            runs: runs.clone(),
+            on_pause: bots::notify_of_pause(notifier.clone()),
+        })?;
         let jobs = automations::Jobs {
+            bots: bots.clone(),
             gate: gate.clone(),
             apps: apps.clone(),
             workflows: workflows.clone(),
             notifier: notifier.clone(),
         };
         let scheduler = Scheduler::open(store.clone(), gate.clone(), jobs)?;
+        bots.schedule_on(&scheduler);
         spending::notify_of_alerts(&costs, notifier.clone());
         let (budgets, handle) =
             ((costs.clone(), spending::by_hand(gate.clone(), &workflows, &scheduler)), runtime.handle());
         apps.supply(Outside::new(store.clone(), gate.clone(), &apps, models.clone(), budgets, notify, handle.clone()));
         let traces = whittle_traces::Traces::new(store.clone(), gate.clone(), costs.clone());
-        let connections = Connections::new(store.clone(), gate.clone(), runtime.handle().clone());
         let attachable = handler::ask::Attachable {
+            bots: bots.clone(),
             connections: connections.clone(),
             apps: apps.clone(),
             engineer: engineer.clone(),
@@ -146,6 +162,7 @@ impl Host {
             runs,
             ask,
             connections,
+            bots,
             items,
             engineer,
             workflows,
@@ -226,6 +243,7 @@ impl Host {
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
             self.pings.stop();
+            self.bots.shutdown();
             self.ask.shutdown();
             self.apps.stop_externals();
             // A call that waits for an approval has not begun, so there is nothing of it to finish.
@@ -236,6 +254,7 @@ impl Host {
             self.scheduler.finish();
             self.reminders.finish();
             self.apps.close();
+            self.bots.flush();
             self.gate.ledger.flush();
             tracing::info!("stopped");
         });

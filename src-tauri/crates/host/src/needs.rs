@@ -33,6 +33,7 @@ pub(crate) fn fold(host: &Host) -> Result<Vec<Need>> {
     needs.extend(crate::handler::mcp::reviews(host)?);
     needs.extend(crate::automations::listing::needs(host)?);
     needs.extend(of_backups(host.apps.backup_status()?));
+    needs.extend(crate::bots::needs(host)?);
     needs.extend(crate::spending::needs(host)?);
     needs.extend(host.connections.list()?.into_iter().filter_map(of_connection));
     let tasks = crate::tasks::unfinished(host)?.into_iter();

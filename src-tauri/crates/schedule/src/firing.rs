@@ -85,6 +85,11 @@ impl Scheduler {
             transaction.commit()?;
             drop((db, live));
             self.store.changes.announce(Change::Schedules);
+            if self.job.keeps_own_runs(&schedule.subject) {
+                let scheduler = self.clone();
+                thread::spawn(move || scheduler.job.run_alone(&schedule));
+                return Ok(None);
+            }
             self.gate.ledger.skip(
                 &new_run(&schedule, terms),
                 id.0,
@@ -107,6 +112,10 @@ impl Scheduler {
 impl Claim {
     fn run(self, terms: Result<Terms>) -> Result<Firing> {
         let Scheduler { store, gate, job, .. } = &*self.scheduler;
+        if job.keeps_own_runs(&self.schedule.subject) {
+            job.run_alone(&self.schedule);
+            return Ok(self.settle(None, None)?.0);
+        }
         let begun = gate.ledger.begin_for(&new_run(&self.schedule, terms.as_ref().ok()), self.schedule.id.0);
         store.changes.announce(Change::Schedules);
         let result = begun.clone().and_then(|run| {

@@ -29,6 +29,13 @@ pub trait Job: Send + Sync {
     /// Blocks. [`Code::Unavailable`] says that a service could not be reached, which may pass, and
     /// [`Code::Busy`] that somebody else is doing the same work.
     fn run(&self, turn: &Turn<'_>) -> Result<()>;
+    /// Whether the job records each firing of this subject in the ledger, and deals with its failures and with one
+    /// that comes while another runs. It is then run by [`Self::run_alone`].
+    fn keeps_own_runs(&self, _subject: &str) -> bool {
+        false
+    }
+    /// Blocks.
+    fn run_alone(&self, _schedule: &Schedule) {}
     /// The one notice, when a schedule stops by itself.
     fn halted(&self, schedule: &Schedule);
 }

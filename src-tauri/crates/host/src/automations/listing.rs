@@ -14,7 +14,8 @@ use crate::Host;
 const NEXT_SHOWN: usize = 3;
 
 pub(crate) fn all(host: &Host) -> Result<Vec<Automation>> {
-    let mut all: Vec<_> = host.scheduler.list()?.into_iter().map(|it| one(host, it)).collect::<Result<_>>()?;
+    let own = host.scheduler.list()?.into_iter().filter(|it| whittle_checkins::bot_of(&it.subject).is_none());
+    let mut all: Vec<_> = own.map(|it| one(host, it)).collect::<Result<_>>()?;
     for app in host.apps.list()? {
         for proposed in &app.schedules {
             let work = ScheduledWork::Operation { app: app.id.clone(), operation: proposed.operation.clone() };

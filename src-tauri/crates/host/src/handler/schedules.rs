@@ -57,23 +57,23 @@ impl ScheduleCommands for Session<'_> {
     }
 
     fn automation_pause(&self, AutomationPause { id }: AutomationPause) -> Result<Automation> {
-        listing::one(self.host, self.host.scheduler.pause(id)?)
+        listing::one(self.host, self.host.scheduler.pause(automations::own(self.host, id)?)?)
     }
 
     fn automation_resume(&self, AutomationResume { id }: AutomationResume) -> Result<Automation> {
-        listing::one(self.host, self.host.scheduler.resume(self.place()?, id)?)
+        listing::one(self.host, self.host.scheduler.resume(self.place()?, automations::own(self.host, id)?)?)
     }
 
     fn automation_off(&self, AutomationOff { id }: AutomationOff) -> Result<Automation> {
-        listing::one(self.host, self.host.scheduler.turn_off(id)?)
+        listing::one(self.host, self.host.scheduler.turn_off(automations::own(self.host, id)?)?)
     }
 
     fn automation_remove(&self, AutomationRemove { id }: AutomationRemove) -> Result<()> {
-        self.host.scheduler.remove(id)
+        self.host.scheduler.remove(automations::own(self.host, id)?)
     }
 
     fn automation_run(&self, AutomationRun { id }: AutomationRun) -> Result<Firing> {
-        self.host.scheduler.run_now(self.place()?, id)
+        self.host.scheduler.run_now(self.place()?, automations::own(self.host, id)?)
     }
 
     fn automation_history(&self, AutomationHistory { id }: AutomationHistory) -> Result<Vec<Firing>> {
