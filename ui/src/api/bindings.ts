@@ -505,7 +505,59 @@ total: number,
  */
 most: number, empty: string, };
 
+export type Bot = { id: BotId, name: string, focus: string,
+/**
+ * With none, the default model.
+ */
+model: ModelId | null, sources: Array<BotSource>,
+/**
+ * For the highest classification among its sources.
+ */
+routing: RoutingPreview,
+/**
+ * Whether it checks in by itself.
+ */
+isOn: boolean, minutes: number, paused: boolean,
+/**
+ * Why, if Whittle paused it.
+ */
+pauseReason: string | null, muted: boolean,
+/**
+ * The one under way, or else the latest.
+ */
+last: CheckIn | null, next: number | null, };
+
+/**
+ * Only the fields that are sent change.
+ */
+export type BotForm = { name?: string, focus?: string,
+/**
+ * `ROUTE:MODEL`, or empty for the default model.
+ */
+model?: string, sources?: Array<BotSourceId>, isOn?: boolean, minutes?: number, paused?: boolean, muted?: boolean,
+/**
+ * The person's yes to the bot's cloud route.
+ */
+cloudConfirmed?: boolean, };
+
 export type BotId = number;
+
+/**
+ * What one bot did in the last days, today included.
+ */
+export type BotNumbers = { days: number,
+/**
+ * Most frequent first.
+ */
+runs: Array<CheckInTally>, reachedModel: number, items: ItemCounts, cost: Cost, };
+
+export type BotSource = { id: BotSourceId, name: string, classification: Classification,
+/**
+ * Why a check-in cannot read it, and what to do.
+ */
+problem: string | null, };
+
+export type BotSourceId = { "kind": "app", app: AppId, } | { "kind": "connection", connection: number, };
 
 export type BudgetAlert = { budget: BudgetKind,
 /**
@@ -705,6 +757,46 @@ moments: Array<number>, scatter: Scatter | null,
  * What is folded away or left out.
  */
 note: string | null, empty: string, };
+
+export type CheckIn = { id: number, bot: BotId,
+/**
+ * Gone once retention has pruned it.
+ */
+run: RunId | null, at: number,
+/**
+ * By Run now.
+ */
+byHand: boolean, outcome: CheckInOutcome, skip: CheckInSkip | null,
+/**
+ * What came of it, in Whittle's words and never the model's.
+ */
+text: string, raised: number, cleared: number,
+/**
+ * The sources that it could not reach, which `text` names too.
+ */
+unreached: Array<string>, };
+
+export type CheckInOutcome = "running" | "raised" | "quiet" | "skipped" | "failed" | "stopped";
+
+/**
+ * For all bots.
+ */
+export type CheckInSettings = { isOn: boolean,
+/**
+ * How many check-ins may reach a model in a day.
+ */
+dailyCap: number, usedToday: number, };
+
+/**
+ * The gate that kept a check-in from the model.
+ */
+export type CheckInSkip = "all_off" | "paused" | "daily_cap" | "budget" | "nothing_to_read" | "route_forbidden" | "route_unavailable" | "already_running" | "too_soon" | "nothing_new" | "unreachable";
+
+export type CheckInTally = { outcome: CheckInOutcome, skip: CheckInSkip | null,
+/**
+ * Such as "Quiet" or "Skipped: nothing new".
+ */
+label: string, count: number, };
 
 export type ChecklistNode = {
 /**
@@ -1541,6 +1633,11 @@ export type Installed = { "status": "live", app: App, } | { "status": "failed", 
  * An intent's form, and what a page would tell the renderer about formats.
  */
 export type IntentForm = { action: Action, currency: string, locale: string, weekStart: number, };
+
+/**
+ * What became of a bot's items in a span of time.
+ */
+export type ItemCounts = { raised: number, started: number, hidden: number, };
 
 export type ItemId = number;
 
@@ -3789,6 +3886,43 @@ export type Commands = {
   fact_edit: { args: { fact: number, text?: string | null, classification?: Classification | null, confirmed: boolean, }; result: Fact };
   fact_forget: { args: { fact: number, }; result: null };
   memory_clear: { args: Record<symbol, never>; result: null };
+  /**
+   * By name.
+   */
+  bots: { args: Record<symbol, never>; result: Array<Bot> };
+  bot: { args: { bot: BotId, }; result: Bot };
+  /**
+   * Every app and connection that a bot could watch.
+   */
+  bot_sources: { args: Record<symbol, never>; result: Array<BotSource> };
+  /**
+   * Where a bot's check-ins would go, with the form saved.
+   */
+  bot_routing: { args: { bot?: BotId | null, model?: string | null, sources: Array<BotSourceId>, }; result: RoutingPreview };
+  bot_add: { args: { form: BotForm, }; result: Bot };
+  bot_edit: { args: { bot: BotId, form: BotForm, }; result: Bot };
+  /**
+   * Its open items go with it, and its tasks stay.
+   */
+  bot_remove: { args: { bot: BotId, }; result: null };
+  /**
+   * Answers once the check-in has ended, or with why it was skipped.
+   */
+  bot_run: { args: { bot: BotId, }; result: CheckIn };
+  /**
+   * Stops the check-in that is under way.
+   */
+  bot_stop: { args: { bot: BotId, }; result: null };
+  /**
+   * Newest first.
+   */
+  bot_history: { args: { bot: BotId, }; result: Array<CheckIn> };
+  /**
+   * For 7 days, and for 30.
+   */
+  bot_numbers: { args: { bot: BotId, }; result: Array<BotNumbers> };
+  check_in_settings: { args: Record<symbol, never>; result: CheckInSettings };
+  check_in_settings_set: { args: { isOn?: boolean | null, dailyCap?: number | null, }; result: CheckInSettings };
   /**
    * The entries of `needs` that are one bot's.
    */
