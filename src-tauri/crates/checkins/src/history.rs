@@ -39,7 +39,11 @@ impl Ending {
             Some(Held::Failed(error)) if error.code == Code::Cancelled => (Outcome::Stopped, None, Some(error.message)),
             Some(Held::Failed(error)) => (Outcome::Failed, None, Some(error.message)),
             None if self.raised > 0 => (Outcome::Raised, None, None),
-            None => (Outcome::Quiet, None, self.unreached.is_empty().then(|| "Nothing needs you.".into())),
+            // It can only say that nothing needs the person if it saw everything.
+            None if self.unreached.is_empty() && self.notes.is_empty() => {
+                (Outcome::Quiet, None, Some("Nothing needs you.".into()))
+            }
+            None => (Outcome::Quiet, None, Some("Nothing was raised.".into())),
         };
         let mut sentences = Vec::from_iter(first);
         sentences.extend((self.raised > 0).then(|| count("Raised", self.raised)));

@@ -102,10 +102,10 @@ impl Bots {
     fn repeat(&self, runner: &Runner<'_>, connection: u32, seen: &mut Seen, is_new: &mut bool) -> Option<FaultKind> {
         let stop = runner.stop.child_token();
         let _timer = Timer::start(runner, &stop, REPEAT_TIME);
-        let (mut results, mut had_results) = (Vec::new(), false);
+        let (mut results, mut has_reads) = (Vec::new(), false);
         for read in seen.reads.iter_mut().filter(|read| read.connection == connection) {
             let (caller, carries, input) = (runner.caller(), runner.classification(), read.input.clone());
-            had_results |= read.hash.is_some();
+            has_reads = true;
             match self.parts.connections.call(Call {
                 caller,
                 connection,
@@ -121,7 +121,7 @@ impl Bots {
                 Err(_) => {}
             }
         }
-        let fault = (had_results && results.is_empty()).then_some(FaultKind::Tool);
+        let fault = (has_reads && results.is_empty()).then_some(FaultKind::Tool);
         for (read, hash) in results {
             *is_new |= read.hash != hash;
             read.hash = hash;
