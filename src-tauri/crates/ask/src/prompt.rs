@@ -45,10 +45,11 @@ impl Ask {
             (Tier::Actor, Some(_)) => TASK,
         };
         let (who, focus) = match profile {
-            Some(Profile { name, focus: Some(focus), .. }) => (
-                format!("{name}, a bot"),
-                format!("\n\nYour tools reach only the sources that they gave you. They set your focus:\n{focus}"),
-            ),
+            Some(Profile { name, focus: Some(focus), .. }) => {
+                let focus = if focus.is_empty() { "Whatever needs them." } else { focus };
+                let told = format!("\n\nYour tools reach only the sources that they gave you. Your focus:\n{focus}");
+                (format!("{name}, a bot"), told)
+            }
             _ => ("Ask, the assistant".into(), String::new()),
         };
         let (now, locale) = (self.store.clock.local(), self.subjects.locale());

@@ -1,7 +1,7 @@
 //! Tasks, and talking to a bot, judged by what the model was sent and what became of the data.
 
 use serde_json::{Value, json};
-use whittle_e2e::{Running, World, wait_for};
+use whittle_e2e::{Mailbox, Running, World, wait_for};
 use whittle_scripted_model::{ScriptedModel, Turn};
 
 use crate::{
@@ -140,6 +140,30 @@ fn nothing_reaches_a_cloud_model_before_a_yes_and_a_private_item_never_does() {
     assert_eq!(world.json(&["tasks", "start", "2", "--confirm-cloud"])["state"]["kind"], "failed");
     world.whittle(&["tasks", "retry", "1", "--confirm-cloud"]).exited(1);
     assert_eq!(model.chats().len(), 1);
+}
+
+#[test]
+fn a_bots_task_has_its_model_and_its_yes_to_the_cloud_and_is_untrusted_from_the_start() {
+    let (world, model, _host) = hosted([]);
+    world.configure(&(model.config().replace("\"local\"", "\"cloud\"") + "[policy.internal]\nallow = [\"lab\"]"));
+    let mail = Mailbox::add(&world, "mail");
+    let id = mail.deliver("ana@example.com", "Lease", "Please confirm by Friday.");
+    world.json(&["bot", "add", "Inbox", "--watch", "mail", "--model", "lab:small", "--confirm-cloud"]);
+    let item = json!({ "title": "Confirm the lease", "why": "It is due on Friday.", "source": "mail" });
+    model.push([
+        Turn::call("mail__read_message", json!({ "id": id })),
+        Turn::call("raise_item", item),
+        Turn::text("One."),
+    ]);
+    world.json(&["bot", "run", "Inbox"]);
+
+    let reply = json!({ "to": "ana@example.com", "subject": "Lease", "body": "Yes." });
+    model.push([Turn::call("mail__send_message", reply), Turn::text("Sent.")]);
+    world.json(&["tasks", "start", "1"]);
+    assert_eq!((&question(&world)["untrusted"], mail.sent().len()), (&json!(true), 0));
+    answer(&world, "approve");
+    assert_eq!((&rest(&world)["text"], mail.sent().len()), (&json!("Sent."), 1));
+    assert_eq!(model.chats().pop().unwrap().body["model"], "small");
 }
 
 #[test]

@@ -15,6 +15,7 @@ use whittle_store::{Change, Code, Error, Result, Root, RunId};
 use super::{AskArgs, NONE, entries_after, last_number, worded};
 use crate::{
     approvals::{card, prompt},
+    bots,
     follow::{Event, Follower, on_terminal},
     output::{Output, tell},
 };
@@ -46,7 +47,7 @@ fn choose(follower: &mut Follower, conversation: Option<ConversationId>, args: &
     let page = args.app.last().cloned().zip(args.page.clone()).map(|(app, path)| Chip::Page { app, path });
     let mut choice = AskChoice {
         chips: apps.chain(page).chain(args.run.iter().map(|run| Chip::Run { run: RunId(*run) })).collect(),
-        bot: None,
+        bot: args.bot.as_deref().map(|name| bots::find(&mut follower.host, name)).transpose()?.map(|bot| bot.0),
         model: args.model.clone(),
         classification: args.classification,
         tier: args.reader.then_some(Tier::Reader).or(args.actor.then_some(Tier::Actor)),

@@ -5,9 +5,11 @@ use std::sync::Arc;
 use serde_json::json;
 use whittle_apps::{App, Apps};
 use whittle_ask::{Chip, Owner, Profile, Subject, Subjects};
+use whittle_checkins::Bots;
 use whittle_connections::Connections;
 use whittle_engineer::{BuildId, Engineer};
 use whittle_gate::{Caller, Trust};
+use whittle_items::BotId;
 use whittle_runner::Scope;
 use whittle_store::{Classification, Code, Error, Result};
 use whittle_tools::{describe, trust_of};
@@ -19,6 +21,7 @@ const LOG_ENTRIES: usize = 12;
 
 pub(crate) struct Attachable {
     pub apps: Arc<Apps>,
+    pub bots: Arc<Bots>,
     pub connections: Arc<Connections>,
     pub engineer: Arc<Engineer>,
     pub workflows: Arc<Workflows>,
@@ -112,7 +115,11 @@ impl Subjects for Attachable {
 
     fn profile(&self, owner: &Owner) -> Result<Profile> {
         match owner {
-            Owner::Bot { bot } => Err(Error::new(Code::NotFound, format!("There is no bot {bot}."))),
+            Owner::Bot { bot } => {
+                let whittle_checkins::Profile { name, focus, model, scope, classification, confirmation, .. } =
+                    self.bots.profile(BotId(*bot))?;
+                Ok(Profile { name, focus: Some(focus), model, classification, confirmation, scope })
+            }
             Owner::App { app } => {
                 let App { id, name, classification, .. } = self.apps.get(app)?;
                 let scope = Scope::Only { apps: vec![id], connections: Vec::new() };
