@@ -170,6 +170,9 @@ pub(crate) enum Verb {
     },
     /// List what needs you, or settle one entry
     Needs {
+        /// Only this bot's
+        #[arg(long, value_name = "NAME")]
+        bot: Option<String>,
         #[command(subcommand)]
         settle: Option<Settle>,
     },

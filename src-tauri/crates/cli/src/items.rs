@@ -1,4 +1,4 @@
-//! `whittle items`: what bots and apps have found.
+//! `whittle items` and `whittle needs`: what bots and apps have found, and what else waits for the person.
 
 use std::process::ExitCode;
 
@@ -8,9 +8,10 @@ use whittle_items::{Item, ItemId, Link, State};
 use whittle_store::{Code, Error, Result, Root};
 
 use crate::{
+    bots,
     launch::reach,
     output::{Output, table},
-    text::moment,
+    text::{self, moment},
 };
 
 #[derive(Subcommand)]
@@ -70,6 +71,15 @@ pub(crate) fn run(root: &Root, ItemVerb::Items { action }: ItemVerb, output: Out
         }),
         Some(Action::Unhide { item }) => output.done(&host.call(UnhideItem { item: ItemId(item) })?, standing),
     }
+}
+
+pub(crate) fn needs(root: &Root, bot: Option<String>, output: Output) -> Result<ExitCode> {
+    let mut host = reach(root)?;
+    let needs = match bot.map(|name| bots::find(&mut host, &name)).transpose()? {
+        Some(bot) => host.call(BotNeeds { bot }),
+        None => host.call(Needs {}),
+    };
+    output.done(&needs?, |needs| text::needs(needs))
 }
 
 /// Who raised it, and where they found it.

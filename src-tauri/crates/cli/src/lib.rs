@@ -126,8 +126,8 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
             let backup = whole(&backup)?;
             become_host(root, &["--no-window".as_ref(), "--restore-root".as_ref(), backup.as_ref()], output.json)
         }
-        Verb::Needs { settle: None } => output.done(&reach(root)?.call(Needs {})?, |needs| text::needs(needs)),
-        Verb::Needs { settle: Some(entry) } => settle(&mut reach(root)?, entry, output),
+        Verb::Needs { settle: None, bot } => items::needs(root, bot, output),
+        Verb::Needs { settle: Some(entry), .. } => settle(&mut reach(root)?, entry, output),
         Verb::Grant(verb) => grants::run(root, verb, output),
         Verb::Schedule(verb) => schedules::run(root, verb, output),
         Verb::Workflow(verb) => workflows::run(root, verb, output),
