@@ -1,6 +1,6 @@
 // One question: who asks, what for, what it would touch, and how long it waits.
 
-import { type MouseEvent, useId, useState } from "react";
+import { type MouseEvent, type ReactNode, useId, useState } from "react";
 import type { Approval, Labelled, StandingSpan } from "../../api/bindings";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
@@ -12,12 +12,14 @@ import { ChangedRows } from "./ChangedRows";
 
 type Props = {
   approval: Approval;
+  /** What it is asked for, where the card stands apart from that. */
+  about?: ReactNode;
   choice?: { ticked: boolean; onTick: (ticked: boolean) => void };
   /** The card is about to go, and the focus with it. */
   onAnswer?: () => void;
 };
 
-export function ApprovalCard({ approval, choice, onAnswer }: Props) {
+export function ApprovalCard({ approval, about, choice, onAnswer }: Props) {
   const title = useId();
   const answering = useAnswering();
   const [standing, setStanding] = useState(false);
@@ -45,6 +47,7 @@ export function ApprovalCard({ approval, choice, onAnswer }: Props) {
         <Status is="needs_you" />
       </header>
       <div className="stack approval-body">
+        {about}
         {approval.again && (
           <Notice is="warn" word="Asked again">
             The data changed after you approved this, so it would now do something else. Nothing was saved.

@@ -3,11 +3,14 @@
 import "./approvals.css";
 import { useState } from "react";
 import type { Approval, ApprovalId } from "../../api/bindings";
+import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
+import { showConversation } from "../ask/opening";
 import { ApprovalCard } from "./ApprovalCard";
 import { useAnswering } from "./answer";
 
-export function ApprovalCards({ approvals }: { approvals: Approval[] }) {
+/** `onLeave` is told when the person goes on to a task. */
+export function ApprovalCards({ approvals, onLeave }: { approvals: Approval[]; onLeave?: () => void }) {
   // By id, so that a question that comes later is never answered unseen.
   const [ticked, setTicked] = useState<ApprovalId[]>([]);
   const answering = useAnswering();
@@ -46,9 +49,28 @@ export function ApprovalCards({ approvals }: { approvals: Approval[] }) {
         <ApprovalCard
           key={approval.id}
           approval={approval}
+          about={approval.task && <OfTask conversation={approval.conversation} onLeave={onLeave} />}
           choice={several ? { ticked: chosen.includes(approval.id), onTick: tick(approval.id) } : undefined}
         />
       ))}
     </div>
+  );
+}
+
+/** A task that waits for a yes has no row of its own, so its card says which it is. */
+function OfTask({ conversation, onLeave }: { conversation: number | null; onLeave?: () => void }) {
+  const item = useAnswer("tasks", {}).data?.find((task) => task.conversation === conversation)?.item;
+  if (!item) return null;
+  const show = () => {
+    onLeave?.();
+    showConversation(conversation);
+  };
+  return (
+    <p className="soft">
+      For “{item.title}”, from {item.raiserName}.{" "}
+      <button type="button" className="link" onClick={show}>
+        Show the task
+      </button>
+    </p>
   );
 }

@@ -11,7 +11,7 @@ export function ApprovalsDialog({ approvals, onClose }: { approvals: Approval[];
   return createPortal(
     <Dialog title="Approvals" onClose={onClose}>
       <div className="stack approvals-dialog">
-        <ApprovalCards approvals={approvals} />
+        <ApprovalCards approvals={approvals} onLeave={onClose} />
         <div className="dialog-buttons">
           <Button onClick={onClose}>Later</Button>
         </div>

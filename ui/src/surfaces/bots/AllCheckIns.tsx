@@ -68,14 +68,13 @@ function DailyCap({ dailyCap, usedToday }: CheckInSettings) {
       <input
         id={id}
         className="input digits"
-        type="number"
-        min={0}
-        max={99_999}
+        inputMode="numeric"
+        maxLength={6}
         required
         aria-describedby={`${id}-about`}
         aria-invalid={!!set.error}
         value={typed ?? dailyCap}
-        onChange={(event) => setTyped(event.target.value)}
+        onChange={(event) => setTyped(event.target.value.replace(/\D/g, ""))}
       />
       {typed !== undefined && (
         <Button type="submit" look="primary" busy={set.isPending}>

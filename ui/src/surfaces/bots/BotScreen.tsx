@@ -119,6 +119,11 @@ function Loaded({ bot }: { bot: Bot }) {
             Check-ins are off for all bots.
           </Notice>
         )}
+        {bot.sources.length === 0 && (
+          <Notice is="warn" word="No sources" actions={<Button onClick={() => setOpen("edit")}>Choose sources</Button>}>
+            It has nothing to read, so its check-ins are skipped.
+          </Notice>
+        )}
         {isRefused(routing) && <Refusal routing={routing} />}
         {routing.verdict === "confirm" && (
           <Notice is="warn" word="Cloud" actions={<Button onClick={confirm}>Allow…</Button>}>

@@ -12,7 +12,7 @@ import { interval } from "./words";
 
 export function Facts({ bot, allOn }: { bot: Bot; allOn: boolean }) {
   const { last, next, focus, sources, routing, isOn, paused, muted, minutes } = bot;
-  const model = routing.model && modelParts(routing.model);
+  const model = routing.model ? modelParts(routing.model) : undefined;
   const held = !isOn
     ? "Only when you press Run now"
     : paused
@@ -32,7 +32,7 @@ export function Facts({ bot, allOn }: { bot: Bot; allOn: boolean }) {
       <dd className="prose">{focus || <span className="soft">Anything that needs you</span>}</dd>
       <dt>Sources</dt>
       <dd className="line wrap">
-        {sources.length === 0 && <Status is="warn">None</Status>}
+        {sources.length === 0 && "None"}
         {sources.map(({ id, name }) => (
           <a
             key={keyOf(id)}
@@ -57,7 +57,7 @@ export function Facts({ bot, allOn }: { bot: Bot; allOn: boolean }) {
         {model ? model.name : "None"}{" "}
         <span className="faint">
           {[
-            model && model.route,
+            model?.route,
             routing.location && LOCATIONS[routing.location],
             CLASSIFICATIONS[routing.classification].label,
           ]

@@ -50,7 +50,7 @@ function Table({ spans }: { spans: BotNumbers[] }) {
             {row("Items raised", ({ items }) => items.raised)}
             {row(
               "Started, out of started and hidden",
-              ({ items: { started, hidden } }) => `${started} of ${started + hidden}`,
+              ({ items: { started, hidden } }) => (started + hidden > 0 ? `${started} of ${started + hidden}` : "None"),
               "part",
             )}
           </tbody>

@@ -5,7 +5,8 @@ import { useAnswer, useCommand } from "../../api/hooks";
 
 import { store } from "../../kit/store";
 import { toast } from "../../kit/toast";
-import { go } from "../../shell/navigation";
+import { go, here } from "../../shell/navigation";
+import { address } from "../../shell/place";
 import { talkTo } from "../ask/opening";
 import type { Draft } from "./draft";
 
@@ -21,7 +22,11 @@ export function useRunNow() {
       const whole = (outcome === "quiet" || outcome === "raised") && unreached.length === 0;
       const said = `${name ?? "The bot"}${outcome === "skipped" ? " did not run. " : ": "}${text}`;
       const see = { label: "See", run: () => go({ at: "bots", bot }) };
-      toast(outcome === "failed" ? "fail" : whole ? "ok" : "info", said, see);
+      toast(
+        outcome === "failed" ? "fail" : whole ? "ok" : "info",
+        said,
+        address(here.get()) === address({ at: "bots", bot }) ? undefined : see,
+      );
     },
   });
 }

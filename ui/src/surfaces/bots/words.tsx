@@ -22,7 +22,8 @@ export function BotStatus({ bot, allOn }: { bot: Bot; allOn: boolean }) {
   if (bot.last?.outcome === "running") return <Status is="running">Checking in</Status>;
   if (bot.paused) return <Status is={bot.pauseReason ? "needs_you" : "off"}>Paused</Status>;
   if (!bot.isOn || !allOn) return <Status is="off" />;
-  if (bot.routing.verdict !== "allowed") return <Status is="warn">Cannot run</Status>;
+  if (bot.routing.verdict !== "allowed" || bot.sources.every(({ problem }) => problem))
+    return <Status is="warn">Cannot run</Status>;
   return <Status is="ok">On</Status>;
 }
 
