@@ -1,6 +1,6 @@
 // Whose conversation it is. Before it begins, the person can choose a bot to talk to.
 
-import { Bot, LayoutGrid, MessageSquare } from "lucide-react";
+import { LayoutGrid, MessageSquare, Radar } from "lucide-react";
 import { useEffect } from "react";
 import type { AskConversation, BotId } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
@@ -22,7 +22,7 @@ export function Speaker({ id, conversation }: { id: Open; conversation: AskConve
       title={owner.kind === "bot" ? "It uses this bot’s sources only" : "It uses this app only"}
       href={owner.kind === "bot" ? address({ at: "bots", bot: owner.bot }) : appAddress(owner.app)}
     >
-      {owner.kind === "bot" ? <Bot /> : <LayoutGrid />}
+      {owner.kind === "bot" ? <Radar /> : <LayoutGrid />}
       <span className="clip">{speaker}</span>
     </a>
   );
@@ -43,7 +43,7 @@ function Choice({ bot }: { bot: BotId | null }) {
   return (
     <Choose
       label="Talk to"
-      icon={bot ? Bot : MessageSquare}
+      icon={bot ? Radar : MessageSquare}
       value={bot ? `${bot}` : ASK.value}
       choices={[ASK, ...choices]}
       disabled={false}

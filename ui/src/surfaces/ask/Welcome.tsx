@@ -1,6 +1,6 @@
 // A conversation that has yet to begin: the way to a model, or a few things to ask.
 
-import { Activity, Bot, Cpu, Hammer, MessageSquare } from "lucide-react";
+import { Activity, Cpu, Hammer, MessageSquare, Radar } from "lucide-react";
 import type { ReactNode } from "react";
 import type { App, AskChip } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
@@ -69,7 +69,7 @@ export function Welcome() {
   return (
     <div className="ask-welcome">
       <Empty
-        icon={bot ? Bot : MessageSquare}
+        icon={bot ? Radar : MessageSquare}
         title={bot ? `Talk to ${bot.name}` : "Ask about your apps, or have something done"}
       >
         {bot && <p className="faint">Its sources: {bot.sources.map(({ name }) => name).join(", ") || "none yet"}.</p>}
