@@ -7,6 +7,7 @@ import { Dialog } from "../../kit/Dialog";
 import { Notice, Status } from "../../kit/Status";
 import { duration, useNow } from "../../kit/time";
 import { humanise } from "../../kit/words";
+import { ForTask } from "../tasks/parts";
 import { useAnswering } from "./answer";
 import { ChangedRows } from "./ChangedRows";
 
@@ -21,7 +22,7 @@ type Props = {
 
 export function ApprovalCard({ approval, about, choice, onAnswer }: Props) {
   const title = useId();
-  const answering = useAnswering();
+  const answering = useAnswering(approval.task ? "Allowed once" : undefined);
   const [standing, setStanding] = useState(false);
   const answer = (approve: boolean, always?: StandingSpan) => {
     answering.mutate({ approvals: [approval.id], approve, always });
@@ -48,6 +49,7 @@ export function ApprovalCard({ approval, about, choice, onAnswer }: Props) {
       </header>
       <div className="stack approval-body">
         {about}
+        {approval.task && <ForTask conversation={approval.conversation} />}
         {approval.again && (
           <Notice is="warn" word="Asked again">
             The data changed after you approved this, so it would now do something else. Nothing was saved.

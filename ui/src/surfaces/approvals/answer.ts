@@ -3,11 +3,11 @@
 import { useCommand } from "../../api/hooks";
 import { toast } from "../../kit/toast";
 
-export function useAnswering() {
+export function useAnswering(approved = "Approved") {
   return useCommand("approvals_answer", {
     done: (outcomes, { approve, always }) => {
       const counted = outcomes.filter(({ failure }) => !failure).length;
-      const verb = always ? "Approved, and kept as a standing answer" : approve ? "Approved" : "Denied";
+      const verb = always ? "Approved, and kept as a standing answer" : approve ? approved : "Denied";
       if (counted > 0) toast("ok", outcomes.length === 1 ? verb : `${verb} ${counted} of ${outcomes.length}`);
       const failure = outcomes.find(({ failure }) => failure)?.failure;
       if (failure) toast("fail", failure.message);

@@ -82,7 +82,7 @@ export function Conversation({ id, heading, tools, onBegun }: Props) {
           <Speaker id={id} conversation={conversation} />
         </Route>
       </header>
-      {conversation?.task && <TaskBar key={conversation.task} item={conversation.task} conversation={conversation} />}
+      {conversation?.task && <TaskBar item={conversation.task} conversation={conversation} />}
       {heading === "h1" && <h2 className="unseen">Messages</h2>}
       <Boundary key={id}>{id === null ? <Welcome /> : <Thread id={id} conversation={conversation} />}</Boundary>
       <MessageBox id={id} conversation={conversation} onBegun={onBegun}>
