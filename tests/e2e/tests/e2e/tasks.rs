@@ -1,7 +1,7 @@
 //! Tasks, and talking to a bot, judged by what the model was sent and what became of the data.
 
 use serde_json::{Value, json};
-use whittle_e2e::{Mailbox, Running, World, wait_for};
+use whittle_e2e::{Mailbox, Running, World, wait_for, wait_until};
 use whittle_scripted_model::{ScriptedModel, Turn};
 
 use crate::{
@@ -121,6 +121,24 @@ fn a_failure_is_retried_once_without_asking_again_and_a_crash_waits_for_try_agai
     world.json(&["tasks", "retry", "1"]);
     assert_eq!(rest(&world)["text"], "Paid.");
     assert_eq!((model.chats().len(), bills(&world)), (8, 2));
+}
+
+#[test]
+fn an_unanswered_question_needs_a_go_ahead_and_marking_done_withdraws_a_waiting_one() {
+    let (world, model, _host) = reminded("Rent");
+    world.configure(&(model.config() + "[approvals]\nseconds = 1"));
+    model.push([create("bills", "Fee"), Turn::text("Nobody answered.")]);
+    world.json(&["tasks", "start", "1"]);
+    wait_until("the question to expire", || rest(&world)["wanted"]["kind"] == "go_ahead");
+
+    world.configure(&model.config());
+    model.push([create("bills", "Fee")]);
+    world.json(&["tasks", "retry", "1"]);
+    question(&world);
+    world.json(&["tasks", "done", "1"]);
+    wait_until("the question to go", || world.json(&["approvals"]) == json!([]));
+    world.json(&["tasks", "reopen", "1"]);
+    assert_eq!((&rest(&world)["wanted"]["kind"], bills(&world)), (&json!("go_ahead"), 1));
 }
 
 #[test]

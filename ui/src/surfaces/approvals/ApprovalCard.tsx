@@ -7,7 +7,6 @@ import { Dialog } from "../../kit/Dialog";
 import { Notice, Status } from "../../kit/Status";
 import { duration, useNow } from "../../kit/time";
 import { humanise } from "../../kit/words";
-import { ForTask } from "../tasks/parts";
 import { useAnswering } from "./answer";
 import { ChangedRows } from "./ChangedRows";
 
@@ -49,7 +48,6 @@ export function ApprovalCard({ approval, about, choice, onAnswer }: Props) {
       </header>
       <div className="stack approval-body">
         {about}
-        {approval.task && <ForTask conversation={approval.conversation} />}
         {approval.again && (
           <Notice is="warn" word="Asked again">
             The data changed after you approved this, so it would now do something else. Nothing was saved.

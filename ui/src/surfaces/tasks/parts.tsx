@@ -1,7 +1,7 @@
 // A task's state and what can be done with it, for its row and its conversation alike.
 
 import type { NeededItem, Task, TaskState } from "../../api/bindings";
-import { useAnswer, useCommand } from "../../api/hooks";
+import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Status, type StatusName } from "../../kit/Status";
 import { toast } from "../../kit/toast";
@@ -22,20 +22,6 @@ export function TaskStatus({ task }: { task: Task }) {
 
 /** What it waits for, or what it came to. */
 export const taskNote = ({ state }: Task) => ("text" in state ? state.text : undefined);
-
-/** Says which task a question is of, as its card stands in for the task's row. */
-export function ForTask({ conversation }: { conversation: number | null }) {
-  const task = useAnswer("tasks", {}).data?.find((task) => task.conversation === conversation);
-  if (!task) return null;
-  return (
-    <p className="soft for-task">
-      For{" "}
-      <button type="button" className="link" onClick={() => showConversation(task.conversation)}>
-        {task.item.title}
-      </button>
-    </p>
-  );
-}
 
 export function StartButton({ item }: { item: NeededItem }) {
   const start = useCommand("task_start", { done: (task) => showConversation(task.conversation) });
