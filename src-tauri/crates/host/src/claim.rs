@@ -11,7 +11,7 @@ use whittle_api::{
     commands::{Status, Stop},
     wire::Channel,
 };
-use whittle_store::{Code, Error, Result, Root};
+use whittle_store::{Clock, Code, Error, Result, Root};
 
 use crate::Host;
 
@@ -29,7 +29,7 @@ pub enum Claim {
 pub fn claim(root: &Root, presence: Presence) -> Result<Claim> {
     let mut deadline = Instant::now() + PATIENCE;
     while Instant::now() < deadline {
-        match Host::open(root.clone(), presence) {
+        match Host::open(root.clone(), presence, Clock::system()) {
             Err(error) if error.code == Code::Busy => {}
             opened => return opened.map(Claim::Won),
         }
