@@ -125,3 +125,20 @@ fn quiet_hours_hold_a_ping_and_an_apps_news_and_no_notification_shows_a_private_
     let shown = notifications.daemon.wait_for_output("In a private conversation.");
     assert!(shown.contains("A task is ready for review") && !shown.contains("clinic"), "{shown}");
 }
+
+#[test]
+fn the_items_of_one_check_in_come_in_one_ping() {
+    let world = World::desktop();
+    let mut notifications = world.notification_daemon();
+    let read = Turn::call("query_app", json!({ "app": "plants", "sql": "select name from plants" }));
+    let raise = |title| Turn::call("raise_item", json!({ "title": title, "why": "It is dry.", "source": "plants" }));
+    let model = model(&world, [read, raise("Water the fern"), raise("Water the ivy").held(), Turn::text("")]);
+    world.json(&["install", &plants()]);
+    world.json(&["bot", "add", "Keeper", "--watch", "plants"]);
+    let running = world.start(&["bot", "run", "Keeper"]);
+    model.wait_for_chats(3);
+    model.release();
+    running.finish().exited(0);
+    let shown = notifications.daemon.wait_for_output("Keeper: Water the fern\nKeeper: Water the ivy");
+    assert!(shown.contains("2 things need you"), "{shown}");
+}
