@@ -20,7 +20,7 @@ const REPEAT_TIME: Duration = Duration::from_secs(45);
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Seen {
     day: String,
-    /// A hash of the focus and the sources.
+    /// A hash of the focus, the model and the sources.
     brief: String,
     writes: u32,
     pub reads: Vec<Read>,
@@ -70,7 +70,8 @@ impl Bots {
         let before: Seen = before.map(|json| serde_json::from_str(&json)).transpose()?.unwrap_or_default();
         let mut ids: Vec<_> = sources.iter().map(|source| &source.id).collect();
         ids.sort();
-        let (day, brief) = (now.date().to_string(), content_hash([&bot.focus, &serde_json::to_string(&ids)?]));
+        let (day, model) = (now.date().to_string(), runner.cleared().model().to_string());
+        let brief = content_hash([&bot.focus, &model, &serde_json::to_string(&ids)?]);
         let writes = self.writes.count(bot.id)?;
         let is_new =
             (&day, &brief, writes) != (&before.day, &before.brief, before.writes) || before.left != Left::Nothing;
