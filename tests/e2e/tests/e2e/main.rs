@@ -25,6 +25,7 @@ mod fixtures;
 mod going_back;
 mod grants;
 mod grid;
+mod injection;
 mod items;
 mod layout;
 mod lifecycle;
