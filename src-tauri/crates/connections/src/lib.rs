@@ -87,7 +87,8 @@ impl Connections {
         self.refuse_taken(&name, Some(id))?;
         refuse_lower(before.classification, form.classification, confirmed)?;
         let has_new_values = !secrets.is_empty() || setup.values != before.setup.values;
-        let has_moved = setup.target != before.setup.target;
+        let has_new_path = secrets.keys().any(|name| name.starts_with(secrets::KEPT_PATH));
+        let has_moved = has_new_path || setup.target != before.setup.target;
         let save = |db: &rusqlite::Connection| {
             let update = "update connections set name = ?, setup = ?, classification = ? where id = ?";
             db.execute(update, params![name, json!(setup), form.classification, id])?;

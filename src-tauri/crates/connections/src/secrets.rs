@@ -14,13 +14,20 @@ pub(crate) type Secrets = BTreeMap<String, String>;
 
 /// Begins the name of a key that was taken out of a command or an address.
 const KEPT: &str = "KEPT_";
+/// Begins the name of a part of an address's path.
+pub(crate) const KEPT_PATH: &str = "KEPT_PATH";
 const KEY_WORDS: &str = "key|token|secret|password|passwd|pass|pwd|authorization|credentials?|cookie";
 
 static KEY_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?:{KEY_WORDS})$")));
-/// A password in an address, and the likes of `?token=…`, `--api-key=…` and `Authorization: Bearer …`.
-static WRITTEN_KEYS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+/// Any part of a path could be a key, so only those that every server has are left in the open.
+static COMMON_PART: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:mcp|sse|api|v\d{1,2})?$"));
+static WEB_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[=\s])https?://[^/?#\s]*(?<path>/[^?#\s]*)"));
+/// A password in an address, any value of a query or a variable, and the likes of `--api-key=…` and `Authorization: …`.
+static WRITTEN_KEYS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     [
         pattern(r"://[^/:@\s]*:(?<value>[^/\s]+)@"),
+        pattern(r"[?&](?<name>[\w.%-]+)=(?<value>[^&#\s]+)"),
+        pattern(r"^(?:--env=|-e)?(?<name>(?-i:[A-Z][A-Z\d_]*))=(?<value>.+)$"),
         pattern(&format!(r"(?<name>[\w-]*(?:{KEY_WORDS}))=(?<value>[^&;\s]+)")),
         pattern(&format!(r"^(?<name>[\w-]*(?:{KEY_WORDS})):\s*(?:(?:bearer|basic)\s+)?(?<value>\S+)$")),
     ]
@@ -66,6 +73,12 @@ pub(crate) fn lift(words: &mut [String], values: &mut Vec<FormValue>) {
             };
             *word = written.replace_all(word, replace).into_owned();
         }
+        if let Some(path) = WEB_PATH.captures(word).and_then(|found| found.name("path")) {
+            let stays = |part: &str| COMMON_PART.is_match(part) || part.ends_with('}');
+            let lifted = |part: &str| if stays(part) { part.to_owned() } else { reference("path", part) };
+            let (range, parts) = (path.range(), path.as_str().split('/').map(lifted).collect::<Vec<_>>());
+            word.replace_range(range, &parts.join("/"));
+        }
     }
 }
 
@@ -84,6 +97,10 @@ pub(crate) fn scrubber(values: &[(String, String)]) -> Scrubber {
 fn is_secret(name: &str, value: &str) -> bool {
     if Path::new(value).is_absolute() && Path::new(value).exists() {
         return false;
+    }
+    // A short part of a path is the name of a project, which results and their links repeat.
+    if name.starts_with(KEPT_PATH) {
+        return value.len() >= 16;
     }
     let name = name.to_lowercase();
     if KEY_NAME.is_match(&name) || name.contains("secret") {
@@ -109,16 +126,30 @@ mod tests {
         assert_eq!(
             words.join(" "),
             "run --api-key ${KEPT_API_KEY} --key-file f postgres://ada:${KEPT_PASSWORD}@db/x --token=${KEPT_TOKEN} \
-             Authorization: Bearer ${KEPT_AUTHORIZATION} http://h/?a=1&token=${KEPT_TOKEN_2}&b=2 --secret ${MINE} \
+             Authorization: Bearer ${KEPT_AUTHORIZATION} http://h/?a=${KEPT_A}&token=${KEPT_TOKEN_2}&b=${KEPT_B} --secret ${MINE} \
              --password --quiet"
         );
         let lifted: Vec<_> = values.iter().flat_map(|one| one.value.as_deref()).collect();
-        assert_eq!(lifted, ["k1", "p@ss", "k2", "k3", "k4"]);
+        assert_eq!(lifted, ["k1", "p@ss", "k2", "k3", "1", "k4", "2"]);
 
         let mut edited = ["a-token=${KEPT_TOKEN}", "token=k5"].map(String::from);
         lift(&mut edited, &mut values);
         let left: Vec<_> = values.iter().map(|one| (one.name.as_str(), one.value.as_deref().unwrap())).collect();
         assert_eq!(left, [("KEPT_TOKEN", "k2"), ("KEPT_TOKEN_2", "k5")]);
+    }
+
+    #[test]
+    fn a_key_needs_no_telling_name() {
+        let mut words = ["https://h/api/k1/mcp?auth=k2&sig=k3", "GITHUB_PAT=k4", "--port=80", "https://h/v1/${MINE}/"]
+            .map(String::from);
+        let mut values = Vec::new();
+        lift(&mut words, &mut values);
+        let left = "https://h/api/${KEPT_PATH}/mcp?auth=${KEPT_AUTH}&sig=${KEPT_SIG} GITHUB_PAT=${KEPT_GITHUB_PAT} \
+                    --port=80 https://h/v1/${MINE}/";
+        assert_eq!(words.join(" "), left);
+        lift(&mut words, &mut values);
+        assert_eq!(words.join(" "), left, "an edit moves nothing twice");
+        assert_eq!(values.iter().flat_map(|one| one.value.as_deref()).collect::<Vec<_>>(), ["k2", "k3", "k1", "k4"]);
     }
 
     #[test]

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use whittle_mcp::tool_names;
 use whittle_runner::{Effect, Offered, Runner, Scope, Tier, ToolError, ToolSpec, Toolbox, Trust};
-use whittle_store::{Result, content_hash};
+use whittle_store::{Classification::PrivateSensitive, Result, content_hash};
 
 use crate::{Access, Call, CallError, Connections, FaultKind, Review, Tool, call::outline, record::Record, shape};
 
@@ -45,15 +45,23 @@ pub struct Used<'a> {
 
 type Hear<'a> = &'a dyn Fn(Used<'_>);
 
+/// A model may repeat what it is offered, so a private connection is named only in a run that is private already.
+fn is_offered(runner: &Runner<'_>, record: &Record) -> bool {
+    match record.classification {
+        PrivateSensitive => runner.classification() == PrivateSensitive,
+        lower => runner.may_see(lower),
+    }
+}
+
 impl Toolbox for Connections {
     fn tools<'a>(&'a self, runner: &'a Runner<'a>, scope: &Scope) -> Result<Vec<Offered<'a>>> {
         self.tools_heard(runner, scope, &|_| {})
     }
 
     fn context(&self, runner: &Runner<'_>) -> Result<Option<String>> {
-        let withheld = self.records()?.iter().any(|record| record.is_on && !runner.may_see(record.classification));
-        let told = "Some of the person's connections are not offered, as this route may not see them. If they ask \
-                    for one, say that it needs a local model or a higher classification.";
+        let withheld = self.records()?.iter().any(|record| record.is_on && !is_offered(runner, record));
+        let told = "Some of the person's connections are not offered, as this conversation may not see them. If \
+                    they ask for one, say that it needs a higher classification, and perhaps a local model.";
         Ok(withheld.then(|| told.into()))
     }
 }
@@ -70,10 +78,13 @@ impl Connections {
         let (mut listed, mut granted, mut room) = (Vec::new(), Vec::new(), (MOST_LISTED, MOST_LISTED_BYTES));
         let mut is_whole = true;
         for record in self.records()? {
-            if !record.is_on || !scope.has_connection(record.id) || !runner.may_see(record.classification) {
+            if !record.is_on || !scope.has_connection(record.id) || !is_offered(runner, &record) {
                 continue;
             }
             let (count, bytes) = self.bulk(record.id, is_reader)?;
+            if count > 0 && record.classification == PrivateSensitive {
+                runner.reads(PrivateSensitive, Trust::Trusted)?;
+            }
             if let Some(left) = room.0.checked_sub(count).zip(room.1.checked_sub(bytes)) {
                 room = left;
                 for tool in self.tools_for(runner, record.id)? {

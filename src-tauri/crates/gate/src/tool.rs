@@ -59,6 +59,10 @@ impl<'a> ToolPermit<'a> {
 impl Gate {
     /// Runs `work` if the policy or the person allows it. Blocks while the person is asked.
     pub fn pass_tool<T>(&self, tool: ToolUse<'_>, work: impl FnOnce(&ToolPermit<'_>) -> Result<T>) -> Result<T> {
+        // The person's own reads are not recorded.
+        if matches!(tool.caller, Caller::Person(_)) && tool.effect == Effect::Read && tool.warning.is_none() {
+            return work(&ToolPermit { tool, place: None });
+        }
         self.in_run(tool.caller, tool.tool, None, |run| {
             let answer = self.answer_for(run, &tool)?;
             let detail = json!({

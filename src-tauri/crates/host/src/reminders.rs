@@ -177,7 +177,8 @@ impl Reminders {
             Err(_) => at.timestamp().checked_add(RETRY).ok(),
         });
         let next = next.fold(tomorrow, Timestamp::min);
-        let (untrusted, reminders) = (trust_of(&app) == Trust::Untrusted, findings.into_iter().map(reminder).collect());
+        let (untrusted, reminders) =
+            (trust_of(&self.apps, &app) == Trust::Untrusted, findings.into_iter().map(reminder).collect());
         self.items.remind(&Reminding { app: app.id, app_name: app.name, untrusted, reminders })?;
         Ok(Look { at, next })
     }

@@ -17,12 +17,13 @@ type Told<T = String> = Result<T, ToolError>;
 
 pub struct AppTools(pub Arc<Apps>);
 
-/// An app that can fetch, read files or call another app may hold text that a stranger wrote.
-pub fn trust_of(app: &App) -> Trust {
+/// An app that can fetch, read files or call another app may hold text that a stranger wrote, and so may one that it calls.
+pub fn trust_of(apps: &Apps, app: &App) -> Trust {
     let reach = &app.capabilities;
     let is_closed =
         reach.hosts.is_empty() && reach.addresses.is_none() && reach.folders.is_empty() && reach.apps.is_empty();
-    if is_closed { Trust::Trusted } else { Trust::Untrusted }
+    let calls_it = |other: &App| other.capabilities.apps.iter().any(|used| used.app.as_str() == app.id.as_str());
+    if is_closed && apps.list().is_ok_and(|all| !all.iter().any(calls_it)) { Trust::Trusted } else { Trust::Untrusted }
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -147,7 +148,7 @@ impl Using<'_> {
         let outcome = work(&app);
         // The call may have waited for minutes, while the person made the app more private.
         let now = self.apps.get(&app.id);
-        if now.and_then(|now| self.runner.reads_app(&now.id, now.classification, trust_of(&now))).is_err() {
+        if now.and_then(|now| self.runner.reads_app(&now.id, now.classification, trust_of(self.apps, &now))).is_err() {
             let ended = if outcome.is_ok() { "ran" } else { "failed" };
             return Err(
                 Error::new(Code::Denied, format!("The call {ended}, but you may no longer see this app.")).into()

@@ -106,7 +106,8 @@ fn a_private_connection_never_reaches_a_cloud_route_and_private_data_leaves_only
     for name in ["diary", "web"] {
         connections(&world, &["review", name, "--suggested"]);
     }
-    let local = ask(&world, &model, &[], &[("diary__look", none()), ("web__look", none())], &["deny"]);
+    let private = ["--classification", "private_sensitive"];
+    let local = ask(&world, &model, &private, &[("diary__look", none()), ("web__look", none())], &["deny"]);
     assert!(local.cards[0]["warning"].as_str().unwrap().contains("private data"));
     assert_eq!(log(&world), "start start look");
 
@@ -128,4 +129,40 @@ fn a_private_connection_never_reaches_a_cloud_route_and_private_data_leaves_only
     let lower = ["connections", "edit", "web", "--classification", "internal"];
     assert!(world.whittle(&lower).exited(1).stderr.contains("--lower"));
     assert_eq!(world.json(&[&lower[..], &["--lower"]].concat())["classification"], "internal");
+}
+
+#[test]
+fn a_restored_connection_is_off_and_unreviewed() {
+    let world = with_servers(World::headless());
+    let host = world.serve();
+    add_moody(&world, "moody", &[], "0");
+    connections(&world, &["review", "moody", "--suggested"]);
+    fs::create_dir(world.home().join("vault")).unwrap();
+    world.json(&["backup", "folder", "vault"]);
+    wait_until("the first backup", || world.json(&["backup"])["lastAt"].is_i64());
+    world.json(&["restore-root", "vault"]);
+    host.finish().exited(0);
+
+    let _host = world.serve();
+    assert_eq!(connections(&world, &[])[0]["unreviewed"], 4);
+    world.whittle(&["connections", "call", "moody", "look"]).exited(1);
+    assert_eq!(log(&world), "start");
+    connections(&world, &["on", "moody"]);
+    assert_eq!(connections(&world, &["call", "moody", "look"]), "look is done");
+}
+
+#[test]
+fn a_bot_is_offered_only_the_connections_that_it_watches() {
+    let world = with_servers(World::headless());
+    let (model, _host) = (model(&world, []), world.serve());
+    for name in ["watched", "other"] {
+        add_moody(&world, name, &[], "0");
+        connections(&world, &["review", name, "--suggested"]);
+    }
+    world.json(&["bot", "add", "Keeper", "--watch", "watched"]);
+    model.push([Turn::call("other__look", none()), Turn::call("watched__look", none()), Turn::text("Done.")]);
+    world.json(&["bot", "run", "Keeper"]);
+    let tools = model.chats()[0].body["tools"].to_string();
+    assert!(tools.contains("watched__look") && !tools.contains("other__"), "{tools}");
+    assert_eq!(log(&world), "start start look");
 }

@@ -234,7 +234,7 @@ fn a_connections_chip_names_its_server_but_no_key_in_its_address() {
     let mut scene = Scene::new();
     let (sink, mut choice) = (scene.sink(OPEN, [Turn::text("Done")]), to(OPEN, INTERNAL));
     let origin = scene.lab.origin();
-    let target = json!({ "kind": "http", "url": format!("{origin}/s/unmarked-key/mcp") });
+    let target = json!({ "kind": "http", "url": format!("{origin}/s${{UNSET:-unmarked-key}}/mcp") });
     let form = json!({ "name": "hooks", "target": target, "values": [], "classification": INTERNAL });
     let added = scene.call::<AddConnection>(json!({ "form": form }));
     choice["chips"] = json!([{ "kind": "connection", "connection": added["id"] }]);
@@ -249,10 +249,58 @@ fn a_denied_call_to_a_private_connection_keeps_its_history_on_this_machine() {
     let add = ["connections", "add", "clinic", "--classification", PRIVATE, "--"];
     scene.world.json(&[&add[..], &[node.to_str().unwrap(), server.to_str().unwrap(), "."]].concat());
     let sink = scene.sink(OPEN, [Turn::text("Done")]);
+    scene.ask_lab(INTERNAL, "What can you use?", [Turn::text("Little")]);
+    assert!(!received(&scene.lab).contains("clinic"), "it is named only in a private conversation");
     scene.lab.push([Turn::call("clinic__write_file", json!({ "path": "a", "content": "b" })), Turn::text("Denied")]);
-    let conversation = scene.call::<AskSend>(json!({ "text": "Write it", "choice": {} }))["id"].clone();
+    let conversation =
+        scene.call::<AskSend>(json!({ "text": "Write it", "choice": { "classification": PRIVATE } }))["id"].clone();
     crate::ask::answer(&scene.world, "deny");
     scene.finish(&conversation);
     ask(&mut scene, &conversation, to(OPEN, INTERNAL));
     assert!(!received(&sink).contains("clinic"));
+}
+
+#[test]
+fn a_conversation_that_was_told_a_fact_rises_with_the_facts_app() {
+    let mut scene = Scene::new();
+    scene.install("vault", INTERNAL, "orchid");
+    scene.sink(OPEN, []);
+    let query = Turn::call("query_app", json!({ "app": "vault", "sql": "select name from plants" }));
+    let remember = Turn::call("remember", json!({ "fact": "Has an orchid" }));
+    scene.ask_lab(INTERNAL, "Look", [query, remember, Turn::text("Noted")]);
+    let told = json!({ "conversation": scene.ask_lab(INTERNAL, "What do I grow?", [Turn::text("An orchid")]) });
+    assert_eq!(scene.call::<GetConversation>(told.clone())["classification"], INTERNAL);
+    scene.call::<AppClassify>(json!({ "app": "vault", "classification": PRIVATE }));
+    assert_eq!(scene.call::<GetConversation>(told)["classification"], PRIVATE);
+}
+
+#[test]
+fn the_persons_own_read_of_a_connection_is_not_recorded() {
+    let mut scene = Scene::new();
+    let (node, server) = (node(), repository().join("node_modules/.bin/mcp-server-filesystem"));
+    scene.world.json(&["connections", "add", "files", "--", node.to_str().unwrap(), server.to_str().unwrap(), "."]);
+    let call = ["connections", "call", "files", "list_allowed_directories"];
+    scene.world.json(&call);
+    let unreviewed = scene.last_run();
+    assert!(!unreviewed.is_null(), "it is no read until it is reviewed as one");
+    scene.world.json(&["connections", "review", "files", "--suggested"]);
+    scene.world.json(&call);
+    assert_eq!(scene.last_run(), unreviewed);
+}
+
+#[test]
+fn an_app_that_another_may_write_into_is_untrusted() {
+    let mut scene = Scene::new();
+    scene.install("vault", INTERNAL, "orchid");
+    let is_untrusted = |scene: &mut Scene| {
+        let query = Turn::call("query_app", json!({ "app": "vault", "sql": "select name from plants" }));
+        let conversation = scene.ask_lab(INTERNAL, "Look", [query, Turn::text("Seen")]);
+        scene.call::<GetConversation>(json!({ "conversation": conversation }))["untrusted"].clone()
+    };
+    assert_eq!(is_untrusted(&mut scene), false);
+    scene.install("courier", INTERNAL, "fern");
+    let reach = "apps = [{ app = 'vault', operation = 'plants.create', reason = 'Deliver plants' }]";
+    scene.world.write("courier/app.toml", &format!("name = 'Courier'\nicon = 'sprout'\n[capabilities]\n{reach}"));
+    scene.world.json(&["install", "courier", "--grant"]);
+    assert_eq!(is_untrusted(&mut scene), true);
 }

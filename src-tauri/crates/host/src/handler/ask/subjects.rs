@@ -28,8 +28,8 @@ pub(crate) struct Attachable {
     pub traces: Arc<Traces>,
 }
 
-fn of_app(app: App, label: String) -> Subject {
-    let untrusted = trust_of(&app) == Trust::Untrusted;
+fn of_app(apps: &Apps, app: App, label: String) -> Subject {
+    let untrusted = trust_of(apps, &app) == Trust::Untrusted;
     Subject { label, classification: app.classification, untrusted, apps: vec![app.id] }
 }
 
@@ -39,13 +39,13 @@ impl Subjects for Attachable {
             Chip::App { app } => {
                 let app = self.apps.get(app)?;
                 let label = app.name.clone();
-                of_app(app, label)
+                of_app(&self.apps, app, label)
             }
             Chip::Page { app, path } => {
                 let (app, bare) = (self.apps.get(app)?, path.split('?').next().unwrap_or_default());
                 let title = app.pages.iter().find(|page| page.path == bare).map_or(bare, |page| &page.title);
                 let label = if title == app.name { format!("{title} page") } else { format!("{}: {title}", app.name) };
-                of_app(app, label)
+                of_app(&self.apps, app, label)
             }
             Chip::Run { run } => {
                 let trace = self.traces.get(*run)?;
