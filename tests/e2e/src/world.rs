@@ -20,7 +20,7 @@ use crate::{Display, Ended, Running};
 
 pub fn repository() -> PathBuf {
     let package = env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
-    Path::new(&package).join("../..")
+    Path::new(&package).ancestors().find(|folder| folder.join("Cargo.lock").exists()).unwrap().into()
 }
 
 /// One that cargo built with the same profile as the running test or benchmark.

@@ -11,6 +11,8 @@ mod feed;
 mod handler;
 mod lifetime;
 mod logging;
+#[cfg(all(test, target_os = "linux"))]
+mod month;
 mod needs;
 mod notices;
 mod reminders;
