@@ -94,6 +94,8 @@ fn on_the_hour(scene: &mut Scene, day: u32, hour: u32) {
         (7, 16) | (23, 17) => scene.set_mail_down(false),
         // In both of the hours that the clock calls one o'clock.
         (11, 1 | 2) => scene.mail_arrives("reply", just_now),
+        // Inbox finds one at once, and Money the other twenty minutes later.
+        (12, 9) => ["reply", "pay"].into_iter().for_each(|word| scene.mail_arrives(word, just_now)),
         (15, 0) => scene.host = None,
         // One failure is tried again at the next check-in. After more, the next day has to find the mail.
         (25, 10) | (27, 19) => {
