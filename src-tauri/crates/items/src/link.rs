@@ -1,5 +1,7 @@
 //! Where Open may lead, and when two links name the same thing.
 
+use std::ops::Range;
+
 use url::Url;
 use whittle_store::{AppId, Code, Error, Result};
 
@@ -9,6 +11,8 @@ const LONGEST: usize = 2000;
 const PAGES: &str = "whittle://apps/";
 /// No list is named by a word this long, while slugs and ids without a digit are.
 const LONG_NAME: usize = 16;
+/// A number among these is taken for a year. If it is an id after all, only its title stops a repeat.
+const YEARS: Range<u16> = 2020..2050;
 /// Parameters that say how a link was reached or how it is shown. So does any that starts with `utm_`.
 const INCIDENTAL: &[&str] =
     &["authuser", "fbclid", "gclid", "hl", "lang", "limit", "mc_cid", "mc_eid", "offset", "page", "sort", "usp"];
@@ -64,7 +68,7 @@ impl Link {
         query.retain(|(name, _)| !name.starts_with("utm_") && !INCIDENTAL.contains(&name.as_ref()));
         query.sort();
         let fragment = Some(segments(url.fragment().unwrap_or_default())).filter(|parts| ends_in_id(parts));
-        let has_id = query.iter().any(|(name, value)| name.to_lowercase().ends_with("id") || is_id(value));
+        let has_id = query.iter().any(|(name, value)| is_id_parameter(&name.to_lowercase(), value));
         (ends_in_id(&path) || has_id || fragment.is_some())
             .then(|| format!("{place}/{}?{query:?}#{}", path.join("/"), fragment.unwrap_or_default().join("/")))
     }
@@ -78,10 +82,25 @@ fn ends_in_id(segments: &[&str]) -> bool {
     match segments {
         // The number of an account, as in `/mail/u/0`.
         [] | [.., "u", _] => false,
+        // A month or a day, as in `/2027/01/15`.
+        [.., year, month] if is_period(&format!("{year}-{month}")) => false,
+        [.., year, month, day] if is_period(&format!("{year}-{month}-{day}")) => false,
         [.., last] => is_id(last),
     }
 }
 
+/// `?paid=no` and `?unread=1` are filters.
+fn is_id_parameter(name: &str, value: &str) -> bool {
+    (name.ends_with("id") && !name.ends_with("paid")) || (is_id(value) && !matches!(value, "0" | "1"))
+}
+
 fn is_id(text: &str) -> bool {
-    text.len() >= LONG_NAME || text.contains(|c: char| c.is_ascii_digit())
+    !is_period(text) && (text.len() >= LONG_NAME || text.contains(|c: char| c.is_ascii_digit()))
+}
+
+/// Such as `2027`, `2027-01`, `2027-01-15` or `2027-Q1`, by which lists are named.
+fn is_period(text: &str) -> bool {
+    let mut parts = text.split('-');
+    let is_part = |part: &str| part.len() <= 2 && part.trim_start_matches(['q', 'Q']).parse::<u8>().is_ok();
+    parts.next().and_then(|year| year.parse().ok()).is_some_and(|year| YEARS.contains(&year)) && parts.all(is_part)
 }

@@ -158,8 +158,10 @@ impl Round<'_> {
     }
 
     fn a_bot_has_said(&self, row: &Row) -> Result<bool> {
-        let select = "select 1 from items where title_key = ? and state in ('open', 'started') and bot is not null";
-        Ok(self.db.prepare_cached(select)?.exists([repeats::title_key(&row.title)])?)
+        let select = "select 1 from items where (title_key = ? or link_key = ?)
+                        and state in ('open', 'started') and bot is not null";
+        let link = row.link.as_ref().and_then(|path| Link::page(self.of.app.clone(), path).key());
+        Ok(self.db.prepare_cached(select)?.exists(params![repeats::title_key(&row.title), link])?)
     }
 
     /// Sees that the row has an item, in today's words.

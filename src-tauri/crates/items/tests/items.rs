@@ -115,6 +115,13 @@ fn a_link_is_a_repeat_only_if_it_names_one_thing() {
         ("https://f.example/m/aB1", "https://f.example/m/Ab1", false),
         ("https://g.example/mail/u/0/#inbox", "https://g.example/mail/u/0/#inbox", false),
         ("https://h.example/inbox?page=2", "https://h.example/inbox?page=2", false),
+        ("https://i.example/invoices/2027", "https://i.example/invoices/2027", false),
+        ("https://j.example/invoices/2027/01/15", "https://j.example/invoices/2027/01/15", false),
+        ("https://k.example/invoices?month=2027-01", "https://k.example/invoices?month=2027-01", false),
+        ("https://l.example/invoices?paid=no&unread=1", "https://l.example/invoices?paid=no&unread=1", false),
+        ("https://m.example/invoices/2027/118", "https://m.example/invoices/2027/118", true),
+        ("https://n.example/invoices/2027-118", "https://n.example/invoices/2027-118", true),
+        ("https://o.example/invoices?id=2027", "https://o.example/invoices?id=2027", true),
         ("whittle://apps/bills2/", "whittle://apps/bills2/", false),
         ("whittle://apps/bills/overdue", "whittle://apps/bills/overdue", false),
     ];
@@ -273,4 +280,31 @@ fn a_done_task_is_listed_for_seven_days_and_can_be_reopened_after_that() {
     assert_eq!(listed(), (0, 0));
     desk.items.set_done(id, false).unwrap();
     assert_eq!(listed(), (1, 0));
+}
+
+#[test]
+fn a_reminder_waits_while_a_bot_has_raised_its_row_in_other_words() {
+    let desk = Desk::new();
+    let said = desk.raise(BILLS, "Pay for the gas", Some("whittle://apps/bills/bills/3")).unwrap();
+    let remind = || {
+        let row = |id| reminders::Row {
+            key: format!("{id}"),
+            title: format!("Bill {id} is due"),
+            link: Some(format!("/bills/{id}")),
+            ..Default::default()
+        };
+        let reminders = vec![reminders::Reminder {
+            name: "due".into(),
+            description: "Bills due".into(),
+            rows: Ok(vec![row(3), row(4)]),
+        }];
+        let (app, app_name) = ("bills".parse().unwrap(), "Bills".into());
+        desk.items.remind(&reminders::Reminding { app, app_name, untrusted: false, reminders }).unwrap();
+        let mut titles: Vec<_> = desk.items.open().unwrap().into_iter().map(|item| item.title).collect();
+        titles.sort();
+        titles
+    };
+    assert_eq!(remind(), ["Bill 4 is due", "Pay for the gas"]);
+    desk.items.clear(BILLS, said).unwrap();
+    assert_eq!(remind(), ["Bill 3 is due", "Bill 4 is due"]);
 }
