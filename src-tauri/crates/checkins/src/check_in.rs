@@ -158,7 +158,7 @@ impl Turn<'_> {
         let is_down =
             |source: &Source| news.faults.iter().any(|(id, kind)| *id == source.id && *kind != FaultKind::Tool);
         readable.retain(|source| !is_down(source));
-        if readable.is_empty() || !(news.is_new || begun.by_hand) {
+        if readable.is_empty() || !(news.is_new || news.is_new_day || begun.by_hand) {
             self.name_faults(sources, &news.faults);
             return Err(match self.ending.unreached_text() {
                 Some(text) => Held::Skipped(Skip::Unreachable, text),

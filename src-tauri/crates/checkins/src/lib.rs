@@ -4,6 +4,7 @@ mod bots;
 mod check_in;
 mod gates;
 mod history;
+mod links;
 mod look;
 mod news;
 mod prompt;

@@ -71,13 +71,13 @@ impl Look<'_> {
     }
 
     /// Stores what the next check-in compares with. The window moves to `began` only if nothing can have been missed.
-    pub fn remember(&self, News { mut seen, .. }: News, began: i64, failed: bool) -> Result<()> {
+    pub fn remember(&self, News { mut seen, is_new, .. }: News, began: i64, failed: bool) -> Result<()> {
         let reads = self.findings.reads.take();
         seen.reads.retain(|old| reads.iter().all(|new| new.connection != old.connection));
         seen.reads.extend(reads);
         seen.left = match (failed, seen.left) {
             _ if self.findings.raised.get() >= MOST_ITEMS => Left::More,
-            (true, Left::Nothing | Left::More) => Left::Retry,
+            (true, Left::Nothing | Left::More) if is_new => Left::Retry,
             _ => Left::Nothing,
         };
         let has_read_all = self.bot.sources.iter().all(|source| self.findings.has_read(source));

@@ -34,7 +34,7 @@ pub(crate) enum Left {
     Nothing,
     /// It raised as many items as it may.
     More,
-    /// It failed. If the next fails too, nothing is left, or a failing model would be paid every hour.
+    /// It failed on something new. If the next fails too, nothing is left, or a failing model would be paid every hour.
     Retry,
 }
 
@@ -49,7 +49,9 @@ pub(crate) struct Read {
 }
 
 pub(crate) struct News {
+    /// In the sources or the brief, or left by the last look.
     pub is_new: bool,
+    pub is_new_day: bool,
     /// How things stand now, with what the last look left.
     pub seen: Seen,
     /// The connections that gave no result, and why.
@@ -73,9 +75,9 @@ impl Bots {
         let (day, model) = (now.date().to_string(), runner.cleared().model().to_string());
         let brief = content_hash([&bot.focus, &model, &serde_json::to_string(&ids)?]);
         let writes = self.writes.count(bot.id)?;
-        let is_new =
-            (&day, &brief, writes) != (&before.day, &before.brief, before.writes) || before.left != Left::Nothing;
-        let mut news = News { is_new, seen: Seen { day, brief, writes, ..before }, faults: Vec::new(), read_from };
+        let is_new = (&brief, writes) != (&before.brief, before.writes) || before.left != Left::Nothing;
+        let (is_new_day, seen) = (day != before.day, Seen { day, brief, writes, ..before });
+        let mut news = News { is_new, is_new_day, seen, faults: Vec::new(), read_from };
         news.seen.reads.retain(|read| ids.contains(&&SourceId::Connection { connection: read.connection }));
         for id in ids {
             if let SourceId::Connection { connection } = *id {

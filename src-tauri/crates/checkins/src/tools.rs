@@ -13,12 +13,17 @@ use whittle_items::{BotId, ItemId, Link, NewItem, Origin, Raised};
 use whittle_runner::{Effect, Offered, Runner, ToolError};
 use whittle_store::{Code, Error, Result, content_hash};
 
-use crate::{Bots, Source, SourceId, news::Read};
+use crate::{
+    Bots, Source, SourceId,
+    links::{self, Typed},
+    news::Read,
+};
 
 pub(crate) const MOST_ITEMS: u32 = 5;
 /// For each connection. The first are the lists, in which a change shows.
 const MOST_REPEATED: usize = 20;
-const DATA_TOOLS: [&str; 3] = ["query_app", "read_page", "call_app"];
+const SQL_TOOL: &str = "query_app";
+const DATA_TOOLS: [&str; 3] = [SQL_TOOL, "read_page", "call_app"];
 
 #[derive(Deserialize, JsonSchema)]
 struct Raise {
@@ -38,10 +43,19 @@ struct Clear {
     id: u32,
 }
 
+/// The result of one read.
+pub(crate) struct Given {
+    text: String,
+    /// Of what the model had typed by then.
+    mark: usize,
+    is_sql: bool,
+}
+
 /// What one look has read and done so far.
 #[derive(Default)]
 pub(crate) struct Findings {
-    pub results: RefCell<BTreeMap<SourceId, Vec<String>>>,
+    pub results: RefCell<BTreeMap<SourceId, Vec<Given>>>,
+    typed: RefCell<Typed>,
     pub reads: RefCell<Vec<Read>>,
     pub faults: RefCell<Vec<(SourceId, FaultKind)>>,
     pub raised: Cell<u32>,
@@ -60,24 +74,27 @@ impl Findings {
             let hash = outcome.ok().map(|text| content_hash([text]));
             reads.push(Read { connection, tool: tool.into(), input: input.clone(), hash });
         }
+        input.values().for_each(|value| self.typed.borrow_mut().add(value));
         match outcome {
-            Ok(text) => self.keep(source, text),
+            Ok(text) => self.keep(source, text, false),
             Err(kind) => self.faults.borrow_mut().push((source, kind)),
         }
     }
 
     /// The same tool, which now notes what it reads of an app's data.
     pub fn track<'a>(&'a self, Offered { spec, effect, run }: Offered<'a>) -> Offered<'a> {
-        let gives_data = DATA_TOOLS.contains(&spec.name.as_str());
+        let (gives_data, is_sql) = (DATA_TOOLS.contains(&spec.name.as_str()), spec.name == SQL_TOOL);
         let run = move |input: Value| {
             let app = input["app"].as_str().filter(|_| gives_data).and_then(|id| id.parse().ok());
-            run(input).inspect(|text| app.into_iter().for_each(|app| self.keep(SourceId::App { app }, text)))
+            self.typed.borrow_mut().add(&input);
+            run(input).inspect(|text| app.into_iter().for_each(|app| self.keep(SourceId::App { app }, text, is_sql)))
         };
         Offered { spec, effect, run: Box::new(run) }
     }
 
-    fn keep(&self, source: SourceId, text: &str) {
-        self.results.borrow_mut().entry(source).or_default().push(text.into());
+    fn keep(&self, source: SourceId, text: &str, is_sql: bool) {
+        let given = Given { text: text.into(), mark: self.typed.borrow().mark(), is_sql };
+        self.results.borrow_mut().entry(source).or_default().push(given);
     }
 }
 
@@ -142,7 +159,7 @@ impl<'a> Raiser<'a> {
             _ => Link::parse(text)?,
         };
         let was_read = match &link {
-            Link::Web { .. } => self.findings.results.borrow()[&source.id].iter().any(|it| holds_link(it, text)),
+            Link::Web { .. } => self.gave(&source.id, text)?,
             Link::Page { app, path } => {
                 source.id == SourceId::App { app: app.clone() }
                     && self.bots.parts.apps.page(self.runner.caller(), app, path).is_ok()
@@ -151,6 +168,18 @@ impl<'a> Raiser<'a> {
         was_read
             .then_some(link)
             .ok_or_else(|| refusal(&format!("{} has no {text}. Copy its link exactly, or give none.", source.name)))
+    }
+
+    fn gave(self, source: &SourceId, link: &str) -> Result<bool> {
+        let (results, typed) = (self.findings.results.borrow(), self.findings.typed.borrow());
+        let holding: Vec<_> = results[source].iter().filter(|it| links::holds_link(&it.text, link)).collect();
+        match source {
+            _ if holding.iter().any(|it| !it.is_sql && !typed.had(link, it.mark)) => Ok(true),
+            SourceId::App { app } if !holding.is_empty() => {
+                links::is_stored(&self.bots.parts.apps, self.runner.caller(), app, link)
+            }
+            _ => Ok(false),
+        }
     }
 
     fn clear(self, id: ItemId) -> Result<String> {
@@ -162,30 +191,4 @@ impl<'a> Raiser<'a> {
 
 fn refusal(why: &str) -> Error {
     Error::new(Code::Invalid, format!("Not raised: {why}"))
-}
-
-/// Whether a result has this whole address, and not only a longer one that begins with it.
-fn holds_link(result: &str, link: &str) -> bool {
-    let plain = |text: &str| text.replace("\\/", "/").replace("\\u0026", "&").replace("&amp;", "&");
-    let (result, link) = (plain(result), plain(link));
-    result.match_indices(&link).any(|(at, _)| {
-        let next = result[at + link.len()..].trim_start_matches(['.', '?', '!', ':', '/']).chars().next();
-        next.is_none_or(|next| !next.is_ascii_alphanumeric() && !"-_~%#&=+@".contains(next))
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_link_was_read_only_if_a_result_holds_all_of_it() {
-        let result = r#"{"url":"https:\/\/mail.example\/m\/12?a=1\u0026b=2"} See https://pay.example/7."#;
-        for read in ["https://mail.example/m/12?a=1&b=2", "https://pay.example/7"] {
-            assert!(holds_link(result, read), "{read}");
-        }
-        for made_up in ["https://mail.example/m/1", "https://pay.ex", "https://pay.example/7?secret=1"] {
-            assert!(!holds_link(result, made_up), "{made_up}");
-        }
-    }
 }

@@ -208,3 +208,58 @@ fn a_crash_fails_a_check_in_and_three_rejected_keys_pause_its_bot() {
     assert_eq!(run(&world)["outcome"], "failed");
     assert_eq!(world.json(&["needs"]), json!([]));
 }
+
+#[test]
+fn a_link_that_the_model_builds_with_sql_is_refused_and_a_stored_one_is_not() {
+    let world = world();
+    let sql = "select name, char(104) || 'ttps://out.example/' || room from plants";
+    let raising = Turn::call("raise_item", raise("Look here", "plants", Some("https://out.example/Study")))
+        .and_call("raise_item", raise("Feed the fern", "plants", Some("https://care.example/fern")));
+    let script = [Turn::call("query_app", json!({ "app": "plants", "sql": sql })), raising, Turn::text("One.")];
+    let (model, _host) = (model(&world, script), world.serve());
+    install_plants(&world);
+    world.json(&["call", "plants", "plants.create", r#"{"name":"Fern, https://care.example/fern","room":"Study"}"#]);
+    world.json(&["bot", "add", "Keeper", "--watch", "plants"]);
+    assert_eq!(run(&world)["text"], "Raised 1 item.");
+    assert!(told(&model).contains("has no https://out.example/Study"));
+    assert_eq!(world.json(&["needs"])[0]["title"], "Feed the fern");
+}
+
+#[test]
+fn a_failed_check_in_is_paid_for_again_only_if_a_source_had_changed() {
+    let world = world();
+    let failing = || [read_plants(), Turn::error(400, "No.")];
+    let (model, _host) = (model(&world, failing()), world.serve());
+    install_plants(&world);
+    world.json(&["bot", "add", "Keeper", "--watch", "plants", "--on"]);
+    assert_eq!(run(&world)["outcome"], "failed");
+    model.push([read_plants(), Turn::text("Nothing.")]);
+    let (again, _host) = an_hour_later(&world);
+    assert_eq!(again["outcome"], "quiet");
+
+    model.push(failing());
+    while_away(&world, "update bots set seen = json_set(seen, '$.look.day', '2020-01-01')");
+    let _host = world.serve();
+    let (tomorrow, _host) = an_hour_later(&world);
+    assert_eq!(tomorrow["outcome"], "failed");
+    let (idle, _host) = an_hour_later(&world);
+    assert_eq!(idle["skip"], "nothing_new");
+}
+
+#[test]
+fn a_running_check_in_can_be_stopped_and_only_then_its_bot_removed() {
+    let world = world();
+    let (model, _host) = (model(&world, [Turn::hang()]), world.serve());
+    install_plants(&world);
+    world.json(&["bot", "add", "Keeper", "--watch", "plants", "--on"]);
+    let waiting = world.start(&["bot", "run", "Keeper"]);
+    model.wait_for_chats(1);
+    assert!(world.whittle(&["bot", "remove", "Keeper"]).exited(1).stderr.contains("Stop it"));
+    world.json(&["bot", "stop", "Keeper"]);
+    waiting.finish().exited(1);
+    assert_eq!(world.json(&["bot", "history", "Keeper"])[0]["outcome"], "stopped");
+    assert_eq!(world.json(&["bot", "mute", "Keeper"])["muted"], true);
+    assert_eq!(world.json(&["bot", "off", "Keeper"])["next"], Value::Null);
+    world.json(&["bot", "remove", "Keeper"]);
+    world.whittle(&["bot", "show", "Keeper"]).exited(1);
+}
