@@ -33,3 +33,17 @@ create table connection_tools (
 
 -- Keychain entries that nothing uses. They wait here while the keychain is locked.
 create table connection_erasures (account text primary key) strict;
+
+-- The connections that a conversation has read.
+create table conversation_connections (
+  conversation integer not null references conversations on delete cascade,
+  connection integer not null,
+  primary key (conversation, connection)
+) strict, without rowid;
+
+create trigger conversations_rise_with_connections after update of classification on connections
+when new.classification != old.classification begin
+  update conversations set classification = new.classification
+  where (new.classification = 'private_sensitive' or classification = 'low_sensitive')
+    and id in (select conversation from conversation_connections where connection = new.id);
+end;

@@ -79,6 +79,15 @@ when new.classification != old.classification begin
   where id = new.conversation and (new.classification = 'private_sensitive' or classification = 'low_sensitive');
 end;
 
+-- So that what is learnt in a task, or goes on from it, rises too.
+create trigger tasks_note_their_items_origins after update of conversation on items
+when new.conversation is not null begin
+  insert or ignore into conversation_apps
+  select new.conversation, app from item_origins where item = new.id and app is not null;
+  insert or ignore into conversation_connections
+  select new.conversation, connection from item_origins where item = new.id and connection is not null;
+end;
+
 create trigger items_follow_their_bots_name after update of name on bots when new.name != old.name collate binary begin
   update items set raiser_name = new.name where bot = new.id;
 end;

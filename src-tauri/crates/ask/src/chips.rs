@@ -34,6 +34,15 @@ impl Chip {
     pub(crate) fn is_classified(&self) -> bool {
         !matches!(self, Self::Selection { within: None, .. })
     }
+
+    /// The connection whose words it shows.
+    pub(crate) fn connection(&self) -> Option<u32> {
+        match self {
+            Self::Connection { connection } => Some(*connection),
+            Self::Selection { within, .. } => within.as_deref()?.connection(),
+            _ => None,
+        }
+    }
 }
 
 impl Subject {

@@ -64,8 +64,12 @@ impl Ask {
         let record = Record { continues: Some(from), owner: old.owner, speaker: old.speaker, ..blank };
         let id = self.edit(Which::New(record.into()), |edit| {
             edit.add(&Said::Summary { text })?;
-            let inherit = "insert into conversation_apps select ?, app from conversation_apps where conversation = ?";
-            edit.db.execute(inherit, [edit.id.0, from.0])?;
+            for source in ["app", "connection", "fact"] {
+                let table = format!("conversation_{source}s");
+                let inherit =
+                    format!("insert or ignore into {table} select ?, {source} from {table} where conversation = ?");
+                edit.db.execute(&inherit, [edit.id.0, from.0])?;
+            }
             Ok(edit.id)
         })?;
         self.get(id)

@@ -2,6 +2,7 @@
 
 use whittle_gate::Tier;
 use whittle_models::{Cleared, Confirmation, RoutingVerdict};
+use whittle_runner::Source;
 use whittle_store::{AppId, Classification, Code, Error, Result};
 
 use crate::{
@@ -34,7 +35,10 @@ impl Decided {
         if let Some(speaker) = &self.found.speaker {
             edit.record.speaker.clone_from(speaker);
         }
-        edit.hold(self.cleared.classification(), self.preview.chips.iter().any(|chip| chip.untrusted), &self.found.apps)
+        let chips = &self.preview.chips;
+        let connections = chips.iter().filter_map(|label| label.chip.connection()).map(Source::Connection);
+        let sources: Vec<_> = self.found.apps.iter().cloned().map(Source::App).chain(connections).collect();
+        edit.hold(self.cleared.classification(), chips.iter().any(|chip| chip.untrusted), &sources)
     }
 }
 

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, ToSql, params};
 use serde::{Deserialize, Serialize};
 use whittle_gate::Tier;
 use whittle_locale::fold;
 use whittle_models::{Confirmation, ModelId};
-use whittle_store::{AppId, Change, Classification, Code, Error, Result, RunId};
+use whittle_runner::Source;
+use whittle_store::{Change, Classification, Code, Error, Result, RunId};
 
 use crate::{Ask, AskConversation, AskState, ChipLabel, ConversationId, Owner, Said};
 
@@ -128,16 +129,18 @@ impl Edit<'_> {
     }
 
     /// Before any of it reaches the model, so that no crash leaves a conversation holding more than it knows of.
-    pub fn hold<'a>(
-        &mut self,
-        classification: Classification,
-        untrusted: bool,
-        apps: impl IntoIterator<Item = &'a AppId>,
-    ) -> Result<()> {
+    pub fn hold(&mut self, classification: Classification, untrusted: bool, sources: &[Source]) -> Result<()> {
         self.record.classification = self.record.classification.max(classification);
         self.record.untrusted |= untrusted;
-        let mut insert = self.db.prepare_cached("insert or ignore into conversation_apps values (?, ?)")?;
-        apps.into_iter().try_for_each(|app| insert.execute(params![self.id.0, app]).map(drop))?;
+        for source in sources {
+            let (table, source): (_, &dyn ToSql) = match source {
+                Source::App(app) => ("conversation_apps", app),
+                Source::Connection(connection) => ("conversation_connections", connection),
+                Source::Fact(fact) => ("conversation_facts", fact),
+            };
+            let insert = format!("insert or ignore into {table} values (?, ?)");
+            self.db.prepare_cached(&insert)?.execute(params![self.id.0, source])?;
+        }
         Ok(())
     }
 }

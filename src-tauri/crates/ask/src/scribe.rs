@@ -9,8 +9,8 @@ use parking_lot::Mutex;
 use rusqlite::params;
 use tokio_util::sync::CancellationToken;
 use whittle_gate::Tier;
-use whittle_runner::{Event, ToolOutcome};
-use whittle_store::{AppId, Change, Classification, Error, Result, RunId};
+use whittle_runner::{Event, Source, ToolOutcome};
+use whittle_store::{Change, Classification, Error, Result, RunId};
 
 use crate::{Ask, ConversationId, Said, ToolStatus, context::Seen, live::Live, record::Edit, words::clip};
 
@@ -104,7 +104,7 @@ impl<'a> Scribe<'a> {
                 let result = Some(clip(result, LONGEST_RESULT).into());
                 self.edit(|edit| edit.rewrite(number, &Said::Tool { name, input, status, result }))?;
             }
-            Event::Read { classification, untrusted, app } => self.rise(classification, untrusted, app)?,
+            Event::Read { classification, untrusted, sources } => self.rise(classification, untrusted, sources)?,
             Event::Warned(text) => self.notice(text, true)?,
             Event::Shortened => {
                 // It may be a chip's own contents that were left out.
@@ -150,11 +150,11 @@ impl<'a> Scribe<'a> {
         }
     }
 
-    fn rise(&self, classification: Classification, untrusted: bool, app: Option<&AppId>) -> Result<()> {
+    fn rise(&self, classification: Classification, untrusted: bool, sources: &[Source]) -> Result<()> {
         // What the conversation held already is heard at each turn's start, where a commit would delay the answer.
         let record = self.ask.record(self.id)?;
         let (higher, tainted) = (classification > record.classification, untrusted && !record.untrusted);
-        if !higher && !tainted && app.is_none() {
+        if !higher && !tainted && sources.is_empty() {
             return Ok(());
         }
         self.edit(|edit| {
@@ -174,7 +174,7 @@ impl<'a> Scribe<'a> {
                     warning: false,
                 })?;
             }
-            edit.hold(classification, untrusted, app)
+            edit.hold(classification, untrusted, sources)
         })
     }
 

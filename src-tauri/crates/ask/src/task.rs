@@ -82,7 +82,7 @@ impl Ask {
         };
         let decided = self.decide(Some(&record), &AskChoice { cloud_confirmed, ..AskChoice::default() });
         let id = self.edit_quietly(Which::New(record.into()), |edit| {
-            edit.hold(claim(edit.db, edit.id)?, untrusted, [])?;
+            edit.hold(claim(edit.db, edit.id)?, untrusted, &[])?;
             edit.add(&Said::Task { title, why, source, address })?;
             edit.record.turn = Some(Underway::default());
             match &decided {

@@ -105,7 +105,7 @@ impl Ask {
                 })
             };
             let talk = Talk { system: &system, tools: &tools, steps: STEPS, news: &news, save: &save };
-            runner.converse(&talk, &mut conversation)?;
+            runner.converse_within(scope, &talk, &mut conversation)?;
             Ok(())
         })
     }

@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 use whittle_mcp::tool_names;
-use whittle_runner::{Effect, Offered, Runner, Scope, Tier, ToolError, ToolSpec, Toolbox, Trust};
+use whittle_runner::{Effect, Offered, Runner, Scope, Source, Tier, ToolError, ToolSpec, Toolbox, Trust};
 use whittle_store::{Classification::PrivateSensitive, Result, content_hash};
 
 use crate::{Access, Call, CallError, Connections, FaultKind, Review, Tool, call::outline, record::Record, shape};
@@ -45,12 +45,9 @@ pub struct Used<'a> {
 
 type Hear<'a> = &'a dyn Fn(Used<'_>);
 
-/// A model may repeat what it is offered, so a private connection is named only in a run that is private already.
+/// A model may repeat what it is offered, so a connection is named only in a run that is as private already.
 fn is_offered(runner: &Runner<'_>, record: &Record) -> bool {
-    match record.classification {
-        PrivateSensitive => runner.classification() == PrivateSensitive,
-        lower => runner.may_see(lower),
-    }
+    record.classification <= runner.classification()
 }
 
 impl Toolbox for Connections {
@@ -154,7 +151,7 @@ impl Connections {
     }
 
     fn find_tools(&self, runner: &Runner<'_>, id: u32, words: &str) -> Result<String> {
-        runner.reads(self.record_if_on(id)?.classification, Trust::Untrusted)?;
+        runner.reads_from(&[Source::Connection(id)], self.record_if_on(id)?.classification, Trust::Untrusted)?;
         let (tools, words) = (self.tools_for(runner, id)?, words.to_lowercase());
         let score = |tool: &Tool| -> usize {
             let (name, description) = (tool.name.to_lowercase(), tool.description.to_lowercase());
@@ -185,7 +182,7 @@ impl Connections {
     ) -> Result<String, ToolError> {
         let Record { name, classification, .. } = self.record(id).map_err(ToolError::told)?;
         // Nothing is done whose result could not be told, and even a denied call leaves its name in the history.
-        runner.reads(classification, Trust::Trusted)?;
+        runner.reads_from(&[Source::Connection(id)], classification, Trust::Trusted)?;
         let carries = runner.classification();
         let outcome = self.call(Call {
             caller: runner.caller(),

@@ -4,8 +4,8 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
 use whittle_gate::ToolUse;
-use whittle_runner::{Effect, Offered, Runner, Scope, ToolError, Toolbox, Trust};
-use whittle_store::{AppId, Classification, Result};
+use whittle_runner::{Effect, Offered, Runner, Scope, Source, ToolError, Toolbox, Trust};
+use whittle_store::Result;
 
 use crate::{Fact, Memory, no_fact, worded};
 
@@ -41,11 +41,8 @@ impl Toolbox for Memory {
     fn context(&self, runner: &Runner<'_>) -> Result<Option<String>> {
         let facts = if self.is_on()? { self.seen_by(runner)? } else { Vec::new() };
         let Some(highest) = facts.iter().map(|fact| fact.classification).max() else { return Ok(None) };
-        runner.reads(highest, Trust::Trusted)?;
-        // So that the conversation rises with them, as the facts do.
-        for app in self.sources_up_to(highest)? {
-            runner.reads_app(&app, highest, Trust::Trusted)?;
-        }
+        let told: Vec<_> = facts.iter().map(|fact| Source::Fact(fact.id)).collect();
+        runner.reads_from(&told, highest, Trust::Trusted)?;
         let lines: String = facts.iter().map(|fact| format!("\n{}. {}", fact.id, fact.text)).collect();
         Ok(Some(format!("What you remember of the person, from earlier conversations:{lines}")))
     }
@@ -55,16 +52,6 @@ impl Memory {
     /// None above the run's own classification, so that memory never raises a conversation by itself.
     fn seen_by(&self, runner: &Runner<'_>) -> Result<Vec<Fact>> {
         Ok(self.facts()?.into_iter().filter(|fact| fact.classification <= runner.classification()).collect())
-    }
-
-    /// The apps that the facts of this classification or a lower one may have come from.
-    fn sources_up_to(&self, highest: Classification) -> Result<Vec<AppId>> {
-        let db = self.0.db.lock();
-        let mut all =
-            db.prepare_cached("select distinct app, classification from fact_apps join facts on id = fact")?;
-        let all: Vec<(AppId, Classification)> =
-            all.query_map([], |row| Ok((row.get(0)?, row.get(1)?)))?.collect::<Result<_, _>>()?;
-        Ok(all.into_iter().filter(|(_, of_fact)| *of_fact <= highest).map(|(app, _)| app).collect())
     }
 
     fn remember(&self, runner: &Runner<'_>, text: &str) -> Result<String> {

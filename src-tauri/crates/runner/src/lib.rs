@@ -19,11 +19,11 @@ use std::time::Duration;
 
 use serde_json::Value;
 use whittle_gate::Usage;
-use whittle_store::{AppId, Classification, RunId};
+use whittle_store::{Classification, RunId};
 
 pub use call::Overheard;
 pub use conversation::Conversation;
-pub use runner::Runner;
+pub use runner::{Runner, Source};
 pub use runs::{DEFAULT_AT_ONCE, Launch, Runs};
 pub use talk::Talk;
 pub use task::{Halt, SAME_FAILURES, Task};
@@ -61,7 +61,7 @@ pub enum Event<'a> {
     Read {
         classification: Classification,
         untrusted: bool,
-        app: Option<&'a AppId>,
+        sources: &'a [Source],
     },
     /// Something that the person should know, and that does not stop the work.
     Warned(&'a str),

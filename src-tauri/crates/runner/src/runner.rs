@@ -14,6 +14,14 @@ use crate::{Event, Launch, Runs};
 
 const INTERRUPT_AGAIN: Duration = Duration::from_millis(100);
 
+/// Something that the person can make more private after it was read.
+#[derive(Clone, Debug)]
+pub enum Source {
+    App(AppId),
+    Connection(u32),
+    Fact(u32),
+}
+
 pub struct Runner<'a> {
     pub run: RunId,
     pub stop: &'a CancellationToken,
@@ -79,12 +87,12 @@ impl<'a> Runner<'a> {
     /// Call it before anything is given to the model. It refuses what the route may not see, and otherwise the run
     /// carries that classification and trust from here on.
     pub fn reads(&self, classification: Classification, trust: Trust) -> Result<()> {
-        self.take_in(None, classification, trust)
+        self.reads_from(&[], classification, trust)
     }
 
     /// As [`Self::reads`], for an app's data.
     pub fn reads_app(&self, app: &AppId, classification: Classification, trust: Trust) -> Result<()> {
-        self.take_in(Some(app), classification, trust)
+        self.reads_from(&[Source::App(app.clone())], classification, trust)
     }
 
     pub fn unless_stopped(&self) -> Result<()> {
@@ -131,7 +139,8 @@ impl<'a> Runner<'a> {
         }
     }
 
-    fn take_in(&self, app: Option<&AppId>, classification: Classification, trust: Trust) -> Result<()> {
+    /// As [`Self::reads`], and its conversation rises with `sources` from here on.
+    pub fn reads_from(&self, sources: &[Source], classification: Classification, trust: Trust) -> Result<()> {
         let (cleared, untrusted) = (self.cleared_for(classification)?, trust == Trust::Untrusted);
         if classification > self.classification() || untrusted && !self.untrusted() {
             self.runs.gate.ledger.raise(self.run, classification, trust)?;
@@ -144,7 +153,7 @@ impl<'a> Runner<'a> {
             state.has_read = state.has_read.max(Some(classification));
             state.untrusted |= untrusted;
         }
-        (self.watch)(Event::Read { classification, untrusted, app });
+        (self.watch)(Event::Read { classification, untrusted, sources });
         Ok(())
     }
 }

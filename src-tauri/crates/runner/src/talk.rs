@@ -3,7 +3,7 @@
 use whittle_models::{Ending, Message, ModelError, Reply, Request, ToolSpec};
 use whittle_store::Result;
 
-use crate::{Conversation, Event, Halt, Offered, Runner, toolset::Toolset};
+use crate::{Conversation, Event, Halt, Offered, Runner, Scope, toolset::Toolset};
 
 const GO_ON: &str = "Go on.";
 const EMPTY: &str = "Your reply was empty. Answer the person.";
@@ -27,8 +27,18 @@ pub struct Talk<'a> {
 impl Runner<'_> {
     /// Gives the model's last answer. However it ends, `conversation` is left fit to go on with.
     pub fn converse(&self, talk: &Talk<'_>, conversation: &mut Conversation) -> Result<String, Halt> {
+        self.converse_within(&Scope::All, talk, conversation)
+    }
+
+    /// As [`Self::converse`]. A route's own tools know of no scope, so a narrow one leaves them out.
+    pub fn converse_within(
+        &self,
+        scope: &Scope,
+        talk: &Talk<'_>,
+        conversation: &mut Conversation,
+    ) -> Result<String, Halt> {
         let answer = match self.is_claude_code() {
-            true => crate::claude::converse(self, talk, conversation),
+            true => crate::claude::converse(self, scope, talk, conversation),
             false => self.take_turns(talk, conversation),
         };
         (talk.save)(conversation)?;

@@ -282,3 +282,23 @@ fn it_interviews_and_builds_an_app_with_only_whittles_tools() {
         assert!(!scene.world.home().join("hooked").exists());
     });
 }
+
+#[test]
+fn a_bot_has_only_its_sources_whatever_the_settings() {
+    isolated(|scene| {
+        own_settings(scene);
+        scene.configure("[claude_code]\nown_settings = true");
+        scene.host = Some(scene.world.serve());
+        install_plants(&scene.world);
+        scene.world.json(&["bot", "add", "Gardener", "--watch", "plants", "--model", CLAUDE]);
+        scene.model.push([write("note.md"), Turn::text("I cannot.")]);
+        let choice = json!({ "bot": 1, "tier": "actor", "cloudConfirmed": true });
+        scene.call::<whittle_api::commands::AskSend>(json!({ "text": "Write a note", "choice": choice }));
+        assert_eq!(scene.answer(), "I cannot.");
+        assert_eq!([&scene.conversation()["speaker"], &scene.conversation()["tier"]], ["Gardener", "actor"]);
+        let offered = scene.offered(0);
+        assert!(!offered.is_empty() && offered.iter().all(|tool| tool.starts_with(OURS)), "{offered:?}");
+        assert_eq!(scene.statuses(), ["failed"]);
+        assert!(!scene.sent().contains("bees"));
+    });
+}

@@ -19,7 +19,7 @@ use whittle_store::{
 };
 
 use self::{process::Process, program::Grant};
-use crate::{Conversation, Event, Halt, Runner, Talk, Task, conversation::plain, toolset::Toolset};
+use crate::{Conversation, Event, Halt, Runner, Scope, Talk, Task, conversation::plain, toolset::Toolset};
 pub use program::{offer, probe};
 pub(crate) use session::Session;
 pub use session::{forget, resume_command};
@@ -30,10 +30,16 @@ impl Runner<'_> {
     }
 }
 
-pub(crate) fn converse(runner: &Runner<'_>, talk: &Talk<'_>, conversation: &mut Conversation) -> Result<String, Halt> {
+pub(crate) fn converse(
+    runner: &Runner<'_>,
+    scope: &Scope,
+    talk: &Talk<'_>,
+    conversation: &mut Conversation,
+) -> Result<String, Halt> {
     let mut tools: Toolset<'_, Infallible> = Toolset::of_talk(runner, talk);
     let run = runner.gate().ledger.run(runner.run)?;
-    let grant = if run.kind != RunKind::Ask || runner.tier() == Tier::Reader || talk.tools.is_empty() {
+    let is_open = run.kind == RunKind::Ask && *scope == Scope::All;
+    let grant = if !is_open || runner.tier() == Tier::Reader || talk.tools.is_empty() {
         Grant::Nothing
     } else if Config::load(&runner.runs.store.root)?.claude_code.own_settings {
         Grant::OwnSettings

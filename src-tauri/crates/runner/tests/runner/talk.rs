@@ -40,7 +40,10 @@ fn a_talk_ends_with_the_plain_answer_and_its_words_stay_out_of_the_ledger() {
     let (bench, saves, overheard) = (Bench::new(script), Cell::new(0), Arc::new(Mutex::new(Vec::new())));
     let listener = overheard.clone();
     bench.runs.overhear(move |call| listener.lock().push((call.request.messages.len(), call.text.to_owned())));
-    let (tools, save) = (looking(), &|_: &Conversation| Ok(saves.set(saves.get() + 1)));
+    let (tools, save) = (looking(), &|_: &Conversation| {
+        saves.set(saves.get() + 1);
+        Ok(())
+    });
     let mut conversation = Conversation::new("Find a quince.");
     let answer = bench.run(|runner| Ok(runner.converse(&Talk { save, ..talk(&tools) }, &mut conversation)?));
     assert_eq!((answer.unwrap().as_str(), saves.get()), ("A quince it is.", 3));

@@ -304,3 +304,75 @@ fn an_app_that_another_may_write_into_is_untrusted() {
     scene.world.json(&["install", "courier", "--grant"]);
     assert_eq!(is_untrusted(&mut scene), true);
 }
+
+/// Adds the filesystem server, with its reads reviewed, and gives its id.
+fn add_files(scene: &Scene, name: &str, classification: &str) -> Value {
+    let (node, server) = (node(), repository().join("node_modules/.bin/mcp-server-filesystem"));
+    let add = ["connections", "add", name, "--classification", classification, "--"];
+    let added = scene.world.json(&[&add[..], &[node.to_str().unwrap(), server.to_str().unwrap(), "."]].concat());
+    scene.world.json(&["connections", "review", name, "--suggested"]);
+    added["id"].clone()
+}
+
+fn classification_of(scene: &mut Scene, conversation: &Value) -> Value {
+    scene.call::<GetConversation>(json!({ "conversation": conversation }))["classification"].take()
+}
+
+fn learn(scene: &mut Scene, fact: &str) -> Value {
+    scene.ask_lab(INTERNAL, "Note it", [Turn::call("remember", json!({ "fact": fact })), Turn::text("Noted")])
+}
+
+/// Holds that neither these conversations nor memory bring an orchid to the cloud.
+fn have_risen(scene: &mut Scene, conversations: &[Value]) {
+    let sink = scene.sink(OPEN, [Turn::text("Done")]);
+    for conversation in conversations {
+        assert_eq!(classification_of(scene, conversation), PRIVATE, "conversation {conversation}");
+        ask(scene, conversation, to(OPEN, INTERNAL));
+    }
+    assert_eq!(sink.connections(), 0);
+    ask_anew(scene, to(OPEN, INTERNAL));
+    assert!(received(&sink).contains("Tell me") && !received(&sink).contains("orchid"));
+}
+
+#[test]
+fn what_came_of_a_connection_rises_with_it() {
+    let mut scene = Scene::new();
+    let connection = add_files(&scene, "clinic", INTERNAL);
+    scene.sink(OPEN, []);
+    let apart = scene.ask_lab(INTERNAL, "Hello", [Turn::text("Hello")]);
+    scene.lab.push([Turn::text("Seen")]);
+    let chips = json!({ "chips": [{ "kind": "connection", "connection": connection }] });
+    let attached = scene.ask(&Value::Null, "Look", chips).unwrap();
+    let look = Turn::call("clinic__list_allowed_directories", json!({}));
+    let remember = Turn::call("remember", json!({ "fact": "Has an orchid" }));
+    let read = scene.ask_lab(INTERNAL, "Look", [look, remember, Turn::text("Noted")]);
+    let next = scene.call::<AskContinue>(json!({ "conversation": read, "summary": "An orchid" }))["id"].take();
+    let told = learn(&mut scene, "Waters the orchid");
+    scene.call::<ForgetFact>(json!({ "fact": 1 }));
+    scene.world.json(&["connections", "edit", "clinic", "--classification", PRIVATE]);
+    have_risen(&mut scene, &[attached, read, next, told]);
+    assert_eq!(classification_of(&mut scene, &apart), INTERNAL);
+}
+
+#[test]
+fn what_came_of_a_fact_rises_with_it() {
+    let mut scene = Scene::new();
+    scene.sink(OPEN, []);
+    let apart = scene.ask_lab(INTERNAL, "Hello", [Turn::text("Hello")]);
+    scene.call::<AddFact>(json!({ "text": "Has an orchid", "classification": INTERNAL }));
+    let told = ["Waters the orchid", "Feeds the orchid"].map(|fact| learn(&mut scene, fact));
+    scene.call::<EditFact>(json!({ "fact": 1, "classification": PRIVATE, "confirmed": false }));
+    have_risen(&mut scene, &told);
+    assert_eq!(classification_of(&mut scene, &apart), INTERNAL);
+}
+
+#[test]
+fn an_internal_connection_is_not_named_in_a_lower_conversation() {
+    let mut scene = Scene::new();
+    add_files(&scene, "clinic", INTERNAL);
+    let low = scene.ask_lab(LOW, "What can you use?", [Turn::text("Little")]);
+    assert!(!received(&scene.lab).contains("clinic"));
+    assert_eq!(classification_of(&mut scene, &low), LOW);
+    scene.ask_lab(INTERNAL, "What can you use?", [Turn::text("More")]);
+    assert!(received(&scene.lab).contains("clinic__read_text_file"));
+}
