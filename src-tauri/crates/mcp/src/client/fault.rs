@@ -79,6 +79,7 @@ impl Fault {
         use ServiceError::*;
         match error {
             McpError(error) => Self::new(FaultKind::Tool, error.message.clone()),
+            Timeout { timeout } => Self::silent(*timeout),
             TransportSend(error) => Self::of_transport(error),
             TransportClosed | Cancelled { .. } => Self::unreachable(BROKE_OFF),
             ResponseTooLarge { max_line_length } => Self::too_large(*max_line_length),

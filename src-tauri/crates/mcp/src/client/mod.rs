@@ -1,5 +1,6 @@
 //! The MCP client: one session with one server, over stdio or streamable HTTP. It stores and decides nothing.
 
+mod call;
 mod content;
 mod fault;
 mod oauth;
@@ -19,10 +20,7 @@ use std::{
 use reqwest::header::{HeaderName, HeaderValue};
 use rmcp::{
     ClientHandler,
-    model::{
-        CallToolRequestParams, ClientCapabilities, ClientConfig, Implementation, ProgressNotificationParam,
-        ProtocolVersion,
-    },
+    model::{CallToolRequestParams, ClientCapabilities, ClientConfig, Implementation, ProtocolVersion},
     service::{
         ClientCacheConfig, ClientInitializeError, ClientLifecycleMode, ClientServiceExt, NotificationContext,
         RoleClient, RunningService, ServiceError,
@@ -49,8 +47,6 @@ use stderr::Program;
 
 pub const MAX_TOOLS: usize = 2000;
 const MAX_LIST_BYTES: usize = 8 << 20;
-/// Progress keeps a call alive, but not for ever.
-const LONGEST_CALL: Duration = Duration::from_secs(30 * 60);
 /// The stream on which a server sends its news may be quiet for as long as the session lasts.
 const HTTP_SILENCE: Duration = Duration::from_secs(60 * 60);
 
@@ -157,17 +153,12 @@ impl Session {
     /// Gives the result as text. It fails after `patience` with no sign of progress, and dropping it cancels the call.
     pub async fn call(&self, tool: &str, input: Map<String, Value>, patience: Duration) -> Result<String, Fault> {
         let request = CallToolRequestParams::new(tool.to_owned()).with_arguments(input);
-        let silence = async { while timeout(patience, self.news.progress.notified()).await.is_ok() {} };
-        let fault = tokio::select! {
-            answer = timeout(LONGEST_CALL, self.service.call_tool(request)) => match answer {
-                Ok(Ok(result)) => {
-                    let text = content::bounded(&self.explainer.hide(&content::text(&json!(result))));
-                    return if result.is_error == Some(true) { Err(Fault::new(FaultKind::Tool, text)) } else { Ok(text) };
-                }
-                Ok(Err(error)) => Fault::of_request(&error),
-                Err(_) => Fault::silent(LONGEST_CALL),
-            },
-            () = silence => Fault::silent(patience),
+        let fault = match call::call(self.service.peer(), request, patience).await {
+            Ok(result) => {
+                let text = content::bounded(&self.explainer.hide(&content::text(&result)));
+                return if result["isError"] == true { Err(Fault::new(FaultKind::Tool, text)) } else { Ok(text) };
+            }
+            Err(fault) => fault,
         };
         Err(self.explainer.explain(fault).await)
     }
@@ -259,7 +250,6 @@ impl Explainer {
 struct News {
     stale: AtomicBool,
     tools: Notify,
-    progress: Notify,
 }
 
 /// It claims no capability, so no server can run a model or question the person through Whittle.
@@ -274,9 +264,5 @@ impl ClientHandler for Listener {
     async fn on_tool_list_changed(&self, _: NotificationContext<RoleClient>) {
         self.0.stale.store(true, Ordering::SeqCst);
         self.0.tools.notify_one();
-    }
-
-    async fn on_progress(&self, _: ProgressNotificationParam, _: NotificationContext<RoleClient>) {
-        self.0.progress.notify_waiters();
     }
 }

@@ -26,8 +26,14 @@ server.setRequestHandler(ListToolsRequestSchema, ({ params }) => {
   const [all, from] = [tools(), Number(params?.cursor ?? 0)];
   return { tools: all.slice(from, from + PAGE), nextCursor: from + PAGE < all.length ? `${from + PAGE}` : undefined };
 });
-server.setRequestHandler(CallToolRequestSchema, async ({ params: { name } }) => {
+server.setRequestHandler(CallToolRequestSchema, async ({ params: { name, arguments: input, _meta } }, call) => {
   log(name);
+  if (input?.busy) {
+    let progress = 0;
+    const params = () => ({ progressToken: _meta.progressToken, progress: ++progress });
+    setInterval(() => call.sendNotification({ method: "notifications/progress", params: params() }), 100).unref();
+    call.signal.addEventListener("abort", () => log("cancelled"));
+  }
   if (name === "hang") await new Promise(() => {});
   if (name === "die") {
     console.error("out of biscuits");

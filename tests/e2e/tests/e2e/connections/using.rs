@@ -1,6 +1,8 @@
 //! What a model can do with a connection's tools.
 
+use whittle_api::{commands::AskStop, wire::Channel};
 use whittle_e2e::wait_until;
+use whittle_scripted_model::Turn;
 
 use super::*;
 use crate::fixtures::model;
@@ -165,4 +167,25 @@ fn a_bot_is_offered_only_the_connections_that_it_watches() {
     let tools = model.chats()[0].body["tools"].to_string();
     assert!(tools.contains("watched__look") && !tools.contains("other__"), "{tools}");
     assert_eq!(log(&world), "start start look");
+}
+
+#[test]
+fn progress_keeps_only_its_own_call_waiting_and_stop_cancels_it() {
+    let world = with_servers(World::headless());
+    let (_model, _host) = (model(&world, [Turn::call("moody__hang", json!({ "busy": true }))]), world.serve());
+    add_moody(&world, "moody", &[], "0");
+    connections(&world, &["review", "moody", "--suggested"]);
+    connections(&world, &["edit", "moody", "--timeout", "3"]);
+    let _asking = world.start(&["ask", "Work"]);
+    wait_until("the model's call", || log(&world).ends_with("hang"));
+    let stop = serde_json::from_value(json!({ "conversation": 1 })).unwrap();
+    world.client(Channel::User).call::<AskStop>(stop).unwrap();
+    wait_until("the server to be told", || log(&world).ends_with("cancelled"));
+
+    let busy = world.start(&["connections", "call", "moody", "hang", r#"{"busy": true}"#]);
+    wait_until("the busy call", || log(&world).ends_with("hang"));
+    assert!(world.whittle(&["connections", "call", "moody", "hang"]).exited(1).stderr.contains("did not answer"));
+    assert!(log(&world).ends_with("cancelled hang hang"), "both are in one session: {}", log(&world));
+    connections(&world, &["off", "moody"]);
+    assert!(busy.finish().exited(1).stderr.contains("turned off"), "the earlier call outlived its timeout");
 }
