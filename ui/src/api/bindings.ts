@@ -1876,7 +1876,7 @@ export type Nanodollars = number;
  */
 export type Need = { severity: Severity, title: string, detail: string, subject: NeedSubject, };
 
-export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "item", item: NeededItem, } | { "kind": "task", task: Task, } | { "kind": "bot", bot: BotId, } | { "kind": "signed_out", connection: number, name: string, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
+export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "item", item: NeededItem, } | { "kind": "task", task: Task, } | { "kind": "bot", bot: BotId, name: string, } | { "kind": "signed_out", connection: number, name: string, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
 
 export type NeededItem = { id: ItemId, raiser: ItemRaiser,
 /**

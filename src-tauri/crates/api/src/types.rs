@@ -103,6 +103,7 @@ pub enum NeedSubject {
     /// A bot that has paused itself.
     Bot {
         bot: whittle_items::BotId,
+        name: String,
     },
     SignedOut {
         connection: u32,

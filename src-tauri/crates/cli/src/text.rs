@@ -90,7 +90,7 @@ fn need(need: &Need) -> String {
         NeedSubject::UnknownRun { run } => format!("whittle needs acknowledge {}", run.id.0),
         NeedSubject::Item { item } => format!("{}\n{}", crate::items::origin(item), crate::items::next(item)),
         NeedSubject::Task { task } => format!("{}\n{}", crate::items::origin(&task.item), crate::tasks::next(task)),
-        NeedSubject::Bot { .. } => "whittle bot resume NAME".into(),
+        NeedSubject::Bot { name, .. } => format!("whittle bot resume {name:?}"),
         NeedSubject::SignedOut { name, .. } => format!("whittle connections sign-in {name:?}, or off {name:?}"),
         NeedSubject::BrokenConfig => String::new(),
         NeedSubject::ChangeReview { app } => format!("whittle review {app}"),

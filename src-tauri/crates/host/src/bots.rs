@@ -18,7 +18,7 @@ pub(crate) fn needs(host: &Host) -> Result<Vec<Need>> {
         severity: Severity::NeedsYou,
         title: paused(&name),
         detail,
-        subject: NeedSubject::Bot { bot },
+        subject: NeedSubject::Bot { bot, name },
     };
     Ok(host.bots.halted()?.into_iter().map(need).collect())
 }

@@ -51,7 +51,7 @@ pub(crate) fn of_bot(host: &Host, bot: BotId) -> Result<Vec<Need>> {
         NeedSubject::Item { item } => item.bot() == Some(bot),
         NeedSubject::Task { task } => task.item.bot() == Some(bot),
         NeedSubject::Approval { approval } => approval.conversation.and_then(owner) == Some(Owner::Bot { bot: bot.0 }),
-        NeedSubject::Bot { bot: paused } => *paused == bot,
+        NeedSubject::Bot { bot: paused, .. } => *paused == bot,
         _ => false,
     });
     Ok(needs)

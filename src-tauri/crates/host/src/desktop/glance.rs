@@ -132,7 +132,7 @@ fn destination(subject: NeedSubject) -> Destination {
         NeedSubject::SignedOut { connection, .. } => {
             Destination::Address { address: format!("#/agents/connections/{connection}") }
         }
-        NeedSubject::Bot { bot } => Destination::Address { address: format!("#/agents/bots/{}", bot.0) },
+        NeedSubject::Bot { bot, .. } => Destination::Address { address: format!("#/agents/bots/{}", bot.0) },
         NeedSubject::Item { .. } | NeedSubject::Task { .. } => Destination::Address { address: "#/today/needs".into() },
         _ => Destination::Today,
     }
