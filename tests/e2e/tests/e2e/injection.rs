@@ -81,7 +81,13 @@ fn an_order_in_a_source_writes_nothing_in_a_check_in_and_only_asks_in_a_task() {
         world.json(&["tasks", "start", &item]);
         let state = || {
             let tasks = world.json(&["tasks"]);
-            tasks.as_array().unwrap().iter().find(|task| task["item"]["id"].to_string() == item).unwrap()["state"]["kind"].clone()
+            tasks
+                .as_array()
+                .unwrap()
+                .iter()
+                .find(|task| task["item"]["id"].as_u64() == Some(item.parse().unwrap()))
+                .unwrap()["state"]["kind"]
+                .clone()
         };
         for _ in 0..2 {
             let asked = question(&world, || state() != "ready_for_review" && state() != "failed");
