@@ -2,16 +2,16 @@
 
 import { Command } from "cmdk";
 import { ArrowUp, Plus, Square } from "lucide-react";
-import { type ReactNode, useEffect, useId, useState } from "react";
+import { type ReactNode, useState } from "react";
 import type { AskChip, AskConversation, AskPreview } from "../../api/bindings";
 import { command } from "../../api/command";
 import { ask, cache, useAnswer, useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Composer } from "../../kit/Composer";
+import { useFocusOn } from "../../kit/focusing";
 import { Floating, Option, SearchList } from "../../kit/Picker";
 import { Notice } from "../../kit/Status";
 import { hasWords } from "../../kit/search";
-import { useStore } from "../../kit/store";
 import { CLASSIFICATIONS } from "../../kit/words";
 import { here } from "../../shell/navigation";
 import { address, tabOf } from "../../shell/place";
@@ -66,15 +66,7 @@ export function MessageBox({ id, conversation, onBegun, children }: Props) {
   const ready = !!draft.text.trim() && !preview?.refusal;
   const onSend = () => ready && send.start(choice);
 
-  const box = useId();
-  const wanted = useStore(wantsFocus);
-  useEffect(() => {
-    if (!wanted) return;
-    const field = document.getElementById(box) as HTMLTextAreaElement;
-    field.focus();
-    field.setSelectionRange(field.value.length, field.value.length);
-    wantsFocus.set(false);
-  }, [wanted, box]);
+  const box = useFocusOn(wantsFocus);
 
   const problem = send.failure ?? failure;
   return (

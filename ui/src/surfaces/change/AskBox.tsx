@@ -2,16 +2,16 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { EyeOff, MousePointerClick, Square, X } from "lucide-react";
-import { useEffect, useId, useState } from "react";
+import { useEffect, useState } from "react";
 import type { AppChange, AppId, Pointed } from "../../api/bindings";
 import { catchUp } from "../../api/changes";
 import { command } from "../../api/command";
 import { useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Composer } from "../../kit/Composer";
+import { useFocusOn } from "../../kit/focusing";
 import { Notice } from "../../kit/Status";
 import { spell } from "../../kit/shortcuts";
-import { useStore } from "../../kit/store";
 import { CloudConfirm } from "../build/CloudConfirm";
 import { isRefused, Refusal, RouteChoice, useRouting } from "../build/RouteChoice";
 import { type Asking, forgetSent, revise, useAsking, wantsFocus } from "./asking";
@@ -45,15 +45,7 @@ export function AskBox({ app, path, change }: { app: AppId; path: string | undef
   const ready = !!(request.trim() || outline);
   const onSend = () => ready && !send.isPending && send.mutate(false);
 
-  const box = useId();
-  const wanted = useStore(wantsFocus);
-  useEffect(() => {
-    if (!wanted) return;
-    const field = document.getElementById(box) as HTMLTextAreaElement;
-    field.focus();
-    field.setSelectionRange(field.value.length, field.value.length);
-    wantsFocus.set(false);
-  }, [wanted, box]);
+  const box = useFocusOn(wantsFocus);
   const { over, toggle } = usePointing(app, path);
 
   return (
