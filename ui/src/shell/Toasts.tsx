@@ -23,7 +23,7 @@ export function Toasts() {
               {offer.label}
             </Button>
           )}
-          <IconButton label="Dismiss" icon={X} onClick={() => dismiss(id)} />
+          <IconButton label="Put this message away" icon={X} onClick={() => dismiss(id)} />
         </div>
       ))}
     </div>
