@@ -125,6 +125,10 @@ function staleAfter(change: Change): Stale[] {
       return [["items_hidden"], ["bot_numbers"], ["needs"]];
     case "pings":
       return [["ping_settings"], ["ping_log"]];
+    case "lessons":
+      return [];
+    case "evaluations":
+      return [];
     case "memory":
       return [["memory"]];
     case "approvals":

@@ -205,6 +205,14 @@ pub(crate) enum Verb {
     Task(crate::tasks::TaskVerb),
     #[command(flatten)]
     Ping(crate::pings::PingVerb),
+    #[command(flatten)]
+    Plan(crate::plans::PlanVerb),
+    #[command(flatten)]
+    Web(crate::web::WebVerb),
+    #[command(flatten)]
+    Lesson(crate::lessons::LessonVerb),
+    #[command(flatten)]
+    Eval(crate::eval::EvalVerb),
     /// Run the host here, with no window, until it is stopped
     Serve,
     /// Say whether a host is running

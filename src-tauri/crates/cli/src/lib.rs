@@ -8,6 +8,7 @@ mod build;
 mod change;
 mod connections;
 mod costs;
+mod eval;
 mod fields;
 mod follow;
 mod grants;
@@ -16,11 +17,13 @@ mod items;
 mod job;
 mod launch;
 mod layout;
+mod lessons;
 mod mcp;
 mod memory;
 mod output;
 mod ownership;
 mod pings;
+mod plans;
 mod review;
 mod schedules;
 mod sheets;
@@ -28,6 +31,7 @@ mod spec;
 mod tasks;
 mod text;
 mod traces;
+mod web;
 mod workflows;
 
 use std::{
@@ -142,6 +146,10 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Item(verb) => items::run(root, verb, output),
         Verb::Task(verb) => tasks::run(root, verb, output),
         Verb::Ping(verb) => pings::run(root, verb, output),
+        Verb::Plan(verb) => plans::run(root, verb, output),
+        Verb::Web(verb) => web::run(root, verb, output),
+        Verb::Lesson(verb) => lessons::run(root, verb, output),
+        Verb::Eval(verb) => eval::run(root, verb, output),
         Verb::Serve => become_host(root, &["--no-window".as_ref()], output.json),
         Verb::Status => show_status(output, root, status(root)?.as_ref()).map(|()| ExitCode::SUCCESS),
         Verb::Palette => output.done(&reach(root)?.call(OpenPalette {})?, |()| "The palette is open.".into()),

@@ -59,6 +59,10 @@ pub enum Change {
     Items,
     /// Where pings go, or what came of one.
     Pings,
+    /// A lesson, a case, or what a turn was given.
+    Lessons,
+    /// How far an evaluation has come.
+    Evaluations,
     Config,
     /// The desktop's settings, or the recent apps.
     Desktop,

@@ -26,6 +26,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../migrations/013_bots.sql"),
     include_str!("../../../../migrations/014_items.sql"),
     include_str!("../../../../migrations/015_pings.sql"),
+    include_str!("../../../../migrations/016_lessons.sql"),
 ];
 
 pub struct Db(Mutex<Connection>);

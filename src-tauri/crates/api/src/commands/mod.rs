@@ -14,6 +14,7 @@ mod desktop;
 mod display;
 mod edits;
 mod engineer;
+mod eval;
 mod fields;
 mod figures;
 mod grants;
@@ -21,18 +22,21 @@ mod history;
 mod host;
 mod items;
 mod layout;
+mod lessons;
 mod mcp;
 mod memory;
 mod models;
 mod offers;
 mod ownership;
 mod pings;
+mod plans;
 mod reshape;
 mod schedules;
 mod sheets;
 mod tables;
 mod tasks;
 mod traces;
+mod web;
 mod workflows;
 
 crate::table::groups! {
@@ -66,5 +70,9 @@ crate::table::groups! {
     items::ItemCommands,
     tasks::TaskCommands,
     pings::PingCommands,
+    plans::PlanCommands,
+    web::WebCommands,
+    lessons::LessonCommands,
+    eval::EvalCommands,
     tables::TableCommands,
 }

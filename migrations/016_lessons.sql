@@ -1,0 +1,1 @@
+-- Cases, lessons, and what each turn was given.

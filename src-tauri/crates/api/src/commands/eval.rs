@@ -1,0 +1,7 @@
+//! Measuring a model on the suite.
+
+use crate::table::commands;
+
+commands! {
+    EvalCommands:
+}

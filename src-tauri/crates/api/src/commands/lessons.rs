@@ -1,0 +1,7 @@
+//! What the engineer has learned from its repairs.
+
+use crate::table::commands;
+
+commands! {
+    LessonCommands:
+}

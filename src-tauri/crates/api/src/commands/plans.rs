@@ -1,0 +1,7 @@
+//! Plans and their steps.
+
+use crate::table::commands;
+
+commands! {
+    PlanCommands:
+}

@@ -1,0 +1,7 @@
+//! How the engineer searches the web.
+
+use crate::table::commands;
+
+commands! {
+    WebCommands:
+}

@@ -1,0 +1,1 @@
+//! Runs the suite against a model, and reports how it did.

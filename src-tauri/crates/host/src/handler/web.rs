@@ -1,0 +1,7 @@
+//! How the engineer searches the web.
+
+use whittle_api::commands::*;
+
+use super::Session;
+
+impl WebCommands for Session<'_> {}

@@ -1,0 +1,1 @@
+//! The review of an app that has never been live.

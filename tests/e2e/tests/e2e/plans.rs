@@ -1,0 +1,1 @@
+//! Plans, from the command line.

@@ -1,0 +1,1 @@
+//! Plans and the Backlog in the real window.

@@ -1,0 +1,1 @@
+//! The engineer on the web.
