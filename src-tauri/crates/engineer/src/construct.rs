@@ -2,7 +2,7 @@
 
 use whittle_apps::{EDIT_DRAFT, FIRST_ACTIVATION, Installed, Source};
 use whittle_gate::{Caller, Place, RunKind, StandingAnswer};
-use whittle_runner::{AnyTool, Conversation, Runner, Step, Task, Tool, ToolError};
+use whittle_runner::{Runner, Step, Tool, ToolError};
 use whittle_store::{AppId, Classification, Code, Error, Result};
 
 use crate::{
@@ -12,12 +12,12 @@ use crate::{
     interview::transcript,
     job::Job,
     proof::Proof,
-    reading::{Reading, neighbours, reference},
     scaffold::{SPEC_FILE, scaffold},
     state::State,
+    turn::{Brief, Orders, Turn},
 };
 
-const STEPS: u32 = 20;
+const REPLIES: u32 = 20;
 const PROMPT: &str = include_str!("../prompts/build.md");
 
 /// One app's draft, as one run may change it.
@@ -28,7 +28,7 @@ struct Draft<'a> {
     caller: Caller,
     /// Where the person approved the spec.
     place: Place,
-    reading: Reading<Outcome>,
+    turn: Turn<'a, State, Outcome>,
 }
 
 impl Job<State> {
@@ -43,7 +43,7 @@ impl Job<State> {
             let operations = &[EDIT_DRAFT, FIRST_ACTIVATION];
             self.engineer.gate.stand(&StandingAnswer { run: runner.run, app, operations, reason, place })?;
             let draft =
-                Draft { job: self, app, spec, caller: Caller::Ai(runner.run), place, reading: Reading::default() };
+                Draft { job: self, app, spec, caller: Caller::Ai(runner.run), place, turn: Turn::new(self, app) };
             let proof = draft.prepare()?;
             if state.no_tools || proof.as_ref().is_some_and(Proof::is_complete) {
                 return draft.activate();
@@ -69,30 +69,28 @@ impl Draft<'_> {
     }
 
     fn complete(&self, runner: &Runner<'_>, proof: Option<&Proof>) -> Result<Outcome> {
-        let tools: [&dyn AnyTool<Outcome>; 3] = [self, &self.reading, &self.job.cannot()];
-        let task = Task {
-            system: &format!("{PROMPT}{}", reference()),
-            tools: &tools,
-            steps: STEPS,
+        let orders = Orders {
+            prompt: PROMPT,
+            tools: &[self],
+            replies: REPLIES,
             reminder: "The app is not done, and only tool calls count. Call `edit`, or `cannot`.",
             recap: &|| self.brief(Some(&self.check(&self.source()?)?)),
             news: &|| Ok(None),
         };
         self.job.log(LogLevel::Info, "Writing the app.", None)?;
-        Ok(runner.work(&task, &mut Conversation::new(self.brief(proof)?))?)
+        Ok(self.turn.work(runner, &orders, self.brief(proof)?)?)
     }
 
     /// All that the model needs, so that it never has to read: the person's words, the files and what is left to do.
-    fn brief(&self, proof: Option<&Proof>) -> Result<String> {
+    fn brief(&self, proof: Option<&Proof>) -> Result<Brief> {
         let (state, source) = (self.job.state()?, self.source()?);
-        let mut parts = Vec::from_iter(self.reading.opening(&self.spec.reading(), &state.build.request, &source));
-        parts.extend(neighbours(&self.job.engineer.apps, &transcript(&state.build), Some(self.app))?);
-        parts.extend([transcript(&state.build), shown(source.files())]);
+        let request = transcript(&state.build);
+        let mut parts = vec![request.clone(), shown(source.files())];
         if let Some(proof) = proof {
             parts.extend(state.build.work.recalled());
             parts.push(format!("{}\n\n{}", proof.headline(), proof.details()));
         }
-        Ok(parts.join("\n\n"))
+        Ok(Brief { request, topics: self.spec.reading(), source, text: parts.join("\n\n") })
     }
 
     fn source(&self) -> Result<Source> {
@@ -154,7 +152,7 @@ impl Tool for Draft<'_> {
             self.job.log(LogLevel::Ok, proof.headline(), None)?;
             return Ok(Step::Finish(self.activate()?, proof.headline()));
         }
-        let reading = proof.failure().and_then(|_| self.reading.missed(&after));
+        let reading = proof.failure().and_then(|_| self.turn.reading.missed(&after));
         self.job.falls_short(&summary, proof.headline(), &proof.details(), proof.failure(), reading)
     }
 }

@@ -19,6 +19,7 @@ mod scaffold;
 mod sketch;
 mod spec;
 mod state;
+mod turn;
 mod work;
 
 use std::{sync::Arc, time::Duration};

@@ -4,7 +4,7 @@ use std::cell::RefCell;
 
 use whittle_apps::{Accepted, Activation, Comparison, EDIT_DRAFT, Evidence, PREVIEW, Source};
 use whittle_gate::{Caller, RunKind, StandingAnswer};
-use whittle_runner::{AnyTool, Conversation, Runner, Step, Task, Tool, ToolError};
+use whittle_runner::{Runner, Step, Tool, ToolError};
 use whittle_store::{AppId, Code, Error, ReleaseId, Result};
 
 use super::{
@@ -17,11 +17,11 @@ use crate::{
     job::Job,
     names::counted,
     proof::Problems,
-    reading::{Reading, neighbours, reference},
     scaffold::SPEC_FILE,
+    turn::{Brief, Orders, Turn},
 };
 
-const STEPS: u32 = 12;
+const REPLIES: u32 = 12;
 pub const PROMPT: &str = include_str!("../../prompts/change.md");
 const EXAMPLES_FILE: &str = "examples.ts";
 const UNPROVEN: &str = "No example shows this change. Add one to examples.ts that fails on the live release and \
@@ -47,7 +47,7 @@ struct Draft<'a> {
     caller: Caller,
     /// The files as the model believes them to be.
     known: RefCell<Source>,
-    reading: Reading<ReleaseId>,
+    turn: Turn<'a, State, ReleaseId>,
 }
 
 impl Job<State> {
@@ -57,7 +57,7 @@ impl Job<State> {
         let draft = self.run(RunKind::Change, |runner| {
             let (run, operations, reason) = (runner.run, &[EDIT_DRAFT, PREVIEW], "Asked for the change");
             self.engineer.gate.stand(&StandingAnswer { run, app, operations, reason, place })?;
-            Draft { job: self, app, caller: Caller::Ai(run), known: RefCell::default(), reading: Reading::default() }
+            Draft { job: self, app, caller: Caller::Ai(run), known: RefCell::default(), turn: Turn::new(self, app) }
                 .complete(runner)
         })?;
         self.activate_if_told_to(&draft)
@@ -103,11 +103,10 @@ impl Draft<'_> {
                 Verdict::Short(problems) => left = Some(problems),
             }
         }
-        let tools: [&dyn AnyTool<ReleaseId>; 3] = [self, &self.reading, &self.job.cannot()];
-        let task = Task {
-            system: &format!("{PROMPT}{}", reference()),
-            tools: &tools,
-            steps: STEPS,
+        let orders = Orders {
+            prompt: PROMPT,
+            tools: &[self],
+            replies: REPLIES,
             reminder: "The change is not done, and only tool calls count. Call `edit`, or `cannot`.",
             recap: &|| match self.judge(&self.source()?)? {
                 Verdict::Short(problems) => self.brief(Some(&problems)),
@@ -116,22 +115,20 @@ impl Draft<'_> {
             news: &|| self.news(),
         };
         self.job.log(LogLevel::Info, "Writing the change.", None)?;
-        Ok(runner.work(&task, &mut Conversation::new(self.brief(left.as_ref())?))?)
+        Ok(self.turn.work(runner, &orders, self.brief(left.as_ref())?)?)
     }
 
-    fn brief(&self, left: Option<&Problems>) -> Result<String> {
+    fn brief(&self, left: Option<&Problems>) -> Result<Brief> {
         let (change, answered) = self.job.update(|state| {
             state.heard = state.change.requests.len();
             (state.change.clone(), state.answered)
         })?;
         let (source, schema) = (self.source()?, self.job.engineer.apps.schema_sql(self.app)?);
-        let requests: Vec<_> = change.requests.iter().map(said).collect();
-        let mut parts = Vec::from_iter(self.reading.opening(&[], &requests.join(" "), &source));
-        parts.extend(neighbours(&self.job.engineer.apps, &requests.join(" "), Some(self.app))?);
-        parts.push(brief(&change, answered, &self.live()?, &schema, &source));
+        let request = change.requests.iter().map(said).collect::<Vec<_>>().join(" ");
+        let mut parts = vec![brief(&change, answered, &self.live()?, &schema, &source)];
         parts.extend(left.map(|problems| format!("Left to mend:\n\n{}", problems.listed().join("\n\n"))));
-        self.known.replace(source);
-        Ok(parts.join("\n\n"))
+        self.known.replace(source.clone());
+        Ok(Brief { request, topics: Vec::new(), source, text: parts.join("\n\n") })
     }
 
     fn news(&self) -> Result<Option<String>> {
@@ -259,7 +256,7 @@ impl Tool for Draft<'_> {
             Verdict::Done(draft) => Ok(Step::Finish(draft, "Saved.".into())),
             Verdict::Short(problems) => {
                 let headline = format!("The check found {}.", counted(problems.count(), "problem"));
-                let (details, reading) = (problems.listed().join("\n\n"), self.reading.missed(&saved));
+                let (details, reading) = (problems.listed().join("\n\n"), self.turn.reading.missed(&saved));
                 self.job.falls_short(&summary, headline, &details, problems.failure(), reading)
             }
         }

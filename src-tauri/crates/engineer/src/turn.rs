@@ -1,0 +1,73 @@
+//! The one place where an editing turn is put together, for a direct build, a direct change and a step alike.
+
+use whittle_apps::Source;
+use whittle_runner::{AnyTool, Conversation, Halt, Runner, Task};
+use whittle_store::{AppId, Result};
+
+use crate::{
+    job::Job,
+    reading::{Reading, neighbours, reference},
+    records::Record,
+};
+
+/// One conversation about one app's draft. `T` is what it yields.
+pub struct Turn<'a, S, T> {
+    pub job: &'a Job<S>,
+    pub app: &'a AppId,
+    pub reading: Reading<T>,
+}
+
+/// What sets one kind of turn apart.
+pub struct Orders<'a, T> {
+    pub prompt: &'a str,
+    /// Its own tools, `edit` first.
+    pub tools: &'a [&'a dyn AnyTool<T>],
+    /// The most replies that the model may give.
+    pub replies: u32,
+    /// The answer to a reply that calls no tool.
+    pub reminder: &'a str,
+    /// Stands for the whole conversation, should that outgrow the model.
+    pub recap: &'a dyn Fn() -> Result<Brief>,
+    /// What the person has said since the last reply.
+    pub news: &'a dyn Fn() -> Result<Option<String>>,
+}
+
+/// The makings of a first message.
+pub struct Brief {
+    /// What this turn is for, in the person's or the plan's words. It chooses the extras.
+    pub request: String,
+    /// The topics of the reference that are known to be needed.
+    pub topics: Vec<String>,
+    pub source: Source,
+    /// The files, the request and what is left to do.
+    pub text: String,
+}
+
+impl<'a, S: Record, T> Turn<'a, S, T> {
+    pub fn new(job: &'a Job<S>, app: &'a AppId) -> Self {
+        Self { job, app, reading: Reading::default() }
+    }
+
+    pub fn work(&self, runner: &Runner<'_>, orders: &Orders<'_, T>, brief: Brief) -> Result<T, Halt> {
+        let cannot = self.job.cannot();
+        let mut tools = orders.tools.to_vec();
+        tools.push(&self.reading);
+        tools.push(&cannot);
+        let task = Task {
+            system: &format!("{}{}", orders.prompt, reference()),
+            tools: &tools,
+            steps: orders.replies,
+            reminder: orders.reminder,
+            recap: &|| self.message((orders.recap)()?),
+            news: orders.news,
+        };
+        runner.work(&task, &mut Conversation::new(self.message(brief)?))
+    }
+
+    fn message(&self, brief: Brief) -> Result<String> {
+        let mut parts = Vec::from_iter(self.reading.opening(&brief.topics, &brief.request, &brief.source));
+        parts.extend(neighbours(&self.job.engineer.apps, &brief.request, Some(self.app))?);
+        parts.push(brief.text);
+        Ok(parts.join("\n\n"))
+    }
+}
