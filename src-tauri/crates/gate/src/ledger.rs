@@ -50,6 +50,8 @@ pub enum RunKind {
     CheckIn,
     /// A turn of a task. No standing answer covers its calls, and its questions can give none.
     Task,
+    /// Distilling a case, or replaying one.
+    Lesson,
 }
 
 sql_as_serde_text!(Status, RunKind);

@@ -3,6 +3,7 @@
 import {
   CalendarClock,
   Hammer,
+  Lightbulb,
   ListChecks,
   type LucideIcon,
   MessageCircle,
@@ -25,6 +26,7 @@ export const KINDS: Record<RunKind, { label: string; icon: LucideIcon }> = {
   change: { label: "Change", icon: PencilLine },
   check_in: { label: "Check-in", icon: Radar },
   interview: { label: "Interview", icon: MessageCircleQuestionMark },
+  lesson: { label: "Lesson", icon: Lightbulb },
   schedule: { label: "Schedule", icon: CalendarClock },
   task: { label: "Task", icon: ListChecks },
   workflow: { label: "Workflow", icon: Workflow },
