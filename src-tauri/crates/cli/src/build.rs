@@ -28,7 +28,8 @@ pub(crate) fn run(root: &Root, args: BuildArgs, output: Output) -> Result<ExitCo
 impl Follower {
     fn start(&mut self, BuildArgs { request, yes, classification, model, .. }: BuildArgs) -> Result<Build> {
         let confirmed = self.clear(model.as_ref(), classification, "Your request and answers")?;
-        let build = NewBuild { request: request.unwrap_or_default(), model, classification, confirmed, yes };
+        let build =
+            NewBuild { request: request.unwrap_or_default(), model, classification, confirmed, yes, approach: None };
         self.host.call(BuildStart { build })
     }
 

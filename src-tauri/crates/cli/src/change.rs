@@ -66,7 +66,7 @@ fn begin(follower: &mut Follower, args: ChangeArgs) -> Result<AppChange> {
         (None, Some(message)) => {
             let classification = classification.unwrap_or_default();
             let confirmed = follower.clear(model.as_ref(), classification, SENT)?;
-            let change = NewChange { message, model, classification, confirmed, yes };
+            let change = NewChange { message, model, classification, confirmed, yes, approach: None };
             follower.host.call(ChangeStart { app, change })
         }
         (Some(AppChange { work, .. }), Some(message)) => {
@@ -103,7 +103,7 @@ impl Changing {
             match self.change.status {
                 _ if self.change.work.working => self.wait()?,
                 ChangeStatus::Live | ChangeStatus::Discarded => return Ok(None),
-                ChangeStatus::Working | ChangeStatus::Failed => {
+                ChangeStatus::Working | ChangeStatus::Planned | ChangeStatus::Failed => {
                     return Err(follow::failure(&self.change.work, &self.resumable()));
                 }
                 ChangeStatus::Review => {

@@ -8,7 +8,7 @@ use whittle_apps::grants::Asked;
 use whittle_models::ModelId;
 use whittle_store::{AppId, Classification};
 
-use crate::{Spec, Work};
+use crate::{Approach, Spec, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
 pub struct BuildId(pub u32);
@@ -34,6 +34,8 @@ pub struct NewBuild {
     /// Skips the interview, and approves a spec that lists no capability.
     #[serde(default)]
     pub yes: bool,
+    #[ts(optional = nullable)]
+    pub approach: Option<Approach>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -44,6 +46,8 @@ pub enum BuildStatus {
     Ready,
     Building,
     Checking,
+    /// The draft is complete, and waits for the person to try it and activate it.
+    Review,
     Live,
     /// Also after Stop, when the failure's code is `cancelled`. Retry goes on from here.
     Failed,

@@ -18,6 +18,7 @@ use crate::{
 pub enum Outcome {
     Asked(Question),
     Ready,
+    Review,
     Live,
 }
 
@@ -37,7 +38,10 @@ impl Engineer {
             schedules: Vec::new(),
             app: None,
             criteria: Vec::new(),
-            work: Work::new(&cleared, new.classification, self.store.clock.now_ms()),
+            work: Work {
+                approach: new.approach.unwrap_or_default(),
+                ..Work::new(&cleared, new.classification, self.store.clock.now_ms())
+            },
         };
         let mut state = State {
             build,
@@ -169,6 +173,7 @@ impl Job<State> {
         match self.end(state, outcome) {
             Some(Outcome::Asked(question)) => state.build.question = Some(question),
             Some(Outcome::Ready) => state.build.status = BuildStatus::Ready,
+            Some(Outcome::Review) => state.build.status = BuildStatus::Review,
             Some(Outcome::Live) => state.build.status = BuildStatus::Live,
             None => {}
         }

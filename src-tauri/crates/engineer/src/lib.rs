@@ -12,6 +12,7 @@ mod interview;
 mod job;
 mod mend;
 mod names;
+mod plan;
 mod proof;
 mod reading;
 mod records;
@@ -34,6 +35,7 @@ use whittle_store::{Code, Error, Result, Store};
 
 pub use build::*;
 pub use change::types::*;
+pub use plan::types::*;
 use records::Records;
 pub use spec::*;
 pub use work::*;

@@ -6,6 +6,8 @@ use whittle_gate::Usage;
 use whittle_models::{Cleared, Confirmation, ModelId};
 use whittle_store::{Classification, Code, Error};
 
+use crate::{Approach, Plan, PlanState};
+
 /// How many earlier attempts the model is told of.
 const MOST_RECALLED: usize = 4;
 
@@ -28,6 +30,13 @@ pub struct Work {
     /// When the present work began. Add the time since then to `workedMs` for a running total.
     pub working_since: Option<i64>,
     pub failure: Option<BuildFailure>,
+    /// What the person asked for, until a plan has started.
+    #[serde(default)]
+    pub approach: Approach,
+    pub plan: Option<Plan>,
+    /// Some run of this work has read the web. It is never unset.
+    #[serde(default)]
+    pub read_web: bool,
     /// The person's yes to this model's cloud route.
     #[ts(skip)]
     pub(crate) confirmation: Option<Confirmation>,
@@ -50,9 +59,36 @@ impl Work {
             worked_ms: 0,
             working_since: None,
             failure: None,
+            approach: Approach::Either,
+            plan: None,
+            read_web: false,
             confirmation: cleared.confirmation().cloned(),
             tried: Vec::new(),
         }
+    }
+
+    /// A new app ends at a review, where it would otherwise go live.
+    pub fn needs_review(&self) -> bool {
+        self.read_web || self.plan.is_some()
+    }
+
+    /// Why a yes that was given ahead does not activate this draft.
+    pub fn needs_reading(&self) -> Option<&'static str> {
+        let steps = || self.plan.iter().flat_map(|plan| &plan.steps);
+        if self.read_web {
+            Some("The engineer read the web, so it needs your review.")
+        } else if steps().any(|step| step.state.is_left_out()) {
+            Some("A step was left out, so it needs your review.")
+        } else if steps().any(|step| !step.accepted.is_empty()) {
+            Some("An earlier example was changed, so it needs your review.")
+        } else {
+            None
+        }
+    }
+
+    /// The plan, if it is what the present work should run.
+    pub fn running_plan(&self) -> Option<&Plan> {
+        self.plan.as_ref().filter(|plan| plan.state == PlanState::Running)
     }
 
     pub(crate) fn resume(&mut self, cleared: &Cleared, now: i64) {

@@ -55,7 +55,13 @@ impl Toolbox for EngineerTools {
 impl EngineerTools {
     fn start_build(&self, runner: &Runner<'_>, request: String) -> Result<String> {
         let (input, model) = (json!({ "request": request }), Some(runner.cleared().model().clone()));
-        let new = NewBuild { request, model, classification: runner.classification(), confirmed: true, yes: false };
+        let new = NewBuild {
+            request,
+            model,
+            classification: runner.classification(),
+            confirmed: true,
+            ..NewBuild::default()
+        };
         let start = |place| self.engineer.start(place, new);
         let build = allowed(runner, "start_build", input, "Start building an app", None, start)?;
         Ok(format!("Started build {}. Its questions and its spec will wait for the person in Needs you.", build.id))
@@ -68,7 +74,7 @@ impl EngineerTools {
             model: Some(runner.cleared().model().clone()),
             classification: runner.classification(),
             confirmed: true,
-            yes: false,
+            ..NewChange::default()
         };
         let could_leak = runner.classification() == PrivateSensitive && app.classification != PrivateSensitive;
         let (title, warning) = (format!("Draft a change to {}", app.name), could_leak.then_some(COULD_LEAK));

@@ -1,8 +1,8 @@
-//! What Settings can change: routes, their keys, the default model and the policy's allow lists.
+//! What Settings can change: routes, their keys, the default model, the tiers and the policy's allow lists.
 
 use whittle_store::{
     Change, Classification, Code, Error, Result,
-    config::{Config, Editor},
+    config::{Config, Editor, ModelTier},
 };
 
 use crate::{
@@ -41,6 +41,15 @@ impl Models {
         Config::edit(&self.store, |editor| {
             Route::named(model.route(), &editor.before, &self.environment)?;
             editor.set_default(model);
+            Ok(())
+        })
+    }
+
+    /// With no model, the tier's steps use that of their build or change.
+    pub fn set_tier(&self, tier: ModelTier, model: Option<&ModelId>) -> Result<()> {
+        Config::edit(&self.store, |editor| {
+            model.map(|model| Route::named(model.route(), &editor.before, &self.environment)).transpose()?;
+            editor.set_tier(tier, model);
             Ok(())
         })
     }

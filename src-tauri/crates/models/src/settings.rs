@@ -3,6 +3,7 @@
 use futures::future::join_all;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use whittle_store::config::ModelTier;
 use whittle_store::{
     Classification, Error,
     config::{self, Config, LocalRouting},
@@ -21,6 +22,8 @@ pub struct ModelSettings {
     pub routes: Vec<RouteSummary>,
     pub presets: Vec<RoutePreset>,
     pub default_model: Option<ModelId>,
+    /// Lightest first.
+    pub tiers: Vec<TierModel>,
     /// One for each classification, least sensitive first.
     pub policies: Vec<PolicySummary>,
     pub config_path: String,
@@ -33,6 +36,12 @@ pub struct ModelSettings {
     pub machine: Option<Machine>,
     /// A mistake in the policy, in either file. While there is one, nothing is sent.
     pub policy_error: Option<Error>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct TierModel {
+    pub tier: ModelTier,
+    pub model: Option<ModelId>,
 }
 
 /// A route as the person fills it in. What is left out takes the kind's default.
@@ -164,6 +173,7 @@ impl Models {
             policies: CLASSIFICATIONS
                 .map(|classification| self.policy_summary(&config, rules.as_ref(), classification))
                 .into(),
+            tiers: ModelTier::ALL.map(|tier| TierModel { tier, model: config.models.of_tier(tier).cloned() }).into(),
             default_model: config.models.default,
             config_path: root.config().display().to_string(),
             config_error,

@@ -57,6 +57,40 @@ pub struct Route {
 #[serde(deny_unknown_fields, expecting = "a table with `default`")]
 pub struct Models {
     pub default: Option<ModelId>,
+    pub light: Option<ModelId>,
+    pub standard: Option<ModelId>,
+    pub deep: Option<ModelId>,
+}
+
+/// How much a step of a plan asks of its model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum ModelTier {
+    Light,
+    Standard,
+    Deep,
+}
+
+impl ModelTier {
+    pub const ALL: [Self; 3] = [Self::Light, Self::Standard, Self::Deep];
+
+    pub fn as_str(self) -> &'static str {
+        match self {
+            Self::Light => "light",
+            Self::Standard => "standard",
+            Self::Deep => "deep",
+        }
+    }
+}
+
+impl Models {
+    pub fn of_tier(&self, tier: ModelTier) -> Option<&ModelId> {
+        match tier {
+            ModelTier::Light => self.light.as_ref(),
+            ModelTier::Standard => self.standard.as_ref(),
+            ModelTier::Deep => self.deep.as_ref(),
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Deserialize)]

@@ -99,8 +99,9 @@ impl Engineer {
         let requests = vec![self.admit(app, new.message)?];
         let cleared = self.models.clear(new.model.as_ref(), new.classification, new.confirmed)?;
         let work = Work::new(&cleared, new.classification, self.store.clock.now_ms());
-        let (status, summaries) = (ChangeStatus::Failed, Vec::new());
-        let change = AppChange { id: 0, app: app.clone(), status, requests, summaries, work };
+        let work = Work { approach: new.approach.unwrap_or_default(), ..work };
+        let (status, summaries, questions) = (ChangeStatus::Failed, Vec::new(), Vec::new());
+        let change = AppChange { id: 0, app: app.clone(), status, requests, summaries, questions, work };
         let state = State { change, place, yes: new.yes, heard: 0, answered: 0, reviewed: None };
         let id = self.changes.insert(state).map_err(|error| match self.open_change(app) {
             Ok(Some(_)) => {

@@ -5,7 +5,7 @@ use ts_rs::TS;
 use whittle_models::ModelId;
 use whittle_store::{AppId, Classification};
 
-use crate::Work;
+use crate::{Approach, Question, Work};
 
 /// One thing that the person asks for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -47,12 +47,16 @@ pub struct NewChange {
     /// Activates the draft, unless stored values would be lost or overwritten, or a capability added.
     #[serde(default)]
     pub yes: bool,
+    #[ts(optional = nullable)]
+    pub approach: Option<Approach>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum ChangeStatus {
     Working,
+    /// A plan waits: for the answers to its open questions, and then to be edited and started.
+    Planned,
     Review,
     /// Also after Stop, when the failure's code is `cancelled`. Retry or a message goes on from here.
     Failed,
@@ -69,6 +73,9 @@ pub struct AppChange {
     pub requests: Vec<ChangeMessage>,
     /// What changed, in the model's plain words.
     pub summaries: Vec<String>,
+    /// A plan's open questions. A message answers the first.
+    #[serde(default)]
+    pub questions: Vec<Question>,
     #[serde(flatten)]
     pub work: Work,
 }

@@ -62,6 +62,11 @@ impl Editor {
         if self.before.models.default.as_ref().is_some_and(|model| model.route() == name) {
             self.table(&["models"]).remove("default");
         }
+        for tier in super::ModelTier::ALL {
+            if self.before.models.of_tier(tier).is_some_and(|model| model.route() == name) {
+                self.set_tier(tier, None);
+            }
+        }
         for (classification, mut policy) in self.before.policy.clone() {
             policy.allow.retain(|allowed| allowed.as_str() != name);
             self.set_allow(classification, &policy.allow);
@@ -70,6 +75,14 @@ impl Editor {
 
     pub fn set_default(&mut self, model: &ModelId) {
         set(self.table(&["models"]), "default", model.as_str());
+    }
+
+    /// With none, a step uses the model of its build or change.
+    pub fn set_tier(&mut self, tier: super::ModelTier, model: Option<&ModelId>) {
+        match model {
+            Some(model) => set(self.table(&["models"]), tier.as_str(), model.as_str()),
+            None => drop(self.table(&["models"]).remove(tier.as_str())),
+        }
     }
 
     /// With none, the system's is used.
