@@ -104,6 +104,7 @@ impl Apps {
         if self.find(app)?.is_some() || self.has_release(app)? {
             return Ok(());
         }
+        self.close_preview(app);
         let folder = self.store.root.app(app);
         if folder.exists() {
             std::fs::remove_dir_all(&folder).map_err(Error::file("remove", &folder))?;
@@ -129,6 +130,11 @@ impl Apps {
     pub(crate) fn find(&self, app: &AppId) -> Result<Option<App>> {
         let sql = "select listing, classification from apps where id = ? and listing not null";
         self.store.db.lock().query_row(sql, [app], |row| row.try_into()).optional()?.map(App::read).transpose()
+    }
+
+    /// Its id is taken, and it has never been live.
+    pub(crate) fn is_reserved(&self, app: &AppId) -> Result<bool> {
+        Ok(self.store.db.lock().prepare_cached("select 1 from apps where id = ? and listing is null")?.exists([app])?)
     }
 
     /// Every id in use, listed or not.

@@ -213,7 +213,7 @@ impl Apps {
             if is_stale && !matches!(call.caller, Caller::Person(_)) {
                 return Err(Error::new(Code::Conflict, "The app changed after this call was allowed. Make it again."));
             }
-            if call.effect != Effect::Read {
+            if call.effect != Effect::Read && call.stage == Stage::Live {
                 self.still_on_disk(call.app)?;
             }
             let version = running.data.version();
@@ -239,7 +239,7 @@ impl Apps {
         // Taken out for the call, so that a panic closes the database and with it any open transaction.
         let running = match held.take() {
             Some(running) => running,
-            None if stage == Stage::Preview => self.get(app).and_then(|_| self.start_preview(app))?,
+            None if stage == Stage::Preview => self.start_preview(app)?,
             None => self.get(app).and_then(|_| self.start(app))?,
         };
         let outcome = running.data.set_region(self.region()).and_then(|()| look(&running));

@@ -32,6 +32,9 @@ impl Apps {
 
     /// What is in use today and would not be once the previewed draft was live.
     pub fn layout_at_risk(&self, caller: Caller, app: &AppId) -> Result<Vec<LayoutEntry>> {
+        if self.is_reserved(app)? {
+            return Ok(Vec::new());
+        }
         let mut layouts = self.read(caller, app, "layout:list", &json!(null), |running| running.data.layouts())?;
         if layouts.is_empty() {
             return Ok(Vec::new());

@@ -17,11 +17,15 @@ use crate::{
     manifest::Manifest,
 };
 
-pub(super) fn compare(sandbox: &Sandbox, live: &Source, draft: &Source) -> Comparison {
+/// `applied` says that the migrations of `live` have run on real data, so the draft must keep them as they are.
+pub(super) fn compare(sandbox: &Sandbox, live: &Source, draft: &Source, applied: bool) -> Comparison {
+    let first = *live == Source::default();
     let migrations = |source| Migration::all(source).unwrap_or_default();
     let new_migrations = migrations(draft).split_off(migrations(live).len().min(migrations(draft).len()));
-    let same_schema = new_migrations.is_empty();
-    let now = check_fully(sandbox, draft, Some(live));
+    let sql = |source| migrations(source).iter().map(|migration| migration.sql.trim()).collect::<Vec<_>>();
+    let same_schema = new_migrations.is_empty() && (applied || sql(live) == sql(draft));
+    let has_rows = applied && !first;
+    let now = check_fully(sandbox, draft, has_rows.then_some(live));
     // With the draft's sample rows where they fit, so that the values on the pages can be compared.
     let before = survey(sandbox, &borrowing(live, draft, if same_schema { &[EXAMPLES, SAMPLE] } else { &[EXAMPLES] }));
     let earlier = survey(sandbox, &borrowing(draft, live, &[EXAMPLES]));
@@ -53,6 +57,7 @@ pub(super) fn compare(sandbox: &Sandbox, live: &Source, draft: &Source) -> Compa
         terms: terms_of(&wider),
         dropped_capabilities: had.capabilities.asked().into_iter().filter(|old| !is_kept(old)).collect(),
         schedules: wants.schedules.iter().filter(|new| !had.schedules.contains(new)).map(|new| new.words()).collect(),
+        first,
         live: live.id(),
         draft: draft.id(),
         evidence,
@@ -64,7 +69,7 @@ pub(super) fn compare(sandbox: &Sandbox, live: &Source, draft: &Source) -> Compa
         gone: missing(&before, &now, draft),
         unproven_conversions: new_migrations
             .iter()
-            .filter(|m| converts(m) && !is_proven(m))
+            .filter(|m| has_rows && converts(m) && !is_proven(m))
             .map(|m| m.file.to_owned())
             .collect(),
         files: diff::files(live, draft),
@@ -151,7 +156,7 @@ fn operations<'s>(source: &Source, survey: &'s Survey) -> BTreeMap<&'s str, Stri
 
 /// The parts of `one` that `other`, whose source is given, does not have.
 fn missing(one: &Survey, other: &Survey, other_source: &Source) -> Vec<Part> {
-    if other.report.operations.is_empty() && other.parts.is_empty() {
+    if other.report.operations.is_empty() && other.parts.is_empty() && *other_source != Source::default() {
         // It did not load, which its problems say better.
         return Vec::new();
     }

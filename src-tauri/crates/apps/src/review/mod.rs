@@ -1,4 +1,4 @@
-//! A draft of a live app, tried on a copy of its data and put before the person.
+//! A draft, tried on a copy of its app's data and put before the person. A new app's copy is empty.
 
 mod compare;
 mod diff;
@@ -34,6 +34,11 @@ impl Apps {
         self.describe(app.into(), |running| Ok(running.release.source.clone()))
     }
 
+    /// The live source, which is empty for an app that is reserved and has never been live.
+    pub fn released(&self, app: &AppId) -> Result<Source> {
+        if self.is_reserved(app)? { Ok(Source::default()) } else { self.live_source(app) }
+    }
+
     /// The live schema as `create` statements. It is made from the migrations, not read from the data.
     pub fn schema_sql(&self, app: &AppId) -> Result<String> {
         let mut data = Data::scratch(self.store.clock.clone())?;
@@ -43,15 +48,20 @@ impl Apps {
 
     /// Checks a draft and sets it against the live release. Touches no data.
     pub fn compare(&self, app: &AppId, draft: &Source) -> Result<Comparison> {
-        let live = self.live_source(app)?;
-        let mut comparison = compare::compare(&self.sandbox, &live, draft);
+        let live = self.released(app)?;
+        let mut comparison = compare::compare(&self.sandbox, &live, draft, true);
         self.credit_edits_by_hand(app, &live, draft, &mut comparison);
         Ok(comparison)
     }
 
+    /// Sets a source against an earlier one that was never live, so its migrations may have been edited since.
+    pub fn compare_sources(&self, before: &Source, after: &Source) -> Comparison {
+        compare::compare(&self.sandbox, before, after, false)
+    }
+
     /// Whether the workspace differs from the live release, whoever edited it.
     pub fn has_draft(&self, app: &AppId) -> Result<bool> {
-        Ok(self.draft(app)? != self.live_source(app)?)
+        Ok(self.draft(app)? != self.released(app)?)
     }
 
     /// Tries the draft on a fresh copy of the data. Gives only the outlines of what failed, which a model may see.
@@ -63,7 +73,7 @@ impl Apps {
 
     /// The review of the draft as it now is, if there is one. `fresh` makes a new copy of the data regardless.
     pub fn review(&self, place: Place, app: &AppId, fresh: bool) -> Result<Option<Review>> {
-        let (draft, live) = (self.draft(app)?, self.live_source(app)?);
+        let (draft, live) = (self.draft(app)?, self.released(app)?);
         if draft == live {
             return Ok(None);
         }
@@ -80,7 +90,7 @@ impl Apps {
         Accepted { loss: accepted_loss, terms }: Accepted<'_>,
         request: &str,
     ) -> Result<Activation> {
-        let (source, live) = (self.draft(app)?, self.live_source(app)?);
+        let (source, live) = (self.draft(app)?, self.released(app)?);
         let (wider, live) = (Declared::of(&source).beyond(&Declared::of(&live)), live.id());
         if source.id() == live {
             return Err(Error::new(
@@ -107,8 +117,8 @@ impl Apps {
         let request = if reviewed.comparison.only_by_hand { &by_hand } else { request };
         let input = json!({ "release": draft, "acceptedLoss": accepted_loss, "acceptedTerms": terms });
         let (caller, effect) = (Caller::Person(place), Effect::Write);
-        let call =
-            Call { caller, app, release: Some(&live), stage: Stage::Live, operation: ACTIVATE, effect, input: &input };
+        let release = (!reviewed.comparison.first).then_some(&live);
+        let call = Call { caller, app, release, stage: Stage::Live, operation: ACTIVATE, effect, input: &input };
         // The review holds the check of exactly this source against exactly this release.
         match self.gate.pass(call, |permit| self.switch(permit, &source, request, Accept::Loss(accepted_loss)))? {
             Switched::Live(app) => {
@@ -145,6 +155,9 @@ impl Apps {
     }
 
     pub(crate) fn start_preview(&self, app: &AppId) -> Result<Running> {
+        if !self.is_reserved(app)? {
+            self.get(app)?;
+        }
         let none = || Error::new(Code::NotFound, "There is no preview. Open the draft's review to make one.");
         let review = self.read_review(app).filter(Review::can_activate).ok_or_else(none)?;
         let data = Data::open(&self.preview_folder(app).join("data.db"), self.store.clock.clone())?;
@@ -179,12 +192,14 @@ impl Apps {
     fn migrate_copy(&self, permit: &Permit<'_>, draft: &Source, review: &mut Review) -> Result<Option<Running>> {
         let app = permit.call().app;
         let (path, clock) = (self.preview_folder(app).join("data.db"), &self.store.clock);
-        data::copy(&self.data_path(app), &path)?;
+        if !review.comparison.first {
+            data::copy(&self.data_path(app), &path)?;
+        }
         let release = Release::open(&self.sandbox, draft, &clock.local())?;
         let (mut data, before) = (Data::open(&path, clock.clone())?, Data::open(&path, clock.clone())?);
         data.set_region(self.region())?;
         let migrated = data.migrate_from(
-            Some(&before),
+            (!review.comparison.first).then_some(&before),
             &Migration::all(draft)?,
             MIGRATION_TIME,
             release.manifest.currency(),
@@ -194,6 +209,7 @@ impl Apps {
             },
         );
         match migrated {
+            Ok(_) if review.comparison.first => {}
             Ok(impact) => review.impact = impact,
             Err(refused) => return refused.failures().map(|failures| review.failures = failures).map(|()| None),
         }

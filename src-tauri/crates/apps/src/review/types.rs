@@ -12,6 +12,8 @@ use crate::{Impact, PageLink, Problem, Report, grants::Asked};
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Comparison {
+    /// The app has never been live, so the draft is set against nothing.
+    pub first: bool,
     pub live: ReleaseId,
     pub draft: ReleaseId,
     pub report: Report,
