@@ -5,7 +5,7 @@ use serde_json::Value;
 use ts_rs::TS;
 use whittle_store::{AppId, RunId};
 
-use crate::{Call, Channel, Effect, Run, RunKind, ToolUse, tool::WHITTLE};
+use crate::{Call, Channel, Effect, Run, RunKind, ToolUse, WebQuestion, tool::WHITTLE};
 
 const MAX_SUMMARY_CHARACTERS: usize = 120;
 /// A tool describes itself, at any length. Its input is never cut.
@@ -50,6 +50,8 @@ pub struct Approval {
     pub can_stand: bool,
     /// A task asks, so the only answers are Allow once and Deny.
     pub task: bool,
+    /// The engineer asks to use the web.
+    pub web: Option<WebQuestion>,
     pub expires_at: i64,
 }
 
@@ -214,6 +216,14 @@ impl Approval {
         card
     }
 
+    /// Its one line is the query or the address, which `inputs` begins with.
+    pub(crate) fn of_web(tool: &str, wish: &str, input: &Value, inputs: Vec<Labelled>, web: WebQuestion) -> Self {
+        let (summary, needs_look) = shorten(&inputs[0].text, MAX_SUMMARY_CHARACTERS);
+        let proposal = Proposal { app_name: "Web".into(), description: wish.into(), inputs, ..Proposal::default() };
+        let card = Self::new(Channel::Ai, "The engineer".into(), "use", tool, Effect::External, input, proposal);
+        Self { title: format!("{} wants to {wish}", card.asker), summary, needs_look, web: Some(web), ..card }
+    }
+
     pub(crate) fn warn(&mut self, warning: &str) {
         (self.warning, self.needs_look) = (Some(warning.into()), true);
     }
@@ -279,6 +289,7 @@ impl Approval {
             warning: None,
             can_stand: false,
             task: false,
+            web: None,
             expires_at: 0,
         }
     }
@@ -299,6 +310,7 @@ impl Approval {
         self.warning.iter().for_each(|warning| line(1, warning));
         match self.app {
             Some(_) => line(1, &self.description),
+            None if self.web.is_some() => {}
             None => line(1, &format!("{}: {}", self.operation, self.description)),
         }
         for Labelled { label, text } in self.inputs.iter().chain(&self.reach) {

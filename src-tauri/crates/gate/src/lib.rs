@@ -9,6 +9,7 @@ mod policy;
 mod standing;
 mod tool;
 mod usage;
+mod web;
 
 use std::{cell::Cell, sync::Arc};
 
@@ -26,6 +27,7 @@ pub use policy::{Caller, Channel, ClientId, Effect, Place, Stage, Tier, Trust};
 pub use standing::{GivenAnswer, Lasting, Span, Standing, StandingAnswer};
 pub use tool::{ToolPermit, ToolUse};
 pub use usage::Usage;
+pub use web::{Seen, WebPermit, WebQuestion, WebRead, WebTarget};
 
 use approvals::Question;
 use policy::Verdict;
@@ -212,7 +214,7 @@ impl Gate {
 
     /// Records an answer that the person gives ahead of a run's questions.
     pub fn stand(&self, answer: &StandingAnswer<'_>) -> Result<()> {
-        answer.save(&self.store)
+        self.standing.give_for_run(answer.run, answer.app.as_str(), answer.operations, answer.reason, answer.place)
     }
 
     /// Approves a question, and makes that the standing answer to its asker for the operation.

@@ -24,17 +24,6 @@ pub struct StandingAnswer<'a> {
     pub place: Place,
 }
 
-impl StandingAnswer<'_> {
-    pub(crate) fn save(&self, store: &Store) -> Result<()> {
-        let operations = serde_json::to_string(self.operations)?;
-        store.db.lock().execute(
-            "insert into standing_answers (run, app, operations, reason, place, given_at) values (?, ?, ?, ?, ?, ?)",
-            params![self.run.0, self.app, operations, self.reason, self.place, store.clock.now_ms()],
-        )?;
-        Ok(())
-    }
-}
-
 /// How long "Always allow" holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -260,19 +249,44 @@ impl Standing {
         if run.kind == RunKind::Task || !policy::can_stand(run.untrusted, call.effect) {
             return Ok(None);
         }
-        let of_run = self.store.db.lock().query_row(
-            "select id, reason, place from standing_answers
-             where run = ? and app = ? and ? in (select value from json_each(operations))",
-            params![run.id.0, call.app, call.operation],
-            |row| Ok(Answer::Standing { id: row.get(0)?, reason: row.get(1)?, place: row.get(2)? }),
-        );
-        match (of_run.optional()?, run.source) {
+        // Its edits to a draft harm nothing, as long as the person sees them before they go live.
+        if run.untrusted && call.operation.starts_with(ACTIVATIONS) {
+            return Ok(None);
+        }
+        match (self.of_run(run.id, call.app.as_str(), call.operation)?, run.source) {
             (None, Some(source)) if !call.operation.starts_with(ACTIVATIONS) && !self.could_leak(run, call.app)? => {
                 let binding = Binding { source, fingerprint: self.fingerprint(call.app)?, toolbox: None };
                 self.lasting(run.channel, &binding, Some(call.app), call.operation, call.effect)
             }
             (answer, _) => Ok(answer),
         }
+    }
+
+    /// `about` is an app's id, or a word that cannot be one.
+    pub(crate) fn of_run(&self, run: RunId, about: &str, operation: &str) -> Result<Option<Answer>> {
+        let found = self.store.db.lock().query_row(
+            "select id, reason, place from standing_answers
+             where run = ? and app = ? and ? in (select value from json_each(operations))",
+            params![run.0, about, operation],
+            |row| Ok(Answer::Standing { id: row.get(0)?, reason: row.get(1)?, place: row.get(2)? }),
+        );
+        Ok(found.optional()?)
+    }
+
+    pub(crate) fn give_for_run(
+        &self,
+        run: RunId,
+        about: &str,
+        operations: &[&str],
+        reason: &str,
+        place: Place,
+    ) -> Result<()> {
+        let operations = serde_json::to_string(operations)?;
+        self.store.db.lock().execute(
+            "insert into standing_answers (run, app, operations, reason, place, given_at) values (?, ?, ?, ?, ?, ?)",
+            params![run.0, about, operations, reason, place, self.store.clock.now_ms()],
+        )?;
+        Ok(())
     }
 
     pub(crate) fn lasting(

@@ -1,6 +1,6 @@
-//! Requests on behalf of code that is not trusted. Each goes only to a granted site, at every redirect.
+//! Requests on behalf of code or a model that is not trusted. Each stays within its reach, at every redirect.
 
-use std::{error::Error, sync::OnceLock, time::Duration};
+use std::{error::Error, net::SocketAddr, sync::OnceLock, time::Duration};
 
 use reqwest::{
     Client, Method, Response, StatusCode,
@@ -88,15 +88,50 @@ pub enum FetchError {
     TooLarge { host: String, limit: usize },
 }
 
+/// Where a request and its redirects may go.
+#[derive(Clone, Copy)]
+enum Reach<'a> {
+    Granted(&'a [Site]),
+    Public,
+}
+
+impl Reach<'_> {
+    fn covers(self, site: &Site, url: &Url) -> bool {
+        match self {
+            Self::Granted(granted) => granted.iter().any(|site| site.covers(url)),
+            Self::Public => !site.is_private(),
+        }
+    }
+}
+
 pub struct Guard {
-    resolver: Resolver,
+    /// With none, a name may lead anywhere.
+    resolver: Option<Resolver>,
+    pinned: Vec<(String, SocketAddr)>,
     /// Made on first use, since loading certificates is slow.
     client: OnceLock<reqwest::Result<Client>>,
 }
 
 impl Guard {
     pub fn new(resolver: Resolver) -> Self {
-        Self { resolver, client: OnceLock::new() }
+        Self { resolver: Some(resolver), ..Self::for_own_server() }
+    }
+
+    /// For a server that the person configured, whose name may lead into their own network.
+    pub fn for_own_server() -> Self {
+        Self { resolver: None, pinned: Vec::new(), client: OnceLock::new() }
+    }
+
+    /// Lets a test stand a server of its own in for a public name. No setting leads here.
+    #[must_use]
+    pub fn pinning(mut self, name: &str, address: SocketAddr) -> Self {
+        self.pinned.push((name.into(), address));
+        self
+    }
+
+    /// Reaches any site on the internet, and no private address however it is named.
+    pub async fn fetch_public(&self, fetch: Fetch, limits: Limits) -> Result<Fetched, FetchError> {
+        self.follow(fetch, Reach::Public, &[], limits).await
     }
 
     /// `secrets` go to the origin of the first address, and only for as long as the redirects stay there.
@@ -107,14 +142,24 @@ impl Guard {
         secrets: &[Secret],
         limits: Limits,
     ) -> Result<Fetched, FetchError> {
-        let mut hop = Hop::first(fetch, granted, secrets)?;
+        self.follow(fetch, Reach::Granted(granted), secrets, limits).await
+    }
+
+    async fn follow(
+        &self,
+        fetch: Fetch,
+        reach: Reach<'_>,
+        secrets: &[Secret],
+        limits: Limits,
+    ) -> Result<Fetched, FetchError> {
+        let mut hop = Hop::first(fetch, reach, secrets)?;
         let (host, scrubber) = (hop.site.to_string(), Scrubber::of(secrets));
         let follow = async {
             for _ in 0..=MAX_REDIRECTS {
                 let response = self.send(&hop).await?;
                 let is_redirect = matches!(response.status().as_u16(), 301..=303 | 307 | 308);
                 match response.headers().get(header::LOCATION).filter(|_| is_redirect) {
-                    Some(location) => hop = hop.next(response.status(), location, granted, &scrubber)?,
+                    Some(location) => hop = hop.next(response.status(), location, reach, &scrubber)?,
                     None => return receive(response, &hop, &scrubber, limits.bytes).await,
                 }
             }
@@ -125,9 +170,12 @@ impl Guard {
 
     async fn send(&self, hop: &Hop<'_>) -> Result<Response, FetchError> {
         let client = self.client.get_or_init(|| {
-            Client::builder()
+            let mut builder = Client::builder();
+            if let Some(resolver) = &self.resolver {
+                builder = builder.dns_resolver(PublicOnly(resolver.clone()));
+            }
+            (self.pinned.iter().fold(builder, |builder, (name, address)| builder.resolve(name, *address)))
                 .user_agent(USER_AGENT)
-                .dns_resolver(PublicOnly(self.resolver.clone()))
                 // A proxy resolves names itself, where no address can be checked.
                 .no_proxy()
                 .redirect(Policy::none())
@@ -168,10 +216,10 @@ struct Hop<'a> {
 }
 
 impl<'a> Hop<'a> {
-    fn first(fetch: Fetch, granted: &[Site], secrets: &'a [Secret]) -> Result<Self, FetchError> {
+    fn first(fetch: Fetch, reach: Reach<'_>, secrets: &'a [Secret]) -> Result<Self, FetchError> {
         let Fetch { method, url, headers, body } = fetch;
         let site = Site::of(&url)?;
-        if !granted.iter().any(|site| site.covers(&url)) {
+        if !reach.covers(&site, &url) {
             return Err(FetchError::NotGranted { host: site.to_string() });
         }
         if !secrets.is_empty() && !site.is_encrypted() && !site.is_private() {
@@ -200,7 +248,7 @@ impl<'a> Hop<'a> {
         mut self,
         status: StatusCode,
         location: &HeaderValue,
-        granted: &[Site],
+        reach: Reach<'_>,
         scrubber: &Scrubber,
     ) -> Result<Self, FetchError> {
         let from = self.site.to_string();
@@ -223,7 +271,7 @@ impl<'a> Hop<'a> {
             self.headers.remove(header::AUTHORIZATION);
             self.headers.remove(header::COOKIE);
         }
-        if !granted.iter().any(|site| site.covers(&url)) {
+        if !reach.covers(&site, &url) {
             return Err(FetchError::RedirectNotGranted { from, host: site.to_string() });
         }
         if matches!(

@@ -1,6 +1,6 @@
 //! The one guarded HTTP client. [`Net`] serves addresses that the person configured: it never waits for ever, never
 //! follows a redirect, which could carry a key or a prompt elsewhere, and never puts a proxy between Whittle and
-//! this machine. [`Guard`] serves addresses that an app chose.
+//! this machine. [`Guard`] serves addresses that an app or a model chose.
 
 mod address;
 mod fetch;

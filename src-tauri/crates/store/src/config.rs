@@ -15,7 +15,7 @@ use std::{
 };
 
 pub use edit::Editor;
-pub use features::{Budget, ClaudeCode, Dollars, Memory, Otlp, Runs};
+pub use features::{Budget, ClaudeCode, Dollars, Memory, Otlp, Runs, SearchEngine, Web};
 pub use local::{LocalRouting, Machine, Narrowing};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
@@ -37,6 +37,7 @@ pub struct Config {
     pub otlp: Otlp,
     pub memory: Memory,
     pub claude_code: ClaudeCode,
+    pub web: Web,
     pub policy: BTreeMap<Classification, Policy>,
 }
 

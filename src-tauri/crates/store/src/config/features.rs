@@ -2,7 +2,8 @@
 
 use std::num::NonZeroU32;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
 
 use super::BaseUrl;
 
@@ -59,4 +60,29 @@ pub struct Memory {
 pub struct ClaudeCode {
     /// Whether, as an actor in Ask, it loads the person's own hooks, skills and servers.
     pub own_settings: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `on`, `engine` or `url`")]
+pub struct Web {
+    /// Whether the engineer may ask to search and to read pages.
+    pub on: bool,
+    pub engine: SearchEngine,
+    /// Where the engine answers, if not at its usual address. SearXNG has no usual one.
+    pub url: Option<BaseUrl>,
+}
+
+impl Default for Web {
+    fn default() -> Self {
+        Self { on: true, engine: SearchEngine::default(), url: None }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "snake_case")]
+pub enum SearchEngine {
+    #[default]
+    Duckduckgo,
+    Searxng,
+    Brave,
 }

@@ -70,6 +70,7 @@ impl Config {
 fn taken_back(then: &Config, now: &Config) -> (Vec<(&'static str, &'static str)>, bool) {
     let switches = [
         (("memory", "on"), then.memory.on && !now.memory.on),
+        (("web", "on"), then.web.on && !now.web.on),
         (("otlp", "prompts"), then.otlp.prompts && !now.otlp.prompts),
         (("claude_code", "own_settings"), then.claude_code.own_settings && !now.claude_code.own_settings),
     ];
