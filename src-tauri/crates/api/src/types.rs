@@ -119,6 +119,10 @@ pub enum NeedSubject {
     BuildSpec {
         build: BuildId,
     },
+    BuildReview {
+        build: BuildId,
+        app: AppId,
+    },
     ChangeReview {
         app: AppId,
     },

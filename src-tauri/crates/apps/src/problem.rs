@@ -17,11 +17,25 @@ pub struct Problem {
     pub excerpt: Option<String>,
     pub message: String,
     pub fix: Option<String>,
+    #[serde(skip)]
+    pub kind: ProblemKind,
+}
+
+/// Which part of the check found a problem.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum ProblemKind {
+    #[default]
+    Format,
+    Types,
+    Sql,
+    Page,
+    Example,
 }
 
 impl Problem {
-    pub(crate) fn in_file(file: &str, message: impl Into<String>) -> Self {
-        Self { file: file.to_owned(), line: None, column: None, excerpt: None, message: message.into(), fix: None }
+    pub fn in_file(file: &str, message: impl Into<String>) -> Self {
+        let (file, message, kind) = (file.to_owned(), message.into(), ProblemKind::default());
+        Self { file, line: None, column: None, excerpt: None, message, fix: None, kind }
     }
 
     pub(crate) fn at(at: &Position, message: impl Into<String>) -> Self {
@@ -33,7 +47,7 @@ impl Problem {
         Self::at(&after(&Position { file: file.to_owned(), line: 1, column: 1 }, text, offset), message)
     }
 
-    pub(crate) fn fix(self, fix: impl Into<Option<String>>) -> Self {
+    pub fn fix(self, fix: impl Into<Option<String>>) -> Self {
         Self { fix: fix.into(), ..self }
     }
 }

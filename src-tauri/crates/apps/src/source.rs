@@ -104,7 +104,7 @@ impl Source {
         self.files().filter(|(path, _)| is_code(path))
     }
 
-    pub(crate) fn id(&self) -> ReleaseId {
+    pub fn id(&self) -> ReleaseId {
         ReleaseId(content_hash(self.files().flat_map(|(path, text)| [path, text])))
     }
 }

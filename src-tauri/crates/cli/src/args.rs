@@ -76,7 +76,7 @@ pub(crate) enum Verb {
     /// Add, rename or remove a field's choices, with no model
     #[command(subcommand)]
     Choice(crate::fields::ChoiceVerb),
-    /// Show what an app's draft would change, in the app and in its data
+    /// Show what a draft would change, in the app and in its data, or what a new app holds
     Review {
         app: AppId,
         /// Show the changed lines too
@@ -96,7 +96,7 @@ pub(crate) enum Verb {
         #[arg(long)]
         grant: bool,
     },
-    /// Drop an app's draft
+    /// Drop an app's draft, or a new app that waits at its review
     Discard { app: AppId },
     /// Make a new app from a starter or a spreadsheet, with no model
     New {

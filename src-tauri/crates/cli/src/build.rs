@@ -20,7 +20,22 @@ pub(crate) fn run(root: &Root, args: BuildArgs, output: Output) -> Result<ExitCo
         Some(id) => follower.resume(BuildId(id))?,
         None => follower.start(args)?,
     };
-    let build = follower.follow(build)?;
+    let mut build = follower.follow(build)?;
+    if let Some(change) = build.as_change().filter(|_| build.status == BuildStatus::Review) {
+        let left;
+        (follower, left) = crate::change::decide_on_new(follower, change)?;
+        build = match follower.host.call(GetBuild { build: build.id }) {
+            Err(error) if error.code == Code::NotFound => return crate::review::discarded(true, output),
+            now => now?,
+        };
+        if let (Some(review), Some(change)) = (left, build.as_change()) {
+            let value = serde_json::to_value(&build).map(|mut value| {
+                value["review"] = serde_json::json!(review);
+                value
+            })?;
+            return crate::review::left(&mut follower, &value, &change, &review, output);
+        }
+    }
     let lacking = build.app.as_ref().map(|app| grants::lacking(&mut follower.host, app)).transpose()?;
     output.done(&build, |build| outcome(build, &lacking.unwrap_or_default()))
 }
@@ -43,13 +58,13 @@ impl Follower {
         }
     }
 
-    /// Gives the build once it is live.
+    /// Gives the build once it is live, or at its review.
     fn follow(&mut self, mut build: Build) -> Result<Build> {
         loop {
             self.print_log(&build.work);
             build = match build.status {
                 _ if build.work.working => self.wait(&build)?,
-                BuildStatus::Live => return Ok(build),
+                BuildStatus::Live | BuildStatus::Review => return Ok(build),
                 BuildStatus::Failed => return Err(follow::failure(&build.work, &resumable(build.id))),
                 BuildStatus::Ready if self.yes => self.approve_unasked(&build)?,
                 _ if self.yes => self.host.call(BuildJustBuild { build: build.id })?,

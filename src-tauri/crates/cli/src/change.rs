@@ -39,23 +39,25 @@ struct Changing {
 }
 
 pub(crate) fn run(root: &Root, args: ChangeArgs, output: Output) -> Result<ExitCode> {
-    let (yes, mut follower) = (args.yes, Follower::open(root, args.yes)?);
+    let mut follower = Follower::open(root, args.yes)?;
     let change = begin(&mut follower, args)?;
     let mut changing = Changing { follower, change };
     let outcome = Outcome { review: changing.follow()?, change: changing.change };
     let (app, cost) = (&outcome.change.app, follow::cost(&outcome.change.work));
     let Some(review) = &outcome.review else {
         let said = if outcome.change.status == ChangeStatus::Live { "is live" } else { "was discarded" };
-        let lacking = crate::grants::lacking(&mut changing.follower.host, app)?;
-        return output.done(&outcome, |_| format!("The change to {app} {said}.{lacking}\n{cost}"));
+        let (is_new, is_live) = (outcome.change.build.is_some(), outcome.change.status == ChangeStatus::Live);
+        let what = if is_new { "The new app" } else { "The change to" };
+        let lacking = is_live.then(|| crate::grants::lacking(&mut changing.follower.host, app)).transpose()?;
+        return output.done(&outcome, |_| format!("{what} {app} {said}.{}\n{cost}", lacking.unwrap_or_default()));
     };
-    let shown = format!("{}\n{cost}", review::text(review, &outcome.change.summaries));
-    if yes {
-        return output.stopped(&outcome, &shown, &review::not_activated(app, review));
-    }
-    // On a terminal the review came before the question.
-    let shown = if on_terminal() { cost } else { shown };
-    output.done(&outcome, |_| format!("{shown}\n{}", review::next_moves(app, review)))
+    review::left(&mut changing.follower, &outcome, &outcome.change, review, output)
+}
+
+/// Takes a new app through its review. Gives the review if it is left there.
+pub(crate) fn decide_on_new(follower: Follower, change: AppChange) -> Result<(Follower, Option<Review>)> {
+    let mut changing = Changing { follower, change };
+    changing.follow().map(|review| (changing.follower, review))
 }
 
 fn begin(follower: &mut Follower, args: ChangeArgs) -> Result<AppChange> {
@@ -118,7 +120,7 @@ impl Changing {
 
     fn wait(&mut self) -> Result<()> {
         match self.follower.next() {
-            Event::Changed(Change::Draft { app }) if app == self.change.app => self.refresh(),
+            Event::Changed(change) if self.is_moved_by(&change) => self.refresh(),
             Event::Changed(_) | Event::Typed(_) => Ok(()),
             Event::Interrupted => {
                 // It may have gone live this very moment, which leaves nothing to stop.
@@ -136,13 +138,14 @@ impl Changing {
     /// Gives the review back if the change is to be left at it.
     fn review(&mut self) -> Result<Option<Review>> {
         let review = review::fetch(&mut self.follower.host, &self.change.app)?;
-        if self.follower.yes && review.impact.loss.is_none() && review.comparison.terms.is_none() {
+        let is_covered = self.change.work.needs_reading().is_none() && review.comparison.terms.is_none();
+        if self.follower.yes && review.impact.loss.is_none() && is_covered {
             return self.activate(&review);
         }
         if self.follower.yes || !on_terminal() {
             return Ok(Some(review));
         }
-        tell(&format!("\n{}", review::text(&review, &self.change.summaries)));
+        tell(&format!("\n{}", review::text(&review, &review::Told::of(&mut self.follower.host, &self.change)?)));
         Ok((!self.decide(&review)?).then_some(review))
     }
 
@@ -196,7 +199,7 @@ impl Changing {
         let asked_at = position(&self.change);
         while position(&self.change) == asked_at {
             match self.follower.next() {
-                Event::Changed(Change::Draft { app }) if app == self.change.app => self.refresh()?,
+                Event::Changed(change) if self.is_moved_by(&change) => self.refresh()?,
                 Event::Changed(_) => {}
                 Event::Typed(line) => return Ok(Answer::Typed(line)),
                 Event::Interrupted => return Ok(Answer::Later),
@@ -206,8 +209,19 @@ impl Changing {
         Ok(Answer::Overtaken)
     }
 
+    fn is_moved_by(&self, change: &Change) -> bool {
+        match change {
+            Change::Draft { app } => *app == self.change.app,
+            Change::Build { build } => self.change.build.is_some_and(|own| own.0 == *build),
+            _ => false,
+        }
+    }
+
     fn refresh(&mut self) -> Result<()> {
         let now = self.follower.host.call(LastChange { app: self.app() })?.filter(|now| now.id == self.change.id);
+        // A discarded build leaves no record.
+        let discarded = || AppChange { status: ChangeStatus::Discarded, ..self.change.clone() };
+        let now = now.or_else(|| self.change.build.map(|_| discarded()));
         self.change = now.ok_or_else(|| Error::new(Code::Conflict, "This change was closed somewhere else."))?;
         Ok(())
     }

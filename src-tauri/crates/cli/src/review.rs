@@ -2,25 +2,63 @@
 
 use std::process::ExitCode;
 
+use serde::Serialize;
 use serde_json::json;
 use whittle_api::{Client, commands::*};
-use whittle_apps::{Activation, Comparison, Evidence, ExampleChange, ExampleState, FileDiff, Review};
+use whittle_apps::{Activation, Comparison, Evidence, ExampleChange, ExampleState, FileDiff, PartKind, Review};
+use whittle_engineer::{AppChange, Criterion, CriterionState, StepState, Work};
 use whittle_store::{AppId, Clock, Code, Error, Result};
 
 use crate::{
+    follow::{self, Follower, on_terminal},
     output::{Output, indent},
     text,
 };
 
+/// What the engineer's record adds to a review.
+#[derive(Default)]
+pub(crate) struct Told {
+    summaries: Vec<String>,
+    cautions: Vec<String>,
+    /// Of a new app.
+    criteria: Vec<Criterion>,
+}
+
+impl Told {
+    pub fn of(host: &mut Client, change: &AppChange) -> Result<Self> {
+        let build = change.build.map(|build| host.call(GetBuild { build })).transpose()?;
+        let steps = change.work.plan.iter().flat_map(|plan| &plan.steps);
+        let mut summaries: Vec<_> = steps.filter_map(|step| step.summary.clone()).collect();
+        summaries.retain(|summary| !change.summaries.contains(summary));
+        summaries.extend(change.summaries.iter().cloned());
+        let criteria = build.map(|build| build.criteria).unwrap_or_default();
+        Ok(Self { summaries, cautions: cautions(&change.work), criteria })
+    }
+}
+
+fn cautions(work: &Work) -> Vec<String> {
+    let web = "The engineer read the web. A page can mislead a model, so look at what it wrote.";
+    let mut lines = Vec::from_iter(work.read_web.then(|| web.to_owned()));
+    for (step, number) in work.plan.iter().flat_map(|plan| plan.steps.iter().zip(1..)) {
+        match step.state {
+            StepState::Reverted => lines.push(format!("Step {number} was left out: {}", step.title)),
+            StepState::Skipped => lines.push(format!("Step {number} needed one that was left out: {}", step.title)),
+            _ => {}
+        }
+        lines.extend(step.accepted.iter().map(|example| format!("You let step {number} change “{}”.", example.name)));
+    }
+    lines.iter().map(|line| format!("{}  {line}", text::WARN)).collect()
+}
+
 pub(crate) fn show(host: &mut Client, app: &AppId, fresh: bool, with_diff: bool, output: Output) -> Result<ExitCode> {
-    let summaries = summaries(host, app)?;
+    let told = told(host, app)?;
     let review = host.call(GetReview { app: app.clone(), fresh: Some(fresh) })?;
     let has_preview = review.as_ref().is_some_and(Review::can_activate);
     let at_risk = if has_preview { crate::layout::at_risk(host, app)? } else { String::new() };
     output.done(&review, |review| {
         let Some(review) = review else { return no_draft(app).message };
         let diffs: String = review.comparison.files.iter().filter(|_| with_diff).map(diff).collect();
-        format!("{diffs}{}{at_risk}\n{}", text(review, &summaries), next_moves(app, review))
+        format!("{diffs}{}{at_risk}\n{}", text(review, &told), next_moves(app, review))
     })
 }
 
@@ -31,7 +69,7 @@ pub(crate) fn activate(
     grant: bool,
     output: Output,
 ) -> Result<ExitCode> {
-    let (summaries, asked_at) = (summaries(host, &app)?, Clock::system().now_ms());
+    let (told, asked_at) = (told(host, &app)?, Clock::system().now_ms());
     let review = fetch(host, &app)?;
     // A review that was made for this very command has been shown to nobody, so nothing in it can have been accepted.
     let accepted_loss = review.impact.loss.filter(|_| accept_data_loss && review.copied_at < asked_at);
@@ -45,31 +83,63 @@ pub(crate) fn activate(
         }
         Activation::Stopped { reason, review } => {
             let Error { code, message, .. } = not_activated(&app, review);
-            output.stopped(&activation, &text(review, &summaries), &Error::new(code, format!("{reason}\n{message}")))
+            output.stopped(&activation, &text(review, &told), &Error::new(code, format!("{reason}\n{message}")))
         }
     }
 }
 
 pub(crate) fn discard(host: &mut Client, app: &AppId, output: Output) -> Result<ExitCode> {
-    if host.call(GetChange { app: app.clone() })?.is_none() && !host.call(HasDraft { app: app.clone() })? {
+    let change = host.call(GetChange { app: app.clone() })?;
+    if change.is_none() && !host.call(HasDraft { app: app.clone() })? {
         return Err(no_draft(app));
     }
     host.call(DraftDiscard { app: app.clone() })?;
-    let said = "The draft is discarded. It is still in the workspace's git history.";
+    discarded(change.is_some_and(|change| change.build.is_some()), output)
+}
+
+pub(crate) fn discarded(is_new: bool, output: Output) -> Result<ExitCode> {
+    let said = match is_new {
+        true => "The new app is discarded, with its draft.",
+        false => "The draft is discarded. It is still in the workspace's git history.",
+    };
     output.done(&json!({ "status": "discarded" }), |_| said.into())
+}
+
+/// The last words of a command that leaves its draft at the review. Under `--yes` that is a failure.
+pub(crate) fn left(
+    follower: &mut Follower,
+    value: &impl Serialize,
+    change: &AppChange,
+    review: &Review,
+    output: Output,
+) -> Result<ExitCode> {
+    let cost = follow::cost(&change.work);
+    let shown = format!("{}\n{cost}", text(review, &Told::of(&mut follower.host, change)?));
+    if follower.yes {
+        let Error { code, message, .. } = not_activated(&change.app, review);
+        let error = match change.work.needs_reading() {
+            Some(why) => Error::new(Code::Unconfirmed, format!("{why}\n{message}")),
+            None => Error::new(code, message),
+        };
+        return output.stopped(value, &shown, &error);
+    }
+    // On a terminal the review came before the question.
+    let shown = if on_terminal() { cost } else { shown };
+    output.done(value, |_| format!("{shown}\n{}", next_moves(&change.app, review)))
 }
 
 pub(crate) fn fetch(host: &mut Client, app: &AppId) -> Result<Review> {
     host.call(GetReview { app: app.clone(), fresh: None })?.ok_or_else(|| no_draft(app))
 }
 
-fn summaries(host: &mut Client, app: &AppId) -> Result<Vec<String>> {
+fn told(host: &mut Client, app: &AppId) -> Result<Told> {
     match host.call(GetChange { app: app.clone() })? {
         Some(change) if change.work.working => {
             let message = format!("The engineer is still at work. Follow it with `whittle change {app} --resume`.");
             Err(Error::new(Code::Conflict, message))
         }
-        change => Ok(change.map(|change| change.summaries).unwrap_or_default()),
+        Some(change) => Told::of(host, &change),
+        None => Ok(Told::default()),
     }
 }
 
@@ -100,10 +170,15 @@ pub(crate) fn next_moves(app: &AppId, review: &Review) -> String {
     format!("The draft waits for you.\n{}", indent(&moves.join("\n")))
 }
 
-pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages }: &Review, summaries: &[String]) -> String {
-    let Comparison { report, added, gone, files, .. } = comparison;
+pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages }: &Review, told: &Told) -> String {
+    let Comparison { first, report, added, gone, files, .. } = comparison;
     let files = format!("Files: {}", files.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join(", "));
-    let added = added.iter().map(|added| format!("New: {added}"));
+    let added = added.iter().filter(|part| !first || part.kind != PartKind::Component);
+    let added = added.map(|added| format!("New: {added}"));
+    let (changed, capabilities) = match first {
+        true => ("The new app", "Capabilities, which activating grants"),
+        false => ("What changed", "New capabilities, which need your yes"),
+    };
     let mut problems: Vec<_> = failures.iter().map(|failure| failure.problem.to_string()).collect();
     problems.extend((!report.passed()).then(|| report.to_string()));
     let mut data = vec![impact.to_string().trim_end().to_owned()];
@@ -112,21 +187,33 @@ pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages }: &R
     }
     data.push(format!("Measured on a copy made at {}.", text::moment(*copied_at)));
     let sections = [
-        ("What changed", summaries.iter().chain(&comparison.by_hand).cloned().chain(added).chain([files]).collect()),
-        ("New capabilities, which need your yes", comparison.capabilities.iter().map(ToString::to_string).collect()),
+        ("Before you activate", told.cautions.clone()),
+        (changed, told.summaries.iter().chain(&comparison.by_hand).cloned().chain(added).chain([files]).collect()),
+        (capabilities, comparison.capabilities.iter().map(ToString::to_string).collect()),
         ("Capabilities given up", comparison.dropped_capabilities.iter().map(|asked| asked.title.clone()).collect()),
         ("New schedules, off until you turn them on", comparison.schedules.clone()),
         ("Problems", problems),
+        ("Criteria", told.criteria.iter().map(criterion).collect()),
         ("Examples", if report.passed() { examples(comparison) } else { Vec::new() }),
         ("What is gone", gone.iter().map(ToString::to_string).collect()),
         // With no preview, nothing was measured.
-        ("Data impact", if pages.is_empty() { Vec::new() } else { data }),
+        ("Data impact", if pages.is_empty() || *first { Vec::new() } else { data }),
     ];
     let filled = sections.iter().filter(|(_, lines)| !lines.is_empty());
     filled.map(|(title, lines)| format!("{title}\n{}\n", indent(&lines.join("\n")))).collect::<Vec<_>>().join("\n")
 }
 
+fn criterion(Criterion { number, text, state }: &Criterion) -> String {
+    match state {
+        CriterionState::Met => format!("{:<6}  {number}. {text}", text::OK),
+        _ => format!("{}  Not shown to be met: {number}. {text}", text::WARN),
+    }
+}
+
 fn examples(comparison: &Comparison) -> Vec<String> {
+    if comparison.first {
+        return comparison.examples.iter().map(|example| format!("{:<6}  {}", text::OK, example.name)).collect();
+    }
     let Comparison { examples, evidence, unproven_conversions, only_by_hand, .. } = comparison;
     let mut lines: Vec<_> = examples.iter().filter_map(example).collect();
     let kept = examples.len() - lines.len();

@@ -8,7 +8,7 @@ use whittle_apps::grants::Asked;
 use whittle_models::ModelId;
 use whittle_store::{AppId, Classification};
 
-use crate::{Approach, Spec, Work};
+use crate::{Approach, ChangeMessage, Spec, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
 pub struct BuildId(pub u32);
@@ -69,6 +69,11 @@ pub struct Build {
     /// Known once the spec is approved.
     pub app: Option<AppId>,
     pub criteria: Vec<Criterion>,
+    /// What the person has asked for since it first came to its review, and what the model says that it changed.
+    #[serde(default)]
+    pub requests: Vec<ChangeMessage>,
+    #[serde(default)]
+    pub summaries: Vec<String>,
     #[serde(flatten)]
     pub work: Work,
 }
@@ -80,6 +85,7 @@ pub struct BuildSummary {
     /// The spec's name, or the request until there is one.
     pub title: String,
     pub icon: Option<String>,
+    pub app: Option<AppId>,
     pub status: BuildStatus,
     pub working: bool,
     /// One line: the open question, the failure, or the last thing done.
@@ -89,7 +95,11 @@ pub struct BuildSummary {
 
 impl Build {
     pub fn summary(&self) -> BuildSummary {
-        let waiting = (self.status == BuildStatus::Ready).then_some("The spec is ready for you to read.");
+        let waiting = match self.status {
+            BuildStatus::Ready => Some("The spec is ready for you to read."),
+            BuildStatus::Review => Some("Try it, and activate it when it is right."),
+            _ => None,
+        };
         let note = (self.work.failure.as_ref().map(|failure| failure.message.as_str()))
             .or(self.question.as_ref().map(|question| question.text.as_str()))
             .or(waiting)
@@ -98,6 +108,7 @@ impl Build {
             id: self.id,
             title: self.spec.as_ref().map_or(&self.request, |spec| &spec.name).clone(),
             icon: self.spec.as_ref().map(|spec| spec.icon.clone()),
+            app: self.app.clone(),
             status: self.status,
             working: self.work.working,
             note: note.unwrap_or_default().to_owned(),

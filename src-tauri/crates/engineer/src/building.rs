@@ -38,6 +38,8 @@ impl Engineer {
             schedules: Vec::new(),
             app: None,
             criteria: Vec::new(),
+            requests: Vec::new(),
+            summaries: Vec::new(),
             work: Work {
                 approach: new.approach.unwrap_or_default(),
                 ..Work::new(&cleared, new.classification, self.store.clock.now_ms())
@@ -51,6 +53,7 @@ impl Engineer {
             enough: new.yes || interview::says_just_build(request),
             no_tools: false,
             interview: Conversation::default(),
+            reviewed: None,
         };
         state.interview = Conversation::new(interview::recap(&state, &self.store.clock));
         let id = BuildId(self.builds.insert(state)?);
@@ -118,7 +121,7 @@ impl Engineer {
     }
 
     /// `place` is where the person approved.
-    fn go_on(
+    pub(crate) fn go_on(
         self: &Arc<Self>,
         id: BuildId,
         place: Option<Place>,
@@ -156,6 +159,9 @@ impl Engineer {
 
 impl Job<State> {
     fn build(&self, place: Option<Place>) -> Result<Outcome> {
+        if let (Some(reviewed), Some(place)) = (self.state()?.reviewed, place) {
+            return self.go_further(place, &reviewed);
+        }
         if let (Stage::Construction, Some(place)) = (self.state()?.stage, place) {
             return self.construct(place, "Approved the spec");
         }

@@ -6,6 +6,7 @@ mod building;
 mod change;
 mod construct;
 mod edit;
+mod first;
 pub mod guest;
 mod hunk;
 mod interview;
@@ -71,6 +72,7 @@ impl Engineer {
         let builds = Records::new(store.clone(), closing.clone());
         let changes = Records::new(store.clone(), closing.clone());
         let engineer = Self { store, gate, apps, models, runs, runtime, closing, builds, changes };
+        engineer.recover_reviews()?;
         engineer.recover_builds()?;
         engineer.recover_changes()?;
         Ok(Arc::new(engineer))

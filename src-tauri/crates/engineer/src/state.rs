@@ -30,6 +30,8 @@ pub struct State {
     /// The model cannot call tools, so the app will be the scaffold alone.
     pub no_tools: bool,
     pub interview: Conversation,
+    /// Once the person has asked for more at the review.
+    pub reviewed: Option<crate::first::Reviewed>,
 }
 
 impl State {

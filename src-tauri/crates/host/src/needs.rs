@@ -106,6 +106,10 @@ pub(crate) fn of_build(build: &Build) -> Option<Need> {
         (BuildStatus::Interviewing, build) => {
             (Severity::NeedsYou, format!("A question about “{name}”"), NeedSubject::BuildQuestion { build })
         }
+        (BuildStatus::Review, build) => {
+            let subject = NeedSubject::BuildReview { build, app: summary.app? };
+            (Severity::NeedsYou, format!("“{name}” is ready to review"), subject)
+        }
         (BuildStatus::Ready, build) => {
             (Severity::NeedsYou, format!("“{name}” waits for your approval"), NeedSubject::BuildSpec { build })
         }

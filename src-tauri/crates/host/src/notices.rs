@@ -109,7 +109,9 @@ impl Told {
         };
         let waits = matches!(build.status, BuildStatus::Interviewing | BuildStatus::Ready);
         let kind = if waits { Kind::Question } else { Kind::Finished };
-        Some((kind, Notice { title, body, destination: Destination::Build { build: id } }))
+        let reviewed = build.app.filter(|_| build.status == BuildStatus::Review);
+        let destination = reviewed.map_or(Destination::Build { build: id }, |app| Destination::Review { app });
+        Some((kind, Notice { title, body, destination }))
     }
 
     fn of_answer(&mut self, host: &Host, id: ConversationId) -> Option<News> {

@@ -21,7 +21,7 @@ commands! {
     build_retry: BuildRetry { build: BuildId, retry: Option<Retry> } -> Build;
     build_discard: BuildDiscard { build: BuildId } -> ();
 
-    /// The app's open change.
+    /// The app's open change. From its review on, a new app's build stands as one, here and below.
     change: GetChange { app: AppId } -> Option<AppChange>;
     /// The app's newest change, open or not.
     change_last: LastChange { app: AppId } -> Option<AppChange>;

@@ -1,6 +1,6 @@
 //! The person's commands on a change. An app has at most one that is open.
 
-mod brief;
+pub mod brief;
 mod pointing;
 pub mod revise;
 pub mod types;
@@ -101,7 +101,7 @@ impl Engineer {
         let work = Work::new(&cleared, new.classification, self.store.clock.now_ms());
         let work = Work { approach: new.approach.unwrap_or_default(), ..work };
         let (status, summaries, questions) = (ChangeStatus::Failed, Vec::new(), Vec::new());
-        let change = AppChange { id: 0, app: app.clone(), status, requests, summaries, questions, work };
+        let change = AppChange { id: 0, app: app.clone(), build: None, status, requests, summaries, questions, work };
         let state = State { change, place, yes: new.yes, heard: 0, answered: 0, reviewed: None };
         let id = self.changes.insert(state).map_err(|error| match self.open_change(app) {
             Ok(Some(_)) => {
@@ -239,14 +239,14 @@ impl Engineer {
     }
 
     /// The message as it may be stored and sent.
-    fn admit(&self, app: &AppId, message: ChangeMessage) -> Result<ChangeMessage> {
+    pub(crate) fn admit(&self, app: &AppId, message: ChangeMessage) -> Result<ChangeMessage> {
         let outline = message.outline.map(|text| line(&text, LONGEST_OUTLINE)).filter(|text| !text.is_empty());
         let request = match outline.is_some() && message.request.trim().is_empty() {
             true => "Fix this error.",
             false => words(&message.request, "Say what you would like to change.")?,
         };
         let pointed = match message.pointed {
-            Some(pointed) => pointed.within(&self.apps.draft(app)?).or(pointed.within(&self.apps.live_source(app)?)),
+            Some(pointed) => pointed.within(&self.apps.draft(app)?).or(pointed.within(&self.apps.released(app)?)),
             None => None,
         };
         Ok(ChangeMessage { request: request.to_owned(), pointed, outline })

@@ -5,7 +5,7 @@ use ts_rs::TS;
 use whittle_models::ModelId;
 use whittle_store::{AppId, Classification};
 
-use crate::{Approach, Question, Work};
+use crate::{Approach, BuildId, Question, Work};
 
 /// One thing that the person asks for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -68,6 +68,8 @@ pub enum ChangeStatus {
 pub struct AppChange {
     pub id: u32,
     pub app: AppId,
+    /// The app has never been live, and this is its build, from the review on.
+    pub build: Option<BuildId>,
     pub status: ChangeStatus,
     /// Oldest first.
     pub requests: Vec<ChangeMessage>,

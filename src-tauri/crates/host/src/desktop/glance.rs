@@ -125,7 +125,7 @@ fn destination(subject: NeedSubject) -> Destination {
         NeedSubject::BuildFailed { build }
         | NeedSubject::BuildQuestion { build }
         | NeedSubject::BuildSpec { build } => Destination::Build { build },
-        NeedSubject::ChangeReview { app } => Destination::Review { app },
+        NeedSubject::ChangeReview { app } | NeedSubject::BuildReview { app, .. } => Destination::Review { app },
         NeedSubject::Automation { schedule } => {
             Destination::Address { address: format!("#/agents/automations/{schedule}") }
         }
