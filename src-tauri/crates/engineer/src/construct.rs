@@ -8,7 +8,7 @@ use whittle_store::{AppId, Classification, Code, Error, Result};
 use crate::{
     BuildStatus, CriterionState, LogLevel, Spec,
     building::Outcome,
-    edit::{Edit, changes, shown},
+    edit::{Edit, changes},
     interview::transcript,
     job::Job,
     proof::Proof,
@@ -85,7 +85,7 @@ impl Draft<'_> {
     fn brief(&self, proof: Option<&Proof>) -> Result<Brief> {
         let (state, source) = (self.job.state()?, self.source()?);
         let request = transcript(&state.build);
-        let mut parts = vec![request.clone(), shown(source.files())];
+        let mut parts = vec![request.clone()];
         if let Some(proof) = proof {
             parts.extend(state.build.work.recalled());
             parts.push(format!("{}\n\n{}", proof.headline(), proof.details()));
@@ -136,6 +136,7 @@ impl Tool for Draft<'_> {
     type Input = Edit;
     type Output = Outcome;
     const NAME: &'static str = "edit";
+    const EXAMPLE: &'static str = Edit::EXAMPLE;
     const DESCRIPTION: &'static str = "Change any number of files, all or nothing, and run the check.";
 
     fn run(&self, edit: Edit) -> Result<Step<Outcome>, ToolError> {

@@ -4,7 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use whittle_apps::Source;
 use whittle_gate::Caller;
-use whittle_runner::{Step, ToolError};
+use whittle_runner::{Step, ToolError, Waste};
 use whittle_store::{AppId, Result};
 
 use crate::{
@@ -12,6 +12,7 @@ use crate::{
     hunk::Hunk,
     job::Job,
     names::line,
+    proof::Failure,
     records::Record,
     scaffold::{SAMPLE_FILE, SPEC_FILE},
 };
@@ -22,6 +23,8 @@ pub struct Edit {
     #[serde(default)]
     summary: String,
     files: Vec<FileEdit>,
+    /// Any part of the request that Whittle cannot do, and why, for the person. Say it once, and never fake it.
+    not_done: Option<String>,
 }
 
 /// Give one of content, hunks and delete.
@@ -46,44 +49,68 @@ impl<S: Record> Job<S> {
     ) -> Result<Source, ToolError> {
         let (after, mut faults) = edit.apply(before);
         faults.extend(rules(&after));
+        faults.extend(self.sight.lock().objections(edit, before, &after));
         if faults.is_empty() && after != *before {
+            self.leave_undone(edit)?;
             return Ok(after);
         }
         let faults =
             if faults.is_empty() { "The edit leaves every file as it was.".into() } else { faults.join("\n\n") };
         self.setback("An edit did not fit, so nothing was changed.", &faults)?;
-        Err(ToolError::tell(format!("No file was changed. Mend this and send all of it again.\n\n{faults}")))
+        let text = format!("No file was changed. Mend this and send all of it again.\n\n{faults}");
+        Err(ToolError::Short { kind: Some(text.clone()), text, why: Waste::Misfit })
+    }
+
+    fn leave_undone(&self, edit: &Edit) -> Result<()> {
+        let part = line(edit.not_done.as_deref().unwrap_or_default(), 600);
+        // Some models fill in every property.
+        let is_blank = ["", "none", "nothing", "n/a", "null"].contains(&part.to_lowercase().trim_end_matches('.'));
+        if is_blank || self.state()?.work().not_done.contains(&part) {
+            return Ok(());
+        }
+        self.log(LogLevel::Warn, format!("Not done: {part}"), None)?;
+        self.update(|state| state.work().not_done.push(part))
     }
 
     /// Makes one commit, and gives what is on disk, with any edit made meanwhile in another editor.
     pub fn save(&self, caller: Caller, app: &AppId, before: &Source, after: &Source, summary: &str) -> Result<Source> {
         self.unless_stopped()?;
         let saved = self.engineer.apps.save_draft_from(caller, app, before, after, summary)?;
+        self.sight.lock().wrote(before, after);
         self.log(LogLevel::Info, format!("{summary}."), Some(&changes(before, after)))?;
         Ok(saved)
     }
 
-    /// The result of an edit that was saved and leaves work to do. `failure` tells one failure from another.
+    /// The result of an edit that was saved and leaves work to do. With no `failure`, it is on its way.
     pub fn falls_short<T>(
         &self,
         summary: &str,
         headline: String,
         details: &str,
-        failure: Option<String>,
+        failure: Option<Failure>,
         reading: Option<String>,
     ) -> Result<Step<T>, ToolError> {
         self.update(|state| state.work().tried.push(format!("{summary}. {headline} {}", line(details, 200))))?;
         let reading = reading.map(|topics| format!("\n\n{topics}")).unwrap_or_default();
         let text = format!("Saved. {headline}\n\n{details}{reading}");
         self.log(if failure.is_some() { LogLevel::Warn } else { LogLevel::Info }, headline, Some(details))?;
-        match failure {
-            Some(kind) => Err(ToolError::Tell { text, kind }),
-            None => Ok(Step::Continue(text)),
-        }
+        let (kind, why) = failure.map_or((None, Waste::Proof), |Failure { kind, why }| (Some(kind), why));
+        Err(ToolError::Short { text, kind, why })
     }
 }
 
 impl Edit {
+    pub const EXAMPLE: &str = concat!(
+        r#"{"summary": "Books have notes.", "files": ["#,
+        r#"{"path": "migrations/002_notes.sql", "content": "alter table books add column notes text;\n"}, "#,
+        r#"{"path": "app.tsx", "hunks": [{"old": "select id, title", "new": "select id, title, notes"}]}]}"#,
+    );
+
+    /// Whether it overwrites or removes all of that file.
+    pub fn replaces(&self, path: &str) -> bool {
+        self.files.iter().any(|file| file.path() == path && file.hunks.is_empty())
+    }
+
     /// One line, with no full stop at its end.
     pub fn summary(&self) -> Option<String> {
         Some(line(&self.summary, 400).trim_end_matches('.').to_owned()).filter(|summary| !summary.is_empty())
@@ -93,7 +120,7 @@ impl Edit {
         let mut edited = source.clone();
         let mut faults = Vec::new();
         for file in &self.files {
-            let path = file.path.strip_prefix("./").unwrap_or(&file.path);
+            let path = file.path();
             if let Err(found) = file.apply(path, &mut edited) {
                 faults.extend(found.iter().map(|fault| format!("{path}: {fault}")));
             }
@@ -107,12 +134,13 @@ impl Edit {
 }
 
 impl FileEdit {
+    fn path(&self) -> &str {
+        self.path.strip_prefix("./").unwrap_or(&self.path)
+    }
+
     fn apply(&self, path: &str, source: &mut Source) -> Result<(), Vec<String>> {
         let fault = |text: &str| vec![text.to_owned()];
-        let missing = |source: &Source| {
-            let paths: Vec<_> = source.files().map(|(path, _)| path).collect();
-            fault(&format!("there is no such file. The files are {}.", paths.join(", ")))
-        };
+        let missing = |source: &Source| fault(&no_such_file(source));
         // Some models fill in every property, so an empty `content` beside another choice is no choice.
         let content = self.content.as_ref().filter(|text| !text.is_empty() || self.hunks.is_empty() && !self.delete);
         let text = match (content, self.hunks.as_slice(), self.delete) {
@@ -133,6 +161,11 @@ impl FileEdit {
         };
         source.set(path, text).map_err(|error| vec![error.message])
     }
+}
+
+pub fn no_such_file(source: &Source) -> String {
+    let paths: Vec<_> = source.files().map(|(path, _)| path).collect();
+    format!("there is no such file. The files are {}.", paths.join(", "))
 }
 
 /// Files as the model reads them, the spec first.

@@ -25,7 +25,12 @@ const FILES: &str = "An app is app.toml, migrations/001_NAME.sql and on, app.tsx
                      an example. You cannot see the person's rows, so allow for nulls, blanks and duplicates.";
 
 pub fn edit_schema() -> Value {
-    schema::of::<Edit>()
+    let mut schema = schema::of::<Edit>();
+    // A guest tells the person itself.
+    if let Some(properties) = schema["properties"].as_object_mut() {
+        properties.remove("not_done");
+    }
+    schema
 }
 
 /// With no topics, the core and the list of topics.

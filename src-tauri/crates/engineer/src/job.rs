@@ -6,6 +6,7 @@ use std::{
     sync::Arc,
 };
 
+use parking_lot::Mutex;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
@@ -18,6 +19,7 @@ use crate::{
     Engineer, LogEntry, LogLevel, Retry,
     names::line,
     records::{Record, Records},
+    sight::Sight,
 };
 
 const LONGEST_DETAIL: usize = 8_000;
@@ -27,6 +29,8 @@ pub struct Job<S> {
     id: u32,
     cleared: Cleared,
     stop: CancellationToken,
+    /// Of the turn in hand.
+    pub sight: Mutex<Sight>,
     kind: PhantomData<fn() -> S>,
 }
 
@@ -51,7 +55,7 @@ impl Engineer {
             state.work().resume(&cleared, self.store.clock.now_ms());
             Ok(state.clone())
         })?;
-        let job = Job { engineer: self.clone(), id, cleared, stop, kind: PhantomData };
+        let job = Job { engineer: self.clone(), id, cleared, stop, sight: Mutex::default(), kind: PhantomData };
         self.runtime.spawn_blocking(move || {
             loop {
                 let crashed = |_| Err(Error::new(Code::Internal, "The engineer hit a fault in Whittle itself. Retry."));
@@ -197,6 +201,7 @@ impl<S: Record, T> Tool for Cannot<'_, S, T> {
     type Output = T;
     const NAME: &'static str = "cannot";
     const DESCRIPTION: &'static str = "Stop, and tell the person that this cannot be built in Whittle.";
+    const EXAMPLE: &'static str = r#"{"reason": "An app cannot send texts. It could remind you in Whittle instead."}"#;
 
     fn run(&self, input: Reason) -> Result<Step<T>, ToolError> {
         let reason = line(&input.reason, 1_000);

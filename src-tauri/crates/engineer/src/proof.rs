@@ -1,7 +1,8 @@
 //! Whether a draft is done. Code decides that from the check's report, and the model's word plays no part.
 
-use whittle_apps::{Apps, Report, Source, Topic, grants::Declared};
+use whittle_apps::{Apps, ProblemKind, Report, Source, Topic, grants::Declared};
 use whittle_gate::Effect;
+use whittle_runner::Waste;
 use whittle_store::Result;
 
 use crate::{Criterion, CriterionState, Spec, names::counted};
@@ -18,14 +19,27 @@ pub fn numbered(name: &str) -> Option<(u32, &str)> {
 }
 
 /// Each as the model reads it, and as it is known again once lines have moved.
-pub struct Problems(Vec<(String, String)>);
+pub struct Problems(Vec<(String, String)>, Option<Waste>);
+
+/// What tells one failure from another, and the likeliest cause of it.
+pub struct Failure {
+    pub kind: String,
+    pub why: Waste,
+}
 
 impl Problems {
     pub fn of(report: &Report, source: &Source) -> Self {
         let found = report.problems.iter().map(|problem| {
             (problem.to_string(), format!("{} {} {:?}", problem.file, problem.message, problem.excerpt))
         });
-        let mut problems = Self(found.collect());
+        let causes = report.problems.iter().map(|problem| match problem.kind {
+            ProblemKind::Format => Waste::Check,
+            ProblemKind::Types => Waste::Types,
+            ProblemKind::Sql => Waste::Sql,
+            ProblemKind::Page => Waste::Page,
+            ProblemKind::Example => Waste::Example,
+        });
+        let mut problems = Self(found.collect(), causes.min());
         let externals = report.operations.iter().filter(|operation| operation.effect == Effect::External);
         for name in externals.filter(|_| Declared::of(source).is_empty()).map(|operation| &operation.name) {
             problems.object(format!("`{name}` is an `external`, but app.toml lists no capability for it to use."));
@@ -41,9 +55,10 @@ impl Problems {
         self.0.len()
     }
 
-    /// What tells this failure from another. There is none while there are no problems.
-    pub fn failure(&self) -> Option<String> {
-        (!self.0.is_empty()).then(|| self.0.iter().map(|(_, kind)| kind.as_str()).collect())
+    /// There is none while there are no problems.
+    pub fn failure(&self) -> Option<Failure> {
+        let kind = self.0.iter().map(|(_, kind)| kind.as_str()).collect();
+        (!self.0.is_empty()).then(|| Failure { kind, why: self.1.unwrap_or(Waste::Proof) })
     }
 
     pub fn listed(&self) -> Vec<String> {
@@ -114,7 +129,7 @@ impl Proof {
         self.problems.count() == 0 && self.lacking().next().is_none()
     }
 
-    pub fn failure(&self) -> Option<String> {
+    pub fn failure(&self) -> Option<Failure> {
         self.problems.failure()
     }
 

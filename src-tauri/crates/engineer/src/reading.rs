@@ -6,7 +6,7 @@ use std::{cell::RefCell, marker::PhantomData};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use whittle_apps::{App, Apps, REFERENCE, Source, TOPICS, Topic};
-use whittle_runner::{Step, Tool, ToolError};
+use whittle_runner::{Step, Tool, ToolError, Waste};
 use whittle_store::AppId;
 
 /// More would cost more than the call that they might save.
@@ -85,6 +85,8 @@ impl<T> Tool for Reading<T> {
     type Output = T;
     const NAME: &'static str = "reference";
     const DESCRIPTION: &'static str = "Read more topics of the SDK's reference.";
+    const EXAMPLE: &'static str = r#"{"topics": ["timer", "board"]}"#;
+    const WASTE: Option<Waste> = Some(Waste::Reference);
 
     fn run(&self, Wanted { topics }: Wanted) -> Result<Step<T>, ToolError> {
         let (known, unknown): (Vec<_>, Vec<_>) = topics.iter().partition(|name| Topic::named(name).is_some());

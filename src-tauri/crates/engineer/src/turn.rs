@@ -5,9 +5,11 @@ use whittle_runner::{AnyTool, Conversation, Halt, Runner, Task};
 use whittle_store::{AppId, Result};
 
 use crate::{
+    change::brief::migrations,
     job::Job,
     reading::{Reading, neighbours, reference},
     records::Record,
+    sight::{Read, Sight},
 };
 
 /// One conversation about one app's draft. `T` is what it yields.
@@ -26,7 +28,7 @@ pub struct Orders<'a, T> {
     pub replies: u32,
     /// The answer to a reply that calls no tool.
     pub reminder: &'a str,
-    /// Stands for the whole conversation, should that outgrow the model.
+    /// Stands for the whole conversation, once that has grown.
     pub recap: &'a dyn Fn() -> Result<Brief>,
     /// What the person has said since the last reply.
     pub news: &'a dyn Fn() -> Result<Option<String>>,
@@ -39,7 +41,7 @@ pub struct Brief {
     /// The topics of the reference that are known to be needed.
     pub topics: Vec<String>,
     pub source: Source,
-    /// The files, the request and what is left to do.
+    /// The request and what is left to do. The files come before it.
     pub text: String,
 }
 
@@ -50,8 +52,11 @@ impl<'a, S: Record, T> Turn<'a, S, T> {
 
     pub fn work(&self, runner: &Runner<'_>, orders: &Orders<'_, T>, brief: Brief) -> Result<T, Halt> {
         let cannot = self.job.cannot();
+        *self.job.sight.lock() = Sight::new(runner.longest_result());
+        let read = Read::new(self.job, self.app);
         let mut tools = orders.tools.to_vec();
         tools.push(&self.reading);
+        tools.push(&read);
         tools.push(&cannot);
         let task = Task {
             system: &format!("{}{}", orders.prompt, reference()),
@@ -67,6 +72,10 @@ impl<'a, S: Record, T> Turn<'a, S, T> {
     fn message(&self, brief: Brief) -> Result<String> {
         let mut parts = Vec::from_iter(self.reading.opening(&brief.topics, &brief.request, &brief.source));
         parts.extend(neighbours(&self.job.engineer.apps, &brief.request, Some(self.app))?);
+        let live = self.job.engineer.apps.released(self.app)?;
+        let applied: Vec<_> = migrations(&live).map(|(path, _)| path).collect();
+        parts.push(self.job.sight.lock().opening(&brief.source, &applied, &brief.request, &brief.text));
+        parts.extend(self.job.state()?.work().left_undone());
         parts.push(brief.text);
         Ok(parts.join("\n\n"))
     }

@@ -37,6 +37,9 @@ pub struct Work {
     /// Some run of this work has read the web. It is never unset.
     #[serde(default)]
     pub read_web: bool,
+    /// Each part of the request that the engineer says it could not do.
+    #[serde(default)]
+    pub not_done: Vec<String>,
     /// The person's yes to this model's cloud route.
     #[ts(skip)]
     pub(crate) confirmation: Option<Confirmation>,
@@ -62,6 +65,7 @@ impl Work {
             approach: Approach::Either,
             plan: None,
             read_web: false,
+            not_done: Vec::new(),
             confirmation: cleared.confirmation().cloned(),
             tried: Vec::new(),
         }
@@ -69,7 +73,7 @@ impl Work {
 
     /// A new app ends at a review, where it would otherwise go live.
     pub fn needs_review(&self) -> bool {
-        self.read_web || self.plan.is_some()
+        self.read_web || self.plan.is_some() || !self.not_done.is_empty()
     }
 
     /// Why a yes that was given ahead does not activate this draft.
@@ -77,6 +81,8 @@ impl Work {
         let steps = || self.plan.iter().flat_map(|plan| &plan.steps);
         if self.read_web {
             Some("The engineer read the web, so it needs your review.")
+        } else if !self.not_done.is_empty() {
+            Some("Part of the request was not done, so it needs your review.")
         } else if steps().any(|step| step.state.is_left_out()) {
             Some("A step was left out, so it needs your review.")
         } else if steps().any(|step| !step.accepted.is_empty()) {
@@ -108,6 +114,11 @@ impl Work {
 
     pub(crate) fn note(&mut self, at: i64, level: LogLevel, text: impl Into<String>) {
         self.log.push(LogEntry { at, level, text: text.into(), detail: None });
+    }
+
+    pub(crate) fn left_undone(&self) -> Option<String> {
+        let parts = self.not_done.join("\n");
+        (!parts.is_empty()).then(|| format!("The person has been told that this is not done:\n{parts}"))
     }
 
     pub(crate) fn recalled(&self) -> Option<String> {

@@ -73,6 +73,14 @@ impl Ledger {
         self.close(event, more, error, Commit::Quick)
     }
 
+    /// Adds to the detail of a run's latest model call, for what is known only once its tools have run.
+    pub fn note_reply(&self, run: RunId, more: &Value) -> Result<()> {
+        let sql = "update run_events set detail = json_patch(detail, ?)
+                   where id = (select max(id) from run_events where run = ? and kind = ?)";
+        let values = params![more.to_string(), run.0, EventKind::Model];
+        self.write(Commit::Quick, |db| Ok(db.prepare_cached(sql)?.execute(values).map(drop)?))
+    }
+
     pub fn events(&self, run: RunId) -> Result<Vec<Event>> {
         let db = self.store.db.lock();
         let mut events =

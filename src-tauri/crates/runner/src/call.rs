@@ -32,6 +32,8 @@ pub(crate) struct ModelCall<'a> {
     request: &'a Request,
     meter: Meter<'a>,
     event: EventId,
+    /// Its event in the run that pays for it, if that is another.
+    paid: Option<EventId>,
     /// The wait before another attempt, which lasts until that is heard from.
     retry: Option<(EventId, Error)>,
     started: Instant,
@@ -80,6 +82,11 @@ impl ModelCall<'_> {
         let first_token = self.first_token.map(|after| after.as_millis() as u64);
         let detail = json!({ "usage": usage, "cut": cut, "firstTokenMs": first_token });
         runner.gate().ledger.end_span(event, &detail, error)?;
+        runner.runs.note_unanswered(error.is_some());
+        if let Some((payer, event)) = runner.runs.payer.get().zip(self.paid) {
+            payer.ledger.add_usage(payer.run, usage)?;
+            payer.ledger.end_span(event, &detail, error)?;
+        }
         if usage != Usage::default() {
             (runner.watch)(Event::Replied(usage));
         }
@@ -102,7 +109,9 @@ impl ModelCall<'_> {
 impl Runner<'_> {
     pub(crate) fn begin_call<'c>(&'c self, request: &'c Request) -> Result<ModelCall<'c>> {
         self.unless_stopped()?;
-        let (cleared, spender) = (self.cleared(), Spender { run: Some(self.run), urgency: self.urgency, app: None });
+        let payer = self.runs.payer.get();
+        let run = Some(payer.map_or(self.run, |payer| payer.run));
+        let (cleared, spender) = (self.cleared(), Spender { run, urgency: self.urgency, app: None });
         let tokens = window::tokens(request) + request.max_output_tokens.unwrap_or(PRESUMED_REPLY_TOKENS);
         let meter = self.runs.costs.meter(&spender, &cleared, tokens)?;
         self.alert(meter.alert());
@@ -113,12 +122,15 @@ impl Runner<'_> {
             "messages": request.messages.len(),
         });
         let event = self.gate().ledger.begin_span(self.run, EventKind::Model, "model", &detail)?;
+        let paid =
+            payer.map(|payer| payer.ledger.begin_span(payer.run, EventKind::Model, "model", &detail)).transpose()?;
         let (started, text) = (Instant::now(), String::new());
         Ok(ModelCall {
             runner: self,
             request,
             meter,
             event,
+            paid,
             retry: None,
             started,
             first_token: None,
@@ -141,6 +153,9 @@ impl Runner<'_> {
         match &reply {
             Ok(reply) => call.end(spent, &reply.text, &reply.calls, None)?,
             Err(error) => call.end(spent, &text, &[], Some(&error.clone().into()))?,
+        }
+        if matches!(reply, Err(ModelError::NoTools { .. } | ModelError::Oversized { .. })) {
+            self.runs.note_unanswered(false);
         }
         if let Some(heard) = heard {
             *heard = text;

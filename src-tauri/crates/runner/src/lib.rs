@@ -1,9 +1,11 @@
 //! The one agent loop: ask the model, run the tools that it calls, tell it what came of them, until it answers or a
 //! tool ends the task. It blocks, as tools do, so give it a thread of its own.
 
+mod apart;
 mod call;
 pub mod claude;
 mod conversation;
+mod elision;
 mod queue;
 mod runner;
 mod runs;
@@ -13,6 +15,7 @@ mod task;
 mod tool;
 mod toolbox;
 mod toolset;
+mod waste;
 mod window;
 
 use std::time::Duration;
@@ -27,8 +30,9 @@ pub use runner::{Runner, Source};
 pub use runs::{DEFAULT_AT_ONCE, Launch, Runs};
 pub use talk::Talk;
 pub use task::{Halt, SAME_FAILURES, Task};
-pub use tool::{AnyTool, Step, Tool, ToolError, ToolOutcome};
+pub use tool::{AnyTool, Step, Tool, ToolError, ToolOutcome, example_fits};
 pub use toolbox::{Offered, Scope, Toolbox};
+pub use waste::Waste;
 pub use whittle_costs::Urgency;
 pub use whittle_gate::{Effect, Tier, Trust};
 pub use whittle_models::ToolSpec;

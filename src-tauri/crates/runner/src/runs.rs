@@ -15,6 +15,7 @@ use whittle_store::{AppId, Change, Code, Error, Result, RunId, Store, config::Co
 
 use crate::{
     Event, Overheard, Runner,
+    apart::Payer,
     queue::{Queue, Ticket},
 };
 
@@ -49,6 +50,7 @@ pub struct Runs {
     pub(crate) costs: Arc<Costs>,
     pub(crate) runtime: Handle,
     pub(crate) listener: OnceLock<Listener>,
+    pub(crate) payer: OnceLock<Payer>,
     queue: Queue,
 }
 
@@ -61,8 +63,8 @@ impl Runs {
         costs: Arc<Costs>,
         runtime: Handle,
     ) -> Arc<Self> {
-        let (listener, queue) = Default::default();
-        let runs = Arc::new(Self { store, gate, models, costs, runtime, listener, queue });
+        let (listener, payer, queue) = Default::default();
+        let runs = Arc::new(Self { store, gate, models, costs, runtime, listener, payer, queue });
         let weak = Arc::downgrade(&runs);
         runs.store.changes.listen(move |change| {
             if *change == Change::Config

@@ -1,14 +1,12 @@
 //! A task's loop, which only a tool can finish.
 
-use whittle_models::{Ending, Message, ModelError, Reply, Request, ToolSpec};
+use whittle_models::{Ending, ModelError, Reply, Request};
 use whittle_store::{Code, Error, Result};
 
 use crate::{AnyTool, Conversation, Event, Runner, toolset::Toolset};
 
 /// A task ends when one failure has come this often, in a row or not.
 pub const SAME_FAILURES: u32 = 3;
-
-const CUT_OFF: &str = "Your reply was cut off at the limit of output. Do less in one reply.";
 
 pub struct Task<'a, T> {
     /// With the tools, this is the prefix that providers cache: keep anything that varies out of it.
@@ -18,7 +16,7 @@ pub struct Task<'a, T> {
     pub steps: u32,
     /// The answer to a reply that calls no tool.
     pub reminder: &'a str,
-    /// One message that can stand for the whole conversation, should that outgrow the model.
+    /// One message that can stand for the whole conversation, once that has grown.
     pub recap: &'a dyn Fn() -> Result<String>,
     /// Asked before each step, for what the person has said since the last.
     pub news: &'a dyn Fn() -> Result<Option<String>>,
@@ -33,6 +31,8 @@ pub enum Halt {
     OnlyTalk,
     #[error("The model hit the same problem {SAME_FAILURES} times. Retry, perhaps with a stronger model.")]
     SameFailure,
+    #[error("The model kept making the same call, and got no further. Retry, perhaps with a stronger model.")]
+    Repeating,
     #[error("The model had not finished after {0} tries. Retry to let it go on, or ask for less at once.")]
     OutOfSteps(u32),
     #[error("The model declined to do this. Reword the request, or retry with another model.")]
@@ -47,7 +47,7 @@ impl From<Halt> for Error {
     fn from(halt: Halt) -> Self {
         match halt {
             Halt::Failed(error) => error,
-            Halt::SameFailure | Halt::OutOfSteps(_) => Self::new(Code::Limit, halt.to_string()),
+            Halt::SameFailure | Halt::Repeating | Halt::OutOfSteps(_) => Self::new(Code::Limit, halt.to_string()),
             Halt::NoTools | Halt::OnlyTalk | Halt::Declined | Halt::Silent => Self::new(Code::Model, halt.to_string()),
         }
     }
@@ -61,10 +61,11 @@ impl Runner<'_> {
         }
         let mut tools = Toolset::of_task(self, task);
         for _ in 0..task.steps {
+            tools.elide(task, conversation)?;
             if let Some(news) = (task.news)()? {
                 conversation.say(&news);
             }
-            let reply = self.reply(task, &tools.specs, conversation)?;
+            let reply = self.reply(task, &mut tools, conversation)?;
             if reply.ending == Ending::Refused {
                 return Err(Halt::Declined);
             }
@@ -72,14 +73,7 @@ impl Runner<'_> {
                 conversation.messages.push(reply.message());
             }
             if reply.calls.is_empty() {
-                let cut_off = reply.ending == Ending::CutOff;
-                let answer = if cut_off { CUT_OFF } else { task.reminder };
-                let said = format!("It called no tool, and said: {}", reply.text);
-                (self.watch)(Event::Unusable { cause: if cut_off { CUT_OFF } else { &said } });
-                conversation.say(answer);
-                if tools.too_often(answer.into()) {
-                    return Err(if cut_off { Halt::SameFailure } else { Halt::OnlyTalk });
-                }
+                conversation.say(tools.no_call(task, &reply.text, reply.ending)?);
                 continue;
             }
             if let Some(output) = tools.answer_all(&reply.calls, conversation)? {
@@ -89,16 +83,21 @@ impl Runner<'_> {
         Err(Halt::OutOfSteps(task.steps))
     }
 
-    fn reply<T>(&self, task: &Task<'_, T>, specs: &[ToolSpec], conversation: &mut Conversation) -> Result<Reply, Halt> {
+    fn reply<T>(
+        &self,
+        task: &Task<'_, T>,
+        toolset: &mut Toolset<'_, T>,
+        conversation: &mut Conversation,
+    ) -> Result<Reply, Halt> {
         loop {
-            let (messages, tools) = (conversation.messages.clone(), specs.to_vec());
+            let (messages, tools) = (conversation.messages.clone(), toolset.specs.clone());
             match self.call(
                 &Request { system: task.system.into(), messages, tools, ..Request::default() },
                 Some(&mut String::new()),
             )? {
                 Ok(reply) => return Ok(reply),
                 Err(ModelError::Oversized { .. }) if conversation.messages.len() > 1 => {
-                    conversation.replace(vec![Message::user((task.recap)()?)]);
+                    toolset.recap(task, conversation)?;
                     (self.watch)(Event::Shortened);
                 }
                 Err(ModelError::NoTools { .. }) => return Err(Halt::NoTools),

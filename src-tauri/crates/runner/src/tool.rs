@@ -6,7 +6,7 @@ use serde_json::Value;
 use whittle_models::ToolSpec;
 use whittle_store::{Code, Error};
 
-use crate::schema;
+use crate::{Waste, schema};
 
 pub trait Tool {
     /// Its comments reach the model, in the schema.
@@ -15,6 +15,10 @@ pub trait Tool {
     type Output;
     const NAME: &'static str;
     const DESCRIPTION: &'static str;
+    /// A valid input, as JSON, for a model that keeps getting it wrong.
+    const EXAMPLE: &'static str = "";
+    /// What a reply that is spent on it counts as, if it only looks something up.
+    const WASTE: Option<Waste> = None;
 
     fn run(&self, input: Self::Input) -> Result<Step<Self::Output>, ToolError>;
 }
@@ -30,6 +34,8 @@ pub enum Step<T> {
 pub enum ToolError {
     /// The model can mend this. Failures are the same one when their `kind` is.
     Tell { text: String, kind: String },
+    /// As `Tell`, with the cause for the ledger. With no `kind` it is progress, and may come any number of times.
+    Short { text: String, kind: Option<String>, why: Waste },
     /// The input did not fit the tool's schema. The model is told, likewise.
     Malformed(String),
     /// The gate or the person said no. The model is told, and the rest of its reply is not run.
@@ -58,6 +64,15 @@ impl ToolError {
         let text = text.into();
         Self::Tell { kind: text.clone(), text }
     }
+
+    pub(crate) fn waste(&self) -> Waste {
+        match self {
+            Self::Short { why, .. } => *why,
+            Self::Malformed(_) => Waste::Malformed,
+            Self::Denied(_) => Waste::Denied,
+            Self::Tell { .. } | Self::Fatal(_) => Waste::Refused,
+        }
+    }
 }
 
 impl From<Error> for ToolError {
@@ -70,16 +85,38 @@ impl From<Error> for ToolError {
 pub trait AnyTool<T> {
     fn spec(&self) -> ToolSpec;
     fn call(&self, arguments: Value) -> Result<Step<T>, ToolError>;
+
+    fn example(&self) -> &str {
+        ""
+    }
+
+    fn waste(&self) -> Option<Waste> {
+        None
+    }
 }
 
 impl<T: Tool> AnyTool<T::Output> for T {
     fn spec(&self) -> ToolSpec {
+        debug_assert!(T::EXAMPLE.is_empty() || example_fits::<T::Input>(T::EXAMPLE), "the example of {}", T::NAME);
         ToolSpec { name: T::NAME.into(), description: T::DESCRIPTION.into(), parameters: schema::of::<T::Input>() }
     }
 
     fn call(&self, arguments: Value) -> Result<Step<T::Output>, ToolError> {
         self.run(input(T::NAME, arguments)?)
     }
+
+    fn example(&self) -> &str {
+        T::EXAMPLE
+    }
+
+    fn waste(&self) -> Option<Waste> {
+        T::WASTE
+    }
+}
+
+/// Strictly: with none of the slips that are forgiven in a model's input.
+pub fn example_fits<Input: DeserializeOwned>(example: &str) -> bool {
+    serde_json::from_str::<Input>(example).is_ok()
 }
 
 pub(crate) fn input<T: DeserializeOwned + JsonSchema>(tool: &str, arguments: Value) -> Result<T, ToolError> {

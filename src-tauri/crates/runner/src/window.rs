@@ -2,7 +2,7 @@
 //! and is then halved in one go, so that the prefix which providers cache holds for the many calls in between.
 
 use whittle_models::{Message, ModelError, Request, ToolSpec};
-use whittle_store::Result;
+use whittle_store::{Result, config::RouteKind};
 
 use crate::{Conversation, Event, Runner, conversation::plain};
 
@@ -37,7 +37,7 @@ pub(crate) fn capped(result: String, most: usize) -> String {
     )
 }
 
-fn size(messages: &[Message]) -> usize {
+pub(crate) fn size(messages: &[Message]) -> usize {
     let one = |message: &Message| match message {
         Message::User { text } | Message::Tool { text, .. } => text.len(),
         Message::Assistant { text, calls, .. } => {
@@ -65,6 +65,14 @@ impl Conversation {
     /// Where the last turn begins. The results after it are those that the model has not yet seen.
     fn last_turn(&self) -> usize {
         self.messages.iter().rposition(|message| !matches!(message, Message::Tool { .. })).unwrap_or(0)
+    }
+
+    fn forget_reasoning(&mut self) {
+        for message in &mut self.messages {
+            if let Message::Assistant { echo, .. } = message {
+                *echo = None;
+            }
+        }
     }
 
     /// Oldest first.
@@ -111,6 +119,11 @@ impl Runner<'_> {
     pub(crate) fn fit(&self, conversation: &mut Conversation, room: usize) -> Result<()> {
         if conversation.size() <= room {
             return Ok(());
+        }
+        // Claude's reasoning is signed with all that came before it, and is refused once that has been changed.
+        let cleared = self.cleared();
+        if cleared.kind() == RouteKind::Anthropic || cleared.model().model().contains("claude") {
+            conversation.forget_reasoning();
         }
         conversation.elide(room / 2);
         if conversation.size() > room * 2 / 3 {

@@ -5,6 +5,7 @@ mod code;
 mod examples;
 mod pages;
 mod reminders;
+mod replay;
 mod schema;
 mod statements;
 mod types;
@@ -24,7 +25,7 @@ use whittle_sandbox::{Compiled, Module, Sandbox, compile};
 use whittle_store::Clock;
 
 use crate::{
-    OperationSummary, Part, Problem, Source,
+    OperationSummary, Part, Problem, ProblemKind, Source,
     data::{
         Data, Sql,
         migrate::Migration,
@@ -59,6 +60,9 @@ pub struct Report {
 pub struct ExampleResult {
     pub name: String,
     pub passed: bool,
+    /// It would pass whatever the app answered. Only a close check looks for that.
+    #[serde(skip)]
+    pub blind: bool,
 }
 
 impl Report {
@@ -97,12 +101,16 @@ pub(crate) struct Survey {
 
 /// `previous` is the live release, on whose sample rows the new migrations are tried too.
 pub(crate) fn check(sandbox: &Sandbox, source: &Source, previous: Option<&Source>) -> Report {
-    check_fully(sandbox, source, previous).report
+    examine(Checker::new(sandbox, source), previous).report
 }
 
+/// Also finds the examples that assert nothing of the app.
 pub(crate) fn check_fully(sandbox: &Sandbox, source: &Source, previous: Option<&Source>) -> Survey {
-    let started = Instant::now();
-    let mut checker = Checker::new(sandbox, source);
+    examine(Checker { closely: true, ..Checker::new(sandbox, source) }, previous)
+}
+
+fn examine(mut checker: Checker<'_>, previous: Option<&Source>) -> Survey {
+    let (started, sandbox, source) = (Instant::now(), checker.sandbox, checker.source);
     let type_problems = std::thread::scope(|scope| {
         let types = scope.spawn(|| types::check(sandbox, source));
         checker.run(previous);
@@ -126,11 +134,22 @@ struct Checker<'a> {
     seen: Survey,
     /// The causes already reported, so that one broken query is not repeated for each page and example that uses it.
     said: HashSet<String>,
+    closely: bool,
+    /// Of the problems that are found now.
+    kind: ProblemKind,
 }
 
 impl<'a> Checker<'a> {
     fn new(sandbox: &'a Sandbox, source: &'a Source) -> Self {
-        Self { sandbox, source, report: Report::default(), seen: Survey::default(), said: HashSet::new() }
+        Self {
+            sandbox,
+            source,
+            report: Report::default(),
+            seen: Survey::default(),
+            said: HashSet::new(),
+            kind: ProblemKind::Format,
+            closely: false,
+        }
     }
 
     fn run(&mut self, previous: Option<&Source>) -> Option<()> {
@@ -139,6 +158,7 @@ impl<'a> Checker<'a> {
             self.source.code().map(|(path, text)| (path, compile(path, text, "whittle"))).collect();
         let loads = code::check(self, &compiled);
 
+        self.kind = ProblemKind::Sql;
         for (path, sql) in self.source.files().filter(|(path, _)| path.ends_with(".sql")) {
             // SQLite reads one as part of a name, and complains somewhere else.
             if let Some(token) =
@@ -165,13 +185,16 @@ impl<'a> Checker<'a> {
         let modules: Vec<Module> = compiled.into_iter().filter_map(|(_, compiled)| compiled.module).collect();
         let sampled = self.migrated(&migrations, start_clock()).filter(|data| self.fill(data, self.source));
         loads.then_some(())?;
+        self.kind = ProblemKind::Format;
         let release = Release::load(self.sandbox, self.source, manifest, modules.clone(), &data.now());
         let release = Arc::new(release.map_err(|failure| self.failed(MAIN, "", failure)).ok()?);
         let app = Running::new(release.clone(), data).map_err(|error| self.failed(MAIN, "", error.into())).ok()?;
         self.report.operations = app.summaries();
         let sampled = sampled.and_then(|data| Running::new(release.clone(), data).ok());
+        self.kind = ProblemKind::Page;
         pages::check(self, &app, sampled.as_ref());
         reminders::check(self, &app, sampled.as_ref());
+        self.kind = ProblemKind::Example;
         examples::check(self, &release, &migrations, modules);
         Some(())
     }
@@ -221,7 +244,7 @@ impl<'a> Checker<'a> {
 
     fn add(&mut self, problem: Problem) {
         self.said.insert(problem.message.clone());
-        self.report.problems.push(problem);
+        self.report.problems.push(Problem { kind: self.kind, ..problem });
     }
 
     /// Reports an error from running the app, unless its cause is already known. `context` begins the message.
@@ -245,7 +268,7 @@ impl<'a> Checker<'a> {
             (Some(at), _) => Problem::at(at, message),
             (None, None) => Problem::in_file(file, message),
         };
-        self.report.problems.push(problem);
+        self.report.problems.push(Problem { kind: self.kind, ..problem });
     }
 
     fn has_problem_at(&self, file: &str, line: u32) -> bool {
@@ -275,6 +298,7 @@ impl<'a> Checker<'a> {
                 .any(|known| known.fix.is_some() && (&known.file, known.line) == (&problem.file, problem.line))
         };
         let mut problems: Vec<_> = type_problems.into_iter().filter(is_new).collect();
+        problems.iter_mut().for_each(|problem| problem.kind = ProblemKind::Types);
         for problem in self.report.problems.drain(..) {
             if !problems.iter().any(|known| {
                 (&known.file, known.line, &known.message) == (&problem.file, problem.line, &problem.message)
@@ -300,6 +324,6 @@ impl<'a> Checker<'a> {
     }
 }
 
-fn start_clock() -> Clock {
+pub(crate) fn start_clock() -> Clock {
     Clock::stopped(START.parse().expect("the start is a valid time"))
 }

@@ -1,14 +1,13 @@
-//! The first message of a change: all that the model needs, made from source and the person's words alone.
+//! What follows the files in the first message of a change, made from source and the person's words alone.
 
 use whittle_apps::Source;
 
-use crate::{AppChange, ChangeMessage, edit::shown};
+use crate::{AppChange, ChangeMessage};
 
 /// `answered` is how many of the requests the draft has been edited for.
 pub fn brief(change: &AppChange, answered: usize, live: &Source, schema: &str, draft: &Source) -> String {
     let applied: Vec<_> = migrations(live).map(|(path, _)| path).collect();
-    let mut parts = vec![shown(draft.files().filter(|(path, _)| !applied.contains(path)))];
-    parts.push(format!("<schema of=\"the live release\">\n{}\n</schema>", schema.trim()));
+    let mut parts = vec![format!("<schema of=\"the live release\">\n{}\n</schema>", schema.trim())];
     let seeds: Vec<_> = migrations(live).flat_map(|(_, sql)| seeds(sql)).collect();
     if !seeds.is_empty() {
         let seeds = seeds.join(";\n");

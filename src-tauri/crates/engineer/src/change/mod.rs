@@ -1,6 +1,7 @@
 //! The person's commands on a change. An app has at most one that is open.
 
 pub mod brief;
+mod planning;
 mod pointing;
 pub mod revise;
 pub mod types;
@@ -13,7 +14,7 @@ use whittle_gate::Place;
 use whittle_store::{AppId, Change, Code, Error, ReleaseId, Result};
 
 use crate::{
-    AppChange, ChangeMessage, ChangeStatus, Engineer, LogLevel, NewChange, Retry, STOP_WAIT, Work,
+    AppChange, ChangeMessage, ChangeStatus, Engineer, LogLevel, NewChange, PlanState, Retry, STOP_WAIT, Work,
     job::Job,
     names::line,
     needs_no_retry,
@@ -36,6 +37,9 @@ pub struct State {
     answered: usize,
     /// The draft as it last came to the review.
     reviewed: Option<Source>,
+    /// The model has had its one round of questions.
+    #[serde(default)]
+    asked: bool,
 }
 
 impl State {
@@ -96,13 +100,16 @@ impl Engineer {
     /// Fails before anything is stored or sent if the routing policy does not allow the model.
     pub fn start_change(self: &Arc<Self>, place: Place, app: &AppId, new: NewChange) -> Result<AppChange> {
         let name = self.apps.get(app)?.name;
+        if new.message.says_go_on() {
+            return self.go_on_changing(place, app)?.ok_or_else(crate::go_on::nothing_left);
+        }
         let requests = vec![self.admit(app, new.message)?];
         let cleared = self.models.clear(new.model.as_ref(), new.classification, new.confirmed)?;
         let work = Work::new(&cleared, new.classification, self.store.clock.now_ms());
         let work = Work { approach: new.approach.unwrap_or_default(), ..work };
         let (status, summaries, questions) = (ChangeStatus::Failed, Vec::new(), Vec::new());
         let change = AppChange { id: 0, app: app.clone(), build: None, status, requests, summaries, questions, work };
-        let state = State { change, place, yes: new.yes, heard: 0, answered: 0, reviewed: None };
+        let state = State { change, place, yes: new.yes, heard: 0, answered: 0, asked: false, reviewed: None };
         let id = self.changes.insert(state).map_err(|error| match self.open_change(app) {
             Ok(Some(_)) => {
                 let message = format!("{name} has a change open already. Add to that one, activate it or discard it.");
@@ -115,12 +122,12 @@ impl Engineer {
 
     /// The app's open change.
     pub fn change(&self, app: &AppId) -> Result<Option<AppChange>> {
-        self.open_change(app)?.map(|id| Ok(self.changes.shown(id)?.change)).transpose()
+        self.open_change(app)?.map(|id| self.shown_change(id)).transpose()
     }
 
     /// The app's newest change, open or not.
     pub fn last_change(&self, app: &AppId) -> Result<Option<AppChange>> {
-        self.changes.newest("app = ?", [app])?.map(|id| Ok(self.changes.shown(id)?.change)).transpose()
+        self.changes.newest("app = ?", [app])?.map(|id| self.shown_change(id)).transpose()
     }
 
     /// Every open change, newest first. Those that are not working wait for the person.
@@ -130,7 +137,15 @@ impl Engineer {
 
     /// Steers the next step, or takes the draft up again. An earlier `yes` was not given for this, so it lapses.
     pub fn send_change(self: &Arc<Self>, place: Place, app: &AppId, message: ChangeMessage) -> Result<AppChange> {
+        if message.says_go_on()
+            && let Some(change) = self.go_on_changing(place, app)?
+        {
+            return Ok(change);
+        }
         let (id, message) = (self.required_change(app)?, self.admit(app, message)?);
+        if let Some(change) = self.answer_question(place, id, &message.request)? {
+            return Ok(change);
+        }
         let hear = |state: &mut State| {
             state.change.requests.push(message.clone());
             (state.place, state.yes) = (place, false);
@@ -143,7 +158,7 @@ impl Engineer {
         })?;
         let resume = |state: &mut State| {
             hear(state);
-            Ok(())
+            self.retry_plan(&mut state.change.work, place, &Retry::default())
         };
         steered.map_or_else(|| self.revise(id, place, &Retry::default(), resume), Ok)
     }
@@ -157,7 +172,7 @@ impl Engineer {
     /// Goes on from the draft as it stands, in a new run.
     pub fn retry_change(self: &Arc<Self>, place: Place, app: &AppId, retry: &Retry) -> Result<AppChange> {
         self.revise(self.required_change(app)?, place, retry, |state| match state.change.status {
-            ChangeStatus::Failed => Ok(()),
+            ChangeStatus::Failed => self.retry_plan(&mut state.change.work, place, retry),
             _ => Err(needs_no_retry("change")),
         })
     }
@@ -252,6 +267,12 @@ impl Engineer {
         Ok(ChangeMessage { request: request.to_owned(), pointed, outline })
     }
 
+    fn shown_change(&self, id: u32) -> Result<AppChange> {
+        let mut change = self.changes.shown(id)?.change;
+        self.assign(&mut change.work);
+        Ok(change)
+    }
+
     fn open_change(&self, app: &AppId) -> Result<Option<u32>> {
         self.changes.newest("app = ? and open", [app])
     }
@@ -265,11 +286,21 @@ impl Job<State> {
     /// A message that came too late for the last step keeps the job working.
     fn settle(&self, state: &mut State, outcome: Result<revise::Outcome>) {
         let now = self.engineer.store.clock.now_ms();
-        let had_its_say = outcome.as_ref().err().is_none_or(|error| error.code == Code::Refused);
+        let stops_plan = state.change.work.running_plan().is_some();
+        let had_its_say = outcome.as_ref().err().is_none_or(|error| error.code == Code::Refused && !stops_plan);
+        let planned = matches!(outcome, Ok(revise::Outcome::Planned));
+        if planned && self.await_start(state) {
+            return;
+        }
+        if outcome.is_ok() && !planned {
+            // The model made the change in one edit after all.
+            state.change.work.plan.take_if(|plan| plan.state == PlanState::Proposed);
+        }
         if had_its_say && state.has_news() {
             if let Ok(revise::Outcome::Live) = outcome {
                 state.change.requests.drain(..state.heard);
                 state.change.summaries.clear();
+                state.change.work.not_done.clear();
                 (state.heard, state.answered, state.reviewed) = (0, 0, None);
             }
             return;
@@ -282,6 +313,7 @@ impl Job<State> {
             }
             None => {}
         }
+        self.engineer.rest_plan(&mut state.change.work);
     }
 }
 

@@ -1,7 +1,5 @@
 //! From a request to a draft that is ready for review: the model edits until code finds the change proven.
 
-use std::cell::RefCell;
-
 use whittle_apps::{Accepted, Activation, Comparison, EDIT_DRAFT, Evidence, PREVIEW, Source};
 use whittle_gate::{Caller, RunKind, StandingAnswer};
 use whittle_runner::{Runner, Step, Tool, ToolError};
@@ -13,7 +11,7 @@ use super::{
 };
 use crate::{
     LogLevel,
-    edit::{Edit, shown},
+    edit::Edit,
     job::Job,
     names::counted,
     proof::Problems,
@@ -45,8 +43,6 @@ struct Draft<'a> {
     job: &'a Job<State>,
     app: &'a AppId,
     caller: Caller,
-    /// The files as the model believes them to be.
-    known: RefCell<Source>,
     turn: Turn<'a, State, ReleaseId>,
 }
 
@@ -57,8 +53,7 @@ impl Job<State> {
         let draft = self.run(RunKind::Change, |runner| {
             let (run, operations, reason) = (runner.run, &[EDIT_DRAFT, PREVIEW], "Asked for the change");
             self.engineer.gate.stand(&StandingAnswer { run, app, operations, reason, place })?;
-            Draft { job: self, app, caller: Caller::Ai(run), known: RefCell::default(), turn: Turn::new(self, app) }
-                .complete(runner)
+            Draft { job: self, app, caller: Caller::Ai(run), turn: Turn::new(self, app) }.complete(runner)
         })?;
         self.activate_if_told_to(&draft)
     }
@@ -108,9 +103,13 @@ impl Draft<'_> {
             tools: &[self],
             replies: REPLIES,
             reminder: "The change is not done, and only tool calls count. Call `edit`, or `cannot`.",
-            recap: &|| match self.judge(&self.source()?)? {
-                Verdict::Short(problems) => self.brief(Some(&problems)),
-                Verdict::Done(_) => self.brief(None),
+            recap: &|| {
+                let (state, source) = (self.job.state()?, self.source()?);
+                let is_begun = state.answered == state.heard && source != live;
+                match is_begun.then(|| self.judge(&source)).transpose()? {
+                    Some(Verdict::Short(problems)) => self.brief(Some(&problems)),
+                    _ => self.brief(None),
+                }
             },
             news: &|| self.news(),
         };
@@ -127,7 +126,6 @@ impl Draft<'_> {
         let request = change.requests.iter().map(said).collect::<Vec<_>>().join(" ");
         let mut parts = vec![brief(&change, answered, &self.live()?, &schema, &source)];
         parts.extend(left.map(|problems| format!("Left to mend:\n\n{}", problems.listed().join("\n\n"))));
-        self.known.replace(source.clone());
         Ok(Brief { request, topics: Vec::new(), source, text: parts.join("\n\n") })
     }
 
@@ -203,13 +201,6 @@ impl Draft<'_> {
         if before.get(SPEC_FILE).is_some() && after.get(SPEC_FILE).is_none_or(|spec| spec.trim().is_empty()) {
             faults.push(format!("{SPEC_FILE}: it cannot be removed. Edit it to say what the app does now."));
         }
-        let mut known = self.known.borrow_mut();
-        for (path, text) in before.files().filter(|(path, text)| after.get(path) != Some(text)) {
-            if known.get(path) != Some(text) && known.set(path, text.to_owned()).is_ok() {
-                let file = shown([(path, text)].into_iter());
-                faults.push(format!("{path}: the person has just edited it. Keep their edit. It is now:\n{file}"));
-            }
-        }
         faults
     }
 
@@ -231,6 +222,7 @@ impl Tool for Draft<'_> {
     type Input = Edit;
     type Output = ReleaseId;
     const NAME: &'static str = "edit";
+    const EXAMPLE: &'static str = Edit::EXAMPLE;
     const DESCRIPTION: &'static str = "Change any number of files, all or nothing, and run the check.";
 
     fn run(&self, edit: Edit) -> Result<Step<ReleaseId>, ToolError> {
@@ -238,9 +230,6 @@ impl Tool for Draft<'_> {
         let after = self.job.fit(&edit, &before, |after| self.objections(&live, &before, after))?;
         let summary = edit.summary().unwrap_or_else(|| "Mended the draft".into());
         let saved = self.job.save(self.caller, self.app, &before, &after, &summary)?;
-        for (path, text) in after.files().filter(|(path, text)| before.get(path) != Some(text)) {
-            self.known.borrow_mut().set(path, text.to_owned())?;
-        }
         self.job.update(|state| {
             state.answered = state.heard;
             let told = edit.summary().map(|summary| format!("{summary}."));

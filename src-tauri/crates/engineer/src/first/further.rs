@@ -10,7 +10,7 @@ use crate::{
     LogLevel,
     building::Outcome,
     change::{brief::said, revise::PROMPT},
-    edit::{Edit, shown},
+    edit::Edit,
     job::Job,
     names::counted,
     proof::{Problems, Proof},
@@ -56,7 +56,7 @@ impl Further<'_> {
     fn brief(&self) -> Result<Brief> {
         let (build, source) = (self.job.state()?.build, self.job.engineer.apps.draft(self.app)?);
         let requests: Vec<_> = build.requests[self.reviewed.answered..].iter().map(said).collect();
-        let mut parts = vec![shown(source.files()), NEVER_LIVE.into()];
+        let mut parts = vec![NEVER_LIVE.to_owned()];
         parts.extend(build.work.recalled());
         parts.extend(requests.iter().map(|request| format!("The request: {request}")));
         if source != self.reviewed.source {
@@ -101,6 +101,7 @@ impl Tool for Further<'_> {
     type Input = Edit;
     type Output = Outcome;
     const NAME: &'static str = "edit";
+    const EXAMPLE: &'static str = Edit::EXAMPLE;
     const DESCRIPTION: &'static str = "Change any number of files, all or nothing, and run the check.";
 
     fn run(&self, edit: Edit) -> Result<Step<Outcome>, ToolError> {

@@ -102,6 +102,11 @@ impl Engineer {
     /// Another request on the same draft, which comes back to the review.
     pub fn keep_working(self: &Arc<Self>, place: Place, id: BuildId, message: ChangeMessage) -> Result<Build> {
         let app = self.get(id)?.app_in_review()?;
+        if message.says_go_on()
+            && let Some(build) = self.go_on_building(place, id)?
+        {
+            return Ok(build);
+        }
         let (message, source) = (self.admit(&app, message)?, self.apps.draft(&app)?);
         self.go_on(id, Some(place), &Retry::default(), |state| {
             if state.build.status == BuildStatus::Review {

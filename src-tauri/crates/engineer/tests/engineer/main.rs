@@ -12,4 +12,5 @@ mod privacy;
 mod reading;
 mod scaffold;
 mod steering;
+mod turns;
 mod world;

@@ -47,7 +47,7 @@ impl EngineerCommands for Session<'_> {
             let message = ChangeMessage { request: text, ..ChangeMessage::default() };
             return self.host.engineer.keep_working(self.place()?, build, message);
         }
-        self.host.engineer.reply(build, &text)
+        self.host.engineer.send(self.place()?, build, &text)
     }
 
     fn build_just_build(&self, BuildJustBuild { build }: BuildJustBuild) -> Result<Build> {

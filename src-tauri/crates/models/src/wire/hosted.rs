@@ -23,6 +23,9 @@ use whittle_store::content_hash;
 use super::{Link, Meter};
 use crate::{Echo, Ending, ModelError, ModelId, Progress, Reply, Request, RouteKind, ToolCall, Usage};
 
+/// Keep-alives may stand for hidden reasoning, so they buy this many times the route's limit on silence.
+const IDLE_SILENCES: u32 = 6;
+
 pub(crate) async fn chat(
     link: &Link<'_>,
     model: &ModelId,
@@ -85,6 +88,10 @@ fn hear(
 ) -> Result<(), ModelError> {
     let said = frames.text.len();
     let json = frames.note(frame).map_err(|fault| link.route.fault(fault))?;
+    let after = link.route.silence * IDLE_SILENCES;
+    if frames.idle_since.is_some_and(|since| since.elapsed() > after) {
+        return Err(ModelError::Silence { route: link.route.name.clone(), after });
+    }
     meter.is_taken |= json.is_object() && json["error"].is_null();
     meter.note(&json);
     if link.route.is_openrouter {

@@ -176,6 +176,13 @@ async fn keep_alives_count_as_life_and_silence_does_not() {
 }
 
 #[tokio::test]
+async fn a_stream_of_nothing_but_keep_alives_ends_too() {
+    let server = ScriptedModel::start([Turn::text("Never").held()]);
+    let rig = Rig::new(&server.config().replace("location", "silence_seconds = 1\nlocation"), Environment::default());
+    assert!(matches!(rig.chat(&ask()).await, Err(ModelError::Silence { .. })));
+}
+
+#[tokio::test]
 async fn after_stop_nothing_more_is_sent_and_the_conversation_can_go_on() {
     let server = ScriptedModel::start([Turn::call("edit", json!({})), Turn::text("Never").held(), Turn::text("Hi")]);
     let (rig, cancel) = (Rig::lab(&server), CancellationToken::new());

@@ -91,6 +91,13 @@ pub(crate) fn work<T>(runner: &Runner<'_>, task: &Task<'_, T>, conversation: &mu
     let (mut claude, opening) = Process::start(runner, task.system, &tools.specs, Grant::Nothing, None, conversation)?;
     let mut say = Some(opening);
     for _ in 0..task.steps {
+        // It keeps its own copy of the conversation, so a recap needs a new process.
+        if say.is_none() && tools.elide(task, conversation)? {
+            let opening;
+            drop(claude);
+            (claude, opening) = Process::start(runner, task.system, &tools.specs, Grant::Nothing, None, conversation)?;
+            say = Some(opening);
+        }
         let (reply, outcome) = claude.reply(say.take(), conversation);
         outcome?;
         if reply.ending == Ending::Refused {
@@ -103,11 +110,7 @@ pub(crate) fn work<T>(runner: &Runner<'_>, task: &Task<'_, T>, conversation: &mu
         }
         let mut next = Vec::new();
         if claude.is_idle() {
-            (runner.watch)(Event::Unusable { cause: &format!("It called no tool, and said: {}", reply.text) });
-            if tools.too_often(task.reminder.into()) {
-                return Err(Halt::OnlyTalk);
-            }
-            next.push(task.reminder.to_owned());
+            next.push(tools.no_call(task, &reply.text, reply.ending)?.to_owned());
         }
         next.extend((task.news)()?);
         say = (!next.is_empty()).then(|| next.join("\n\n"));

@@ -77,7 +77,7 @@ fn a_model_that_repeats_itself_says_nothing_or_never_finishes_is_stopped() {
         bench.run(|runner| Ok(runner.converse(&talk, &mut Conversation::new("Go.")).unwrap_err())).unwrap()
     };
     let repeating = Bench::new(vec![look("same"); 5]);
-    assert!(matches!(halt(&repeating), Halt::SameFailure) && repeating.model.turns_left() == 1);
+    assert!(matches!(halt(&repeating), Halt::Repeating) && repeating.model.turns_left() == 1);
     assert!(repeating.told(2).contains("this very call before"));
     assert!(matches!(halt(&Bench::new([" "; 3].map(Turn::text))), Halt::Silent));
     let endless = Bench::new((0..7).map(|number| look(&number.to_string())));

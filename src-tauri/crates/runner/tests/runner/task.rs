@@ -60,11 +60,19 @@ impl Bench {
         self.launch(stop, |_| (), |runner| Ok(work(runner))).unwrap()
     }
 
-    fn go_on(&self, mut conversation: Conversation, stop: &CancellationToken) -> Worked {
+    fn go_on(&self, conversation: Conversation, stop: &CancellationToken) -> Worked {
+        self.go_on_for(6, conversation, stop)
+    }
+
+    fn work_for(&self, steps: u32) -> Worked {
+        self.go_on_for(steps, Conversation::new("Go."), &CancellationToken::new())
+    }
+
+    fn go_on_for(&self, steps: u32, mut conversation: Conversation, stop: &CancellationToken) -> Worked {
         let tool = Obey { heard: RefCell::default(), stop };
         let recap = &|| Ok("The recap.".into());
         let task =
-            Task { system: "System.", tools: &[&tool], steps: 6, reminder: "Call a tool.", recap, news: &|| Ok(None) };
+            Task { system: "System.", tools: &[&tool], steps, reminder: "Call a tool.", recap, news: &|| Ok(None) };
         let outcome = self.with_runner(stop, |runner| runner.work(&task, &mut conversation));
         Worked { outcome, heard: tool.heard.take(), conversation }
     }
@@ -167,7 +175,7 @@ fn one_slip_repeated_within_a_reply_is_one_failure() {
 #[test]
 fn a_model_that_only_talks_or_never_finishes_is_stopped() {
     assert!(matches!(Bench::new(["Done.", "", "Truly."].map(Turn::text)).work().outcome, Err(Halt::OnlyTalk)));
-    let bench = Bench::new(vec![order("more"); 7]);
+    let bench = Bench::new((0..7).map(|step| order(&format!("more {step}"))));
     assert!(matches!(bench.work().outcome, Err(Halt::OutOfSteps(6))));
     assert_eq!(bench.model.turns_left(), 1);
 }
@@ -190,4 +198,42 @@ fn structured_output_sends_a_schema_and_asks_again_for_a_reply_that_does_not_fit
     let first = &bench.model.chats()[0].body;
     assert!(first["tools"].is_null() && first["response_format"].to_string().contains("extras"));
     assert!(bench.told(1).contains("missing field `word`"));
+}
+
+#[test]
+fn repeated_calls_and_silence_end_a_task() {
+    for words in [&["same"; 5][..], &["a", "b", "a", "b", "a", "b", "a", "finish"], &["deny"; 5]] {
+        let bench = Bench::new(words.iter().map(|word| order(word)));
+        let worked = bench.work_for(20);
+        assert!(matches!(worked.outcome, Err(Halt::Repeating | Halt::SameFailure)), "{words:?}");
+        assert_eq!(bench.model.turns_left(), 1, "{words:?}");
+        assert!(worked.heard.iter().filter(|word| *word == "deny").count() <= 1);
+        assert_eq!(bench.gate.ledger.events(FIRST).unwrap().iter().rev().find_map(Waste::of), Some(Waste::Repeat));
+    }
+    assert!(matches!(Bench::new(["", " ", ""].map(Turn::text)).work().outcome, Err(Halt::Silent)));
+}
+
+#[test]
+fn a_long_task_stays_small_and_seldom_breaks_its_prefix_or_replays_reasoning_out_of_place() {
+    let thinking = |step: usize| {
+        let input = json!({ "word": format!("step {step}"), "note": "n".repeat(2_000) }).to_string();
+        let call = json!({ "index": 0, "id": format!("c{step}"), "function": { "name": "obey", "arguments": input } });
+        let delta =
+            json!({ "reasoning_content": format!("thought {step} {}", "t".repeat(2_000)), "tool_calls": [call] });
+        let chunk = json!({ "choices": [{ "delta": delta, "finish_reason": "tool_calls" }] });
+        Turn::raw(200, "text/event-stream", format!("data: {chunk}\n\ndata: [DONE]\n\n"))
+    };
+    let bench = Bench::new((0..29).map(thinking).chain([order("finish")]));
+    assert!(bench.work_for(30).outcome.is_ok());
+    let sent: Vec<_> = (0..30).map(|chat| bench.sent(chat)).collect();
+    assert!(json!(sent[1]).to_string().contains("thought 0"));
+    let breaks: Vec<_> = (1..30).filter(|&chat| !sent[chat].starts_with(&sent[chat - 1])).collect();
+    assert_eq!(breaks, [6, 12, 18, 24]);
+    for chat in breaks {
+        assert_eq!(sent[chat].len(), 2);
+        let told = bench.told(chat);
+        assert!(told.starts_with("The recap.") && told.contains(&format!("Did step {}.", chat - 1)), "{told}");
+    }
+    let sizes = sent.iter().map(|messages| json!(messages).to_string().len());
+    assert!(sizes.clone().max().unwrap() < 24_000 && sizes.sum::<usize>() < 350_000);
 }

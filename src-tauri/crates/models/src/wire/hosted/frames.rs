@@ -1,6 +1,8 @@
 //! What a stream's raw frames hold and genai leaves out or misreads: refusals, reasoning that must be sent back, and
 //! the whole of a chat completion, which compatible servers each spell a little differently.
 
+use std::time::Instant;
+
 use genai::chat::{ContentPart, CustomPart};
 use serde_json::Value;
 use whittle_net::{Fault, MAX_BODY_BYTES};
@@ -12,6 +14,8 @@ pub(super) struct Frames {
     bytes: usize,
     /// The last that held data.
     pub last: String,
+    /// Since when the stream has said nothing.
+    pub idle_since: Option<Instant>,
     /// A completion's text, or on the Responses wire its refusal.
     pub text: String,
     pub is_refused: bool,
@@ -41,6 +45,7 @@ impl Frames {
         if !frame.is_empty() {
             self.last = frame;
         }
+        self.idle_since = is_idle(&json).then(|| self.idle_since.unwrap_or_else(Instant::now));
         let (choice, delta) = (&json["choices"][0], &json["choices"][0]["delta"]);
         // Mistral sends a list of parts, with its reasoning among them.
         let parts = list(&delta["content"]).filter(|part| part["type"] == "text").map(|part| text(&part["text"]));
@@ -107,6 +112,14 @@ impl Frames {
         let plain = (!self.reasoning.is_empty()).then_some(ContentPart::ReasoningContent(self.reasoning));
         plain.into_iter().chain(details.map(|data| CustomPart { model_iden: None, data }.into()))
     }
+}
+
+/// Whether a frame only keeps the connection open.
+fn is_idle(json: &Value) -> bool {
+    let is_blank = |(name, value): (&String, &Value)| name == "role" || value.is_null() || value == "";
+    json.is_null()
+        || matches!(text(&json["type"]), "ping" | "keepalive")
+        || json["choices"][0]["delta"].as_object().is_some_and(|delta| delta.iter().all(is_blank))
 }
 
 fn text(value: &Value) -> &str {
