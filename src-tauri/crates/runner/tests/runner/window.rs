@@ -109,3 +109,24 @@ fn one_message_that_is_too_long_is_reported_at_once_and_does_not_block_the_next(
     assert_eq!(go_on(&bench, &mut conversation).unwrap(), "Yes.");
     assert!(size(&bench.sent(1)).max(size(&bench.sent(2))) < WINDOW && bench.told(2) == "Still there?");
 }
+
+#[test]
+fn claudes_signed_reasoning_is_sent_back_only_after_the_history_that_it_was_signed_with() {
+    let thinking = |number: usize| {
+        let call = json!({ "id": format!("c{number}"), "function": { "name": "page", "arguments": { "n": number } } });
+        let signed = json!({ "type": "reasoning.text", "text": "Hm.", "signature": format!("signed {number}.") });
+        let delta = json!({ "reasoning_details": [signed], "tool_calls": [call] });
+        let chunk = json!({ "choices": [{ "delta": delta, "finish_reason": "tool_calls" }] });
+        Turn::raw(200, "text/event-stream", format!("data: {chunk}\n\ndata: [DONE]\n\n"))
+    };
+    let bench = small((0..14).map(thinking).chain([Turn::text("Done.")]));
+    let config = std::fs::read_to_string(bench.store.root.config()).unwrap();
+    std::fs::write(bench.store.root.config(), config.replace("lab:scripted", "lab:anthropic/claude")).unwrap();
+    bench.run(|runner| ask(runner, &pages(1_000))).unwrap();
+    let sent: Vec<_> = (0..=14).map(|chat| bench.sent(chat)).collect();
+    let holds = |chat: usize, number: usize| json!(sent[chat]).to_string().contains(&format!("signed {number}."));
+    assert!(holds(1, 0) && !holds(14, 0) && holds(14, 13));
+    for chat in 1..=14 {
+        assert!((0..chat).all(|number| !holds(chat, number) || sent[chat].starts_with(&sent[number])), "{chat}");
+    }
+}
