@@ -39,6 +39,7 @@ impl Told {
 fn cautions(work: &Work) -> Vec<String> {
     let web = "The engineer read the web. A page can mislead a model, so look at what it wrote.";
     let mut lines = Vec::from_iter(work.read_web.then(|| web.to_owned()));
+    lines.extend(work.not_done.iter().map(|part| format!("Not done: {part}")));
     for (step, number) in work.plan.iter().flat_map(|plan| plan.steps.iter().zip(1..)) {
         match step.state {
             StepState::Reverted => lines.push(format!("Step {number} was left out: {}", step.title)),

@@ -7,11 +7,12 @@ use whittle_runner::{AnyTool, Halt, Runner, Step, Task, Tool, ToolError};
 use whittle_store::{Clock, Result};
 
 use crate::{
-    Build, LogLevel, Question, Remark, Speaker, Spec,
+    Approach, Build, LogLevel, Plan, Question, Remark, Speaker, Spec,
     building::Outcome,
     job::Job,
-    mend::{mend, tidy},
-    names::line,
+    mend::tidy,
+    names::{counted, line},
+    plan::of_build::mend_with_plan,
     reading::neighbours,
     sketch,
     state::{Stage, State},
@@ -39,6 +40,8 @@ impl Job<State> {
                 return self.sketch(runner);
             }
             let tools: [&dyn AnyTool<Outcome>; 3] = [&Ask(self), &Propose(self), &self.cannot()];
+            let web = self.web_tools(runner, true)?;
+            let tools = Vec::from_iter(tools.into_iter().chain(web.iter().flat_map(|web| web.both())));
             let system = PROMPT
                 .replace("{icons}", &whittle_apps::ICONS.join(" "))
                 .replace("{topics}", &whittle_apps::Topic::index(true));
@@ -63,7 +66,7 @@ impl Job<State> {
             match outcome {
                 Err(Halt::NoTools) => self.sketch(runner),
                 // Some servers drop the tools in silence rather than refuse them.
-                Err(Halt::OnlyTalk) if never_called => self.sketch(runner),
+                Err(Halt::OnlyTalk | Halt::Silent) if never_called => self.sketch(runner),
                 outcome => Ok(outcome?),
             }
         })
@@ -80,25 +83,26 @@ impl Job<State> {
                 state.build.conversation.push(Remark { speaker: Speaker::Engineer, text: text.into() });
             })?;
         }
-        self.propose(sketch::spec(runner, &state.build)?)?;
+        self.propose(sketch::spec(runner, &state.build)?, None)?;
         Ok(Outcome::Ready)
     }
 
-    fn propose(&self, spec: Spec) -> Result<()> {
+    fn propose(&self, spec: Spec, plan: Option<Plan>) -> Result<()> {
+        let with = plan.as_ref().map(|plan| format!(", with a plan of {}", counted(plan.steps.len(), "step")));
         let mut stale = None;
         self.update(|state| {
             // A draft's examples are numbered for the criteria that it was made for.
-            if state.build.spec.as_ref() != Some(&spec) {
+            if state.build.spec.as_ref() != Some(&spec) || plan.is_some() {
                 stale = state.build.app.take();
                 state.build.work.tried.clear();
             }
             state.build.criteria.clear();
-            state.build.capabilities = spec.capabilities.asked();
-            state.build.schedules = spec.schedules.iter().map(|schedule| schedule.words()).collect();
             state.build.spec = Some(spec);
+            state.build.word_reach();
+            self.engineer.offer(&mut state.build.work, plan);
         })?;
         stale.map_or(Ok(()), |app| self.engineer.apps.unreserve(&app))?;
-        self.log(LogLevel::Ok, "Wrote the spec.", None)
+        self.log(LogLevel::Ok, format!("Wrote the spec{}.", with.unwrap_or_default()), None)
     }
 }
 
@@ -140,7 +144,16 @@ pub fn transcript(build: &Build) -> String {
 pub fn recap(state: &State, clock: &Clock) -> String {
     let mut parts = vec![transcript(&state.build)];
     parts.extend(clock.local().time_zone().iana_name().map(|zone| format!("Their time zone: {zone}")));
-    parts.extend(state.build.spec.as_ref().map(|spec| format!("Your last spec: {}", serde_json::json!(spec))));
+    if let Some(mut spec) = state.build.spec.clone() {
+        spec.criteria.retain(|_| state.build.work.plan.is_none());
+        parts.push(format!("Your last spec: {}", serde_json::json!(spec)));
+    }
+    parts.extend(state.build.work.plan.as_ref().map(Plan::recited));
+    match state.build.work.approach {
+        Approach::Either => {}
+        Approach::Planned => parts.push("The person wants a plan, so give `steps`.".into()),
+        Approach::Direct => parts.push("The person wants it built in one go, so give no `steps`.".into()),
+    }
     parts.extend((!state.may_ask()).then(|| NO_MORE.into()));
     parts.join("\n\n")
 }
@@ -148,7 +161,7 @@ pub fn recap(state: &State, clock: &Clock) -> String {
 struct Ask<'a>(&'a Job<State>);
 
 #[derive(Deserialize, JsonSchema)]
-struct Asking {
+pub struct Asking {
     question: String,
     /// 2 to 4 short answers. The person can also type their own.
     choices: Vec<String>,
@@ -159,29 +172,36 @@ struct Asking {
     reason: String,
 }
 
+impl Asking {
+    /// None, without a text and two different choices.
+    pub fn question(self, number: u32, limit: u32) -> Option<Question> {
+        let Self { question, mut choices, recommended, reason } = self;
+        tidy(&mut choices, 200);
+        choices.truncate(MOST_CHOICES);
+        let text = Some(line(&question, 500)).filter(|text| !text.is_empty() && choices.len() > 1)?;
+        let likeness = |choice: &String| strsim::jaro_winkler(&choice.to_lowercase(), &recommended.to_lowercase());
+        let recommended = choices.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))?.clone();
+        Some(Question { number, limit, text, choices, recommended, reason: line(&reason, 300) })
+    }
+}
+
 impl Tool for Ask<'_> {
     type Input = Asking;
     type Output = Outcome;
     const NAME: &'static str = "ask";
     const DESCRIPTION: &'static str = "Ask the person one question.";
+    const EXAMPLE: &'static str =
+        r#"{"question": "Who uses it?", "choices": ["Only me", "My household"], "recommended": "Only me"}"#;
 
-    fn run(&self, Asking { question, mut choices, recommended, reason }: Asking) -> Result<Step<Outcome>, ToolError> {
+    fn run(&self, asking: Asking) -> Result<Step<Outcome>, ToolError> {
         let state = self.0.state()?;
         if !state.may_ask() {
             return Err(ToolError::tell(format!("Not asked. {NO_MORE}")));
         }
-        tidy(&mut choices, 200);
-        choices.truncate(MOST_CHOICES);
-        let text = line(&question, 500);
-        if text.is_empty() || choices.len() < 2 {
+        let Some(question) = asking.question(state.asked + 1, MOST_QUESTIONS) else {
             return Err(ToolError::tell("Not asked. Give a question and at least two different choices."));
-        }
-        let likeness = |choice: &String| strsim::jaro_winkler(&choice.to_lowercase(), &recommended.to_lowercase());
-        let nearest = choices.iter().rev().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let recommended = nearest.cloned().unwrap_or_default();
-        let (number, reason) = (state.asked + 1, line(&reason, 300));
-        self.0.update(|state| state.asked = number)?;
-        let question = Question { number, limit: MOST_QUESTIONS, text, choices, recommended, reason };
+        };
+        self.0.update(|state| state.asked = question.number)?;
         Ok(Step::Finish(Outcome::Asked(question), "Asked.".into()))
     }
 }
@@ -193,14 +213,21 @@ impl Tool for Propose<'_> {
     type Output = Outcome;
     const NAME: &'static str = "spec";
     const DESCRIPTION: &'static str = "Show the person the spec, for approval.";
+    const EXAMPLE: &'static str = concat!(
+        r#"{"name": "Plants", "icon": "sprout", "purpose": "Keep plants alive.", "#,
+        r#""records": [{"name": "plants", "fields": [{"name": "name", "type": "text", "required": true}]}], "#,
+        r#""pages": [{"title": "Plants", "shows": "Every plant."}], "criteria": ["A new plant is listed."]}"#,
+    );
 
     fn run(&self, mut spec: Spec) -> Result<Step<Outcome>, ToolError> {
-        let faults = mend(&mut spec, &self.0.state()?.build.request).join("\n");
+        let build = self.0.state()?.build;
+        let (plan, faults) = mend_with_plan(&mut spec, &build.request, &build.work);
+        let faults = faults.join("\n");
         if !faults.is_empty() {
             self.0.setback("The spec had loose ends, and went back to the model.", &faults)?;
             return Err(ToolError::tell(format!("Not shown. Mend this and call `spec` again:\n{faults}")));
         }
-        self.0.propose(spec)?;
+        self.0.propose(spec, plan)?;
         Ok(Step::Finish(Outcome::Ready, "Shown.".into()))
     }
 }
