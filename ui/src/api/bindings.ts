@@ -23,6 +23,8 @@ shortcut: string | null, danger: boolean, };
 
 export type Activation = { "status": "live", app: App, } | { "status": "stopped", reason: string, review: Review, };
 
+export type Advice = "retry" | "revise" | "split" | "accept";
+
 /**
  * How much of the answer being written a reader has.
  */
@@ -64,7 +66,11 @@ pages: Array<PageLink>, operations: Array<OperationSummary>, offers: Offered,
  */
 capabilities: DeclaredCapabilities, schedules: Array<ProposedSchedule>, activatedAt: number, };
 
-export type AppChange = { id: number, app: AppId, status: ChangeStatus,
+export type AppChange = { id: number, app: AppId,
+/**
+ * The app has never been live, and this is its build, from the review on.
+ */
+build: BuildId | null, status: ChangeStatus,
 /**
  * Oldest first.
  */
@@ -73,6 +79,10 @@ requests: Array<ChangeMessage>,
  * What changed, in the model's plain words.
  */
 summaries: Array<string>,
+/**
+ * A plan's open questions. A message answers the first.
+ */
+questions: Array<Question>,
 /**
  * Work is going on now and can be stopped. Otherwise it is over, or waits for the person.
  */
@@ -92,7 +102,19 @@ workedMs: number,
 /**
  * When the present work began. Add the time since then to `workedMs` for a running total.
  */
-workingSince: number | null, failure: BuildFailure | null, };
+workingSince: number | null, failure: BuildFailure | null,
+/**
+ * What the person asked for, until a plan has started.
+ */
+approach: Approach, plan: Plan | null,
+/**
+ * Some run of this work has read the web. It is never unset.
+ */
+readWeb: boolean,
+/**
+ * Each part of the request that the engineer says it could not do.
+ */
+notDone: Array<string>, };
 
 /**
  * A field, with the app whose rows, currency and dates it speaks of.
@@ -161,6 +183,11 @@ currency: [string, number], };
  */
 export type AppUse = { app: string, operation: string, reason: string, };
 
+/**
+ * Whether a request becomes a plan.
+ */
+export type Approach = "either" | "planned" | "direct";
+
 export type Approval = { id: ApprovalId, channel: Channel, asker: string, run: RunId, conversation: number | null,
 /**
  * None for a tool that is no app's.
@@ -205,7 +232,11 @@ canStand: boolean,
 /**
  * A task asks, so the only answers are Allow once and Deny.
  */
-task: boolean, expiresAt: number, };
+task: boolean,
+/**
+ * The engineer asks to use the web.
+ */
+web: WebQuestion | null, expiresAt: number, };
 
 export type ApprovalId = number;
 
@@ -599,6 +630,10 @@ capabilities: Array<AskedCapability>, schedules: Array<string>,
  */
 app: AppId | null, criteria: Array<Criterion>,
 /**
+ * What the person has asked for since it first came to its review, and what the model says that it changed.
+ */
+requests: Array<ChangeMessage>, summaries: Array<string>,
+/**
  * Work is going on now and can be stopped. Otherwise it is over, or waits for the person.
  */
 working: boolean,
@@ -617,7 +652,19 @@ workedMs: number,
 /**
  * When the present work began. Add the time since then to `workedMs` for a running total.
  */
-workingSince: number | null, failure: BuildFailure | null, };
+workingSince: number | null, failure: BuildFailure | null,
+/**
+ * What the person asked for, until a plan has started.
+ */
+approach: Approach, plan: Plan | null,
+/**
+ * Some run of this work has read the web. It is never unset.
+ */
+readWeb: boolean,
+/**
+ * Each part of the request that the engineer says it could not do.
+ */
+notDone: Array<string>, };
 
 export type BuildFailure = { code: Code, message: string,
 /**
@@ -627,13 +674,13 @@ tried: Array<string>, };
 
 export type BuildId = number;
 
-export type BuildStatus = "interviewing" | "ready" | "building" | "checking" | "live" | "failed";
+export type BuildStatus = "interviewing" | "ready" | "building" | "checking" | "review" | "live" | "failed";
 
 export type BuildSummary = { id: BuildId,
 /**
  * The spec's name, or the request until there is one.
  */
-title: string, icon: string | null, status: BuildStatus, working: boolean,
+title: string, icon: string | null, app: AppId | null, status: BuildStatus, working: boolean,
 /**
  * One line: the open question, the failure, or the last thing done.
  */
@@ -697,6 +744,16 @@ export type CalendarSpan = "month" | "week" | "day";
 
 export type CapabilityKind = "host" | "addresses" | "secret" | "folder" | "notify" | "model" | "app";
 
+export type CaseEvidence = {
+/**
+ * As the model read it.
+ */
+problem: string,
+/**
+ * The diff that the problem went away with.
+ */
+repair: string, };
+
 export type CellChange = { label: string, before: string | null, after: string | null, };
 
 export type CellProblem = {
@@ -724,7 +781,13 @@ request: string, pointed?: Pointed | null,
  */
 outline?: string | null, };
 
-export type ChangeStatus = "working" | "review" | "failed" | "live" | "discarded";
+export type ChangeStatus = "working" | "planned" | "review" | "failed" | "live" | "discarded";
+
+export type ChangedExample = { name: string, before: string,
+/**
+ * None, if it was removed.
+ */
+after: string | null, };
 
 export type Channel = "user" | "ai" | "mcp" | "workflow" | "scheduled";
 
@@ -951,7 +1014,11 @@ more: number, };
 /**
  * How a draft differs from the live release. It is made from source and sample rows alone, so a model may see it.
  */
-export type Comparison = { live: ReleaseId, draft: ReleaseId, report: Report, evidence: Evidence,
+export type Comparison = {
+/**
+ * The app has never been live, so the draft is set against nothing.
+ */
+first: boolean, live: ReleaseId, draft: ReleaseId, report: Report, evidence: Evidence,
 /**
  * Every example of either side.
  */
@@ -1672,6 +1739,19 @@ export type KeyStatus = "checking" | "keychain" | "environment" | "missing" | "n
 
 export type Kind = "text" | "integer" | "real" | "boolean" | "date" | "datetime" | "money" | "markdown" | "file" | "image" | "link" | "rating" | "tags" | "percent";
 
+/**
+ * All that the engineer has learned.
+ */
+export type Knowledge = {
+/**
+ * Whether lessons are served.
+ */
+on: boolean, lessons: Array<Lesson>, cases: Array<LessonCase>, recurring: Array<RecurringMistake>,
+/**
+ * The cases that are being distilled or replayed now.
+ */
+studies: Array<Study>, };
+
 export type Labelled = { label: string, text: string, };
 
 export type LayoutEdit = { "type": "rename", name: string, } | { "type": "show", shown: boolean, } | { "type": "move", order: Array<string>, } | { "type": "save_view", name: string, arrangement: Arrangement | null, replace: boolean, } | { "type": "rename_view", name: string, to: string, };
@@ -1725,6 +1805,57 @@ export type LeftOutRows = { count: number,
  * Which, and why.
  */
 text: string, };
+
+export type Lesson = { id: number,
+/**
+ * The words that call it up, with a space between them.
+ */
+cues: string, advice: string, status: LessonStatus,
+/**
+ * The model that distilled it. The person wrote one that has none.
+ */
+model: string | null,
+/**
+ * Its case is from a run that read the web, so it is not served until it is confirmed.
+ */
+readWeb: boolean,
+/**
+ * Whether a turn can be given it.
+ */
+servable: boolean, mistake: string | null,
+/**
+ * None once that has gone.
+ */
+case: number | null, replacedBy: number | null, at: number, tally: LessonTally,
+/**
+ * Newest first.
+ */
+replays: Array<Replay>, };
+
+export type LessonCase = { id: number, app: AppId, classification: Classification, readWeb: boolean,
+/**
+ * The one that made the mistake.
+ */
+model: string, mistake: string, replayable: boolean,
+/**
+ * The newest that was drawn from it.
+ */
+lesson: number | null, at: number, };
+
+export type LessonStatus = "provisional" | "confirmed" | "retired";
+
+/**
+ * What came of the servings that are still on record.
+ */
+export type LessonTally = { served: number,
+/**
+ * The mistake was avoided or mended.
+ */
+well: number,
+/**
+ * The mistake was made anyway, or stayed.
+ */
+badly: number, };
 
 export type ListNode = { entries: Array<RowEntry>, id: string, title: string | null,
 /**
@@ -1848,6 +1979,10 @@ shipped: boolean, };
 
 export type ModelSettings = { routes: Array<RouteSummary>, presets: Array<RoutePreset>, defaultModel: ModelId | null,
 /**
+ * Lightest first.
+ */
+tiers: Array<TierModel>,
+/**
  * One for each classification, least sensitive first.
  */
 policies: Array<PolicySummary>, configPath: string,
@@ -1864,6 +1999,11 @@ claudeCodeOwnSettings: boolean, localRoutingPath: string, hasLocalRouting: boole
  */
 policyError: Failure | null, };
 
+/**
+ * How much a step of a plan asks of its model.
+ */
+export type ModelTier = "light" | "standard" | "deep";
+
 export type ModelUse = { daily_tokens: number, reason: string, };
 
 /**
@@ -1876,7 +2016,7 @@ export type Nanodollars = number;
  */
 export type Need = { severity: Severity, title: string, detail: string, subject: NeedSubject, };
 
-export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "item", item: NeededItem, } | { "kind": "task", task: Task, } | { "kind": "bot", bot: BotId, name: string, } | { "kind": "signed_out", connection: number, name: string, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
+export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "item", item: NeededItem, } | { "kind": "task", task: Task, } | { "kind": "bot", bot: BotId, name: string, } | { "kind": "signed_out", connection: number, name: string, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "build_review", build: BuildId, app: AppId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_plan", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
 
 export type NeededItem = { id: ItemId, raiser: ItemRaiser,
 /**
@@ -1908,7 +2048,7 @@ confirmed: boolean,
 /**
  * Skips the interview, and approves a spec that lists no capability.
  */
-yes: boolean, };
+yes: boolean, approach?: Approach | null, };
 
 export type NewChange = {
 /**
@@ -1926,7 +2066,7 @@ confirmed: boolean,
 /**
  * Activates the draft, unless stored values would be lost or overwritten, or a capability added.
  */
-yes: boolean,
+yes: boolean, approach?: Approach | null,
 /**
  * May be empty beside an `outline`.
  */
@@ -1991,6 +2131,23 @@ intents: Array<string>, forms: Array<QuickForm>,
 reminders: Array<[string, string]>, };
 
 export type OnFailure = "stop" | "continue";
+
+/**
+ * One entry of the backlog.
+ */
+export type OpenPlan = { owner: PlanOwner,
+/**
+ * The app's name.
+ */
+title: string, icon: string, request: string, classification: Classification, working: boolean,
+/**
+ * An open question comes before the start.
+ */
+asking: boolean,
+/**
+ * One line: the question, the failure, or the last thing done.
+ */
+note: string, usage: Usage, startedAt: number, plan: Plan, };
 
 export type OperationSchema = { name: string, description: string, effect: Effect, input: JsonValue,
 /**
@@ -2162,6 +2319,107 @@ export type Place = "window" | "command_line" | "tray" | "notification" | "mcp_c
 
 export type PlainUse = { reason: string, };
 
+export type Plan = { state: PlanState,
+/**
+ * In the order in which they run.
+ */
+steps: Array<PlanStep>,
+/**
+ * A step that fails is reverted, and the independent ones go on, with no stop.
+ */
+keepGoing: boolean,
+/**
+ * Where a step is the cause. A provider's failure or the person's Stop leaves none.
+ */
+stop: PlanStop | null,
+/**
+ * What a change must newly reach, in the model's words. It is granted at the review, and not by the start.
+ */
+capabilities: Array<string>,
+/**
+ * The titles of the steps that the person removed.
+ */
+removed: Array<string>, };
+
+export type PlanDecision = "run" | "revert" | "accept";
+
+/**
+ * One edit by the person. The whole plan is validated after it, and nothing is saved if that fails.
+ */
+export type PlanEdit = { "kind": "revise", step: StepId, to: StepForm, } | { "kind": "add", step: StepForm, } | { "kind": "move", step: StepId, to: number, } | { "kind": "remove", step: StepId, dependants: boolean, } | { "kind": "split", step: StepId, } | { "kind": "model", step: StepId | null, model: ModelId | null, } | { "kind": "keep_going", on: boolean, };
+
+/**
+ * How the person starts a plan, or takes a stopped one up again.
+ */
+export type PlanGo = { decision: PlanDecision,
+/**
+ * The cloud routes that they have just said yes to, by name.
+ */
+confirmed: Array<string>, };
+
+/**
+ * The build or the change that a plan belongs to.
+ */
+export type PlanOwner = { "kind": "build", build: BuildId, } | { "kind": "change", app: AppId, };
+
+export type PlanState = "proposed" | "running" | "stopped" | "finished";
+
+export type PlanStep = { id: StepId, title: string, criteria: Array<StepCriterion>,
+/**
+ * Those that it adds.
+ */
+operations: Array<StepOperation>,
+/**
+ * Each comes earlier in the plan.
+ */
+dependsOn: Array<StepId>,
+/**
+ * It converts or moves stored rows.
+ */
+converts: boolean,
+/**
+ * The person's own words to the model. May be empty.
+ */
+hint: string, tier: ModelTier, tierReason: string,
+/**
+ * The person's choice, which comes before the tier's model.
+ */
+chosenModel: ModelId | null,
+/**
+ * The one that runs it.
+ */
+model: ModelId,
+/**
+ * Why the routing policy does not clear that model. With the code `unconfirmed`, a yes to its route will do.
+ */
+refusal: Failure | null, state: StepState,
+/**
+ * Those that fell short since the person last started it.
+ */
+attempts: number,
+/**
+ * What it did, in the model's plain words.
+ */
+summary: string | null,
+/**
+ * The earlier examples that the person let it change.
+ */
+accepted: Array<ChangedExample>, usage: Usage, };
+
+export type PlanStop = { step: StepId,
+/**
+ * What fell short.
+ */
+reason: string, advice: Advice,
+/**
+ * One sentence on why that is the advice.
+ */
+why: string,
+/**
+ * Earlier examples that the step has changed. The person may accept them.
+ */
+changed: Array<ChangedExample>, };
+
 /**
  * A page, or a component on it. Only what stands in the app's source is kept.
  */
@@ -2323,6 +2581,15 @@ run: RunId | null, app: AppId, operation: string, input: JsonValue,
 result: JsonValue, };
 
 /**
+ * A mistake that has been made more than once.
+ */
+export type RecurringMistake = { mistake: string, times: number, apps: number,
+/**
+ * How many of those times came after there was a lesson about it.
+ */
+despiteLesson: number, newestCase: number, lastAt: number, };
+
+/**
  * One time that a release went live.
  */
 export type ReleaseEntry = { number: number, release: ReleaseId, at: number, request: string, live: boolean,
@@ -2343,6 +2610,19 @@ export type Remembered = { on: boolean,
  * Oldest first. They are kept while memory is off.
  */
 facts: Array<Fact>, };
+
+/**
+ * A case, run once with a lesson and once without.
+ */
+export type Replay = { model: string, with: ReplayTrial, without: ReplayTrial, verdict: ReplayVerdict, at: number, };
+
+export type ReplayTrial = { madeMistake: boolean,
+/**
+ * The check passed in the end.
+ */
+passed: boolean, usage: Usage, };
+
+export type ReplayVerdict = "better" | "same" | "worse";
 
 export type Report = {
 /**
@@ -2628,7 +2908,7 @@ text?: string | null, };
 
 export type RunId = number;
 
-export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow" | "ask" | "check_in" | "task";
+export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow" | "ask" | "check_in" | "task" | "lesson";
 
 /**
  * One key and its new value. With none, the key is removed.
@@ -2682,6 +2962,8 @@ export type ScheduleState = "on" | "paused" | "off" | "failing" | "offline" | "c
  */
 export type ScheduledWork = { "kind": "operation", app: AppId, operation: string, } | { "kind": "workflow", workflow: number, };
 
+export type SearchEngine = "duckduckgo" | "searxng" | "brave";
+
 /**
  * A key that the person enters later. Whittle adds it to requests to its host, in `header` or `query`.
  */
@@ -2708,6 +2990,23 @@ values: Array<number | null>, texts: Array<string>,
  * Where each value leads, if a column splits a chart that has a link.
  */
 links: Array<string | null>, };
+
+export type Serving = { lesson: number, why: ServingReason, outcome: ServingOutcome, };
+
+/**
+ * What followed, which is not proof that the lesson caused it.
+ */
+export type ServingOutcome = "pending" | "avoided" | "recurred" | "mended" | "persisted" | "finished" | "unknown";
+
+export type ServingReason = {
+/**
+ * The lesson's cues that were found.
+ */
+cues: Array<string>,
+/**
+ * The mistake whose problem had them. With none, the request did.
+ */
+mistake: string | null, };
 
 /**
  * A component's setting, unless it names one of its columns or views.
@@ -2884,6 +3183,25 @@ export type StepAbout = { appName: string, description: string,
  */
 effect: Effect | null, };
 
+export type StepCriterion = {
+/**
+ * Its example's name starts with this.
+ */
+number: number, text: string, state: CriterionState,
+/**
+ * Its example passed before the step too, as the model said that it would.
+ */
+already: boolean, };
+
+export type StepForm = { title?: string | null, criteria?: Array<string> | null, operations?: Array<StepOperation> | null, dependsOn?: Array<StepId> | null, hint?: string | null, };
+
+/**
+ * It stays with a step when that moves. The person is shown the step's place instead.
+ */
+export type StepId = number;
+
+export type StepOperation = { name: string, effect: Effect, };
+
 export type StepRun = { name: string, about: StepAbout, state: WorkflowStepState, attempts: number,
 /**
  * Nothing, if there is none or it was too large to keep.
@@ -2893,6 +3211,8 @@ result: JsonValue | null, tooLarge: boolean,
  * Why it failed or was skipped.
  */
 note: string | null, };
+
+export type StepState = "waiting" | "running" | "done" | "failed" | "reverted" | "skipped";
 
 export type Stepper = {
 /**
@@ -2915,6 +3235,12 @@ export type StoredTable = { name: string, label: string, rows: number,
  * False where `app.toml` turns `create` off.
  */
 importable: boolean, };
+
+export type Study = { case: number,
+/**
+ * The lesson that it is replayed for. With none it is being distilled.
+ */
+lesson: number | null, };
 
 /**
  * An [`Action`] being carried out: its `operation`, `input` and `then`, and what was typed in its fields.
@@ -3023,6 +3349,8 @@ export type ThreadPage = { entries: Array<ThreadEntry>, earlier: boolean, later:
  */
 export type Tier = "reader" | "actor";
 
+export type TierModel = { tier: ModelTier, model: ModelId | null, };
+
 export type TimerNode = { id: string, label: string,
 /**
  * The moment at which it reads zero. It is missing while the timer stands.
@@ -3130,6 +3458,15 @@ number: number, app: AppId, name: string, icon: string, removedAt: number, bytes
 workspace: string | null, };
 
 /**
+ * What one of the engineer's turns was given.
+ */
+export type TurnKnowledge = { id: number, run: RunId, app: AppId, title: string,
+/**
+ * Of the SDK's reference.
+ */
+topics: Array<string>, servings: Array<Serving>, at: number, };
+
+/**
  * A field as the person typed it; the host works out the value. Blank means none. A boolean is `true` or `false`, a
  * date, number or amount in the person's spelling or in ISO's, and a file what attaching it returned.
  */
@@ -3194,6 +3531,44 @@ all: boolean, hideDone: boolean,
  */
 day: string | null, span: CalendarSpan | null, };
 
+export type WebHit = { title: string, url: string, snippet: string, };
+
+export type WebKey = "keychain" | "environment";
+
+export type WebQuestion = {
+/**
+ * Whether "Allow for this run" is on offer. If not, the card's warning says why.
+ */
+forRun: boolean,
+/**
+ * The build or the change that waits for the answer.
+ */
+build: number | null, change: number | null, };
+
+export type WebResults = {
+/**
+ * As it was sent.
+ */
+query: string, hits: Array<WebHit>, };
+
+export type WebSettings = { on: boolean, engine: SearchEngine,
+/**
+ * The address that the person gave, if they gave one.
+ */
+url: string | null,
+/**
+ * Who gets the queries, as a question names them.
+ */
+sentTo: string | null,
+/**
+ * Where the key is, if the engine needs one and has one.
+ */
+key: WebKey | null,
+/**
+ * What stops a search, and how to mend it.
+ */
+problem: string | null, };
+
 export type WentBack = { "status": "live", app: App, } | { "status": "blocked", obstacle: Obstacle,
 /**
  * Why, for the person.
@@ -3241,6 +3616,8 @@ sort: Sort | null, group: Grouping | null,
  * By column.
  */
 totals: { [key in string]: ColumnAggregate }, };
+
+export type WorkKind = "build" | "change";
 
 export type Workflow = { id: WorkflowId, definition: WorkflowDefinition,
 /**
@@ -3393,7 +3770,7 @@ export type Commands = {
   build_retry: { args: { build: BuildId, retry?: Retry | null, }; result: Build };
   build_discard: { args: { build: BuildId, }; result: null };
   /**
-   * The app's open change.
+   * The app's open change. From its review on, a new app's build stands as one, here and below.
    */
   change: { args: { app: AppId, }; result: AppChange | null };
   /**
@@ -3977,6 +4354,65 @@ export type Commands = {
    * The newest first.
    */
   ping_log: { args: Record<symbol, never>; result: Array<PingDelivery> };
+  /**
+   * The plan of every open build and change, newest first.
+   */
+  backlog: { args: Record<symbol, never>; result: Array<OpenPlan> };
+  plan: { args: { owner: PlanOwner, }; result: OpenPlan };
+  plan_edit: { args: { owner: PlanOwner, edit: PlanEdit, }; result: OpenPlan };
+  /**
+   * Starts it, which for a new app approves the spec too, or takes it up again after a stop.
+   */
+  plan_go: { args: { owner: PlanOwner, go: PlanGo, }; result: OpenPlan };
+  /**
+   * With no `model`, the tier's steps use that of their build or change.
+   */
+  tier_model_set: { args: { tier: ModelTier, model?: ModelId | null, }; result: null };
+  web_settings: { args: Record<symbol, never>; result: WebSettings };
+  web_turn: { args: { on: boolean, }; result: null };
+  /**
+   * With no `url`, the engine is at its usual address.
+   */
+  web_engine: { args: { engine: SearchEngine, url?: string | null, }; result: null };
+  /**
+   * For the chosen engine. With no key, it is forgotten.
+   */
+  web_key: { args: { key?: string | null, }; result: null };
+  /**
+   * The person's own search, which shows what the engineer would get.
+   */
+  web_search: { args: { query: string, }; result: WebResults };
+  /**
+   * Approves the engineer's question, and the rest of that run's searches and pages.
+   */
+  web_allow_run: { args: { approval: ApprovalId, }; result: null };
+  knowledge: { args: Record<symbol, never>; result: Knowledge };
+  /**
+   * Newest first: the turns of one build or change, or else the latest of any.
+   */
+  knowledge_turns: { args: { of?: [WorkKind, number] | null, }; result: Array<TurnKnowledge> };
+  lessons_turn: { args: { on: boolean, }; result: null };
+  /**
+   * One that it `replaces` is retired.
+   */
+  lesson_write: { args: { cues: string, advice: string, replaces?: number | null, }; result: Lesson };
+  lesson_confirm: { args: { lesson: number, }; result: Lesson };
+  lesson_retire: { args: { lesson: number, }; result: Lesson };
+  lesson_delete: { args: { lesson: number, }; result: null };
+  /**
+   * Answers once both runs have ended. The model is the default one, if none is named.
+   */
+  lesson_replay: { args: { lesson: number, choice?: Retry | null, }; result: Lesson };
+  case_evidence: { args: { case: number, }; result: CaseEvidence };
+  /**
+   * Answers once the model has. It is the default one, if none is named.
+   */
+  case_distil: { args: { case: number, choice?: Retry | null, }; result: Lesson };
+  /**
+   * Stops its distilling or its replay.
+   */
+  case_stop: { args: { case: number, }; result: null };
+  case_delete: { args: { case: number, }; result: null };
   /**
    * `table` is the id of a table on the page.
    */

@@ -23,6 +23,8 @@ const OF_ROWS = [
 
 const OF_CONVERSATION = ["conversation", "conversation_thread", "conversation_answer", "ask_preview"] as const;
 
+const OF_LESSONS: Stale[] = [["knowledge"], ["knowledge_turns"]];
+
 const OF_BOTS: Stale[] = [["bots"], ["bot_sources"], ["bot_routing"]];
 
 /** These are parts of Needs you, and go stale with it. */
@@ -40,6 +42,7 @@ function staleAfter(change: Change): Stale[] {
       return [
         ["apps"],
         ...OF_BOTS,
+        ...OF_LESSONS,
         ["check_in_settings"],
         ["memory"],
         ["page"],
@@ -73,6 +76,8 @@ function staleAfter(change: Change): Stale[] {
       return OF_ROWS.map((name) => [name, { app: change.app }]);
     case "draft":
       return [
+        ["backlog"],
+        ["plan", { owner: { kind: "change", app: change.app } }],
         ["needs"],
         ...(["change", "app_fields", "has_draft", "review", "workspace"] as const).map(
           (name): Stale => [name, { app: change.app }],
@@ -81,7 +86,15 @@ function staleAfter(change: Change): Stale[] {
     case "copies":
       return [["snapshots"], ["backups"], ["backup_status"], ["trash"], ["needs"]];
     case "build":
-      return [["build", { build: change.build }], ["builds"], ["needs"]];
+      return [
+        ["build", { build: change.build }],
+        ["plan", { owner: { kind: "build", build: change.build } }],
+        ["builds"],
+        ["backlog"],
+        // From its review on, a build stands as its app's change.
+        ["change"],
+        ["needs"],
+      ];
     case "grants":
       return [["permissions"], ["automations"], ["workflow"], ["needs"]];
     case "schedules":
@@ -126,7 +139,7 @@ function staleAfter(change: Change): Stale[] {
     case "pings":
       return [["ping_settings"], ["ping_log"]];
     case "lessons":
-      return [];
+      return OF_LESSONS;
     case "evaluations":
       return [];
     case "memory":
@@ -136,6 +149,8 @@ function staleAfter(change: Change): Stale[] {
     case "config":
       return [
         ["model_settings"],
+        ["backlog"],
+        ["plan"],
         ...OF_BOTS,
         ["routing_preview"],
         ["needs"],
@@ -143,6 +158,7 @@ function staleAfter(change: Change): Stale[] {
         ["permissions"],
         ["ask_preview"],
         ["run_settings"],
+        ["web_settings"],
         ["budgets"],
         ["bills"],
         ["trace"],

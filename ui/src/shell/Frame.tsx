@@ -26,6 +26,7 @@ const History = lazily(async () => (await import("../surfaces/data/History")).Hi
 const Permissions = lazily(async () => (await import("../surfaces/apps/permissions/Permissions")).Permissions);
 const Manage = lazily(async () => (await import("../surfaces/data/Manage")).Manage);
 const NeedsScreen = lazily(async () => (await import("../surfaces/today/NeedsScreen")).NeedsScreen);
+const Backlog = lazily(async () => (await import("../surfaces/plans/Backlog")).Backlog);
 const Bots = lazily(async () => (await import("../surfaces/bots/Bots")).Bots);
 const Automations = lazily(async () => (await import("../surfaces/agents/Automations")).Automations);
 const Workflows = lazily(async () => (await import("../surfaces/workflows/Workflows")).Workflows);
@@ -33,6 +34,7 @@ const AskScreen = lazily(async () => (await import("../surfaces/ask/AskScreen"))
 const Connections = lazily(async () => (await import("../surfaces/connections/Connections")).Connections);
 const Traces = lazily(async () => (await import("../surfaces/traces/Traces")).Traces);
 const Friction = lazily(async () => (await import("../surfaces/traces/Friction")).Friction);
+const Knowledge = lazily(async () => (await import("../surfaces/knowledge/KnowledgeScreen")).KnowledgeScreen);
 const Costs = lazily(async () => (await import("../surfaces/costs/Costs")).Costs);
 const Settings = lazily(async () => (await import("../surfaces/settings/Settings")).Settings);
 const Palette = lazily(async () => (await import("./Palette")).Palette);
@@ -91,6 +93,8 @@ function Screen({ place }: { place: Place }) {
       return <Today />;
     case "needs":
       return <NeedsScreen />;
+    case "backlog":
+      return <Backlog />;
     case "build":
       return <BuildScreen id={place.build} />;
     case "apps":
@@ -121,6 +125,8 @@ function Screen({ place }: { place: Place }) {
       return <Traces run={place.run} query={place.query} />;
     case "friction":
       return <Friction />;
+    case "knowledge":
+      return <Knowledge />;
     case "costs":
       return <Costs />;
     case "settings":

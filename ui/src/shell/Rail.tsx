@@ -9,6 +9,8 @@ import {
   Gauge,
   Inbox,
   LayoutGrid,
+  Lightbulb,
+  ListTodo,
   MessageSquare,
   Radar,
   Settings,
@@ -27,6 +29,7 @@ export const SURFACES = {
 } as const;
 
 export const NEEDS = { title: "Needs you", icon: Inbox, shortcut: undefined, place: { at: "needs" } } as const;
+export const BACKLOG = { title: "Backlog", icon: ListTodo, shortcut: undefined, place: { at: "backlog" } } as const;
 
 export const AGENTS = {
   ask: { title: "Ask", icon: MessageSquare, about: "Conversations" },
@@ -34,6 +37,7 @@ export const AGENTS = {
   automations: { title: "Automations", icon: CalendarClock, about: "Schedules" },
   workflows: { title: "Workflows", icon: Workflow, about: "Steps across apps" },
   connections: { title: "Connections", icon: Cable, about: "MCP servers" },
+  knowledge: { title: "Knowledge", icon: Lightbulb, about: "The engineer’s lessons" },
   traces: { title: "Traces", icon: Activity, about: "Every run" },
   costs: { title: "Costs", icon: Coins, about: "Spending and prices" },
   friction: { title: "Friction", icon: Gauge, about: "Slow and failing tools" },

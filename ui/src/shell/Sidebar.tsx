@@ -6,6 +6,7 @@ import {
   Bell,
   Brain,
   Cpu,
+  Globe,
   LayoutGrid,
   Monitor,
   Palette,
@@ -20,7 +21,7 @@ import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { lazily } from "../kit/lazily";
 import { address, listedPage, type Place, SETTINGS, type SettingsPage, surfaceOf } from "./place";
-import { AGENTS, type AgentsScreen, NEEDS, NeedsCount, SURFACES } from "./Rail";
+import { AGENTS, type AgentsScreen, BACKLOG, NEEDS, NeedsCount, SURFACES } from "./Rail";
 
 const AppItems = lazily(async () => (await import("../surfaces/apps/AppItems")).AppItems);
 const DataClassification = lazily(async () => (await import("../surfaces/apps/DataClassification")).DataClassification);
@@ -30,6 +31,7 @@ const SETTINGS_ICONS = {
   routing: <Route />,
   budget: <Wallet />,
   memory: <Brain />,
+  web: <Globe />,
   runs: <Activity />,
   backups: <Archive />,
   approvals: <ShieldCheck />,
@@ -91,6 +93,7 @@ function TodayItems({ place }: { place: Place }) {
       <Item to={NEEDS.place} current={place.at === "needs"} icon={<NEEDS.icon />} title={NEEDS.title}>
         <NeedsCount />
       </Item>
+      <Item to={BACKLOG.place} current={place.at === "backlog"} icon={<BACKLOG.icon />} title={BACKLOG.title} />
       {builds.length > 0 && (
         <Group title="Builds">
           {builds.map(({ id, icon, title }) => (
@@ -117,7 +120,7 @@ function AgentsItems({ place }: { place: Place }) {
   return (
     <>
       {items("ask", "bots")}
-      <Group title="Set up">{items("automations", "workflows", "connections")}</Group>
+      <Group title="Set up">{items("automations", "workflows", "connections", "knowledge")}</Group>
       <Group title="Activity">{items("traces", "costs", "friction")}</Group>
     </>
   );

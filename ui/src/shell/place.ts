@@ -7,6 +7,7 @@ export const SETTINGS = {
   routing: "Routing",
   budget: "Budget",
   memory: "Memory",
+  web: "Web",
   runs: "Runs",
   backups: "Backups",
   approvals: "Approvals",
@@ -24,6 +25,7 @@ export type AppScreenName = keyof typeof APP_SCREENS;
 export type Place =
   | { at: "today" }
   | { at: "needs" }
+  | { at: "backlog" }
   | { at: "build"; build: number }
   | { at: "apps" }
   /** `path` is the app's own, with its query. */
@@ -41,6 +43,7 @@ export type Place =
   | { at: "traces"; run?: number; query?: string }
   | { at: "costs" }
   | { at: "friction" }
+  | { at: "knowledge" }
   | { at: "settings"; page: SettingsPage };
 
 export type AppPlace = Extract<Place, { app: string }>;
@@ -51,7 +54,8 @@ export function address(place: Place): string {
     case "apps":
       return `#/${place.at}`;
     case "needs":
-      return "#/today/needs";
+    case "backlog":
+      return `#/today/${place.at}`;
     case "build":
       return `#/today/builds/${place.build}`;
     case "app":
@@ -78,6 +82,7 @@ export function address(place: Place): string {
       return `#/agents/traces${place.run ? `/${place.run}` : ""}${place.query ? `?${place.query}` : ""}`;
     case "costs":
     case "friction":
+    case "knowledge":
       return `#/agents/${place.at}`;
     case "settings":
       return `#/settings/${place.page}`;
@@ -95,13 +100,14 @@ export function parse(hash: string): Place {
   const id = digits === undefined ? undefined : Number(digits);
   if (surface === "agents") return ofAgents(item, id, query);
   if (item === "builds" && id !== undefined) return { at: "build", build: id };
-  return { at: surface === "today" && item === "needs" ? item : "today" };
+  return { at: surface === "today" && (item === "needs" || item === "backlog") ? item : "today" };
 }
 
 function ofAgents(item: string, id?: number, query?: string): Place {
   if (item === "ask") return { at: item, conversation: id };
   if (item === "bots") return { at: item, bot: id };
   if (item === "connections") return { at: item, connection: id };
+  if (item === "knowledge") return { at: item };
   if (item === "traces") return { at: item, run: id, query };
   if (item === "workflows") return { at: item, workflow: id };
   return item === "costs" || item === "friction" ? { at: item } : { at: "automations", schedule: id };
@@ -109,13 +115,13 @@ function ofAgents(item: string, id?: number, query?: string): Place {
 
 export function surfaceOf(place: Place): "today" | "apps" | "agents" | "settings" {
   if ("app" in place || place.at === "apps") return "apps";
-  if (place.at === "build" || place.at === "today" || place.at === "needs") return "today";
+  if (place.at === "build" || place.at === "today" || place.at === "needs" || place.at === "backlog") return "today";
   return place.at === "settings" ? place.at : "agents";
 }
 
 /** Places that name the same item share a tab. */
 export function tabOf(place: Place): string {
-  if (place.at === "needs") return "today";
+  if (place.at === "needs" || place.at === "backlog") return "today";
   return "app" in place ? `app ${place.app}` : place.at === "build" ? `build ${place.build}` : place.at;
 }
 

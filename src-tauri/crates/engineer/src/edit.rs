@@ -25,6 +25,11 @@ pub struct Edit {
     files: Vec<FileEdit>,
     /// Any part of the request that Whittle cannot do, and why, for the person. Say it once, and never fake it.
     not_done: Option<String>,
+    // The prompts that have a use for these two explain them.
+    #[serde(default)]
+    pub retires: Vec<String>,
+    #[serde(default)]
+    pub already: Vec<u32>,
 }
 
 /// Give one of content, hunks and delete.
@@ -54,11 +59,12 @@ impl<S: Record> Job<S> {
             self.leave_undone(edit)?;
             return Ok(after);
         }
+        let lessons = self.edit_refused(before, &faults).map(|lessons| format!("\n\n{lessons}")).unwrap_or_default();
         let faults =
             if faults.is_empty() { "The edit leaves every file as it was.".into() } else { faults.join("\n\n") };
         self.setback("An edit did not fit, so nothing was changed.", &faults)?;
         let text = format!("No file was changed. Mend this and send all of it again.\n\n{faults}");
-        Err(ToolError::Short { kind: Some(text.clone()), text, why: Waste::Misfit })
+        Err(ToolError::Short { text: format!("{text}{lessons}"), kind: Some(text), why: Waste::Misfit })
     }
 
     fn leave_undone(&self, edit: &Edit) -> Result<()> {
@@ -77,6 +83,7 @@ impl<S: Record> Job<S> {
         self.unless_stopped()?;
         let saved = self.engineer.apps.save_draft_from(caller, app, before, after, summary)?;
         self.sight.lock().wrote(before, after);
+        self.edit_saved(&saved);
         self.log(LogLevel::Info, format!("{summary}."), Some(&changes(before, after)))?;
         Ok(saved)
     }
@@ -91,10 +98,11 @@ impl<S: Record> Job<S> {
         reading: Option<String>,
     ) -> Result<Step<T>, ToolError> {
         self.update(|state| state.work().tried.push(format!("{summary}. {headline} {}", line(details, 200))))?;
-        let reading = reading.map(|topics| format!("\n\n{topics}")).unwrap_or_default();
-        let text = format!("Saved. {headline}\n\n{details}{reading}");
+        let lessons = self.edit_judged(failure.as_ref().map_or(&[], |failure| &failure.problems));
+        let help: String = [lessons, reading].iter().flatten().flat_map(|help| ["\n\n", help]).collect();
+        let text = format!("Saved. {headline}\n\n{details}{help}");
         self.log(if failure.is_some() { LogLevel::Warn } else { LogLevel::Info }, headline, Some(details))?;
-        let (kind, why) = failure.map_or((None, Waste::Proof), |Failure { kind, why }| (Some(kind), why));
+        let (kind, why) = failure.map_or((None, Waste::Proof), |Failure { kind, why, .. }| (Some(kind), why));
         Err(ToolError::Short { text, kind, why })
     }
 }
@@ -109,6 +117,11 @@ impl Edit {
     /// Whether it overwrites or removes all of that file.
     pub fn replaces(&self, path: &str) -> bool {
         self.files.iter().any(|file| file.path() == path && file.hunks.is_empty())
+    }
+
+    /// It changes no file, and only says something of the draft as it stands.
+    pub fn only_declares(&self) -> bool {
+        self.files.is_empty() && !(self.retires.is_empty() && self.already.is_empty())
     }
 
     /// One line, with no full stop at its end.

@@ -16,7 +16,8 @@ use whittle_runner::{Event, Launch, Runner, Step, Tool, ToolError, Urgency};
 use whittle_store::{Code, Error, Result};
 
 use crate::{
-    Engineer, LogEntry, LogLevel, Retry,
+    Engineer, LogEntry, LogLevel, Retry, StepState,
+    learning::Learning,
     names::line,
     records::{Record, Records},
     sight::Sight,
@@ -26,11 +27,12 @@ const LONGEST_DETAIL: usize = 8_000;
 
 pub struct Job<S> {
     pub engineer: Arc<Engineer>,
-    id: u32,
+    pub id: u32,
     cleared: Cleared,
     stop: CancellationToken,
     /// Of the turn in hand.
     pub sight: Mutex<Sight>,
+    pub(crate) learning: Learning,
     kind: PhantomData<fn() -> S>,
 }
 
@@ -55,7 +57,15 @@ impl Engineer {
             state.work().resume(&cleared, self.store.clock.now_ms());
             Ok(state.clone())
         })?;
-        let job = Job { engineer: self.clone(), id, cleared, stop, sight: Mutex::default(), kind: PhantomData };
+        let job = Job {
+            engineer: self.clone(),
+            id,
+            cleared,
+            stop,
+            sight: Mutex::default(),
+            learning: Learning::default(),
+            kind: PhantomData,
+        };
         self.runtime.spawn_blocking(move || {
             loop {
                 let crashed = |_| Err(Error::new(Code::Internal, "The engineer hit a fault in Whittle itself. Retry."));
@@ -122,6 +132,17 @@ impl<S: Record> Job<S> {
 
     /// Does `work` as one run, once its turn has come.
     pub fn run<T>(&self, kind: RunKind, work: impl FnOnce(&Runner<'_>) -> Result<T>) -> Result<T> {
+        self.run_on(self.cleared.clone(), kind, "", work)
+    }
+
+    /// As [`Self::run`], on a model of its own. `part` follows the title.
+    pub fn run_on<T>(
+        &self,
+        cleared: Cleared,
+        kind: RunKind,
+        part: &str,
+        work: impl FnOnce(&Runner<'_>) -> Result<T>,
+    ) -> Result<T> {
         let (title, app) = self.state()?.subject();
         let watch = |event: Event<'_>| {
             if let Err(error) = self.watch(event) {
@@ -130,13 +151,13 @@ impl<S: Record> Job<S> {
         };
         let launch = Launch {
             kind,
-            title: line(&title, 80),
+            title: line(&title, 80) + part,
             app,
             conversation: None,
             subject: Some(self.id),
-            cleared: self.cleared.clone(),
+            cleared,
             tier: Tier::Actor,
-            untrusted: false,
+            untrusted: self.state()?.work().read_web,
             standing: false,
             urgency: Urgency::Build,
             stop: &self.stop,
@@ -162,7 +183,12 @@ impl<S: Record> Job<S> {
             Event::Streaming(text) => self.records().stream(self.id, text),
             Event::Replied(usage) => {
                 self.records().stream(self.id, "");
-                self.update(|state| state.work().usage += usage)?;
+                self.update(|state| {
+                    let work = state.work();
+                    work.usage += usage;
+                    let steps = work.plan.iter_mut().flat_map(|plan| &mut plan.steps);
+                    steps.filter(|step| step.state == StepState::Running).for_each(|step| step.usage += usage);
+                })?;
             }
             Event::Retrying { cause, wait } => {
                 let text = format!("The model did not answer. Asking again in {} s.", wait.as_secs().max(1));

@@ -12,6 +12,8 @@ pub mod guest;
 mod hunk;
 mod interview;
 mod job;
+mod learning;
+mod losses;
 mod mend;
 mod names;
 mod plan;
@@ -23,7 +25,9 @@ mod sight;
 mod sketch;
 mod spec;
 mod state;
+mod stepwise;
 mod turn;
+mod web;
 mod work;
 
 use std::{sync::Arc, time::Duration};
@@ -38,6 +42,7 @@ use whittle_store::{Code, Error, Result, Store};
 
 pub use build::*;
 pub use change::types::*;
+pub use learning::{Knowledge, Study};
 pub use plan::types::*;
 use records::Records;
 pub use spec::*;
@@ -58,6 +63,8 @@ pub struct Engineer {
     closing: CancellationToken,
     builds: Records<state::State>,
     changes: Records<change::State>,
+    web: std::sync::OnceLock<Arc<whittle_web::Web>>,
+    studies: learning::Studies,
 }
 
 impl Engineer {
@@ -73,8 +80,11 @@ impl Engineer {
         let closing = CancellationToken::new();
         let builds = Records::new(store.clone(), closing.clone());
         let changes = Records::new(store.clone(), closing.clone());
-        let engineer = Self { store, gate, apps, models, runs, runtime, closing, builds, changes };
+        let studies = Default::default();
+        let web = Default::default();
+        let engineer = Self { web, store, gate, apps, models, runs, runtime, closing, builds, changes, studies };
         engineer.recover_reviews()?;
+        engineer.lessons().recover()?;
         engineer.recover_builds()?;
         engineer.recover_changes()?;
         Ok(Arc::new(engineer))
@@ -85,6 +95,7 @@ impl Engineer {
         self.closing.cancel();
         self.builds.wait_for_all();
         self.changes.wait_for_all();
+        self.studies.wait_for_all();
     }
 }
 

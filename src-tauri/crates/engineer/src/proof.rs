@@ -25,6 +25,8 @@ pub struct Problems(Vec<(String, String)>, Option<Waste>);
 pub struct Failure {
     pub kind: String,
     pub why: Waste,
+    /// Each as the model reads it.
+    pub problems: Vec<String>,
 }
 
 impl Problems {
@@ -51,6 +53,27 @@ impl Problems {
         self.0.push((text.clone(), text));
     }
 
+    pub fn vacuous(&mut self, example: &str) {
+        self.object(format!("The example {example:?} passes whatever the app does. Assert on what it shows."));
+    }
+
+    /// Of a new app.
+    pub fn overreach(&mut self, source: &Source, spec: &Spec) {
+        for more in Declared::of(source).beyond(&spec.capabilities) {
+            let advice = "Put `[capabilities]` back as it was. If the app cannot work so, call `cannot`.";
+            self.object(format!("app.toml asks for more than was approved: {}. {advice}", more.asked().title));
+        }
+    }
+
+    /// Of a new app that is whole.
+    pub fn reminders(&mut self, source: &Source, spec: &Spec) {
+        if !spec.reminders.is_empty() && !is_reminder_shown(source) {
+            self.object(
+                "The spec has reminders. Export a `reminder` for each, and assert on `app.reminders()`.".into(),
+            );
+        }
+    }
+
     pub fn count(&self) -> usize {
         self.0.len()
     }
@@ -58,7 +81,8 @@ impl Problems {
     /// There is none while there are no problems.
     pub fn failure(&self) -> Option<Failure> {
         let kind = self.0.iter().map(|(_, kind)| kind.as_str()).collect();
-        (!self.0.is_empty()).then(|| Failure { kind, why: self.1.unwrap_or(Waste::Proof) })
+        let problems = self.0.iter().map(|(text, _)| text.clone()).collect();
+        (!self.0.is_empty()).then(|| Failure { kind, why: self.1.unwrap_or(Waste::Proof), problems })
     }
 
     pub fn listed(&self) -> Vec<String> {
@@ -84,20 +108,16 @@ pub struct Proof {
 
 impl Proof {
     pub fn of(apps: &Apps, source: &Source, spec: &Spec) -> Result<Self> {
-        let report = apps.check(source);
+        let report = apps.check_closely(source);
         let mut proof = Self::from_report(&report, source, &spec.criteria);
-        for more in Declared::of(source).beyond(&spec.capabilities) {
-            let advice = "Put `[capabilities]` back as it was. If the app cannot work so, call `cannot`.";
-            proof
-                .problems
-                .object(format!("app.toml asks for more than was approved: {}. {advice}", more.asked().title));
-        }
-        if proof.is_complete() && !spec.reminders.is_empty() && !is_reminder_shown(source) {
-            let lack = "The spec has reminders. Export a `reminder` for each, and assert on `app.reminders()`.";
-            proof.problems.object(lack.into());
+        proof.problems.overreach(source, spec);
+        if proof.is_complete() {
+            proof.problems.reminders(source, spec);
         }
         if proof.is_complete() {
-            let idle = vacuous(apps, source)?;
+            let mut idle = vacuous(apps, source)?;
+            let blind = report.examples.iter().filter(|example| example.blind && !idle.contains(&example.name));
+            idle.extend(blind.map(|example| example.name.clone()).collect::<Vec<_>>());
             for criterion in &mut proof.criteria {
                 if examples(&report, criterion.number).all(|(name, _)| idle.iter().any(|idle| idle == name)) {
                     criterion.state = CriterionState::NotShown;
@@ -105,9 +125,7 @@ impl Proof {
             }
             let unshown: Vec<_> = proof.lacking().map(|criterion| criterion.number).collect();
             for name in idle.iter().filter(|name| numbered(name).is_some_and(|(number, _)| unshown.contains(&number))) {
-                proof
-                    .problems
-                    .object(format!("The example {name:?} passes with no app too. Assert on what the app does."));
+                proof.problems.vacuous(name);
             }
         }
         Ok(proof)
@@ -167,7 +185,7 @@ fn examples(report: &Report, number: u32) -> impl Iterator<Item = (&str, bool)> 
 }
 
 /// The names of the examples that still pass once the app's tables and code are taken away.
-fn vacuous(apps: &Apps, source: &Source) -> Result<Vec<String>> {
+pub fn vacuous(apps: &Apps, source: &Source) -> Result<Vec<String>> {
     let kept = source.files().filter(|(path, _)| !path.ends_with(".sql") && !path.ends_with(".tsx"));
     let blank = [("app.toml", "name = \"Empty\"\n"), ("app.tsx", EMPTY_PAGE)];
     let mut hollow = Source::new(kept.map(|(path, text)| (path.to_owned(), text.to_owned())))?;

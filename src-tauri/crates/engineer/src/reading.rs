@@ -62,6 +62,10 @@ impl<T> Reading<T> {
         self.give(TOPICS.iter().filter(|topic| topic.is_used_in(source)), MOST_UNASKED)
     }
 
+    pub fn given(&self) -> Vec<&'static str> {
+        self.given.borrow().clone()
+    }
+
     fn give(&self, topics: impl Iterator<Item = &'static Topic>, most: usize) -> Option<String> {
         let (mut given, mut texts) = (self.given.borrow_mut(), Vec::new());
         for topic in topics {

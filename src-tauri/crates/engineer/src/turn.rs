@@ -54,9 +54,11 @@ impl<'a, S: Record, T> Turn<'a, S, T> {
         let cannot = self.job.cannot();
         *self.job.sight.lock() = Sight::new(runner.longest_result());
         let read = Read::new(self.job, self.app);
+        let web = self.job.web_tools(runner, crate::web::could_help(&brief.request, &brief.topics, &brief.source))?;
         let mut tools = orders.tools.to_vec();
         tools.push(&self.reading);
         tools.push(&read);
+        tools.extend(web.iter().flat_map(|web| web.both()));
         tools.push(&cannot);
         let task = Task {
             system: &format!("{}{}", orders.prompt, reference()),
@@ -66,16 +68,23 @@ impl<'a, S: Record, T> Turn<'a, S, T> {
             recap: &|| self.message((orders.recap)()?),
             news: orders.news,
         };
-        runner.work(&task, &mut Conversation::new(self.message(brief)?))
+        self.job.learn_from(runner, self.app, brief, |brief| {
+            let outcome = runner.work(&task, &mut Conversation::new(self.message(brief)?));
+            self.job.topics_given(&self.reading.given());
+            outcome
+        })
     }
 
     fn message(&self, brief: Brief) -> Result<String> {
         let mut parts = Vec::from_iter(self.reading.opening(&brief.topics, &brief.request, &brief.source));
+        self.job.topics_given(&self.reading.given());
+        parts.extend(self.job.lessons_given());
         parts.extend(neighbours(&self.job.engineer.apps, &brief.request, Some(self.app))?);
         let live = self.job.engineer.apps.released(self.app)?;
         let applied: Vec<_> = migrations(&live).map(|(path, _)| path).collect();
         parts.push(self.job.sight.lock().opening(&brief.source, &applied, &brief.request, &brief.text));
         parts.extend(self.job.state()?.work().left_undone());
+        parts.extend(self.job.state()?.work().web.recalled());
         parts.push(brief.text);
         Ok(parts.join("\n\n"))
     }
