@@ -38,6 +38,7 @@ pub mod signature;
 mod source;
 mod starters;
 mod topics;
+pub mod trial;
 pub mod view;
 pub mod witness;
 
@@ -61,7 +62,7 @@ pub use draft::EDIT_DRAFT;
 pub use kind::Kind;
 pub use live::Target;
 pub use manifest::ICONS;
-pub use problem::Problem;
+pub use problem::{Problem, ProblemKind};
 pub use reach::{Capabilities, FetchRequest, FetchResponse, FolderEntry, MAX_BODY_BYTES, ModelQuestion, Outing};
 pub use region::LocaleSettings;
 pub use review::*;
@@ -86,10 +87,14 @@ pub struct Apps {
 }
 
 impl Apps {
-    /// `WHITTLE_CACHE` lets several roots share one cache.
     pub fn open(store: Arc<Store>, gate: Arc<Gate>) -> Result<Arc<Self>> {
-        let cache = std::env::var_os("WHITTLE_CACHE").map_or_else(|| store.root.cache(), PathBuf::from);
+        let cache = Self::cache_of(&store.root);
         Self::open_with_cache(store, gate, cache)
+    }
+
+    /// `WHITTLE_CACHE` lets several roots share one cache.
+    pub fn cache_of(root: &whittle_store::Root) -> PathBuf {
+        std::env::var_os("WHITTLE_CACHE").map_or_else(|| root.cache(), PathBuf::from)
     }
 
     pub fn open_with_cache(store: Arc<Store>, gate: Arc<Gate>, cache: PathBuf) -> Result<Arc<Self>> {
@@ -129,6 +134,11 @@ impl Apps {
     /// Touches no app's data.
     pub fn check(&self, source: &Source) -> Report {
         check::check(&self.sandbox, source, None)
+    }
+
+    /// As [`Self::check`], and marks the examples that assert nothing of the app.
+    pub fn check_closely(&self, source: &Source) -> Report {
+        check::check_fully(&self.sandbox, source, None).report
     }
 
     pub fn is_damaged(&self, app: &whittle_store::AppId) -> bool {

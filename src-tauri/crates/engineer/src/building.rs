@@ -7,7 +7,7 @@ use whittle_runner::Conversation;
 use whittle_store::{Code, Error, Result};
 
 use crate::{
-    Build, BuildId, BuildStatus, BuildSummary, Engineer, NewBuild, Question, Retry, STOP_WAIT, Work, interview,
+    Build, BuildId, BuildStatus, BuildSummary, Engineer, NewBuild, PlanGo, Question, Retry, STOP_WAIT, Work, interview,
     job::Job,
     needs_no_retry,
     state::{Stage, State},
@@ -42,6 +42,7 @@ impl Engineer {
             summaries: Vec::new(),
             work: Work {
                 approach: new.approach.unwrap_or_default(),
+                web: crate::web::WebUse::new(new.relayed),
                 ..Work::new(&cleared, new.classification, self.store.clock.now_ms())
             },
         };
@@ -54,6 +55,7 @@ impl Engineer {
             no_tools: false,
             interview: Conversation::default(),
             reviewed: None,
+            footing: Default::default(),
         };
         state.interview = Conversation::new(interview::recap(&state, &self.store.clock));
         let id = BuildId(self.builds.insert(state)?);
@@ -66,12 +68,17 @@ impl Engineer {
     }
 
     pub fn get(&self, id: BuildId) -> Result<Build> {
-        Ok(self.builds.shown(id.0)?.build)
+        let mut build = self.builds.shown(id.0)?.build;
+        self.assign(&mut build.work);
+        Ok(build)
     }
 
     /// Answers the open question, or gives feedback on the spec, also after a failure.
     pub fn reply(self: &Arc<Self>, id: BuildId, text: &str) -> Result<Build> {
         let text = words(text, "Type an answer first.")?;
+        if let Some(build) = self.hint_build_plan(id, text)? {
+            return Ok(build);
+        }
         self.go_on(id, None, &Retry::default(), |state| {
             interview::hear(state, text);
             Ok(())
@@ -90,7 +97,11 @@ impl Engineer {
     /// The one click: a standing answer for this run's edits to the draft, and for the app's first activation
     /// with the capabilities that the spec lists.
     pub fn approve(self: &Arc<Self>, place: Place, id: BuildId) -> Result<Build> {
-        self.go_on(id, Some(place), &Retry::default(), State::approve)
+        self.go_on(id, Some(place), &Retry::default(), |state| {
+            state.approve()?;
+            let work = &mut state.build.work;
+            if work.plan.is_some() { self.set_going(work, place, &PlanGo::default()) } else { Ok(()) }
+        })
     }
 
     /// Goes on from the conversation or the draft as it stands, in a new run.
@@ -104,7 +115,7 @@ impl Engineer {
                 state.interview = Conversation::new(interview::recap(state, &self.store.clock));
                 state.no_tools = false;
             }
-            Ok(())
+            self.retry_plan(&mut state.build.work, place, retry)
         })
     }
 
@@ -170,7 +181,12 @@ impl Job<State> {
         self.unless_stopped()?;
         let approved = self.update(|state| {
             state.build.status = BuildStatus::Ready;
-            state.yes.take().filter(|_| state.build.capabilities.is_empty() && state.approve().is_ok())
+            let yes = state.yes.take().filter(|_| state.build.capabilities.is_empty());
+            let yes =
+                yes.filter(|&place| self.engineer.start_ahead(&mut state.build.work, place) && state.approve().is_ok());
+            // At the end of a plan, it may stand for the review too.
+            state.yes = yes.filter(|_| state.build.work.plan.is_some());
+            yes
         })?;
         approved.map_or(Ok(outcome), |place| self.construct(place, "Approved the spec ahead, with --yes"))
     }
@@ -183,5 +199,6 @@ impl Job<State> {
             Some(Outcome::Live) => state.build.status = BuildStatus::Live,
             None => {}
         }
+        self.engineer.rest_plan(&mut state.build.work);
     }
 }

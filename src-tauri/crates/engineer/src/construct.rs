@@ -18,7 +18,7 @@ use crate::{
 };
 
 const REPLIES: u32 = 20;
-const PROMPT: &str = include_str!("../prompts/build.md");
+pub const PROMPT: &str = include_str!("../prompts/build.md");
 
 /// One app's draft, as one run may change it.
 struct Draft<'a> {
@@ -39,6 +39,9 @@ impl Job<State> {
         let data = state.build.work.classification.max(Classification::default());
         let app = &state.build.app.map_or_else(|| self.engineer.apps.reserve(&spec.name, data), Ok)?;
         self.update(|state| state.build.app = Some(app.clone()))?;
+        if state.build.work.running_plan().is_some() {
+            return self.construct_by_steps(place, app, spec);
+        }
         self.run(RunKind::Build, |runner| {
             let operations = &[EDIT_DRAFT, FIRST_ACTIVATION];
             self.engineer.gate.stand(&StandingAnswer { run: runner.run, app, operations, reason, place })?;
@@ -51,6 +54,28 @@ impl Job<State> {
             draft.complete(runner, proof.as_ref())
         })
     }
+
+    /// Leaves a draft that has files as it is.
+    pub(crate) fn scaffold(&self, caller: Caller, app: &AppId, spec: &Spec) -> Result<()> {
+        let source = self.engineer.apps.draft(app)?;
+        if source.files().next().is_some() {
+            return Ok(());
+        }
+        let first = scaffold(spec)?;
+        self.unless_stopped()?;
+        self.engineer.apps.save_draft(caller, app, &first, "Scaffold the spec's records")?;
+        self.log(LogLevel::Ok, "Set up the records, with lists and forms.", Some(&changes(&source, &first)))
+    }
+
+    pub(crate) fn await_review(&self) -> Result<Outcome> {
+        self.log(LogLevel::Ok, "The app is ready for you to review.", None).map(|()| Outcome::Review)
+    }
+}
+
+/// What an edit may not do to a new app.
+pub fn objections(before: &Source, after: &Source) -> Vec<String> {
+    let fixed = "the person approved it, so it cannot be edited. If part of it is impossible, call `cannot`.";
+    Vec::from_iter((after.get(SPEC_FILE) != before.get(SPEC_FILE)).then(|| format!("{SPEC_FILE}: {fixed}")))
 }
 
 impl Draft<'_> {
@@ -61,11 +86,7 @@ impl Draft<'_> {
             self.job.log(LogLevel::Info, "Going on from the saved draft.", None)?;
             return self.check(&source).map(Some);
         }
-        let first = scaffold(self.spec)?;
-        self.job.unless_stopped()?;
-        self.job.engineer.apps.save_draft(self.caller, self.app, &first, "Scaffold the spec's records")?;
-        self.job.log(LogLevel::Ok, "Set up the records, with lists and forms.", Some(&changes(&source, &first)))?;
-        Ok(None)
+        self.job.scaffold(self.caller, self.app, self.spec).map(|()| None)
     }
 
     fn complete(&self, runner: &Runner<'_>, proof: Option<&Proof>) -> Result<Outcome> {
@@ -111,6 +132,9 @@ impl Draft<'_> {
 
     fn activate(&self) -> Result<Outcome> {
         self.job.unless_stopped()?;
+        if self.job.state()?.build.work.needs_review() {
+            return self.job.await_review();
+        }
         self.job.update(|state| state.build.status = BuildStatus::Checking)?;
         if let Installed::Failed { report } = self.job.engineer.apps.activate_first(self.caller, self.app)? {
             self.job.setback("The last check before going live failed.", &report.to_string())?;
@@ -141,10 +165,7 @@ impl Tool for Draft<'_> {
 
     fn run(&self, edit: Edit) -> Result<Step<Outcome>, ToolError> {
         let before = self.source()?;
-        let after = self.job.fit(&edit, &before, |after| {
-            let fixed = "the person approved it, so it cannot be edited. If part of it is impossible, call `cannot`.";
-            Vec::from_iter((after.get(SPEC_FILE) != before.get(SPEC_FILE)).then(|| format!("{SPEC_FILE}: {fixed}")))
-        })?;
+        let after = self.job.fit(&edit, &before, |after| objections(&before, after))?;
         let summary = edit.summary().unwrap_or_else(|| "Changed the app".into());
         let after = self.job.save(self.caller, self.app, &before, &after, &summary)?;
 

@@ -7,6 +7,7 @@ use whittle_store::{AppId, Change, Code, Error, Result};
 
 use crate::{
     Build, BuildId, BuildStatus, Criterion, CriterionState, Engineer, Remark, Speaker, Work,
+    plan::site::Footing,
     records::{Record, Records},
 };
 
@@ -30,6 +31,8 @@ pub struct State {
     /// The model cannot call tools, so the app will be the scaffold alone.
     pub no_tools: bool,
     pub interview: Conversation,
+    #[serde(default)]
+    pub footing: Footing,
     /// Once the person has asked for more at the review.
     pub reviewed: Option<crate::first::Reviewed>,
 }

@@ -6,7 +6,7 @@ use whittle_gate::Usage;
 use whittle_models::{Cleared, Confirmation, ModelId};
 use whittle_store::{Classification, Code, Error};
 
-use crate::{Approach, Plan, PlanState};
+use crate::{Approach, Plan, PlanState, StepState};
 
 /// How many earlier attempts the model is told of.
 const MOST_RECALLED: usize = 4;
@@ -43,6 +43,8 @@ pub struct Work {
     /// The person's yes to this model's cloud route.
     #[ts(skip)]
     pub(crate) confirmation: Option<Confirmation>,
+    #[ts(skip)]
+    pub(crate) web: crate::web::WebUse,
     /// The attempts that came to nothing. The model is told of them, so they hold none of the person's values.
     #[ts(skip)]
     pub(crate) tried: Vec<String>,
@@ -67,6 +69,7 @@ impl Work {
             read_web: false,
             not_done: Vec::new(),
             confirmation: cleared.confirmation().cloned(),
+            web: Default::default(),
             tried: Vec::new(),
         }
     }
@@ -85,6 +88,8 @@ impl Work {
             Some("Part of the request was not done, so it needs your review.")
         } else if steps().any(|step| step.state.is_left_out()) {
             Some("A step was left out, so it needs your review.")
+        } else if steps().any(|step| step.state == StepState::Done && step.criteria.iter().all(|it| it.already)) {
+            Some("A step showed nothing that the app did not do before, so it needs your review.")
         } else if steps().any(|step| !step.accepted.is_empty()) {
             Some("An earlier example was changed, so it needs your review.")
         } else {
@@ -99,6 +104,7 @@ impl Work {
 
     pub(crate) fn resume(&mut self, cleared: &Cleared, now: i64) {
         (self.model, self.confirmation) = (cleared.model().clone(), cleared.confirmation().cloned());
+        self.web.refused = false;
         (self.working, self.working_since, self.failure) = (true, Some(now), None);
     }
 

@@ -9,7 +9,11 @@ use whittle_gate::Effect;
 use whittle_sandbox::{Host, Limits, Module, Program, Refusal};
 use whittle_store::{Clock, Code, Error};
 
-use super::{Checker, ExampleResult, browse, start_clock};
+use super::{
+    Checker, ExampleResult, browse,
+    replay::{Exchange, is_blind},
+    start_clock,
+};
 use crate::{
     Problem,
     data::{Data, migrate::Migration},
@@ -58,13 +62,13 @@ pub(super) fn check(
             // Each of the rest would probably wait out the same limit.
             () if hit_a_limit => None,
             () if !names.insert(&example.name) => Some(Err(fault("Another example has this name.").into())),
-            () => Some(run(release, migrations, &program, index, example)),
+            () => Some(run(release, migrations, &program, index, example, checker.closely)),
         };
-        checker
-            .report
-            .examples
-            .push(ExampleResult { name: example.name.clone(), passed: matches!(outcome, Some(Ok(()))) });
-        if let (Some(Ok(())), Some(name)) = (&outcome, &example.migration) {
+        let recording = outcome.as_ref().and_then(|outcome| outcome.as_ref().ok());
+        let blind =
+            checker.closely && recording.is_some_and(|it| is_blind(&program, index, &start_clock().local(), it));
+        checker.report.examples.push(ExampleResult { name: example.name.clone(), passed: recording.is_some(), blind });
+        if let (Some(_), false, Some(name)) = (recording, blind, &example.migration) {
             let named = migrations.iter().filter(|migration| stem(migration.file) == stem(name));
             checker.seen.proven_migrations.extend(named.map(|migration| migration.file.to_owned()));
         }
@@ -86,7 +90,8 @@ fn run(
     program: &Program,
     index: usize,
     example: &Example,
-) -> Result<(), Failure> {
+    record: bool,
+) -> Result<Vec<Exchange>, Failure> {
     let applied = match &example.migration {
         None => migrations.len(),
         Some(name) => {
@@ -100,14 +105,15 @@ fn run(
         stubs: Some(Stubs::new(release.manifest.capabilities.clone())),
         ..Running::unlinked(release.clone(), Data::scratch(clock.clone())?)
     };
-    let mut host = Examiner { app, migrations, clock, used_the_app: false, errors: Errors::default() };
+    let recording = record.then(Vec::new);
+    let mut host = Examiner { app, migrations, clock, recording, used_the_app: false, errors: Errors::default() };
     host.migrate(applied)?;
     let outcome = match program.call(&index.to_string(), EXAMPLE_LIMITS, &mut host) {
         Ok(assertions) if assertions == "0" => {
             Err(fault("It asserts nothing. Add an expect(…) with a matcher.").into())
         }
         Ok(_) if !host.used_the_app => Err(fault("It never uses the app. Call an operation or open a page.").into()),
-        Ok(_) => Ok(()),
+        Ok(_) => Ok(host.recording.take().unwrap_or_default()),
         Err(stopped) => Err(host.errors.failure(stopped)),
     };
     outcome.map_err(|mut failure: Failure| {
@@ -124,6 +130,7 @@ struct Examiner<'a> {
     app: Running,
     migrations: &'a [Migration<'a>],
     clock: Clock,
+    recording: Option<Vec<Exchange>>,
     used_the_app: bool,
     errors: Errors,
 }
@@ -169,7 +176,12 @@ impl Examiner<'_> {
 
 impl Host for Examiner<'_> {
     fn call(&mut self, name: &str, request: &str) -> Result<String, Refusal> {
-        self.answer(name, request).map_err(|mut failure| {
+        let answer = self.answer(name, request);
+        if let Some(recording) = &mut self.recording {
+            let answer = answer.as_ref().cloned().map_err(|failure| failure.error.message.clone());
+            recording.push(Exchange { name: name.into(), request: request.into(), answer, clock: self.clock.local() });
+        }
+        answer.map_err(|mut failure| {
             // A refusal is best shown at the example's line, and a fault at the app's own.
             if !matches!(failure.error.code, Code::AppFault | Code::Limit) {
                 failure.at = None;

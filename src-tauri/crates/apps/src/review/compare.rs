@@ -1,11 +1,11 @@
 //! Sets a draft against the live release: what is proven, what is new and what is gone. Each side's examples are run
 //! on the other's code.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use whittle_sandbox::Sandbox;
 
-use super::{Comparison, Evidence, ExampleChange, ExampleState, Part, PartKind, diff};
+use super::{Comparison, Evidence, ExampleChange, ExampleState, Part, PartKind, diff, script::Script};
 use crate::{
     Source,
     check::{EXAMPLES, SAMPLE, Survey, check_fully, survey},
@@ -27,12 +27,27 @@ pub(super) fn compare(sandbox: &Sandbox, live: &Source, draft: &Source, applied:
     let has_rows = applied && !first;
     let now = check_fully(sandbox, draft, has_rows.then_some(live));
     // With the draft's sample rows where they fit, so that the values on the pages can be compared.
-    let before = survey(sandbox, &borrowing(live, draft, if same_schema { &[EXAMPLES, SAMPLE] } else { &[EXAMPLES] }));
-    let earlier = survey(sandbox, &borrowing(draft, live, &[EXAMPLES]));
+    let scripts = [live, draft].map(Script::of);
+    // Without a helper's file every example would fail, whatever the app does.
+    let lent = |script: &Script<'_>, to: &Source| {
+        let helpers = script.paths().filter(|path| to.get(path).is_none());
+        helpers.chain([EXAMPLES]).map(String::from).collect::<Vec<_>>()
+    };
+    let mut newer = lent(&scripts[1], live);
+    newer.extend(same_schema.then(|| SAMPLE.to_owned()));
+    let before = survey(sandbox, &borrowing(live, draft, &newer));
+    let mut earlier = survey(sandbox, &borrowing(draft, live, &lent(&scripts[0], draft)));
+    // They no longer load, as when a helper was renamed. They must not then pass for new ones.
+    if earlier.report.examples.is_empty() && live.get(EXAMPLES).is_some() && now.report.passed() {
+        earlier.report.examples = survey(sandbox, live).report.examples;
+    }
 
-    let examples = examples(live, draft, &now, &before, &earlier);
+    let examples = examples(&scripts, &now, &before, &earlier);
     let is_proof = |example: &ExampleChange| {
-        matches!(example.state, ExampleState::New | ExampleState::Changed) && example.passes && example.fails_on_live
+        matches!(example.state, ExampleState::New | ExampleState::Changed)
+            && example.passes
+            && example.fails_on_live
+            && !now.report.examples.iter().any(|result| result.blind && result.name == example.name)
     };
     let same_values = before.values.iter().all(|(id, value)| now.values.get(id).is_none_or(|other| other == value));
     let currency = |source| Manifest::read(source).ok().map(|manifest| manifest.currency());
@@ -80,24 +95,29 @@ pub(super) fn compare(sandbox: &Sandbox, live: &Source, draft: &Source, applied:
 }
 
 /// `source`, with these files as `other` has them.
-fn borrowing(source: &Source, other: &Source, paths: &[&str]) -> Source {
-    let own = source.files().filter(|(path, _)| !paths.contains(path));
-    let files = own.chain(other.files().filter(|(path, _)| paths.contains(path)));
+fn borrowing(source: &Source, other: &Source, paths: &[String]) -> Source {
+    let is_lent = |path: &str| paths.iter().any(|lent| lent == path);
+    let own = source.files().filter(|(path, _)| !is_lent(path));
+    let files = own.chain(other.files().filter(|(path, _)| is_lent(path)));
     Source::new(files.map(|(path, text)| (path.to_owned(), text.to_owned()))).unwrap_or_default()
 }
 
-fn examples(live: &Source, draft: &Source, now: &Survey, before: &Survey, earlier: &Survey) -> Vec<ExampleChange> {
+fn examples([live, draft]: &[Script<'_>; 2], now: &Survey, before: &Survey, earlier: &Survey) -> Vec<ExampleChange> {
     let passed = |survey: &Survey, name: &str| {
         survey.report.examples.iter().find(|example| example.name == name).map(|example| example.passed)
     };
-    let text = |source: &Source, name: &str| declaration(source.get(EXAMPLES).unwrap_or_default(), name).to_owned();
     let mut changes = Vec::new();
     for example in &now.report.examples {
         let name = &example.name;
-        let (old, new) = (passed(earlier, name).map(|_| text(live, name)), text(draft, name));
+        let (old, new) = match passed(earlier, name) {
+            Some(_) => {
+                let (old, new) = (live.example(name), draft.example(name));
+                (Some(with_own_helpers(&old, &new.1)), with_own_helpers(&new, &old.1))
+            }
+            None => (None, draft.example(name).0),
+        };
         let state = match &old {
             None => ExampleState::New,
-            // The same words mean something else if a helper that they call has changed.
             Some(old) if squeezed(old) == squeezed(&new) && passed(earlier, name) == Some(example.passed) => {
                 ExampleState::Same
             }
@@ -119,10 +139,15 @@ fn examples(live: &Source, draft: &Source, now: &Survey, before: &Survey, earlie
         state: ExampleState::Removed,
         passes: example.passed,
         fails_on_live: false,
-        before: Some(text(live, &example.name)),
+        before: Some(live.example(&example.name).0),
         after: None,
     }));
     changes
+}
+
+/// An example's statement, after those of its helpers that the other side lacks.
+fn with_own_helpers((statement, helpers): &(String, BTreeSet<String>), others: &BTreeSet<String>) -> String {
+    helpers.difference(others).chain([statement]).cloned().collect::<Vec<_>>().join("\n")
 }
 
 /// The top-level statement that holds `quoted` in quotes, going by indentation; or all the code, if there is none.

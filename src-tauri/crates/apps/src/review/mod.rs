@@ -3,6 +3,7 @@
 mod compare;
 mod diff;
 mod guest;
+mod script;
 mod types;
 
 use std::{path::PathBuf, sync::Arc};

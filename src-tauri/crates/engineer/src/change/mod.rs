@@ -4,7 +4,9 @@ pub mod brief;
 mod planning;
 mod pointing;
 pub mod revise;
+mod stepwise;
 pub mod types;
+mod verdict;
 
 use std::sync::Arc;
 
@@ -18,6 +20,7 @@ use crate::{
     job::Job,
     names::line,
     needs_no_retry,
+    plan::site::Footing,
     records::{Record, Records},
     words,
 };
@@ -40,6 +43,8 @@ pub struct State {
     /// The model has had its one round of questions.
     #[serde(default)]
     asked: bool,
+    #[serde(default)]
+    footing: Footing,
 }
 
 impl State {
@@ -105,11 +110,21 @@ impl Engineer {
         }
         let requests = vec![self.admit(app, new.message)?];
         let cleared = self.models.clear(new.model.as_ref(), new.classification, new.confirmed)?;
-        let work = Work::new(&cleared, new.classification, self.store.clock.now_ms());
+        let web = crate::web::WebUse::new(new.relayed);
+        let work = Work { web, ..Work::new(&cleared, new.classification, self.store.clock.now_ms()) };
         let work = Work { approach: new.approach.unwrap_or_default(), ..work };
         let (status, summaries, questions) = (ChangeStatus::Failed, Vec::new(), Vec::new());
         let change = AppChange { id: 0, app: app.clone(), build: None, status, requests, summaries, questions, work };
-        let state = State { change, place, yes: new.yes, heard: 0, answered: 0, asked: false, reviewed: None };
+        let state = State {
+            change,
+            place,
+            yes: new.yes,
+            heard: 0,
+            answered: 0,
+            asked: false,
+            reviewed: None,
+            footing: Footing::default(),
+        };
         let id = self.changes.insert(state).map_err(|error| match self.open_change(app) {
             Ok(Some(_)) => {
                 let message = format!("{name} has a change open already. Add to that one, activate it or discard it.");
@@ -157,7 +172,13 @@ impl Engineer {
             }))
         })?;
         let resume = |state: &mut State| {
-            hear(state);
+            match state.change.work.plan.as_mut().filter(|plan| plan.state == PlanState::Stopped) {
+                Some(plan) => {
+                    plan.hear(&brief::said(&message));
+                    state.yes = false;
+                }
+                None => hear(state),
+            }
             self.retry_plan(&mut state.change.work, place, &Retry::default())
         };
         steered.map_or_else(|| self.revise(id, place, &Retry::default(), resume), Ok)
@@ -307,6 +328,7 @@ impl Job<State> {
         }
         match self.end(state, outcome) {
             Some(revise::Outcome::Live) => state.close(ChangeStatus::Live),
+            Some(revise::Outcome::Planned) => state.change.status = ChangeStatus::Planned,
             Some(revise::Outcome::Review) => {
                 (state.change.status, state.yes) = (ChangeStatus::Review, false);
                 state.change.work.note(now, LogLevel::Ok, "The change is ready for you to review.");

@@ -1,8 +1,30 @@
 //! Plans: a request of several parts, as steps that the person can edit and that run one turn at a time.
 
+mod advice;
+mod backlog;
+mod editing;
+mod execute;
+pub mod of_build;
+pub mod proposal;
+pub mod site;
+mod starting;
+mod step;
+mod tier;
 pub mod types;
+mod validate;
+mod verdict;
 
 use types::*;
+use whittle_models::ModelId;
+use whittle_store::{Code, Error, config::ModelTier};
+
+use crate::{CriterionState, mend::unnumbered};
+
+pub const RESUMED: &str = "Whittle has started again, so the plan goes on.";
+
+fn none_made() -> Error {
+    Error::new(Code::NotFound, "That has no open plan. The backlog lists those that there are.")
+}
 
 impl StepState {
     /// It will not run again.
@@ -34,6 +56,15 @@ impl Plan {
         self.steps.iter().position(|step| step.id == id).map(|index| index + 1)
     }
 
+    pub fn criteria(&self) -> impl Iterator<Item = &StepCriterion> {
+        self.steps.iter().flat_map(|step| &step.criteria)
+    }
+
+    fn renumber(&mut self) {
+        let criteria = self.steps.iter_mut().flat_map(|step| &mut step.criteria);
+        (self.first_number..).zip(criteria).for_each(|(number, criterion)| criterion.number = number);
+    }
+
     /// The steps that need this one, at any remove.
     pub fn dependants(&self, id: StepId) -> Vec<StepId> {
         let mut found = vec![id];
@@ -60,9 +91,45 @@ impl Plan {
 }
 
 impl PlanStep {
+    fn new(id: StepId, model: &ModelId) -> Self {
+        Self {
+            id,
+            title: String::new(),
+            criteria: Vec::new(),
+            operations: Vec::new(),
+            depends_on: Vec::new(),
+            converts: false,
+            hint: String::new(),
+            tier: ModelTier::Standard,
+            tier_reason: String::new(),
+            chosen_model: None,
+            model: model.clone(),
+            refusal: None,
+            state: StepState::Waiting,
+            attempts: 0,
+            summary: None,
+            accepted: Vec::new(),
+            usage: Default::default(),
+        }
+    }
+
+    /// They have no numbers until the plan is renumbered.
+    fn set_criteria(&mut self, texts: impl Iterator<Item = String>) {
+        let texts = texts.map(|text| unnumbered(&text).to_owned()).filter(|text| !text.is_empty());
+        self.criteria = texts
+            .map(|text| StepCriterion { number: 0, text, state: CriterionState::NotShown, already: false })
+            .collect();
+    }
+
+    fn set_depends_on(&mut self, needed: impl Iterator<Item = StepId>) {
+        self.depends_on = needed.collect();
+        self.depends_on.sort();
+        self.depends_on.dedup();
+    }
+
     /// Drops all that was true only of its edits.
     fn forget(&mut self) {
         (self.summary, self.accepted) = (None, Vec::new());
-        self.criteria.iter_mut().for_each(|criterion| criterion.state = crate::CriterionState::NotShown);
+        self.criteria.iter_mut().for_each(|criterion| criterion.state = CriterionState::NotShown);
     }
 }

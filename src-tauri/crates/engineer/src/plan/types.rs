@@ -22,7 +22,7 @@ pub enum Approach {
     Direct,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Plan {
     pub state: PlanState,
@@ -32,6 +32,13 @@ pub struct Plan {
     pub keep_going: bool,
     /// Where a step is the cause. A provider's failure or the person's Stop leaves none.
     pub stop: Option<PlanStop>,
+    /// What a change must newly reach, in the model's words. It is granted at the review, and not by the start.
+    pub capabilities: Vec<String>,
+    /// The titles of the steps that the person removed.
+    pub removed: Vec<String>,
+    /// The app has a capability, or is to get one.
+    #[ts(skip)]
+    pub(crate) has_capability: bool,
     /// The number of the first criterion. Those of a change follow the app's own.
     #[ts(skip)]
     pub(crate) first_number: u32,
@@ -46,10 +53,11 @@ pub struct Plan {
     pub(crate) confirmations: Vec<Confirmation>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
 pub enum PlanState {
     /// It waits to be edited and started.
+    #[default]
     Proposed,
     Running,
     /// By a step, a provider or the person. The steps that are left can be edited.
@@ -100,6 +108,9 @@ pub struct StepCriterion {
     pub number: u32,
     pub text: String,
     pub state: CriterionState,
+    /// Its example passed before the step too, as the model said that it would.
+    #[serde(default)]
+    pub already: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
