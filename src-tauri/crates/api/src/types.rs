@@ -126,6 +126,10 @@ pub enum NeedSubject {
     ChangeReview {
         app: AppId,
     },
+    /// Its plan has a question, or waits to be started.
+    ChangePlan {
+        app: AppId,
+    },
     ChangeFailed {
         app: AppId,
     },

@@ -238,6 +238,8 @@ pub(crate) struct BuildArgs {
     /// Use this instead of the default model
     #[arg(long, value_name = "ROUTE:MODEL")]
     pub model: Option<ModelId>,
+    #[command(flatten)]
+    pub approach: crate::plans::ApproachArgs,
     /// Go on with a build that is running, waiting, stopped or failed
     #[arg(long, value_name = "BUILD", conflicts_with_all = ["request", "model", "classification"])]
     pub resume: Option<u32>,
@@ -257,6 +259,8 @@ pub(crate) struct ChangeArgs {
     /// Use this instead of the default model
     #[arg(long, value_name = "ROUTE:MODEL")]
     pub model: Option<ModelId>,
+    #[command(flatten)]
+    pub approach: crate::plans::ApproachArgs,
     /// Go on with a change that is running, waiting, stopped or failed
     #[arg(long, conflicts_with_all = ["request", "classification"])]
     pub resume: bool,

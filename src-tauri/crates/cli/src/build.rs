@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use whittle_api::commands::*;
-use whittle_engineer::{Build, BuildId, BuildStatus, CriterionState, NewBuild};
+use whittle_engineer::{Build, BuildId, BuildStatus, CriterionState, NewBuild, PlanDecision, PlanOwner};
 use whittle_store::{Change, Code, Error, Result, Root};
 
 use crate::{
@@ -20,6 +20,10 @@ pub(crate) fn run(root: &Root, args: BuildArgs, output: Output) -> Result<ExitCo
         Some(id) => follower.resume(BuildId(id))?,
         None => follower.start(args)?,
     };
+    finish(follower, build, output)
+}
+
+pub(crate) fn finish(mut follower: Follower, build: Build, output: Output) -> Result<ExitCode> {
     let mut build = follower.follow(build)?;
     if let Some(change) = build.as_change().filter(|_| build.status == BuildStatus::Review) {
         let left;
@@ -41,10 +45,17 @@ pub(crate) fn run(root: &Root, args: BuildArgs, output: Output) -> Result<ExitCo
 }
 
 impl Follower {
-    fn start(&mut self, BuildArgs { request, yes, classification, model, .. }: BuildArgs) -> Result<Build> {
+    fn start(&mut self, BuildArgs { request, yes, classification, model, approach, .. }: BuildArgs) -> Result<Build> {
         let confirmed = self.clear(model.as_ref(), classification, "Your request and answers")?;
-        let build =
-            NewBuild { request: request.unwrap_or_default(), model, classification, confirmed, yes, approach: None };
+        let build = NewBuild {
+            request: request.unwrap_or_default(),
+            model,
+            classification,
+            confirmed,
+            yes,
+            approach: approach.chosen(),
+            relayed: false,
+        };
         self.host.call(BuildStart { build })
     }
 
@@ -65,7 +76,10 @@ impl Follower {
             build = match build.status {
                 _ if build.work.working => self.wait(&build)?,
                 BuildStatus::Live | BuildStatus::Review => return Ok(build),
-                BuildStatus::Failed => return Err(follow::failure(&build.work, &resumable(build.id))),
+                BuildStatus::Failed => {
+                    self.after_failure(PlanOwner::Build { build: build.id }, &build.work, &resumable(build.id))?;
+                    self.host.call(GetBuild { build: build.id })?
+                }
                 BuildStatus::Ready if self.yes => self.approve_unasked(&build)?,
                 _ if self.yes => self.host.call(BuildJustBuild { build: build.id })?,
                 _ => {
@@ -78,13 +92,23 @@ impl Follower {
 
     fn approve_unasked(&mut self, build: &Build) -> Result<Build> {
         if let Some(ready) = build.spec.as_ref().filter(|spec| !spec.capabilities.is_empty()) {
-            tell(&spec::spec(ready));
+            tell(&spec::spec(ready, build.work.plan.as_ref()));
             let why =
                 "This spec needs capabilities, which --yes does not approve. Approve it in the window or a terminal.";
             return Err(Error::new(Code::Unconfirmed, format!("{why}\n{}", resumable(build.id))));
         }
-        let approved = self.host.call(BuildApprove { build: build.id });
+        let approved = self.approve(build);
         approved.map_err(|error| Error::new(error.code, format!("{error}\n{}", resumable(build.id))))
+    }
+
+    fn approve(&mut self, seen: &Build) -> Result<Build> {
+        let build = seen.id;
+        if seen.work.plan.is_none() {
+            return self.host.call(BuildApprove { build });
+        }
+        let open = self.host.call(GetPlan { owner: PlanOwner::Build { build } })?;
+        self.run_plan(&open, PlanDecision::Run, Vec::new())?;
+        self.host.call(GetBuild { build })
     }
 
     fn put_to_person(&mut self, build: &Build) {
@@ -92,7 +116,7 @@ impl Follower {
             tell(&spec::question(question));
             self.ask("A number or your own words; Enter for the recommendation; or \"just build it\": ");
         } else if let Some(ready) = build.spec.as_ref().filter(|_| build.status == BuildStatus::Ready) {
-            tell(&spec::spec(ready));
+            tell(&spec::spec(ready, build.work.plan.as_ref()));
             self.ask("Build it? Enter or y approves, n leaves it for later, or say what to change: ");
         } else {
             tell(&build.conversation.last().map(|remark| format!("\n{}", remark.text)).unwrap_or_default());
@@ -104,12 +128,13 @@ impl Follower {
     fn wait(&mut self, seen: &Build) -> Result<Build> {
         let build = seen.id;
         loop {
-            match self.next() {
+            match self.next_asking(|asked| asked.web.as_ref().is_some_and(|web| web.build == Some(build.0))) {
                 Event::Changed(Change::Build { build: changed }) if changed == build.0 => {
                     let now = self.host.call(GetBuild { build })?;
                     if seen.work.working
                         || now.work.working
                         || (now.status, now.work.worked_ms) != (seen.status, seen.work.worked_ms)
+                        || now.work.plan != seen.work.plan
                     {
                         return Ok(now);
                     }
@@ -134,17 +159,11 @@ impl Follower {
         let build = seen.id;
         let text = match (&seen.question, seen.status, line.to_lowercase().as_str()) {
             (_, BuildStatus::Ready, answer) if answer.is_empty() || is_yes(answer) => {
-                return self.host.call(BuildApprove { build }).or_else(|error| again(seen, error));
+                return self.approve(seen).or_else(|error| again(seen, error));
             }
             (_, BuildStatus::Ready, "n" | "no") => return Err(left(build, "waiting")),
             (_, BuildStatus::Interviewing, "just build it") => return self.host.call(BuildJustBuild { build }),
-            (Some(question), _, "") => question.recommended.clone(),
-            // Where the choices are themselves numbers, the number means itself.
-            (Some(question), ..) if !question.choices.contains(&line) => {
-                let numbered =
-                    line.parse::<usize>().ok().and_then(|number| question.choices.get(number.checked_sub(1)?));
-                numbered.cloned().unwrap_or(line)
-            }
+            (Some(question), ..) => spec::chosen(question, line),
             _ => line,
         };
         self.host.call(BuildReply { build, text }).or_else(|error| again(seen, error))

@@ -1,9 +1,11 @@
 //! `whittle change`: asks for a change, follows it to its review, and carries out what the person decides.
 
+mod planned;
+
 use std::process::ExitCode;
 
 use serde::Serialize;
-use whittle_api::commands::*;
+use whittle_api::{Client, commands::*};
 use whittle_apps::{Activation, Review};
 use whittle_engineer::{AppChange, ChangeMessage, ChangeStatus, NewChange, Retry};
 use whittle_store::{AppId, Change, Code, Error, Result, Root};
@@ -41,8 +43,24 @@ struct Changing {
 pub(crate) fn run(root: &Root, args: ChangeArgs, output: Output) -> Result<ExitCode> {
     let mut follower = Follower::open(root, args.yes)?;
     let change = begin(&mut follower, args)?;
+    finish(follower, change, output)
+}
+
+pub(crate) fn last(host: &mut Client, app: &AppId) -> Result<AppChange> {
+    host.call(LastChange { app: app.clone() })?.ok_or_else(closed)
+}
+
+fn closed() -> Error {
+    Error::new(Code::Conflict, "This change was closed somewhere else.")
+}
+
+pub(crate) fn finish(follower: Follower, change: AppChange, output: Output) -> Result<ExitCode> {
     let mut changing = Changing { follower, change };
-    let outcome = Outcome { review: changing.follow()?, change: changing.change };
+    let outcome = Outcome { review: changing.follow()?, change: changing.change.clone() };
+    if outcome.change.status == ChangeStatus::Planned {
+        let waiting = changing.waiting()?;
+        return output.done(&outcome, |_| waiting);
+    }
     let (app, cost) = (&outcome.change.app, follow::cost(&outcome.change.work));
     let Some(review) = &outcome.review else {
         let said = if outcome.change.status == ChangeStatus::Live { "is live" } else { "was discarded" };
@@ -61,21 +79,32 @@ pub(crate) fn decide_on_new(follower: Follower, change: AppChange) -> Result<(Fo
 }
 
 fn begin(follower: &mut Follower, args: ChangeArgs) -> Result<AppChange> {
-    let ChangeArgs { app, request, yes, classification, model, .. } = args;
+    let ChangeArgs { app, request, yes, classification, model, approach, .. } = args;
     let open = follower.host.call(GetChange { app: app.clone() })?;
     follower.logged = open.as_ref().and_then(|open| open.work.log.last().cloned());
     match (open, request.map(message)) {
         (None, Some(message)) => {
             let classification = classification.unwrap_or_default();
             let confirmed = follower.clear(model.as_ref(), classification, SENT)?;
-            let change = NewChange { message, model, classification, confirmed, yes, approach: None };
+            let change = NewChange {
+                message,
+                model,
+                classification,
+                confirmed,
+                yes,
+                approach: approach.chosen(),
+                relayed: false,
+            };
             follower.host.call(ChangeStart { app, change })
         }
         (Some(AppChange { work, .. }), Some(message)) => {
             let open = format!("{app} has a change open, on {} as {}.", work.model, work.classification);
             let other_model = model.is_some_and(|model| model != work.model);
-            if other_model || classification.is_some_and(|asked| asked != work.classification) {
-                let advice = "Activate or discard it first, or leave out --model and --classification to add to it.";
+            if other_model
+                || approach.chosen().is_some()
+                || classification.is_some_and(|asked| asked != work.classification)
+            {
+                let advice = "Activate or discard it first, or leave out the options to add to it.";
                 return Err(Error::new(Code::Conflict, format!("{open} {advice}")));
             }
             tell(&format!("{open} This adds to it."));
@@ -98,15 +127,23 @@ fn message(request: String) -> ChangeMessage {
 }
 
 impl Changing {
-    /// Ends when the change is closed, or with the review at which it is left.
+    /// Ends when the change is closed or its plan is left waiting, or with the review at which it is left.
     fn follow(&mut self) -> Result<Option<Review>> {
         loop {
             self.follower.print_log(&self.change.work);
             match self.change.status {
                 _ if self.change.work.working => self.wait()?,
                 ChangeStatus::Live | ChangeStatus::Discarded => return Ok(None),
-                ChangeStatus::Working | ChangeStatus::Planned | ChangeStatus::Failed => {
-                    return Err(follow::failure(&self.change.work, &self.resumable()));
+                ChangeStatus::Working | ChangeStatus::Failed => {
+                    let (owner, resumable) = (self.owner(), self.resumable());
+                    self.follower.after_failure(owner, &self.change.work, &resumable)?;
+                    self.refresh()?;
+                }
+                ChangeStatus::Planned => {
+                    if !self.put_plan()? {
+                        return Ok(None);
+                    }
+                    self.refresh()?;
                 }
                 ChangeStatus::Review => {
                     if let Some(left) = self.review()? {
@@ -119,7 +156,9 @@ impl Changing {
     }
 
     fn wait(&mut self) -> Result<()> {
-        match self.follower.next() {
+        let build = self.change.build.map(|build| build.0);
+        let ours = (build, build.is_none().then_some(self.change.id));
+        match self.follower.next_asking(|asked| asked.web.as_ref().is_some_and(|web| (web.build, web.change) == ours)) {
             Event::Changed(change) if self.is_moved_by(&change) => self.refresh(),
             Event::Changed(_) | Event::Typed(_) => Ok(()),
             Event::Interrupted => {
@@ -195,7 +234,7 @@ impl Changing {
 
     fn answer(&mut self, question: &str) -> Result<Answer> {
         self.follower.ask(question);
-        let position = |change: &AppChange| (change.status, change.requests.len());
+        let position = |change: &AppChange| (change.status, change.requests.len(), change.work.plan.clone());
         let asked_at = position(&self.change);
         while position(&self.change) == asked_at {
             match self.follower.next() {
@@ -222,7 +261,7 @@ impl Changing {
         // A discarded build leaves no record.
         let discarded = || AppChange { status: ChangeStatus::Discarded, ..self.change.clone() };
         let now = now.or_else(|| self.change.build.map(|_| discarded()));
-        self.change = now.ok_or_else(|| Error::new(Code::Conflict, "This change was closed somewhere else."))?;
+        self.change = now.ok_or_else(closed)?;
         Ok(())
     }
 

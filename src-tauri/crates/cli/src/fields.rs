@@ -135,7 +135,7 @@ fn send(host: &mut Client, command: Reshape, output: Output) -> Result<ExitCode>
             let seen = review::fetch(host, &app)?;
             let notes: String = notes.iter().map(|note| format!("{note}\n\n")).collect();
             output.done(&reshaped, |_| {
-                format!("{}\n{notes}{}", review::text(&seen, &[]), review::next_moves(&app, &seen))
+                format!("{}\n{notes}{}", review::text(&seen, &review::Told::default()), review::next_moves(&app, &seen))
             })
         }
         Reshaped::Blocked { reason, lines, request } => {

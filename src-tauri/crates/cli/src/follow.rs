@@ -36,6 +36,8 @@ pub(crate) struct Follower {
     /// The last entry that needs no printing.
     pub logged: Option<LogEntry>,
     pub yes: bool,
+    /// The question that has been shown and not yet answered.
+    pub asked: Option<whittle_gate::ApprovalId>,
     events: Receiver<Event>,
     sender: Sender<Event>,
     /// A line has been asked of the terminal and has not come yet.
@@ -52,7 +54,7 @@ impl Follower {
         });
         ctrlc::set_handler(move || drop(on_interrupt.send(Event::Interrupted)))
             .map_err(|cause| Error::new(Code::Internal, format!("Could not listen for Ctrl-C: {cause}.")))?;
-        Ok(Self { host, events, sender, reading: false, logged: None, yes })
+        Ok(Self { host, events, sender, reading: false, logged: None, asked: None, yes })
     }
 
     pub fn next(&mut self) -> Event {
@@ -77,7 +79,7 @@ impl Follower {
         Ok((self.yes && is_default) || self.confirm(chosen.route(), what)?)
     }
 
-    fn confirm(&mut self, route: &str, what: &str) -> Result<bool> {
+    pub fn confirm(&mut self, route: &str, what: &str) -> Result<bool> {
         if !on_terminal() {
             let advice = "Run this on a terminal to confirm it, or make the model the default and pass --yes.";
             return Err(Error::new(Code::Unconfirmed, format!("{route} is a cloud route. {advice}")));

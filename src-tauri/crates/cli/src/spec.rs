@@ -1,7 +1,7 @@
 //! The engineer's questions and specs, laid out for a terminal.
 
 use serde_json::json;
-use whittle_engineer::{Question, Spec, SpecField};
+use whittle_engineer::{Plan, Question, Spec, SpecField};
 
 pub(crate) fn question(question: &Question) -> String {
     let mut text = format!("\nQuestion {} of at most {}: {}\n", question.number, question.limit, question.text);
@@ -15,7 +15,18 @@ pub(crate) fn question(question: &Question) -> String {
     text
 }
 
-pub(crate) fn spec(spec: &Spec) -> String {
+/// What a typed line means as an answer. Where the choices are themselves numbers, the number means itself.
+pub(crate) fn chosen(question: &Question, line: String) -> String {
+    let numbered = line.parse::<usize>().ok().and_then(|number| question.choices.get(number.checked_sub(1)?));
+    match numbered {
+        _ if line.is_empty() => question.recommended.clone(),
+        Some(choice) if !question.choices.contains(&line) => choice.clone(),
+        _ => line,
+    }
+}
+
+/// With a plan, the criteria stand in its steps.
+pub(crate) fn spec(spec: &Spec, plan: Option<&Plan>) -> String {
     let records = spec
         .records
         .iter()
@@ -25,7 +36,7 @@ pub(crate) fn spec(spec: &Spec) -> String {
         ("Pages", spec.pages.iter().map(|page| format!("{}: {}", page.title, page.shows)).collect()),
         ("Approving it lets the app", spec.capabilities.asked().iter().map(ToString::to_string).collect()),
         ("Schedules, off until you turn them on", spec.schedules.iter().map(|schedule| schedule.words()).collect()),
-        ("Done when", spec.criteria.clone()),
+        ("Done when", if plan.is_some() { Vec::new() } else { spec.criteria.clone() }),
         ("Left out", spec.non_goals.clone()),
     ];
     let mut text = format!("\n{}\n{}\n", spec.name, spec.purpose);
@@ -33,7 +44,7 @@ pub(crate) fn spec(spec: &Spec) -> String {
         text += &format!("\n{heading}\n");
         text.extend(items.iter().map(|item| format!("  - {item}\n")));
     }
-    text
+    text + &plan.map(crate::plans::text::steps).unwrap_or_default()
 }
 
 fn field(field: &SpecField) -> String {

@@ -94,6 +94,7 @@ fn need(need: &Need) -> String {
         NeedSubject::SignedOut { name, .. } => format!("whittle connections sign-in {name:?}, or off {name:?}"),
         NeedSubject::BrokenConfig => String::new(),
         NeedSubject::ChangeReview { app } | NeedSubject::BuildReview { app, .. } => format!("whittle review {app}"),
+        NeedSubject::ChangePlan { app } => format!("whittle change {app} --resume"),
         NeedSubject::ChangeFailed { app } => format!("whittle change {app} --resume, or whittle discard {app}"),
         NeedSubject::Permissions { app } => format!("whittle grants {app}"),
         NeedSubject::Budget { .. } => "whittle budget, or whittle budget --dismiss".into(),

@@ -34,6 +34,10 @@ pub struct NewBuild {
     /// Skips the interview, and approves a spec that lists no capability.
     #[serde(default)]
     pub yes: bool,
+    /// Ask wrote the request, and may have put the person's data in it. Only the host sets this.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub relayed: bool,
     #[ts(optional = nullable)]
     pub approach: Option<Approach>,
 }
@@ -94,8 +98,16 @@ pub struct BuildSummary {
 }
 
 impl Build {
+    /// Puts the spec's capabilities and schedules into words.
+    pub(crate) fn word_reach(&mut self) {
+        let Some(spec) = &self.spec else { return };
+        self.capabilities = spec.capabilities.asked();
+        self.schedules = spec.schedules.iter().map(|schedule| schedule.words()).collect();
+    }
+
     pub fn summary(&self) -> BuildSummary {
         let waiting = match self.status {
+            BuildStatus::Ready if self.work.plan.is_some() => Some("The spec and its plan are ready for you to read."),
             BuildStatus::Ready => Some("The spec is ready for you to read."),
             BuildStatus::Review => Some("Try it, and activate it when it is right."),
             _ => None,

@@ -19,7 +19,8 @@ const MOST_RECORDS: usize = 20;
 const MOST_FIELDS: usize = 40;
 const MOST_ITEMS: usize = 30;
 const LONGEST_NAME: usize = 60;
-const LONGEST_SENTENCE: usize = 600;
+pub const MOST_CRITERIA: usize = 40;
+pub const LONGEST_SENTENCE: usize = 600;
 
 /// The host fills these, so they are never asked for.
 pub const TIMESTAMPS: [&str; 2] = ["created_at", "updated_at"];
@@ -46,25 +47,27 @@ pub fn mend(spec: &mut Spec, request: &str) -> Vec<String> {
     spec.pages.retain(|page| !page.title.is_empty());
     cap(&mut spec.pages, MOST_ITEMS, "pages", &mut faults);
 
-    // Whittle numbers the criteria, so a number of the model's own would show twice.
-    for criterion in &mut spec.criteria {
-        if let Some((_, text)) = crate::proof::numbered(criterion) {
-            *criterion = text.to_owned();
-        }
-    }
+    spec.criteria.iter_mut().for_each(|criterion| *criterion = unnumbered(criterion).to_owned());
     mend_reach(spec, &mut faults);
-    for (list, what) in
-        [(&mut spec.criteria, "criteria"), (&mut spec.reminders, "reminders"), (&mut spec.non_goals, "nonGoals")]
-    {
+    for (list, most, what) in [
+        (&mut spec.criteria, MOST_CRITERIA, "criteria"),
+        (&mut spec.reminders, MOST_ITEMS, "reminders"),
+        (&mut spec.non_goals, MOST_ITEMS, "nonGoals"),
+    ] {
         tidy(list, LONGEST_SENTENCE);
         list.retain(|item| !["none", "none.", "n/a"].contains(&item.to_lowercase().as_str()));
-        cap(list, MOST_ITEMS, what, &mut faults);
+        cap(list, most, what, &mut faults);
     }
     if spec.criteria.is_empty() {
         faults.push("Give at least one acceptance criterion.".into());
         spec.criteria.push(line(request, LONGEST_SENTENCE));
     }
     faults
+}
+
+/// Whittle numbers criteria and steps, so a number of the writer's own would show twice.
+pub fn unnumbered(text: &str) -> &str {
+    crate::proof::numbered(text).map_or(text, |(_, rest)| rest)
 }
 
 fn mend_reach(spec: &mut Spec, faults: &mut Vec<String>) {

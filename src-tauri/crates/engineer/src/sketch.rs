@@ -61,6 +61,7 @@ pub fn spec(runner: &Runner<'_>, build: &Build) -> Result<Spec> {
     let record =
         |Record { name, fields }| SpecRecord { name, fields: fields.into_iter().enumerate().map(field).collect() };
     let mut spec = Spec {
+        steps: Vec::new(),
         name,
         icon,
         purpose,

@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_apps::grants::{CapabilityKind, Declared, ProposedSchedule};
 
+use crate::plan::proposal::ProposedStep;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Spec {
@@ -30,7 +32,13 @@ pub struct Spec {
     #[serde(default)]
     pub reminders: Vec<String>,
     /// Acceptance criteria.
+    #[serde(default)]
     pub criteria: Vec<String>,
+    // Only on its way in from the model. They are kept as the build's plan.
+    #[serde(default, skip_serializing)]
+    #[schemars(!skip_serializing)]
+    #[ts(skip)]
+    pub(crate) steps: Vec<ProposedStep>,
     #[serde(default, alias = "non_goals")]
     pub non_goals: Vec<String>,
 }

@@ -47,6 +47,7 @@ use whittle_runner::{Runs, Toolbox};
 use whittle_schedule::Scheduler;
 use whittle_store::{Clock, Code, Error, Result, Root, Store};
 use whittle_tools::{AppTools, RunTools};
+use whittle_web::{Surroundings, Web};
 use whittle_workflows::Workflows;
 
 pub use claim::{Claim, claim};
@@ -68,6 +69,7 @@ pub struct Host {
     bots: Arc<Bots>,
     items: Arc<Items>,
     engineer: Arc<Engineer>,
+    web: Arc<Web>,
     workflows: Arc<Workflows>,
     scheduler: Arc<Scheduler>,
     reminders: Arc<Reminders>,
@@ -110,6 +112,8 @@ impl Host {
             runs.clone(),
             runtime.handle().clone(),
         )?;
+        let web = Web::new(store.clone(), gate.clone(), runtime.handle().clone(), Surroundings::system());
+        engineer.supply_web(web.clone());
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
         let connections = Connections::new(store.clone(), gate.clone(), runtime.handle().clone());
         let bots = Bots::open(whittle_checkins::Parts {
@@ -167,6 +171,7 @@ impl Host {
             bots,
             items,
             engineer,
+            web,
             workflows,
             scheduler,
             traces,
@@ -194,6 +199,7 @@ impl Host {
     pub fn listen(self: &Arc<Self>) -> Result<()> {
         let listener = socket::listen(&self.store.root).map_err(Error::file("listen in", self.store.root.path()))?;
         handler::traces::start(self)?;
+        self.engineer.resume_plans()?;
         automations::start(self);
         reminders::start(self);
         notices::start(self);

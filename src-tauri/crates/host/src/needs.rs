@@ -98,8 +98,13 @@ pub(crate) fn of_build(build: &Build) -> Option<Need> {
     if name.len() < summary.title.len() {
         name.push('…');
     }
-    let stopped = stopped(&build.work);
+    let (stopped, stopped_at) = (stopped(&build.work), stopped_at(&build.work));
     let (severity, title, subject) = match (build.status, build.id) {
+        (BuildStatus::Failed, build) if let Some(step) = stopped_at => (
+            Severity::Fail,
+            format!("The plan for “{name}” stopped at step {step}"),
+            NeedSubject::BuildFailed { build },
+        ),
         (BuildStatus::Failed, build) if !stopped => {
             (Severity::Fail, format!("“{name}” could not be built"), NeedSubject::BuildFailed { build })
         }
@@ -127,6 +132,14 @@ pub(crate) fn of_change(host: &Host, change: &AppChange) -> Option<Need> {
             let title = format!("A change to {name} is ready to review");
             (Severity::NeedsYou, title, detail, NeedSubject::ChangeReview { app })
         }
+        ChangeStatus::Planned => {
+            let waits = if change.questions.is_empty() { "waits for you to start it" } else { "has a question" };
+            (Severity::NeedsYou, format!("The plan for {name} {waits}"), change.note(), NeedSubject::ChangePlan { app })
+        }
+        ChangeStatus::Failed if let Some(step) = stopped_at(&change.work) => {
+            let title = format!("The plan for {name} stopped at step {step}");
+            (Severity::Fail, title, change.note(), NeedSubject::ChangeFailed { app })
+        }
         ChangeStatus::Failed if !stopped(&change.work) => {
             (Severity::Fail, format!("{name} could not be changed"), change.note(), NeedSubject::ChangeFailed { app })
         }
@@ -151,6 +164,12 @@ pub(crate) fn of_backups(status: BackupStatus) -> Option<Need> {
 /// Work that the person stopped does not need them.
 fn stopped(work: &Work) -> bool {
     work.failure.as_ref().is_some_and(|failure| failure.code == Code::Cancelled)
+}
+
+/// The number of the step on which the person must decide.
+fn stopped_at(work: &Work) -> Option<usize> {
+    let plan = work.plan.as_ref()?;
+    plan.number(plan.stop.as_ref()?.step)
 }
 
 fn of_config(settings: whittle_models::ModelSettings) -> Option<Need> {

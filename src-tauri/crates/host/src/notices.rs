@@ -157,6 +157,7 @@ impl Told {
         let need = needs::of_change(host, &change)?;
         let ready = change.status == ChangeStatus::Review;
         let destination = if ready { Destination::Review { app } } else { Destination::App { app } };
-        Some((Kind::Finished, Notice { title: need.title, body: need.detail, destination }))
+        let kind = if change.status == ChangeStatus::Planned { Kind::Question } else { Kind::Finished };
+        Some((kind, Notice { title: need.title, body: need.detail, destination }))
     }
 }

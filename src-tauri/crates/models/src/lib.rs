@@ -30,7 +30,7 @@ use parking_lot::Mutex;
 pub use policy::{Cleared, Confirmation};
 pub use settings::{
     KeyStatus, ListedModel, ModelSettings, PolicySummary, RouteForm, RouteOffer, RoutePreset, RouteSummary,
-    RoutingPreview, RoutingVerdict,
+    RoutingPreview, RoutingVerdict, TierModel,
 };
 pub use whittle_gate::Usage;
 use whittle_net::Net;

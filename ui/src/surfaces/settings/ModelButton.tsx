@@ -12,6 +12,8 @@ type Props = {
   label: string;
   className: string;
   model: ModelId | null;
+  /** What it says with no model. */
+  unset?: string;
   location: Location | null;
   /** With it, only the models that may see it are offered. */
   classification?: Classification;
@@ -19,7 +21,7 @@ type Props = {
   onPick: (model: ModelId) => void;
 };
 
-export function ModelButton({ label, className, model, location, classification, disabled, onPick }: Props) {
+export function ModelButton({ label, className, model, unset, location, classification, disabled, onPick }: Props) {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   const parts = model ? modelParts(model) : null;
   return (
@@ -34,7 +36,7 @@ export function ModelButton({ label, className, model, location, classification,
       >
         <span className="unseen">{label}: </span>
         {location && (location === "local" ? <Laptop /> : <Cloud />)}
-        <span className="clip">{parts?.name ?? "No model"}</span>
+        <span className="clip">{parts?.name ?? unset ?? "No model"}</span>
         <span className="grow faint" />
         <span className="faint">{[parts?.route, location && LOCATIONS[location]].filter(Boolean).join(" · ")}</span>
         <ChevronDown />

@@ -1,4 +1,4 @@
-// The default model, and the routes.
+// The default model, the routes, and the tiers.
 
 import { Cloud, Cpu, KeyRound, Laptop, Pencil, Plus, RotateCw, Trash2 } from "lucide-react";
 import { useState } from "react";
@@ -15,6 +15,7 @@ import { ModelButton } from "./ModelButton";
 import { RouteDialog } from "./RouteDialog";
 import { PolicyMistake } from "./Routing";
 import { listAgain, useRouteModels } from "./routeModels";
+import { Tiers } from "./Tiers";
 
 export function Models({ settings }: { settings: ModelSettings }) {
   const routing = useAnswer("routing_preview", { model: null, classification: "internal" }).data;
@@ -53,6 +54,7 @@ export function Models({ settings }: { settings: ModelSettings }) {
           </ul>
         )}
       </Section>
+      <Tiers settings={settings} />
       {adding && <RouteDialog settings={settings} onClose={() => setAdding(false)} />}
     </>
   );

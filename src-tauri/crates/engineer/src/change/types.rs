@@ -47,6 +47,10 @@ pub struct NewChange {
     /// Activates the draft, unless stored values would be lost or overwritten, or a capability added.
     #[serde(default)]
     pub yes: bool,
+    /// Ask wrote the request, and may have put the person's data in it. Only the host sets this.
+    #[serde(skip)]
+    #[ts(skip)]
+    pub relayed: bool,
     #[ts(optional = nullable)]
     pub approach: Option<Approach>,
 }
@@ -83,9 +87,11 @@ pub struct AppChange {
 }
 
 impl AppChange {
-    /// One line: the failure, or the last thing done.
+    /// One line: the failure, what waits for the person, or the last thing done.
     pub fn note(&self) -> &str {
         let failure = self.work.failure.as_ref().map(|failure| failure.message.as_str());
-        failure.or(self.work.log.last().map(|entry| entry.text.as_str())).unwrap_or_default()
+        let waiting = (self.status == ChangeStatus::Planned).then_some("The plan is ready for you to read and start.");
+        let question = self.questions.first().map(|question| question.text.as_str());
+        failure.or(question).or(waiting).or(self.work.log.last().map(|entry| entry.text.as_str())).unwrap_or_default()
     }
 }
