@@ -34,7 +34,7 @@ import { selectedText, useIntents, useQuickForms } from "./intents";
 import { go, here, openApp } from "./navigation";
 import { paletteOpen, quickEntry } from "./panels";
 import { APP_SCREENS, type AppScreenName, SETTINGS, type SettingsPage } from "./place";
-import { AGENTS, type AgentsScreen, NEEDS, SURFACES } from "./Rail";
+import { AGENTS, type AgentsScreen, BACKLOG, NEEDS, SURFACES } from "./Rail";
 import { useRowSearch } from "./rowSearch";
 import { THEMES, theme } from "./theme";
 import { QUIT } from "./WindowTools";
@@ -129,7 +129,7 @@ function useEntries(): Record<string, Entry[]> {
     "Quick entry": quick ? forms : [],
     "Selected text": selected ? intents : [],
     "On this page": onThisPage,
-    "Go to": [...Object.values(SURFACES), NEEDS].map(({ title, icon: Icon, shortcut, place }) => ({
+    "Go to": [...Object.values(SURFACES), NEEDS, BACKLOG].map(({ title, icon: Icon, shortcut, place }) => ({
       title,
       shortcut,
       icon: <Icon />,

@@ -7,10 +7,11 @@ import { AppIcon } from "../kit/AppIcon";
 import { IconButton } from "../kit/Button";
 import { lazily } from "../kit/lazily";
 import { useStore } from "../kit/store";
+import { useAppName } from "./names";
 import { closeTab, tabs } from "./navigation";
 import { askShown, engineerShown, sidebarShown } from "./panels";
 import { address, type Place, tabOf } from "./place";
-import { AGENTS, NEEDS, SURFACES } from "./Rail";
+import { AGENTS, BACKLOG, NEEDS, SURFACES } from "./Rail";
 import { WindowTools } from "./WindowTools";
 
 const AppTools = lazily(async () => (await import("../surfaces/apps/AppTools")).AppTools);
@@ -84,16 +85,13 @@ function Tab({ place, current }: { place: Place; current: boolean }) {
 }
 
 function useLabel(place: Place) {
-  const apps = useAnswer("apps", {}).data;
+  const app = useAppName("app" in place ? place.app : undefined);
   const builds = useAnswer("builds", {}).data;
-  if ("app" in place) {
-    const app = apps?.find(({ id }) => id === place.app);
-    return { title: app?.name ?? place.app, icon: <AppIcon name={app?.icon ?? null} /> };
-  }
+  if ("app" in place) return { title: app.name, icon: <AppIcon name={app.icon} /> };
   if (place.at === "build") {
     const build = builds?.find(({ id }) => id === place.build);
     return { title: build?.title ?? "Build", icon: <AppIcon name="hammer" /> };
   }
-  const { title, icon: Icon } = { ...SURFACES, ...AGENTS, needs: NEEDS }[place.at];
+  const { title, icon: Icon } = { ...SURFACES, ...AGENTS, needs: NEEDS, backlog: BACKLOG }[place.at];
   return { title, icon: <Icon /> };
 }

@@ -2,17 +2,21 @@
 
 import "./build.css";
 import { Square, Trash2 } from "lucide-react";
-import { useState } from "react";
-import type { Build, BuildId } from "../../api/bindings";
+import { useEffect, useRef, useState } from "react";
+import type { Build, BuildId, OpenPlan } from "../../api/bindings";
 import { command } from "../../api/command";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { AppTile } from "../../kit/AppIcon";
 import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
-import { Heading } from "../../kit/layout";
+import { Heading, Section } from "../../kit/layout";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
-import { appAddress, closeTab, TODAY } from "../../shell/navigation";
+import { appAddress, closeTab, go, TODAY } from "../../shell/navigation";
+import { ReviewLink } from "../change/DraftNotice";
+import { Knowledge } from "../knowledge/Knowledge";
+import { Go } from "../plans/Go";
+import { PlanProgress, PlanSteps, WithPlan } from "../plans/Steps";
 import { Conversation, Interview, Reply } from "./Interview";
 import { Criteria, Facts, Log, Steps } from "./Progress";
 import { Setback } from "./Setback";
@@ -31,6 +35,9 @@ function BuildView({ build }: { build: Build }) {
   const { spec, status, failure, conversation } = build;
   // What the engineer has said since the person last spoke, such as that the model can build only part of it.
   const aboutSpec = conversation.slice(conversation.findLastIndex(({ speaker }) => speaker === "person") + 1);
+  const owner = { kind: "build", build: build.id } as const;
+  const isPlanned = !!build.plan;
+  useReviewOnArrival(build);
   return (
     <>
       <Heading
@@ -42,7 +49,8 @@ function BuildView({ build }: { build: Build }) {
         <Steps build={build} />
         <Facts work={build} />
       </div>
-      {failure && (
+      <WebQuestions build={build.id} />
+      {failure && build.plan?.state !== "stopped" && (
         <Setback
           of="build"
           work={build}
@@ -56,25 +64,69 @@ function BuildView({ build }: { build: Build }) {
             <Conversation build={build} />
           </Folded>
           {aboutSpec.length > 0 && <Notice is="info">{aboutSpec.map(({ text }) => text).join("\n")}</Notice>}
-          <SpecSheet spec={spec} build={build} />
-          <Approval build={build} />
+          {isPlanned ? (
+            <WithPlan owner={owner}>
+              {(open) => (
+                <>
+                  <div className="spec-and-plan">
+                    <Section title="Spec" about="What the app will be.">
+                      <SpecSheet spec={spec} build={build} />
+                    </Section>
+                    <Section title="Plan" about="Built one step at a time. You review the app before it goes live.">
+                      <PlanSteps open={open} />
+                    </Section>
+                  </div>
+                  <Approval build={build} open={open} />
+                </>
+              )}
+            </WithPlan>
+          ) : (
+            <>
+              <SpecSheet spec={spec} build={build} />
+              <Approval build={build} />
+            </>
+          )}
         </>
       ) : status === "interviewing" || !build.app ? (
         <Interview build={build} />
       ) : (
         <>
-          <Criteria criteria={build.criteria} working={build.working} />
+          {isPlanned ? (
+            <WithPlan owner={owner}>
+              {(open) => (
+                <Section title="Plan" actions={<PlanProgress open={open} />}>
+                  <PlanSteps open={open} />
+                </Section>
+              )}
+            </WithPlan>
+          ) : (
+            <Criteria criteria={build.criteria} working={build.working} />
+          )}
           <Log work={build} />
+          <Folded title="Knowledge: what each turn was given">
+            <Knowledge kind="build" id={build.id} />
+          </Folded>
           {spec && (
             <Folded title="The approved spec">
               <SpecSheet spec={spec} build={build} />
             </Folded>
           )}
-          {failure && <Reply build={build} label="Feedback on the spec" placeholder="Or ask for something simpler…" />}
+          {failure && !isPlanned && build.requests.length === 0 && (
+            <Reply build={build} label="Feedback on the spec" placeholder="Or ask for something simpler…" />
+          )}
         </>
       )}
     </>
   );
+}
+
+/** Someone who watches the work end is taken to its review. */
+function useReviewOnArrival({ status, working, app }: Build) {
+  const watched = useRef(false);
+  useEffect(() => {
+    if (watched.current && status === "review" && !working && app) go({ at: "review", app, path: "/" });
+    watched.current = working;
+  }, [status, working, app]);
 }
 
 function Controls({ build }: { build: Build }) {
@@ -98,6 +150,7 @@ function Controls({ build }: { build: Build }) {
           Stop
         </Button>
       )}
+      {build.status === "review" && build.app && <ReviewLink app={build.app} path="/" />}
       <IconButton label="Discard" icon={Trash2} data-command="Discard this build" onClick={() => setDiscarding(true)} />
       {discarding && (
         <Confirm
@@ -114,7 +167,8 @@ function Controls({ build }: { build: Build }) {
   );
 }
 
-function Approval({ build }: { build: Build }) {
+/** One click approves the spec, and starts its plan if it has one. */
+function Approval({ build, open }: { build: Build; open?: OpenPlan }) {
   const approve = useCommand("build_approve", { says: "Spec approved" });
   return (
     <div className="approval">
@@ -123,17 +177,22 @@ function Approval({ build }: { build: Build }) {
         label="Feedback on the spec"
         placeholder="Anything to change? Say so, and the spec is revised…"
       >
-        {(typing) => (
-          <Button
-            look={typing ? "plain" : "primary"}
-            shortcut={typing ? null : "mod+enter"}
-            data-command="Approve"
-            busy={approve.isPending}
-            onClick={() => approve.mutate({ build: build.id })}
-          >
-            {build.capabilities.length > 0 ? "Approve and grant" : "Approve"}
-          </Button>
-        )}
+        {(typing) => {
+          const button = {
+            look: typing ? "plain" : "primary",
+            shortcut: typing ? null : "mod+enter",
+            "data-command": "Approve",
+          } as const;
+          return open ? (
+            <Go {...button} open={open} says="Spec approved">
+              Approve and start
+            </Go>
+          ) : (
+            <Button {...button} busy={approve.isPending} onClick={() => approve.mutate({ build: build.id })}>
+              {build.capabilities.length > 0 ? "Approve and grant" : "Approve"}
+            </Button>
+          );
+        }}
       </Reply>
     </div>
   );

@@ -10,6 +10,7 @@ import { useKept } from "../../kit/store";
 
 export function Interview({ build }: { build: Build }) {
   const justBuild = useCommand("build_just_build", { says: "Writing the spec" });
+  const reply = useCommand("build_reply");
   const end = useRef<HTMLDivElement>(null);
   const said = build.conversation.length + (build.question ? 1 : 0);
   useEffect(() => {
@@ -40,7 +41,14 @@ export function Interview({ build }: { build: Build }) {
           </>
         ) : (
           <>
-            {build.question && <Asked key={build.question.number} build={build} question={build.question} />}
+            {build.question && (
+              <Asked
+                key={build.question.number}
+                question={build.question}
+                busy={reply.isPending}
+                onAnswer={(text) => reply.mutate({ build: build.id, text })}
+              />
+            )}
             <Reply build={build} label="Your answer" placeholder="Or say it in your own words…">
               {() => skip}
             </Reply>
@@ -65,8 +73,9 @@ export function Conversation({ build }: { build: Build }) {
   );
 }
 
-function Asked({ build, question }: { build: Build; question: Question }) {
-  const reply = useCommand("build_reply");
+type AskedProps = { question: Question; busy: boolean; onAnswer: (choice: string) => void };
+
+export function Asked({ question, busy, onAnswer }: AskedProps) {
   return (
     <section className="stack question" aria-label="Question">
       <div>
@@ -85,8 +94,8 @@ function Asked({ build, question }: { build: Build; question: Question }) {
               aria-label={choice}
               aria-description={recommended ? `Recommended. ${question.reason}` : undefined}
               data-shortcut={index + 1}
-              disabled={reply.isPending}
-              onClick={() => reply.mutate({ build: build.id, text: choice })}
+              disabled={busy}
+              onClick={() => onAnswer(choice)}
             >
               <Keys shortcut={`${index + 1}`} />
               <span className="grow">

@@ -29,7 +29,7 @@ function describe({ type: kind, choices, references }: SpecField, currency: stri
   return (kind === "money" && currency) || KINDS[kind];
 }
 
-export function SpecSheet({ spec, build: { capabilities, schedules } }: { spec: Spec; build: Build }) {
+export function SpecSheet({ spec, build: { capabilities, schedules, plan } }: { spec: Spec; build: Build }) {
   return (
     <section className="card spec" aria-label="Spec">
       <Part title="Purpose">{spec.purpose}</Part>
@@ -66,9 +66,12 @@ export function SpecSheet({ spec, build: { capabilities, schedules } }: { spec: 
           <p className="faint">Each shows in Needs you, with a notification. They use no model.</p>
         </Part>
       )}
-      <Part title="Done when">
-        <List items={spec.criteria} />
-      </Part>
+      {/* A plan's steps show the criteria. */}
+      {!plan && (
+        <Part title="Done when">
+          <List items={spec.criteria} />
+        </Part>
+      )}
       <Part title="Capabilities">
         {capabilities.length > 0 ? (
           <>

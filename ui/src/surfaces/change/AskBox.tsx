@@ -88,10 +88,16 @@ export function AskBox({ app, path, change }: { app: AppId; path: string | undef
           outline
             ? "Add anything that helps, or just send…"
             : change?.working
-              ? "Steer the next step…"
-              : change
-                ? "What else should change?"
-                : "Add a field, a page, a chart…"
+              ? change.build
+                ? "Send more once this is done…"
+                : "Steer the next step…"
+              : change?.status === "planned"
+                ? change.questions.length > 0
+                  ? "Or answer in your own words…"
+                  : "Say what should be different in the plan…"
+                : change
+                  ? "What else should change?"
+                  : "Add a field, a page, a chart…"
         }
         rows={2}
         value={request}

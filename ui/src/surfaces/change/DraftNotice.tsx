@@ -4,6 +4,7 @@ import type { AppId } from "../../api/bindings";
 import { Button } from "../../kit/Button";
 import { Notice } from "../../kit/Status";
 import { address } from "../../shell/place";
+import { progressOf } from "../plans/words";
 import { askEngineer, hideEngineer } from "./asking";
 import { useDraft } from "./useDraft";
 
@@ -11,6 +12,27 @@ import { useDraft } from "./useDraft";
 export function DraftNotice({ app, path }: { app: AppId; path: string }) {
   const { change, drafted } = useDraft(app);
   const show = <Button onClick={() => askEngineer(app)}>Show</Button>;
+  if (change?.working && change.plan?.state === "running") {
+    const backlog = (
+      <a className="button" href={address({ at: "backlog" })}>
+        Backlog
+      </a>
+    );
+    return (
+      <Notice
+        is="running"
+        word="Working"
+        actions={
+          <div className="line">
+            {backlog}
+            {show}
+          </div>
+        }
+      >
+        {progressOf(change.plan)}. You can go on using the app.
+      </Notice>
+    );
+  }
   if (change?.working) {
     return (
       <Notice is="running" word="Working" actions={show}>
@@ -26,11 +48,22 @@ export function DraftNotice({ app, path }: { app: AppId; path: string }) {
       </Notice>
     );
   }
+  if (change?.status === "planned") {
+    return (
+      <Notice is="needs_you" word="Plan" actions={show}>
+        {change.questions.length > 0
+          ? "The engineer has a question about your change."
+          : "A plan for your change is ready to read and start."}
+      </Notice>
+    );
+  }
   if (!change && !drafted) return null;
   return (
     <Notice is="needs_you" word="Draft" actions={<ReviewLink app={app} path={path} />}>
-      {change ? "Your change is ready to try." : "This app has edits that wait for your review."} Nothing is live until
-      you activate it.
+      {change
+        ? `Your ${change.build ? "app" : "change"} is ready to try.`
+        : "This app has edits that wait for your review."}{" "}
+      Nothing is live until you activate it.
     </Notice>
   );
 }

@@ -4,14 +4,18 @@ import "../build/build.css";
 import "./change.css";
 import { Sparkles, Trash2, X } from "lucide-react";
 import { useState } from "react";
-import type { AppChange } from "../../api/bindings";
+import type { AppChange, AppId } from "../../api/bindings";
 import { command } from "../../api/command";
 import { IconButton } from "../../kit/Button";
+import { Segments } from "../../kit/Segments";
 import { Boundary, Empty } from "../../kit/states";
 import { BesideEdge } from "../../shell/BesideEdge";
 import type { AppPlace } from "../../shell/place";
 import { Cost, Entries, useFollowing } from "../build/Progress";
 import { Setback } from "../build/Setback";
+import { Knowledge } from "../knowledge/Knowledge";
+import { PlanPanel } from "../plans/PlanPanel";
+import { WebQuestions } from "../web/WebQuestions";
 import { AskBox } from "./AskBox";
 import { hideEngineer } from "./asking";
 import { DiscardDraft } from "./DiscardDraft";
@@ -19,10 +23,21 @@ import { DraftNotice, ReviewLink } from "./DraftNotice";
 import { Message } from "./Message";
 import { useDraft } from "./useDraft";
 
+type View = "plan" | "log" | "knowledge";
+
 export function Engineer({ place }: { place: AppPlace }) {
   const { app } = place;
   const path = "path" in place ? place.path : undefined;
-  const { change, resting, drafted } = useDraft(app);
+  const { change, drafted } = useDraft(app);
+  // A choice of view lasts until the plan comes or goes.
+  const planned = !!change?.plan && change.plan.state !== "finished";
+  const [chosen, choose] = useState<{ view: View; at: boolean }>();
+  const views: Partial<Record<View, string>> = {
+    ...(change?.plan && { plan: "Plan" }),
+    log: "Log",
+    knowledge: "Knowledge",
+  };
+  const view = chosen?.at === planned && chosen.view in views ? chosen.view : planned ? "plan" : "log";
   const [discarding, setDiscarding] = useState(false);
   return (
     <aside className="beside engineer-panel" aria-label="Engineer">
@@ -35,32 +50,28 @@ export function Engineer({ place }: { place: AppPlace }) {
         <IconButton label="Close the engineer" icon={X} onClick={hideEngineer} />
       </header>
       <Boundary>
-        <div className="thread stack" {...useFollowing()}>
-          {change ? (
-            <Thread change={change} />
-          ) : (
-            resting && (
-              <Empty icon={Sparkles} title="Say what you would like to be different.">
-                <p className="faint">
-                  You try the change on a copy of your data first. Nothing goes live until you say so.
-                </p>
-              </Empty>
-            )
-          )}
-          {change?.failure ? (
-            <>
-              <Setback
-                of="change"
-                work={change}
-                failure={change.failure}
-                onRetry={(retry) => command("change_retry", { app, retry })}
-              />
-              {drafted && <ReviewLink app={app} path={path ?? "/"} quiet />}
-            </>
-          ) : (
-            resting && <DraftNotice app={app} path={path ?? "/"} />
-          )}
-        </div>
+        {change && (
+          <div className="engineer-views">
+            <Segments
+              of="Show"
+              choices={views as Record<View, string>}
+              value={view}
+              onChange={(view) => choose({ view, at: planned })}
+            />
+          </div>
+        )}
+        {change && view === "plan" ? (
+          <div key="plan" className="thread stack">
+            <PlanPanel change={change} />
+          </div>
+        ) : change && view === "knowledge" ? (
+          <div key="knowledge" className="thread stack">
+            <Knowledge kind={change.build === null ? "change" : "build"} id={change.id} />
+          </div>
+        ) : (
+          <Work app={app} path={path ?? "/"} />
+        )}
+        {change && <WebQuestions {...(change.build === null ? { change: change.id } : { build: change.build })} />}
         {change && (
           <p className="cost faint digits">
             <Cost work={change} />
@@ -68,8 +79,40 @@ export function Engineer({ place }: { place: AppPlace }) {
         )}
         <AskBox app={app} path={path} change={change} />
       </Boundary>
-      {discarding && <DiscardDraft app={app} onClose={() => setDiscarding(false)} />}
+      {discarding && <DiscardDraft app={app} isNew={!!change?.build} onClose={() => setDiscarding(false)} />}
     </aside>
+  );
+}
+
+function Work({ app, path }: { app: AppId; path: string }) {
+  const { change, resting, drafted } = useDraft(app);
+  return (
+    <div className="thread stack" {...useFollowing()}>
+      {change ? (
+        <Thread change={change} />
+      ) : (
+        resting && (
+          <Empty icon={Sparkles} title="Say what you would like to be different.">
+            <p className="faint">
+              You try the change on a copy of your data first. Nothing goes live until you say so.
+            </p>
+          </Empty>
+        )
+      )}
+      {change?.failure && change.plan?.state !== "stopped" ? (
+        <>
+          <Setback
+            of="change"
+            work={change}
+            failure={change.failure}
+            onRetry={(retry) => command("change_retry", { app, retry })}
+          />
+          {drafted && <ReviewLink app={app} path={path} quiet />}
+        </>
+      ) : (
+        resting && <DraftNotice app={app} path={path} />
+      )}
+    </div>
   );
 }
 

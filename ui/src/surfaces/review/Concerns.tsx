@@ -1,15 +1,18 @@
 // Whatever the person should weigh, in one line beside the decision. Each leads to its section of the findings.
 
 import { flushSync } from "react-dom";
-import type { ExampleState, Review } from "../../api/bindings";
+import type { AppChange, ExampleState, Review } from "../../api/bindings";
 import { Status } from "../../kit/Status";
 import { counted } from "../../kit/words";
+import { isLeftOut } from "../plans/words";
 
 export function Concerns({
   review: { comparison, impact, failures, pages },
+  change,
   onShow,
 }: {
   review: Review;
+  change: AppChange | null;
   onShow: () => void;
 }) {
   // A draft that does not run has its problems first, and nothing else is known of it.
@@ -18,10 +21,16 @@ export function Concerns({
   const examples = (state: ExampleState) =>
     some(comparison.examples.filter((example) => example.state === state).length, "example", state);
   const all: [text: string | false, within: string][] = [
-    [some(failures.length, "failure", "on your data"), ".problem"],
-    [comparison.evidence === "unproven" && !comparison.onlyByHand && "No example proves it", ".summaries"],
+    [some(failures.length, "failure", comparison.first ? "" : "on your data"), ".problem"],
+    [some(change?.plan?.steps.filter(isLeftOut).length ?? 0, "step", "left out"), ".cautions"],
+    [some(change?.notDone.length ?? 0, "thing", "not done"), ".cautions"],
+    [!!change?.readWeb && "The web was read", ".cautions"],
+    [
+      comparison.evidence === "unproven" && !comparison.first && !comparison.onlyByHand && "No example proves it",
+      ".summaries",
+    ],
     [impact.loss !== null && "Data is lost or overwritten", ".loss"],
-    [some(comparison.capabilities.length, "new permission"), ".asked-list"],
+    [some(comparison.capabilities.length, comparison.first ? "permission" : "new permission"), ".asked-list"],
     [some(comparison.unprovenConversions.length, "unproven conversion"), ".conversion"],
     [some(comparison.gone.length, "part", "removed"), ".parts.warn"],
     [examples("removed"), ".examples"],
@@ -31,7 +40,7 @@ export function Concerns({
   if (concerns.length === 0) return null;
   const show = (within: string) => {
     flushSync(onShow);
-    document.querySelector(`.review-findings section:has(${within})`)?.scrollIntoView();
+    document.querySelector(`.review-findings section:is(${within}, :has(${within}))`)?.scrollIntoView();
   };
   return (
     <div className="line wrap concerns">

@@ -49,7 +49,7 @@ export function Decision({ app, review, activating, onActivate }: Props) {
       >
         Activate
       </Button>
-      {discarding && <DiscardDraft app={app} onClose={() => setDiscarding(false)} />}
+      {discarding && <DiscardDraft app={app} isNew={review.comparison.first} onClose={() => setDiscarding(false)} />}
       {weighing && <Weighing review={weighing} onAccept={() => onActivate(weighing)} onClose={() => weigh(null)} />}
     </div>
   );

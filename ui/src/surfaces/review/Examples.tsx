@@ -1,5 +1,6 @@
 // The examples of a draft. One that was changed or removed takes back a promise, so it lies open.
 
+import "./review.css";
 import type { ExampleChange, ExampleState } from "../../api/bindings";
 import { Section } from "../../kit/layout";
 import { Status } from "../../kit/Status";
@@ -59,19 +60,22 @@ function Example({ example }: { example: ExampleChange }) {
       {before || after ? (
         <details className="folded" open={state !== "new"}>
           <summary>{name}</summary>
-          {before && after ? (
-            <>
-              <Lines label="Before" side="removed" lines={differing(before, after)} />
-              <Lines label="After" side="added" lines={differing(after, before)} />
-            </>
-          ) : (
-            <pre>{before ?? after}</pre>
-          )}
+          <BeforeAndAfter before={before} after={after} />
         </details>
       ) : (
         <p>{name}</p>
       )}
     </li>
+  );
+}
+
+export function BeforeAndAfter({ before, after }: Pick<ExampleChange, "before" | "after">) {
+  if (!before || !after) return <pre>{before ?? after}</pre>;
+  return (
+    <>
+      <Lines label="Before" side="removed" lines={differing(before, after)} />
+      <Lines label="After" side="added" lines={differing(after, before)} />
+    </>
   );
 }
 

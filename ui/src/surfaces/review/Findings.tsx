@@ -11,8 +11,10 @@ import { AtRisk } from "../../renderer/layout/Entries";
 import { AskedList } from "../apps/permissions/Asked";
 import { askEngineer } from "../change/asking";
 import { ImpactView } from "../data/ImpactView";
+import { Cautions } from "./Cautions";
 import { Examples } from "./Examples";
 import { divide } from "./loss";
+import { NewApp } from "./NewApp";
 
 const EVIDENCE: Record<Evidence, [StatusName, string, string]> = {
   proven: ["ok", "Proven", "An example fails on the live app and passes on the draft."],
@@ -36,9 +38,26 @@ export function Findings({ app, review, change }: { app: AppId; review: Review; 
   // A draft that does not run has not been measured.
   const runs = review.pages.length > 0;
   const asks = comparison.capabilities.length > 0;
+  if (change?.build) {
+    const pages = comparison.added.filter(({ kind }) => kind === "page" || kind === "reminder");
+    const told = (
+      <>
+        <Told summaries={summariesOf(change)} change={change} />
+        {runs && <Parts parts={pages} is="info" word="New" />}
+      </>
+    );
+    return (
+      <div className="review-findings">
+        <Problems app={app} review={review} />
+        <Cautions change={change} />
+        <NewApp build={change.build} review={review} told={told} />
+      </div>
+    );
+  }
   return (
     <div className="review-findings">
       <Problems app={app} review={review} />
+      {change && <Cautions change={change} />}
       <WhatChanged comparison={comparison} change={change} runs={runs} />
       {asks && <Capabilities comparison={comparison} />}
       <Section title="Your data">
@@ -69,15 +88,36 @@ function WhatChanged({
   const changesReach =
     [comparison.capabilities, comparison.droppedCapabilities, comparison.schedules].flat().length > 0;
   const files = comparison.files.map(({ path }) => path);
-  const told = [...(change?.summaries ?? []), ...comparison.byHand];
+  const told = [...(change ? summariesOf(change) : []), ...comparison.byHand];
   const summaries = told.length > 0 ? told : [`Edited outside Whittle: ${files.join(", ")}.`];
   return (
     <Section title="What changed">
-      <ul className={summaries.length > 1 ? "summaries bullets" : "summaries"}>
-        {summaries.map((summary, index) => (
-          <li key={index}>{summary}</li>
-        ))}
-      </ul>
+      <Told summaries={summaries} change={change} />
+      {runs && !(changesReach && comparison.evidence === "look_only") && (
+        <Notice is={is} word={word}>
+          {meaning}
+        </Notice>
+      )}
+      {runs && comparison.added.length > 0 && <Parts parts={comparison.added} is="info" word="New" />}
+    </Section>
+  );
+}
+
+/** Each step's own words, and then those of the requests since. */
+function summariesOf({ plan, summaries }: AppChange): string[] {
+  return [...new Set([...(plan?.steps ?? []).flatMap(({ summary }) => summary ?? []), ...summaries])];
+}
+
+function Told({ summaries, change }: { summaries: string[]; change: AppChange | null }) {
+  return (
+    <>
+      {summaries.length > 0 && (
+        <ul className={summaries.length > 1 ? "summaries bullets" : "summaries"}>
+          {summaries.map((summary, index) => (
+            <li key={index}>{summary}</li>
+          ))}
+        </ul>
+      )}
       {change?.requests.map(({ request }, index) => (
         <p key={index} className="quoted soft prose">
           You asked: {request}
@@ -88,13 +128,7 @@ function WhatChanged({
           The engineer did not finish this draft. {change.failure.message}
         </Notice>
       )}
-      {runs && !(changesReach && comparison.evidence === "look_only") && (
-        <Notice is={is} word={word}>
-          {meaning}
-        </Notice>
-      )}
-      {runs && comparison.added.length > 0 && <Parts parts={comparison.added} is="info" word="New" />}
-    </Section>
+    </>
   );
 }
 

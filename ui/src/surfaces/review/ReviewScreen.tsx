@@ -6,12 +6,13 @@ import { useQuery } from "@tanstack/react-query";
 import { FilePen, Sparkles } from "lucide-react";
 import { useLayoutEffect, useState } from "react";
 import type { AppChange, AppId, Review } from "../../api/bindings";
-import { ask, cache, useAnswer, useCommand } from "../../api/hooks";
+import { ask, cache, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Notice, Status } from "../../kit/Status";
 import { Empty, Failed } from "../../kit/states";
 import { useStore } from "../../kit/store";
 import { toast } from "../../kit/toast";
+import { useAppName } from "../../shell/names";
 import { appAddress, goInstead, here } from "../../shell/navigation";
 import { engineerShown } from "../../shell/panels";
 import { address } from "../../shell/place";
@@ -41,7 +42,8 @@ export function ReviewScreen({ app, path }: Props) {
 }
 
 function Rehearsed({ app, path, change }: Props & { change: AppChange | null }) {
-  const name = useAnswer("apps", {}).data?.find(({ id }) => id === app)?.name ?? app;
+  const name = useAppName(app).name;
+  const isNew = !!change?.build;
   const question = ask("review", { app });
   const [stopped, setStopped] = useState<string>();
   const [wide, setWide] = useState(false);
@@ -52,7 +54,8 @@ function Rehearsed({ app, path, change }: Props & { change: AppChange | null }) 
         setWide(false);
         return setStopped(activation.reason);
       }
-      toast("ok", `The change to ${activation.app.name} is live`);
+      // A new app's arrival is announced wherever the person is.
+      if (!isNew) toast("ok", `The change to ${activation.app.name} is live`);
       // The page as it was must not be drawn again, nor be taken for missing if it is new.
       cache.removeQueries({ queryKey: ["page", { app, stage: "live" }], type: "inactive" });
       const place = here.get();
@@ -78,9 +81,11 @@ function Rehearsed({ app, path, change }: Props & { change: AppChange | null }) 
     return (
       <div className="screen">
         <Failed message={error.message} retry={refetch} />
-        <a className="link" href={address({ at: "manage", app })}>
-          Manage {name}
-        </a>
+        {!isNew && (
+          <a className="link" href={address({ at: "manage", app })}>
+            Manage {name}
+          </a>
+        )}
       </div>
     );
   }
@@ -88,7 +93,7 @@ function Rehearsed({ app, path, change }: Props & { change: AppChange | null }) 
     return (
       <div className="review-stand-in">
         {review === undefined ? (
-          <Status is="running">Trying the draft on a copy of your data</Status>
+          <Status is="running">{isNew ? "Starting the preview" : "Trying the draft on a copy of your data"}</Status>
         ) : (
           <Empty icon={FilePen} title={`${name} has no draft to review.`}>
             <a className="button" href={appAddress(app)}>
@@ -102,10 +107,10 @@ function Rehearsed({ app, path, change }: Props & { change: AppChange | null }) 
   return (
     <div className="review">
       <header className="line wrap">
-        <h1 className="grow clip">Review the change to {name}</h1>
+        <h1 className="grow clip">{isNew ? `Review ${name}` : `Review the change to ${name}`}</h1>
         <Decision app={app} review={review} activating={activate.isPending} onActivate={accept} />
       </header>
-      <Concerns review={review} onShow={() => setWide(false)} />
+      <Concerns review={review} change={change} onShow={() => setWide(false)} />
       {stopped && (
         <Notice is="warn" word="Not activated">
           {stopped} Here is the review as it now stands.

@@ -47,24 +47,27 @@ export function Trial({ wide, onWide, ...props }: Props & { wide: boolean; onWid
 
 function Preview({ app, name, path, review, activating }: Props) {
   const { pages, copiedAt } = review;
-  const copy = useCommand("review", { says: "The preview has a fresh copy of your data" });
+  const { first } = review.comparison;
+  const copy = useCommand("review", {
+    says: first ? "The preview is empty again" : "The preview has a fresh copy of your data",
+  });
   const open = listedPage(review, path);
   return (
     <section className="preview" aria-label="Preview">
       <header className="line">
         <FlaskConical />
         <p className="grow">
-          <strong>A copy of your data.</strong> Nothing that you do here is kept.
+          <strong>{first ? "A trial." : "A copy of your data."}</strong> Nothing that you do here is kept.
         </p>
         <Button
           look="quiet"
           icon={RefreshCw}
-          title={`Copied ${moment(copiedAt)}`}
-          data-command="Copy the data afresh"
+          title={`${first ? "Started" : "Copied"} ${moment(copiedAt)}`}
+          data-command={first ? "Empty the preview" : "Copy the data afresh"}
           busy={copy.isPending}
           onClick={() => copy.mutate({ app, fresh: true })}
         >
-          Copy afresh
+          {first ? "Start afresh" : "Copy afresh"}
         </Button>
       </header>
       {pages.length > 1 && (

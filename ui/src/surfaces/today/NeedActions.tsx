@@ -57,10 +57,13 @@ export function NeedActions({ subject }: { subject: NeedSubject }) {
           </Button>
         </>
       );
+    case "build_review":
     case "change_review":
       return <Open place={{ at: "review", app: subject.app, path: "/" }} label="Review" />;
     case "change_failed":
       return <Button onClick={() => askEngineer(subject.app)}>See why</Button>;
+    case "change_plan":
+      return <Button onClick={() => askEngineer(subject.app)}>Read the plan</Button>;
     case "budget":
       return <BudgetActions budget={subject.budget} />;
     case "backups":

@@ -1,6 +1,6 @@
 //! Keep working: one more turn on a new app's draft, proven against the draft that was reviewed.
 
-use whittle_apps::{Comparison, EDIT_DRAFT, Evidence, ExampleState, Source};
+use whittle_apps::{Comparison, EDIT_DRAFT, Evidence, Source};
 use whittle_gate::{Caller, Place, RunKind, StandingAnswer};
 use whittle_runner::{Step, Tool, ToolError};
 use whittle_store::{AppId, Code, Error, Result};
@@ -12,6 +12,7 @@ use crate::{
     change::{brief::said, revise::PROMPT},
     edit::Edit,
     job::Job,
+    losses::Loss,
     names::counted,
     proof::{Problems, Proof},
     state::State,
@@ -69,7 +70,12 @@ impl Further<'_> {
     fn judge(&self, source: &Source) -> Result<(Comparison, Problems)> {
         let comparison = self.job.engineer.apps.compare_sources(&self.reviewed.source, source);
         let mut problems = Problems::of(&comparison.report, source);
-        for more in self.job.state()?.build.overreach(source) {
+        let state = self.job.state()?;
+        let retired = state.reviewed.map(|reviewed| reviewed.retired).unwrap_or_default();
+        for loss in Loss::all(&comparison).iter().filter(|loss| !loss.is_among(&retired)) {
+            problems.object(loss.objection());
+        }
+        for more in state.build.overreach(source) {
             problems.object(more.to_string());
         }
         if comparison.report.passed() && comparison.evidence == Evidence::Unproven {
@@ -80,13 +86,7 @@ impl Further<'_> {
 
     /// The review sets the draft against nothing, so what this turn took back is kept with its summaries.
     fn finish(&self, source: &Source, comparison: &Comparison) -> Result<()> {
-        let examples = comparison.examples.iter().filter_map(|example| match example.state {
-            ExampleState::Changed => Some(format!("The example “{}” was changed.", example.name)),
-            ExampleState::Removed => Some(format!("The example “{}” was removed.", example.name)),
-            ExampleState::New | ExampleState::Same => None,
-        });
-        let taken_back: Vec<_> =
-            comparison.gone.iter().map(|part| format!("Removed: {part}.")).chain(examples).collect();
+        let taken_back: Vec<_> = Loss::all(comparison).iter().map(Loss::told).collect();
         let spec = self.job.state()?.build.spec;
         let proof = spec.map(|spec| Proof::of(&self.job.engineer.apps, source, &spec)).transpose()?;
         self.job.update(|state| {
@@ -106,14 +106,20 @@ impl Tool for Further<'_> {
 
     fn run(&self, edit: Edit) -> Result<Step<Outcome>, ToolError> {
         let before = self.job.engineer.apps.draft(self.app)?;
-        let after = self.job.fit(&edit, &before, |_| Vec::new())?;
         let summary = edit.summary().unwrap_or_else(|| "Mended the draft".into());
-        let saved = self.job.save(self.caller, self.app, &before, &after, &summary)?;
+        let saved = match edit.only_declares() && before != self.reviewed.source {
+            true => before,
+            false => {
+                let after = self.job.fit(&edit, &before, |_| Vec::new())?;
+                self.job.save(self.caller, self.app, &before, &after, &summary)?
+            }
+        };
         if saved == self.reviewed.source {
             let message = "The draft is as you reviewed it again. Ask for something else, or activate it.";
             return Err(ToolError::Fatal(Error::new(Code::Refused, message)));
         }
         self.job.update(|state| {
+            state.reviewed.iter_mut().for_each(|reviewed| reviewed.retired.extend_from_slice(&edit.retires));
             let (told, summaries) = (edit.summary().map(|summary| format!("{summary}.")), &mut state.build.summaries);
             summaries.extend(told.filter(|told| !summaries.contains(told)));
         })?;

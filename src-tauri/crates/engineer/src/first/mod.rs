@@ -20,6 +20,8 @@ use crate::{
 pub struct Reviewed {
     source: Source,
     answered: usize,
+    /// What the model has since owned up to taking back.
+    retired: Vec<String>,
 }
 
 impl Build {
@@ -110,7 +112,7 @@ impl Engineer {
         let (message, source) = (self.admit(&app, message)?, self.apps.draft(&app)?);
         self.go_on(id, Some(place), &Retry::default(), |state| {
             if state.build.status == BuildStatus::Review {
-                state.reviewed = Some(Reviewed { source, answered: state.build.requests.len() });
+                state.reviewed = Some(Reviewed { source, answered: state.build.requests.len(), retired: Vec::new() });
                 state.build.work.tried.clear();
             }
             state.build.requests.push(message);
