@@ -35,6 +35,9 @@ pub(crate) enum Action {
         /// Also allow this asker to run this operation from now on, or for an hour or a day
         #[arg(long, value_name = "FOR", num_args = 0..=1, default_missing_value = "always")]
         always: Option<For>,
+        /// Also allow the rest of this run's searches and pages
+        #[arg(long, conflicts_with_all = ["always", "all"])]
+        run: bool,
     },
     /// Refuse waiting calls
     Deny(Which),
@@ -69,7 +72,12 @@ pub(crate) enum For {
 pub(crate) fn run(root: &Root, ApprovalVerb::Approvals { action }: ApprovalVerb, output: Output) -> Result<ExitCode> {
     match action.unwrap_or(Action::List) {
         Action::List => output.done(&reach(root)?.call(ListApprovals {})?, |all| listed(all)),
-        Action::Approve { which, always } => {
+        Action::Approve { which, run: true, .. } => {
+            let mut host = reach(root)?;
+            which.ids.into_iter().try_for_each(|id| host.call(AllowWebForRun { approval: ApprovalId(id) }))?;
+            output.done(&json!({ "status": "allowed" }), |_| FOR_RUN.into())
+        }
+        Action::Approve { which, always, .. } => {
             let always = always.map(|span| match span {
                 For::Hour => Span::Hour,
                 For::Day => Span::Day,
@@ -148,11 +156,8 @@ fn watch(root: &Root, output: Output) -> Result<ExitCode> {
                 Event::Changed(_) => {}
                 Event::Typed(line) => {
                     let Some(id) = shown.pop() else { continue };
-                    // By number, so that an answer meant for a question that has just gone cannot approve the next.
-                    let approve = line == id.0.to_string();
-                    let outcomes =
-                        follower.host.call(AnswerApprovals { approvals: vec![id], approve, always: None })?;
-                    outcomes.iter().for_each(|outcome| tell(&said(outcome, approve, None)));
+                    let said = reply(&mut follower.host, id, &line).map_or_else(|error| error.message, Into::into);
+                    tell(&format!("{}  {said}", id.0));
                     break;
                 }
                 Event::Interrupted => return Ok(ExitCode::SUCCESS),
@@ -162,6 +167,19 @@ fn watch(root: &Root, output: Output) -> Result<ExitCode> {
     }
 }
 
+/// Answers as a typed line says. It goes by number, so that an answer meant for a question that has just gone cannot
+/// approve the next.
+pub(crate) fn reply(host: &mut Client, id: ApprovalId, line: &str) -> Result<&'static str> {
+    if line == format!("{} run", id.0) {
+        return host.call(AllowWebForRun { approval: id }).map(|()| FOR_RUN);
+    }
+    let approve = line == id.0.to_string();
+    let outcomes = host.call(AnswerApprovals { approvals: vec![id], approve, always: None })?;
+    let failure = outcomes.into_iter().find_map(|outcome| outcome.failure);
+    failure.map_or(Ok(if approve { "Approved." } else { "Denied." }), Err)
+}
+
+const FOR_RUN: &str = "Approved, and the web is allowed for the rest of this run.";
 const NONE_WAITS: &str = "No question waits for you.";
 
 fn listed(approvals: &[Approval]) -> String {
@@ -175,12 +193,19 @@ fn listed(approvals: &[Approval]) -> String {
 pub(crate) fn card(approval: &Approval) -> String {
     let seconds = (approval.expires_at - jiff::Timestamp::now().as_millisecond()).max(0) / 1000;
     let (id, text) = (approval.id.0, approval.text());
-    format!("{id}  {text}\n  Denied in {} min {} s if you do not answer.", seconds / 60, seconds % 60)
+    let for_run = format!("\n  `whittle approvals approve {id} --run` allows the web for the rest of this run.");
+    let for_run = if is_for_run(approval) { &for_run } else { "" };
+    format!("{id}  {text}{for_run}\n  Denied in {} min {} s if you do not answer.", seconds / 60, seconds % 60)
 }
 
 pub(crate) fn prompt(approval: &Approval) -> String {
     let (id, yes) = (approval.id.0, approval.yes());
-    format!("{yes} {id}? Type {id} to {}, or anything else to deny: ", yes.to_lowercase())
+    let for_run = if is_for_run(approval) { &format!(", \"{id} run\" for the whole run") } else { "" };
+    format!("{yes} {id}? Type {id} to {}{for_run}, or anything else to deny: ", yes.to_lowercase())
+}
+
+fn is_for_run(approval: &Approval) -> bool {
+    approval.web.as_ref().is_some_and(|web| web.for_run)
 }
 
 fn standing(answers: &[GivenAnswer]) -> String {

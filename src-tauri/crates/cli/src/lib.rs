@@ -24,6 +24,7 @@ mod output;
 mod ownership;
 mod pings;
 mod plans;
+mod question;
 mod review;
 mod schedules;
 mod sheets;

@@ -43,7 +43,7 @@ pub enum Seen {
 impl Seen {
     fn warning(self) -> String {
         let how = match self {
-            Self::PrivateRequest => "This request is private",
+            Self::PrivateRequest => "A request for this app is private",
             Self::PrivateApp => "This app's data is private, and its source may quote some",
             Self::Relayed => "Ask wrote a request for this app, and may have put your data in it",
             Self::File => "This app was made from your file, and its source may hold values from it",

@@ -47,6 +47,7 @@ pub(crate) fn examine(host: &Host) -> Vec<Finding> {
         if settings.policy_error.is_none() {
             findings.push(finding("Default model", Health::Warn, default_model(host)));
         }
+        findings.push(finding("Web", Health::Warn, web(host)));
     }
     findings.extend(connections(host));
     findings.push(finding("Keychain", Health::Warn, keychain()));
@@ -119,6 +120,17 @@ fn backups(host: &Host) -> Result<String> {
     let none = || missing(format!("{folder} holds none. Check that it is there, and run `whittle backup now`."));
     let newest = host.apps.backups(Place::CommandLine)?.into_iter().next().ok_or_else(none)?;
     Ok(format!("The newest, {}, is whole.", verify_backup(newest.path.as_ref())?.path))
+}
+
+/// It sends nothing, as a search can cost money or count against a limit.
+fn web(host: &Host) -> Result<String> {
+    if !host.web.is_on() {
+        return Ok("It is off.".into());
+    }
+    let settings = host.web.settings()?;
+    let set_up =
+        format!("Searches go to {}. `whittle web search WORDS` tries one.", settings.sent_to.unwrap_or_default());
+    settings.problem.map_or(Ok(set_up), |problem| Err(missing(problem)))
 }
 
 fn config(settings: &ModelSettings) -> Result<String> {

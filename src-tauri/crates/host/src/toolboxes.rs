@@ -60,6 +60,7 @@ impl EngineerTools {
             model,
             classification: runner.classification(),
             confirmed: true,
+            relayed: true,
             ..NewBuild::default()
         };
         let start = |place| self.engineer.start(place, new);
@@ -74,6 +75,7 @@ impl EngineerTools {
             model: Some(runner.cleared().model().clone()),
             classification: runner.classification(),
             confirmed: true,
+            relayed: true,
             ..NewChange::default()
         };
         let could_leak = runner.classification() == PrivateSensitive && app.classification != PrivateSensitive;

@@ -110,7 +110,7 @@ impl<'a> Design<'a> {
         let files = [
             ("app.toml", self.manifest()),
             ("SPEC.md", format!("# {}\n\n{}\n\n{}", markdown(&self.name()), DESCRIPTION, each(Table::spec))),
-            ("migrations/001_tables.sql", each(Table::create)),
+            (FIRST_MIGRATION, format!("-- {DESCRIPTION}\n{}", each(Table::create))),
             ("sample.sql", each(Table::sample)),
             (
                 "app.tsx",
@@ -141,6 +141,16 @@ impl<'a> Design<'a> {
 }
 
 const DESCRIPTION: &str = "Made from a spreadsheet.";
+const FIRST_MIGRATION: &str = "migrations/001_tables.sql";
+
+impl Source {
+    /// Its choices may then be values of the person's. The mark is in a migration, which no later release can change.
+    pub fn is_from_file(&self) -> bool {
+        self.get(FIRST_MIGRATION)
+            .and_then(|sql| sql.strip_prefix("-- "))
+            .is_some_and(|sql| sql.starts_with(DESCRIPTION))
+    }
+}
 
 impl Table<'_> {
     fn create(&self) -> String {

@@ -8,15 +8,14 @@ use whittle_api::{Client, commands::*};
 use whittle_ask::{
     AnswerMark, AskChoice, AskConversation, AskState, Chip, ConversationId, Said, ThreadEntry, ToolStatus,
 };
-use whittle_gate::{ApprovalId, Tier};
+use whittle_gate::Tier;
 use whittle_models::{Location, RoutingVerdict};
 use whittle_store::{Change, Code, Error, Result, Root, RunId};
 
 use super::{AskArgs, NONE, entries_after, last_number, worded};
 use crate::{
-    approvals::{card, prompt},
     bots,
-    follow::{Event, Follower, on_terminal},
+    follow::{Event, Follower},
     output::{Output, tell},
 };
 
@@ -35,8 +34,7 @@ pub(super) fn run(root: &Root, args: AskArgs, output: Output) -> Result<ExitCode
         (Some(conversation), None) => follower.host.call(AskRetry { conversation, choice })?,
         (_, text) => follower.host.call(AskSend { conversation, text: text.unwrap_or_default(), choice })?,
     };
-    let mut turn =
-        Turn { follower, output, id, speaker, before, shown: Vec::new(), streamed: None, asked: None, queued: false };
+    let mut turn = Turn { follower, output, id, speaker, before, shown: Vec::new(), streamed: None, queued: false };
     let conversation = turn.follow()?;
     turn.report(&conversation)
 }
@@ -86,7 +84,6 @@ struct Turn {
     shown: Vec<ThreadEntry>,
     /// What has been printed of the answer being written.
     streamed: Option<(AnswerMark, String)>,
-    asked: Option<ApprovalId>,
     queued: bool,
 }
 
@@ -101,7 +98,7 @@ impl Turn {
                 AskState::Queued if !std::mem::replace(&mut self.queued, true) => {
                     tell("Waiting for other runs to end.")
                 }
-                _ => self.put_question()?,
+                _ => self.follower.put_question(|approval| approval.conversation == Some(self.id.0))?,
             }
             loop {
                 match self.follower.next() {
@@ -109,7 +106,7 @@ impl Turn {
                     Event::Changed(Change::Conversation { conversation }) if conversation == self.id.0 => break,
                     Event::Changed(Change::Approvals) => break,
                     Event::Changed(_) => {}
-                    Event::Typed(line) => self.answer(&line)?,
+                    Event::Typed(line) => self.follower.answer_question(&line),
                     // The second time, the person does not want to wait.
                     Event::Interrupted if stopping => return Err(Error::new(Code::Cancelled, "Stopped.")),
                     Event::Interrupted => {
@@ -167,35 +164,6 @@ impl Turn {
     fn end_line(&mut self) {
         self.streamed = None;
         self.output.stream("\n");
-    }
-
-    fn put_question(&mut self) -> Result<()> {
-        let waiting = self.follower.host.call(ListApprovals {})?;
-        let approval = waiting.iter().find(|approval| approval.conversation == Some(self.id.0));
-        if approval.map(|approval| approval.id) == self.asked {
-            return Ok(());
-        }
-        if self.asked.take().is_some() && on_terminal() {
-            tell("\nIt was answered somewhere else, or is no longer asked.");
-        }
-        let Some(approval) = approval else { return Ok(()) };
-        self.asked = Some(approval.id);
-        tell(&card(approval));
-        if on_terminal() {
-            self.follower.ask(&prompt(approval));
-        } else {
-            tell(&format!("Answer in the window, or with `whittle approvals approve {}`.", approval.id.0));
-        }
-        Ok(())
-    }
-
-    /// By number, so that an answer meant for a question that has just gone cannot approve the next.
-    fn answer(&mut self, line: &str) -> Result<()> {
-        let Some(id) = self.asked.take() else { return Ok(()) };
-        let answer = AnswerApprovals { approvals: vec![id], approve: line == id.0.to_string(), always: None };
-        let outcomes = self.follower.host.call(answer)?;
-        outcomes.iter().filter_map(|outcome| outcome.failure.as_ref()).for_each(|failure| tell(&failure.message));
-        Ok(())
     }
 
     fn report(&self, conversation: &AskConversation) -> Result<ExitCode> {

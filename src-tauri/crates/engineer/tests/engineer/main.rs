@@ -16,4 +16,5 @@ mod scaffold;
 mod steering;
 mod steps;
 mod turns;
+mod web;
 mod world;
