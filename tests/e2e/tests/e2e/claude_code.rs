@@ -284,6 +284,31 @@ fn it_interviews_and_builds_an_app_with_only_whittles_tools() {
 }
 
 #[test]
+fn a_long_build_goes_on_from_a_recap_and_a_loop_is_ended() {
+    isolated(|scene| {
+        let misfit = |n| {
+            let hunk = json!({ "old": format!("missing {n}"), "new": "bulk ".repeat(1_500) });
+            Turn::call("edit", json!({ "files": [{ "path": format!("gone{n}.ts"), "hunks": [hunk] }] }))
+        };
+        let read = || Turn::call("read", json!({ "files": ["app.tsx"] }));
+        scene.model.push([spec()].into_iter().chain((0..4).map(misfit)).chain([
+            read(),
+            read(),
+            read(),
+            read(),
+            edit(),
+        ]));
+        let mut build =
+            scene.world.start_on_terminal(&format!("build '{REQUEST}' --yes --classification low_sensitive"));
+        build.wait_for_output("kept making the same call");
+        let sent: Vec<_> = scene.model.chats().iter().map(|chat| chat.body["messages"].to_string()).collect();
+        assert_eq!((sent.len(), scene.model.turns_left()), (9, 1));
+        assert!(sent[4].len() > sent[5].len() + 15_000 && sent[5].contains("gone3.ts: there is no such file"));
+        assert!(sent[5].contains(REQUEST) && sent[6].contains("is unchanged"));
+    });
+}
+
+#[test]
 fn a_bot_has_only_its_sources_whatever_the_settings() {
     isolated(|scene| {
         own_settings(scene);
