@@ -31,8 +31,8 @@ fn one_call_with_everything_in_its_first_message_reaches_the_review_and_activati
     world.assert_told(0, &["Ratings are out of 5", "export const home", "'Emma', 4", "The request: count my books"]);
     let body = &world.model.chats()[0].body;
     let tools = body["tools"].as_array().unwrap().iter().map(|tool| tool["function"]["name"].as_str().unwrap());
-    assert_eq!(Vec::from_iter(tools), ["edit", "reference", "read", "cannot"]);
-    assert!(body.to_string().len() < 23_000, "the first call has grown to {} bytes", body.to_string().len());
+    assert_eq!(Vec::from_iter(tools), ["edit", "plan", "reference", "read", "cannot"]);
+    assert!(body.to_string().len() < 26_000, "the first call has grown to {} bytes", body.to_string().len());
     assert!(world.gate.ledger.recent(10).unwrap().iter().any(|run| run.kind == RunKind::Change));
 
     assert_eq!(world.apps.get(&app()).unwrap().release, before);
