@@ -9,7 +9,7 @@ use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_models::Cleared;
-use whittle_store::{Change, Code, Error, Result, config::Config};
+use whittle_store::{Change, Code, Error, Result, RunId, config::Config};
 
 pub use form::BudgetForm;
 
@@ -179,6 +179,12 @@ impl Costs {
         self.admit_then(&Spender { run: None, urgency, app: None }, &pricing, 0, |_| Ok(()))
     }
 
+    /// Whether a build that has taken these runs may start another. Fails with [`Code::Held`].
+    pub fn admit_after(&self, runs: &[RunId]) -> Result<()> {
+        let used = self.of_runs(runs)?.into_values().sum::<Cost>().amount;
+        if used == Money::default() { Ok(()) } else { within_cap(used, self.budgets()?.build) }
+    }
+
     /// `enter` runs under the lock that the budgets were read under, so two calls cannot both take the day's last.
     pub(crate) fn admit_then(
         &self,
@@ -200,12 +206,7 @@ impl Costs {
         }
         if spender.urgency == Urgency::Build && !is_local {
             let so_far = spender.run.map(|run| report::of_run(&db, run)).transpose()?.flatten();
-            let (used, cap) = (so_far.unwrap_or_default().amount, budgets.build);
-            if used >= cap {
-                let advice = "The draft is kept. Retry to allow as much again, or raise the cap in Settings.";
-                let message = format!("This has cost {used}, and the cap for one build is {cap}. {advice}");
-                return Err(Error::new(Code::Held, message));
-            }
+            within_cap(so_far.unwrap_or_default().amount, budgets.build)?;
         }
         enter(&mut db)?;
         Ok(budgets.alerts.into_iter().find(|alert| alert.budget != BudgetKind::BackgroundTokens && !is_local))
@@ -256,4 +257,10 @@ impl Costs {
 
 pub(crate) fn filled(text: &str) -> Option<&str> {
     Some(text.trim()).filter(|text| !text.is_empty())
+}
+
+fn within_cap(used: Money, cap: Money) -> Result<()> {
+    let advice = "The draft is kept. Retry to allow as much again, or raise the cap in Settings.";
+    let message = format!("This has cost {used}, and the cap for one build is {cap}. {advice}");
+    if used < cap { Ok(()) } else { Err(Error::new(Code::Held, message)) }
 }

@@ -12,7 +12,7 @@ use crate::{
     interview::transcript,
     job::Job,
     proof::Proof,
-    scaffold::{SPEC_FILE, scaffold},
+    scaffold::{SAMPLE_FILE, SPEC_FILE, scaffold},
     state::State,
     turn::{Brief, Orders, Turn},
 };
@@ -120,7 +120,11 @@ impl Draft<'_> {
 
     fn check(&self, source: &Source) -> Result<Proof> {
         self.job.update(|state| state.build.status = BuildStatus::Checking)?;
-        let proof = Proof::of(&self.job.engineer.apps, source, self.spec)?;
+        let (mut proof, first) = (Proof::of(&self.job.engineer.apps, source, self.spec)?, scaffold(self.spec)?);
+        let mut files = source.files().filter(|(path, _)| !["examples.ts", SAMPLE_FILE].contains(path));
+        if proof.is_complete() && files.all(|(path, text)| first.get(path) == Some(text)) {
+            proof.problems.object("The app is still the scaffold. Build the pages that the spec describes.".into());
+        }
         self.job.update(|state| {
             state.build.criteria.clone_from(&proof.criteria);
             if !proof.is_complete() {

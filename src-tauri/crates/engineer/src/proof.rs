@@ -103,7 +103,7 @@ fn is_reminder_shown(source: &Source) -> bool {
 /// Of a new app.
 pub struct Proof {
     pub criteria: Vec<Criterion>,
-    problems: Problems,
+    pub problems: Problems,
 }
 
 impl Proof {

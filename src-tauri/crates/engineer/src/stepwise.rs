@@ -22,7 +22,7 @@ impl Job<State> {
     pub(crate) fn construct_by_steps(&self, place: Place, app: &AppId, spec: &Spec) -> Result<Outcome> {
         let (apps, caller) = (&self.engineer.apps, Caller::Person(place));
         self.scaffold(caller, app, spec)?;
-        let plan = Site { job: self, app, place }.run_steps(|plan| {
+        let plan = Site::new(self, app, place).run_steps(|plan| {
             let before = apps.draft(app)?;
             let mut after = if plan.current().is_none() { State::so_far(plan, &before) } else { before.clone() };
             after.set(SPEC_FILE, spec_file(spec, plan))?;

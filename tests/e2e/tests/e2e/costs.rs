@@ -161,6 +161,19 @@ fn a_build_stops_at_its_cap_and_goes_on_when_retried() {
 }
 
 #[test]
+fn the_steps_of_a_plan_share_one_cap_and_a_hold_is_no_attempt() {
+    let (world, step) = (World::headless(), crate::steps::step);
+    let model = cloud(&world, [crate::steps::plan(), step(1, "a", "a"), step(2, "b", "b")]);
+    crate::books::install_books(&world);
+    price(&world);
+    world.json(&["budget", "--build", "1"]);
+    let stopped = world.whittle(&["change", "books", "two figures", "--yes"]).exited(1).stderr;
+    assert!(stopped.contains("the cap for one build is $1.00") && model.turns_left() == 1, "{stopped}");
+    let steps = &world.json(&["plan", "show", "books"])["plan"]["steps"];
+    assert_eq!([&steps[0]["state"], &steps[1]["attempts"]], [&json!("done"), &json!(0)]);
+}
+
+#[test]
 fn in_the_window_costs_arrive_live_and_a_price_a_budget_and_a_bill_are_set() {
     let world = World::desktop();
     let _model = cloud(&world, vec![Turn::text("Hello"); 2]);

@@ -49,6 +49,7 @@ mod schedules;
 mod sheets;
 mod sheets_window;
 mod socket;
+mod steps;
 mod tasks;
 mod traces;
 mod tray;

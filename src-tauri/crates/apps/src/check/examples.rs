@@ -65,8 +65,8 @@ pub(super) fn check(
             () => Some(run(release, migrations, &program, index, example, checker.closely)),
         };
         let recording = outcome.as_ref().and_then(|outcome| outcome.as_ref().ok());
-        let blind =
-            checker.closely && recording.is_some_and(|it| is_blind(&program, index, &start_clock().local(), it));
+        let code = checker.source.get(FILE).map_or("", |code| &code[code.find(&example.name).unwrap_or(0)..]);
+        let blind = checker.closely && recording.is_some_and(|recording| is_blind(&program, index, code, recording));
         checker.report.examples.push(ExampleResult { name: example.name.clone(), passed: recording.is_some(), blind });
         if let (Some(_), false, Some(name)) = (recording, blind, &example.migration) {
             let named = migrations.iter().filter(|migration| stem(migration.file) == stem(name));

@@ -5,10 +5,12 @@ use jiff::ZonedDateTime;
 use serde_json::Value;
 use whittle_sandbox::{FaultKind, Host, Program, Refusal};
 
+use super::start_clock;
 use crate::{release::LIMITS, session};
 
 /// In bytes.
 const MOST_ECHOED: usize = 4_000;
+const MOST_INPUTS: usize = 20;
 
 /// One request of an example that passed.
 pub(super) struct Exchange {
@@ -23,18 +25,19 @@ pub(super) struct Exchange {
 enum Distortion {
     /// Every value is another, and every number less.
     Less,
-    /// Every number and list is greater, every text holds all that the example has sent, and nothing is refused.
+    /// Every number is greater, every list and text holds all that the example mentions, and nothing is refused.
     More,
     /// Every list is empty.
     Empty,
 }
 
-/// `start` is the time at which the example at `index` began.
-pub(super) fn is_blind(program: &Program, index: usize, start: &ZonedDateTime, recording: &[Exchange]) -> bool {
-    let mut sent: String = recording.iter().map(|exchange| exchange.request.as_str()).collect();
-    sent.truncate(sent.floor_char_boundary(MOST_ECHOED));
+/// `code` starts with that of the example at `index`.
+pub(super) fn is_blind(program: &Program, index: usize, code: &str, recording: &[Exchange]) -> bool {
+    let (start, words) = (&start_clock().local(), &code[..code.floor_char_boundary(MOST_ECHOED)]);
+    let requests = recording.iter().flat_map(|exchange| serde_json::from_str::<Vec<Value>>(&exchange.request));
+    let inputs = &requests.flatten().filter(Value::is_object).take(MOST_INPUTS).collect::<Vec<_>>();
     [Distortion::Less, Distortion::More, Distortion::Empty].into_iter().all(|distortion| {
-        let mut replay = Replay { left: recording, clock: start, distortion, sent: &sent };
+        let mut replay = Replay { left: recording, clock: start, distortion, words, inputs };
         match program.call(&index.to_string(), LIMITS, &mut replay) {
             Ok(_) => true,
             // Taking the first row of nothing is no assertion.
@@ -50,7 +53,8 @@ struct Replay<'a> {
     left: &'a [Exchange],
     clock: &'a ZonedDateTime,
     distortion: Distortion,
-    sent: &'a str,
+    words: &'a str,
+    inputs: &'a [Value],
 }
 
 impl Replay<'_> {
@@ -62,7 +66,8 @@ impl Replay<'_> {
             (_, Value::Array(items)) => {
                 items.iter_mut().for_each(|item| self.distort(item));
                 if self.distortion == Distortion::More {
-                    items.push(items.last().cloned().unwrap_or_else(|| self.sent.into()));
+                    items.push(items.last().cloned().unwrap_or_else(|| self.words.into()));
+                    items.extend_from_slice(self.inputs);
                 }
             }
             (_, Value::Bool(truth)) => *truth = !*truth,
@@ -70,7 +75,7 @@ impl Replay<'_> {
             (Distortion::Less, Value::Number(number)) => *value = (number.as_f64().unwrap_or(0.0) - 1e9).into(),
             (Distortion::More, Value::Number(number)) => *value = (number.as_f64().unwrap_or(0.0) + 1e9).into(),
             (Distortion::Less, Value::String(text)) => *text = "?".into(),
-            (Distortion::More, Value::String(text)) => text.push_str(self.sent),
+            (Distortion::More, Value::String(text)) => text.push_str(self.words),
         }
     }
 }

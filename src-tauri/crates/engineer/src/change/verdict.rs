@@ -30,8 +30,14 @@ impl Job<State> {
     pub(super) fn judge(&self, caller: Caller, app: &AppId, source: &Source) -> Result<Verdict> {
         let comparison = self.engineer.apps.compare(app, source)?;
         let mut problems = Problems::of(&comparison.report, source);
-        let (losses, state) = (Loss::all(&comparison), self.state()?);
+        let (mut losses, state) = (Loss::all(&comparison), self.state()?);
         let is_direct = state.change.work.running_plan().is_none();
+        // The live release knows nothing of what a plan's steps added.
+        if let Some(reviewed) = state.reviewed.as_ref().filter(|_| is_direct && !state.footing.earned.is_empty()) {
+            let mut more = Loss::all(&self.engineer.apps.compare_sources(reviewed, source));
+            more.retain(|loss| losses.iter().all(|known| known.name() != loss.name()));
+            losses.extend(more);
+        }
         for loss in losses.iter().filter(|loss| !loss.is_among(&state.footing.retired)) {
             problems.object(loss.objection());
         }

@@ -3,7 +3,7 @@
 use whittle_apps::{EDIT_DRAFT, PREVIEW};
 use whittle_gate::{Caller, StandingAnswer};
 use whittle_runner::{Halt, Step, Tool, ToolError};
-use whittle_store::{Code, Result};
+use whittle_store::{Code, Error, Result};
 
 use super::{
     site::{Planned, Site},
@@ -16,7 +16,7 @@ use crate::{
     turn::{Brief, Orders, Turn},
 };
 
-const REPLIES: u32 = 8;
+const REPLIES: u32 = 12;
 const RULES: &str = include_str!("../../prompts/step.md");
 
 struct Attempt<'a, S> {
@@ -30,10 +30,12 @@ impl<S: Planned> Site<'_, S> {
     pub(super) fn attempt(&self, left: Option<&Verdict>) -> Result<Result<Verdict, Halt>> {
         let (plan, step, _) = self.underway()?;
         let cleared = self.job.engineer.clear_step(self.job.state()?.work(), &step)?;
+        self.job.engineer.runs.admit_after(&self.runs.borrow())?;
         let mut shortfall = None;
         let title = format!(", step {}", plan.number(step.id).unwrap_or_default());
         let outcome = self.job.run_on(cleared, S::KIND, &title, |runner| {
             let (run, operations, reason) = (runner.run, &[EDIT_DRAFT, PREVIEW], "Started the plan");
+            self.runs.borrow_mut().push(run);
             let (app, place) = (self.app, self.place);
             self.job.engineer.gate.stand(&StandingAnswer { run, app, operations, reason, place })?;
             let attempt = Attempt { site: self, caller: Caller::Ai(run), turn: Turn::new(self.job, app) };
@@ -48,7 +50,7 @@ impl<S: Planned> Site<'_, S> {
             attempt.turn.work(runner, &orders, attempt.brief(left)?).map_err(|halt| match halt {
                 Halt::Failed(error) if error.code != Code::Refused => error,
                 // The run is recorded as failed, and the plan goes by the halt.
-                halt => whittle_store::Error::new(Code::Limit, shortfall.insert(halt).to_string()),
+                halt => Error::new(Code::Limit, shortfall.insert(halt).to_string()),
             })
         });
         shortfall.map_or(outcome.map(Ok), |halt| Ok(Err(halt)))

@@ -107,7 +107,7 @@ fn the_model_cannot_weaken_the_test() {
     assert_live(&world.build());
     world.assert_told(2, &["SPEC.md", "cannot be edited"]);
     world.assert_told(3, &["sample.sql", "must keep some rows"]);
-    world.assert_told(4, &["\"2. counted\" passes with no app", "yet: 2."]);
+    world.assert_told(4, &["\"2. counted\" passes whatever the app does", "yet: 2."]);
     world.assert_told(5, &["not done"]);
 }
 
