@@ -14,21 +14,29 @@ static PARTICULARS: LazyLock<[(Regex, &str); 7]> = LazyLock::new(|| {
     [
         (r"^[\w ./-]+\.(?:tsx?|sql|toml|md)(?::\d+)*: ", ""),
         (r"^hunk \d+", "A hunk"),
-        (r#"^The example ".*?" fails: "#, ""),
+        (r#"^(?:The example ".*?" fails: |The page \S+ fails[^:]*: )?(?:in [\w-]+: )?"#, ""),
         (r" (?:Did you mean|There are:|The nearest text|The files are).*", ""),
-        (r"\b(column|table|named|name|failed):? [\w.]+$", "$1: …"),
+        (r"\b(no (?:such )?(?:column|table):?|named|name:|failed:|read property) [\w.']+", "$1 …"),
         (r"^(Expected )[^a].*?( (?:not )?to (?:be (?:greater|less|close)|have length|match object|\w+)).*", "$1…$2 …"),
-        (r"\[.*\]|\{.*\}", "…"),
+        (r"'[^']*[{<].*?[}>][^']*'|\[.*\]|\{.*\}", "…"),
     ]
     .map(|(source, left)| (pattern(source), left))
 });
 static QUOTED: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"]*"|\B'[^']*'\B|`[^`]*`|“[^”]*”"#));
 static GAPS: LazyLock<Regex> = LazyLock::new(|| pattern(r"…(?:[ .,/-]*…)+"));
 
-/// The first line of a problem, without its place, its values or the app's names.
+/// What a problem says, without its place, its values or the app's names.
 pub fn mistake(problem: &str) -> String {
-    let first = line(problem.lines().next().unwrap_or_default(), 2_000);
-    let text = PARTICULARS.iter().fold(first, |text, (particular, left)| particular.replace(&text, *left).into_owned());
+    let mut lines = problem.lines();
+    let first = lines.next().unwrap_or_default();
+    // The type checker says first that two long types differ, and only then how.
+    let how = lines.take_while(|next| first.contains("is not assignable") && next.starts_with("  "));
+    let first = line(
+        how.filter(|next| !next.starts_with("  | ") && !next.starts_with("  Fix: ")).last().unwrap_or(first),
+        2_000,
+    );
+    let text =
+        PARTICULARS.iter().fold(first, |text, (particular, left)| particular.replace_all(&text, *left).into_owned());
     let text = QUOTED.replace_all(&text, |quoted: &Captures<'_>| {
         let is_a_term = is_common(quoted[0].trim_matches(['"', '\'', '`']));
         if is_a_term { quoted[0].to_owned() } else { "…".into() }
@@ -58,6 +66,11 @@ mod tests {
             (
                 "app.tsx:4:2: Property 'refine' does not exist on type '{ dose: Input<number> }'. Did you mean 'x'?",
                 "Property 'refine' does not exist on type ….",
+            ),
+            ("app.tsx:2:1: The page /a/1 fails with no rows: in all: It has no column due.", "It has no column …"),
+            (
+                "app.tsx:2:1: Type '{ a: 1 }' is not assignable to type 'B'.\n  Property 'sortable' does not exist on type 'Props<Row>'.\n  | <Table",
+                "Property 'sortable' does not exist on type ….",
             ),
             ("app.tsx: hunk 3 was not found. The nearest text is at line 4:\nx", "A hunk was not found."),
         ] {

@@ -11,7 +11,7 @@ use whittle_locale::{fold, line};
 use whittle_store::{Code, Error, Result};
 
 use crate::{
-    Stored,
+    CaseEvidence, Stored,
     search::is_telling,
     words::{WORD, forms, is_common, pattern, plain, with_parts},
 };
@@ -36,20 +36,31 @@ static IDENTIFYING: LazyLock<[(Regex, &str); 4]> = LazyLock::new(|| {
 });
 static LITERAL: LazyLock<Regex> = LazyLock::new(|| pattern(r#""[^"\n]*"|'[^'\n]*'"#));
 
-/// The text with `w1`, `w2`… for each word that is not common, and `N1`… for each number. One word has one stand-in.
-pub fn masked(text: &str) -> String {
+/// A case's problem and repair, with `w1`, `w2`… for each of its own words and `N1`… for each number.
+pub fn masked(case: &Stored) -> String {
+    let (CaseEvidence { problem, repair }, names) = (&case.evidence, names(case));
+    let repair = repair.lines().map(|line| if line.starts_with("@@") { "@@" } else { line });
+    let text = format!("The problem:\n{problem}\n\nThe repair:\n{}", repair.collect::<Vec<_>>().join("\n"));
     static WORD_OR_SIGN: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w+|[\p{So}\p{Sc}&&[^$]]"));
     let mut seen = HashMap::new();
     let mask = |found: &Captures<'_>| {
         let word = &found[0];
-        if is_common(word) {
+        if is_common(word) && !names.contains(&*fold(word)) {
             return word.to_owned();
         }
         let next = seen.len() + 1;
         let number = *seen.entry(word.to_owned()).or_insert(next);
         format!("{}{number}", if word.starts_with(char::is_numeric) { 'N' } else { 'w' })
     };
-    WORD_OR_SIGN.replace_all(text, mask).into_owned()
+    WORD_OR_SIGN.replace_all(&text, mask).into_owned()
+}
+
+/// What the app and its tables are called, which is theirs even where it is a common word.
+fn names(Stored { case, evidence, scene }: &Stored) -> HashSet<String> {
+    static TABLE: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?i)create table (?:if not exists )?"?(\w+)"#));
+    let texts = scene.iter().flat_map(|scene| scene.files.values()).chain([&evidence.repair]);
+    let tables = texts.flat_map(|text| TABLE.captures_iter(text)).map(|found| fold(&found[1]).into_owned());
+    tables.chain([case.app.to_string()]).collect()
 }
 
 /// The words of a lesson, once they have been found to hold nothing of the person's. No lesson is stored without one.
@@ -87,13 +98,14 @@ impl Impersonal {
 /// What in a case is the person's or their app's.
 #[derive(Default)]
 struct Own {
+    names: HashSet<String>,
     words: HashSet<String>,
     /// Of common words alone, as the others are caught one by one.
     phrases: HashSet<String>,
 }
 
 impl Own {
-    fn of(Stored { case, evidence, scene }: &Stored) -> Self {
+    fn of(stored @ Stored { case, evidence, scene }: &Stored) -> Self {
         let mut texts = vec![case.app.as_str(), &evidence.problem, &evidence.repair];
         let mut prose = Vec::new();
         if let Some(scene) = scene {
@@ -101,8 +113,8 @@ impl Own {
             texts.extend(scene.files.iter().flat_map(|(path, text)| [path.as_str(), text]));
             prose.extend([Some(&scene.request), scene.files.get("SPEC.md")].into_iter().flatten());
         }
-        let names: HashSet<_> = texts.iter().flat_map(|text| WORD.find_iter(text)).map(|word| word.as_str()).collect();
-        let words = names.into_iter().filter(|name| !is_common(name)).flat_map(with_parts);
+        let all: HashSet<_> = texts.iter().flat_map(|text| WORD.find_iter(text)).map(|word| word.as_str()).collect();
+        let words = all.into_iter().filter(|name| !is_common(name)).flat_map(with_parts);
         let words = words.filter(|word| !is_common(word)).flat_map(forms).collect();
 
         // The problem quotes the SDK's own terms, and whatever else it quotes is in the source too.
@@ -113,7 +125,7 @@ impl Own {
         for text in prose {
             phrases.extend(folded(text).windows(COPIED_RUN).map(|run| run.join(" ")));
         }
-        Self { words, phrases }
+        Self { names: names(stored), words, phrases }
     }
 
     fn found_in(&self, text: &str) -> Option<String> {
@@ -121,10 +133,11 @@ impl Own {
         let is_own = |word: &&str| !is_common(word) && forms(word).iter().any(|form| self.words.contains(form));
         let mut found: Vec<_> = words.filter(is_own).map(str::to_owned).collect();
         let words = folded(text);
+        found.extend(words.iter().filter(|word| self.names.contains(*word)).cloned());
         let runs = (2..=words.len()).flat_map(|length| words.windows(length)).map(|run| run.join(" "));
         found.extend(runs.filter(|run| self.phrases.contains(run)).take(1));
-        found.sort();
-        found.dedup();
+        found.sort_by_key(|word| word.to_lowercase());
+        found.dedup_by_key(|word| word.to_lowercase());
         (!found.is_empty()).then(|| format!("words from the request or the app: “{}”", found.join("”, “")))
     }
 }

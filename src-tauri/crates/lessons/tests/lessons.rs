@@ -32,6 +32,7 @@ impl Desk {
         let request = "Track the sertraline that Åsa Okonkwo takes, as she does not want to be here any more 💊".into();
         let mut files = source("const dueDate = 'Do not tell them'; sql`select dose_mg, last_day from sertraline_log`");
         files.insert("sample.sql".into(), format!("insert into x values ('Dr Patel', 4471);{}", " ".repeat(padding)));
+        files.insert("migrations/001.sql".into(), "create table notes (id integer);".into());
         let (scene, classification) = (&Scene { request, topics: Vec::new(), files }, Classification::PrivateSensitive);
         let (app, failed, repaired) = (&self.app, &scene.files, &source("sql`select milligrams`"));
         let case = NewCase { app, classification, read_web, model: "lab:m", scene, problem, failed, repaired };
@@ -79,6 +80,7 @@ fn a_lesson_cannot_hold_anything_of_the_person_or_their_app() {
         "Use last_day.",
         "Call it patelRow.",
         "It was 4471.",
+        "Add it to Notes.",
         "Say do not tell them.",
         "She does not want to be here.",
         "The pills need it.",
@@ -96,10 +98,10 @@ fn a_lesson_cannot_hold_anything_of_the_person_or_their_app() {
     let general = "Before you select a column in sql`…`, add it in a migration, as the check prepares every query.";
     Impersonal::new("select column", general, Some(&case)).unwrap();
 
-    assert_eq!(
-        masked("select dose_mg, 'Åsa 💊' from log2 where dose_mg > 4471 and id = ${id} -- 田中"),
-        "select w1, 'w2 w3' from w4 where w1 > N5 and id = ${id} -- w6"
-    );
+    let shown =
+        masked(&desk.keep("app.tsx: select dose_mg, 'Åsa 💊' from notes where dose_mg > 4471 -- 田中", false, 0));
+    assert!(shown.contains("app.tsx: select w1, 'w2 w3' from w4 where w1 > N5 -- w6"), "{shown}");
+    assert!(!shown.contains("sertraline") && !shown.contains("Patel"), "{shown}");
 }
 
 #[test]

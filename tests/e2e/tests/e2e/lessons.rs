@@ -6,11 +6,15 @@ use whittle_e2e::World;
 use whittle_scripted_model::{ScriptedModel, Turn};
 use whittle_store::Code;
 
-use crate::{ask::last_sent, books::install_books, fixtures::model};
+use crate::{
+    ask::last_sent,
+    books::install_books,
+    fixtures::{edit, model, spec},
+};
 
 const REQUEST: &str = "Count the books that Dr Okonkwo lent me";
 const ADVICE: &str = "Select only columns that a migration has made.";
-const MISTAKE: &str = "no such column: …";
+const MISTAKE: &str = "SQL: no such column: …";
 
 fn hunks(hunks: &[(&str, &str, &str)]) -> Turn {
     let file = |(path, old, new): &(&str, &str, &str)| json!({ "path": path, "hunks": [{ "old": old, "new": new }] });
@@ -116,6 +120,20 @@ fn a_replay_runs_both_ways_on_a_route_that_may_see_the_case_and_touches_nothing(
 }
 
 #[test]
+fn a_build_is_served_too_and_a_repair_that_comes_only_after_a_retry_is_a_case() {
+    let world = World::headless();
+    let broken = json!({ "files": [{ "path": "app.tsx", "content": "export const home = <div />;" }] });
+    let model = model(&world, [spec(), Turn::call("edit", broken), Turn::error(400, "No."), edit()]);
+    world.json(&["lessons", "write", ADVICE, "--cues", "reading log"]);
+    world.whittle(&["build", "Build me a reading log", "--yes"]).exited(1);
+    assert!(last_sent(&model).contains(ADVICE) && world.json(&["lessons", "cases"]) == json!([]));
+    world.json(&["build", "--resume", "1", "--yes"]);
+    assert_eq!(world.json(&["lessons", "cases"])[0]["mistake"], "An app has no HTML, so there is no <div>.");
+    let turns = world.json(&["lessons", "turns", "--build", "1"]);
+    assert_eq!([&turns[0]["servings"][0]["outcome"], &turns[1]["servings"][0]["outcome"]], ["finished", "unknown"]);
+}
+
+#[test]
 fn an_mcp_client_can_neither_read_nor_change_a_lesson() {
     let world = World::headless();
     let _host = world.serve();
@@ -135,10 +153,10 @@ fn in_the_window_a_case_is_distilled_replayed_confirmed_and_replaced() {
     window.script("location.hash = '#/agents/knowledge'");
     window.click("radio", "Show: Cases");
     window.click("button", "Distil case 1");
-    window.wait_for_text("Route “lab” · Private");
+    window.wait_for_text("Classification: Private");
     window.click("button", "Distil");
     window.click("button", "Replay lesson 1");
-    window.wait_for_text("Route “lab” · Private");
+    window.wait_for_text("Classification: Private");
     window.click("button", "Replay");
     window.wait_for_text("Better with it");
     window.click("button", "Confirm lesson 1");

@@ -109,7 +109,7 @@ function Recurring({ known }: Props) {
             <div className="grow">
               <p className="mono prose">{mistake}</p>
               <p className="faint">
-                In {counted(apps, "app")} · Last {ago(lastAt)}
+                In {counted(apps, "app")} · Last made {ago(lastAt)}
                 {despiteLesson > 0 && ` · ${counted(despiteLesson, "time")} since it had a lesson`}
               </p>
             </div>

@@ -7,7 +7,7 @@ import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Notice, Status } from "../../kit/Status";
 import { toast } from "../../kit/toast";
-import { CLASSIFICATIONS, modelParts } from "../../kit/words";
+import { CLASSIFICATIONS } from "../../kit/words";
 import { isRefused, Refusal, useRouting } from "../build/RouteChoice";
 import { ModelButton } from "../settings/ModelButton";
 
@@ -53,10 +53,7 @@ export function StudyDialog({ of, lesson, onClose }: { of: LessonCase; lesson?: 
             disabled={false}
             onPick={setChosen}
           />
-          <span className="faint">
-            {model && `Route “${modelParts(model).route}” · `}
-            {CLASSIFICATIONS[of.classification].label}
-          </span>
+          <span className="faint">Classification: {CLASSIFICATIONS[of.classification].label}</span>
         </div>
         {routing && isRefused(routing) && <Refusal routing={routing} />}
         {confirmed && (

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use whittle_gate::Place;
-use whittle_lessons::{CaseEvidence, Impersonal, Lesson, Stored, masked};
+use whittle_lessons::{Impersonal, Lesson, Stored, masked};
 use whittle_runner::Runner;
 use whittle_store::{Code, Error, Result};
 
@@ -32,8 +32,7 @@ impl Engineer {
 }
 
 fn draft(runner: &Runner<'_>, stored: &Stored) -> Result<Impersonal> {
-    let CaseEvidence { problem, repair } = &stored.evidence;
-    let mut prompt = masked(&format!("The problem:\n{problem}\n\nThe repair:\n{repair}"));
+    let mut prompt = masked(stored);
     for _ in 0..TRIES {
         let Drafted { advice, cues } = runner.structured(PROMPT, &prompt)?;
         match Impersonal::new(&cues.join(" "), &advice, Some(stored)) {
