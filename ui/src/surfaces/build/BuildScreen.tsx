@@ -17,6 +17,7 @@ import { ReviewLink } from "../change/DraftNotice";
 import { Knowledge } from "../knowledge/Knowledge";
 import { Go } from "../plans/Go";
 import { PlanProgress, PlanSteps, WithPlan } from "../plans/Steps";
+import { WebQuestions } from "../web/WebQuestions";
 import { Conversation, Interview, Reply } from "./Interview";
 import { Criteria, Facts, Log, Steps } from "./Progress";
 import { Setback } from "./Setback";

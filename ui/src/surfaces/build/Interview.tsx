@@ -80,7 +80,7 @@ export function Asked({ question, busy, onAnswer }: AskedProps) {
     <section className="stack question" aria-label="Question">
       <div>
         <p className="faint">
-          Question {question.number} of at most {question.limit}
+          {question.limit > 1 ? `Question ${question.number} of at most ${question.limit}` : "One question first"}
         </p>
         <h2>{question.text}</h2>
       </div>

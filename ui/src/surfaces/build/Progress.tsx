@@ -46,7 +46,10 @@ export function Cost({ work: { usage, workedMs, workingSince } }: { work: Work }
   );
 }
 
-export function Criteria({ criteria, working }: { criteria: Criterion[]; working: boolean }) {
+type CriteriaProps = { criteria: Criterion[]; working: boolean; leftOut?: number[] };
+
+/** `leftOut` holds the numbers of those whose step was. */
+export function Criteria({ criteria, working, leftOut = [] }: CriteriaProps) {
   const met = criteria.filter(({ state }) => state === "met").length;
   return (
     <Section title="Criteria" actions={<span className="faint">{`${met} of ${criteria.length} met`}</span>}>
@@ -55,7 +58,12 @@ export function Criteria({ criteria, working }: { criteria: Criterion[]; working
           <li key={number}>
             {state === "met" && <Status is="ok">Met</Status>}
             {state === "failing" && <Status is="fail">Failing</Status>}
-            {state === "not_shown" && (working ? <Status is="not_run" /> : <Status is="warn">Not shown</Status>)}
+            {state === "not_shown" &&
+              (working ? (
+                <Status is="not_run" />
+              ) : (
+                <Status is="warn">{leftOut.includes(number) ? "Left out" : "Not shown"}</Status>
+              ))}
             <span className="grow">{text}</span>
           </li>
         ))}

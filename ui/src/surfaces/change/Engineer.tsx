@@ -30,10 +30,10 @@ export function Engineer({ place }: { place: AppPlace }) {
   const path = "path" in place ? place.path : undefined;
   const { change, drafted } = useDraft(app);
   // A choice of view lasts until the plan comes or goes.
-  const planned = !!change?.plan && change.plan.state !== "finished";
+  const planned = isAtItsPlan(change);
   const [chosen, choose] = useState<{ view: View; at: boolean }>();
   const views: Partial<Record<View, string>> = {
-    ...(change?.plan && { plan: "Plan" }),
+    ...((planned || change?.plan) && { plan: "Plan" }),
     log: "Log",
     knowledge: "Knowledge",
   };
@@ -84,6 +84,16 @@ export function Engineer({ place }: { place: AppPlace }) {
   );
 }
 
+/** A failure that is not the plan's own is in the log. */
+function isAtItsPlan(change: AppChange | null): boolean {
+  const state = change?.plan?.state;
+  return (
+    change?.status === "planned" ||
+    state === "stopped" ||
+    ((state === "proposed" || state === "running") && !change?.failure)
+  );
+}
+
 function Work({ app, path }: { app: AppId; path: string }) {
   const { change, resting, drafted } = useDraft(app);
   return (
@@ -99,7 +109,7 @@ function Work({ app, path }: { app: AppId; path: string }) {
           </Empty>
         )
       )}
-      {change?.failure && change.plan?.state !== "stopped" ? (
+      {change?.failure ? (
         <>
           <Setback
             of="change"
@@ -110,7 +120,7 @@ function Work({ app, path }: { app: AppId; path: string }) {
           {drafted && <ReviewLink app={app} path={path} quiet />}
         </>
       ) : (
-        resting && <DraftNotice app={app} path={path} />
+        resting && change?.status !== "planned" && <DraftNotice app={app} path={path} />
       )}
     </div>
   );

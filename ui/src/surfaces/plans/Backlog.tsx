@@ -65,7 +65,7 @@ function Entry({ open }: { open: OpenPlan }) {
           {open.note}
         </p>
       )}
-      {open.plan.state === "finished" ? (
+      {open.plan.state === "finished" || open.plan.state === "proposed" ? (
         <details className="folded">
           <summary className="soft">Its steps</summary>
           <PlanSteps open={open} />

@@ -7,43 +7,47 @@ import { Asked } from "../build/Interview";
 import { Go } from "./Go";
 import { PlanProgress, PlanSteps, WithPlan } from "./Steps";
 
-export function PlanPanel({ change: { app, build, questions, working } }: { change: AppChange }) {
+export function PlanPanel({ change: { app, build, plan, questions, working } }: { change: AppChange }) {
   const answer = useCommand("change_send");
   const question = working ? undefined : questions[0];
   return (
-    <WithPlan owner={build === null ? { kind: "change", app } : { kind: "build", build }}>
-      {(open) => (
-        <>
-          {question && (
-            <Asked
-              key={question.text}
-              question={question}
-              busy={answer.isPending}
-              onAnswer={(request) => answer.mutate({ app, message: { request } })}
-            />
-          )}
-          <div className="line">
-            <PlanProgress open={open} />
-            <span className="grow" />
-            <a className="link faint" href={address({ at: "backlog" })}>
-              Backlog
-            </a>
-          </div>
-          {working && (
-            <p className="soft clip" role="status">
-              {open.note}
-            </p>
-          )}
-          <PlanSteps open={open} />
-          {open.plan.state === "proposed" && !question && !working && (
-            <div className="plan-start">
-              <Go open={open} look="primary" data-command="Start the plan" says="Plan started">
-                Start the plan
-              </Go>
-            </div>
-          )}
-        </>
+    <>
+      {question && (
+        <Asked
+          key={question.text}
+          question={question}
+          busy={answer.isPending}
+          onAnswer={(request) => answer.mutate({ app, message: { request } })}
+        />
       )}
-    </WithPlan>
+      {plan && (
+        <WithPlan owner={build === null ? { kind: "change", app } : { kind: "build", build }}>
+          {(open) => (
+            <>
+              <div className="line">
+                <PlanProgress open={open} />
+                <span className="grow" />
+                <a className="link faint" href={address({ at: "backlog" })}>
+                  Backlog
+                </a>
+              </div>
+              {working && (
+                <p className="soft clip" role="status">
+                  {open.note}
+                </p>
+              )}
+              <PlanSteps open={open} />
+              {open.plan.state === "proposed" && !question && !working && (
+                <div className="plan-start">
+                  <Go open={open} look="primary" data-command="Start the plan" says="Plan started">
+                    Start the plan
+                  </Go>
+                </div>
+              )}
+            </>
+          )}
+        </WithPlan>
+      )}
+    </>
   );
 }

@@ -30,6 +30,7 @@ export function Step(props: Props) {
   const proposed = plan.state === "proposed";
   const shown = unfolded ?? (proposed || step.state === "running" || step.state === "failed");
   const [is, word] = stateOf(step, open);
+  const status = <Status is={is}>{word}</Status>;
   const refusal = editing.refusalOf(step.id);
 
   const move = (to: number) => {
@@ -66,13 +67,13 @@ export function Step(props: Props) {
         <button ref={title} type="button" className="grow" aria-expanded={shown} onClick={() => unfold(!shown)}>
           {step.title}
         </button>
-        {!proposed && <Status is={is}>{word}</Status>}
+        {editable ? <Tools {...props} number={number} onMove={move} /> : !proposed && status}
       </div>
       {shown && <Details step={step} proposed={proposed} />}
       <div className="line wrap plan-facts faint">
         <Model {...props} editable={editable} />
         <Facts step={step} open={open} />
-        {editable && <Tools {...props} number={number} onMove={move} />}
+        {editable && step.state !== "waiting" && status}
       </div>
       {step.refusal && step.refusal.code !== "unconfirmed" && !isSettled(step) && (
         <p className="field-failure">{step.refusal.message}</p>

@@ -10,6 +10,8 @@ import { EFFECTS, isLeftOut, numberOf } from "./words";
 
 const EFFECT_CHOICES = (Object.keys(EFFECTS) as Effect[]).map((value) => ({ value, label: EFFECTS[value] }));
 
+const reveal = (form: HTMLElement | null) => form?.scrollIntoView({ block: "nearest" });
+
 type Props = { step?: PlanStep; plan: Plan; editing: Editing; onClose?: () => void };
 
 export function StepForm({ step, plan, editing, onClose = () => editing.openForm(null) }: Props) {
@@ -30,6 +32,7 @@ export function StepForm({ step, plan, editing, onClose = () => editing.openForm
   };
   return (
     <form
+      ref={reveal}
       className="stack plan-form"
       aria-label={`Step ${number}`}
       onSubmit={save}
@@ -43,6 +46,7 @@ export function StepForm({ step, plan, editing, onClose = () => editing.openForm
     >
       <Field label="Title">
         {(control) => (
+          // biome-ignore lint/a11y/noAutofocus: the person has just asked for this form.
           <input {...control} className="input" autoFocus value={title} onChange={(e) => setTitle(e.target.value)} />
         )}
       </Field>

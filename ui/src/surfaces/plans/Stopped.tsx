@@ -54,7 +54,7 @@ function AtStep({ open, stop, editing }: { open: OpenPlan; stop: PlanStop; editi
           <Button look={look("revise")} onClick={() => editing.openForm(stop.step)}>
             Revise
           </Button>
-          {step && step.criteria.length > 1 && (
+          {!asks && step && step.criteria.length > 1 && (
             <Button look={look("split")} onClick={() => editing.apply({ kind: "split", step: stop.step })}>
               Split
             </Button>

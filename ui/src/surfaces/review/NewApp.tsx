@@ -5,9 +5,10 @@ import { useAnswer } from "../../api/hooks";
 import { Section } from "../../kit/layout";
 import { Status } from "../../kit/Status";
 import { Answered } from "../../kit/states";
-import { counted, humanise } from "../../kit/words";
+import { humanise } from "../../kit/words";
 import { AskedList } from "../apps/permissions/Asked";
 import { Criteria } from "../build/Progress";
+import { isLeftOut } from "../plans/words";
 
 type Props = { build: BuildId; review: Review; told: React.ReactNode };
 
@@ -16,7 +17,7 @@ export function NewApp({ build, review: { comparison }, told }: Props) {
   const { capabilities, schedules, examples } = comparison;
   return (
     <Answered query={useAnswer("build", { build })}>
-      {({ spec, criteria }) => (
+      {({ spec, criteria, plan }) => (
         <>
           <Section title="What it does" about={spec?.purpose}>
             {told}
@@ -24,9 +25,7 @@ export function NewApp({ build, review: { comparison }, told }: Props) {
           <Section title="Capabilities" actions={capabilities.length === 0 && <span className="soft">None</span>}>
             {capabilities.length > 0 && (
               <>
-                <div className="card padded">
-                  <AskedList capabilities={capabilities} />
-                </div>
+                <AskedList capabilities={capabilities} />
                 <p className="faint">Activating grants these, as the spec said. The preview reaches nothing outside.</p>
               </>
             )}
@@ -36,14 +35,23 @@ export function NewApp({ build, review: { comparison }, told }: Props) {
               </p>
             ))}
           </Section>
-          <Criteria criteria={criteria} working={false} />
-          <Section title="Examples" actions={<span className="faint">{counted(examples.length, "example")}</span>}>
+          <Criteria
+            criteria={criteria}
+            working={false}
+            leftOut={plan?.steps.filter(isLeftOut).flatMap((step) => step.criteria.map(({ number }) => number))}
+          />
+          <Section
+            title="Examples"
+            actions={
+              <span className="faint">{`${examples.filter(({ passes }) => passes).length} of ${examples.length} pass`}</span>
+            }
+          >
             <ul className="card rows examples">
               {examples.map(({ name, passes, after }) => (
                 <li key={name}>
                   <details className="folded">
                     <summary>
-                      <Status is={passes ? "ok" : "fail"}>{passes ? "Passes" : "Fails"}</Status> {name}
+                      {!passes && <Status is="fail">Fails:</Status>} {name}
                     </summary>
                     <pre>{after}</pre>
                   </details>
