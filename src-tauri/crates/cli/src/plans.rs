@@ -1,6 +1,7 @@
 //! `whittle backlog` and `whittle plan`: reading, editing and starting plans.
 
 mod deciding;
+mod editing;
 pub(crate) mod text;
 
 use std::process::ExitCode;
@@ -8,11 +9,11 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 use serde::de::DeserializeOwned;
 use whittle_api::{Client, commands::*};
-use whittle_engineer::{Approach, OpenPlan, Plan, PlanDecision, PlanEdit, PlanOwner, StepForm, StepId, StepOperation};
+use whittle_engineer::{Approach, BuildStatus, OpenPlan, PlanDecision, PlanOwner};
 use whittle_models::ModelId;
 use whittle_store::{Code, Error, Result, Root, config::ModelTier};
 
-use crate::{build, change, follow::Follower, launch::reach, output::Output};
+use crate::{build, change, follow::Follower, launch::reach, output::Output, spec};
 
 #[derive(Args)]
 pub(crate) struct ApproachArgs {
@@ -46,7 +47,7 @@ pub(crate) enum Action {
     /// Show a plan, with each step's criteria, operations and model
     Show(Which),
     #[command(flatten)]
-    Edit(Edit),
+    Edit(editing::Edit),
     /// Start a plan and follow it. For a new app, this approves the spec too
     Start(Go),
     /// Give the step at which it stopped two more attempts
@@ -68,88 +69,10 @@ pub(crate) enum Action {
     },
 }
 
-#[derive(Subcommand)]
-pub(crate) enum Edit {
-    /// Revise a step. A list that you give replaces the step's own
-    #[command(alias = "revise")]
-    Edit {
-        #[command(flatten)]
-        which: Which,
-        step: usize,
-        #[command(flatten)]
-        form: Form,
-    },
-    /// Add a step at the end
-    Add {
-        #[command(flatten)]
-        which: Which,
-        #[command(flatten)]
-        form: Form,
-    },
-    /// Move a step to another place
-    Move {
-        #[command(flatten)]
-        which: Which,
-        step: usize,
-        to: u32,
-    },
-    /// Remove a step. A new app's spec loses its criteria
-    Remove {
-        #[command(flatten)]
-        which: Which,
-        step: usize,
-        /// Also remove the steps that need it
-        #[arg(long)]
-        dependants: bool,
-    },
-    /// Split a step in two, each with half of its criteria
-    Split {
-        #[command(flatten)]
-        which: Which,
-        step: usize,
-    },
-    /// Choose the model of the steps that are left, or of one
-    Model {
-        #[command(flatten)]
-        which: Which,
-        /// With none, the tier's model is used
-        #[arg(value_name = "ROUTE:MODEL")]
-        model: Option<ModelId>,
-        #[arg(long)]
-        step: Option<usize>,
-    },
-    /// Revert a step that falls short and go on, with no stop
-    KeepGoing {
-        #[command(flatten)]
-        which: Which,
-        #[arg(long)]
-        off: bool,
-    },
-}
-
 #[derive(Args)]
 pub(crate) struct Which {
     /// The app of a change, or the number of a build, as `whittle backlog` lists it
     plan: String,
-}
-
-#[derive(Args)]
-#[group(required = true, multiple = true)]
-pub(crate) struct Form {
-    #[arg(long)]
-    title: Option<String>,
-    /// Something that an example can assert. Repeat it for each
-    #[arg(long = "criterion", value_name = "TEXT")]
-    criteria: Option<Vec<String>>,
-    /// Those that it adds, such as lend:write
-    #[arg(long, value_name = "NAME:EFFECT", num_args = 0.., value_delimiter = ',', value_parser = operation)]
-    operations: Option<Vec<StepOperation>>,
-    /// The steps that it depends on
-    #[arg(long, value_name = "STEP", num_args = 0.., value_delimiter = ',')]
-    needs: Option<Vec<usize>>,
-    /// Your own words to the model
-    #[arg(long)]
-    hint: Option<String>,
 }
 
 #[derive(Args)]
@@ -191,7 +114,14 @@ pub(crate) fn run(root: &Root, verb: PlanVerb, output: Output) -> Result<ExitCod
             return output.done(&host.call(GetModelSettings {})?.tiers, |tiers| text::tiers(tiers));
         }
     };
-    output.done(&plan, text::whole)
+    let unapproved = match plan.owner {
+        PlanOwner::Build { build } => Some(host.call(GetBuild { build })?).filter(|it| it.status == BuildStatus::Ready),
+        PlanOwner::Change { .. } => None,
+    };
+    output.done(&plan, |open| match unapproved.and_then(|build| build.spec) {
+        Some(it) => format!("{}\n{}", spec::spec(&it, Some(&open.plan)).trim_start(), text::next_moves(open)),
+        None => text::whole(open),
+    })
 }
 
 impl Which {
@@ -208,8 +138,15 @@ impl Go {
         let plan = self.which.find(&mut follower.host)?;
         match plan.owner.clone() {
             PlanOwner::Build { build } => {
-                follower.logged = follower.host.call(GetBuild { build })?.work.log.pop();
-                follower.run_plan(&plan, decision, self.confirm)?;
+                let mut before = follower.host.call(GetBuild { build })?;
+                follower.logged = before.work.log.pop();
+                // Capabilities are approved only with the spec in sight, which following the build sees to.
+                if before.status != BuildStatus::Ready
+                    || before.capabilities.is_empty()
+                    || decision != PlanDecision::Run
+                {
+                    follower.run_plan(&plan, decision, self.confirm)?;
+                }
                 let build = follower.host.call(GetBuild { build })?;
                 build::finish(follower, build, output)
             }
@@ -224,52 +161,6 @@ impl Go {
     }
 }
 
-impl Edit {
-    fn which(&self) -> &Which {
-        let (Self::Edit { which, .. }
-        | Self::Add { which, .. }
-        | Self::Move { which, .. }
-        | Self::Remove { which, .. }
-        | Self::Split { which, .. }
-        | Self::Model { which, .. }
-        | Self::KeepGoing { which, .. }) = self;
-        which
-    }
-
-    fn of(self, plan: &Plan) -> Result<PlanEdit> {
-        let id = |number| step_id(plan, number);
-        Ok(match self {
-            Self::Edit { step, form, .. } => PlanEdit::Revise { step: id(step)?, to: form.of(plan)? },
-            Self::Add { form, .. } => PlanEdit::Add { step: form.of(plan)? },
-            Self::Move { step, to, .. } => PlanEdit::Move { step: id(step)?, to },
-            Self::Remove { step, dependants, .. } => PlanEdit::Remove { step: id(step)?, dependants },
-            Self::Split { step, .. } => PlanEdit::Split { step: id(step)? },
-            Self::Model { model, step, .. } => PlanEdit::Model { step: step.map(id).transpose()?, model },
-            Self::KeepGoing { off, .. } => PlanEdit::KeepGoing { on: !off },
-        })
-    }
-}
-
-impl Form {
-    fn of(self, plan: &Plan) -> Result<StepForm> {
-        let Self { title, criteria, operations, needs, hint } = self;
-        let depends_on = needs.map(|needs| needs.into_iter().map(|number| step_id(plan, number)).collect());
-        Ok(StepForm { title, criteria, operations, depends_on: depends_on.transpose()?, hint })
-    }
-}
-
-/// The person names a step by its place.
-fn step_id(plan: &Plan, number: usize) -> Result<StepId> {
-    let step = number.checked_sub(1).and_then(|index| plan.steps.get(index));
-    let none = || format!("There is no step {number}. Give one from 1 to {}.", plan.steps.len());
-    Ok(step.ok_or_else(|| Error::new(Code::NotFound, none()))?.id)
-}
-
 fn word<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
     serde_json::from_value(text.into())
-}
-
-fn operation(text: &str) -> Result<StepOperation, String> {
-    let (name, effect) = text.split_once(':').ok_or("give its effect too, as in lend:write")?;
-    Ok(StepOperation { name: name.into(), effect: word(effect).map_err(|error| error.to_string())? })
 }

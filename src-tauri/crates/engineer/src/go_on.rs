@@ -5,7 +5,7 @@ use std::sync::Arc;
 use whittle_gate::Place;
 use whittle_store::{AppId, Code, Error, Result};
 
-use crate::{AppChange, Build, BuildId, BuildStatus, ChangeMessage, ChangeStatus, Engineer, Retry};
+use crate::{AppChange, Build, BuildId, BuildStatus, ChangeMessage, ChangeStatus, Engineer, PlanGo, Retry};
 
 const COURTESIES: &[&str] = &["please", "ok", "okay", "yes", "just", "now", "then", "thanks"];
 const PHRASES: &[&str] = &[
@@ -60,6 +60,9 @@ impl Engineer {
         let change = self.change(app)?.ok_or_else(nothing_left)?;
         match change.status {
             ChangeStatus::Failed => self.retry_change(place, app, &Retry::default()).map(Some),
+            ChangeStatus::Planned if change.questions.is_empty() => {
+                self.run_change_plan(place, app, &PlanGo::default()).map(Some)
+            }
             ChangeStatus::Review => Err(nothing_left()),
             _ => Ok(change.work.working.then_some(change)),
         }

@@ -49,7 +49,7 @@ impl Job<State> {
             let task = Task {
                 system: &(system + &others.unwrap_or_default()),
                 tools: &tools,
-                steps: STEPS,
+                steps: STEPS + web.as_ref().map_or(0, |_| crate::web::WEB_REPLIES),
                 reminder: "Only a tool call moves things on. Call `ask`, `spec` or `cannot`.",
                 recap: &|| Ok(recap(&self.state()?, &self.engineer.store.clock)),
                 news: &|| Ok(None),

@@ -135,6 +135,28 @@ fn on_a_terminal_another_answer_gets_a_new_plan_and_a_hint_follows_a_stop() {
 }
 
 #[test]
+fn starting_a_new_apps_plan_approves_no_capability_unseen() {
+    let world = World::headless();
+    let covers = json!({ "title": "Covers", "criteria": ["A cover is fetched"], "operations": [{ "name": "look", "effect": "external" }] });
+    let spec = json!({
+        "name": "Shelf", "icon": "book", "purpose": "Books.", "pages": [],
+        "records": [{ "name": "books", "fields": [{ "name": "title", "type": "text" }] }],
+        "capabilities": { "hosts": [{ "host": "covers.example", "reason": "Covers" }] },
+        "steps": [steps()[0], covers],
+    });
+    let model = model(&world, [Turn::call("spec", spec), declines()]);
+    assert!(world.whittle(&["build", "A shelf", "--yes"]).exited(1).stderr.contains("Step 2. Covers"));
+    assert!(world.whittle(&["plan", "show", "1"]).exited(0).stdout.contains("covers.example"));
+    assert!(world.whittle(&["plan", "start", "1", "--yes"]).exited(1).stderr.contains("needs capabilities"));
+    world.whittle(&["plan", "start", "1"]).exited(1);
+    assert_eq!(model.chats().len(), 1);
+
+    assert!(!world.whittle(&["plan", "remove", "1", "2"]).exited(0).stdout.contains("covers.example"));
+    assert!(world.whittle(&["plan", "start", "1"]).exited(1).stderr.contains("whittle plan retry 1"));
+    assert_eq!(world.json(&["needs"])[0]["title"], "The plan for “Shelf” stopped at step 1");
+}
+
+#[test]
 fn a_running_plan_resumes_after_a_restart_and_one_that_the_person_stopped_does_not() {
     let (world, model) = with_books([plan(), does(1, "Owned"), Turn::hang(), Turn::hang()]);
     world.json(&["stop"]);

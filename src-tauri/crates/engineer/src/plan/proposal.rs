@@ -88,6 +88,8 @@ impl Plan {
     /// Keeps what the person chose for the plan that this one replaces.
     pub(crate) fn inherit(&mut self, earlier: &Self) {
         (self.keep_going, self.confirmations) = (earlier.keep_going, earlier.confirmations.clone());
+        let is_back = |title: &String| self.steps.iter().any(|step| step.title == *title);
+        self.removed = earlier.removed.iter().filter(|title| !is_back(title)).cloned().collect();
         for step in &mut self.steps {
             if let Some(same) = earlier.steps.iter().find(|other| other.title == step.title) {
                 (step.chosen_model, step.hint) = (same.chosen_model.clone(), same.hint.clone());
