@@ -141,7 +141,7 @@ function staleAfter(change: Change): Stale[] {
     case "lessons":
       return OF_LESSONS;
     case "evaluations":
-      return [];
+      return [["evaluations"], ["eval_report"]];
     case "memory":
       return [["memory"]];
     case "approvals":

@@ -6,6 +6,7 @@ import {
   Bell,
   Brain,
   Cpu,
+  Gauge,
   Globe,
   LayoutGrid,
   Monitor,
@@ -29,6 +30,7 @@ const DataClassification = lazily(async () => (await import("../surfaces/apps/Da
 const SETTINGS_ICONS = {
   models: <Cpu />,
   routing: <Route />,
+  evaluation: <Gauge />,
   budget: <Wallet />,
   memory: <Brain />,
   web: <Globe />,

@@ -5,6 +5,7 @@ import type { PageLink } from "../api/bindings";
 export const SETTINGS = {
   models: "Models",
   routing: "Routing",
+  evaluation: "Evaluation",
   budget: "Budget",
   memory: "Memory",
   web: "Web",

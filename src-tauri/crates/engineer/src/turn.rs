@@ -63,7 +63,7 @@ impl<'a, S: Record, T> Turn<'a, S, T> {
         let task = Task {
             system: &format!("{}{}", orders.prompt, reference()),
             tools: &tools,
-            steps: orders.replies,
+            steps: orders.replies + web.as_ref().map_or(0, |_| crate::web::WEB_REPLIES),
             reminder: orders.reminder,
             recap: &|| self.message((orders.recap)()?),
             news: orders.news,

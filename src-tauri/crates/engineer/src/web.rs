@@ -19,6 +19,8 @@ use crate::{Engineer, LogLevel, job::Job, records::Record};
 
 /// For each tool in one run, so that an answer given ahead has an end.
 const MOST_REQUESTS: u32 = 15;
+/// Looking things up should not leave a turn short of replies for its work.
+pub const WEB_REPLIES: u32 = 4;
 const MOST_RECALLED: usize = 5;
 const CUES: [&str; 8] = ["web", "online", "internet", "lookup", "download", "sync", "docs", "documentation"];
 const GO_WITHOUT: &str = "Go on without the web, and tell the person what you had to guess.";

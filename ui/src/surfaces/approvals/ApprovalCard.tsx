@@ -2,6 +2,7 @@
 
 import { type MouseEvent, type ReactNode, useId, useState } from "react";
 import type { Approval, Labelled, StandingSpan } from "../../api/bindings";
+import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Notice, Status } from "../../kit/Status";
@@ -63,18 +64,20 @@ export function ApprovalCard({ approval, about, choice, onAnswer }: Props) {
             {approval.warning}
           </Notice>
         )}
-        <Subject approval={approval} />
-        {facts.length > 0 && <Facts facts={facts} />}
+        {!approval.web && <Subject approval={approval} />}
+        {facts.length > 0 && <Facts facts={facts} whole={!!approval.web} />}
+        {approval.web && <p className="faint">If you deny this, it goes on without the web.</p>}
         {approval.rows && <ChangedRows changes={approval.rows} />}
       </div>
       <footer className="line wrap">
         <TimeLeft until={approval.expiresAt} />
-        <div className="line">
+        <div className="line wrap">
           {approval.canStand && (
             <Button look="quiet" onClick={() => setStanding(true)}>
               Always allow…
             </Button>
           )}
+          {approval.web?.forRun && <ForRun approval={approval} onAnswer={onAnswer} />}
           <Button disabled={answering.isPending} onClick={press(false)}>
             Deny
           </Button>
@@ -87,6 +90,20 @@ export function ApprovalCard({ approval, about, choice, onAnswer }: Props) {
         <AlwaysDialog approval={approval} onClose={() => setStanding(false)} onAllow={(span) => answer(true, span)} />
       )}
     </article>
+  );
+}
+
+function ForRun({ approval, onAnswer }: Pick<Props, "approval" | "onAnswer">) {
+  const allow = useCommand("web_allow_run", { says: "Approved, and allowed for the rest of this run", done: onAnswer });
+  return (
+    <Button
+      look="quiet"
+      title="Its later searches and pages are not put to you. They can hold words from your request and the app’s source."
+      disabled={allow.isPending}
+      onClick={(event) => event.detail < 2 && allow.mutate({ approval: approval.id })}
+    >
+      Allow for this run
+    </Button>
   );
 }
 
@@ -108,9 +125,9 @@ function Subject({ approval: { app, title, operation, description, canStand } }:
 /** A longer value may have to be scrolled. */
 const SHORT = 120;
 
-function Facts({ facts }: { facts: Labelled[] }) {
+function Facts({ facts, whole }: { facts: Labelled[]; whole: boolean }) {
   return (
-    <dl className="approval-facts">
+    <dl className="approval-facts" data-whole={whole || undefined}>
       {facts.map(({ label, text }) => (
         <div key={label + text}>
           <dt className="soft">{humanise(label)}</dt>

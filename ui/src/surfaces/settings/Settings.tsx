@@ -9,10 +9,12 @@ import { SETTINGS, type SettingsPage } from "../../shell/place";
 import { THEMES, theme } from "../../shell/theme";
 import { StandingAnswers } from "../approvals/StandingAnswers";
 import { BudgetSettings } from "../costs/BudgetSettings";
+import { EvaluationSettings } from "../evaluation/EvaluationSettings";
 import { McpSettings } from "../mcp/McpSettings";
 import { MemorySettings } from "../memory/MemorySettings";
 import { PingSettings } from "../pings/PingSettings";
 import { RunSettings } from "../traces/RunSettings";
+import { WebSettings } from "../web/WebSettings";
 import { Backups } from "./Backups";
 import { Desktop } from "./Desktop";
 import { Formats } from "./Formats";
@@ -22,8 +24,11 @@ import { Routing } from "./Routing";
 const ABOUT: Record<SettingsPage, string> = {
   models: "A route is a way to reach models, on this machine or in the cloud.",
   routing: "Which routes may see what. This is decided before anything is sent, and never falls back to another route.",
+  evaluation:
+    "Is a model good enough? It builds and changes twelve apps, which are judged by checks that it never sees.",
   budget: "Limits on what models may cost, and the prices that costs are worked out from.",
   memory: "Facts that Ask keeps from one conversation to the next.",
+  web: "The engineer can search and read pages, to learn how an outside service works. What it builds after that waits for your review.",
   runs: "How many runs go at once, how long their record is kept, and where else it is sent.",
   backups: "Once a day, Whittle copies all your apps, data and settings to a folder, and verifies the copy.",
   approvals:
@@ -48,10 +53,14 @@ function Page({ page }: { page: SettingsPage }) {
     case "models":
     case "routing":
       return <Configured page={page} />;
+    case "evaluation":
+      return <EvaluationSettings />;
     case "budget":
       return <BudgetSettings />;
     case "memory":
       return <MemorySettings />;
+    case "web":
+      return <WebSettings />;
     case "runs":
       return <RunSettings />;
     case "backups":

@@ -58,7 +58,12 @@ impl Subjects for Attachable {
                 let build = self.engineer.get(BuildId(*build))?;
                 let label =
                     build.spec.map_or_else(|| format!("Build {}", build.id), |spec| format!("Build of {}", spec.name));
-                Subject { label, classification: build.work.classification, ..Subject::default() }
+                Subject {
+                    label,
+                    classification: build.work.classification,
+                    untrusted: build.work.read_web,
+                    apps: Vec::new(),
+                }
             }
             // Its steps can hold values from their apps. One that is gone vouches for nothing.
             Chip::Workflow { workflow } => {
