@@ -1360,6 +1360,147 @@ entries: Array<RowEntry>,
  */
 create: Action | null, };
 
+export type EvalCase = { number: number, name: string, requests: Array<string>, };
+
+export type EvalCondition = { lessons: boolean,
+/**
+ * With none, the model chooses.
+ */
+planned: boolean | null, };
+
+/**
+ * What an evaluation would ask of the model.
+ */
+export type EvalEstimate = { stages: number, fewestCalls: number, likelyCalls: number,
+/**
+ * All of that, as a sentence.
+ */
+text: string,
+/**
+ * Starts the same from a terminal.
+ */
+command: string, };
+
+export type EvalFigure = { value: number,
+/**
+ * The true figure may be higher.
+ */
+floor: boolean, };
+
+export type EvalGrade = "good" | "usable" | "poor" | "unknown";
+
+/**
+ * One stage of one trial.
+ */
+export type EvalLine = { evaluation: number, model: ModelId, case: number,
+/**
+ * 0 is the build.
+ */
+stage: number, condition: EvalCondition, repeat: number,
+/**
+ * The checks were run again on the kept source, after the model's work.
+ */
+recheck: boolean, right: boolean,
+/**
+ * The kept source, or the draft that did not go live.
+ */
+source: string | null,
+/**
+ * Under the report's columns.
+ */
+cells: Array<string>,
+/**
+ * What tells it from the other lines.
+ */
+label: string,
+/**
+ * What went wrong, with the evidence.
+ */
+findings: Array<string>, outcome: EvalOutcome,
+/**
+ * Why it is not live.
+ */
+why: string | null,
+/**
+ * What the engineer tried before it gave up, oldest first.
+ */
+tried: Array<string>,
+/**
+ * The examples that a step changed, and was allowed to.
+ */
+accepted: Array<string>,
+/**
+ * Of its plan, if it had one.
+ */
+steps: number | null,
+/**
+ * What the engineer said that it left out.
+ */
+notDone: Array<string>, checks: Array<SuiteCheck>,
+/**
+ * Unknown unless it went live.
+ */
+rows: SuiteSurvival | null, cost: Cost,
+/**
+ * The provider did not say what some call used.
+ */
+usageMissing: boolean,
+/**
+ * From the request until the review or the failure.
+ */
+milliseconds: number,
+/**
+ * The commonest cause first.
+ */
+wasted: Array<EvalWaste>,
+/**
+ * The run in the person's ledger that paid for it.
+ */
+run: RunId | null,
+/**
+ * How often it was cut short and begun again. The figures are those of the last time.
+ */
+restarts: number, };
+
+export type EvalListing = { id: number, model: ModelId, classification: Classification, startedAt: number, recheckOf: number | null, progress: EvalProgress, doing: string | null, stages: number, measured: number, right: number,
+/**
+ * What a resume would ask of the model, if anything.
+ */
+lacking: string | null,
+/**
+ * Where its scratch roots and sources are, while they are kept.
+ */
+files: string | null, };
+
+export type EvalOutcome = "not_run" | "running" | "live" | "failed" | "not_reached";
+
+export type EvalProgress = "running" | "stopped" | "finished";
+
+export type EvalReport = { evaluations: Array<EvalListing>, columns: Array<string>, lines: Array<EvalLine>, summaries: Array<EvalSummary>, };
+
+/**
+ * One model under one condition. A stage that was not run is in none of its shares or medians.
+ */
+export type EvalSummary = {
+/**
+ * Without its route, so that one model reached by several is one line.
+ */
+model: string, condition: EvalCondition, title: string, measured: number, notRun: number, live: number, right: EvalFigure, rowsLost: number,
+/**
+ * Medians over the changes that were played, those that failed included.
+ */
+changeTokens: EvalFigure | null, changeCalls: EvalFigure | null,
+/**
+ * Unknown where there was no change, or only a floor below the target.
+ */
+meetsTarget: boolean | null, wasted: Array<EvalWaste>, grade: EvalGrade, verdict: string,
+/**
+ * The totals and medians, as a label and words.
+ */
+facts: Array<[string, string]>, };
+
+export type EvalWaste = { cause: string, calls: number, };
+
 export type Evidence = "proven" | "look_only" | "unproven";
 
 export type ExampleChange = { name: string, state: ExampleState,
@@ -2088,6 +2229,28 @@ action: Action,
  * The columns of the result that hold the row's key and its name.
  */
 key: string, name: string, };
+
+export type NewEvaluation = {
+/**
+ * The default model, if none is named.
+ */
+model: ModelId | null, classification: Classification,
+/**
+ * The person has said yes to a cloud route for this evaluation.
+ */
+confirmed: boolean,
+/**
+ * Numbers, ranges such as `3-5`, or names. None means all.
+ */
+cases: Array<string>,
+/**
+ * None means lessons on, and the model's choice.
+ */
+conditions: Array<EvalCondition>,
+/**
+ * How many stages of each case, counting the build. All, by default.
+ */
+stages: number | null, repeats: number | null, };
 
 export type NewField = { label: string, kind: Kind, multiline: boolean,
 /**
@@ -3246,6 +3409,20 @@ lesson: number | null, };
  * An [`Action`] being carried out: its `operation`, `input` and `then`, and what was typed in its fields.
  */
 export type Submission = { operation: string, input: { [key in string]: JsonValue }, typed: { [key in string]: Typed }, then: string | null, };
+
+export type SuiteCheck = { name: string, verdict: SuiteVerdict, evidence: string, };
+
+export type SuiteSurvival = {
+/**
+ * How many rows there were to keep. A build has none.
+ */
+before: number, kept: number,
+/**
+ * What became of each of the others.
+ */
+lost: Array<string>, };
+
+export type SuiteVerdict = "pass" | "fail" | "not_run";
 
 export type Tab = { label: string, children: Array<Node>, };
 
@@ -4413,6 +4590,36 @@ export type Commands = {
    */
   case_stop: { args: { case: number, }; result: null };
   case_delete: { args: { case: number, }; result: null };
+  eval_cases: { args: Record<symbol, never>; result: Array<EvalCase> };
+  /**
+   * Sends nothing.
+   */
+  eval_estimate: { args: { evaluation: NewEvaluation, }; result: EvalEstimate };
+  /**
+   * Gives its number.
+   */
+  eval_start: { args: { evaluation: NewEvaluation, }; result: number };
+  eval_stop: { args: { evaluation: number, }; result: null };
+  /**
+   * Plays only what was not run. `confirmed` is a new yes to its cloud route, where the first no longer holds.
+   */
+  eval_resume: { args: { evaluation: number, confirmed?: boolean | null, }; result: null };
+  /**
+   * Runs the checks again on the kept sources, with no model. Gives the new evaluation's number.
+   */
+  eval_recheck: { args: { evaluation: number, }; result: number };
+  /**
+   * Newest first.
+   */
+  evaluations: { args: Record<symbol, never>; result: Array<EvalListing> };
+  /**
+   * Joins several in one table. With none named, it is of the newest.
+   */
+  eval_report: { args: { evaluations: Array<number>, }; result: EvalReport };
+  /**
+   * Its scratch roots and sources, and unless `keepResults` its results too.
+   */
+  eval_remove: { args: { evaluation: number, keepResults: boolean, }; result: null };
   /**
    * `table` is the id of a table on the page.
    */

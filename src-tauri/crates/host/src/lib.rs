@@ -39,6 +39,7 @@ use whittle_checkins::Bots;
 use whittle_connections::Connections;
 use whittle_costs::Costs;
 use whittle_engineer::Engineer;
+use whittle_eval::Evaluations;
 use whittle_gate::{Caller, Gate, Place};
 use whittle_items::Items;
 use whittle_models::{Environment, Models};
@@ -69,6 +70,7 @@ pub struct Host {
     bots: Arc<Bots>,
     items: Arc<Items>,
     engineer: Arc<Engineer>,
+    evaluations: Arc<Evaluations>,
     web: Arc<Web>,
     workflows: Arc<Workflows>,
     scheduler: Arc<Scheduler>,
@@ -114,6 +116,14 @@ impl Host {
         )?;
         let web = Web::new(store.clone(), gate.clone(), runtime.handle().clone(), Surroundings::system());
         engineer.supply_web(web.clone());
+        let evaluations = Evaluations::new(whittle_eval::Parts {
+            store: store.clone(),
+            gate: gate.clone(),
+            models: models.clone(),
+            costs: costs.clone(),
+            runs: runs.clone(),
+            runtime: runtime.handle().clone(),
+        });
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
         let connections = Connections::new(store.clone(), gate.clone(), runtime.handle().clone());
         let bots = Bots::open(whittle_checkins::Parts {
@@ -171,6 +181,7 @@ impl Host {
             bots,
             items,
             engineer,
+            evaluations,
             web,
             workflows,
             scheduler,
@@ -246,8 +257,12 @@ impl Host {
     /// Blocks until the host is told to stop or has no reason to stay, and then puts its work in order. The process
     /// should end next, which releases the root.
     pub fn run_until_stopped(&self) {
-        self.lifetime
-            .wait(|| self.upkeep.busy() || self.workflows.busy() || self.status().is_ok_and(|status| status.working()));
+        self.lifetime.wait(|| {
+            self.upkeep.busy()
+                || self.workflows.busy()
+                || self.evaluations.busy()
+                || self.status().is_ok_and(|status| status.working())
+        });
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
             self.pings.stop();
@@ -258,6 +273,7 @@ impl Host {
             self.lifetime.drain(self.gate.approvals.pending().len());
             self.connections.shutdown();
             self.engineer.shutdown();
+            self.evaluations.shutdown();
             self.workflows.shutdown();
             self.scheduler.finish();
             self.reminders.finish();

@@ -7,6 +7,7 @@ import { modelParts } from "../../kit/words";
 const SENT = {
   build: ["Your request and your answers", "What you later keep in the app is not sent."],
   change: ["Your messages and the app’s source", "Your rows are not sent."],
+  evaluation: ["The suite’s requests and your lessons", "Nothing of your apps is sent."],
 };
 
 type Props = { model: ModelId; of: keyof typeof SENT; onConfirm: () => void; onClose: () => void };

@@ -10,6 +10,7 @@ import { Section } from "../../kit/layout";
 import { Notice, Status } from "../../kit/Status";
 import { Empty } from "../../kit/states";
 import { counted, LOCATIONS, modelParts } from "../../kit/words";
+import { address } from "../../shell/place";
 import { KeyDialog } from "./KeyDialog";
 import { ModelButton } from "./ModelButton";
 import { RouteDialog } from "./RouteDialog";
@@ -40,6 +41,12 @@ export function Models({ settings }: { settings: ModelSettings }) {
           disabled={settings.routes.length === 0}
           onPick={(model) => setDefault.mutate({ model })}
         />
+        <p className="soft">
+          Is it good enough to build with?{" "}
+          <a className="link" href={address({ at: "settings", page: "evaluation" })}>
+            Measure it on the suite
+          </a>
+        </p>
       </Section>
       <Section title="Routes" actions={add}>
         {settings.routes.length === 0 ? (

@@ -38,7 +38,7 @@ impl TraceCommands for Session<'_> {
 
     fn trace_stop(&self, StopTrace { run }: StopTrace) -> Result<()> {
         let ended = || Error::new(Code::Conflict, format!("Run {} has ended, or is not a model's.", run.0));
-        self.host.runs.stop(run).then_some(()).ok_or_else(ended)
+        (self.host.runs.stop(run) || self.host.evaluations.stop_run(run)).then_some(()).ok_or_else(ended)
     }
 
     fn friction(&self, _: GetFriction) -> Result<FrictionReport> {
