@@ -284,6 +284,38 @@ fn it_interviews_and_builds_an_app_with_only_whittles_tools() {
 }
 
 #[test]
+fn it_runs_a_plan_and_a_step_that_it_only_talks_about_gets_a_fresh_attempt() {
+    use crate::steps::{plan, step};
+    isolated(|scene| {
+        crate::books::install_books(&scene.world);
+        let talk = (0..3).map(|_| Turn::text("All done."));
+        scene.model.push([plan(), step(1, "a", "a")].into_iter().chain(talk).chain([step(2, "b", "b")]));
+        let change =
+            scene.world.json(&["change", "books", "two figures", "--yes", "--classification", "low_sensitive"]);
+        assert!(scene.world.json(&["page", "books"]).to_string().contains("\"b\""), "{change}");
+        let chats = scene.model.chats();
+        assert!(chats.len() == 6 && chats[5].body["messages"].to_string().contains("2 of 2"));
+    });
+}
+
+#[test]
+fn its_search_is_whittles_own_and_ends_the_build_at_a_review() {
+    isolated(|scene| {
+        let (engine, config) = crate::web::engine();
+        scene.configure(&config);
+        scene.host = Some(scene.world.serve());
+        scene.model.push([Turn::call("search", json!({ "query": "tides" })), spec(), edit()]);
+        let build = scene.world.start(&["build", REQUEST, "--yes", "--classification", "low_sensitive"]);
+        wait_until("a question", || scene.world.json(&["approvals"]) != json!([]));
+        scene.world.json(&["approvals", "approve", "1"]);
+        let ended = build.finish();
+        assert!(scene.model.chats()[1].body.to_string().contains("High and low water"));
+        assert_eq!((engine.requests().len(), scene.model.turns_left()), (1, 0));
+        assert_eq!(scene.world.json(&["apps"]), json!([]), "{ended:?}");
+    });
+}
+
+#[test]
 fn a_long_build_goes_on_from_a_recap_and_a_loop_is_ended() {
     isolated(|scene| {
         let misfit = |n| {

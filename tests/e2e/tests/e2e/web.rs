@@ -7,7 +7,7 @@ use whittle_scripted_model::{ScriptedModel, Turn};
 const QUERY: &str = "tide times <b>API</b>";
 
 /// The engine, and the config that leads to it.
-fn engine() -> (ScriptedModel, String) {
+pub fn engine() -> (ScriptedModel, String) {
     let engine = ScriptedModel::start([]);
     let hit = json!({"title": "Tide API", "url": "https://tides.test/api", "content": "High and low water"});
     engine.on("/search", Turn::json(200, json!({"results": [hit]})));
@@ -82,4 +82,27 @@ fn the_window_shows_the_query_as_text_beside_the_build_and_tests_a_search() {
     window.script("location.hash = '#/settings/web'");
     window.fill("Test search", "tides\u{e007}");
     window.wait_for_text("High and low water");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_notification_shows_the_query_as_text_and_braves_key_goes_only_to_its_own_address() {
+    let (world, model, brave, other) = (World::desktop(), searches_twice(), engine().0, engine().0);
+    brave.on("/res/v1/web/search", Turn::json(200, json!({ "type": "search" })));
+    world.configure(&model.config());
+    let (mut notifications, _keyring) = (world.notification_daemon(), crate::grants::keyring(&world));
+    world.json(&["web", "engine", "brave", "--url", &brave.origin()]);
+    let mut key = world.start(&["web", "key"]);
+    key.input("BSA-made-up\n");
+    assert!(key.finish().exited(0).stdout.contains("in the keychain"));
+
+    let build = world.start(&["build", "a tide table", "--yes"]);
+    notifications.daemon.wait_for_output("tide times &lt;b&gt;API&lt;/b&gt;");
+    world.json(&["approvals", "approve", "1", "--run"]);
+    build.finish();
+    assert_eq!(brave.requests()[0].headers["x-subscription-token"], "BSA-made-up");
+
+    world.json(&["web", "engine", "brave", "--url", &other.origin()]);
+    assert!(world.whittle(&["web", "search", "tides"]).exited(1).stderr.contains("needs a key"));
+    assert_eq!(other.connections(), 0);
 }

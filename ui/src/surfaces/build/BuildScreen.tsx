@@ -172,7 +172,7 @@ function Controls({ build }: { build: Build }) {
 function Approval({ build, open }: { build: Build; open?: OpenPlan }) {
   const approve = useCommand("build_approve", { says: "Spec approved" });
   return (
-    <div className="approval">
+    <div className="spec-approval">
       <Reply
         build={build}
         label="Feedback on the spec"

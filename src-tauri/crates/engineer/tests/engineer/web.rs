@@ -13,7 +13,11 @@ use whittle_scripted_model::{ScriptedModel, Turn};
 use whittle_store::{Classification, keychain::Keychain};
 use whittle_web::{SearchEngine, Surroundings, Web};
 
-use crate::{books::*, world::*};
+use crate::{
+    books::*,
+    steps::{plan, step},
+    world::*,
+};
 
 const OUTSIDE: &str = "count the books, as the shelves API does";
 
@@ -149,4 +153,14 @@ fn the_web_cannot_be_allowed_for_a_run_once_the_source_may_hold_the_persons_data
             assert!(!question.web.unwrap().for_run && question.warning.unwrap().contains(why), "{why}");
         }
     }
+}
+
+#[test]
+fn a_step_that_read_the_web_marks_the_later_ones_and_its_answer_ends_with_it() {
+    let world = World::with_books([plan(&["api", "b"]), search(), step(2, "api"), search(), step(3, "b")]);
+    let _net = world.online();
+    let started = world.engineer.start_change(HERE, &app(), NewChange { yes: true, ..asking(OUTSIDE) });
+    world.gate.allow_web_for_run(world.web_question().id, HERE).unwrap();
+    assert!(world.answer_web(true).untrusted);
+    assert_at(&world.rested(started), ChangeStatus::Review, 5);
 }
