@@ -28,7 +28,7 @@ pub fn edit_schema() -> Value {
     let mut schema = schema::of::<Edit>();
     // A guest tells the person itself.
     if let Some(properties) = schema["properties"].as_object_mut() {
-        properties.remove("not_done");
+        properties.retain(|name, _| !["not_done", "retires", "already"].contains(&name.as_str()));
     }
     schema
 }
