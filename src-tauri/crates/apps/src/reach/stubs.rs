@@ -24,6 +24,8 @@ struct World {
     typed: Vec<Url>,
     /// The latest last. One with no response cannot be reached.
     answers: Vec<(Url, Option<FetchResponse>)>,
+    /// For any other address.
+    otherwise: Option<FetchResponse>,
     /// By folder and path.
     files: BTreeMap<(String, String), String>,
     model: Option<String>,
@@ -52,6 +54,10 @@ impl Stubs {
 
     pub fn grant_typed(&self, addresses: Vec<Url>) {
         self.world.lock().typed.extend(addresses);
+    }
+
+    pub fn answer_the_rest(&self, body: &str) {
+        self.world.lock().otherwise = Some(FetchResponse { status: 200, body: body.into(), ..Default::default() });
     }
 
     /// Answers an example's `stub.…` request.
@@ -140,7 +146,10 @@ impl Capabilities for Stubs {
                 let host = url.host_str().unwrap_or_default();
                 Err(Error::new(Code::Unavailable, format!("Could not reach {host}.")))
             }
-            None => Err(unstubbed(url.as_str(), &format!("app.stub(\"{url}\", body)"))),
+            None => match &world.otherwise {
+                Some(response) => Ok(FetchResponse { url: url.into(), ..response.clone() }),
+                None => Err(unstubbed(url.as_str(), &format!("app.stub(\"{url}\", body)"))),
+            },
         }
     }
 
