@@ -45,7 +45,7 @@ impl Job<State> {
             let system = PROMPT
                 .replace("{icons}", &whittle_apps::ICONS.join(" "))
                 .replace("{topics}", &whittle_apps::Topic::index(true));
-            let others = neighbours(&self.engineer.apps, &transcript(&state.build), None)?;
+            let others = neighbours(self, &transcript(&state.build), None)?;
             let task = Task {
                 system: &(system + &others.unwrap_or_default()),
                 tools: &tools,

@@ -5,9 +5,11 @@ use std::{cell::RefCell, marker::PhantomData};
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use whittle_apps::{App, Apps, REFERENCE, Source, TOPICS, Topic};
+use whittle_apps::{App, REFERENCE, Source, TOPICS, Topic};
 use whittle_runner::{Step, Tool, ToolError, Waste};
 use whittle_store::AppId;
+
+use crate::{job::Job, records::Record};
 
 /// More would cost more than the call that they might save.
 const MOST_UNASKED: usize = 8;
@@ -22,8 +24,12 @@ pub fn reference() -> String {
 }
 
 /// What can be called in the other apps that a request names, as in "my Ledger app". It is all from their source.
-pub fn neighbours(apps: &Apps, request: &str, own: Option<&AppId>) -> whittle_store::Result<Option<String>> {
-    let request = request.to_lowercase();
+pub fn neighbours<S: Record>(
+    job: &Job<S>,
+    request: &str,
+    own: Option<&AppId>,
+) -> whittle_store::Result<Option<String>> {
+    let (apps, request) = (&job.engineer.apps, request.to_lowercase());
     let is_named = |name: &str| [format!("{name} app"), format!("app {name}")].iter().any(|way| request.contains(way));
     let mut others = apps.list()?;
     others.retain(|app| Some(&app.id) != own && (is_named(&app.name.to_lowercase()) || is_named(app.id.as_str())));
@@ -31,7 +37,9 @@ pub fn neighbours(apps: &Apps, request: &str, own: Option<&AppId>) -> whittle_st
         let names = operations.iter().map(|operation| operation.name.as_str()).collect::<Vec<_>>().join(", ");
         Some(format!("<other_app id=\"{id}\">\nOperations: {names}\n{}\n</other_app>", apps.schema_sql(id).ok()?))
     };
-    let described: Vec<_> = others.iter().take(MOST_NEIGHBOURS).filter_map(describe).collect();
+    others.truncate(MOST_NEIGHBOURS);
+    others.iter().try_for_each(|other| job.shows_app(&other.id))?;
+    let described: Vec<_> = others.iter().filter_map(describe).collect();
     Ok((!described.is_empty()).then(|| described.join("\n\n")))
 }
 

@@ -79,7 +79,7 @@ impl<'a, S: Record, T> Turn<'a, S, T> {
         let mut parts = Vec::from_iter(self.reading.opening(&brief.topics, &brief.request, &brief.source));
         self.job.topics_given(&self.reading.given());
         parts.extend(self.job.lessons_given());
-        parts.extend(neighbours(&self.job.engineer.apps, &brief.request, Some(self.app))?);
+        parts.extend(neighbours(self.job, &brief.request, Some(self.app))?);
         let live = self.job.engineer.apps.released(self.app)?;
         let applied: Vec<_> = migrations(&live).map(|(path, _)| path).collect();
         parts.push(self.job.sight.lock().opening(&brief.source, &applied, &brief.request, &brief.text));

@@ -30,6 +30,8 @@ const GO_WITHOUT: &str = "Go on without the web, and tell the person what you ha
 pub(crate) struct WebUse {
     /// Ask wrote the request.
     relayed: bool,
+    /// It was shown another app, whose source may hold the person's data.
+    other_app: bool,
     /// A question was denied or left unanswered, so no other is asked until the person next acts.
     pub refused: bool,
     /// The addresses that it has read, newest last.
@@ -66,6 +68,7 @@ impl Engineer {
             (Seen::PrivateApp, self.apps.get(app).is_ok_and(|app| app.classification == PrivateSensitive)),
             (Seen::PrivateRequest, any("classification", &PrivateSensitive)?),
             (Seen::Relayed, any("web.relayed", &true)?),
+            (Seen::OtherApp, any("web.other_app", &true)?),
             (Seen::File, self.apps.released(app)?.is_from_file()),
         ];
         Ok(ways.into_iter().find_map(|(seen, holds)| holds.then_some(seen)))
@@ -100,6 +103,12 @@ impl<S: Record, T> WebTools<'_, S, T> {
 }
 
 impl<S: Record> Job<S> {
+    /// Call it before the model is given anything of another app's source. One that cannot be read vouches for nothing.
+    pub fn shows_app(&self, other: &AppId) -> Result<()> {
+        let is_clear = self.engineer.seen_in(other).is_ok_and(|seen| seen.is_none());
+        if is_clear { Ok(()) } else { self.update(|state| state.work().web.other_app = true) }
+    }
+
     /// None while the web is off, or unless they are `of_use` or have been.
     pub fn web_tools<'a, T>(&'a self, runner: &'a Runner<'a>, of_use: bool) -> Result<Option<WebTools<'a, S, T>>> {
         let of_use = of_use || self.state()?.work().read_web;
@@ -130,7 +139,8 @@ impl<S: Record, T> Outing<'_, S, T> {
             return Err(ToolError::tell(format!("That is enough for one turn. {GO_WITHOUT}")));
         }
         let in_app = state.subject().1.map(|app| job.engineer.seen_in(&app)).transpose()?.flatten();
-        let seen = state.work().web.relayed.then_some(Seen::Relayed).or(in_app);
+        let WebUse { relayed, other_app, .. } = state.work().web;
+        let seen = relayed.then_some(Seen::Relayed).or(in_app).or(other_app.then_some(Seen::OtherApp));
         match request(Asker { caller: runner.caller(), seen, stop: runner.stop }) {
             Ok(found) => {
                 job.update(|state| state.work().read_web = true)?;

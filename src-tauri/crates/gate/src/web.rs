@@ -38,6 +38,8 @@ pub enum Seen {
     Relayed,
     /// The app's fields and choices were taken from a file of the person's.
     File,
+    /// It was shown the schema of an app of which one of these is true.
+    OtherApp,
 }
 
 impl Seen {
@@ -46,6 +48,7 @@ impl Seen {
             Self::PrivateRequest => "A request for this app is private",
             Self::PrivateApp => "This app's data is private, and its source may quote some",
             Self::Relayed => "Ask wrote a request for this app, and may have put your data in it",
+            Self::OtherApp => "It was shown another app's fields and choices, which may hold your data",
             Self::File => "This app was made from your file, and its source may hold values from it",
         };
         format!("{how}. So the web cannot be allowed for the whole run: check that this holds nothing of yours.")

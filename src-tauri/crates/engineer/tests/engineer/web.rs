@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::json;
-use whittle_engineer::{BuildStatus, ChangeStatus, NewChange, Retry};
+use whittle_engineer::{BuildStatus, ChangeStatus, NewBuild, NewChange, Retry};
 use whittle_gate::{Approval, RunKind};
 use whittle_net::Guard;
 use whittle_scripted_model::{ScriptedModel, Turn};
@@ -152,6 +152,11 @@ fn the_web_cannot_be_allowed_for_a_run_once_the_source_may_hold_the_persons_data
             assert_eq!(world.rested(started).status, ChangeStatus::Live);
             assert!(!question.web.unwrap().for_run && question.warning.unwrap().contains(why), "{why}");
         }
+        world.model.push([search(), spec()]);
+        let wishes = NewBuild { request: "a wish list that adds to my Books app".into(), ..request(false) };
+        let started = world.engineer.start(HERE, wishes);
+        assert!(world.answer_web(false).warning.unwrap().contains("another app"));
+        world.settled(started);
     }
 }
 

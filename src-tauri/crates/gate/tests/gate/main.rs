@@ -117,6 +117,22 @@ fn a_standing_answer_covers_one_app_while_its_run_lasts() {
 }
 
 #[test]
+fn after_untrusted_content_a_runs_standing_answer_covers_its_edits_and_no_activation() {
+    let folder = tempfile::tempdir().unwrap();
+    let (gate, _) = open(folder.path());
+    let (run, app, input) = (begin_build(&gate), &"plants".parse::<AppId>().unwrap(), &json!({}));
+    let operations = ["draft:edit", "release:first"];
+    gate.stand(&StandingAnswer { run, app, operations: &operations, reason: "", place: Place::Window }).unwrap();
+    // A question now ends at once, so only what is covered runs.
+    gate.approvals.withdraw(run);
+    let (caller, stage, effect) = (Caller::Ai(run), Stage::Live, Effect::Write);
+    let runs = |operation| gate.pass(Call { caller, app, release: None, stage, operation, effect, input }, |_| Ok(()));
+    assert_eq!(operations.map(|operation| runs(operation).is_ok()), [true, true]);
+    gate.ledger.raise(run, Default::default(), Trust::Untrusted).unwrap();
+    assert_eq!(operations.map(|operation| runs(operation).is_ok()), [true, false]);
+}
+
+#[test]
 fn a_write_cut_off_by_a_crash_is_reported_as_unknown() {
     let folder = tempfile::tempdir().unwrap();
     let (gate, _) = open(folder.path());
