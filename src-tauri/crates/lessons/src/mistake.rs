@@ -10,9 +10,10 @@ use crate::words::{WORD, is_common, pattern};
 const LONGEST: usize = 160;
 
 /// In this order, each with what it leaves.
-static PARTICULARS: LazyLock<[(Regex, &str); 7]> = LazyLock::new(|| {
+static PARTICULARS: LazyLock<[(Regex, &str); 8]> = LazyLock::new(|| {
     [
         (r"^[\w ./-]+\.(?:tsx?|sql|toml|md)(?::\d+)*: ", ""),
+        (r"^.* is not assignable to .*\. (Property )", "$1"),
         (r"^hunk \d+", "A hunk"),
         (r#"^(?:The example ".*?" fails: |The page \S+ fails[^:]*: )?(?:in [\w-]+: )?"#, ""),
         (r" (?:Did you mean|There are:|The nearest text|The files are).*", ""),
@@ -27,14 +28,7 @@ static GAPS: LazyLock<Regex> = LazyLock::new(|| pattern(r"…(?:[ .,/-]*…)+"))
 
 /// What a problem says, without its place, its values or the app's names.
 pub fn mistake(problem: &str) -> String {
-    let mut lines = problem.lines();
-    let first = lines.next().unwrap_or_default();
-    // The type checker says first that two long types differ, and only then how.
-    let how = lines.take_while(|next| first.contains("is not assignable") && next.starts_with("  "));
-    let first = line(
-        how.filter(|next| !next.starts_with("  | ") && !next.starts_with("  Fix: ")).last().unwrap_or(first),
-        2_000,
-    );
+    let first = line(problem.lines().next().unwrap_or_default(), 2_000);
     let text =
         PARTICULARS.iter().fold(first, |text, (particular, left)| particular.replace_all(&text, *left).into_owned());
     let text = QUOTED.replace_all(&text, |quoted: &Captures<'_>| {
@@ -69,7 +63,7 @@ mod tests {
             ),
             ("app.tsx:2:1: The page /a/1 fails with no rows: in all: It has no column due.", "It has no column …"),
             (
-                "app.tsx:2:1: Type '{ a: 1 }' is not assignable to type 'B'.\n  Property 'sortable' does not exist on type 'Props<Row>'.\n  | <Table",
+                "app.tsx:2:1: Type '{ a: 1 }' is not assignable to type 'B'. Property 'sortable' does not exist on type 'Props<Row>'.\n  | <Table",
                 "Property 'sortable' does not exist on type ….",
             ),
             ("app.tsx: hunk 3 was not found. The nearest text is at line 4:\nx", "A hunk was not found."),

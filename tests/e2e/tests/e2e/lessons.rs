@@ -7,9 +7,10 @@ use whittle_scripted_model::{ScriptedModel, Turn};
 use whittle_store::Code;
 
 use crate::{
-    ask::last_sent,
+    ask::{answer, last_sent},
     books::install_books,
     fixtures::{edit, model, spec},
+    web::engine,
 };
 
 const REQUEST: &str = "Count the books that Dr Okonkwo lent me";
@@ -131,6 +132,28 @@ fn a_build_is_served_too_and_a_repair_that_comes_only_after_a_retry_is_a_case() 
     assert_eq!(world.json(&["lessons", "cases"])[0]["mistake"], "An app has no HTML, so there is no <div>.");
     let turns = world.json(&["lessons", "turns", "--build", "1"]);
     assert_eq!([&turns[0]["servings"][0]["outcome"], &turns[1]["servings"][0]["outcome"]], ["finished", "unknown"]);
+}
+
+#[test]
+fn a_lesson_from_a_run_that_read_the_web_is_served_only_once_it_is_confirmed() {
+    let (world, (_engine, config)) = (World::headless(), engine());
+    let search = Turn::call("search", json!({ "query": "lending" }));
+    let model = ScriptedModel::start([search, figure("lender"), repair(), lesson(ADVICE)]);
+    world.configure(&(model.config() + &config));
+    let _host = world.serve();
+    install_books(&world);
+    let changing = world.start(&["change", "books", "Count loans as the lending API on the web does"]);
+    answer(&world, "approve");
+    changing.finish().exited(0);
+    world.json(&["discard", "books"]);
+    assert_eq!(world.json(&["lessons", "distil", "1"])["readWeb"], true);
+    let is_served = || {
+        change(&world, &model, "Count one column", [figure("title")]);
+        last_sent(&model).contains(ADVICE)
+    };
+    assert!(!is_served());
+    world.json(&["lessons", "confirm", "1"]);
+    assert!(is_served());
 }
 
 #[test]

@@ -134,9 +134,9 @@ function Trial({ way, trial: { madeMistake, passed, usage } }: { way: string; tr
     <>
       <dt className="soft">{way}</dt>
       <dd>
-        {madeMistake ? "Made the mistake" : "Did not make the mistake"}, {passed ? "passed" : "never passed"} the check{" "}
+        {madeMistake ? "Made the mistake" : "Did not make the mistake"}, {passed ? "passed" : "never passed"} the check.{" "}
         <span className="faint digits">
-          · {counted(usage.modelCalls, "call")} · {counted(usage.inputTokens + usage.outputTokens, "token")}
+          {counted(usage.modelCalls, "call")} · {counted(usage.inputTokens + usage.outputTokens, "token")}
         </span>
       </dd>
     </>
