@@ -99,10 +99,11 @@ impl File<'_> {
 
     /// The variables that a statement of the file brings into being.
     fn declared(&self, at: usize) -> Vec<&Syntax> {
-        let Syntax { shape, children, range, .. } = &self.nodes[at];
+        let Syntax { shape, children, range, text, .. } = &self.nodes[at];
         let variables = |at| self.within(at).filter(|node| node.shape == Shape::Variable).collect();
         let starts = |word| self.text[range.clone()].starts_with(word);
         match (shape, children.first()) {
+            (Shape::Binding, _) if text == "of" => Vec::new(),
             (Shape::Binding | Shape::Function, Some(&first)) => variables(first),
             (Shape::Other, Some(_)) if starts("import") => variables(at),
             (Shape::Other, Some(&first)) if starts("class") || starts("enum") => variables(first),
