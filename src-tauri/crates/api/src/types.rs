@@ -33,12 +33,13 @@ pub struct HostStatus {
     pub changes_running: u32,
     /// Turns in Ask.
     pub answers_running: u32,
+    pub evaluations_running: u32,
 }
 
 impl HostStatus {
     /// Whether a model is at work, which stopping the host would cut short.
     pub fn working(&self) -> bool {
-        self.builds_running + self.changes_running + self.answers_running > 0
+        self.builds_running + self.changes_running + self.answers_running + self.evaluations_running > 0
     }
 }
 

@@ -62,7 +62,7 @@ impl Follower {
     fn resume(&mut self, id: BuildId) -> Result<Build> {
         let build = self.host.call(GetBuild { build: id })?;
         self.logged = build.work.log.last().cloned();
-        if build.status == BuildStatus::Failed {
+        if build.status == BuildStatus::Failed && !self.asks_at(&build.work) {
             self.host.call(BuildRetry { build: id, retry: None })
         } else {
             Ok(build)
@@ -81,6 +81,10 @@ impl Follower {
                     self.host.call(GetBuild { build: build.id })?
                 }
                 BuildStatus::Ready if self.yes => self.approve_unasked(&build)?,
+                BuildStatus::Ready if !follow::on_terminal() => {
+                    build.spec.iter().for_each(|ready| tell(&spec::spec(ready, build.work.plan.as_ref())));
+                    return Err(left(build.id, "waiting for your approval, in the window or a terminal"));
+                }
                 _ if self.yes => self.host.call(BuildJustBuild { build: build.id })?,
                 _ => {
                     self.put_to_person(&build);

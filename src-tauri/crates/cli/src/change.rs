@@ -110,7 +110,9 @@ fn begin(follower: &mut Follower, args: ChangeArgs) -> Result<AppChange> {
             tell(&format!("{open} This adds to it."));
             follower.host.call(ChangeSend { app, message })
         }
-        (Some(open), None) if open.status == ChangeStatus::Failed => {
+        (Some(open), None)
+            if open.status == ChangeStatus::Failed && (model.is_some() || !follower.asks_at(&open.work)) =>
+        {
             let confirmed = model.is_some() && follower.clear(model.as_ref(), open.work.classification, SENT)?;
             follower.host.call(ChangeRetry { app, retry: Some(Retry { model, confirmed }) })
         }

@@ -125,7 +125,16 @@ pub(crate) fn findings(findings: &[Finding]) -> String {
 
 pub(crate) fn status(root: &Root, host: Option<&HostStatus>) -> String {
     let Some(HostStatus {
-        version, pid, root, presence, apps, builds_running, changes_running, answers_running, ..
+        version,
+        pid,
+        root,
+        presence,
+        apps,
+        builds_running,
+        changes_running,
+        answers_running,
+        evaluations_running,
+        ..
     }) = host
     else {
         return format!("Whittle is not running on {}.", root.path().display());
@@ -138,6 +147,6 @@ pub(crate) fn status(root: &Root, host: Option<&HostStatus>) -> String {
     format!(
         "Whittle {version} is running {presence}.\n\
          Data root: {root}\nProcess: {pid}\nApps: {apps}\nBuilds running: {builds_running}\n\
-         Changes running: {changes_running}\nAnswers running: {answers_running}"
+         Changes running: {changes_running}\nAnswers running: {answers_running}\nEvaluations running: {evaluations_running}"
     )
 }

@@ -120,14 +120,17 @@ fn on_a_terminal_another_answer_gets_a_new_plan_and_a_hint_follows_a_stop() {
     let asks = || Turn::call("plan", json!({ "steps": steps(), "questions": questions }));
     let script = [asks(), asks(), does(1, "Owned"), declines(), does(2, "Lent"), does(3, "Wanted")];
     let (world, model) = with_books(script);
-    let mut change = world.start_on_terminal("change books 'Count them three ways' --plan");
-    for (prompt, answer) in
-        [("recommendation: ", "1"), ("Start it?", ""), ("Split (s)", "Count every book"), ("Activate (a)", "a")]
-    {
-        change.wait_for_output(prompt);
-        change.input(&format!("{answer}\n"));
-    }
-    change.finish().exited(0);
+    let converse = |args, answers: &[(&str, &str)]| {
+        let mut change = world.start_on_terminal(args);
+        for (prompt, answer) in answers {
+            change.wait_for_output(prompt);
+            change.input(&format!("{answer}\n"));
+        }
+        change.finish()
+    };
+    let answers = [("recommendation: ", "1"), ("Start it?", ""), ("Split (s)", "")];
+    converse("change books 'Count them three ways' --plan", &answers).exited(1);
+    converse("change books --resume", &[("Split (s)", "Count every book"), ("Activate (a)", "a")]).exited(0);
     let sent: Vec<_> = model.chats().iter().map(|chat| chat.body.to_string()).collect();
     assert!(!sent[0].contains(r#""name":"edit""#) && sent[1].contains("Count lost books? Yes"));
     assert!(sent[4].contains("Count every book"));
@@ -148,7 +151,7 @@ fn starting_a_new_apps_plan_approves_no_capability_unseen() {
     assert!(world.whittle(&["build", "A shelf", "--yes"]).exited(1).stderr.contains("Step 2. Covers"));
     assert!(world.whittle(&["plan", "show", "1"]).exited(0).stdout.contains("covers.example"));
     assert!(world.whittle(&["plan", "start", "1", "--yes"]).exited(1).stderr.contains("needs capabilities"));
-    world.whittle(&["plan", "start", "1"]).exited(1);
+    assert!(world.whittle(&["plan", "start", "1"]).exited(1).stderr.contains("waiting for your approval"));
     assert_eq!(model.chats().len(), 1);
 
     assert!(!world.whittle(&["plan", "remove", "1", "2"]).exited(0).stdout.contains("covers.example"));

@@ -29,6 +29,12 @@ impl Follower {
         }
     }
 
+    /// Whether `--resume` puts a plan's stop to the person, where it would otherwise retry.
+    pub fn asks_at(&self, work: &Work) -> bool {
+        let stop = work.plan.as_ref().and_then(|plan| plan.stop.as_ref());
+        stop.is_some_and(|stop| !stop.changed.is_empty() || on_terminal() && !self.yes)
+    }
+
     /// For work that has failed. It returns only if the person has set its plan going again.
     pub fn after_failure(&mut self, owner: PlanOwner, work: &Work, resumable: &str) -> Result<()> {
         if work.plan.as_ref().is_none_or(|plan| plan.state != PlanState::Stopped) {

@@ -201,3 +201,14 @@ impl Engineer {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_tools_example_is_a_valid_plan() {
+        let Proposal { steps, .. } = serde_json::from_str(Planner::<()>::EXAMPLE).unwrap();
+        assert_eq!(Plan::proposed(steps, 1, &"lab:any".parse().unwrap()).faults(), [""; 0]);
+    }
+}

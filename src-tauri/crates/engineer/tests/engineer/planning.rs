@@ -80,6 +80,8 @@ fn the_person_can_force_a_plan_or_forbid_one() {
     assert!(direct.work.plan.is_none() && direct.spec.unwrap().criteria == CRITERIA);
     assert_eq!(titles(plan(&start(Some(Approach::Planned)))), ["List", "Count"]);
     world.assert_told(2, &["asked for a plan"]);
+    let step = &world.model.chats()[0].body["tools"][1]["function"]["parameters"]["properties"]["steps"]["items"];
+    assert_eq!(step["properties"]["operations"]["items"]["properties"]["effect"]["enum"][1], "write", "{step}");
     assert_at(
         &world.change(NewChange { approach: Some(Approach::Direct), ..asking("count") }),
         ChangeStatus::Review,
