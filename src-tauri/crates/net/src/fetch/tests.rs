@@ -111,14 +111,14 @@ async fn every_redirect_is_checked_again() {
 fn a_redirect_never_drops_encryption_or_turns_inwards_even_where_granted() {
     let granted = sites(&["http://a.test", "127.0.0.1:1"]);
     let follow = |to| {
-        let hop = Hop::first(get("https://a.test"), &granted, &[]).unwrap();
-        hop.next(StatusCode::FOUND, &HeaderValue::from_static(to), &granted, &Scrubber::of(&[])).err()
+        let hop = Hop::first(get("https://a.test"), Reach::Granted(&granted), &[]).unwrap();
+        hop.next(StatusCode::FOUND, &HeaderValue::from_static(to), Reach::Granted(&granted), &Scrubber::of(&[])).err()
     };
     assert_eq!(follow("/next"), None);
     for to in ["http://a.test", "https://127.0.0.1:1", "file:///notes", "https://me@a.test", "https://["] {
         assert!(matches!(follow(to), Some(FetchError::Redirect { .. })), "{to}");
     }
-    let plain = Hop::first(get("http://a.test"), &granted, &secrets()).err();
+    let plain = Hop::first(get("http://a.test"), Reach::Granted(&granted), &secrets()).err();
     assert!(matches!(plain, Some(FetchError::Unencrypted { .. })));
 }
 
