@@ -55,7 +55,11 @@ impl<'a> Window<'a> {
         self.until(&format!("{role} {name:?} to click"), || {
             let element = self.find(role, name)?;
             self.block(self.session.execute(WATCH, vec![json!(element)])).ok()?;
-            self.block(element.click()).ok()?;
+            if self.block(element.click()).is_err() {
+                // It may lie beneath a bar that floats, which WebDriver takes for being in view.
+                let reveal = "arguments[0].scrollIntoView({ block: 'center' })";
+                return self.block(self.session.execute(reveal, vec![json!(element)])).ok().and(None);
+            }
             (self.script("return window.hit") == true).then_some(())
         });
     }

@@ -42,6 +42,8 @@ export function Backlog() {
 
 function Entry({ open }: { open: OpenPlan }) {
   const [is, word] = standingOf(open);
+  // Beneath the steps, so that their models are seen first.
+  const starts = open.plan.state === "proposed" && open.owner.kind === "change" && !open.working && !open.asking;
   return (
     <section className="stack backlog-entry" aria-label={open.title}>
       <header className="line wrap">
@@ -67,8 +69,15 @@ function Entry({ open }: { open: OpenPlan }) {
       )}
       {open.plan.state === "finished" || open.plan.state === "proposed" ? (
         <details className="folded">
-          <summary className="soft">Its steps</summary>
-          <PlanSteps open={open} />
+          <summary className="soft">{starts ? "Read its steps, and start" : "Its steps"}</summary>
+          <div className="stack">
+            <PlanSteps open={open} />
+            {starts && (
+              <Go open={open} look="primary" says="Plan started">
+                Start the plan
+              </Go>
+            )}
+          </div>
         </details>
       ) : (
         <PlanSteps open={open} />
@@ -102,11 +111,6 @@ function Actions({ open }: { open: OpenPlan }) {
         <Button look={asking ? "primary" : "plain"} onClick={() => askEngineer(owner.app)}>
           {asking ? "Answer" : "Open"}
         </Button>
-      )}
-      {waits && !asking && owner.kind === "change" && (
-        <Go open={open} look="primary" says="Plan started">
-          Start
-        </Go>
       )}
       {plan.state === "finished" && !working && app && (
         <a className="button primary" href={address({ at: "review", app, path: "/" })}>

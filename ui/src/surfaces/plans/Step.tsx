@@ -44,6 +44,7 @@ export function Step(props: Props) {
   };
   if (editing.form === step.id) {
     const close = () => {
+      unfold(true);
       flushSync(() => editing.openForm(null));
       title.current?.focus();
     };
@@ -97,7 +98,7 @@ function Details({ step, proposed }: { step: PlanStep; proposed: boolean }) {
             {!proposed && state === "met" && <Status is="ok">Met</Status>}
             {!proposed && state === "failing" && <Status is="fail">Failing</Status>}
             {!proposed && state === "not_shown" && <Status is="not_run">Not shown</Status>}
-            {text}
+            {proposed ? text : `${number}. ${text}`}
           </li>
         ))}
       </ul>
