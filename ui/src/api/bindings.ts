@@ -1398,6 +1398,10 @@ export type EvalLine = { evaluation: number, model: ModelId, case: number,
  */
 stage: number, condition: EvalCondition, repeat: number,
 /**
+ * How many of the person's lessons could be served.
+ */
+lessons: number,
+/**
  * The checks were run again on the kept source, after the model's work.
  */
 recheck: boolean, right: boolean,
@@ -1752,7 +1756,7 @@ clients: number, apps: number, buildsRunning: number, changesRunning: number,
 /**
  * Turns in Ask.
  */
-answersRunning: number, };
+answersRunning: number, evaluationsRunning: number, };
 
 export type HostUse = {
 /**

@@ -173,8 +173,8 @@ impl Evaluations {
         Ok(Report::of(all.collect::<Result<_>>()?, &self.shelf))
     }
 
-    pub fn busy(&self) -> bool {
-        !self.working.lock().is_empty()
+    pub fn running(&self) -> usize {
+        self.working.lock().len()
     }
 
     /// Stops all work and waits for it to be saved. Call it before the runtime ends.

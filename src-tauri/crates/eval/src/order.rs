@@ -39,6 +39,7 @@ pub(crate) fn trials(new: &NewEvaluation, id: u32) -> Result<Vec<Trial>> {
                 repeat,
                 app: None,
                 stages: (0..stages).map(|stage| StageResult::unplayed(case, stage)).collect(),
+                lessons: 0,
                 unchecked: false,
             }));
         }
@@ -85,7 +86,7 @@ pub(crate) fn estimate(trials: &[Trial]) -> Estimate {
         }
     }
     let text = format!(
-        "{}: about {likely_calls} model calls, and {fewest_calls} if nothing needs a repair. A weak model can take several times as many.",
+        "{}: about {likely_calls} model calls, and no fewer than {fewest_calls}. A weak model can take many more.",
         counted(stages, "stage")
     );
     Estimate { stages, fewest_calls, likely_calls, text, command: String::new() }

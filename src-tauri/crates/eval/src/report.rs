@@ -16,6 +16,8 @@ use crate::{
 };
 
 const NOTHING: &str = "–";
+/// How many of a failed stage's attempts are told.
+const LAST_TRIED: usize = 3;
 const FIGURES: [&str; 9] = ["Plan", "Checks", "Rows kept", "Calls", "Tokens in", "Out", "Cost", "Time", "Wasted calls"];
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -105,6 +107,8 @@ pub struct Line {
     pub stage: u32,
     pub condition: Condition,
     pub repeat: u32,
+    /// How many of the person's lessons could be served.
+    pub lessons: u32,
     /// The checks were run again on the kept source, after the model's work.
     pub recheck: bool,
     #[serde(flatten)]
@@ -129,6 +133,8 @@ pub struct Report {
     pub summaries: Vec<Summary>,
 }
 
+type Cell = fn(&Line) -> String;
+
 impl Report {
     /// `all` is oldest first. A recheck takes the place of what it checked again, so that no stage counts twice.
     pub(crate) fn of(all: Vec<(Evaluation, Option<String>)>, shelf: &Shelf) -> Self {
@@ -138,9 +144,9 @@ impl Report {
             .sort_by_key(|it| (it.model.model().to_owned(), it.condition, it.case, it.evaluation, it.repeat, it.stage));
 
         // A column that would say the same on every line is left out.
-        let differs = |of: fn(&Line) -> String| lines.iter().any(|line| of(line) != of(&lines[0]));
+        let differs = |of: Cell| lines.iter().any(|line| of(line) != of(&lines[0]));
         let is_repeated = lines.windows(2).any(|two| two[1].stage == 0 && kind(&two[0]) == kind(&two[1]));
-        let telling: [(&str, bool, fn(&Line) -> String); 3] = [
+        let telling: [(&str, bool, Cell); 3] = [
             ("Model", differs(|line| line.model.model().into()), |line| line.model.model().into()),
             ("Condition", differs(|line| line.condition.to_string()), |line| line.condition.to_string()),
             ("Trial", is_repeated, |line| format!("{}.{}", line.evaluation, line.repeat)),
@@ -179,6 +185,7 @@ fn lines(evaluation: &Evaluation, shelf: &Shelf) -> Vec<Line> {
                 stage: stage as u32,
                 condition: trial.condition,
                 repeat: trial.repeat,
+                lessons: trial.lessons,
                 recheck,
                 result: result.clone(),
                 right: result.is_right(),
@@ -194,7 +201,8 @@ fn lines(evaluation: &Evaluation, shelf: &Shelf) -> Vec<Line> {
 
 fn outcome(result: &StageResult, recheck: bool) -> String {
     let word = match result.outcome {
-        Outcome::Live if result.may_be_right() => "live",
+        Outcome::Live if result.is_right() => "live",
+        Outcome::Live if result.may_be_right() => "live, unproven",
         Outcome::Live => "live, wrong",
         Outcome::Failed => "failed",
         Outcome::NotReached => "not reached",
@@ -227,7 +235,9 @@ fn figures(result: &StageResult) -> [String; FIGURES.len()] {
 
 fn findings(result: &StageResult) -> Vec<String> {
     let mut findings = Vec::from_iter(result.why.clone());
-    findings.extend(result.tried.iter().map(|attempt| format!("Tried: {attempt}")));
+    let mut tried: Vec<_> = result.tried.iter().map(|attempt| format!("Tried: {attempt}")).collect();
+    tried.dedup();
+    findings.extend(tried.split_off(tried.len().saturating_sub(LAST_TRIED)));
     findings.extend(result.accepted.iter().map(|example| format!("A step changed an earlier example: {example}")));
     let checks = result.checks.iter().filter(|check| result.outcome == Outcome::Live && check.verdict != Verdict::Pass);
     findings.extend(checks.map(|check| {

@@ -137,6 +137,8 @@ impl Summary {
             ("Median change", format!("{}; the target of {target} {against}", worded(change)))
         }));
         facts.push(("Wasted calls", if wasted_calls.is_empty() { "none".into() } else { wasted(&wasted_calls) }));
+        let lessons = lines.iter().map(|line| line.lessons).max().unwrap_or_default();
+        facts.extend(condition.lessons.then(|| ("Lessons", format!("{lessons} to draw on at the start"))));
         facts.push(("In all", spent(all())));
 
         let grade = grade(measured, surely, perhaps, rows_lost);

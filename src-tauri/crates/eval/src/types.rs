@@ -85,6 +85,8 @@ pub(crate) struct Trial {
     pub repeat: u32,
     pub app: Option<AppId>,
     pub stages: Vec<StageResult>,
+    /// How many of the person's it was lent.
+    pub lessons: u32,
     /// In a recheck, until its turn has come.
     pub unchecked: bool,
 }

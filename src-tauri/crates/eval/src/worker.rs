@@ -123,7 +123,7 @@ impl Worker<'_> {
         let (lessons, are_on) = (Lessons(scratch.store.clone()), self.evaluation.trials[trial].condition.lessons);
         lessons.turn(PLACE, are_on)?;
         if are_on {
-            Lessons(self.all.parts.store.clone()).copy_to(&lessons)?;
+            self.evaluation.trials[trial].lessons = Lessons(self.all.parts.store.clone()).copy_to(&lessons)? as u32;
         }
         let wake = self.handle.wake.clone();
         scratch.store.changes.listen(move |change| {

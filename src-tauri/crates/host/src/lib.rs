@@ -239,6 +239,7 @@ impl Host {
             builds_running: self.engineer.list()?.iter().filter(|build| build.working).count() as u32,
             changes_running: self.engineer.changes()?.iter().filter(|change| change.work.working).count() as u32,
             answers_running: self.ask.running() as u32,
+            evaluations_running: self.evaluations.running() as u32,
         })
     }
 
@@ -257,12 +258,8 @@ impl Host {
     /// Blocks until the host is told to stop or has no reason to stay, and then puts its work in order. The process
     /// should end next, which releases the root.
     pub fn run_until_stopped(&self) {
-        self.lifetime.wait(|| {
-            self.upkeep.busy()
-                || self.workflows.busy()
-                || self.evaluations.busy()
-                || self.status().is_ok_and(|status| status.working())
-        });
+        self.lifetime
+            .wait(|| self.upkeep.busy() || self.workflows.busy() || self.status().is_ok_and(|status| status.working()));
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
             self.pings.stop();

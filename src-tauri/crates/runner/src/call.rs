@@ -184,6 +184,7 @@ impl Runner<'_> {
                 None => "it was not JSON".into(),
             };
             (self.watch)(Event::Unusable { cause: &cause });
+            self.wasted(crate::Waste::Malformed);
             let schema = schema::of::<T>();
             conversation = Conversation::new(prompt);
             conversation

@@ -137,12 +137,14 @@ fn evaluations_of_slow_routes_run_side_by_side_and_join_in_one_report() {
         format!("[routes.other]\nkind = \"openai-compatible\"\nbase_url = \"{}\"\nlocation = \"local\"", direct.url());
     world.configure(&format!("{}\n{route}\n[runs]\nat_once = 1", planned.config()));
     let _host = world.serve();
+    world.json(&["lessons", "write", "Group months with strftime.", "--cues", "reading log books month"]);
     let start = |more: &[&str]| world.start(&[&ONE, &["--stages", "2"][..], more].concat());
     let first = start(&["--approach", "planned"]);
     let second = start(&["--approach", "direct", "--lessons", "off", "--model", "other:scripted"]);
     for model in [&planned, &direct] {
         model.wait_for_chats(1);
     }
+    assert_eq!(world.json(&["status"])["evaluationsRunning"], 2);
     planned.release();
     direct.release();
     first.finish().exited(0);
@@ -151,6 +153,9 @@ fn evaluations_of_slow_routes_run_side_by_side_and_join_in_one_report() {
     assert_eq!(each(&report, "/steps"), json!([null, null, 1, 1]));
     assert_eq!(report["summaries"][0]["title"], "scripted (direct, lessons off)");
     assert!(planned.chats().last().unwrap().body.to_string().contains("Only if known"));
+    let is_taught =
+        |model: &ScriptedModel| model.chats().iter().any(|chat| chat.body.to_string().contains("Group months with"));
+    assert_eq!([is_taught(&planned), is_taught(&direct)], [true, false]);
 }
 
 #[test]
@@ -165,6 +170,22 @@ fn a_cloud_route_is_sent_nothing_unconfirmed_and_a_spent_cap_is_not_the_models_f
     let report = world.whittle(&["eval", "--yes", "--json"]).exited(1).json();
     assert_eq!([&report["summaries"][0]["notRun"], &report["summaries"][0]["grade"]], [&json!(36), &json!("unknown")]);
     assert!(report["lines"][0]["why"].as_str().unwrap().contains("cap") && model.chats().is_empty());
+}
+
+#[test]
+fn a_provider_that_reports_no_usage_gives_floors_and_no_claim_on_the_target() {
+    let function = json!({ "name": "cannot", "arguments": r#"{"reason": "No."}"# });
+    let delta = json!({ "tool_calls": [{ "index": 0, "id": "a", "type": "function", "function": function }] });
+    let frame = json!({ "choices": [{ "index": 0, "delta": delta, "finish_reason": "tool_calls" }] });
+    let uncounted = Turn::raw(200, "text/event-stream", format!("data: {frame}\n\ndata: [DONE]\n\n"));
+    let world = World::headless();
+    let _model = model(&world, [spec(false), app("finished"), uncounted]);
+    let report = world.whittle(&ONE).exited(1).json();
+    assert_eq!(each(&report, "/usageMissing"), json!([false, true, false]));
+    assert_eq!(
+        [&report["lines"][1]["cells"][7], &report["summaries"][0]["meetsTarget"]],
+        [&json!("≥ 0"), &Value::Null]
+    );
 }
 
 #[test]

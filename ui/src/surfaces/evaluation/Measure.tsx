@@ -1,9 +1,10 @@
 // Starts an evaluation, or gives the command that does the same.
 
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Copy, Play } from "lucide-react";
 import { useState } from "react";
 import type { ModelId, NewEvaluation } from "../../api/bindings";
-import { useAnswer, useCommand } from "../../api/hooks";
+import { ask, useAnswer, useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { copy } from "../../kit/copy";
 import { Field, Select } from "../../kit/fields";
@@ -32,7 +33,7 @@ export function Measure() {
   const routing = useRouting(picked, AS_SHIPPED.classification);
   const model = routing?.model ?? picked;
   const evaluation = { ...AS_SHIPPED, model, cases: only ? [only] : [] };
-  const estimate = useAnswer("eval_estimate", { evaluation });
+  const estimate = useQuery({ ...ask("eval_estimate", { evaluation }), placeholderData: keepPreviousData });
   const start = useCommand("eval_start", { says: (id) => `Evaluation ${id} has started` });
   const send = (confirmed: boolean) => start.mutate({ evaluation: { ...evaluation, confirmed } });
   const choices = [
@@ -46,14 +47,17 @@ export function Measure() {
     <Section title="Measure a model" about={ABOUT}>
       <div className="card padded stack eval-measure">
         <div className="eval-choices">
-          <ModelButton
-            label="Model"
-            className="input"
-            model={model}
-            location={routing?.location ?? null}
-            disabled={routes.length === 0}
-            onPick={setPicked}
-          />
+          <div className="field">
+            <span aria-hidden>Model</span>
+            <ModelButton
+              label="Model"
+              className="input"
+              model={model}
+              location={routing?.location ?? null}
+              disabled={routes.length === 0}
+              onPick={setPicked}
+            />
+          </div>
           <Field label="Cases">
             {(control) => <Select {...control} value={only} choices={choices} onChange={setOnly} />}
           </Field>

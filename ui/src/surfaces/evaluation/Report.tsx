@@ -14,9 +14,11 @@ export function Report({ evaluation, files }: { evaluation: number; files: strin
     <Answered query={useAnswer("eval_report", { evaluations: [evaluation] })}>
       {(report) => (
         <div className="stack eval-report">
-          {report.summaries.map((summary) => (
-            <Summary key={summary.title} summary={summary} titled={report.summaries.length > 1} />
-          ))}
+          {report.summaries
+            .filter((summary) => summary.measured > 0)
+            .map((summary) => (
+              <Summary key={summary.title} summary={summary} titled={report.summaries.length > 1} />
+            ))}
           <Table report={report} />
           {report.lines.map(
             ({ label, findings }) =>
@@ -45,16 +47,14 @@ function Summary({ summary, titled }: { summary: EvalSummary; titled: boolean })
     <>
       {titled && <h3>{summary.title}</h3>}
       <Notice is={GRADES[summary.grade]}>{summary.verdict}</Notice>
-      {summary.measured > 0 && (
-        <dl>
-          {summary.facts.map(([label, words]) => (
-            <Fragment key={label}>
-              <dt className="soft">{label}</dt>
-              <dd>{words}</dd>
-            </Fragment>
-          ))}
-        </dl>
-      )}
+      <dl>
+        {summary.facts.map(([label, words]) => (
+          <Fragment key={label}>
+            <dt className="soft">{label}</dt>
+            <dd>{words}</dd>
+          </Fragment>
+        ))}
+      </dl>
     </>
   );
 }

@@ -65,7 +65,7 @@ fn whereabouts(Listing { id, model, recheck_of, progress, files, .. }: &Listing)
     format!("Evaluation {id} ({model}{recheck}).{files}\n{next}")
 }
 
-/// It names no path or route of this machine, so it can be published as it is.
+/// For publishing, so it leaves out where the files are.
 pub(super) fn markdown(report: &Report) -> String {
     let row = |cells: &[String]| format!("| {} |\n", cells.iter().map(|it| plain(it)).collect::<Vec<_>>().join(" | "));
     let lines: String = report.lines.iter().map(|line| row(&line.cells)).collect();
