@@ -66,11 +66,10 @@ impl Binder<'_> {
         let is_asked = |name: &str| action.fields.iter().any(|field| field.name == name);
         let untouched = action.fields.iter().filter(|field| field.initial != Typed::default() && !is_ours(&field.name));
         let mut input = action.input.clone();
-        // A button on some other row must not act on that row.
-        input.retain(|name, _| {
-            !is_ours(name)
-                || !(is_asked(name) || pairs.iter().any(|it| it.slot.name == *name && it.slot.references.is_some()))
-        });
+        // What the row names replaces a form's first value, and the row that a button happened to be on.
+        for slot in pairs.iter().map(|it| it.slot).filter(|slot| is_asked(&slot.name) || slot.references.is_some()) {
+            input.shift_remove(&slot.name);
+        }
         let typed = untouched.map(|field| (field.name.clone(), field.initial.clone())).collect();
         let submission = Submission { operation: operation.name.clone(), input, typed, then: None };
         self.call(&operation, self.trial.input_of(&submission)?, wish)

@@ -1,9 +1,11 @@
 //! A page as a person reads it: parts, each of lines, each of labelled cells.
 
+use std::collections::BTreeMap;
+
 use serde::Deserialize;
 use whittle_apps::{
     Kind,
-    view::{Action, Collection, Column, EntryGroup, Node, Page, Row, Table, Tone},
+    view::{Action, Collection, Column, ColumnTotal, EntryGroup, FilterControl, Node, Page, Row, Table, Tone},
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Deserialize)]
@@ -39,8 +41,10 @@ pub(crate) struct Part {
 pub(crate) struct Line {
     /// The titles of its page, sections and component.
     pub heading: String,
-    /// What else says what the page is about: its large text, filters and buttons.
+    /// What else says what the page is about: its large text and its filters.
     pub subject: String,
+    /// The labels of the page's own buttons.
+    pub buttons: String,
     pub cells: Vec<Cell>,
     pub actions: Vec<Action>,
 }
@@ -76,9 +80,10 @@ impl Part {
 pub(crate) struct Reading<'p> {
     pub parts: Vec<Part>,
     pub links: Vec<String>,
-    pub filters: Vec<&'p whittle_apps::view::FilterControl>,
+    pub filters: Vec<&'p FilterControl>,
     loose: Vec<Line>,
     subject: Vec<String>,
+    buttons: Vec<&'p str>,
 }
 
 impl<'p> Reading<'p> {
@@ -87,10 +92,12 @@ impl<'p> Reading<'p> {
         reading.nodes(&page.children, &page.title, "");
         let lines = std::mem::take(&mut reading.loose);
         reading.parts.push(Part { shown: Shown::Loose, place: String::new(), id: String::new(), lines });
-        let subject = reading.subject.join(" · ");
+        let (subject, buttons) = (reading.subject.join(" · "), reading.buttons.join(" · "));
         for part in &mut reading.parts {
             (part.place, part.id) = (address.to_owned(), format!("{path}#{}", part.id));
-            part.lines.iter_mut().for_each(|line| line.subject.clone_from(&subject));
+            for line in &mut part.lines {
+                (line.subject, line.buttons) = (subject.clone(), buttons.clone());
+            }
         }
         reading.links.retain(|link| link.starts_with('/'));
         reading
@@ -133,7 +140,7 @@ impl<'p> Reading<'p> {
             Node::Badge(badge) => self.say(heading, section, Cell::new("", &badge.text), badge.tone, None),
             Node::Timer(timer) => self.say(heading, section, plain(&timer.label), None, timer.action.as_ref()),
             Node::Button { action, .. } => {
-                self.subject.push(action.label.clone());
+                self.buttons.push(&action.label);
                 self.say(heading, section, Cell::new("", ""), None, Some(action));
             }
             Node::Form(form) => self.say(heading, section, Cell::new("", ""), None, Some(&form.action)),
@@ -200,12 +207,12 @@ impl<'p> Reading<'p> {
     fn say(&mut self, heading: &str, section: &str, cell: Cell, tone: Option<Tone>, action: Option<&Action>) {
         let cells = vec![cell, Cell::new("", section), colour(tone)];
         let actions = action.into_iter().cloned().collect();
-        self.loose.push(Line { heading: heading.to_owned(), subject: String::new(), cells, actions });
+        self.loose.push(Line { heading: heading.to_owned(), cells, actions, ..Line::default() });
     }
 
     fn table(&mut self, table: &Table) -> Vec<Line> {
         let rows = &table.first;
-        let sums = |name: &str, totals: &std::collections::BTreeMap<_, whittle_apps::view::ColumnTotal>| {
+        let sums = |name: &str, totals: &BTreeMap<_, ColumnTotal>| {
             let sum = |column: &Column| Some(Cell::new(&column.label, &totals.get(&column.name)?.text));
             line([Cell::new("", name)].into_iter().chain(table.columns.iter().filter_map(sum)))
         };

@@ -45,6 +45,16 @@ pub(crate) enum Term {
     Number(f64),
     Any(Vec<Term>),
     Figure(Figure),
+    Place(Place),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Place {
+    /// In the line's headings.
+    Under(Words),
+    /// On a page with such a button.
+    Button(Words),
 }
 
 /// A regular expression, from the start of a word, whatever the case and accents.
@@ -97,6 +107,8 @@ impl Term {
                 let mut around = labels.chain([&line.heading, &line.subject]).filter(|_| with_headings);
                 words.are_in(&line.text()) || around.any(|text| words.are_in(text))
             }
+            Self::Place(Place::Under(words)) => words.are_in(&line.heading),
+            Self::Place(Place::Button(words)) => words.are_in(&line.buttons),
             Self::Number(number) => line.cells.iter().any(|cell| has(cell, *number, CLOSE)),
             Self::Any(terms) => terms.iter().any(|term| term.fits(line, with_headings)),
             Self::Figure(figure) => line.cells.iter().any(|cell| {
@@ -214,6 +226,8 @@ impl fmt::Display for Term {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Words(words) => write!(f, "“{}”", words.0),
+            Self::Place(Place::Under(words)) => write!(f, "the heading “{}”", words.0),
+            Self::Place(Place::Button(words)) => write!(f, "the button “{}”", words.0),
             Self::Number(number) => write!(f, "{number}"),
             Self::Any(terms) => f.write_str(&list(terms, " or ")),
             Self::Figure(figure) => {

@@ -12,7 +12,7 @@ use whittle_gate::Effect;
 use whittle_locale::fold;
 
 use crate::{
-    bind::{DAY, Given, Pair, each, filler, pair, unbound},
+    bind::{DAY, Given, Pair, each, filler, pair, ranked, unbound},
     case::Row,
     role::{Field, Role},
     stop::{Stop, Went, first},
@@ -73,15 +73,12 @@ impl Binder<'_> {
             // An app may take a rate for a client or for a project, and refuse both at once.
             let without = |left: &Given<'_>| given.iter().filter(|it| it.name != left.name).copied().collect();
             let fewer = given.iter().filter(|it| it.field.optional && it.value.is_string()).map(without);
-            let mut attempts = [given.clone()].into_iter().chain(fewer);
-            let mut stop = wish.unbound();
-            while let Some(given) = attempts.next().filter(|it| it.len() == wish.given.len() || is_refusal(&stop)) {
-                match self.create(table, Wish { given: &given, ..wish }) {
-                    Ok((_, placed)) => return Ok(placed),
-                    Err(later) => stop = stop.or(later),
-                }
+            let create =
+                |given: Vec<Given<'_>>| self.create(table, Wish { given: &given, ..wish }).map(|(_, placed)| placed);
+            match create(given.clone()) {
+                Err(refusal @ Stop::Refused(_)) => first(fewer, refusal, create),
+                added => added,
             }
-            Err(stop)
         });
         self.trial.set_clock(before);
         added
@@ -91,13 +88,26 @@ impl Binder<'_> {
         let given = role.given(&row.values);
         let wish = Wish::new(name, role, &given);
         first(role.among(&self.tables), wish.unbound(), |table| {
-            let mut rows = self.trial.rows(&table.name)?;
-            rows.retain(|stored| row.is.as_deref().is_none_or(|text| holds(stored, text)));
+            let rows = self.called(table, row.is.as_deref())?;
             rows.iter()
                 .map(|stored| self.update(table, stored, wish))
                 .reduce(Went::and)
                 .ok_or_else(|| wish.unbound())?
         })
+    }
+
+    /// The rows that hold the name, or else those that refer to one that does.
+    fn called(&self, table: &Outline, name: Option<&str>) -> Went<Vec<Object>> {
+        let all = self.trial.rows(&table.name)?;
+        let (mut own, mut others): (Vec<_>, Vec<_>) =
+            all.into_iter().partition(|row| name.is_none_or(|it| holds(row, it)));
+        for (slot, parent) in table.slots.iter().filter_map(|slot| Some((slot, self.referred(slot)?))) {
+            let Some(name) = name.filter(|_| own.is_empty()) else { break };
+            let parents = self.trial.rows(&parent.name)?;
+            let keys: Vec<_> = parents.iter().filter(|row| holds(row, name)).map(|row| key(parent, row)).collect();
+            own.extend(others.extract_if(.., |row| keys.contains(&row[&slot.name])));
+        }
+        Ok(own)
     }
 
     fn update(&self, table: &Outline, stored: &Object, wish: Wish<'_>) -> Went<Placed> {
@@ -115,18 +125,14 @@ impl Binder<'_> {
     /// An operation of the app's own comes first, as it may do more than add the row. It is known by what it does.
     fn create(&self, table: &Outline, wish: Wish<'_>) -> Went<(Object, Placed)> {
         let own = |wanted| {
-            let takes = |it: &Outline| wish.role.is_some() || it.slots.iter().any(|slot| slot.required);
-            self.trial
-                .operations()
-                .into_iter()
-                .filter(move |(effect, it)| *effect == wanted && takes(it))
-                .map(|it| it.1)
+            let all = self.trial.operations().into_iter().filter(|(effect, _)| *effect == wanted);
+            let rank = |it: &Outline| Some(pair(wish.given, &it.slots).len()).filter(|taken| *taken > 0);
+            ranked(all.map(|(_, it)| (rank(&it).map(|taken| wish.given.len() - taken), it)))
         };
         let builtin = self.trial.operation(&format!("{}.create", table.name)).ok();
-        let mut writes: Vec<_> = own(Effect::Write).filter(|it| !pair(wish.given, &it.slots).is_empty()).collect();
-        writes.sort_by_key(|it| std::cmp::Reverse(pair(wish.given, &it.slots).len()));
-        let at = if wish.role.is_some() { writes.len() } else { 0 };
-        writes.splice(at..at, builtin.clone());
+        let mut writes = own(Effect::Write);
+        // A row that is only needed by another should have no side effects.
+        writes.splice(if wish.role.is_some() { writes.len()..writes.len() } else { 0..0 }, builtin.clone());
         let attempt = |operation: &Outline| {
             let (input, placed) = self.input(operation, Object::new(), wish)?;
             let before = self.trial.rows(&table.name)?;
@@ -229,10 +235,6 @@ impl Binder<'_> {
     pub fn referred(&self, slot: &Slot) -> Option<&Outline> {
         self.tables.iter().find(|table| Some(&table.name) == slot.references.as_ref())
     }
-}
-
-fn is_refusal(stop: &Stop) -> bool {
-    matches!(stop, Stop::Refused(_))
 }
 
 fn holds(row: &Object, text: &str) -> bool {

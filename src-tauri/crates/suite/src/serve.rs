@@ -42,7 +42,11 @@ impl Answer {
 /// The engineer chooses the service, so this is the answer of all the usual ones at once.
 fn rates(trial: &Trial, rate: f64) -> Value {
     let (day, time) = (trial.now().date().to_string(), trial.now().timestamp());
-    let rates = [("EUR", 1.0), ("USD", 1.0), ("GBP", 1.0), ("NOK", rate)];
+    // An app may come with currencies of its own, and fail if one is missing.
+    let others = "EUR USD GBP JPY CHF CAD AUD NZD SEK DKK PLN CNY INR BRL MXN".split(' ');
+    let rates: Vec<_> = others.map(|code| (code, 1.0)).chain([("NOK", rate)]).collect();
+    let quote = |base| rates.iter().map(move |(code, rate)| (format!("{base}{code}"), *rate));
+    let quotes: Value = ["EUR", "USD", "GBP"].into_iter().flat_map(quote).collect();
     let all = |spell: fn(&str, f64) -> Value| -> Value {
         rates.iter().map(|&(code, rate)| (code, spell(code, rate))).collect()
     };
@@ -54,7 +58,7 @@ fn rates(trial: &Trial, rate: f64) -> Value {
         "date": day, "timestamp": time.as_second(), "time_last_update_unix": time.as_second(),
         "meta": { "last_updated_at": time.to_string() },
         "rates": plain, "conversion_rates": plain, "data": data, "rate": rate, "conversion_rate": rate,
-        "quotes": { "EURNOK": rate, "USDNOK": rate, "GBPNOK": rate, "USDEUR": 1, "USDUSD": 1 },
+        "quotes": quotes,
         "Realtime Currency Exchange Rate": { "5. Exchange Rate": rate.to_string() },
     })
 }
