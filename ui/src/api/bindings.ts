@@ -1466,7 +1466,7 @@ run: RunId | null,
  */
 restarts: number, };
 
-export type EvalListing = { id: number, model: ModelId, classification: Classification, startedAt: number, recheckOf: number | null, progress: EvalProgress, doing: string | null, stages: number, measured: number, right: number,
+export type EvalListing = { id: number, model: ModelId, classification: Classification, startedAt: number, recheckOf: number | null, progress: EvalProgress, doing: string | null, stages: number, measured: number, right: EvalFigure,
 /**
  * What a resume would ask of the model, if anything.
  */

@@ -61,7 +61,7 @@ pub struct Listing {
     pub doing: Option<String>,
     pub stages: u32,
     pub measured: u32,
-    pub right: u32,
+    pub right: Figure,
     /// What a resume would ask of the model, if anything.
     pub lacking: Option<String>,
     /// Where its scratch roots and sources are, while they are kept.
@@ -77,6 +77,7 @@ impl Listing {
             None if evaluation.trials.iter().any(|trial| evaluation.is_lacking(trial)) => Progress::Stopped,
             None => Progress::Finished,
         };
+        let right = count(StageResult::is_right);
         let needs_model = progress == Progress::Stopped && recheck_of.is_none();
         Self {
             id,
@@ -88,7 +89,7 @@ impl Listing {
             doing,
             stages: count(|_| true),
             measured: count(StageResult::is_measured),
-            right: count(StageResult::is_right),
+            right: Figure::new(right, count(StageResult::may_be_right) > right),
             lacking: needs_model.then(|| crate::order::estimate(&evaluation.trials).text),
             files: Some(shelf.files(id)).filter(|files| files.exists()).map(|files| files.display().to_string()),
         }

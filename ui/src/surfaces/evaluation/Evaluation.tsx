@@ -34,7 +34,9 @@ export function Evaluation({ listing, newest }: { listing: EvalListing; newest: 
           <div className="line wrap">
             <h3 className="clip">{name}</h3>
             {progress === "finished" ? (
-              <Status is={right === stages ? "ok" : "warn"}>{`${right} of ${stages} right`}</Status>
+              <Status
+                is={right.value === stages ? "ok" : "warn"}
+              >{`${right.floor ? "≥ " : ""}${right.value} of ${stages} right`}</Status>
             ) : (
               <Status is={progress === "running" ? "running" : "not_run"}>{`${measured} of ${stages} measured`}</Status>
             )}
