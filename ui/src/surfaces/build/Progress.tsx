@@ -76,6 +76,7 @@ export function Criteria({ criteria, working, leftOut = [] }: CriteriaProps) {
 export function useFollowing() {
   const ref = useRef<HTMLDivElement>(null);
   const following = useRef(true);
+  const top = useRef(0);
   useLayoutEffect(() => {
     const scroller = ref.current;
     if (!scroller) return;
@@ -85,7 +86,9 @@ export function useFollowing() {
     return () => observer.disconnect();
   });
   const onScroll = ({ currentTarget: { scrollHeight, scrollTop, clientHeight } }: UIEvent) => {
-    following.current = scrollHeight - scrollTop - clientHeight < 24;
+    // More may have arrived between following and this event, so only a move up lets go.
+    following.current = scrollHeight - scrollTop - clientHeight < 24 || (following.current && scrollTop >= top.current);
+    top.current = scrollTop;
   };
   return { ref, onScroll };
 }

@@ -27,7 +27,8 @@ async function arrive(id: BuildId) {
   const build = await command("build", { build: id }).catch(() => null);
   if (build?.status !== "live" || !build.app) return closeTab({ at: "build", build: id });
   const criteria = build.criteria.filter(({ state }) => state !== "met").map(({ text }) => text);
-  if (criteria.length > 0) unproven.set([...unproven.get(), { app: build.app, criteria }]);
+  // The review of a plan has shown them already.
+  if (criteria.length > 0 && !build.plan) unproven.set([...unproven.get(), { app: build.app, criteria }]);
   const app: Place = { at: "app", app: build.app, path: "/" };
   closeTab({ at: "build", build: id }, app);
   tabs.set(withTab(tabs.get(), app));
