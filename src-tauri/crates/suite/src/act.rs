@@ -46,8 +46,11 @@ impl Binder<'_> {
                 let is_told = !pair(&given, &it.slots).is_empty();
                 is_told || (row.on.is_empty() && !matches!(effect, None | Some(Effect::Read)))
             };
-            let all = operations.chain(pages).filter(will_do).map(|it| (rank([&it.1.name, &it.1.description]), it));
-            first(ranked(all), stop, |(effect, outline)| match effect {
+            let fitting = |all: Vec<_>| {
+                ranked(all.into_iter().filter(will_do).map(|it| (rank([&it.1.name, &it.1.description]), it)))
+            };
+            let all = [operations.collect(), pages.collect()].into_iter().flat_map(fitting);
+            first(all, stop, |(effect, outline)| match effect {
                 Some(_) => self.call(&outline, Object::new(), wish),
                 None => {
                     let (input, _) = self.input(&outline, Object::new(), wish)?;

@@ -17,6 +17,7 @@ import { Board, Button, Calendar, Chart, Detail, Filter, Form, Heatmap, Progress
 #[serde(deny_unknown_fields)]
 struct Fixture {
     stages: Vec<Release>,
+    #[serde(default)]
     faults: Vec<Fault>,
 }
 
@@ -98,10 +99,11 @@ impl World {
     }
 }
 
-fn check(number: usize) {
+fn check(number: usize, app: &str) {
     let case = &cases()[number - 1];
     let text =
-        std::fs::read_to_string(format!("{}/tests/apps/{}.toml", env!("CARGO_MANIFEST_DIR"), case.name)).unwrap();
+        std::fs::read_to_string(format!("{}/tests/apps/{}.toml", env!("CARGO_MANIFEST_DIR"), app.replace('_', "-")))
+            .unwrap();
     let Fixture { stages, faults } = toml::from_str(&text).unwrap();
 
     let mut world = World::new(case);
@@ -142,7 +144,7 @@ fn check(number: usize) {
 macro_rules! cases {
     ($($name:ident: $number:literal,)+) => {
         mod right_apps_pass_and_wrong_ones_fail {
-            $(#[test] fn $name() { super::check($number) })+
+            $(#[test] fn $name() { super::check($number, stringify!($name)) })+
         }
     };
 }
@@ -150,6 +152,7 @@ macro_rules! cases {
 cases! {
     reading_log: 1,
     flatmates: 2,
+    flatmates_netted: 2,
     job_applications: 3,
     gym_log: 4,
     meal_planner: 5,
@@ -159,5 +162,7 @@ cases! {
     feed_reader: 9,
     exchange_rates: 10,
     freelance: 11,
+    freelance_with_lines: 11,
     piano_lessons: 12,
+    piano_lessons_stored: 12,
 }
