@@ -137,6 +137,7 @@ function Controls({ build }: { build: Build }) {
     done: () => closeTab({ at: "build", build: build.id }, TODAY),
   });
   const [discarding, setDiscarding] = useState(false);
+  const reviewable = !build.working && (build.status === "review" || build.requests.length > 0);
   if (build.status === "live" && build.app) {
     return (
       <a className="button primary" href={appAddress(build.app)}>
@@ -151,7 +152,7 @@ function Controls({ build }: { build: Build }) {
           Stop
         </Button>
       )}
-      {build.status === "review" && build.app && <ReviewLink app={build.app} path="/" />}
+      {reviewable && build.app && <ReviewLink app={build.app} path="/" quiet={build.status !== "review"} />}
       <IconButton label="Discard" icon={Trash2} data-command="Discard this build" onClick={() => setDiscarding(true)} />
       {discarding && (
         <Confirm

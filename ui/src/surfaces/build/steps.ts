@@ -20,8 +20,8 @@ export function stepsOf({ status, working, app, failure, plan, readWeb }: Build)
   return steps.map((step, index): Step => {
     const word = humanise(step);
     if (index !== reached) return { word, is: index < reached ? "ok" : "not_run", current: false };
-    if (plan?.stop) return { word: "Stopped", is: "needs_you", current: true };
     if (failure?.code === "cancelled") return { word: "Stopped", is: "off", current: true };
+    if (plan?.state === "stopped") return { word: "Stopped", is: "needs_you", current: true };
     if (status === "failed") return { word: "Failed", is: "fail", current: true };
     return { word, is: status === "live" ? "ok" : working ? "running" : "needs_you", current: true };
   });

@@ -7,11 +7,13 @@ import { humanise } from "../../kit/words";
 import { BeforeAndAfter } from "../review/Examples";
 import type { Editing } from "./editing";
 import { Go } from "./Go";
-import { dependantsOf, numberOf, stepsInWords } from "./words";
+import { dependantsOf, isSettled, numberOf, stepsInWords } from "./words";
 
 export function Stopped({ open, editing }: { open: OpenPlan; editing: Editing }) {
   const { stop } = open.plan;
   if (stop) return <AtStep open={open} stop={stop} editing={editing} />;
+  // Once the step that stopped it has been revised or split, the reason for the stop is out of date.
+  const isRevised = open.plan.steps.find((step) => !isSettled(step))?.state === "waiting";
   const goOn = (
     <Go open={open} look="primary" data-command="Continue the plan">
       Continue
@@ -19,7 +21,7 @@ export function Stopped({ open, editing }: { open: OpenPlan; editing: Editing })
   );
   return (
     <Notice is="off" word="Stopped" actions={goOn}>
-      {open.note}
+      {isRevised ? "Change any of the steps that are left, and continue when they are right." : open.note}
     </Notice>
   );
 }
