@@ -80,6 +80,10 @@ requests: Array<ChangeMessage>,
  */
 summaries: Array<string>,
 /**
+ * Each page, operation, reminder or example that the engineer owned up to removing or changing, as a sentence.
+ */
+takenBack: Array<string>,
+/**
  * A plan's open questions. A message answers the first.
  */
 questions: Array<Question>,

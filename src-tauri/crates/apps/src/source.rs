@@ -4,7 +4,10 @@ use std::{collections::BTreeMap, path::Path};
 
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
+use whittle_sandbox::compile;
 use whittle_store::{Code, Error, ReleaseId, Result, content_hash};
+
+use crate::check::{EXAMPLES, SAMPLE};
 
 const MAX_FILES: usize = 200;
 const MAX_FILE_BYTES: usize = 256 * 1024;
@@ -102,6 +105,23 @@ impl Source {
 
     pub(crate) fn code(&self) -> impl Iterator<Item = (&str, &str)> + Clone {
         self.files().filter(|(path, _)| is_code(path))
+    }
+
+    /// Whether they differ only in what never runs: comments, spacing, types, the spec, examples and sample rows.
+    pub fn runs_like(&self, other: &Self) -> bool {
+        let compiled = |path, text| compile(path, text, "whittle").module.map(|module| module.code().to_owned());
+        self.files().chain(other.files()).all(|(path, _)| {
+            let texts @ [own, others] = [self, other].map(|source| source.get(path).unwrap_or_default());
+            match path.rsplit_once('.') {
+                _ if own == others || [EXAMPLES, SAMPLE].contains(&path) => true,
+                Some((_, "md")) => true,
+                Some((_, "toml")) => own.parse::<toml::Table>().is_ok_and(|table| others.parse() == Ok(table)),
+                Some((_, "ts" | "tsx")) => {
+                    matches!(texts.map(|text| compiled(path, text)), [Some(own), Some(others)] if own == others)
+                }
+                _ => false,
+            }
+        })
     }
 
     pub fn id(&self) -> ReleaseId {

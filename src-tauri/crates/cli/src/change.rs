@@ -14,7 +14,7 @@ use crate::{
     args::ChangeArgs,
     follow::{self, Event, Follower, is_yes, on_terminal},
     output::{Output, tell},
-    review,
+    review, text,
 };
 
 const SENT: &str = "Your request and the app's source, but none of its rows,";
@@ -38,12 +38,16 @@ struct Changing {
     follower: Follower,
     /// As it was last seen.
     change: AppChange,
+    /// The host was given the `--yes`. If it leaves the draft at the review, it has lapsed or does not reach that far.
+    yes_is_given: bool,
 }
 
 pub(crate) fn run(root: &Root, args: ChangeArgs, output: Output) -> Result<ExitCode> {
     let mut follower = Follower::open(root, args.yes)?;
-    let change = begin(&mut follower, args)?;
-    finish(follower, change, output)
+    let open = follower.host.call(GetChange { app: args.app.clone() })?;
+    let yes_is_given = open.is_none();
+    let change = begin(&mut follower, open, args)?;
+    conclude(Changing { follower, change, yes_is_given }, output)
 }
 
 pub(crate) fn last(host: &mut Client, app: &AppId) -> Result<AppChange> {
@@ -55,7 +59,10 @@ fn closed() -> Error {
 }
 
 pub(crate) fn finish(follower: Follower, change: AppChange, output: Output) -> Result<ExitCode> {
-    let mut changing = Changing { follower, change };
+    conclude(Changing { follower, change, yes_is_given: false }, output)
+}
+
+fn conclude(mut changing: Changing, output: Output) -> Result<ExitCode> {
     let outcome = Outcome { review: changing.follow()?, change: changing.change.clone() };
     if outcome.change.status == ChangeStatus::Planned {
         let waiting = changing.waiting()?;
@@ -67,20 +74,21 @@ pub(crate) fn finish(follower: Follower, change: AppChange, output: Output) -> R
         let (is_new, is_live) = (outcome.change.build.is_some(), outcome.change.status == ChangeStatus::Live);
         let what = if is_new { "The new app" } else { "The change to" };
         let lacking = is_live.then(|| crate::grants::lacking(&mut changing.follower.host, app)).transpose()?;
-        return output.done(&outcome, |_| format!("{what} {app} {said}.{}\n{cost}", lacking.unwrap_or_default()));
+        let gone = outcome.change.taken_back.iter().filter(|_| is_live).map(|told| format!("\n{}  {told}", text::WARN));
+        let more = lacking.into_iter().chain(gone).collect::<String>();
+        return output.done(&outcome, |_| format!("{what} {app} {said}.{more}\n{cost}"));
     };
     review::left(&mut changing.follower, &outcome, &outcome.change, review, output)
 }
 
 /// Takes a new app through its review. Gives the review if it is left there.
 pub(crate) fn decide_on_new(follower: Follower, change: AppChange) -> Result<(Follower, Option<Review>)> {
-    let mut changing = Changing { follower, change };
+    let mut changing = Changing { follower, change, yes_is_given: false };
     changing.follow().map(|review| (changing.follower, review))
 }
 
-fn begin(follower: &mut Follower, args: ChangeArgs) -> Result<AppChange> {
+fn begin(follower: &mut Follower, open: Option<AppChange>, args: ChangeArgs) -> Result<AppChange> {
     let ChangeArgs { app, request, yes, classification, model, approach, .. } = args;
-    let open = follower.host.call(GetChange { app: app.clone() })?;
     follower.logged = open.as_ref().and_then(|open| open.work.log.last().cloned());
     match (open, request.map(message)) {
         (None, Some(message)) => {
@@ -142,6 +150,7 @@ impl Changing {
                     self.refresh()?;
                 }
                 ChangeStatus::Planned => {
+                    self.yes_is_given = false;
                     if !self.put_plan()? {
                         return Ok(None);
                     }
@@ -180,7 +189,7 @@ impl Changing {
     fn review(&mut self) -> Result<Option<Review>> {
         let review = review::fetch(&mut self.follower.host, &self.change.app)?;
         let is_covered = self.change.work.needs_reading().is_none() && review.comparison.terms.is_none();
-        if self.follower.yes && review.impact.loss.is_none() && is_covered {
+        if self.follower.yes && !self.yes_is_given && review.impact.loss.is_none() && is_covered {
             return self.activate(&review);
         }
         if self.follower.yes || !on_terminal() {

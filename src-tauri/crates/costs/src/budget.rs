@@ -179,7 +179,7 @@ impl Costs {
         self.admit_then(&Spender { run: None, urgency, app: None }, &pricing, 0, |_| Ok(()))
     }
 
-    /// Whether a build that has taken these runs may start another. Fails with [`Code::Held`].
+    /// Whether a build that has taken these runs may make another call. Fails with [`Code::Held`].
     pub fn admit_after(&self, runs: &[RunId]) -> Result<()> {
         let used = self.of_runs(runs)?.into_values().sum::<Cost>().amount;
         if used == Money::default() { Ok(()) } else { within_cap(used, self.budgets()?.build) }

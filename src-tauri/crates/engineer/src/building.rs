@@ -115,6 +115,7 @@ impl Engineer {
                 state.interview = Conversation::new(interview::recap(state, &self.store.clock));
                 state.no_tools = false;
             }
+            state.yes.take_if(|_| state.build.work.has_stopped_plan());
             self.retry_plan(&mut state.build.work, place, retry)
         })
     }

@@ -39,7 +39,8 @@ impl Job<State> {
         let data = state.build.work.classification.max(Classification::default());
         let app = &state.build.app.map_or_else(|| self.engineer.apps.reserve(&spec.name, data), Ok)?;
         self.update(|state| state.build.app = Some(app.clone()))?;
-        if state.build.work.running_plan().is_some() {
+        // Also one that was cut off after its last step, as a direct turn would build the steps that were left out.
+        if state.build.work.plan.is_some() {
             return self.construct_by_steps(place, app, spec);
         }
         self.run(RunKind::Build, |runner| {

@@ -68,6 +68,11 @@ impl<S: Record> Job<S> {
     }
 
     fn leave_undone(&self, edit: &Edit) -> Result<()> {
+        let names = |part: &String| edit.retires.iter().any(|given| given.contains(' ') && part.starts_with(given));
+        for part in self.state()?.work().not_done.iter().filter(|part| names(part)) {
+            self.update(|state| state.work().not_done.retain(|other| other != part))?;
+            self.log(LogLevel::Info, format!("The engineer takes this back: {part}"), None)?;
+        }
         let part = line(edit.not_done.as_deref().unwrap_or_default(), 600);
         // Some models fill in every property.
         let is_blank = ["", "none", "nothing", "n/a", "null"].contains(&part.to_lowercase().trim_end_matches('.'));

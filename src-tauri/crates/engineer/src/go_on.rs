@@ -45,12 +45,16 @@ impl Engineer {
         }
     }
 
-    /// None where a question or a spec waits, and the words are the answer to it.
+    /// None where a question waits, and the words are the answer to it.
     pub(crate) fn go_on_building(self: &Arc<Self>, place: Place, id: BuildId) -> Result<Option<Build>> {
         let build = self.get(id)?;
         match build.status {
             BuildStatus::Failed => self.retry(place, id, &Retry::default()).map(Some),
             BuildStatus::Review => Err(nothing_left()),
+            // It is no approval, which may grant capabilities, and as feedback it would cost a call for nothing.
+            BuildStatus::Ready if !build.work.working => {
+                Err(Error::new(Code::Invalid, "The spec waits for your approval. Approve it, or say what to change."))
+            }
             _ => Ok(build.work.working.then_some(build)),
         }
     }

@@ -24,6 +24,7 @@ use crate::{
 };
 
 const LONGEST_DETAIL: usize = 8_000;
+pub const ASK_AGAIN: &str = "Reply with what to do instead.";
 
 pub struct Job<S> {
     pub engineer: Arc<Engineer>,
@@ -232,7 +233,7 @@ impl<S: Record, T> Tool for Cannot<'_, S, T> {
     fn run(&self, input: Reason) -> Result<Step<T>, ToolError> {
         let reason = line(&input.reason, 1_000);
         self.0.update(|state| state.decline(&reason))?;
-        let message = format!("The engineer cannot {} this as asked. {reason} Reply with what to do instead.", S::NOUN);
+        let message = format!("The engineer cannot {} this as asked. {reason} {ASK_AGAIN}", S::NOUN);
         Err(ToolError::Fatal(Error::new(Code::Refused, message)))
     }
 }

@@ -57,6 +57,15 @@ impl Problems {
         self.object(format!("The example {example:?} passes whatever the app does. Assert on what it shows."));
     }
 
+    /// Of a change, which has to change the app unless the person asked for something that never runs.
+    pub fn idle(&mut self, before: &Source, after: &Source, request: &str) {
+        if before.runs_like(after) && !asks_for_notes(request) {
+            self.object(
+                "The app itself is as it was. Change it, or if it does this already, say so with `cannot`.".into(),
+            );
+        }
+    }
+
     /// Of a new app.
     pub fn overreach(&mut self, source: &Source, spec: &Spec) {
         for more in Declared::of(source).beyond(&spec.capabilities) {
@@ -92,6 +101,13 @@ impl Problems {
         }
         parts
     }
+}
+
+/// "Comments" alone are more often a feature, and "for example" asks for no example.
+fn asks_for_notes(request: &str) -> bool {
+    let request = request.to_lowercase().replace("for example", "");
+    let words: Vec<_> = request.split(|c: char| !c.is_alphanumeric()).map(|word| word.trim_end_matches('s')).collect();
+    ["example", "spec", "specification", "sample", "test", "code", "source"].iter().any(|word| words.contains(word))
 }
 
 /// The check has already refused a reminder that is not exported.
@@ -197,7 +213,14 @@ pub fn vacuous(apps: &Apps, source: &Source) -> Result<Vec<String>> {
 
 #[cfg(test)]
 mod tests {
-    use super::numbered;
+    use super::{asks_for_notes, numbered};
+
+    #[test]
+    fn only_a_whole_word_asks_for_what_never_runs() {
+        assert!(["add two examples", "update SPEC.md", "comment the code"].into_iter().all(asks_for_notes));
+        let features = ["latest first", "a special price", "comments on books", "tags, for example red"];
+        assert!(!features.into_iter().any(asks_for_notes));
+    }
 
     #[test]
     fn only_a_leading_number_with_a_stop_names_a_criterion() {

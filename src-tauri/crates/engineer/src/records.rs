@@ -11,6 +11,7 @@ use parking_lot::{Condvar, Mutex};
 use rusqlite::{OptionalExtension, Params, params};
 use serde::{Serialize, de::DeserializeOwned};
 use tokio_util::sync::CancellationToken;
+use whittle_apps::{Apps, Source};
 use whittle_store::{AppId, Change, Code, Error, Result, Store};
 
 use crate::{Engineer, Work};
@@ -31,6 +32,8 @@ pub trait Record: Serialize + DeserializeOwned + 'static {
     /// The title and the app of its runs.
     fn subject(&self) -> (String, Option<AppId>);
     fn work(&mut self) -> &mut Work;
+    /// The source on which the work in hand began, however many turns it has taken.
+    fn origin(&self, apps: &Apps) -> Result<Source>;
     fn fail(&mut self, error: &Error);
     /// Keeps the model's reason for giving up.
     fn decline(&mut self, reason: &str);

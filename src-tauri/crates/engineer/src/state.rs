@@ -1,6 +1,7 @@
 //! All that is stored of a build: what the person sees, and what the engineer needs to go on.
 
 use serde::{Deserialize, Serialize};
+use whittle_apps::{Apps, Source};
 use whittle_gate::Place;
 use whittle_runner::Conversation;
 use whittle_store::{AppId, Change, Code, Error, Result};
@@ -9,6 +10,7 @@ use crate::{
     Build, BuildId, BuildStatus, Criterion, CriterionState, Engineer, Remark, Speaker, Work,
     plan::site::Footing,
     records::{Record, Records},
+    scaffold::scaffold,
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,6 +78,14 @@ impl Record for State {
 
     fn work(&mut self) -> &mut Work {
         &mut self.build.work
+    }
+
+    fn origin(&self, _: &Apps) -> Result<Source> {
+        let begun = self.footing.base.as_ref().map(|base| &base.source);
+        match begun.or(self.reviewed.as_ref().map(|reviewed| &reviewed.source)) {
+            Some(source) => Ok(source.clone()),
+            None => Ok(self.build.spec.as_ref().map(scaffold).transpose()?.unwrap_or_default()),
+        }
     }
 
     fn fail(&mut self, error: &Error) {

@@ -22,7 +22,7 @@ impl Job<State> {
     pub(crate) fn construct_by_steps(&self, place: Place, app: &AppId, spec: &Spec) -> Result<Outcome> {
         let (apps, caller) = (&self.engineer.apps, Caller::Person(place));
         self.scaffold(caller, app, spec)?;
-        let plan = Site::new(self, app, place).run_steps(|plan| {
+        let plan = Site { job: self, app, place }.run_steps(|plan| {
             let before = apps.draft(app)?;
             let mut after = if plan.current().is_none() { State::so_far(plan, &before) } else { before.clone() };
             after.set(SPEC_FILE, spec_file(spec, plan))?;
@@ -98,7 +98,9 @@ impl Planned for State {
         let mut trimmed = source.clone();
         let mut manifest: toml::Table = source.get(MANIFEST).and_then(|text| text.parse().ok()).unwrap_or_default();
         let schedules = manifest.get_mut("schedules").and_then(toml::Value::as_array_mut);
-        let Some(schedules) = schedules.filter(|_| !plan.completes_the_spec()) else { return trimmed };
+        // The scaffold may also be older than the removal of a step.
+        let is_whole = plan.completes_the_spec() && plan.removed.is_empty();
+        let Some(schedules) = schedules.filter(|_| !is_whole) else { return trimmed };
         let is_written = |name: &str| source.files().any(|(_, text)| text.contains(&format!("const {name} =")));
         let all = schedules.len();
         schedules.retain(|schedule| schedule.get("operation").and_then(toml::Value::as_str).is_none_or(is_written));

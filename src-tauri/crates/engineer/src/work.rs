@@ -124,7 +124,8 @@ impl Work {
 
     pub(crate) fn left_undone(&self) -> Option<String> {
         let parts = self.not_done.join("\n");
-        (!parts.is_empty()).then(|| format!("The person has been told that this is not done:\n{parts}"))
+        let how = "If your edit does one after all, list its first few words in `retires`.";
+        (!parts.is_empty()).then(|| format!("The person has been told that this is not done:\n{parts}\n{how}"))
     }
 
     pub(crate) fn recalled(&self) -> Option<String> {

@@ -109,6 +109,7 @@ impl ModelCall<'_> {
 impl Runner<'_> {
     pub(crate) fn begin_call<'c>(&'c self, request: &'c Request) -> Result<ModelCall<'c>> {
         self.unless_stopped()?;
+        self.capped_with.get().map(|runs| self.runs.costs.admit_after(runs)).transpose()?;
         let payer = self.runs.payer.get();
         let run = Some(payer.map_or(self.run, |payer| payer.run));
         let (cleared, spender) = (self.cleared(), Spender { run, urgency: self.urgency, app: None });

@@ -1,6 +1,6 @@
 //! One model within one run: what it was granted, and what it has read.
 
-use std::time::Duration;
+use std::{sync::OnceLock, time::Duration};
 
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
@@ -28,6 +28,8 @@ pub struct Runner<'a> {
     pub(crate) runs: &'a Runs,
     pub(crate) watch: &'a (dyn Fn(Event<'_>) + Sync),
     pub(crate) urgency: Urgency,
+    /// The runs that share its cap for one build, itself included, if any others do.
+    pub(crate) capped_with: OnceLock<Vec<RunId>>,
     tier: Tier,
     state: Mutex<State>,
 }
@@ -44,7 +46,15 @@ impl<'a> Runner<'a> {
     pub(crate) fn new(runs: &'a Runs, run: RunId, launch: Launch<'a>) -> Self {
         let Launch { cleared, tier, untrusted, urgency, stop, watch, .. } = launch;
         let state = Mutex::new(State { cleared, has_read: None, untrusted, alerted: None });
-        Self { run, stop, runs, watch, urgency, tier, state }
+        Self { run, stop, runs, watch, urgency, capped_with: OnceLock::new(), tier, state }
+    }
+
+    /// For work that takes several runs: what the `earlier` ones cost counts towards this one's cap.
+    pub fn share_cap(&self, earlier: &[RunId]) {
+        // Runs that another pays for are not known to the costs.
+        if self.runs.payer.get().is_none() {
+            self.capped_with.get_or_init(|| [earlier, &[self.run]].concat());
+        }
     }
 
     pub fn caller(&self) -> Caller {

@@ -93,11 +93,6 @@ impl Runs {
         Ok(question.is_some_and(|question| matches!(question.status, Status::Cancelled | Status::Unknown)))
     }
 
-    /// Holds work that takes several runs to the cap for one build. Runs that another pays for are not known to the costs.
-    pub fn admit_after(&self, earlier: &[RunId]) -> Result<()> {
-        if self.payer.get().is_some() { Ok(()) } else { self.costs.admit_after(earlier) }
-    }
-
     /// Does `work` as one run, once its turn has come. Blocks until it has ended.
     pub fn run<T>(&self, launch: Launch<'_>, work: impl FnOnce(&Runner<'_>) -> Result<T>) -> Result<T> {
         let run = self.begin(&launch)?;

@@ -163,14 +163,15 @@ fn a_build_stops_at_its_cap_and_goes_on_when_retried() {
 #[test]
 fn the_steps_of_a_plan_share_one_cap_and_a_hold_is_no_attempt() {
     let (world, step) = (World::headless(), crate::steps::step);
-    let model = cloud(&world, [crate::steps::plan(), step(1, "a", "a"), step(2, "b", "b")]);
+    let model = cloud(&world, [crate::steps::plan(), step(1, "a", "a"), Turn::text("Soon."), step(2, "b", "b")]);
     crate::books::install_books(&world);
     price(&world);
-    world.json(&["budget", "--build", "1"]);
+    world.json(&["budget", "--build", "2"]);
     let stopped = world.whittle(&["change", "books", "two figures", "--yes"]).exited(1).stderr;
-    assert!(stopped.contains("the cap for one build is $1.00") && model.turns_left() == 1, "{stopped}");
+    assert!(stopped.contains("the cap for one build is $2.00") && model.turns_left() == 1, "{stopped}");
     let steps = &world.json(&["plan", "show", "books"])["plan"]["steps"];
     assert_eq!([&steps[0]["state"], &steps[1]["attempts"]], [&json!("done"), &json!(0)]);
+    assert_eq!(world.json(&["plan", "retry", "books", "--yes"])["status"], "live");
 }
 
 #[test]

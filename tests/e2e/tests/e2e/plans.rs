@@ -1,6 +1,7 @@
 //! Plans, from the command line.
 
 use serde_json::{Value, json};
+use whittle_api::{commands::ChangeSend, wire::Channel};
 use whittle_e2e::World;
 use whittle_scripted_model::{ScriptedModel, Turn};
 
@@ -194,4 +195,36 @@ fn a_running_plan_resumes_after_a_restart_and_one_that_the_person_stopped_does_n
     model.push([does(2, "Lent"), does(3, "Wanted")]);
     assert_eq!(world.json(&["change", "books", "Lent means any book", "--yes"])["status"], "live");
     assert_eq!(model.chats().len(), 7);
+}
+
+#[test]
+fn a_plan_keeps_going_past_a_step_and_a_changed_example_is_accepted() {
+    let weaker = json!([{ "path": "examples.ts", "hunks": [{ "old": "toBe(1)", "new": "toBeGreaterThan(0)" }] }]);
+    let weakens = Turn::call("edit", json!({ "files": weaker, "retires": ["1"] }));
+    let (world, model) = with_books([plan(), does(1, "Owned"), declines(), weakens, does(3, "Wanted")]);
+    world.json(&["change", "books", "Count them three ways"]);
+    world.json(&["plan", "keep-going", "books"]);
+    let stopped = world.whittle(&["plan", "start", "books"]).exited(1).stderr;
+    assert!(stopped.contains("toBeGreaterThan(0)") && stopped.contains("plan accept books  (advised)"), "{stopped}");
+    let review = world.whittle(&["plan", "accept", "books"]).exited(0).stdout;
+    assert!(review.contains("Step 2 was left out") && review.contains("You let step 3 change “1. Owned”"), "{review}");
+    assert_eq!(model.turns_left(), 0);
+}
+
+#[test]
+fn yes_says_what_went_and_lapses_at_a_message_from_elsewhere() {
+    let renamed = json!([{ "path": "app.tsx", "hunks": [{ "old": "Five stars", "new": "Best" }] },
+        { "path": "examples.ts", "hunks": [{ "old": "Emma", "new": "Kim" }] }]);
+    let (world, model) =
+        with_books([Turn::call("edit", json!({ "files": renamed, "retires": ["a new book is listed"] }))]);
+    let live = world.whittle(&["change", "books", "Call them the best", "--yes"]).exited(0).stdout;
+    assert!(live.contains("is live") && live.contains("It changes the example “a new book is listed”."), "{live}");
+
+    model.push([add_figure("owned").held(), add_figure("lent")]);
+    let following = world.start(&["change", "books", "Count them", "--yes"]);
+    model.wait_for_chats(2);
+    let message = serde_json::from_value(json!({ "request": "And the lent ones" })).unwrap();
+    world.client(Channel::User).call(ChangeSend { app: "books".parse().unwrap(), message }).unwrap();
+    model.release();
+    assert!(following.finish().exited(1).stderr.contains("Nothing was activated"));
 }

@@ -11,7 +11,7 @@ mod verdict;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use whittle_apps::{Accepted, Activation, Source};
+use whittle_apps::{Accepted, Activation, Apps, Source};
 use whittle_gate::Place;
 use whittle_store::{AppId, Change, Code, Error, ReleaseId, Result};
 
@@ -40,6 +40,9 @@ pub struct State {
     answered: usize,
     /// The draft as it last came to the review.
     reviewed: Option<Source>,
+    /// How many of the requests that draft answers.
+    #[serde(default)]
+    proven: usize,
     /// The model has had its one round of questions.
     #[serde(default)]
     asked: bool,
@@ -91,13 +94,18 @@ impl Record for State {
         &mut self.change.work
     }
 
+    fn origin(&self, apps: &Apps) -> Result<Source> {
+        let begun = self.footing.base.as_ref().map(|base| &base.source).or(self.reviewed.as_ref());
+        begun.cloned().map_or_else(|| apps.live_source(&self.change.app), Ok)
+    }
+
     fn fail(&mut self, error: &Error) {
         self.change.status = ChangeStatus::Failed;
         self.change.work.fail(error);
     }
 
     fn decline(&mut self, reason: &str) {
-        self.change.work.tried.push(format!("You told the person that it cannot be done: {reason}"));
+        self.change.work.tried.push(format!("The engineer said that it cannot be done: {reason}"));
     }
 }
 
@@ -113,8 +121,10 @@ impl Engineer {
         let web = crate::web::WebUse::new(new.relayed);
         let work = Work { web, ..Work::new(&cleared, new.classification, self.store.clock.now_ms()) };
         let work = Work { approach: new.approach.unwrap_or_default(), ..work };
-        let (status, summaries, questions) = (ChangeStatus::Failed, Vec::new(), Vec::new());
-        let change = AppChange { id: 0, app: app.clone(), build: None, status, requests, summaries, questions, work };
+        let (app_id, status, (summaries, taken_back, questions)) =
+            (app.clone(), ChangeStatus::Failed, Default::default());
+        let change =
+            AppChange { id: 0, app: app_id, build: None, status, requests, summaries, taken_back, questions, work };
         let state = State {
             change,
             place,
@@ -123,6 +133,7 @@ impl Engineer {
             answered: 0,
             asked: false,
             reviewed: None,
+            proven: 0,
             footing: Footing::default(),
         };
         let id = self.changes.insert(state).map_err(|error| match self.open_change(app) {
@@ -172,12 +183,13 @@ impl Engineer {
             }))
         })?;
         let resume = |state: &mut State| {
-            match state.change.work.plan.as_mut().filter(|plan| plan.state == PlanState::Stopped) {
-                Some(plan) => {
-                    plan.hear(&brief::said(&message));
-                    state.yes = false;
-                }
-                None => hear(state),
+            let plan = &mut state.change.work.plan;
+            // Nothing came of such a plan, so the message starts afresh.
+            plan.take_if(|plan| plan.undo.is_none() && plan.steps.iter().all(|step| step.state.is_left_out()));
+            let stopped = plan.as_mut().filter(|plan| plan.state == PlanState::Stopped);
+            match stopped.is_some_and(|plan| plan.hear(&brief::said(&message))) {
+                true => state.yes = false,
+                false => hear(state),
             }
             self.retry_plan(&mut state.change.work, place, &Retry::default())
         };
@@ -193,7 +205,10 @@ impl Engineer {
     /// Goes on from the draft as it stands, in a new run.
     pub fn retry_change(self: &Arc<Self>, place: Place, app: &AppId, retry: &Retry) -> Result<AppChange> {
         self.revise(self.required_change(app)?, place, retry, |state| match state.change.status {
-            ChangeStatus::Failed => self.retry_plan(&mut state.change.work, place, retry),
+            ChangeStatus::Failed => {
+                state.yes &= !state.change.work.has_stopped_plan();
+                self.retry_plan(&mut state.change.work, place, retry)
+            }
             _ => Err(needs_no_retry("change")),
         })
     }
@@ -322,7 +337,7 @@ impl Job<State> {
                 state.change.requests.drain(..state.heard);
                 state.change.summaries.clear();
                 state.change.work.not_done.clear();
-                (state.heard, state.answered, state.reviewed) = (0, 0, None);
+                (state.heard, state.answered, state.proven, state.reviewed) = (0, 0, 0, None);
             }
             return;
         }

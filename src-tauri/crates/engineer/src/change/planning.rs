@@ -177,6 +177,7 @@ impl Engineer {
             if let Some(question) = state.change.questions.first() {
                 return Err(Error::new(Code::Conflict, format!("Answer the open question first: {}", question.text)));
             }
+            state.yes = false;
             self.set_going(&mut state.change.work, place, go)
         })
     }

@@ -21,7 +21,7 @@ use crate::{
 
 impl Job<State> {
     pub(super) fn revise_by_steps(&self, place: Place, app: &AppId) -> Result<ReleaseId> {
-        let plan = Site::new(self, app, place).run_steps(|_| Ok(()))?;
+        let plan = Site { job: self, app, place }.run_steps(|_| Ok(()))?;
         let verdict = self.judge(Caller::Person(place), app, &self.engineer.apps.draft(app)?)?;
         self.update(|state| {
             state.answered = state.heard;

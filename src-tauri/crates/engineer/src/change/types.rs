@@ -79,6 +79,9 @@ pub struct AppChange {
     pub requests: Vec<ChangeMessage>,
     /// What changed, in the model's plain words.
     pub summaries: Vec<String>,
+    /// Each page, operation, reminder or example that the engineer owned up to removing or changing, as a sentence.
+    #[serde(default, rename = "takenBack")]
+    pub taken_back: Vec<String>,
     /// A plan's open questions. A message answers the first.
     #[serde(default)]
     pub questions: Vec<Question>,

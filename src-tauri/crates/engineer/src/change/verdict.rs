@@ -5,19 +5,12 @@ use whittle_gate::Caller;
 use whittle_store::{AppId, ReleaseId, Result};
 
 use super::State;
-use crate::{
-    LogLevel,
-    job::Job,
-    losses::Loss,
-    proof::Problems,
-    scaffold::{SAMPLE_FILE, SPEC_FILE},
-};
+use crate::{LogLevel, job::Job, losses::Loss, proof::Problems, scaffold::SPEC_FILE};
 
 const EXAMPLES_FILE: &str = "examples.ts";
 const UNPROVEN: &str = "No example shows this change. Add one to examples.ts that asserts on the app's answers, fails \
                         on the live release and passes on the draft. A `migration(…)` example counts.";
 pub const STALE_SPEC: &str = "SPEC.md does not tell of this change. Edit it to say what the app does now.";
-const IDLE: &str = "The app itself is as it was. Change it, or if it does this already, say so with `cannot`.";
 const UNTIDY: &str = "You cannot see their rows. Allow for nulls, blanks, duplicates and odd values.";
 
 pub enum Verdict {
@@ -50,9 +43,13 @@ impl Job<State> {
             for example in comparison.report.examples.iter().filter(|example| example.blind && is_new(&example.name)) {
                 problems.vacuous(&example.name);
             }
-            if is_idle(&comparison, &state.request()) {
-                problems.object(IDLE.into());
-            }
+        }
+        // A later request is set against the last review, or the proof of an earlier one would stand for it too.
+        let unproven = state.change.requests.get(state.proven..state.answered).unwrap_or_default();
+        if checked && is_direct && !unproven.is_empty() {
+            let before = state.reviewed.clone().map_or_else(|| self.engineer.apps.live_source(app), Ok)?;
+            let request = unproven.iter().map(|message| message.request.as_str()).collect::<Vec<_>>().join("\n");
+            problems.idle(&before, source, &request);
         }
         if self.spec_is_stale(app, source, &comparison)? {
             problems.object(STALE_SPEC.into());
@@ -64,8 +61,9 @@ impl Job<State> {
         if problems.count() > 0 {
             return Ok(Verdict::Short(problems));
         }
+        let taken_back: Vec<_> = losses.iter().map(Loss::told).collect();
         if is_direct && !losses.is_empty() {
-            self.log(LogLevel::Warn, losses.iter().map(Loss::told).collect::<Vec<_>>().join(" "), None)?;
+            self.log(LogLevel::Warn, taken_back.join(" "), None)?;
         }
         let text = match comparison.evidence {
             Evidence::Proven => "The check passes, and an example shows the change.",
@@ -76,7 +74,8 @@ impl Job<State> {
         };
         self.log(LogLevel::Ok, text, None)?;
         self.update(|state| {
-            state.reviewed = Some(source.clone());
+            (state.reviewed, state.proven) = (Some(source.clone()), state.heard);
+            state.change.taken_back = taken_back;
             state.change.work.tried.clear();
         })?;
         Ok(Verdict::Done(comparison.draft))
@@ -113,11 +112,4 @@ impl Job<State> {
             reviewed.is_some_and(|reviewed| same(&reviewed, SPEC_FILE) && !same(&reviewed, EXAMPLES_FILE));
         Ok(source.get(SPEC_FILE).is_some() && behaves_anew && (same(&live, SPEC_FILE) || since_review))
     }
-}
-
-/// Nothing that the person would see has changed, and they did not ask for only that.
-fn is_idle(comparison: &Comparison, request: &str) -> bool {
-    let request = request.to_lowercase();
-    comparison.files.iter().all(|file| [SPEC_FILE, SAMPLE_FILE, EXAMPLES_FILE].contains(&&*file.path))
-        && !["example", "spec", "sample", "test"].iter().any(|word| request.contains(word))
 }

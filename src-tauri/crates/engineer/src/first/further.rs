@@ -80,6 +80,9 @@ impl Further<'_> {
         }
         if comparison.report.passed() && comparison.evidence == Evidence::Unproven {
             problems.object(UNPROVEN.into());
+        } else if comparison.report.passed() {
+            let requests = state.build.requests[self.reviewed.answered..].iter().map(|message| &*message.request);
+            problems.idle(&self.reviewed.source, source, &requests.collect::<Vec<_>>().join("\n"));
         }
         Ok((comparison, problems))
     }

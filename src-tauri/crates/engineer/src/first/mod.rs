@@ -18,7 +18,7 @@ use crate::{
 /// The draft as it last came to the review, and how many of the person's requests it answered.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Reviewed {
-    source: Source,
+    pub source: Source,
     answered: usize,
     /// What the model has since owned up to taking back.
     retired: Vec<String>,
@@ -41,6 +41,7 @@ impl Build {
             status,
             requests: self.requests.clone(),
             summaries: self.summaries.clone(),
+            taken_back: Vec::new(),
             questions: Vec::new(),
             work: self.work.clone(),
         })

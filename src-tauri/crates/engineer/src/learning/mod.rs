@@ -127,16 +127,19 @@ impl<S: Record> Job<S> {
         let title = &line(opening.unwrap_or_default(), 120);
         let turn = NewTurn { run: runner.run, app, kind, subject: self.id, title };
         let mut learner = Learner::begin(self.engineer.lessons(), &turn, &brief.request)?;
+        let mut start = files(&brief.source);
         if !state.work().tried.is_empty() {
             let left = Problems::of(&self.engineer.apps.check(&brief.source), &brief.source);
-            learner.inherit(files(&brief.source), &left.listed())?;
+            // A replay that began with the mistake already made could not show whether a lesson avoids it.
+            let failed = std::mem::replace(&mut start, files(&state.origin(&self.engineer.apps)?));
+            learner.inherit(failed, &left.listed())?;
         }
         Ok(Watched {
             learner,
             app: app.clone(),
             model: runner.cleared().model().to_string(),
             classification: runner.classification(),
-            scene: Scene { request: brief.request.clone(), topics: brief.topics.clone(), files: files(&brief.source) },
+            scene: Scene { request: brief.request.clone(), topics: brief.topics.clone(), files: start },
             saved: None,
         })
     }

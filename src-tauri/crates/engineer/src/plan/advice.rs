@@ -3,7 +3,7 @@
 use whittle_runner::Halt;
 
 use super::verdict::Verdict;
-use crate::{Advice, CriterionState, PlanStep, PlanStop, names::line};
+use crate::{Advice, CriterionState, PlanStep, PlanStop, job::ASK_AGAIN, names::line};
 
 /// With this many criteria, a step whose code never came right is probably too large.
 const LARGE: usize = 4;
@@ -15,7 +15,7 @@ pub fn advise(step: &PlanStep, halt: &Halt, verdict: Option<&Verdict>) -> PlanSt
     let (advice, why) = match (halt, verdict) {
         (Halt::Failed(_) | Halt::Declined, _) => (Advice::Revise, "The model will not do it as it is worded."),
         (_, None) => (Advice::Retry, "The model made no edit, so another model may do better."),
-        (_, Some(verdict)) if verdict.harmed => {
+        (_, Some(verdict)) if !verdict.harm.is_empty() => {
             (Advice::Revise, "It keeps undoing earlier work, so the step may be at odds with that.")
         }
         (_, Some(verdict)) if (1..all).contains(&met(verdict)) => {
@@ -29,11 +29,26 @@ pub fn advise(step: &PlanStep, halt: &Halt, verdict: Option<&Verdict>) -> PlanSt
         }
         (_, Some(_)) => (Advice::Retry, "It did not mend its own mistakes, which a stronger model may."),
     };
-    let reason = match (halt, verdict.and_then(|verdict| verdict.problems.listed().into_iter().next())) {
-        (Halt::Failed(error), _) => error.message.clone(),
-        (_, Some(problem)) => line(&problem, 300),
+    let reason = match (halt, verdict) {
+        (Halt::Failed(error), _) => error.message.trim_end_matches(ASK_AGAIN).trim_end().to_owned(),
+        (_, Some(verdict)) => shortfall(verdict),
         // Its second sentence is advice of its own.
         (_, None) => halt.to_string().split_inclusive('.').next().unwrap_or_default().to_owned(),
     };
     PlanStop { step: step.id, reason, advice, why: why.into(), changed: Vec::new() }
+}
+
+/// The verdict's problems are orders to the model, so the person is told in other words.
+fn shortfall(verdict: &Verdict) -> String {
+    let unmet = verdict.criteria.iter().find(|criterion| criterion.state != CriterionState::Met);
+    match (verdict.harm.first(), &verdict.fault, unmet) {
+        (Some(harm), ..) => harm.clone(),
+        (_, Some(fault), _) => {
+            // What follows its first sentence says how to mend it.
+            let (what, _) = fault.split_once(". ").unwrap_or((fault, ""));
+            format!("The check fails in {}.", line(what, 300).trim_end_matches('.'))
+        }
+        (_, _, Some(unmet)) => format!("No example shows “{}”.", unmet.text.trim_end_matches('.')),
+        _ => "Its criteria are met, but the rest of its proof is not. The log says what it lacks.".into(),
+    }
 }

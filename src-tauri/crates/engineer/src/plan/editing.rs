@@ -1,5 +1,7 @@
 //! The person's edits to a plan, and what they mean for a step that has begun and for a new app's spec.
 
+use std::collections::HashSet;
+
 use whittle_gate::Effect;
 use whittle_models::ModelId;
 use whittle_store::{Code, Error, Result};
@@ -10,6 +12,9 @@ use crate::{
     names::{identifier, line},
     words,
 };
+
+const STEM: usize = 4;
+const REMINDING: [&str; 5] = ["remind", "notify", "alert", "nudge", "ping"];
 
 impl Plan {
     /// The plan after one edit, if it is then valid. `model` stands for a new step until the tiers are assigned.
@@ -132,7 +137,8 @@ impl PlanStep {
         if let Some(title) = title {
             self.title = line(&title, usize::MAX);
         }
-        if let Some(criteria) = criteria {
+        // A form sends every field, and the same criteria are still as far met as they were.
+        if let Some(criteria) = criteria.filter(|new| new.iter().ne(self.criteria.iter().map(|old| &old.text))) {
             self.set_criteria(criteria.iter().map(|text| line(text, usize::MAX)));
         }
         if let Some(operations) = operations {
@@ -145,6 +151,14 @@ impl PlanStep {
             self.hint = if hint.trim().is_empty() { String::new() } else { words(&hint, "")?.to_owned() };
         }
         Ok(())
+    }
+
+    /// The spec does not say which step a reminder is for, so it is taken to be the one that speaks most like it.
+    fn nearness(&self, reminder: &str) -> (usize, bool) {
+        let texts = self.criteria.iter().map(|criterion| &criterion.text).chain([&self.title]);
+        let own: HashSet<_> = texts.flat_map(|text| stems(text)).collect();
+        let reminds = REMINDING.iter().flat_map(|word| stems(word)).any(|stem| own.contains(&stem));
+        (own.intersection(&stems(reminder)).count(), reminds)
     }
 
     /// What its edits are judged by.
@@ -164,9 +178,11 @@ impl Spec {
             return;
         }
         let lost = |has: &dyn Fn(&PlanStep) -> bool| before.steps.iter().any(has) && !plan.steps.iter().any(has);
-        if lost(&|step| step.criteria.iter().any(|criterion| criterion.text.to_lowercase().contains("remind"))) {
-            self.reminders.clear();
-        }
+        let (kept, gone): (Vec<_>, Vec<_>) = before.steps.iter().partition(|step| plan.step(step.id).is_some());
+        self.reminders.retain(|reminder| {
+            let nearest = |steps: &[&PlanStep]| steps.iter().map(|step| step.nearness(reminder)).max();
+            nearest(&kept) >= nearest(&gone)
+        });
         self.schedules.retain(|schedule| {
             !lost(&|step| step.operations.iter().any(|operation| identifier(&operation.name) == schedule.operation))
         });
@@ -177,6 +193,12 @@ impl Spec {
             self.capabilities = Default::default();
         }
     }
+}
+
+/// The start of each word that is long enough to tell anything.
+fn stems(text: &str) -> HashSet<String> {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| word.chars().count() >= STEM);
+    words.map(|word| word.to_lowercase().chars().take(STEM).collect()).collect()
 }
 
 fn invalid(message: String) -> Error {

@@ -61,7 +61,7 @@ impl<S: Planned> Site<'_, S> {
                 Some(&stop.reason),
             )?;
             // A fresh turn would not know what there was to put back.
-            if left.take_if(|verdict| verdict.harmed).is_some() {
+            if left.take_if(|verdict| !verdict.harm.is_empty()).is_some() {
                 self.restore(&base)?;
                 self.update_step(step.id, PlanStep::forget)?;
             }
@@ -120,10 +120,8 @@ impl<S: Planned> Site<'_, S> {
             for example in &changed {
                 let loss = Loss::Example(example.clone());
                 state.footing().retired.retain(|given| !loss.answers_to(given));
-                state
-                    .work()
-                    .tried
-                    .push(format!("You asked to change the example {:?}. Find another way.", example.name));
+                let wish = format!("The engineer asked to change the example {:?}.", example.name);
+                state.work().tried.push(format!("{wish} Unless that is accepted, it must find another way."));
             }
         })?;
         let reason = format!("It changes {} from earlier steps.", counted(changed.len(), "example"));

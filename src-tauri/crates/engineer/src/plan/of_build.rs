@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use whittle_gate::Place;
 use whittle_runner::Conversation;
-use whittle_store::Result;
+use whittle_store::{Code, Error, Result};
 
 use super::{RESUMED, proposal::share_out};
 use crate::{
@@ -59,6 +59,7 @@ impl Engineer {
             if !state.build.work.has_stopped_plan() {
                 state.approve()?;
             }
+            state.yes = None;
             self.set_going(&mut state.build.work, place, go)
         })
     }
@@ -70,7 +71,9 @@ impl Engineer {
             return Ok(None);
         };
         let hear = |state: &mut State| {
-            state.build.work.resting_plan()?.hear(text);
+            if !state.build.work.resting_plan()?.hear(text) {
+                return Err(Error::new(Code::Conflict, "The plan has no step left to hear that. Add it as a step."));
+            }
             state.yes = None;
             self.set_going(&mut state.build.work, place, &PlanGo::default())
         };

@@ -1,11 +1,9 @@
 //! What running a plan needs of the build or the change that it belongs to.
 
-use std::cell::RefCell;
-
 use serde::{Deserialize, Serialize};
 use whittle_apps::Source;
 use whittle_gate::{Caller, Place, RunKind};
-use whittle_store::{AppId, Result, RunId};
+use whittle_store::{AppId, Result};
 
 use crate::{Plan, StepId, job::Job, proof::Problems, records::Record, turn::Brief};
 
@@ -72,14 +70,6 @@ pub struct Site<'a, S> {
     pub job: &'a Job<S>,
     pub app: &'a AppId,
     pub place: Place,
-    /// Those since the person's last command, which share the cap for one build.
-    pub(super) runs: RefCell<Vec<RunId>>,
-}
-
-impl<'a, S> Site<'a, S> {
-    pub fn new(job: &'a Job<S>, app: &'a AppId, place: Place) -> Self {
-        Self { job, app, place, runs: RefCell::default() }
-    }
 }
 
 impl Plan {

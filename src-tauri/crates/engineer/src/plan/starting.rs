@@ -26,7 +26,7 @@ impl Engineer {
                 plan.confirmations.push(yes);
             }
         }
-        (plan.state, plan.place) = (PlanState::Running, Some(place));
+        (plan.state, plan.place, plan.runs) = (PlanState::Running, Some(place), Vec::new());
         (work.plan, work.approach) = (Some(plan), Approach::Either);
         Ok(())
     }
@@ -36,6 +36,10 @@ impl Engineer {
         if let (Some(plan), Some(earlier)) = (&mut plan, &work.plan) {
             plan.inherit(earlier);
         }
+        // The review must still tell of what a finished plan left out.
+        let finished = work.plan.iter().filter(|earlier| earlier.state == PlanState::Finished);
+        let left_out = finished.flat_map(|earlier| &earlier.steps).filter(|step| step.state.is_left_out());
+        work.not_done.extend(left_out.map(|step| format!("{}, which an earlier plan left out.", step.title)));
         work.plan = plan;
         self.assign(work);
     }
@@ -59,10 +63,10 @@ impl Engineer {
         true
     }
 
-    /// A retry of a stopped plan. Another model takes over the step at hand, and those whose tier has none.
+    /// A retry of a stopped plan. A model that it names takes over the step at hand, and those whose tier has none.
     pub(crate) fn retry_plan(&self, work: &mut Work, place: Place, retry: &Retry) -> Result<()> {
         let Some(plan) = work.plan.as_mut().filter(|plan| plan.state == PlanState::Stopped) else { return Ok(()) };
-        if let Some(model) = retry.model.as_ref().filter(|model| **model != work.model) {
+        if let Some(model) = &retry.model {
             work.model = model.clone();
             if let Some(step) = plan.steps.iter_mut().find(|step| !step.state.is_settled()) {
                 step.chosen_model = Some(model.clone());
@@ -137,10 +141,9 @@ impl Plan {
         Ok(())
     }
 
-    /// Adds what the person says of a stopped plan to the step at hand.
-    pub(crate) fn hear(&mut self, text: &str) {
-        if let Some(step) = self.steps.iter_mut().find(|step| !step.state.is_settled()) {
-            step.hint = format!("{}\n{text}", step.hint).trim().to_owned();
-        }
+    /// Adds what the person says of a stopped plan to the step at hand. False if there is none.
+    pub(crate) fn hear(&mut self, text: &str) -> bool {
+        let step = self.steps.iter_mut().find(|step| !step.state.is_settled());
+        step.map(|step| step.hint = format!("{}\n{text}", step.hint).trim().to_owned()).is_some()
     }
 }

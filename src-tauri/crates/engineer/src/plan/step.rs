@@ -30,12 +30,12 @@ impl<S: Planned> Site<'_, S> {
     pub(super) fn attempt(&self, left: Option<&Verdict>) -> Result<Result<Verdict, Halt>> {
         let (plan, step, _) = self.underway()?;
         let cleared = self.job.engineer.clear_step(self.job.state()?.work(), &step)?;
-        self.job.engineer.runs.admit_after(&self.runs.borrow())?;
         let mut shortfall = None;
         let title = format!(", step {}", plan.number(step.id).unwrap_or_default());
         let outcome = self.job.run_on(cleared, S::KIND, &title, |runner| {
             let (run, operations, reason) = (runner.run, &[EDIT_DRAFT, PREVIEW], "Started the plan");
-            self.runs.borrow_mut().push(run);
+            runner.share_cap(&plan.runs);
+            self.job.update(|state| state.work().plan.iter_mut().for_each(|plan| plan.runs.push(run)))?;
             let (app, place) = (self.app, self.place);
             self.job.engineer.gate.stand(&StandingAnswer { run, app, operations, reason, place })?;
             let attempt = Attempt { site: self, caller: Caller::Ai(run), turn: Turn::new(self.job, app) };

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_gate::{Effect, Place, Usage};
 use whittle_models::{Confirmation, ModelId};
-use whittle_store::{AppId, Classification, Error, config::ModelTier};
+use whittle_store::{AppId, Classification, Error, RunId, config::ModelTier};
 
 use crate::{BuildId, CriterionState};
 
@@ -51,6 +51,10 @@ pub struct Plan {
     /// The person's yes to each cloud route.
     #[ts(skip)]
     pub(crate) confirmations: Vec<Confirmation>,
+    /// Those since the person last started it, which share the cap for one build.
+    #[ts(skip)]
+    #[serde(default)]
+    pub(crate) runs: Vec<RunId>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]

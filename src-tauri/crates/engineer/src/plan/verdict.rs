@@ -1,6 +1,6 @@
 //! Whether a step is complete. Code decides that, by setting the draft against the source on which the step began.
 
-use whittle_apps::{Comparison, ExampleState, Source};
+use whittle_apps::{Comparison, ExampleState, ProblemKind, Source};
 use whittle_gate::Caller;
 use whittle_store::Result;
 
@@ -15,8 +15,10 @@ pub struct Verdict {
     pub problems: Problems,
     pub checked: bool,
     pub criteria: Vec<StepCriterion>,
-    /// It has taken something back without owning up to it.
-    pub harmed: bool,
+    /// What it has taken back without owning up to it, for the person.
+    pub harm: Vec<String>,
+    /// The check's first problem, for the person. An example that fails is mostly the echo of another.
+    pub fault: Option<String>,
     /// Earlier steps' examples that it says it must change, and the person has not yet accepted.
     pub asks: Vec<ChangedExample>,
     /// What else it has owned up to, for the person.
@@ -33,11 +35,13 @@ impl<S: Planned> Site<'_, S> {
         let checked_source = S::so_far(&plan, source);
         let comparison = self.job.engineer.apps.compare_sources(&S::so_far(&plan, &base.source), &checked_source);
         let new = comparison.examples.iter().filter(|example| example.state == ExampleState::New);
+        let first = comparison.report.problems.iter().min_by_key(|problem| problem.kind == ProblemKind::Example);
         let mut verdict = Verdict {
             problems: Problems::of(&comparison.report, source),
             checked: comparison.report.passed(),
             criteria: step.criteria.clone(),
-            harmed: false,
+            harm: Vec::new(),
+            fault: first.map(|first| format!("{}: {}", first.file, first.message)),
             asks: Vec::new(),
             notes: Vec::new(),
             earned: new.map(|example| example.name.clone()).collect(),
@@ -61,7 +65,7 @@ impl<S: Planned> Site<'_, S> {
                 Loss::Example(_) if S::IS_SCAFFOLDED && !is_earned => {}
                 Loss::Example(ref changed) if step.accepted.contains(changed) => {}
                 _ if !loss.is_among(&footing.retired) => {
-                    verdict.harmed = true;
+                    verdict.harm.push(loss.told());
                     verdict.problems.object(loss.objection());
                 }
                 Loss::Example(changed) if is_earned => verdict.asks.push(changed),

@@ -57,6 +57,8 @@ fn assert_ended(kind: &str, world: &World, bad: &Bad, earlier: usize, turns: usi
 fn assert_stopped(kind: &str, work: &Work, bad: &Bad) {
     let plan = work.plan.as_ref().unwrap();
     let (step, stop) = (plan.current().unwrap(), plan.stop.as_ref().unwrap());
+    let is_an_order = ["`", "Put it back", "Assert"].iter().any(|order| stop.reason.contains(order));
+    assert!(!is_an_order, "{kind}: {}", stop.reason);
     assert_eq!((step.state, step.attempts, stop.advice), (StepState::Failed, 2, bad.advice), "{kind}: {work:#?}");
 }
 
@@ -194,6 +196,29 @@ fn a_draft_in_which_only_examples_and_the_spec_differ_is_no_change() {
     world.model.push([spec(), only_examples, whole()]);
     assert_eq!(world.build().work.usage.model_calls, 3);
     world.assert_told(4, &["still the scaffold"]);
+}
+
+#[test]
+fn a_comment_is_no_change_neither_at_first_nor_after_a_review() {
+    let comment = || edit([hunk("app.tsx", "", "// Sorted."), hunk("app.toml", "", "# Sorted.")]);
+    let world = World::with_books([comment(), adds("total")]);
+    assert_at(&world.change(asking("the latest first")), ChangeStatus::Review, 2);
+    world.assert_told(1, &["The app itself is as it was"]);
+
+    world
+        .model
+        .push([edit([on_home("{/* Sorted. */}")]), edit([hunk("app.tsx", "\"/\", \"Books\"", "\"/\", \"All\"")])]);
+    assert_at(&world.rested(world.engineer.send_change(HERE, &app(), message("call it All"))), ChangeStatus::Review, 4);
+    world.assert_told(3, &["The app itself is as it was"]);
+    world.model.push([comment()]);
+    let asked = world.engineer.send_change(HERE, &app(), message("comment the code"));
+    assert_at(&world.rested(asked), ChangeStatus::Review, 5);
+
+    let world = World::new([planned_spec(), listing([]), edit([stat("finished"), hunk("examples.ts", "", COUNTED)])]);
+    let id = world.settled(world.engineer.approve(HERE, world.start().id)).id;
+    world.model.push([comment(), Turn::call("cannot", json!({"reason": "No."}))]);
+    assert_eq!(world.settled(world.engineer.keep_working(HERE, id, message("sort"))).status, BuildStatus::Failed);
+    world.assert_told(4, &["The app itself is as it was"]);
 }
 
 #[test]

@@ -117,6 +117,28 @@ fn a_removed_step_leaves_the_spec_with_all_that_only_it_needed_and_the_model_hea
 }
 
 #[test]
+fn a_removed_step_takes_its_own_reminder_and_no_other() {
+    let steps = [
+        step("Books", &CRITERIA, &[]),
+        step("Loans", &["An overdue loan shows in Needs you."], &[]),
+        step("Club", &["I am reminded the day before a meeting."], &[]),
+    ];
+    let reminders = ["A loan that is overdue", "A meeting, a day ahead"];
+    for (removed, left) in [(1, &reminders[..]), (2, &reminders[1..]), (3, &reminders[..1])] {
+        let world = World::new([spec_with(json!({"criteria": [], "reminders": reminders, "steps": steps}))]);
+        let removal = PlanEdit::Remove { step: StepId(removed), dependants: false };
+        assert_eq!(edit_plan(&world, &world.start(), removal).unwrap().spec.unwrap().reminders, left);
+    }
+}
+
+#[test]
+fn continue_neither_approves_a_spec_nor_costs_a_call() {
+    let world = World::new([crate::steps::planned_spec()]);
+    let refused = world.engineer.send(HERE, world.start().id, "continue").unwrap_err();
+    assert!(refused.message.contains("waits for your approval") && world.model.chats().len() == 1, "{refused}");
+}
+
+#[test]
 fn any_run_of_edits_keeps_dependencies_behind_and_the_spec_in_step() {
     let criteria: Vec<_> = (0..16).map(|n| format!("It does thing {n}.")).collect();
     let steps = (0..).zip(criteria.chunks(4)).map(|(n, own)| json!({"title": format!("Part {n}"), "criteria": own}));

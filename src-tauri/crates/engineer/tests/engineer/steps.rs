@@ -166,7 +166,7 @@ fn a_helper_of_an_earlier_step_changes_only_with_the_persons_yes() {
 
     world.model.push([owning_up()]);
     assert_at(&world.go(PlanDecision::Run), ChangeStatus::Failed, 5);
-    world.assert_told(4, &["Find another way", "\"2. a\" has changed"]);
+    world.assert_told(4, &["must find another way", "\"2. a\" has changed"]);
     let change = world.go(PlanDecision::Accept);
     assert_at(&change, ChangeStatus::Review, 5);
     assert_eq!(states(&change.work), [StepState::Done; 2]);
@@ -240,4 +240,96 @@ fn plans_on_two_apps_run_side_by_side() {
     assert_eq!(world.build().status, BuildStatus::Review);
     let change = world.engineer.change(&app()).unwrap().unwrap();
     assert!(change.work.working && states(&change.work) == [StepState::Running, StepState::Waiting]);
+}
+
+fn declines() -> Turn {
+    Turn::call("cannot", json!({"reason": "I do not know what to count."}))
+}
+
+#[test]
+fn a_retry_runs_the_step_on_the_model_that_it_names_even_where_that_is_the_changes_own() {
+    let world = World::with_books([plan(&["a", "b"]), declines(), step(2, "a"), step(3, "b")]);
+    let config = world.model.config().replace("[models]", "[models]\nlight = \"lab:small\"");
+    std::fs::write(world.store.root.config(), config).unwrap();
+    let retry = Retry { model: Some(world.planned().work.model), confirmed: false };
+    assert_at(&world.rested(world.engineer.retry_change(HERE, &app(), &retry)), ChangeStatus::Review, 4);
+    let models = Vec::from_iter(world.model.chats().iter().map(|chat| chat.body["model"].clone()));
+    assert_eq!(models, ["scripted", "small", "scripted", "small"]);
+}
+
+#[test]
+fn continue_starts_a_waiting_plan_and_a_message_is_heard_after_every_step_was_left_out() {
+    let world = World::with_books([plan(&["a", "b"]), declines(), declines(), adds("c")]);
+    world.change(asking("count"));
+    world.engineer.edit_plan(&owner(), PlanEdit::KeepGoing { on: true }).unwrap();
+    let send = |text| world.rested(world.engineer.send_change(HERE, &app(), message(text)));
+    assert_eq!(states(&send("continue").work), [StepState::Reverted; 2]);
+    assert_at(&send("count all of them"), ChangeStatus::Review, 4);
+    world.assert_told(3, &["count all of them"]);
+}
+
+#[test]
+fn a_second_plan_does_not_hide_what_the_first_left_out() {
+    let world = World::with_books([plan(&["a", "b"]), step(2, "a"), declines(), plan(&["c"]), step(3, "c")]);
+    world.planned();
+    world.go(PlanDecision::Revert);
+    world.rested(world.engineer.send_change(HERE, &app(), message("and c")));
+    let change = world.go(PlanDecision::Run);
+    assert_at(&change, ChangeStatus::Review, 5);
+    assert_eq!(change.work.not_done, ["Add b, which an earlier plan left out."]);
+}
+
+#[test]
+fn a_step_that_is_removed_after_the_start_takes_its_schedule_out_of_the_draft() {
+    let steps = json!([
+        {"title": "Count them", "criteria": ["It counts finished books."]},
+        {"title": "Tidy", "criteria": ["It is tidy."], "operations": [{"name": "tidy", "effect": "write"}]},
+    ]);
+    let schedules = json!([{"operation": "tidy", "every": "30 minutes"}]);
+    let counted = edit([stat("finished"), examples(&[&COUNTED.replace("2. ", "1. ")])]);
+    let world = World::new([spec_with(json!({"criteria": [], "steps": steps, "schedules": schedules})), counted]);
+    world.model.push([declines()]);
+    let build = world.build();
+    let (owner, step) = (PlanOwner::Build { build: build.id }, build.work.plan.unwrap().stop.unwrap().step);
+    world.engineer.edit_plan(&owner, PlanEdit::Remove { step, dependants: false }).unwrap();
+    world.settled(world.engineer.retry(HERE, build.id, &Retry::default()));
+    let review = world.engineer.review_build(HERE, build.id, false).unwrap().unwrap();
+    assert!(review.can_activate(), "{}", review.comparison.report);
+}
+
+#[test]
+fn a_new_apps_plan_outlives_a_crash_and_so_does_its_first_activation() {
+    let world = World::new([planned_spec(), listing([]), Turn::hang()]);
+    let id = world.engineer.approve(HERE, world.start().id).unwrap().id;
+    world.model.wait_for_chats(3);
+    let world = world.after_crash([edit([stat("finished"), hunk("examples.ts", "", COUNTED)])]);
+    world.engineer.resume_plans().unwrap();
+    let build = world.until(id, |build| !build.work.working);
+    assert_eq!((build.status, world.model.chats().len()), (BuildStatus::Review, 1), "{build:#?}");
+
+    // All that an activation does before it closes the build.
+    let app = build.app.unwrap();
+    let draft = world.apps.review(HERE, &app, false).unwrap().unwrap().comparison.draft;
+    world.apps.activate_draft(HERE, &app, &draft, Default::default(), "The first release").unwrap();
+    let world = world.after_crash([]);
+    assert_eq!(world.engineer.get(id).unwrap().status, BuildStatus::Live);
+    assert!(world.engineer.backlog().unwrap().is_empty() && world.apps.get(&app).is_ok());
+}
+
+#[test]
+fn a_yes_does_not_outlast_a_stop() {
+    let world = World::with_books([plan(&["a", "b"]), declines(), step(2, "a"), step(3, "b")]);
+    world.change(NewChange { yes: true, ..asking("count") });
+    assert_at(&world.go(PlanDecision::Run), ChangeStatus::Review, 4);
+}
+
+#[test]
+fn a_mistake_that_a_second_attempt_mends_is_a_case_that_starts_before_the_mistake() {
+    let wrong = on_home("<Stat id=\"a\" label=\"A\" query={sql`select count(*) from bookz`} />");
+    let world = World::with_books([plan(&["a", "b"]), edit([wrong, numbered(2, "a"), criterion("a")])]);
+    world.model.push(talk(3).chain([edit([hunk("app.tsx", "bookz", "books")]), step(3, "b")]));
+    assert_at(&world.planned(), ChangeStatus::Review, 7);
+    let lessons = world.engineer.lessons();
+    let case = lessons.case(lessons.cases().unwrap()[0].id).unwrap();
+    assert!(!case.scene.unwrap().files["app.tsx"].contains("bookz"));
 }

@@ -136,6 +136,12 @@ fn a_part_that_was_not_done_stops_a_yes_at_the_review() {
     let change = world.change(NewChange { yes: true, ..asking("count them, and text me") });
     assert_at(&change, ChangeStatus::Review, 2);
     assert_eq!(change.work.not_done, [part]);
+    let files = [figure("more"), example("more"), criterion("more")];
+    let other = World::with_books([partly(&[figure("all"), example("all"), criterion("all")]), adds("some")]);
+    other.model.push([Turn::call("edit", json!({ "files": files, "retires": ["An app cannot send"] }))]);
+    other.change(asking("count them, and text me"));
+    let left = |request| other.rested(other.engineer.send_change(HERE, &app(), message(request))).work.not_done.len();
+    assert_eq!([left("count some"), left("show it in place of a text")], [1, 0]);
 
     let build = World::new([spec(), partly(&[stat("finished"), examples(&[LISTED, COUNTED])])]).build();
     assert_eq!((build.status, build.work.not_done), (BuildStatus::Review, vec![part.to_owned()]));
