@@ -43,6 +43,8 @@ fn a_new_apps_plan_is_edited_followed_in_the_backlog_taken_past_a_failed_step_an
     wait_for_steps(&window, &["owned", "read", "lost", "sold"]);
     window.click("button", "Edit step 2");
     window.fill("Note to the engineer", "Put it second");
+    window.click("button", "Approve and start");
+    window.wait_for_text("Save this step or cancel");
     window.click("button", "Save");
     window.wait_for_text("Your note: Put it second");
 
@@ -110,4 +112,40 @@ fn a_changes_plan_asks_its_question_first_and_shows_a_changed_example_before_it_
     window.wait_for("heading", "Review the change to Books");
     window.wait_for_text("Added read");
     assert_eq!(model.turns_left(), 0);
+}
+
+#[test]
+fn a_plan_is_asked_for_started_in_the_backlog_and_taken_past_its_stops_by_retry_and_revise() {
+    let world = World::desktop();
+    let declines = || Turn::call("cannot", json!({ "reason": "I do not know what to count." }));
+    let (plan, step) = (crate::steps::plan(), crate::steps::step);
+    let model = model(&world, [plan, declines(), step(1, "a", "a"), declines(), step(2, "b", "b")]);
+    let window = world.open_window();
+    window.wait_for("link", "Today");
+    install_books(&world);
+    window.click("link", "Books");
+    window.click("button", "Ask for a change");
+    window.fill("Describe the change", "Two figures");
+    window.script(
+        "const choice = document.querySelector('[aria-label=Planning]');
+         choice.value = 'planned';
+         choice.dispatchEvent(new Event('change', { bubbles: true }))",
+    );
+    window.click("button", "Send");
+    window.wait_for("button", "Start the plan");
+    assert!(!model.chats()[0].body.to_string().contains(r#""name":"edit""#));
+
+    window.click("link", "Backlog");
+    window.click("button", "Read its steps, and start");
+    window.click("button", "Start the plan");
+    window.wait_for_text("Stopped at step 1");
+    window.click("button", "Retry");
+    window.wait_for_text("Stopped at step 2");
+    window.click("button", "Revise");
+    window.fill("Note to the engineer", "Count every book");
+    window.click("button", "Save");
+    window.wait_for_text("Your note: Count every book");
+    window.click("button", "Retry");
+    window.wait_for("link", "Review");
+    assert!(model.chats()[4].body.to_string().contains("Count every book"));
 }

@@ -187,7 +187,7 @@ function Approval({ build, open }: { build: Build; open?: OpenPlan }) {
           } as const;
           return open ? (
             <Go {...button} open={open} says="Spec approved">
-              Approve and start
+              {build.capabilities.length > 0 ? "Approve, grant and start" : "Approve and start"}
             </Go>
           ) : (
             <Button {...button} busy={approve.isPending} onClick={() => approve.mutate({ build: build.id })}>

@@ -21,8 +21,6 @@ export function Setback({ of, work, failure, onRetry }: Props) {
   const routing = useRouting(model, work.classification);
   const retry = useMutation({ mutationFn: (confirmed: boolean) => onRetry({ model, confirmed }) });
   const stopped = failure.code === "cancelled";
-  // A turn that ran out has done some of the work, and the next starts from that.
-  const verb = failure.code === "limit" ? "Continue" : "Retry";
   // Only the host knows whether an earlier yes covers this route.
   const unconfirmed = retry.error?.code === "unconfirmed";
   const pick = (model: ModelId) => {
@@ -32,15 +30,15 @@ export function Setback({ of, work, failure, onRetry }: Props) {
   const actions = (
     <div className="line retry">
       <ModelButton
-        label={`${verb} with`}
+        label="Retry with"
         className="button"
         model={model}
         location={routing?.location ?? null}
         disabled={false}
         onPick={pick}
       />
-      <Button look="primary" data-command={verb} busy={retry.isPending} onClick={() => retry.mutate(false)}>
-        {verb}
+      <Button look="primary" data-command="Retry" busy={retry.isPending} onClick={() => retry.mutate(false)}>
+        Retry
       </Button>
     </div>
   );

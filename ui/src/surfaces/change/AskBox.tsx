@@ -14,6 +14,7 @@ import { Notice } from "../../kit/Status";
 import { spell } from "../../kit/shortcuts";
 import { CloudConfirm } from "../build/CloudConfirm";
 import { isRefused, Refusal, RouteChoice, useRouting } from "../build/RouteChoice";
+import { ApproachChoice } from "../plans/ApproachChoice";
 import { type Asking, forgetSent, revise, useAsking, wantsFocus } from "./asking";
 import { Chip } from "./Message";
 import { nameOf, point } from "./pointing";
@@ -23,7 +24,7 @@ const POINT = "mod+shift+j";
 /** `path` is the open page, if one is. */
 export function AskBox({ app, path, change }: { app: AppId; path: string | undefined; change: AppChange | null }) {
   const asking = useAsking(app);
-  const { request, pointed, outline } = asking;
+  const { request, pointed, outline, approach } = asking;
   const { model, classification } = change ?? asking;
   const routing = useRouting(model, classification);
   const stop = useCommand("change_stop");
@@ -33,7 +34,7 @@ export function AskBox({ app, path, change }: { app: AppId; path: string | undef
       // The model that is shown is the one that is sent, even if the default has just changed.
       const route = { model: routing?.model ?? model, classification, confirmed };
       if (change) await command("change_send", { app, message });
-      else await command("change_start", { app, change: { ...message, ...route, yes: false } });
+      else await command("change_start", { app, change: { ...message, ...route, approach, yes: false } });
       forgetSent(app, request);
       await catchUp({ kind: "draft", app });
     },
@@ -137,6 +138,7 @@ export function AskBox({ app, path, change }: { app: AppId; path: string | undef
       </Composer>
       <div className="line wrap route">
         <RouteChoice routing={routing} classification={classification} fixed={!!change} onChange={edit} />
+        {!change && <ApproachChoice value={approach} onChange={(approach) => edit({ approach })} />}
       </div>
       <p className="line faint sees">
         <EyeOff />

@@ -111,12 +111,15 @@ function Work({ app, path }: { app: AppId; path: string }) {
       )}
       {change?.failure ? (
         <>
-          <Setback
-            of="change"
-            work={change}
-            failure={change.failure}
-            onRetry={(retry) => command("change_retry", { app, retry })}
-          />
+          {/* A stopped plan is taken up beside its steps, where their models show. */}
+          {change.plan?.state !== "stopped" && (
+            <Setback
+              of="change"
+              work={change}
+              failure={change.failure}
+              onRetry={(retry) => command("change_retry", { app, retry })}
+            />
+          )}
           {drafted && <ReviewLink app={app} path={path} quiet />}
         </>
       ) : (

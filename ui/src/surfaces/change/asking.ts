@@ -1,6 +1,6 @@
 // The message being put together for an app's engineer. It is kept through a restart until the host has taken it.
 
-import type { AppId, Classification, ModelId, Pointed } from "../../api/bindings";
+import type { AppId, Approach, Classification, ModelId, Pointed } from "../../api/bindings";
 import { saved, store, useStore } from "../../kit/store";
 import { here, openApp } from "../../shell/navigation";
 import { engineerShown } from "../../shell/panels";
@@ -11,6 +11,7 @@ export type Asking = {
   outline: string | null;
   model: ModelId | null;
   classification: Classification;
+  approach?: Approach;
 };
 
 const NOTHING: Asking = { request: "", pointed: null, outline: null, model: null, classification: "internal" };
@@ -32,6 +33,7 @@ export function forgetSent(app: AppId, sent: string) {
     request: request.startsWith(sent) ? request.slice(sent.length) : request,
     pointed: null,
     outline: null,
+    approach: undefined,
   });
 }
 

@@ -6,6 +6,7 @@ import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { modelParts } from "../../kit/words";
+import { isHeldByForm } from "./editing";
 import { dependantsOf, isSettled, stepsInWords } from "./words";
 
 type Props = ComponentProps<typeof Button> & { open: OpenPlan; decision?: PlanDecision; says?: string };
@@ -19,13 +20,18 @@ export function Go({ open: { owner, plan }, decision = "run", says, children, ..
   );
   const routes = [...new Set(cloud.map(({ model }) => modelParts(model).route))];
   const send = () => go.mutate({ owner, go: { decision, confirmed: routes } });
+  const press = () => {
+    if (isHeldByForm(owner)) return;
+    if (routes.length > 0) setConfirming(true);
+    else send();
+  };
   const use = (route: string) => {
     const ids = cloud.filter(({ model }) => modelParts(model).route === route).map(({ id }) => id);
     return `the route “${route}”, for ${stepsInWords(plan, ids)}`;
   };
   return (
     <>
-      <Button {...button} busy={go.isPending} onClick={() => (routes.length > 0 ? setConfirming(true) : send())}>
+      <Button {...button} busy={go.isPending} onClick={press}>
         {children}
       </Button>
       {confirming && (

@@ -72,7 +72,7 @@ export function Step(props: Props) {
       </div>
       {shown && <Details step={step} proposed={proposed} />}
       <div className="line wrap plan-facts faint">
-        <Model {...props} editable={editable} />
+        <StepModel {...props} editable={editable} />
         <Facts step={step} open={open} />
         {editable && step.state !== "waiting" && status}
       </div>
@@ -91,7 +91,7 @@ export function Step(props: Props) {
 function Details({ step, proposed }: { step: PlanStep; proposed: boolean }) {
   return (
     <>
-      {step.summary && <p className="soft">{step.summary}</p>}
+      {step.state === "done" && step.summary && <p className="soft">{step.summary}</p>}
       <ul className={proposed ? "bullets soft" : "plan-criteria soft"} aria-label="Done when">
         {step.criteria.map(({ number, text, state }) => (
           <li key={number}>
@@ -118,7 +118,7 @@ function Details({ step, proposed }: { step: PlanStep; proposed: boolean }) {
   );
 }
 
-function Model({ step, open: { classification }, editing, editable }: Props & { editable: boolean }) {
+export function StepModel({ step, open: { classification }, editing, editable }: Props & { editable: boolean }) {
   const routing = useRouting(step.model, classification);
   return (
     <span className="line plan-model">

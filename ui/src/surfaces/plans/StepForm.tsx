@@ -11,6 +11,7 @@ import { EFFECTS, isLeftOut, numberOf } from "./words";
 const EFFECT_CHOICES = (Object.keys(EFFECTS) as Effect[]).map((value) => ({ value, label: EFFECTS[value] }));
 
 const reveal = (form: HTMLElement | null) => form?.scrollIntoView({ block: "nearest" });
+const centre = (notice: HTMLElement | null) => notice?.scrollIntoView({ block: "center" });
 
 type Props = { step?: PlanStep; plan: Plan; editing: Editing; onClose?: () => void };
 
@@ -87,6 +88,11 @@ export function StepForm({ step, plan, editing, onClose = () => editing.openForm
       {refusal && (
         <p className="field-failure prose" role="alert">
           {refusal}
+        </p>
+      )}
+      {editing.held > 0 && !refusal && (
+        <p key={editing.held} ref={centre} className="field-failure" role="alert">
+          Save this step or cancel, before the plan goes on.
         </p>
       )}
       <div className="dialog-buttons">

@@ -7,6 +7,7 @@ import { humanise } from "../../kit/words";
 import { BeforeAndAfter } from "../review/Examples";
 import type { Editing } from "./editing";
 import { Go } from "./Go";
+import { StepModel } from "./Step";
 import { dependantsOf, isSettled, numberOf, stepsInWords } from "./words";
 
 export function Stopped({ open, editing }: { open: OpenPlan; editing: Editing }) {
@@ -14,9 +15,11 @@ export function Stopped({ open, editing }: { open: OpenPlan; editing: Editing })
   if (stop) return <AtStep open={open} stop={stop} editing={editing} />;
   // Once the step that stopped it has been revised or split, the reason for the stop is out of date.
   const isRevised = open.plan.steps.find((step) => !isSettled(step))?.state === "waiting";
+  // A failure's own words say Retry.
+  const verb = isRevised ? "Continue" : "Retry";
   const goOn = (
-    <Go open={open} look="primary" data-command="Continue the plan">
-      Continue
+    <Go open={open} look="primary" data-command={`${verb} the plan`}>
+      {verb}
     </Go>
   );
   return (
@@ -64,6 +67,8 @@ function AtStep({ open, stop, editing }: { open: OpenPlan; stop: PlanStop; editi
           <Go open={open} decision="revert" says={`Step ${number} is left out`}>
             Leave it out and go on
           </Go>
+          {/* In a long plan the step's own row is far below. */}
+          {!asks && step && <StepModel step={step} open={open} editing={editing} editable />}
         </div>
         {dependants.length > 0 && (
           <p className="faint">{humanise(stepsInWords(plan, dependants))} would be left out with it.</p>

@@ -10,13 +10,14 @@ import { Notice } from "../../kit/Status";
 import { useStore } from "../../kit/store";
 import { go } from "../../shell/navigation";
 import { isRefused, Refusal, RouteChoice, useRouting } from "../build/RouteChoice";
+import { ApproachChoice } from "../plans/ApproachChoice";
 import { startFromSheet } from "../sheets/open";
 import { IDEA_BOX, idea, NO_IDEA, reviseIdea } from "./idea";
 
 const CloudConfirm = lazily(async () => (await import("../build/CloudConfirm")).CloudConfirm);
 
 export function IdeaBox() {
-  const { text, model, classification } = useStore(idea);
+  const { text, model, classification, approach } = useStore(idea);
   const settings = useAnswer("model_settings", {}).data;
   const routing = useRouting(model, classification);
   const start = useCommand("build_start", {
@@ -32,7 +33,9 @@ export function IdeaBox() {
 
   // The model that is shown is the one that is sent, even if the default has just changed.
   const send = (confirmed: boolean) =>
-    start.mutate({ build: { request: text, model: routing?.model ?? model, classification, confirmed, yes: false } });
+    start.mutate({
+      build: { request: text, model: routing?.model ?? model, classification, confirmed, approach, yes: false },
+    });
   const build = () => {
     if (start.isPending) return;
     if (routing?.verdict === "confirm") setConfirming(true);
@@ -57,6 +60,7 @@ export function IdeaBox() {
         onSend={build}
       >
         <RouteChoice routing={routing} classification={classification} onChange={revise} />
+        <ApproachChoice value={approach} onChange={(approach) => revise({ approach })} />
         <span className="grow" />
         <IconButton label="Add a spreadsheet" icon={Paperclip} onClick={startFromSheet} />
         <Button look="primary" disabled={!text.trim()} busy={start.isPending} onClick={build}>

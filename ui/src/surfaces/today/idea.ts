@@ -1,11 +1,11 @@
 // The idea being typed, which is kept through a restart until a build has taken it.
 
 import { flushSync } from "react-dom";
-import type { Classification, ModelId } from "../../api/bindings";
+import type { Approach, Classification, ModelId } from "../../api/bindings";
 import { saved } from "../../kit/store";
 import { go, TODAY } from "../../shell/navigation";
 
-export type Idea = { text: string; model: ModelId | null; classification: Classification };
+export type Idea = { text: string; model: ModelId | null; classification: Classification; approach?: Approach };
 
 export const NO_IDEA: Idea = { text: "", model: null, classification: "internal" };
 export const idea = saved("idea", NO_IDEA);
