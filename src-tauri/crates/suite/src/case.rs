@@ -136,12 +136,12 @@ mod tests {
     use super::*;
 
     fn walk(steps: &[Step]) -> Vec<&Step> {
-        let inside = |step| match step {
-            &Step::Either(ref ways) => ways.iter().flat_map(|way| walk(way)).collect(),
+        let inside = steps.iter().flat_map(|step| match step {
+            Step::Either(ways) => ways.iter().flat_map(|way| walk(way)).collect(),
             Step::Maybe(steps) | Step::Given(steps) | Step::Must(steps) => walk(steps),
             _ => vec![step],
-        };
-        steps.iter().flat_map(inside).collect()
+        });
+        inside.collect()
     }
 
     #[test]

@@ -10,8 +10,8 @@ use super::{Which, word};
 #[derive(Subcommand)]
 pub(crate) enum Edit {
     /// Revise a step. A list that you give replaces the step's own
-    #[command(alias = "revise")]
-    Edit {
+    #[command(name = "edit", alias = "revise")]
+    Revise {
         #[command(flatten)]
         which: Which,
         step: usize,
@@ -87,7 +87,7 @@ pub(crate) struct Form {
 
 impl Edit {
     pub fn which(&self) -> &Which {
-        let (Self::Edit { which, .. }
+        let (Self::Revise { which, .. }
         | Self::Add { which, .. }
         | Self::Move { which, .. }
         | Self::Remove { which, .. }
@@ -100,7 +100,7 @@ impl Edit {
     pub fn of(self, plan: &Plan) -> Result<PlanEdit> {
         let id = |number| step_id(plan, number);
         Ok(match self {
-            Self::Edit { step, form, .. } => PlanEdit::Revise { step: id(step)?, to: form.of(plan)? },
+            Self::Revise { step, form, .. } => PlanEdit::Revise { step: id(step)?, to: form.of(plan)? },
             Self::Add { form, .. } => PlanEdit::Add { step: form.of(plan)? },
             Self::Move { step, to, .. } => PlanEdit::Move { step: id(step)?, to },
             Self::Remove { step, dependants, .. } => PlanEdit::Remove { step: id(step)?, dependants },
