@@ -2,7 +2,7 @@
 
 import * as Radix from "@radix-ui/react-tabs";
 import { Eye, EyeOff } from "lucide-react";
-import { useState } from "react";
+import { useEffect, useState } from "react";
 import type { Node, Tone } from "../api/bindings";
 import { Button } from "../kit/Button";
 import { Section } from "../kit/layout";
@@ -16,9 +16,9 @@ import { StatChange } from "./figures/StatChange";
 import { PageForm } from "./form/ActionForm";
 import { Views } from "./layout/Views";
 import { Markdown } from "./Markdown";
-import { usePage, usePageState } from "./page";
+import { identify, usePage, usePageState } from "./page";
 import { TableView } from "./table/TableView";
-import { keysOf, secretOf } from "./tree";
+import { buttonsOf, keysOf, secretOf } from "./tree";
 
 type Of<T extends Node["type"]> = { node: Extract<Node, { type: T }> };
 
@@ -194,6 +194,10 @@ function Reveal({ node }: Of<"reveal">) {
   const secret = secretOf(node.children);
   const [revealed, reveal] = useState<string | null>(null);
   const open = revealed === secret;
+  // And after its own button has run, as the next card may be the same one.
+  const { running } = usePage();
+  const isAnswered = !!running && buttonsOf(node.children).map(identify).includes(identify(running));
+  useEffect(() => (isAnswered ? () => reveal(null) : undefined), [isAnswered]);
   return (
     <div className="nodes">
       <Button

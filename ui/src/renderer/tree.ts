@@ -37,6 +37,9 @@ export function actionsOf(nodes: Node[]): Action[] {
   return nodes.flatMap(own).filter((action) => action !== null);
 }
 
+export const buttonsOf = (nodes: Node[]): Action[] =>
+  nodes.flatMap((node) => (node.type === "button" ? [node.action] : buttonsOf(childrenOf(node))));
+
 /** What a reveal tells, apart from tables, forms and figures, which change as the person works in them. */
 export function secretOf(nodes: Node[]): string {
   const parts = nodes.map((node) => {

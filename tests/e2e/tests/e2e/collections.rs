@@ -59,12 +59,15 @@ fn a_card_is_carried_by_keyboard_goes_back_when_refused_and_moves_by_its_menu() 
     assert_eq!(stored("count(*)"), json!(2));
 }
 
-const FLASHCARD: &str = r#"import { page, Checklist, Link, Reveal, Section, Text } from "whittle";
+const FLASHCARD: &str = r#"import { page, Button, Checklist, Link, Reveal, Section, Text } from "whittle";
 
 export const home = page("/", "Study", () => (
   <Section focus title="What does this mean?">
     <Text large>o queijo</Text>
-    <Reveal label="Show meaning" shortcut="space"><Text>cheese</Text></Reveal>
+    <Reveal label="Show meaning" shortcut="space">
+      <Text>cheese</Text>
+      <Button label="Again" run="deals.update" input={{ id: 1, called: false }} />
+    </Reveal>
     <Link to="/calls" shortcut="c">Go on</Link>
   </Section>
 ));
@@ -86,6 +89,8 @@ fn keys_turn_a_flashcard_and_follow_a_link_to_a_checklist_with_its_own_word() {
 
     window.press(" ");
     window.wait_for_text("cheese");
+    window.click("button", "Again");
+    wait_until("the same card to hide its answer", || !window.text().contains("cheese"));
     window.press("c");
     window.click("checkbox", "Acme");
     window.wait_for_text("1 of 1 rung");
