@@ -32,7 +32,11 @@ impl Token<'_> {
     }
 
     pub fn names(&self, name: &str) -> bool {
-        !self.text.starts_with('\'') && self.unquoted().eq_ignore_ascii_case(name)
+        match self.text.as_bytes().first() {
+            Some(b'\'') => false,
+            Some(b'"' | b'`' | b'[') => self.unquoted().eq_ignore_ascii_case(name),
+            _ => self.is(name),
+        }
     }
 }
 

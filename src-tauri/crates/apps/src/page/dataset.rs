@@ -3,6 +3,8 @@
 
 mod union;
 
+use std::cell::OnceCell;
+
 use serde::Deserialize;
 use serde_json::Value;
 use whittle_store::Result;
@@ -45,6 +47,8 @@ pub(super) struct Dataset<'a> {
     /// The last columns are these, each with the name of its owner's key.
     pub tagged: Vec<(String, &'a Tags)>,
     pub columns: Vec<Selected<'a>>,
+    /// For each column, whether it is worked out from money.
+    amounts: OnceCell<Vec<bool>>,
 }
 
 pub(super) struct Selected<'a> {
@@ -91,7 +95,7 @@ impl<'a> Dataset<'a> {
             columns.push(Selected { name, alias, origin: None, references: None, tags: Some(tags) });
         }
         let (own, sql, unsorted) = (sql.clone(), tags::widen(sql, &tagged), tags::widen(unsorted, &tagged));
-        Ok(Some(Self { data, sql, unsorted, own, plain, tagged, columns }))
+        Ok(Some(Self { data, sql, unsorted, own, plain, tagged, columns, amounts: OnceCell::new() }))
     }
 
     pub fn plain(&self) -> Option<&Plain<'a>> {
@@ -137,7 +141,8 @@ impl<'a> Dataset<'a> {
     /// The kind that the schema gives a column, directly or as a sum of money.
     pub fn declared(&self, at: usize) -> Option<Kind> {
         let column = &self.columns[at];
-        let computed = || money::is_amount(&self.data.schema, &self.own.sql, &column.name).then_some(Kind::Money);
+        let amounts = || money::amounts(&self.data.schema, &self.own.sql, self.columns.iter().map(|it| &*it.name));
+        let computed = || self.amounts.get_or_init(amounts)[at].then_some(Kind::Money);
         column.origin.map(|(_, stored)| stored.kind).or(column.tags.map(|_| Kind::Tags)).or_else(computed)
     }
 

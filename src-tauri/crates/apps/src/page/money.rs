@@ -22,16 +22,19 @@ enum Unit {
     Any,
 }
 
-/// Whether the result column `name` of `query` adds up or picks among amounts, each perhaps times a plain number.
-pub(super) fn is_amount(schema: &Schema, query: &str, name: &str) -> bool {
+/// For each of these result columns, whether it adds up or picks among amounts, each perhaps times a plain number.
+pub(super) fn amounts<'n>(schema: &Schema, query: &str, names: impl Iterator<Item = &'n str>) -> Vec<bool> {
     let all: Vec<_> = tokens(query).collect();
     let tables = schema.tables.iter().filter(|table| all.iter().any(|token| token.names(&table.name))).collect();
-    // With no alias, a column's name is its expression.
-    let unaliased: Vec<_> = tokens(name).collect();
-    let aliased =
-        (1..all.len()).find(|&at| all[at - 1].is("as") && all[at].names(name)).map(|at| last_item(&all[..at - 1]));
-    let expression = aliased.unwrap_or(&unaliased);
-    expression.len() <= MAX_TOKENS && Units { tables }.of(expression) == Some(Unit::Money)
+    let (units, aliases) = (Units { tables }, (1..all.len()).filter(|&at| all[at - 1].is("as")).collect::<Vec<_>>());
+    let is_amount = |name: &str| {
+        // With no alias, a column's name is its expression.
+        let unaliased: Vec<_> = tokens(name).collect();
+        let aliased = aliases.iter().find(|&&at| all[at].names(name)).map(|at| last_item(&all[..at - 1]));
+        let expression = aliased.unwrap_or(&unaliased);
+        expression.len() <= MAX_TOKENS && units.of(expression) == Some(Unit::Money)
+    };
+    names.map(is_amount).collect()
 }
 
 /// Each answer is None where the unit cannot be told.
