@@ -32,10 +32,9 @@ topics! {
     "checklist": ["<Checklist"], ["checklist", "tick"];
     "dialog": ["<Dialog"], ["dialog", "popup"];
     "drill": [" previous={"], ["drill", "click", "compar", "trend", "spending"];
-    "feeds": ["address text", "z.address(", ".feed("], ["rss", "feeds", "podcast"];
+    "feeds": ["addresses = ", "capabilities.addresses", "z.address(", ".feed("], ["rss", "feeds", "podcast"];
     "fields": ["rating integer", "link text", "image text", "multiline"], ["rating", "stars", "photo", "picture", "image", "attach", "website"];
     "files": ["folder(\""], ["folder"];
-    "filter": ["<Filter", "z.period("], ["filter", "narrow", "pick", "choose"];
     "heatmap": ["<Heatmap"], ["heatmap", "streak"];
     "list": ["<List"], [];
     "model": ["askModel("], ["llm"];

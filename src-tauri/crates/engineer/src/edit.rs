@@ -25,9 +25,10 @@ pub struct Edit {
     files: Vec<FileEdit>,
     /// Any part of the request that Whittle cannot do, and why, for the person. Say it once, and never fake it.
     not_done: Option<String>,
-    // The prompts that have a use for these two explain them.
+    /// Only in a change or a step.
     #[serde(default)]
     pub retires: Vec<String>,
+    /// Only in a step.
     #[serde(default)]
     pub already: Vec<u32>,
 }
@@ -38,6 +39,7 @@ struct FileEdit {
     path: String,
     /// The whole file.
     content: Option<String>,
+    /// Applied in order.
     #[serde(default)]
     hunks: Vec<Hunk>,
     #[serde(default)]

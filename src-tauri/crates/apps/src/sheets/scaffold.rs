@@ -109,7 +109,7 @@ impl<'a> Design<'a> {
         let chart = if self.tables.iter().any(|table| table.chart().is_some()) { "Chart, " } else { "" };
         let files = [
             ("app.toml", self.manifest()),
-            ("SPEC.md", format!("# {}\n\n{}\n\n{}", markdown(&self.name()), DESCRIPTION, each(Table::spec))),
+            ("SPEC.md", format!("# {}\n\n{DESCRIPTION} {IMPORTED}\n\n{}", markdown(&self.name()), each(Table::spec))),
             (FIRST_MIGRATION, format!("-- {DESCRIPTION}\n{}", each(Table::create))),
             ("sample.sql", each(Table::sample)),
             (
@@ -141,6 +141,8 @@ impl<'a> Design<'a> {
 }
 
 const DESCRIPTION: &str = "Made from a spreadsheet.";
+/// The engineer sees no rows, and would otherwise take a request that names the file for one to read it.
+const IMPORTED: &str = "The file's rows are in it already.";
 const FIRST_MIGRATION: &str = "migrations/001_tables.sql";
 
 impl Source {

@@ -18,7 +18,7 @@ pub fn brief(change: &AppChange, answered: usize, live: &Source, schema: &str, d
     parts.push(format!("Applied migrations: {applied}. The next is migrations/{next:03}_name.sql."));
     if draft != live {
         let text = "The files above are a draft that is not live yet. Keep what it already changes. Any migration \
-                    among them is not applied, so edit that one where you can.";
+                    among them is not applied, so edit that one where you can, rather than add the next.";
         parts.push(text.into());
     }
     let (earlier, new) = change.requests.split_at(answered);

@@ -25,6 +25,7 @@ use crate::{
 
 const MOST_QUESTIONS: usize = 3;
 const MOST_CAPABILITIES: usize = 10;
+const WANTED: &str = "The person wants a plan first. Call `plan`, with as few steps as the request needs: one will do.";
 
 pub struct Planner<'a, T>(&'a Job<State>, T);
 
@@ -51,7 +52,7 @@ impl Job<State> {
         let work = self.state()?.change.work;
         Ok(match work.plan.filter(|plan| plan.state == PlanState::Proposed) {
             Some(plan) => Some(format!("{}\nNone has run. Call `plan` again, with the whole plan.", plan.recited())),
-            None => (work.approach == Approach::Planned).then(|| "The person wants a plan first. Call `plan`.".into()),
+            None => (work.approach == Approach::Planned).then(|| WANTED.into()),
         })
     }
 

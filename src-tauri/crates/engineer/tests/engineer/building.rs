@@ -43,13 +43,13 @@ fn one_approval_and_one_edit_make_a_live_app_with_no_further_call() {
 }
 
 #[test]
-fn the_system_prompt_carries_the_whole_reference_in_under_5000_tokens() {
+fn the_system_prompt_carries_the_whole_reference_in_under_5500_tokens() {
     let world = World::new([spec(), whole()]);
     world.build();
     let system = &world.sent(1)[0];
     assert!(system.contains(REFERENCE.trim()));
     // Code takes more tokens than prose: about one for three characters.
-    assert!(system.len() / 3 < 5_000, "{} characters", system.len());
+    assert!(system.len() / 3 < 5_500, "{} characters", system.len());
 }
 
 #[test]

@@ -32,7 +32,7 @@ fn one_call_with_everything_in_its_first_message_reaches_the_review_and_activati
     let body = &world.model.chats()[0].body;
     let tools = body["tools"].as_array().unwrap().iter().map(|tool| tool["function"]["name"].as_str().unwrap());
     assert_eq!(Vec::from_iter(tools), ["edit", "plan", "reference", "read", "cannot"]);
-    assert!(body.to_string().len() < 26_000, "the first call has grown to {} bytes", body.to_string().len());
+    assert!(body.to_string().len() < 27_500, "the first call has grown to {} bytes", body.to_string().len());
     assert!(world.gate.ledger.recent(10).unwrap().iter().any(|run| run.kind == RunKind::Change));
 
     assert_eq!(world.apps.get(&app()).unwrap().release, before);
