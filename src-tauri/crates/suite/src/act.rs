@@ -35,11 +35,12 @@ impl Binder<'_> {
             let is_safe = names.iter().all(|name| harmful.rank(name).is_none());
             names.iter().filter_map(|name| role.names.rank(name)).min().filter(|_| is_safe)
         };
-        let lines = parts.iter().flat_map(|part| &part.lines).filter(|line| line.has(&row.on));
+        let lines = parts.iter().flat_map(|part| &part.lines).filter(|line| !role.is_page && line.has(&row.on));
         let offered = lines.flat_map(|line| &line.actions).map(|it| (rank([&it.label, &it.operation]), it));
         let pressed = first(ranked(offered), wish.unbound(), |action| self.press(action, wish));
         pressed.or_else(|stop| {
-            let operations = self.trial.operations().into_iter().map(|(effect, it)| (Some(effect), it));
+            let operations =
+                self.trial.operations().into_iter().filter(|_| !role.is_page).map(|(effect, it)| (Some(effect), it));
             let pages = self.trial.pages().into_iter().filter(|_| !given.is_empty()).map(|it| (None, it));
             // A read that takes nothing does nothing, and one meant for a row must be told which.
             let will_do = |(effect, it): &(Option<Effect>, Outline)| {

@@ -70,9 +70,9 @@ impl Binder<'_> {
             if let Some(stand_in) = self.trial.rows(&table.name)?.get(place).filter(|_| role.takes_over) {
                 return self.update(table, stand_in, wish);
             }
-            // An app may take a rate for a client or for a project, and refuse both at once.
+            // An app may take a rate for a project or for a client, and refuse both at once. The first named stays.
             let without = |left: &Given<'_>| given.iter().filter(|it| it.name != left.name).copied().collect();
-            let fewer = given.iter().filter(|it| it.field.optional && it.value.is_string()).map(without);
+            let fewer = given.iter().rev().filter(|it| it.field.optional && it.value.is_string()).map(without);
             let create =
                 |given: Vec<Given<'_>>| self.create(table, Wish { given: &given, ..wish }).map(|(_, placed)| placed);
             match create(given.clone()) {

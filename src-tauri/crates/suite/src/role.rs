@@ -17,6 +17,9 @@ pub(crate) struct Role {
     /// Rows that the app came with stand for these, such as "Flatmate 1", and are overwritten.
     #[serde(default)]
     pub takes_over: bool,
+    /// It is done by setting a page's filters, and never by an operation of a like name.
+    #[serde(default)]
+    pub is_page: bool,
 }
 
 /// Written as `money: cost price`, or `money?: cost price` where a right app may do without it.
