@@ -25,7 +25,7 @@ use crate::{
 
 const MOST_QUESTIONS: usize = 3;
 const MOST_CAPABILITIES: usize = 10;
-const WANTED: &str = "The person wants a plan first. Call `plan`, with as few steps as the request needs: one will do.";
+const WANTED: &str = "The person wants a plan first. Call `plan`, as `edit` comes later. One step may do.";
 
 pub struct Planner<'a, T>(&'a Job<State>, T);
 
@@ -80,7 +80,7 @@ impl<T: Clone> Tool for Planner<'_, T> {
     type Output = T;
     const NAME: &'static str = "plan";
     const DESCRIPTION: &'static str = "In place of `edit`, only for three or more substantial features that one edit \
-        could not get right. Each step costs a turn: give 3 to 5, each a whole working feature (migration, code, page) \
+        could not get right. Each step costs a turn: give as few as will do, each a whole working feature (migration, code, page) \
         with 1 to 4 criteria, exact sentences that an example can assert and that are false before that step.";
     const EXAMPLE: &'static str = r#"{"steps":[{"title":"Loans","criteria":["A lent book shows who has it"],"operations":[{"name":"lend","effect":"write"}]},{"title":"Overdue list","criteria":["A loan past its due day is listed as overdue"],"needs":[1]}]}"#;
 
