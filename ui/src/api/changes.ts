@@ -4,9 +4,16 @@ import { listen } from "@tauri-apps/api/event";
 import type { Change } from "./bindings";
 import type { Name } from "./command";
 import { cache } from "./hooks";
+import { OF_CLONES } from "./stale/clones";
+import { OF_INBOX } from "./stale/inbox";
+import { OF_LIBRARY } from "./stale/library";
+import { OF_PINS } from "./stale/pins";
+import { OF_PROJECTS } from "./stale/projects";
+import { OF_RESEARCH } from "./stale/research";
+import { OF_SKILLS } from "./stale/skills";
 
 /** A command, and the arguments that its stale answers have in common. */
-type Stale = [Name] | [Name, object];
+export type Stale = [Name] | [Name, object];
 
 const OF_ROWS = [
   "page",
@@ -142,6 +149,20 @@ function staleAfter(change: Change): Stale[] {
       return OF_LESSONS;
     case "evaluations":
       return [["evaluations"], ["eval_report"]];
+    case "projects":
+      return OF_PROJECTS;
+    case "inbox":
+      return OF_INBOX;
+    case "library":
+      return OF_LIBRARY;
+    case "research":
+      return OF_RESEARCH;
+    case "skills":
+      return OF_SKILLS;
+    case "clones":
+      return OF_CLONES;
+    case "pins":
+      return OF_PINS;
     case "memory":
       return [["memory"]];
     case "approvals":

@@ -36,6 +36,14 @@ const Traces = lazily(async () => (await import("../surfaces/traces/Traces")).Tr
 const Friction = lazily(async () => (await import("../surfaces/traces/Friction")).Friction);
 const Knowledge = lazily(async () => (await import("../surfaces/knowledge/KnowledgeScreen")).KnowledgeScreen);
 const Costs = lazily(async () => (await import("../surfaces/costs/Costs")).Costs);
+const Week = lazily(async () => (await import("../surfaces/inbox/Week")).Week);
+const InboxScreen = lazily(async () => (await import("../surfaces/inbox/InboxScreen")).InboxScreen);
+const Projects = lazily(async () => (await import("../surfaces/projects/Projects")).Projects);
+const Hub = lazily(async () => (await import("../surfaces/projects/Hub")).Hub);
+const Find = lazily(async () => (await import("../surfaces/library/Find")).Find);
+const Research = lazily(async () => (await import("../surfaces/research/Research")).Research);
+const Tools = lazily(async () => (await import("../surfaces/skills/Tools")).Tools);
+const Ingest = lazily(async () => (await import("../surfaces/clones/Ingest")).Ingest);
 const Settings = lazily(async () => (await import("../surfaces/settings/Settings")).Settings);
 const Palette = lazily(async () => (await import("./Palette")).Palette);
 const Overlays = lazily(async () => (await import("./Overlays")).Overlays);
@@ -95,6 +103,22 @@ function Screen({ place }: { place: Place }) {
       return <NeedsScreen />;
     case "backlog":
       return <Backlog />;
+    case "week":
+      return <Week />;
+    case "inbox":
+      return <InboxScreen />;
+    case "projects":
+      return <Projects />;
+    case "project":
+      return <Hub project={place.project} />;
+    case "find":
+      return <Find query={place.query} />;
+    case "research":
+      return <Research />;
+    case "tools":
+      return <Tools />;
+    case "ingest":
+      return <Ingest />;
     case "build":
       return <BuildScreen id={place.build} />;
     case "apps":

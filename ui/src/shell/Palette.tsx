@@ -34,7 +34,7 @@ import { selectedText, useIntents, useQuickForms } from "./intents";
 import { go, here, openApp } from "./navigation";
 import { paletteOpen, quickEntry } from "./panels";
 import { APP_SCREENS, type AppScreenName, SETTINGS, type SettingsPage } from "./place";
-import { AGENTS, type AgentsScreen, BACKLOG, NEEDS, SURFACES } from "./Rail";
+import { AGENTS, type AgentsScreen, BACKLOG, INBOX, LIBRARY, type LibraryScreen, NEEDS, SURFACES, WEEK } from "./Rail";
 import { useRowSearch } from "./rowSearch";
 import { THEMES, theme } from "./theme";
 import { QUIT } from "./WindowTools";
@@ -129,12 +129,14 @@ function useEntries(): Record<string, Entry[]> {
     "Quick entry": quick ? forms : [],
     "Selected text": selected ? intents : [],
     "On this page": onThisPage,
-    "Go to": [...Object.values(SURFACES), NEEDS, BACKLOG].map(({ title, icon: Icon, shortcut, place }) => ({
-      title,
-      shortcut,
-      icon: <Icon />,
-      run: () => go(place),
-    })),
+    "Go to": [...Object.values(SURFACES), NEEDS, WEEK, INBOX, BACKLOG].map(
+      ({ title, icon: Icon, shortcut, place }) => ({
+        title,
+        shortcut,
+        icon: <Icon />,
+        run: () => go(place),
+      }),
+    ),
     "This app": [
       ...aroundIt,
       ...views.map((view) => ({ ...view, icon: <Bookmark /> })),
@@ -161,6 +163,12 @@ function useEntries(): Record<string, Entry[]> {
       note: about,
       icon: <Icon />,
       run: () => go({ at: at as AgentsScreen }),
+    })),
+    Library: Object.entries(LIBRARY).map(([at, { title, about, icon: Icon }]) => ({
+      title,
+      note: about,
+      icon: <Icon />,
+      run: () => go({ at: at as LibraryScreen }),
     })),
     Bots: bots,
     Forms: quick ? [] : forms,

@@ -2,20 +2,28 @@
 
 import {
   Activity,
+  BellRing,
+  BookOpen,
   Bot,
   Cable,
   CalendarClock,
+  CalendarDays,
   Coins,
+  FolderGit2,
   Gauge,
   Inbox,
   LayoutGrid,
   Lightbulb,
   ListTodo,
   MessageSquare,
+  PackagePlus,
   Radar,
+  Rss,
+  Search,
   Settings,
   Sun,
   Workflow,
+  Wrench,
 } from "lucide-react";
 import { useAnswer } from "../api/hooks";
 import { spell } from "../kit/shortcuts";
@@ -24,12 +32,24 @@ import { address, type Place, surfaceOf } from "./place";
 export const SURFACES = {
   today: { title: "Today", icon: Sun, shortcut: "mod+1", place: { at: "today" } },
   apps: { title: "Apps", icon: LayoutGrid, shortcut: "mod+2", place: { at: "apps" } },
-  agents: { title: "Agents", icon: Bot, shortcut: "mod+3", place: { at: "bots" } },
+  projects: { title: "Projects", icon: FolderGit2, shortcut: "mod+3", place: { at: "projects" } },
+  library: { title: "Library", icon: BookOpen, shortcut: "mod+4", place: { at: "find" } },
+  agents: { title: "Agents", icon: Bot, shortcut: "mod+5", place: { at: "bots" } },
   settings: { title: "Settings", icon: Settings, shortcut: "mod+,", place: { at: "settings", page: "models" } },
 } as const;
 
-export const NEEDS = { title: "Needs you", icon: Inbox, shortcut: undefined, place: { at: "needs" } } as const;
+export const NEEDS = { title: "Needs you", icon: BellRing, shortcut: undefined, place: { at: "needs" } } as const;
 export const BACKLOG = { title: "Backlog", icon: ListTodo, shortcut: undefined, place: { at: "backlog" } } as const;
+export const WEEK = { title: "This week", icon: CalendarDays, shortcut: undefined, place: { at: "week" } } as const;
+export const INBOX = { title: "Inbox", icon: Inbox, shortcut: undefined, place: { at: "inbox" } } as const;
+
+export const LIBRARY = {
+  find: { title: "Find", icon: Search, about: "Search the library" },
+  research: { title: "Research", icon: Rss, about: "Feeds and the staged review" },
+  tools: { title: "Tools", icon: Wrench, about: "Skills, connections and the code library" },
+  ingest: { title: "Ingest", icon: PackagePlus, about: "Cloned repositories" },
+};
+export type LibraryScreen = keyof typeof LIBRARY;
 
 export const AGENTS = {
   ask: { title: "Ask", icon: MessageSquare, about: "Conversations" },

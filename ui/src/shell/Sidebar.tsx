@@ -14,17 +14,18 @@ import {
   Plug,
   Route,
   ShieldCheck,
-  Sun,
   Wallet,
 } from "lucide-react";
 import { Fragment, type ReactNode } from "react";
 import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { lazily } from "../kit/lazily";
+import { TodayItems } from "../surfaces/today/TodayItems";
 import { address, listedPage, type Place, SETTINGS, type SettingsPage, surfaceOf } from "./place";
-import { AGENTS, type AgentsScreen, BACKLOG, NEEDS, NeedsCount, SURFACES } from "./Rail";
+import { AGENTS, type AgentsScreen, LIBRARY, type LibraryScreen, SURFACES } from "./Rail";
 
 const AppItems = lazily(async () => (await import("../surfaces/apps/AppItems")).AppItems);
+const ProjectItems = lazily(async () => (await import("../surfaces/projects/ProjectItems")).ProjectItems);
 const DataClassification = lazily(async () => (await import("../surfaces/apps/DataClassification")).DataClassification);
 
 const SETTINGS_ICONS = {
@@ -55,6 +56,8 @@ export function Sidebar({ place }: { place: Place }) {
         {surface === "apps" && (
           <Item to={{ at: "apps" }} current={place.at === "apps"} icon={<LayoutGrid />} title="All apps" />
         )}
+        {surface === "projects" && <ProjectItems place={place} />}
+        {surface === "library" && <LibraryItems place={place} />}
         {surface === "agents" && <AgentsItems place={place} />}
         {(surface === "today" || surface === "apps") && apps.length > 0 && (
           <Group title="Your apps">
@@ -87,30 +90,11 @@ export function Sidebar({ place }: { place: Place }) {
   );
 }
 
-function TodayItems({ place }: { place: Place }) {
-  const builds = useAnswer("builds", {}).data ?? [];
-  return (
-    <>
-      <Item to={{ at: "today" }} current={place.at === "today"} icon={<Sun />} title="Overview" />
-      <Item to={NEEDS.place} current={place.at === "needs"} icon={<NEEDS.icon />} title={NEEDS.title}>
-        <NeedsCount />
-      </Item>
-      <Item to={BACKLOG.place} current={place.at === "backlog"} icon={<BACKLOG.icon />} title={BACKLOG.title} />
-      {builds.length > 0 && (
-        <Group title="Builds">
-          {builds.map(({ id, icon, title }) => (
-            <Item
-              key={id}
-              to={{ at: "build", build: id }}
-              current={place.at === "build" && place.build === id}
-              icon={<AppIcon name={icon ?? "hammer"} />}
-              title={title}
-            />
-          ))}
-        </Group>
-      )}
-    </>
-  );
+function LibraryItems({ place }: { place: Place }) {
+  return (Object.keys(LIBRARY) as LibraryScreen[]).map((at) => {
+    const { title, icon: Icon } = LIBRARY[at];
+    return <Item key={at} to={{ at }} current={place.at === at} icon={<Icon />} title={title} />;
+  });
 }
 
 function AgentsItems({ place }: { place: Place }) {
@@ -128,7 +112,7 @@ function AgentsItems({ place }: { place: Place }) {
   );
 }
 
-function Group({ title, children }: { title: string; children: ReactNode }) {
+export function Group({ title, children }: { title: string; children: ReactNode }) {
   return (
     <>
       <p className="sidebar-group faint">{title}</p>

@@ -11,7 +11,7 @@ import { useAppName } from "./names";
 import { closeTab, tabs } from "./navigation";
 import { askShown, engineerShown, sidebarShown } from "./panels";
 import { address, type Place, tabOf } from "./place";
-import { AGENTS, BACKLOG, NEEDS, SURFACES } from "./Rail";
+import { AGENTS, BACKLOG, INBOX, LIBRARY, NEEDS, SURFACES, WEEK } from "./Rail";
 import { WindowTools } from "./WindowTools";
 
 const AppTools = lazily(async () => (await import("../surfaces/apps/AppTools")).AppTools);
@@ -92,6 +92,9 @@ function useLabel(place: Place) {
     const build = builds?.find(({ id }) => id === place.build);
     return { title: build?.title ?? "Build", icon: <AppIcon name="hammer" /> };
   }
-  const { title, icon: Icon } = { ...SURFACES, ...AGENTS, needs: NEEDS, backlog: BACKLOG }[place.at];
+  const ofToday = { needs: NEEDS, backlog: BACKLOG, week: WEEK, inbox: INBOX };
+  const { title, icon: Icon } = { ...SURFACES, ...AGENTS, ...LIBRARY, ...ofToday, project: SURFACES.projects }[
+    place.at
+  ];
   return { title, icon: <Icon /> };
 }

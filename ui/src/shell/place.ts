@@ -27,6 +27,13 @@ export type Place =
   | { at: "today" }
   | { at: "needs" }
   | { at: "backlog" }
+  | { at: "week" }
+  | { at: "inbox" }
+  | { at: "projects" }
+  | { at: "project"; project: number }
+  /** `query` holds the search, its filters and the open entry. */
+  | { at: "find"; query?: string }
+  | { at: "research" | "tools" | "ingest" }
   | { at: "build"; build: number }
   | { at: "apps" }
   /** `path` is the app's own, with its query. */
@@ -53,10 +60,21 @@ export function address(place: Place): string {
   switch (place.at) {
     case "today":
     case "apps":
+    case "projects":
       return `#/${place.at}`;
     case "needs":
     case "backlog":
+    case "week":
+    case "inbox":
       return `#/today/${place.at}`;
+    case "project":
+      return `#/projects/${place.project}`;
+    case "find":
+      return `#/library/find${place.query ? `?${place.query}` : ""}`;
+    case "research":
+    case "tools":
+    case "ingest":
+      return `#/library/${place.at}`;
     case "build":
       return `#/today/builds/${place.build}`;
     case "app":
@@ -100,9 +118,15 @@ export function parse(hash: string): Place {
   const [, digits, query] = /^(?:\/(\d+))?(?:\?(.+))?$/.exec(rest) ?? [];
   const id = digits === undefined ? undefined : Number(digits);
   if (surface === "agents") return ofAgents(item, id, query);
+  if (surface === "projects") return /^\d+$/.test(item) ? { at: "project", project: Number(item) } : { at: "projects" };
+  if (surface === "library")
+    return item === "research" || item === "tools" || item === "ingest" ? { at: item } : { at: "find", query };
   if (item === "builds" && id !== undefined) return { at: "build", build: id };
-  return { at: surface === "today" && (item === "needs" || item === "backlog") ? item : "today" };
+  return { at: (surface === "today" && OF_TODAY.find((at) => at === item)) || "today" };
 }
+
+const OF_TODAY = ["today", "needs", "backlog", "week", "inbox"] as const;
+const isOfToday = (place: Place) => OF_TODAY.some((at) => at === place.at);
 
 function ofAgents(item: string, id?: number, query?: string): Place {
   if (item === "ask") return { at: item, conversation: id };
@@ -114,15 +138,18 @@ function ofAgents(item: string, id?: number, query?: string): Place {
   return item === "costs" || item === "friction" ? { at: item } : { at: "automations", schedule: id };
 }
 
-export function surfaceOf(place: Place): "today" | "apps" | "agents" | "settings" {
+export function surfaceOf(place: Place): "today" | "apps" | "projects" | "library" | "agents" | "settings" {
   if ("app" in place || place.at === "apps") return "apps";
-  if (place.at === "build" || place.at === "today" || place.at === "needs" || place.at === "backlog") return "today";
+  if (place.at === "build" || isOfToday(place)) return "today";
+  if (place.at === "projects" || place.at === "project") return "projects";
+  if (["find", "research", "tools", "ingest"].includes(place.at)) return "library";
   return place.at === "settings" ? place.at : "agents";
 }
 
 /** Places that name the same item share a tab. */
 export function tabOf(place: Place): string {
-  if (place.at === "needs" || place.at === "backlog") return "today";
+  if (isOfToday(place)) return "today";
+  if (place.at === "project") return `project ${place.project}`;
   return "app" in place ? `app ${place.app}` : place.at === "build" ? `build ${place.build}` : place.at;
 }
 

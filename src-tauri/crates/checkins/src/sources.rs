@@ -78,5 +78,5 @@ pub(crate) fn scope<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Scope 
             SourceId::Connection { connection } => connections.push(*connection),
         }
     }
-    Scope::Only { apps, connections }
+    Scope::Only { apps, connections, projects: Vec::new(), feeds: Vec::new(), corpora: Vec::new() }
 }

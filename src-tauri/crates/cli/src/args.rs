@@ -213,6 +213,24 @@ pub(crate) enum Verb {
     Lesson(crate::lessons::LessonVerb),
     #[command(flatten)]
     Eval(crate::eval::EvalVerb),
+    #[command(flatten)]
+    Today(crate::today::TodayVerb),
+    #[command(flatten)]
+    Inbox(crate::inbox::InboxVerb),
+    #[command(flatten)]
+    Voice(crate::voice::VoiceVerb),
+    #[command(flatten)]
+    Project(crate::projects::ProjectVerb),
+    #[command(flatten)]
+    Library(crate::library::LibraryVerb),
+    #[command(flatten)]
+    Reader(crate::reader::ReaderVerb),
+    #[command(flatten)]
+    Research(crate::research::ResearchVerb),
+    #[command(flatten)]
+    Skill(crate::skills::SkillVerb),
+    #[command(flatten)]
+    Clone(crate::clones::CloneVerb),
     /// Run the host here, with no window, until it is stopped
     Serve,
     /// Say whether a host is running

@@ -6,6 +6,7 @@ mod ask;
 mod bots;
 mod build;
 mod change;
+mod clones;
 mod connections;
 mod costs;
 mod eval;
@@ -13,25 +14,33 @@ mod fields;
 mod follow;
 mod grants;
 mod history;
+mod inbox;
 mod items;
 mod job;
 mod launch;
 mod layout;
 mod lessons;
+mod library;
 mod mcp;
 mod memory;
 mod output;
 mod ownership;
 mod pings;
 mod plans;
+mod projects;
 mod question;
+mod reader;
+mod research;
 mod review;
 mod schedules;
 mod sheets;
+mod skills;
 mod spec;
 mod tasks;
 mod text;
+mod today;
 mod traces;
+mod voice;
 mod web;
 mod workflows;
 
@@ -151,6 +160,15 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Web(verb) => web::run(root, verb, output),
         Verb::Lesson(verb) => lessons::run(root, verb, output),
         Verb::Eval(verb) => eval::run(root, verb, output),
+        Verb::Today(verb) => today::run(root, verb, output),
+        Verb::Inbox(verb) => inbox::run(root, verb, output),
+        Verb::Voice(verb) => voice::run(root, verb, output),
+        Verb::Project(verb) => projects::run(root, verb, output),
+        Verb::Library(verb) => library::run(root, verb, output),
+        Verb::Reader(verb) => reader::run(root, verb, output),
+        Verb::Research(verb) => research::run(root, verb, output),
+        Verb::Skill(verb) => skills::run(root, verb, output),
+        Verb::Clone(verb) => clones::run(root, verb, output),
         Verb::Serve => become_host(root, &["--no-window".as_ref()], output.json),
         Verb::Status => show_status(output, root, status(root)?.as_ref()).map(|()| ExitCode::SUCCESS),
         Verb::Palette => output.done(&reach(root)?.call(OpenPalette {})?, |()| "The palette is open.".into()),

@@ -72,6 +72,12 @@ pub struct Host {
     engineer: Arc<Engineer>,
     evaluations: Arc<Evaluations>,
     web: Arc<Web>,
+    library: Arc<whittle_library::Library>,
+    projects: Arc<whittle_projects::Projects>,
+    inbox: Arc<whittle_inbox::Inbox>,
+    research: Arc<whittle_research::Research>,
+    skills: Arc<whittle_skills::Skills>,
+    clones: Arc<whittle_clones::Clones>,
     workflows: Arc<Workflows>,
     scheduler: Arc<Scheduler>,
     reminders: Arc<Reminders>,
@@ -124,6 +130,12 @@ impl Host {
             runs: runs.clone(),
             runtime: runtime.handle().clone(),
         });
+        let library = whittle_library::Library::new(store.clone());
+        let projects = whittle_projects::Projects::new(store.clone());
+        let inbox = whittle_inbox::Inbox::new(store.clone());
+        let research = whittle_research::Research::new(store.clone());
+        let skills = whittle_skills::Skills::new(store.clone());
+        let clones = whittle_clones::Clones::new(store.clone());
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
         let connections = Connections::new(store.clone(), gate.clone(), runtime.handle().clone());
         let bots = Bots::open(whittle_checkins::Parts {
@@ -183,6 +195,12 @@ impl Host {
             engineer,
             evaluations,
             web,
+            library,
+            projects,
+            inbox,
+            research,
+            skills,
+            clones,
             workflows,
             scheduler,
             traces,

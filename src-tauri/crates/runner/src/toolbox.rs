@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 use whittle_gate::Effect;
 use whittle_models::ToolSpec;
-use whittle_store::{AppId, Result};
+use whittle_store::{AppId, ProjectId, Result};
 
 use crate::{AnyTool, Runner, Step, ToolError, schema, tool::input};
 
@@ -21,11 +21,11 @@ pub trait Toolbox: Send + Sync {
     }
 }
 
-/// Which apps and connections a run may use.
+/// What a run may use.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Scope {
     All,
-    Only { apps: Vec<AppId>, connections: Vec<u32> },
+    Only { apps: Vec<AppId>, connections: Vec<u32>, projects: Vec<ProjectId>, feeds: Vec<u32>, corpora: Vec<u32> },
 }
 
 impl Scope {

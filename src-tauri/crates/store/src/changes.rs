@@ -63,6 +63,18 @@ pub enum Change {
     Lessons,
     /// How far an evaluation has come.
     Evaluations,
+    /// The projects, or what git says of one.
+    Projects,
+    /// A commitment or a capture.
+    Inbox,
+    /// A corpus, or how far its index has come.
+    Library,
+    /// A feed, or the staged review.
+    Research,
+    Skills,
+    /// A cloned repository.
+    Clones,
+    Pins,
     Config,
     /// The desktop's settings, or the recent apps.
     Desktop,

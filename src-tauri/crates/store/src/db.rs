@@ -27,6 +27,12 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../migrations/014_items.sql"),
     include_str!("../../../../migrations/015_pings.sql"),
     include_str!("../../../../migrations/016_lessons.sql"),
+    include_str!("../../../../migrations/017_projects.sql"),
+    include_str!("../../../../migrations/018_inbox.sql"),
+    include_str!("../../../../migrations/019_library.sql"),
+    include_str!("../../../../migrations/020_research.sql"),
+    include_str!("../../../../migrations/021_clones.sql"),
+    include_str!("../../../../migrations/022_today.sql"),
 ];
 
 pub struct Db(Mutex<Connection>);

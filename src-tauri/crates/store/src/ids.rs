@@ -79,7 +79,22 @@ pub struct ReleaseId(pub String);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct RunId(pub u32);
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
+pub struct ProjectId(pub u32);
+
 sql_as_serde_text!(AppId, ReleaseId);
+
+impl rusqlite::ToSql for ProjectId {
+    fn to_sql(&self, assign: rusqlite::types::Assign<'_>) -> rusqlite::Result<()> {
+        rusqlite::ToSql::to_sql(&self.0, assign)
+    }
+}
+
+impl rusqlite::types::FromSql for ProjectId {
+    fn column_result(value: rusqlite::types::ValueRef<'_>) -> rusqlite::types::FromSqlResult<Self> {
+        u32::column_result(value).map(Self)
+    }
+}
 
 impl fmt::Display for AppId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -21,7 +21,7 @@ pub use clock::Clock;
 pub use crash::crash_point;
 pub use db::Db;
 pub use error::{Code, Error, Result};
-pub use ids::{AppId, ReleaseId, RunId, content_hash};
+pub use ids::{AppId, ProjectId, ReleaseId, RunId, content_hash};
 pub use root::Root;
 
 /// An open data root. Holding one is holding the root's lock, so there is one per host.

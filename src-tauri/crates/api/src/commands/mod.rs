@@ -7,6 +7,7 @@ mod approvals;
 mod apps;
 mod ask;
 mod bots;
+mod clones;
 mod collections;
 mod connections;
 mod costs;
@@ -20,9 +21,11 @@ mod figures;
 mod grants;
 mod history;
 mod host;
+mod inbox;
 mod items;
 mod layout;
 mod lessons;
+mod library;
 mod mcp;
 mod memory;
 mod models;
@@ -30,12 +33,18 @@ mod offers;
 mod ownership;
 mod pings;
 mod plans;
+mod projects;
+mod reader;
+mod research;
 mod reshape;
 mod schedules;
 mod sheets;
+mod skills;
 mod tables;
 mod tasks;
+mod today;
 mod traces;
+mod voice;
 mod web;
 mod workflows;
 
@@ -74,5 +83,14 @@ crate::table::groups! {
     web::WebCommands,
     lessons::LessonCommands,
     eval::EvalCommands,
+    today::TodayCommands,
+    inbox::InboxCommands,
+    voice::VoiceCommands,
+    projects::ProjectCommands,
+    library::LibraryCommands,
+    reader::ReaderCommands,
+    research::ResearchCommands,
+    skills::SkillCommands,
+    clones::CloneCommands,
     tables::TableCommands,
 }

@@ -127,7 +127,8 @@ impl Subjects for Attachable {
             }
             Owner::App { app } => {
                 let App { id, name, classification, .. } = self.apps.get(app)?;
-                let scope = Scope::Only { apps: vec![id], connections: Vec::new() };
+                let (connections, projects, feeds, corpora) = Default::default();
+                let scope = Scope::Only { apps: vec![id], connections, projects, feeds, corpora };
                 Ok(Profile { name, focus: None, model: None, classification, confirmation: None, scope })
             }
         }

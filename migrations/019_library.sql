@@ -1,0 +1,1 @@
+-- The corpora. Their index is in a database of its own.

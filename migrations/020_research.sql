@@ -1,0 +1,1 @@
+-- Feeds, and what waits in the staged review.

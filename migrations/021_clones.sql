@@ -1,0 +1,1 @@
+-- The cloned repositories and their kinds.

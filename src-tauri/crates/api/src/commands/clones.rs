@@ -1,0 +1,7 @@
+//! The code library, and ingesting it.
+
+use crate::table::commands;
+
+commands! {
+    CloneCommands:
+}

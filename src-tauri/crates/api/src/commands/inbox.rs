@@ -1,0 +1,7 @@
+//! Commitments, captures and triage.
+
+use crate::table::commands;
+
+commands! {
+    InboxCommands:
+}

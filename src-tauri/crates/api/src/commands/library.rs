@@ -1,0 +1,7 @@
+//! The corpora, and searching them.
+
+use crate::table::commands;
+
+commands! {
+    LibraryCommands:
+}

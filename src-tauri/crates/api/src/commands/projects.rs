@@ -1,0 +1,7 @@
+//! The projects and their hubs.
+
+use crate::table::commands;
+
+commands! {
+    ProjectCommands:
+}

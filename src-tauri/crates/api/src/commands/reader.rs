@@ -1,0 +1,7 @@
+//! Reading an entry of the library.
+
+use crate::table::commands;
+
+commands! {
+    ReaderCommands:
+}

@@ -1,0 +1,7 @@
+//! Feeds and the staged review.
+
+use crate::table::commands;
+
+commands! {
+    ResearchCommands:
+}

@@ -1,0 +1,7 @@
+//! The skills.
+
+use crate::table::commands;
+
+commands! {
+    SkillCommands:
+}

@@ -1,0 +1,7 @@
+//! The briefing on Today, and pins.
+
+use crate::table::commands;
+
+commands! {
+    TodayCommands:
+}

@@ -1,0 +1,7 @@
+//! The code library, and ingesting it.
+
+use whittle_api::commands::*;
+
+use super::Session;
+
+impl CloneCommands for Session<'_> {}

@@ -1,0 +1,7 @@
+//! Commitments, captures and triage.
+
+use whittle_api::commands::*;
+
+use super::Session;
+
+impl InboxCommands for Session<'_> {}

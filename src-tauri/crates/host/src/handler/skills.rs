@@ -1,0 +1,7 @@
+//! The skills.
+
+use whittle_api::commands::*;
+
+use super::Session;
+
+impl SkillCommands for Session<'_> {}

@@ -1,0 +1,1 @@
+//! What git knows of a folder. It knows nothing of projects or the library.

@@ -1,0 +1,1 @@
+//! The code library, and ingesting it.

@@ -1,0 +1,1 @@
+//! Commitments, captures and triage.

@@ -1,0 +1,1 @@
+//! The corpora, and searching them.

@@ -1,0 +1,1 @@
+//! The projects and their hubs.

@@ -1,0 +1,1 @@
+//! Reading an entry of the library.

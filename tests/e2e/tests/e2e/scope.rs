@@ -1,0 +1,1 @@
+//! The project selector, and a project on runs, conversations and bots.

@@ -1,0 +1,1 @@
+//! Recording speech, and turning it into text.

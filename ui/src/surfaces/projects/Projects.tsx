@@ -1,0 +1,9 @@
+import { Heading } from "../../kit/layout";
+
+export function Projects() {
+  return (
+    <div className="screen">
+      <Heading title="Projects" />
+    </div>
+  );
+}
