@@ -11,7 +11,7 @@ use parking_lot::Mutex;
 use tauri::{
     AppHandle, Emitter, Manager, Url, WebviewUrl, WebviewWindow, WebviewWindowBuilder, Wry,
     plugin::TauriPlugin,
-    webview::{NewWindowResponse, PageLoadEvent},
+    webview::{NewWindowResponse, PageLoadEvent, PermissionKind, PermissionResponse},
 };
 use tauri_plugin_window_state::{AppHandleExt, StateFlags};
 use whittle_api::Destination;
@@ -114,6 +114,11 @@ fn open(app: &AppHandle, label: &str, url: WebviewUrl, shape: impl FnOnce(Builde
         .data_directory(app.state::<Root>().path().join(FOLDER))
         .on_navigation(is_ui)
         .on_new_window(|_, _| NewWindowResponse::Deny)
+        // Only Whittle's own code runs here, and it asks when the person presses Dictate.
+        .on_permission_request(|_, kind| match kind {
+            PermissionKind::Microphone => PermissionResponse::Allow,
+            _ => PermissionResponse::Default,
+        })
         .on_page_load(|window, load| {
             if load.event() == PageLoadEvent::Finished {
                 after_first_paint(window.app_handle().clone());

@@ -29,6 +29,8 @@ pub struct Received {
     pub headers: HashMap<String, String>,
     /// Null unless the body is JSON.
     pub body: Value,
+    /// The body as it came.
+    pub bytes: Vec<u8>,
 }
 
 type Mind = dyn FnMut(&Received) -> Turn + Send;
@@ -188,5 +190,5 @@ fn read(stream: &TcpStream) -> io::Result<Received> {
     let mut body = vec![0; headers.get("content-length").and_then(|length| length.parse().ok()).unwrap_or(0)];
     reader.read_exact(&mut body)?;
     let (method, path) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
-    Ok(Received { method, path, headers, body: serde_json::from_slice(&body).unwrap_or_default() })
+    Ok(Received { method, path, headers, body: serde_json::from_slice(&body).unwrap_or_default(), bytes: body })
 }

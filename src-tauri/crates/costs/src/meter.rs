@@ -103,11 +103,13 @@ impl Meter<'_> {
             (Pricing::Unknown, None) => return Cost { unpriced: calls, ..cost },
             (Pricing::Own(tariff), Some(_)) if self.reports_an_estimate => (tariff.charge(usage), true),
             (_, Some(amount)) => (amount, self.reports_an_estimate),
+            (Pricing::Timed(rate), None) => (rate.charge(usage.audio_seconds), true),
             (Pricing::Own(tariff) | Pricing::Listed(tariff), None) => (tariff.charge(usage), true),
         };
         cost.amount = amount;
         cost.estimated = if is_estimate { calls } else { 0 };
-        cost.cut = (cut || (usage.input_tokens == 0 && reported.is_none())).into();
+        let counted = if matches!(self.pricing, Pricing::Timed(_)) { usage.audio_seconds } else { usage.input_tokens };
+        cost.cut = (cut || (counted == 0 && reported.is_none())).into();
         cost
     }
 }

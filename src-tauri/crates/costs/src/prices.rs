@@ -1,6 +1,7 @@
 //! What a model charges. The person's own prices are kept apart from the shipped table, so that no update touches them.
 
 mod shipped;
+mod timed;
 
 use std::collections::BTreeMap;
 
@@ -15,7 +16,10 @@ use whittle_store::{
     config::{BaseUrl, Config},
 };
 
-use self::shipped::{SHIPPED, undated};
+use self::{
+    shipped::{SHIPPED, undated},
+    timed::MinuteRate,
+};
 use crate::{Costs, Money, budget::filled};
 
 const MILLION: i128 = 1_000_000;
@@ -84,6 +88,7 @@ pub(crate) enum Pricing {
     Unknown,
     Listed(Tariff),
     Own(Tariff),
+    Timed(MinuteRate),
 }
 
 impl Tariff {
@@ -151,7 +156,8 @@ impl Costs {
                 return Ok(Pricing::Own(tariff));
             }
         }
-        Ok(listed.map_or(Pricing::Unknown, |row| Pricing::Listed(row.tariff())))
+        let timed = MinuteRate::of(provider, undated(model)).map_or(Pricing::Unknown, Pricing::Timed);
+        Ok(listed.map_or(timed, |row| Pricing::Listed(row.tariff())))
     }
 
     fn own_price(&self, provider: &str, model: &str) -> Result<Option<Tariff>> {

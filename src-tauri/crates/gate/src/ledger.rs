@@ -52,6 +52,7 @@ pub enum RunKind {
     Task,
     /// Distilling a case, or replaying one.
     Lesson,
+    Transcription,
 }
 
 sql_as_serde_text!(Status, RunKind);
@@ -157,7 +158,7 @@ impl Run {
                 cached_tokens: row.get("cached_tokens")?,
                 cache_write_tokens: row.get("cache_write_tokens")?,
                 output_tokens: row.get("output_tokens")?,
-                cost_micros: None,
+                ..Usage::default()
             },
             started_at: row.get("started_at")?,
             ended_at: row.get("ended_at")?,

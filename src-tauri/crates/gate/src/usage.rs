@@ -18,6 +18,9 @@ pub struct Usage {
     pub output_tokens: u32,
     /// In millionths of a US dollar, where the provider reports a cost. The ledger does not keep it.
     pub cost_micros: Option<u64>,
+    /// Of sound that was transcribed. It serves only to price the call.
+    #[serde(skip)]
+    pub audio_seconds: u32,
 }
 
 impl AddAssign for Usage {
@@ -27,6 +30,7 @@ impl AddAssign for Usage {
         self.cached_tokens = self.cached_tokens.saturating_add(more.cached_tokens);
         self.cache_write_tokens = self.cache_write_tokens.saturating_add(more.cache_write_tokens);
         self.output_tokens = self.output_tokens.saturating_add(more.output_tokens);
+        self.audio_seconds = self.audio_seconds.saturating_add(more.audio_seconds);
         self.cost_micros = self.cost_micros.into_iter().chain(more.cost_micros).reduce(u64::saturating_add);
     }
 }

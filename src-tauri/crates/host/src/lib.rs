@@ -78,6 +78,7 @@ pub struct Host {
     research: Arc<whittle_research::Research>,
     skills: Arc<whittle_skills::Skills>,
     clones: Arc<whittle_clones::Clones>,
+    voice: whittle_voice::Voice,
     workflows: Arc<Workflows>,
     scheduler: Arc<Scheduler>,
     reminders: Arc<Reminders>,
@@ -181,6 +182,7 @@ impl Host {
         tracing::info!(version = wire::VERSION, pid = std::process::id(), ?presence, "started");
         Ok(Arc::new(Self {
             started_at: store.clock.now_ms(),
+            voice: whittle_voice::Voice::new(&store.root, models.clone(), runs.clone()),
             reminders: Reminders::new(store.clone(), apps.clone(), whittle_items::Items(store.clone())),
             store,
             gate,

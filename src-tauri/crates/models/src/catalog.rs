@@ -33,6 +33,9 @@ const NOT_FOR_CHAT: &[&str] = &[
     "moderation",
     "sora-",
 ];
+const FOR_VOICE: &[&str] = &["whisper", "transcribe", "voxtral", "parakeet"];
+/// These hear only a live stream, or need to be told how to tell speakers apart.
+const NOT_FOR_FILES: &[&str] = &["realtime", "live", "diarize", "tts"];
 /// Capable at a middling price, and on Gemini within the free tier. Best first.
 const FAMILIES: &[&str] = &["claude-sonnet-", "gpt-", "-flash"];
 /// Variants that are too small, too dear or too special to be a default.
@@ -49,6 +52,16 @@ impl Models {
         Ok(self.catalog(&route, self.key(&route).await?).await?)
     }
 
+    /// The route's models that turn speech into text, by name.
+    pub async fn list_for_voice(&self, route: &str) -> Result<Vec<ListedModel>> {
+        let route = Route::named(route, &self.config()?, &self.environment)?;
+        route.check_hearing()?;
+        let link = Link::new(self, &route, self.key(&route).await?)?;
+        let stalled = ModelError::Silence { route: route.name.clone(), after: LIST_WITHIN };
+        let listed = tokio::time::timeout(LIST_WITHIN, pages(&link, hears)).await.unwrap_or(Err(stalled))?;
+        Ok(by_name(self.listings(&route, listed)))
+    }
+
     pub(crate) async fn catalog(&self, route: &Route, key: Option<Key>) -> Result<Vec<ListedModel>, ModelError> {
         let link = Link::new(self, route, key)?;
         let stalled = ModelError::Silence { route: route.name.clone(), after: LIST_WITHIN };
@@ -63,25 +76,47 @@ impl Models {
                 };
                 return Ok(CLAUDE_CODE.into_iter().filter_map(entry).collect());
             }
-            let listed = pages(&link).await?;
+            let listed = pages(&link, chats).await?;
             Ok(if route.kind == RouteKind::Ollama { installed(&link, listed).await } else { by_family(listed) })
         };
         let ranked: Vec<Entry> = tokio::time::timeout(LIST_WITHIN, fetch).await.unwrap_or(Err(stalled))?;
+        let mut models = self.listings(route, ranked);
+        // Someone who chose a local route is not to be handed a cloud model.
+        if let Some(best) = models.iter_mut().find(|model| model.location == route.location) {
+            best.recommended = true;
+        }
+        Ok(by_name(models))
+    }
+
+    fn listings(&self, route: &Route, entries: Vec<Entry>) -> Vec<ListedModel> {
         let listing = |Entry { id, title, .. }| ListedModel {
             location: self.location_of(route, &id),
             id,
             title,
             recommended: false,
         };
-        let mut models: Vec<_> = ranked.into_iter().map(listing).collect();
-        // Someone who chose a local route is not to be handed a cloud model.
-        if let Some(best) = models.iter_mut().find(|model| model.location == route.location) {
-            best.recommended = true;
-        }
-        models.sort_by_cached_key(|model| model.id.as_str().to_lowercase());
-        models.dedup_by(|a, b| a.id == b.id);
-        Ok(models)
+        entries.into_iter().map(listing).collect()
     }
+}
+
+fn by_name(mut models: Vec<ListedModel>) -> Vec<ListedModel> {
+    models.sort_by_cached_key(|model| model.id.as_str().to_lowercase());
+    models.dedup_by(|a, b| a.id == b.id);
+    models
+}
+
+/// Whether a listed model, of this name, does the job in hand.
+type Suits = fn(&str, &Value) -> bool;
+
+fn chats(name: &str, item: &Value) -> bool {
+    item["supportedGenerationMethods"].as_array().is_none_or(|methods| methods.contains(&"generateContent".into()))
+        && item["capabilities"]["completion_chat"] != false
+        && !NOT_FOR_CHAT.iter().any(|word| name.contains(word))
+}
+
+fn hears(name: &str, _: &Value) -> bool {
+    let has = |words: &[&str]| words.iter().any(|word| name.to_lowercase().contains(word));
+    has(FOR_VOICE) && !has(NOT_FOR_FILES)
 }
 
 struct Entry {
@@ -91,7 +126,7 @@ struct Entry {
     is_leaving: bool,
 }
 
-async fn pages(link: &Link<'_>) -> Result<Vec<Entry>, ModelError> {
+async fn pages(link: &Link<'_>, suits: Suits) -> Result<Vec<Entry>, ModelError> {
     let (path, list, size, after) = match link.route.kind {
         RouteKind::Anthropic => ("models", "data", Some("limit"), "after_id"),
         RouteKind::Gemini => ("models", "models", Some("pageSize"), "pageToken"),
@@ -107,7 +142,7 @@ async fn pages(link: &Link<'_>) -> Result<Vec<Entry>, ModelError> {
         // Gemini leaves an empty list out.
         let is_bare = page.is_array() || link.route.kind == RouteKind::Gemini && page.is_object();
         let items = page.get(list).or(is_bare.then_some(&page)).ok_or_else(|| link.route.stranger())?;
-        entries.extend(items.as_array().into_iter().flatten().filter_map(|item| entry(link, item)));
+        entries.extend(items.as_array().into_iter().flatten().filter_map(|item| entry(link, item, suits)));
         let next = if page["has_more"] == true { &page["last_id"] } else { &page["nextPageToken"] };
         cursor = next.as_str().filter(|next| size.is_some() && !next.is_empty()).map(str::to_owned);
         if cursor.is_none() {
@@ -117,21 +152,13 @@ async fn pages(link: &Link<'_>) -> Result<Vec<Entry>, ModelError> {
     Err(ModelError::Provider { route: link.route.name.clone(), detail: "its list of models never ends".into() })
 }
 
-fn entry(link: &Link<'_>, item: &Value) -> Option<Entry> {
+fn entry(link: &Link<'_>, item: &Value, suits: Suits) -> Option<Entry> {
     let name = item["id"].as_str().or_else(|| Some(item["name"].as_str()?.trim_start_matches("models/")))?;
-    let methods = item["supportedGenerationMethods"].as_array();
-    let chats = methods.is_none_or(|methods| methods.contains(&"generateContent".into()))
-        && item["capabilities"]["completion_chat"] != false
-        && item["lifecycle"] != "retired";
     let is_leaving = item["lifecycle"] == "deprecated" || item["deprecation"].is_string();
     let title = item["display_name"].as_str().or(item["displayName"].as_str()).unwrap_or(name);
     let id = format!("{}:{name}", link.route.name).parse().ok()?;
     link.models.note_window(&id, WINDOW_FIELDS.iter().find_map(|field| item[field].as_u64()));
-    (chats && !NOT_FOR_CHAT.iter().any(|word| name.contains(word))).then(|| Entry {
-        id,
-        title: title.to_owned(),
-        is_leaving,
-    })
+    (suits(name, item) && item["lifecycle"] != "retired").then(|| Entry { id, title: title.to_owned(), is_leaving })
 }
 
 /// Best first: the newest plain model of a known family. No model is named here, so the choice does not go stale.

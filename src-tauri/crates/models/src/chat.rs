@@ -75,6 +75,9 @@ impl Models {
         on: &mut (dyn FnMut(Progress) + Send),
     ) -> Result<Reply, ModelError> {
         let route = self.reclear(cleared).map_err(ModelError::Policy)?;
+        if request.audio.is_some() {
+            route.check_hearing().map_err(ModelError::Policy)?;
+        }
         if route.kind == RouteKind::ClaudeCode {
             let message = "An app cannot ask Claude Code. Choose another default model in Settings.";
             return Err(ModelError::Policy(Error::new(Code::Config, message)));
@@ -88,6 +91,9 @@ impl Models {
                 Ok(_) | Err(ModelError::Provider { .. }) => drop(self.reclear(cleared).map_err(ModelError::Policy)?),
                 Err(error) => return Err(error),
             }
+        }
+        if let Some(audio) = &request.audio {
+            return wire::speech::transcribe(&link, model, audio, meter).await;
         }
         if route.kind != RouteKind::Ollama {
             return wire::hosted::chat(&link, model, request, meter, on).await;

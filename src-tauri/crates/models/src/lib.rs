@@ -15,6 +15,7 @@ mod policy;
 mod presets;
 mod route;
 mod settings;
+mod voice;
 mod window;
 mod wire;
 
@@ -25,7 +26,7 @@ use std::{
 
 pub use environment::Environment;
 pub use error::ModelError;
-pub use message::{Echo, Ending, Message, Progress, Reply, Request, ToolCall, ToolSpec};
+pub use message::{Audio, Echo, Ending, Message, Progress, Reply, Request, ToolCall, ToolSpec};
 use parking_lot::Mutex;
 pub use policy::{Cleared, Confirmation};
 pub use settings::{

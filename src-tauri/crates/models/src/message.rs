@@ -1,6 +1,6 @@
 //! What is said to a model and what comes back, in one shape for every provider.
 
-use std::time::Duration;
+use std::{sync::Arc, time::Duration};
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -16,6 +16,18 @@ pub struct Request {
     pub schema: Option<Value>,
     /// Without it, each model has its own limit.
     pub max_output_tokens: Option<u32>,
+    /// Asks for the words that are spoken in it. Nothing else of the request is sent.
+    pub audio: Option<Audio>,
+}
+
+/// A whole sound file.
+#[derive(Clone, Debug)]
+pub struct Audio {
+    pub bytes: Arc<[u8]>,
+    pub extension: &'static str,
+    pub media_type: &'static str,
+    /// Where it is known without decoding.
+    pub seconds: Option<u32>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

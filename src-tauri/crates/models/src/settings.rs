@@ -22,6 +22,7 @@ pub struct ModelSettings {
     pub routes: Vec<RouteSummary>,
     pub presets: Vec<RoutePreset>,
     pub default_model: Option<ModelId>,
+    pub voice_model: Option<ModelId>,
     /// Lightest first.
     pub tiers: Vec<TierModel>,
     /// One for each classification, least sensitive first.
@@ -175,6 +176,7 @@ impl Models {
                 .into(),
             tiers: ModelTier::ALL.map(|tier| TierModel { tier, model: config.models.of_tier(tier).cloned() }).into(),
             default_model: config.models.default,
+            voice_model: config.models.voice,
             config_path: root.config().display().to_string(),
             config_error,
             claude_code_own_settings: config.claude_code.own_settings,

@@ -4,6 +4,7 @@ pub(crate) mod hosted;
 mod meter;
 pub(crate) mod ollama;
 mod refusal;
+pub(crate) mod speech;
 
 pub(crate) use meter::Meter;
 pub use meter::Spent;

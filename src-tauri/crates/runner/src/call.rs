@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::json;
 use whittle_costs::{Meter, Spender};
 use whittle_gate::{EventId, EventKind, Usage};
-use whittle_models::{Ending, ModelError, Progress, Reply, Request, Spent, ToolCall};
+use whittle_models::{Audio, Ending, ModelError, Progress, Reply, Request, Spent, ToolCall};
 use whittle_store::{Classification, Code, Error, Result, RunId};
 
 use crate::{Conversation, Event, Runner, SAME_FAILURES, schema, window};
@@ -162,6 +162,11 @@ impl Runner<'_> {
             *heard = text;
         }
         Ok(reply)
+    }
+
+    /// The words that are spoken in `audio`.
+    pub fn transcribe(&self, audio: Audio) -> Result<String> {
+        Ok(self.call(&Request { audio: Some(audio), ..Request::default() }, None)??.text)
     }
 
     /// Asks for one value through schema-constrained output, which needs no tool calling.

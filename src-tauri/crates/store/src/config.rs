@@ -61,6 +61,8 @@ pub struct Models {
     pub light: Option<ModelId>,
     pub standard: Option<ModelId>,
     pub deep: Option<ModelId>,
+    /// It turns speech into text.
+    pub voice: Option<ModelId>,
 }
 
 /// How much a step of a plan asks of its model.

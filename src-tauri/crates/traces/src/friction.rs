@@ -165,6 +165,7 @@ impl Examined {
                 Subject::Runs(format!("The {} “{}”", spelling(self.kind), self.title))
             }
             (RunKind::Ask, _) => Subject::Runs("Ask".into()),
+            (RunKind::Transcription, _) => Subject::Runs("Transcription".into()),
             (RunKind::Task, _) => Subject::Runs("A task".into()),
             _ => Subject::Runs("The engineer".into()),
         }

@@ -8,6 +8,7 @@ import {
   type LucideIcon,
   MessageCircle,
   MessageCircleQuestionMark,
+  Mic,
   PencilLine,
   Radar,
   SquareFunction,
@@ -29,6 +30,7 @@ export const KINDS: Record<RunKind, { label: string; icon: LucideIcon }> = {
   lesson: { label: "Lesson", icon: Lightbulb },
   schedule: { label: "Schedule", icon: CalendarClock },
   task: { label: "Task", icon: ListChecks },
+  transcription: { label: "Transcription", icon: Mic },
   workflow: { label: "Workflow", icon: Workflow },
 };
 

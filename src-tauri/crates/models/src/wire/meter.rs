@@ -79,6 +79,10 @@ impl Meter {
         }
     }
 
+    pub fn note_seconds(&mut self, seconds: Option<u32>) {
+        self.counted.audio_seconds = seconds.unwrap_or(0);
+    }
+
     pub fn usage(&self) -> Usage {
         Usage { model_calls: 1, ..self.counted }
     }
@@ -91,7 +95,7 @@ impl Spent {
             return;
         }
         let mut usage = meter.usage();
-        if !is_whole || usage.input_tokens == 0 {
+        if !is_whole || usage.input_tokens == 0 && usage.audio_seconds == 0 {
             let guess = |bytes: usize| u32::try_from(bytes / BYTES_PER_TOKEN).unwrap_or(u32::MAX);
             usage.output_tokens = usage.output_tokens.max(guess(meter.heard));
             if usage.input_tokens == 0 && meter.heard > 0 {

@@ -62,6 +62,9 @@ impl Editor {
         if self.before.models.default.as_ref().is_some_and(|model| model.route() == name) {
             self.table(&["models"]).remove("default");
         }
+        if self.before.models.voice.as_ref().is_some_and(|model| model.route() == name) {
+            self.table(&["models"]).remove("voice");
+        }
         for tier in super::ModelTier::ALL {
             if self.before.models.of_tier(tier).is_some_and(|model| model.route() == name) {
                 self.set_tier(tier, None);
