@@ -1322,7 +1322,7 @@ log: string, };
 /**
  * Where a click on a notification leads.
  */
-export type Destination = { "at": "today" } | { "at": "build", build: BuildId, } | { "at": "app", app: AppId, } | { "at": "review", app: AppId, } | { "at": "palette" } | { "at": "address", address: string, };
+export type Destination = { "at": "today" } | { "at": "build", build: BuildId, } | { "at": "app", app: AppId, } | { "at": "review", app: AppId, } | { "at": "palette" } | { "at": "capture" } | { "at": "address", address: string, };
 
 /**
  * One record. `row` is missing where there is none, and `empty` says so.
@@ -2126,7 +2126,7 @@ edited: string | null,
  */
 shipped: boolean, };
 
-export type ModelSettings = { routes: Array<RouteSummary>, presets: Array<RoutePreset>, defaultModel: ModelId | null,
+export type ModelSettings = { routes: Array<RouteSummary>, presets: Array<RoutePreset>, defaultModel: ModelId | null, voiceModel: ModelId | null,
 /**
  * Lightest first.
  */
@@ -2751,6 +2751,17 @@ run: RunId | null, app: AppId, operation: string, input: JsonValue,
  */
 result: JsonValue, };
 
+export type Recording = { name: RecordingName, seconds: number,
+/**
+ * For the person to find it by.
+ */
+path: string, };
+
+/**
+ * The text box that a recording was made for, such as `idea` or `build-3`.
+ */
+export type RecordingName = string;
+
 /**
  * A mistake that has been made more than once.
  */
@@ -3079,7 +3090,7 @@ text?: string | null, };
 
 export type RunId = number;
 
-export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow" | "ask" | "check_in" | "task" | "lesson";
+export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow" | "ask" | "check_in" | "task" | "lesson" | "transcription";
 
 /**
  * One key and its new value. With none, the key is removed.
@@ -3628,6 +3639,25 @@ export type TraceSpan = { id: number, parent: number | null, kind: RunEventKind,
  * Of a call that needed an answer.
  */
 answer: SpanAnswer | null, detail: JsonValue, };
+
+export type Transcript = { text: string, run: RunId, };
+
+/**
+ * Where the person was told that a recording would go.
+ */
+export type Transcription = {
+/**
+ * The voice model, if none is named.
+ */
+model: ModelId | null, classification: Classification,
+/**
+ * The person's yes to a cloud route, for this recording.
+ */
+confirmed: boolean,
+/**
+ * The caller's own name for it, by which it can be stopped.
+ */
+job: string, };
 
 /**
  * An app in the trash.
@@ -4628,6 +4658,23 @@ export type Commands = {
    * Its scratch roots and sources, and unless `keepResults` its results too.
    */
   eval_remove: { args: { evaluation: number, keepResults: boolean, }; result: null };
+  /**
+   * The route's models that turn speech into text.
+   */
+  voice_models: { args: { route: string, }; result: Array<ListedModel> };
+  voice_model_set: { args: { model?: ModelId | null, }; result: null };
+  recordings: { args: Record<symbol, never>; result: Array<Recording> };
+  /**
+   * `sound` is base64 of little-endian 16-bit samples, at 16 kHz.
+   */
+  recording_keep: { args: { name: RecordingName, sound: string, }; result: null };
+  /**
+   * The recording stays until it is discarded, as the window that asked may have closed.
+   */
+  recording_transcribe: { args: { name: RecordingName, order: Transcription, }; result: Transcript };
+  recording_discard: { args: { name: RecordingName, }; result: null };
+  file_transcribe: { args: { file: string, order: Transcription, }; result: Transcript };
+  transcription_stop: { args: { job: string, }; result: null };
   /**
    * `table` is the id of a table on the page.
    */
