@@ -25,6 +25,7 @@ const TO_TEST: &[&str] = &[
     "libglib2.0-bin",
     "libsecret-tools",
     "poppler-utils",
+    "pulseaudio",
     "sqlite3",
     "systemd",
     "webkit2gtk-driver",

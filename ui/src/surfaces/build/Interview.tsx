@@ -7,6 +7,8 @@ import { Button, Keys } from "../../kit/Button";
 import { Composer } from "../../kit/Composer";
 import { Status } from "../../kit/Status";
 import { useKept } from "../../kit/store";
+import { withSpoken } from "../voice/recordings";
+import { VoiceButton } from "../voice/VoiceButton";
 
 export function Interview({ build }: { build: Build }) {
   const justBuild = useCommand("build_just_build", { says: "Writing the spec" });
@@ -124,6 +126,12 @@ export function Reply({ build, label, placeholder, children }: ReplyProps) {
         Send
       </Button>
       {children?.(typing)}
+      <span className="grow" />
+      <VoiceButton
+        name={`build-${build.id}`}
+        classification={build.classification}
+        onText={(spoken) => setText(withSpoken(text, spoken))}
+      />
     </Composer>
   );
 }

@@ -5,6 +5,7 @@ import { useState } from "react";
 import type { Classification, Location, ModelId } from "../../api/bindings";
 import { lazily } from "../../kit/lazily";
 import { LOCATIONS, modelParts } from "../../kit/words";
+import type { Listing } from "./routeModels";
 
 const ModelPicker = lazily(async () => (await import("./ModelPicker")).ModelPicker);
 
@@ -17,11 +18,12 @@ type Props = {
   location: Location | null;
   /** With it, only the models that may see it are offered. */
   classification?: Classification;
+  listing?: Listing;
   disabled: boolean;
   onPick: (model: ModelId) => void;
 };
 
-export function ModelButton({ label, className, model, unset, location, classification, disabled, onPick }: Props) {
+export function ModelButton({ label, className, model, unset, location, disabled, ...picker }: Props) {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   const parts = model ? modelParts(model) : null;
   return (
@@ -41,15 +43,7 @@ export function ModelButton({ label, className, model, unset, location, classifi
         <span className="faint">{[parts?.route, location && LOCATIONS[location]].filter(Boolean).join(" · ")}</span>
         <ChevronDown />
       </button>
-      {anchor && (
-        <ModelPicker
-          anchor={anchor}
-          model={model}
-          classification={classification}
-          onPick={onPick}
-          onClose={() => setAnchor(null)}
-        />
-      )}
+      {anchor && <ModelPicker {...picker} anchor={anchor} model={model} onClose={() => setAnchor(null)} />}
     </>
   );
 }

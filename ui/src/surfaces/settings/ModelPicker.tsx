@@ -10,16 +10,22 @@ import { Floating, Option, SearchList } from "../../kit/Picker";
 import { Status } from "../../kit/Status";
 import { hasWords } from "../../kit/search";
 import { CLASSIFICATIONS, LOCATIONS } from "../../kit/words";
-import { useRouteModels } from "./routeModels";
+import { type Listing, useRouteModels } from "./routeModels";
 
 const MOST_LISTED = 50;
 
-type Props = { model: ModelId | null; classification?: Classification; onPick: (model: ModelId) => void };
+type Props = {
+  model: ModelId | null;
+  classification?: Classification;
+  listing?: Listing;
+  onPick: (model: ModelId) => void;
+};
 
 export function ModelPicker({
   anchor,
   model,
   classification,
+  listing,
   onPick,
   onClose,
 }: Props & { anchor: HTMLElement; onClose: () => void }) {
@@ -47,6 +53,7 @@ export function ModelPicker({
             search={search.trim()}
             model={model}
             classification={classification}
+            listing={listing}
             onPick={pick}
           />
         ))}
@@ -76,9 +83,10 @@ function RouteModels({
   search,
   model,
   classification,
+  listing,
   onPick,
 }: Props & { route: RouteSummary; search: string }) {
-  const listed = useRouteModels(route.name);
+  const listed = useRouteModels(route.name, listing);
   // A local route's cloud models all get the same answer, so one of them is asked about.
   const away = listed.data?.find(({ location }) => location !== route.location);
   const verdict = useQuery({
@@ -105,7 +113,7 @@ function RouteModels({
       <p className="list-note">
         {listed.isPending && <Status is="running">Listing</Status>}
         {listed.error?.message}
-        {listed.data?.length === 0 && "It lists no models."}
+        {listed.data?.length === 0 && `It lists no ${listing === "voice_models" ? "voice " : ""}models.`}
         {found.length > MOST_LISTED && `Search to see ${found.length - MOST_LISTED} more.`}
       </p>
     </Command.Group>

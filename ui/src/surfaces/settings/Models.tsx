@@ -11,6 +11,7 @@ import { Notice, Status } from "../../kit/Status";
 import { Empty } from "../../kit/states";
 import { counted, LOCATIONS, modelParts } from "../../kit/words";
 import { address } from "../../shell/place";
+import { VoiceSettings } from "../voice/VoiceSettings";
 import { KeyDialog } from "./KeyDialog";
 import { ModelButton } from "./ModelButton";
 import { RouteDialog } from "./RouteDialog";
@@ -62,6 +63,7 @@ export function Models({ settings }: { settings: ModelSettings }) {
         )}
       </Section>
       <Tiers settings={settings} />
+      <VoiceSettings settings={settings} />
       {adding && <RouteDialog settings={settings} onClose={() => setAdding(false)} />}
     </>
   );

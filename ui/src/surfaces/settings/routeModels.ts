@@ -5,10 +5,14 @@ import { ask, cache } from "../../api/hooks";
 
 const FRESH_MS = 60_000;
 
-export function useRouteModels(route: string) {
-  return useQuery({ ...ask("route_models", { route }), staleTime: FRESH_MS });
+/** Those that chat, or those that turn speech into text. */
+export type Listing = "route_models" | "voice_models";
+
+export function useRouteModels(route: string, listing: Listing = "route_models") {
+  return useQuery({ ...ask(listing, { route }), staleTime: FRESH_MS });
 }
 
 export function listAgain(route: string) {
   void cache.resetQueries(ask("route_models", { route }));
+  void cache.resetQueries(ask("voice_models", { route }));
 }

@@ -12,6 +12,8 @@ import { go } from "../../shell/navigation";
 import { isRefused, Refusal, RouteChoice, useRouting } from "../build/RouteChoice";
 import { ApproachChoice } from "../plans/ApproachChoice";
 import { startFromSheet } from "../sheets/open";
+import { withSpoken } from "../voice/recordings";
+import { VoiceButton } from "../voice/VoiceButton";
 import { IDEA_BOX, idea, NO_IDEA, reviseIdea } from "./idea";
 
 const CloudConfirm = lazily(async () => (await import("../build/CloudConfirm")).CloudConfirm);
@@ -62,6 +64,11 @@ export function IdeaBox() {
         <RouteChoice routing={routing} classification={classification} onChange={revise} />
         <ApproachChoice value={approach} onChange={(approach) => revise({ approach })} />
         <span className="grow" />
+        <VoiceButton
+          name="idea"
+          classification={classification}
+          onText={(spoken) => revise({ text: withSpoken(text, spoken) })}
+        />
         <IconButton label="Add a spreadsheet" icon={Paperclip} onClick={startFromSheet} />
         <Button look="primary" disabled={!text.trim()} busy={start.isPending} onClick={build}>
           Build

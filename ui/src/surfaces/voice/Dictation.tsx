@@ -1,0 +1,130 @@
+// Records, shows where the sound would go, and sends it when the person says so.
+
+import { Shield } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import type { Classification, Recording, RecordingName } from "../../api/bindings";
+import { command } from "../../api/command";
+import { useAnswer, useCommand } from "../../api/hooks";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import { Select } from "../../kit/fields";
+import { Notice } from "../../kit/Status";
+import { CLASSIFICATION_CHOICES } from "../../kit/words";
+import { isRefused } from "../build/RouteChoice";
+import { Level } from "./Level";
+import { useDiscard } from "./recordings";
+import { useRecorder } from "./useRecorder";
+import type { VoiceProps } from "./VoiceButton";
+import { VOICE_ROUTES, VoiceModel } from "./VoiceModel";
+import "./voice.css";
+
+const UNCHOSEN = { value: "" as const, label: "Classification…" };
+
+type Props = VoiceProps & { name: RecordingName; kept: Recording | undefined; onClose: () => void };
+
+export function Dictation({ name, kept, classification: given, onText, onClose }: Props) {
+  const settings = useAnswer("model_settings", {}).data;
+  const model = settings?.voiceModel ?? null;
+  const [chosen, setChosen] = useState<Classification | null>(null);
+  const classification = given ?? chosen;
+  const preview = useAnswer("routing_preview", { model, classification: classification ?? "internal" }).data;
+  const routing = model && classification ? preview : undefined;
+  const recorder = useRecorder(name);
+  const discard = useDiscard();
+  const transcribe = useCommand("recording_transcribe", {
+    showsFailure: true,
+    done: ({ text }, { order }) => {
+      onText(text, order.classification);
+      discard.mutate({ name });
+      onClose();
+    },
+  });
+
+  const began = useRef(!!kept);
+  useEffect(() => {
+    if (!model || began.current) return;
+    began.current = true;
+    recorder.start();
+  });
+  const job = useRef<string | null>(null);
+  const stop = useRef(() => job.current && void command("transcription_stop", { job: job.current })).current;
+  useEffect(() => () => void stop(), [stop]);
+
+  const inHand = recorder.phase === "recording" || recorder.phase === "held";
+  const isReady = !!routing && !isRefused(routing) && (inHand || (recorder.phase === "idle" && !!kept));
+  const isBusy = recorder.phase === "keeping" || transcribe.isPending;
+  const primary = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (isReady) primary.current?.focus();
+  }, [isReady]);
+
+  const confirmed = routing?.verdict === "confirm";
+  const send = async () => {
+    if (!classification || (inHand && !(await recorder.finish()))) return;
+    job.current = crypto.randomUUID();
+    const order = { model, classification, confirmed, job: job.current };
+    transcribe.mutate({ name, order }, { onSettled: () => (job.current = null) });
+  };
+  const again = () => {
+    transcribe.reset();
+    recorder.start();
+  };
+  const throwAway = () => {
+    recorder.drop();
+    if (kept) discard.mutate({ name });
+    onClose();
+  };
+  const failure = transcribe.error?.code === "cancelled" ? null : transcribe.error;
+
+  return (
+    <Dialog title="Dictate" onClose={onClose}>
+      <div className="stack">
+        {model || kept ? (
+          <Level recorder={recorder} kept={kept} transcribing={transcribe.isPending} />
+        ) : (
+          settings && <p className="soft">{settings.configError?.message ?? `Choose a voice model. ${VOICE_ROUTES}`}</p>
+        )}
+        <div className="line">
+          {settings && <VoiceModel settings={settings} disabled={isBusy} onPicked={transcribe.reset} />}
+          <Select<Classification | "">
+            lead={<Shield />}
+            className="button quiet"
+            aria-label="Classification of the recording"
+            disabled={!!given || isBusy}
+            value={classification ?? ""}
+            choices={classification ? CLASSIFICATION_CHOICES : [UNCHOSEN, ...CLASSIFICATION_CHOICES]}
+            onChange={(value) => setChosen(value || null)}
+          />
+        </div>
+        {routing && isRefused(routing) && (
+          <Notice is="warn" word="Not allowed">
+            {routing.reason}
+          </Notice>
+        )}
+        {model && !classification && <p className="faint">Choose a classification. It decides where this may go.</p>}
+        {confirmed && <p className="faint">This recording will leave this machine. Your yes holds for it alone.</p>}
+        {recorder.fault && <Notice is="fail">{recorder.fault}</Notice>}
+        {failure && <Notice is="fail">{failure.message} The recording is kept.</Notice>}
+        <div className="dialog-buttons">
+          {(inHand || kept) && !isBusy && (
+            <Button look="quiet" onClick={throwAway}>
+              Discard
+            </Button>
+          )}
+          <span className="grow" />
+          {model && recorder.phase === "idle" && !isBusy && <Button onClick={again}>Record again</Button>}
+          {transcribe.isPending ? (
+            <Button onClick={stop}>Stop</Button>
+          ) : inHand && !isReady ? (
+            <Button onClick={recorder.finish}>Keep for later</Button>
+          ) : (
+            !inHand && !isBusy && <Button onClick={onClose}>Close</Button>
+          )}
+          <Button ref={primary} look="primary" disabled={!isReady && !isBusy} busy={isBusy} onClick={send}>
+            {confirmed ? "Transcribe in the cloud" : "Transcribe"}
+          </Button>
+        </div>
+      </div>
+    </Dialog>
+  );
+}
