@@ -97,7 +97,7 @@ pub(crate) fn run(
     }
 }
 
-fn find(host: &mut Client, name: &str) -> Result<Connection> {
+pub(crate) fn find(host: &mut Client, name: &str) -> Result<Connection> {
     let found = host.call(ListConnections {})?.into_iter().find(|one| one.name.eq_ignore_ascii_case(name));
     let missing = || format!("There is no connection called {name}. `whittle connections` lists them.");
     found.ok_or_else(|| Error::new(Code::NotFound, missing()))

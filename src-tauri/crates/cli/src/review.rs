@@ -247,7 +247,7 @@ fn example(ExampleChange { name, state, passes, fails_on_live, before, after }: 
     Some(line)
 }
 
-fn diff(FileDiff { path, hunks }: &FileDiff) -> String {
+pub(crate) fn diff(FileDiff { path, hunks }: &FileDiff) -> String {
     let mut text = format!("{path}\n");
     for hunk in hunks {
         for line in hunk {

@@ -15,7 +15,7 @@ use std::{
 };
 
 pub use edit::Editor;
-pub use features::{Budget, ClaudeCode, Dollars, Memory, Otlp, Runs, SearchEngine, Web};
+pub use features::{Budget, ClaudeCode, Dollars, Memory, Otlp, Projects, Runs, SearchEngine, Web};
 pub use local::{LocalRouting, Machine, Narrowing};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
@@ -38,6 +38,7 @@ pub struct Config {
     pub memory: Memory,
     pub claude_code: ClaudeCode,
     pub web: Web,
+    pub projects: Projects,
     pub policy: BTreeMap<Classification, Policy>,
 }
 

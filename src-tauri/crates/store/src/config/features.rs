@@ -86,3 +86,11 @@ pub enum SearchEngine {
     Searxng,
     Brave,
 }
+
+/// Each is a command line.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `editor` or `terminal`")]
+pub struct Projects {
+    pub editor: Option<String>,
+    pub terminal: Option<String>,
+}
