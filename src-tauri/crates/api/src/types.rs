@@ -167,6 +167,8 @@ pub enum Destination {
     },
     /// The palette, for quick entry.
     Palette,
+    /// The dialog that takes a capture.
+    Capture,
     /// Any place in the window, by its address.
     Address {
         address: String,

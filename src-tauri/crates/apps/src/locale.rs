@@ -162,11 +162,7 @@ impl Locale {
     }
 
     pub fn date_order(&self) -> Order {
-        match self.region.date_pattern().as_bytes()[0] {
-            b'd' => Order::DayFirst,
-            b'm' => Order::MonthFirst,
-            _ => Order::YearFirst,
-        }
+        self.region.date_order()
     }
 
     /// Japanese, Arabic and Persian keyboards have digits and signs of their own, and copied text has marks of direction.
@@ -242,14 +238,7 @@ impl Locale {
         if let Some(at) = near {
             return read::moment(&format!("{} {rest}", self.today.saturating_add((at as i8 - 1).days())), order);
         }
-        read::moment(text, order).or_else(|| {
-            let (year, text) = (self.today.year(), text.trim_end_matches('.'));
-            let dated = match text.matches(['.', '/', '-']).next().filter(|_| !text.contains(char::is_alphabetic)) {
-                Some(mark) if order == Order::YearFirst => format!("{year}{mark}{text}"),
-                mark => format!("{text}{}{year}", mark.unwrap_or(" ")),
-            };
-            read::moment(&dated, order).filter(|moment| moment.date.year() == year)
-        })
+        read::moment(text, order).or_else(|| read::moment_in(self.today.year(), text, order))
     }
 }
 

@@ -133,7 +133,8 @@ impl Host {
         });
         let library = whittle_library::Library::new(store.clone());
         let projects = whittle_projects::Projects::new(store.clone());
-        let inbox = whittle_inbox::Inbox::new(store.clone());
+        let of_locale = apps.clone();
+        let inbox = whittle_inbox::Inbox::new(store.clone(), move || of_locale.region());
         let research = whittle_research::Research::new(store.clone());
         let skills = whittle_skills::Skills::new(store.clone());
         let clones = whittle_clones::Clones::new(store.clone());

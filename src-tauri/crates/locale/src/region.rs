@@ -10,7 +10,7 @@ use icu_locale_core::{
 };
 use jiff::civil::{self, Weekday};
 
-use crate::formats::Formats;
+use crate::{formats::Formats, read::Order};
 
 #[derive(Clone, Copy)]
 pub struct Region(&'static Facts);
@@ -72,6 +72,14 @@ impl Region {
     /// How a date is typed, such as `dd.mm.yyyy`.
     pub fn date_pattern(self) -> &'static str {
         &self.0.date_pattern
+    }
+
+    pub fn date_order(self) -> Order {
+        match self.date_pattern().as_bytes()[0] {
+            b'd' => Order::DayFirst,
+            b'm' => Order::MonthFirst,
+            _ => Order::YearFirst,
+        }
     }
 
     /// `apple` before `Émile` before `Zoe`, and `Room 2` before `Room 10`.

@@ -2,7 +2,7 @@
 
 use jiff::{
     Timestamp,
-    civil::{Date, Time},
+    civil::{Date, Time, Weekday},
     tz::{Offset, TimeZone},
 };
 use serde::{Deserialize, Serialize};
@@ -56,6 +56,23 @@ pub fn moment(text: &str, order: Order) -> Option<Moment> {
         moment.offset = if rest.0.is_empty() { None } else { Some(rest.offset()?) };
     }
     rest.0.is_empty().then_some(moment)
+}
+
+/// Reads a date that leaves out its year, such as `5 March` or `5/3`, as one of `year`.
+pub fn moment_in(year: i16, text: &str, order: Order) -> Option<Moment> {
+    let text = text.trim_end_matches('.');
+    let dated = match text.matches(['.', '/', '-']).next().filter(|_| !text.contains(char::is_alphabetic)) {
+        Some(mark) if order == Order::YearFirst => format!("{year}{mark}{text}"),
+        mark => format!("{text}{}{year}", mark.unwrap_or(" ")),
+    };
+    moment(&dated, order).filter(|moment| moment.date.year() == year)
+}
+
+/// Reads a weekday's whole name, or three letters or more of its English one.
+pub fn weekday(word: &str) -> Option<Weekday> {
+    let word = word.to_lowercase();
+    let is_it = |(at, name): (usize, &str)| name == word || (at < 7 && word.len() >= 3 && name.starts_with(&word));
+    Weekday::from_monday_zero_offset((WEEKDAYS.split(' ').enumerate().position(is_it)? % 7) as i8).ok()
 }
 
 /// English, German, French, Spanish, Italian, Portuguese, Dutch and Swedish. Any start of three letters will do.

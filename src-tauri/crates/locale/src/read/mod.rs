@@ -1,9 +1,9 @@
-//! Reads numbers and dates however they are spelled. Nothing here allocates or guesses.
+//! Reads numbers and dates however they are spelled. Nothing here guesses.
 
 mod date;
 mod number;
 
-pub use date::{Moment, Order, moment};
+pub use date::{Moment, Order, moment, moment_in, weekday};
 pub use number::{Mark, Number, number};
 
 /// Reads yes and no in the words and signs that spreadsheets and people use for them.
