@@ -748,6 +748,42 @@ export type CalendarSpan = "month" | "week" | "day";
 
 export type CapabilityKind = "host" | "addresses" | "secret" | "folder" | "notify" | "model" | "app";
 
+/**
+ * What is left out stays as it is.
+ */
+export type CaptureEdit = { text?: string, classification?: Classification, project?: InboxProjectChoice, };
+
+/**
+ * What a capture became.
+ */
+export type CaptureFiled = { "as": "commitment", commitment: CommitmentId, } | { "as": "note", title: string, } | { "as": "row", app: AppId, } | { "as": "idea" };
+
+export type CaptureId = number;
+
+export type CaptureList = {
+/**
+ * Latest first.
+ */
+captures: Array<InboxCapture>,
+/**
+ * How many the limit left out.
+ */
+more: number, };
+
+/**
+ * Where a capture was taken from.
+ */
+export type CaptureSource = { title: string,
+/**
+ * Its place in the window, such as `#/agents/ask/3`.
+ */
+address?: string | null, };
+
+/**
+ * A form of an app that a capture can fill in.
+ */
+export type CaptureTarget = { app: AppId, name: string, icon: string, classification: Classification, label: string, operation: string, };
+
 export type CaseEvidence = {
 /**
  * As the model read it.
@@ -766,7 +802,7 @@ export type CellProblem = {
  */
 row: number | null, header: string | null, message: string, };
 
-export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "conversations" } | { "kind": "conversation", conversation: number, } | { "kind": "answering", conversation: number, } | { "kind": "connections" } | { "kind": "runs" } | { "kind": "costs" } | { "kind": "memory" } | { "kind": "bots" } | { "kind": "items" } | { "kind": "pings" } | { "kind": "lessons" } | { "kind": "evaluations" } | { "kind": "projects" } | { "kind": "inbox" } | { "kind": "library" } | { "kind": "research" } | { "kind": "skills" } | { "kind": "clones" } | { "kind": "pins" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "progress", job: string,
+export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "conversations" } | { "kind": "conversation", conversation: number, } | { "kind": "answering", conversation: number, } | { "kind": "connections" } | { "kind": "runs" } | { "kind": "costs" } | { "kind": "memory" } | { "kind": "bots" } | { "kind": "items" } | { "kind": "pings" } | { "kind": "lessons" } | { "kind": "evaluations" } | { "kind": "projects" } | { "kind": "inbox" } | { "kind": "library" } | { "kind": "research" } | { "kind": "skills" } | { "kind": "clones" } | { "kind": "pins" } | { "kind": "routes" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "progress", job: string,
 /**
  * Such as "Reading".
  */
@@ -1014,6 +1050,56 @@ values: Array<Distinct>,
  * How many others there are.
  */
 more: number, };
+
+export type Commitment = { id: CommitmentId, text: string, notes: string, due: CommitmentDue | null, project: ProjectId | null, doneAt: number | null, };
+
+export type CommitmentDue = { day: string,
+/**
+ * Such as "Tomorrow" or "Friday". Further off, it is the date.
+ */
+label: string,
+/**
+ * Such as "Fri 8 Jan 2027".
+ */
+date: string, state: DueState, };
+
+/**
+ * What is left out stays as it is.
+ */
+export type CommitmentEdit = { text?: string, notes?: string,
+/**
+ * As typed. Blank takes the date away.
+ */
+due?: string, project?: InboxProjectChoice, done?: boolean, };
+
+export type CommitmentId = number;
+
+export type CommitmentList = { commitments: Array<Commitment>,
+/**
+ * How many the limit left out.
+ */
+more: number, };
+
+/**
+ * What would be made of the typing.
+ */
+export type CommitmentReading = { text: string, due: CommitmentDue | null, };
+
+export type CommitmentWeek = {
+/**
+ * Its first and last day.
+ */
+span: string, overdue: CommitmentList,
+/**
+ * Each day from today to the week's end, even if nothing is due.
+ */
+days: Array<[CommitmentDue, CommitmentList]>,
+/**
+ * The seven days after that, so that the end of a week does not hide the start of the next.
+ */
+next: CommitmentList, };
+
+export type CommitmentsShown = "open" | "done";
 
 /**
  * How a draft differs from the live release. It is made from source and sample rows alone, so a model may see it.
@@ -1335,6 +1421,8 @@ export type DetailNode = { id: string, title: string | null, columns: Array<Colu
 export type DiffLine = { before: number | null, after: number | null, text: string, };
 
 export type Distinct = { value: JsonValue, label: string, count: number, };
+
+export type DueState = "overdue" | "today" | "coming";
 
 export type Edited = {
 /**
@@ -1837,6 +1925,23 @@ rows: Array<Array<string>>, saved: boolean, undoable: boolean, };
 
 export type ImportedConnections = { added: Array<Connection>, failures: Array<Failure>, };
 
+export type InboxCapture = { id: CaptureId, text: string, classification: Classification, project: ProjectId | null, source: CaptureSource | null, at: number, filed: CaptureFiled | null, };
+
+/**
+ * Of commitments, only the open ones count.
+ */
+export type InboxCounts = { open: number, overdue: number, today: number,
+/**
+ * Due by the end of this week, the overdue included.
+ */
+week: number,
+/**
+ * Those that wait to be filed.
+ */
+captures: number, };
+
+export type InboxProjectChoice = { id: ProjectId | null, };
+
 export type InstallOptions = { acceptDataLoss: boolean,
 /**
  * Every capability that the folder lists. Otherwise it goes live with only those that it had.
@@ -2199,6 +2304,11 @@ confirmed: boolean,
  */
 yes: boolean, approach?: Approach | null, };
 
+/**
+ * There is no default classification, so nothing is filed until the person has given one.
+ */
+export type NewCapture = { text: string, classification: Classification, project: ProjectId | null, source: CaptureSource | null, };
+
 export type NewChange = {
 /**
  * The default model, if none is named.
@@ -2319,6 +2429,16 @@ asking: boolean,
  * One line: the question, the failure, or the last thing done.
  */
 note: string, usage: Usage, startedAt: number, plan: Plan, };
+
+export type OpenerChoices = {
+/**
+ * The name of the one that would start, or the person's own command line.
+ */
+chosen: string | null,
+/**
+ * The names of those that are known and installed.
+ */
+installed: Array<string>, };
 
 export type OperationSchema = { name: string, description: string, effect: Effect, input: JsonValue,
 /**
@@ -2666,6 +2786,74 @@ fraction: number | null,
  */
 standing: string | null, hint: string | null, tone: Tone | null, };
 
+export type Project = { id: ProjectId,
+/**
+ * Its directory's.
+ */
+name: string, path: string,
+/**
+ * None once the person has removed that folder.
+ */
+folder: ProjectFolderId | null,
+/**
+ * Its own, or else its folder's.
+ */
+domain: ProjectDomain | null, ownDomain: ProjectDomain | null,
+/**
+ * The default that its domain gives.
+ */
+classification: Classification | null, apps: Array<AppId>, connections: Array<ProjectConnection>,
+/**
+ * As last read. None until it has been.
+ */
+status: RepoStatus | null,
+/**
+ * The status in a few words.
+ */
+summary: string,
+/**
+ * The remote's host and path.
+ */
+origin: string | null, };
+
+export type ProjectConnection = { id: number, name: string, };
+
+/**
+ * The part of life that a project belongs to.
+ */
+export type ProjectDomain = "work" | "personal" | "research" | "community";
+
+export type ProjectFolder = { id: ProjectFolderId, path: string,
+/**
+ * For its projects that have none of their own.
+ */
+domain: ProjectDomain | null,
+/**
+ * Why it could not be listed the last time. Its projects are then kept.
+ */
+fault: string | null, };
+
+export type ProjectFolderId = number;
+
+export type ProjectId = number;
+
+export type ProjectLink = { "app": AppId } | { "connection": number };
+
+/**
+ * Enough to choose a project by.
+ */
+export type ProjectName = { id: ProjectId,
+/**
+ * With its folder's name before it, if another project has the same.
+ */
+name: string, domain: ProjectDomain | null,
+/**
+ * The default that its domain gives.
+ */
+classification: Classification | null, };
+
+export type ProjectOpener = "editor" | "terminal";
+
 /**
  * It is off until the person turns it on.
  */
@@ -2805,6 +2993,93 @@ export type ReplayTrial = { madeMistake: boolean,
 passed: boolean, usage: Usage, };
 
 export type ReplayVerdict = "better" | "same" | "worse";
+
+export type RepoChanges = {
+/**
+ * By path, with the untracked last.
+ */
+files: Array<RepoFile>,
+/**
+ * How many more there are than are listed.
+ */
+more: number, };
+
+export type RepoCommit = {
+/**
+ * The whole hash.
+ */
+id: string, summary: string, author: string,
+/**
+ * When it was committed.
+ */
+at: number, };
+
+export type RepoDiff = { patches: Array<RepoPatch>,
+/**
+ * How many more files differ.
+ */
+more: number, };
+
+export type RepoFile = {
+/**
+ * Names it to [`patch`].
+ */
+id: string, path: string,
+/**
+ * Its path before a rename.
+ */
+from: string | null, kind: RepoFileKind, added: number, removed: number, };
+
+export type RepoFileKind = "added" | "modified" | "deleted" | "renamed" | "untracked" | "conflicted";
+
+/**
+ * An added line has no `before`, and a removed one no `after`.
+ */
+export type RepoLine = { before: number | null, after: number | null, text: string, };
+
+/**
+ * What git was stopped in the middle of.
+ */
+export type RepoOperation = "merging" | "rebasing" | "cherry_picking" | "reverting" | "bisecting" | "applying";
+
+export type RepoPatch = { file: RepoFile, hunks: Array<Array<RepoLine>>,
+/**
+ * Why some or all of its lines are not shown.
+ */
+note: string | null, };
+
+export type RepoState = "clean" | "changed" | "conflicted" | "empty" | "bare" | "folder" | "missing" | "broken";
+
+export type RepoStatus = { state: RepoState,
+/**
+ * Why it is broken. What could be read before that is still given.
+ */
+fault: string | null, branch: string | null, detached: boolean,
+/**
+ * For a linked worktree, the folder of its main repository.
+ */
+worktreeOf: string | null, operation: RepoOperation | null, tree: WorkingTree, lastCommit: RepoCommit | null, upstream: RepoUpstream | null,
+/**
+ * Its address, with no password or token.
+ */
+remote: string | null,
+/**
+ * The latest of the last commit and the uncommitted edits. For a plain folder, of what is directly in it.
+ */
+touchedAt: number | null, };
+
+/**
+ * The branch that is followed, as of the last fetch.
+ */
+export type RepoUpstream = {
+/**
+ * Such as `origin/main`.
+ */
+name: string, ahead: number, behind: number,
+/**
+ * The remote no longer has it.
+ */
+gone: boolean, };
 
 export type Report = {
 /**
@@ -3688,6 +3963,15 @@ topics: Array<string>, servings: Array<Serving>, at: number, };
 export type Typed = string | Array<string>;
 
 /**
+ * A commitment as the person typed it.
+ */
+export type TypedCommitment = { text: string,
+/**
+ * With none, a date is looked for in the text. Blank is no date.
+ */
+due: string | null, notes: string, project: ProjectId | null, };
+
+/**
  * A call whose row changes were undone or redone.
  */
 export type UndoStep = {
@@ -3891,6 +4175,15 @@ retries: number, failure: OnFailure, };
 export type WorkflowStepState = "not_run" | "running" | "succeeded" | "failed" | "skipped" | "denied" | "cancelled" | "expired" | "unknown";
 
 export type WorkflowSummary = { id: WorkflowId, name: string, steps: number, pages: Array<WorkflowPage>, lastStatus: RunStatus | null, lastAt: number | null, };
+
+/**
+ * A file can be both staged and unstaged. A folder that is wholly untracked counts as one.
+ */
+export type WorkingTree = {
+/**
+ * The lines of `git status --short`.
+ */
+files: number, staged: number, unstaged: number, untracked: number, conflicted: number, };
 
 /**
  * The git repository that holds an app's draft.
@@ -4659,6 +4952,48 @@ export type Commands = {
    */
   eval_remove: { args: { evaluation: number, keepResults: boolean, }; result: null };
   /**
+   * Here and below, with no `project` it is of them all, and with no `limit` the list is whole.
+   */
+  inbox_counts: { args: { project?: ProjectId | null, }; result: InboxCounts };
+  commitments: { args: { project?: ProjectId | null, shown?: CommitmentsShown | null, limit?: number | null, }; result: CommitmentList };
+  commitments_week: { args: { project?: ProjectId | null, limit?: number | null, }; result: CommitmentWeek };
+  /**
+   * What adding it would make of the typing.
+   */
+  commitment_read: { args: { text: string, due?: string | null, }; result: CommitmentReading };
+  commitment_add: { args: { typed: TypedCommitment, }; result: Commitment };
+  commitment_edit: { args: { commitment: CommitmentId, edit: CommitmentEdit, }; result: Commitment };
+  commitment_delete: { args: { commitment: CommitmentId, }; result: Commitment };
+  commitment_restore: { args: { deleted: Commitment, }; result: null };
+  captures: { args: { project?: ProjectId | null, filed?: boolean | null, limit?: number | null, }; result: CaptureList };
+  capture_get: { args: { capture: CaptureId, }; result: InboxCapture };
+  capture_add: { args: { capture: NewCapture, }; result: InboxCapture };
+  /**
+   * Lowering the classification needs `confirmed`.
+   */
+  capture_edit: { args: { capture: CaptureId, edit: CaptureEdit, confirmed: boolean, }; result: InboxCapture };
+  capture_delete: { args: { capture: CaptureId, }; result: InboxCapture };
+  capture_restore: { args: { deleted: InboxCapture, }; result: null };
+  /**
+   * The commitment that it would be, for the person to reword.
+   */
+  capture_as_commitment: { args: { capture: CaptureId, }; result: TypedCommitment };
+  capture_to_commitment: { args: { capture: CaptureId, typed: TypedCommitment, }; result: Commitment };
+  /**
+   * The note has the capture's classification.
+   */
+  capture_to_note: { args: { capture: CaptureId, title?: string | null, }; result: InboxCapture };
+  capture_targets: { args: Record<symbol, never>; result: Array<CaptureTarget> };
+  /**
+   * The form, with the capture's words in it. An app of a lower classification needs `confirmed`.
+   */
+  capture_form: { args: { capture: CaptureId, app: AppId, operation: string, confirmed: boolean, }; result: IntentForm };
+  /**
+   * For once that form has been submitted, or the idea handed on.
+   */
+  capture_filed: { args: { capture: CaptureId, filed: CaptureFiled, }; result: InboxCapture };
+  capture_put_back: { args: { capture: CaptureId, }; result: InboxCapture };
+  /**
    * The route's models that turn speech into text.
    */
   voice_models: { args: { route: string, }; result: Array<ListedModel> };
@@ -4675,6 +5010,57 @@ export type Commands = {
   recording_discard: { args: { name: RecordingName, }; result: null };
   file_transcribe: { args: { file: string, order: Transcription, }; result: Transcript };
   transcription_stop: { args: { job: string, }; result: null };
+  /**
+   * By name, as last read.
+   */
+  projects: { args: Record<symbol, never>; result: Array<Project> };
+  project_names: { args: Record<symbol, never>; result: Array<ProjectName> };
+  /**
+   * Answers once every project has been read. Rows are announced as they fill.
+   */
+  projects_refresh: { args: { folder?: ProjectFolderId | null, }; result: null };
+  project_folders: { args: Record<symbol, never>; result: Array<ProjectFolder> };
+  project_folder_add: { args: { path?: string | null, }; result: ProjectFolder | null };
+  /**
+   * Nothing on disk is touched.
+   */
+  project_folder_remove: { args: { folder: ProjectFolderId, }; result: null };
+  project_folder_domain: { args: { folder: ProjectFolderId, domain?: ProjectDomain | null, }; result: ProjectFolder };
+  /**
+   * As last read.
+   */
+  project: { args: { project: ProjectId, }; result: Project };
+  /**
+   * Asks git again.
+   */
+  project_read: { args: { project: ProjectId, }; result: Project };
+  /**
+   * By its name, path or id.
+   */
+  project_find: { args: { name: string, }; result: Project };
+  project_new: { args: { folder?: ProjectFolderId | null, name: string, domain?: ProjectDomain | null, git: boolean, }; result: Project };
+  project_domain: { args: { project: ProjectId, domain?: ProjectDomain | null, }; result: Project };
+  project_link: { args: { project: ProjectId, to: ProjectLink, linked: boolean, }; result: Project };
+  project_commits: { args: { project: ProjectId, count: number, }; result: Array<RepoCommit> };
+  /**
+   * The files of a commit, or with none, those that are uncommitted.
+   */
+  project_changes: { args: { project: ProjectId, commit?: string | null, }; result: RepoChanges };
+  /**
+   * `file` is an id from `project_changes`.
+   */
+  project_patch: { args: { project: ProjectId, commit?: string | null, file: string, }; result: RepoPatch };
+  project_diff: { args: { project: ProjectId, commit?: string | null, }; result: RepoDiff };
+  /**
+   * Gives the name of the program.
+   */
+  project_open: { args: { project: ProjectId, opener: ProjectOpener, }; result: string };
+  /**
+   * Opens it in the file manager.
+   */
+  project_reveal: { args: { project: ProjectId, }; result: null };
+  project_opener: { args: { opener: ProjectOpener, }; result: OpenerChoices };
+  project_opener_choose: { args: { opener: ProjectOpener, name: string, }; result: null };
   /**
    * `table` is the id of a table on the page.
    */

@@ -144,7 +144,7 @@ function staleAfter(change: Change): Stale[] {
     case "items":
       return [["items_hidden"], ["bot_numbers"], ["needs"]];
     case "pings":
-      return [["ping_settings"], ["ping_log"]];
+      return [["ping_settings"], ["ping_log"], ["needs"]];
     case "lessons":
       return OF_LESSONS;
     case "evaluations":
@@ -163,6 +163,8 @@ function staleAfter(change: Change): Stale[] {
       return OF_CLONES;
     case "pins":
       return OF_PINS;
+    case "routes":
+      return [["needs"]];
     case "memory":
       return [["memory"]];
     case "approvals":

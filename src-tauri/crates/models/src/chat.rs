@@ -64,7 +64,9 @@ impl Models {
         spent.add(&meter, &request, false);
         // A model that was stopped while it thought has sent nothing yet, and is paid for all the same.
         spent.cut |= is_waiting;
-        (outcome.filter(|_| !cancel.is_cancelled()).unwrap_or(Err(ModelError::Cancelled)), spent)
+        let outcome = outcome.filter(|_| !cancel.is_cancelled()).unwrap_or(Err(ModelError::Cancelled));
+        self.fared(cleared.model().route(), outcome.as_ref().err()).await;
+        (outcome, spent)
     }
 
     async fn attempt(

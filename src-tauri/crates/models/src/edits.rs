@@ -27,14 +27,14 @@ impl Models {
             // A missing or locked keychain is no reason to keep the route.
             drop(self.store_key(&route, None).await);
         }
-        Ok(())
+        self.forget_health(route)
     }
 
     /// `None` forgets the key.
     pub async fn set_key(&self, route: &str, key: Option<Key>) -> Result<()> {
         self.store_key(&Route::named(route, &self.config()?, &self.environment)?, key).await?;
         self.store.changes.announce(Change::Config);
-        Ok(())
+        self.forget_health(route)
     }
 
     pub fn set_default(&self, model: &ModelId) -> Result<()> {

@@ -9,6 +9,7 @@ mod edits;
 mod environment;
 mod error;
 mod first_run;
+mod health;
 mod keys;
 mod message;
 mod policy;
@@ -26,6 +27,7 @@ use std::{
 
 pub use environment::Environment;
 pub use error::ModelError;
+pub use health::RouteHealth;
 pub use message::{Audio, Echo, Ending, Message, Progress, Reply, Request, ToolCall, ToolSpec};
 use parking_lot::Mutex;
 pub use policy::{Cleared, Confirmation};

@@ -127,8 +127,19 @@ impl Scheduler {
             params![subject, input, title, cadence, fingerprint, place, mark, state],
             |row| row.get(0),
         )?;
-        self.changed();
+        self.acknowledge(ScheduleId(id))?;
         self.get(ScheduleId(id))
+    }
+
+    /// The person knows how it stands: that it is off, or how its firings so far have ended.
+    pub fn acknowledge(&self, id: ScheduleId) -> Result<()> {
+        self.store.db.lock().execute(
+            "update schedules set acknowledged =
+               (select coalesce(max(id), 0) from firings where schedule = ?1 and outcome != 'running') where id = ?1",
+            [id.0],
+        )?;
+        self.changed();
+        Ok(())
     }
 
     /// Sets it again. What came due meanwhile is not caught up.
@@ -206,10 +217,12 @@ impl Scheduler {
     }
 
     fn rest(&self, id: ScheduleId, state: State) -> Result<Schedule> {
-        self.store
-            .db
-            .lock()
-            .execute("update schedules set state = ?, reason = null where id = ?", params![state, id.0])?;
+        // Turning off one that had stopped by itself settles the matter.
+        self.store.db.lock().execute(
+            "update schedules set state = ?, reason = null, acknowledged = iif(state = 'on', null, acknowledged)
+             where id = ?",
+            params![state, id.0],
+        )?;
         self.changed();
         self.get(id)
     }

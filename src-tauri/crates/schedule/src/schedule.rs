@@ -57,6 +57,8 @@ pub struct Schedule {
     /// Where the person set it.
     pub place: Place,
     pub failures: u32,
+    /// The newest firing when the person last looked. Nothing, from their stopping it until they say to keep it so.
+    pub acknowledged: Option<u32>,
     pub(crate) claimed: i64,
     failed_at: i64,
 }
@@ -102,6 +104,7 @@ impl Schedule {
             fingerprint: row.get("fingerprint")?,
             place: row.get("place")?,
             failures: row.get("failures")?,
+            acknowledged: row.get("acknowledged")?,
             claimed: row.get("claimed")?,
             failed_at: row.get("failed_at")?,
         })

@@ -75,6 +75,8 @@ pub enum Change {
     /// A cloned repository.
     Clones,
     Pins,
+    /// A route has begun to fail, or to answer.
+    Routes,
     Config,
     /// The desktop's settings, or the recent apps.
     Desktop,

@@ -5,6 +5,7 @@ mod friction;
 mod list;
 mod otlp;
 mod retention;
+mod running;
 mod settings;
 mod trace;
 mod words;

@@ -3,6 +3,7 @@
 mod compare;
 mod diff;
 mod guest;
+mod latest;
 mod script;
 mod types;
 
@@ -13,6 +14,7 @@ use whittle_gate::{Call, Caller, Effect, Permit, Place, Stage};
 use whittle_store::{AppId, Change, Code, Error, ReleaseId, Result};
 
 pub use guest::Proposed;
+pub use latest::LatestChange;
 pub use types::*;
 
 use crate::{

@@ -87,6 +87,7 @@ impl Process<'_> {
         let total = reply.total.or_else(|| if outcome.is_ok() { self.ask_total() } else { self.interrupt() });
         let cost = total.zip(mem::replace(&mut self.total, total)).map(|(now, before)| (now - before) * 1e6);
         reply.spent.usage.cost_micros = cost.filter(|cost| *cost > 0.0).map(|cost| cost.round() as u64);
+        runner.runs.models.fared_elsewhere(runner.cleared().model().route(), outcome.as_ref().err());
         call.end(reply.spent, &reply.text, &reply.calls, outcome.as_ref().err())?;
         outcome
     }
