@@ -14,7 +14,7 @@ use std::{
     path::Path,
 };
 
-pub use edit::Editor;
+pub use edit::{Editor, replace};
 pub use features::{Budget, ClaudeCode, Dollars, Memory, Otlp, Projects, Runs, SearchEngine, Web};
 pub use local::{LocalRouting, Machine, Narrowing};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};

@@ -41,11 +41,7 @@ function List() {
       <Answered query={useAnswer("connections", {})}>
         {(all) =>
           all.length > 0 ? (
-            <div className="card rows connections">
-              {all.map((one) => (
-                <Row key={one.id} connection={one} />
-              ))}
-            </div>
+            <ConnectionRows connections={all} />
           ) : (
             <div className="card">
               <Empty icon={Cable} title="No connections yet.">
@@ -58,6 +54,16 @@ function List() {
       {open === "add" && <ConnectionDialog onClose={close} />}
       {open === "import" && <ImportDialog onClose={close} />}
     </>
+  );
+}
+
+export function ConnectionRows({ connections }: { connections: Connection[] }) {
+  return (
+    <div className="card rows connections">
+      {connections.map((one) => (
+        <Row key={one.id} connection={one} />
+      ))}
+    </div>
   );
 }
 
