@@ -12,13 +12,13 @@ const BLOCKS: &str = "address article aside blockquote br caption dd details div
     header hr main nav ol p section summary table title tr ul";
 const LONGEST_LINK: usize = 200;
 
-pub(crate) enum Piece {
+pub enum Piece {
     Open(Tag),
     Close(String),
     Text(String),
 }
 
-pub(crate) struct Tag {
+pub struct Tag {
     pub name: String,
     is_empty: bool,
     attributes: BTreeMap<HtmlString, Spanned<HtmlString, ()>>,
@@ -30,6 +30,10 @@ impl Tag {
         self.attributes.get(name.as_bytes()).map(|value| string(value)).unwrap_or_default()
     }
 
+    pub fn attributes(&self) -> impl Iterator<Item = (String, String)> {
+        self.attributes.iter().map(|(name, value)| (string(name), string(value)))
+    }
+
     pub fn has_class(&self, class: &str) -> bool {
         self.attribute("class").split_whitespace().any(|own| own == class)
     }
@@ -39,7 +43,7 @@ fn string(bytes: &[u8]) -> String {
     String::from_utf8_lossy(bytes).into_owned()
 }
 
-pub(crate) fn pieces(html: &str) -> impl Iterator<Item = Piece> {
+pub fn pieces(html: &str) -> impl Iterator<Item = Piece> {
     let mut emitter = DefaultEmitter::default();
     emitter.naively_switch_states(true);
     Tokenizer::new_with_emitter(html, emitter).flatten().filter_map(|token| match token {
@@ -53,7 +57,7 @@ pub(crate) fn pieces(html: &str) -> impl Iterator<Item = Piece> {
 }
 
 /// Keeps headings, lists, tables, code and links, in Markdown's spelling.
-pub(crate) fn text(html: &str) -> String {
+pub fn text(html: &str) -> String {
     let (mut matter, mut menus) = (Writer::default(), Writer::default());
     let (mut skipped, mut menu) = (Within::default(), Within::default());
     for piece in pieces(html) {

@@ -1,9 +1,10 @@
 //! Searching the web and reading its pages, as text. Every request passes the gate first, and blocks.
 //! An error holds only Whittle's words and the asker's, never a server's, so being told of one is not reading the web.
 
-mod html;
+pub mod feed;
+pub mod html;
 mod page;
-mod quote;
+pub mod quote;
 mod search;
 mod settings;
 
@@ -19,7 +20,7 @@ use whittle_store::{
     keychain::{Key, Keychain},
 };
 
-pub use page::{Page, address};
+pub use page::{Page, address, decode};
 pub use search::{Hit, Results};
 pub use settings::{KEY_VARIABLE, WebKey, WebSettings};
 pub use whittle_store::config::SearchEngine;
@@ -94,6 +95,7 @@ impl Web {
     }
 }
 
-fn header<'a>(fetched: &'a whittle_net::Fetched, name: &str) -> &'a str {
+/// Empty if there is none.
+pub fn header<'a>(fetched: &'a whittle_net::Fetched, name: &str) -> &'a str {
     fetched.headers.iter().find(|(own, _)| own == name).map_or("", |(_, value)| value)
 }

@@ -147,7 +147,7 @@ impl Page {
 }
 
 /// By its byte-order mark, its header, what it says of itself, or else its bytes.
-fn decode(bytes: &[u8], kind: &str) -> String {
+pub fn decode(bytes: &[u8], kind: &str) -> String {
     let named = |bytes| Encoding::for_label(&CHARSET.captures(bytes)?[1]);
     // Only markup names its own charset, and bytes that spell a name out in ASCII are not UTF-16.
     let own = || named(&bytes[..bytes.len().min(1_024)]).filter(|_| kind.contains("ml")).map(Encoding::output_encoding);

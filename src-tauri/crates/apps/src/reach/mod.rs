@@ -4,7 +4,6 @@ pub(crate) mod addresses;
 mod capabilities;
 pub(crate) mod csv;
 mod errands;
-mod feed;
 mod outings;
 mod stay;
 mod stubs;

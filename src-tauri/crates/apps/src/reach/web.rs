@@ -5,8 +5,9 @@ use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 use url::{Position, Url};
 use whittle_store::{Code, Error, Result};
+use whittle_web::feed;
 
-use super::{FetchRequest, FetchResponse, feed};
+use super::{FetchRequest, FetchResponse};
 use crate::{problem::fault, session::parse};
 
 const METHODS: [&str; 6] = ["GET", "HEAD", "POST", "PUT", "PATCH", "DELETE"];
@@ -87,7 +88,7 @@ pub(super) fn body(response: &FetchResponse, form: &str) -> Result<String> {
         Error::new(Code::Invalid, message)
     };
     if form == "feed" {
-        let feed = feed::read(&response.body, url.as_ref()).ok_or_else(|| is_not("an RSS, Atom or JSON feed"))?;
+        let feed = feed::read(&response.body, "", url.as_ref()).ok_or_else(|| is_not("an RSS, Atom or JSON feed"))?;
         return Ok(serde_json::to_string(&feed)?);
     }
     let content_type = response.headers.iter().find(|(name, _)| name.eq_ignore_ascii_case("content-type"));

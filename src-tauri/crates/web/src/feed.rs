@@ -12,7 +12,7 @@ use serde::Serialize;
 use url::Url;
 use whittle_store::content_hash;
 
-use crate::kind;
+use crate::page::decode;
 
 const MAX_ITEMS: usize = 1000;
 const MAX_DEPTH: u32 = 100;
@@ -20,26 +20,33 @@ const MAX_SUMMARY_CHARS: usize = 500;
 const MAX_CONTENT_CHARS: usize = 50_000;
 
 #[derive(Serialize)]
-pub(super) struct Feed {
-    title: String,
-    description: String,
-    link: Option<String>,
-    items: Vec<Item>,
+pub struct Feed {
+    pub title: String,
+    pub description: String,
+    pub link: Option<String>,
+    pub items: Vec<Item>,
 }
 
-#[derive(Serialize)]
-struct Item {
-    id: String,
-    title: String,
-    link: Option<String>,
-    author: Option<String>,
-    published: Option<String>,
-    summary: String,
-    content: String,
+#[derive(Default, Serialize)]
+pub struct Item {
+    pub id: String,
+    pub title: String,
+    pub link: Option<String>,
+    pub author: Option<String>,
+    /// To the second, in UTC.
+    pub published: Option<String>,
+    pub summary: String,
+    pub content: String,
+    /// The content, whole and with its markup.
+    #[serde(skip)]
+    pub html: String,
 }
 
-pub(super) fn read(bytes: &[u8], address: Option<&Url>) -> Option<Feed> {
-    is_shallow(bytes).then_some(())?;
+/// `content_type` is the header, or empty.
+pub fn read(bytes: &[u8], content_type: &str, address: Option<&Url>) -> Option<Feed> {
+    let text = xml_text(bytes, content_type);
+    let bytes = text.as_bytes();
+    (text.starts_with('{') || is_safe(bytes)).then_some(())?;
     // The parser's own ids change with an item's title, and are random for one with no link.
     let parser = Builder::new().base_uri(address).id_generator(|_, _, _| String::new()).build();
     let feed = parser.parse(bytes).ok()?;
@@ -53,13 +60,24 @@ pub(super) fn read(bytes: &[u8], address: Option<&Url>) -> Option<Feed> {
     })
 }
 
-/// The parser follows some nested elements by recursion.
-fn is_shallow(bytes: &[u8]) -> bool {
+/// Decoded, and without the declaration, by which a parser would decode it again.
+pub fn xml_text(bytes: &[u8], content_type: &str) -> String {
+    let charset = content_type.split_once(';').map_or("", |(_, parameters)| parameters);
+    let markup = if bytes.trim_ascii_start().starts_with(b"<?xml") { "xml" } else { "" };
+    let text = decode(bytes, &format!("{markup};{charset}"));
+    let text = text.trim_start();
+    let declared = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
+    declared.map_or(text, |(_, rest)| rest).to_owned()
+}
+
+/// The parser follows some nested elements by recursion, and changes its encoding at any declaration.
+fn is_safe(bytes: &[u8]) -> bool {
     let (mut reader, mut depth) = (quick_xml::Reader::from_reader(bytes), 0_u32);
     reader.config_mut().check_end_names = false;
     while depth <= MAX_DEPTH && reader.buffer_position() < bytes.len() as u64 {
         let before = reader.buffer_position();
         match reader.read_event() {
+            Ok(Event::Decl(_)) => return false,
             Ok(Event::Start(_)) => depth += 1,
             Ok(Event::End(_)) => depth = depth.saturating_sub(1),
             _ if reader.buffer_position() == before => break,
@@ -72,9 +90,15 @@ fn is_shallow(bytes: &[u8]) -> bool {
 fn item(entry: &Entry, address: Option<&Url>) -> Item {
     let (title, link) = (line(&plain(entry.title.as_ref())), link(&entry.links, address));
     let moment = entry.published.or(entry.updated).and_then(|moment| Timestamp::from_second(moment.timestamp()).ok());
-    let published = moment.map(kind::spell).filter(|spelt| kind::datetime(spelt).is_some());
+    let published = moment.map(|moment| format!("{moment:.0}"));
     let described = || entry.media.iter().find_map(|media| media.description.as_ref());
-    let summary = markup(entry.summary.as_ref().or_else(described));
+    let summary = entry.summary.as_ref().or_else(described);
+    let html = entry.content.as_ref().and_then(|content| {
+        let body = content.body.as_deref()?;
+        Some(if content.content_type.as_str() == "text/plain" { as_html(body) } else { body.to_owned() })
+    });
+    let html = html.filter(|html| !html.trim().is_empty()).or_else(|| Some(summary?.content.clone()));
+    let (summary, html) = (markup(summary), html.unwrap_or_default());
     let content = entry.content.as_ref().and_then(|content| {
         let body = content.body.as_deref()?;
         Some(if content.content_type.as_str() == "text/plain" { body.trim().to_owned() } else { without_html(body) })
@@ -85,7 +109,7 @@ fn item(entry: &Entry, address: Option<&Url>) -> Item {
     let id = id.unwrap_or_else(|| content_hash([&title, published.as_ref().unwrap_or(&summary)]));
     // RSS has one text for an author, which the parser takes for a mail address.
     let author = entry.authors.iter().find_map(|author| author.name.as_deref().or(author.email.as_deref())).map(line);
-    Item { id, title, link, author, published, summary, content: clip(&content, MAX_CONTENT_CHARS) }
+    Item { id, title, link, author, published, summary, content: clip(&content, MAX_CONTENT_CHARS), html }
 }
 
 /// Only a web address, so that a `link text` column takes it.
@@ -107,6 +131,11 @@ fn plain(text: Option<&Text>) -> String {
 /// For a description, which is most often HTML whatever it claims.
 fn markup(text: Option<&Text>) -> String {
     text.map(|text| without_html(&text.content)).unwrap_or_default()
+}
+
+/// Text that keeps its lines.
+pub fn as_html(text: &str) -> String {
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('\n', "<br>\n")
 }
 
 fn without_html(html: &str) -> String {
