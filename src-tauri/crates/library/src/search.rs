@@ -1,0 +1,171 @@
+//! Ranked search. A file that defines the name comes first, and the rest by BM25 over title, path and text.
+
+use std::collections::HashMap;
+
+use rusqlite::{Connection, params};
+use whittle_documents::Format;
+use whittle_store::Result;
+
+use crate::{
+    CorpusId, Library, LibraryEntry, LibraryHit, LibraryResults, LibrarySearch,
+    corpora::Record,
+    index,
+    query::Query,
+    snippet::{self, marked},
+};
+
+const USUAL_HITS: u32 = 20;
+pub(crate) const MOST_HITS: u32 = 500;
+/// Of a snippet, in bytes.
+const WIDTH: usize = 200;
+
+/// The conditions of a search, as the first three parameters.
+const CHOSEN: &str = "corpus in (select value from json_each(?1)) and (?2 is null or category = ?2)
+                      and (?3 is null or tier = ?3 collate nocase)";
+/// What explains a thing comes before what only uses it.
+const WEIGHT: &str = "case category when 'doc' then 1.0 when 'test' then 0.7 else 0.9 end";
+
+/// How a search is made for a model, which asks in sentences and cannot open the reader.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Manner {
+    Usual,
+    /// With longer snippets.
+    Wide,
+    /// As `Wide`, and any of the words is enough.
+    Loose,
+}
+
+struct Definition {
+    name: String,
+    line: u32,
+    signature: String,
+}
+
+struct Searching<'a> {
+    db: &'a Connection,
+    search: &'a LibrarySearch,
+    corpora: String,
+}
+
+impl Library {
+    pub fn search(&self, search: &LibrarySearch) -> Result<LibraryResults> {
+        self.search_as(search, Manner::Usual)
+    }
+
+    pub(crate) fn search_as(&self, search: &LibrarySearch, manner: Manner) -> Result<LibraryResults> {
+        let mut corpora = self.records()?;
+        corpora.retain(|corpus| {
+            search.corpora.as_ref().is_none_or(|chosen| chosen.contains(&corpus.id))
+                && search.kind.is_none_or(|kind| kind == corpus.kind)
+        });
+        let (mut query, mut searched) = (Query::parse(&search.text)?, search.text.clone());
+        if corpora.is_empty() {
+            return Ok(LibraryResults { searched, ..Default::default() });
+        }
+        let partial = corpora.iter().any(|corpus| self.worker.standing(corpus.id).0.is_some());
+        let (index, ids) = (self.index()?, corpora.iter().map(|corpus| corpus.id).collect::<Vec<_>>());
+        let mut db = index.read();
+        // One view of the index throughout, whatever is written meanwhile.
+        let db = db.transaction()?;
+        let searching = Searching { db: &db, search, corpora: serde_json::to_string(&ids)? };
+
+        let mut scores = searching.scores(&query, manner)?;
+        let is_unfinished = search.typing == Some(true) && search.text.ends_with(char::is_alphanumeric);
+        // The index has stems, so `bakin` starts none of its words.
+        for ending in ["*", "g", "ng"].into_iter().filter(|_| is_unfinished) {
+            let text = format!("{}{ending}", search.text);
+            let is_wanted = scores.is_empty() || ending == "*" && scores.len() < USUAL_HITS as usize;
+            let Some(longer) = Query::parse(&text).ok().filter(|_| is_wanted) else { break };
+            let mut more = searching.scores(&longer, manner)?;
+            if more.len() > scores.len() {
+                // The word as it stands comes before its completions.
+                more.extend(scores.iter().map(|(id, score)| (*id, score + 1e3)));
+                (scores, query, searched) = (more, longer, text);
+            }
+        }
+        let mut definitions = searching.definitions(&mut scores)?;
+
+        let mut ranked: Vec<_> = scores.into_iter().collect();
+        ranked.sort_unstable_by(|(one, score), (other, its)| its.total_cmp(score).then(one.cmp(other)));
+        let limit = search.limit.unwrap_or(USUAL_HITS).min(MOST_HITS) as usize;
+        let width = if manner == Manner::Usual { WIDTH } else { 3 * WIDTH };
+        let hits =
+            ranked.iter().take(limit).map(|(id, _)| hit(&db, *id, &corpora, &query, definitions.remove(id), width));
+        Ok(LibraryResults { hits: hits.collect::<Result<_>>()?, total: ranked.len() as u32, searched, partial })
+    }
+}
+
+impl Searching<'_> {
+    /// Of every entry that matches. Higher is better.
+    fn scores(&self, query: &Query, manner: Manner) -> Result<HashMap<i64, f64>> {
+        let LibrarySearch { text, category, tier, .. } = self.search;
+        let (select, words) = if text.trim().is_empty() {
+            (format!("select id, 1.0 * modified from entries where {CHOSEN} and state = ?4"), "indexed".into())
+        } else if query.terms() == 0 {
+            return Ok(HashMap::new());
+        } else {
+            let select = format!(
+                "select id, -bm25(words, 12.0, 4.0, 1.0) * {WEIGHT} from words cross join entries on id = words.rowid
+                 where words match ?4 and {CHOSEN}"
+            );
+            (select, if manner == Manner::Loose { query.any() } else { query.all() })
+        };
+        let mut select = self.db.prepare_cached(&select)?;
+        Ok(select
+            .query_map(params![self.corpora, category, tier, words], |row| row.try_into())?
+            .collect::<Result<_, _>>()?)
+    }
+
+    /// The entries that define the name that was typed, which it raises above all others.
+    fn definitions(&self, scores: &mut HashMap<i64, f64>) -> Result<HashMap<i64, Definition>> {
+        let LibrarySearch { text, category, tier, .. } = self.search;
+        let parts = |name: &str| name.split([':', '.']).filter(|part| !part.is_empty()).map(str::to_owned).collect();
+        let typed: Vec<String> = parts(text.trim().trim_end_matches("()").trim_end_matches('!'));
+        let Some((last, owners)) = typed.split_last() else { return Ok(HashMap::new()) };
+        // A plain word may be meant as one, so its definitions only compete with what is written about it.
+        let is_code = !owners.is_empty() || text.contains(['_', '(']) || last.contains(char::is_uppercase);
+        let select = format!(
+            "select id, path, name, line, signature, last = ?4 collate binary from symbols cross join entries on id = entry
+             where last = ?4 and {CHOSEN} order by 6 desc, length(name) limit 1000"
+        );
+        let mut select = self.db.prepare_cached(&select)?;
+        let mut found = HashMap::new();
+        for row in select.query_map(params![self.corpora, category, tier, last], |row| row.try_into())? {
+            let (id, path, name, line, signature, same_case): (i64, String, String, _, _, bool) = row?;
+            let place = format!("{path}/{name}").to_lowercase().replace('-', "_");
+            if !found.contains_key(&id) && owners.iter().all(|owner| place.contains(&owner.to_lowercase())) {
+                let score = scores.entry(id).or_default();
+                *score = if is_code && same_case { *score + 1e6 } else { *score * 1.1 };
+                found.insert(id, Definition { name, line, signature });
+            }
+        }
+        Ok(found)
+    }
+}
+
+fn hit(
+    db: &Connection,
+    id: i64,
+    corpora: &[Record],
+    query: &Query,
+    defined: Option<Definition>,
+    width: usize,
+) -> Result<LibraryHit> {
+    let entry = db.prepare_cached("select * from entries where id = ?")?.query_row([id], |row| {
+        let corpus: CorpusId = row.get("corpus")?;
+        LibraryEntry::read(row, corpora.iter().find(|it| it.id == corpus).ok_or(rusqlite::Error::QueryReturnedNoRows)?)
+    })?;
+    if let Some(Definition { name, line, signature }) = defined {
+        let snippet = marked(&whittle_locale::line(&signature, width), query);
+        return Ok(LibraryHit { entry, snippet, line: Some(line), symbol: Some(name) });
+    }
+    let whole = index::text(db, &entry.id)?.unwrap_or_default();
+    let is_code = Format::of(entry.path.as_ref()) == Some(Format::Code);
+    // The title is shown above the snippet.
+    let rest = whole.trim_start().strip_prefix(&entry.title).filter(|rest| !is_code && rest.starts_with('\n'));
+    let text = rest.filter(|rest| !rest.trim().is_empty()).unwrap_or(&whole);
+    let snippet = snippet::of(text, query, width);
+    let line =
+        snippet.at.filter(|_| is_code).map(|at| memchr::memchr_iter(b'\n', &text.as_bytes()[..at]).count() as u32 + 1);
+    Ok(LibraryHit { entry, snippet: snippet.parts, line, symbol: None })
+}

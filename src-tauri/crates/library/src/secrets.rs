@@ -1,0 +1,125 @@
+//! What is kept out of the index: files that are named as secrets are, and keys that stand inside other files.
+
+use std::{borrow::Cow, path::Path, sync::LazyLock};
+
+use regex::{Captures, Regex};
+use whittle_documents::Format;
+
+const ENDINGS: &str = "env pem key p8 p12 pfx ppk jks keystore kdbx gpg ovpn tfvars tfstate secret secrets";
+const STARTS: &str = ".env id_rsa id_dsa id_ecdsa id_ed25519 .netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials";
+const FOLDERS: &str = ".git .ssh .gnupg .aws .kube .docker .secrets secrets";
+/// A file of settings with one of these in its name holds them. A page or a program is about them, unless that is
+/// the whole of a page's name.
+const WORDS: &str = "secret secrets credential credentials creds password passwords passwd apikey kubeconfig";
+const SETTINGS: &str = "json yaml yml toml ini cfg conf properties xml csv txt";
+const SETTINGS_NAMES: &str = "token tokens auth service-account service_account api_key api_keys api-keys";
+
+fn has(list: &str, word: &str) -> bool {
+    list.split(' ').any(|listed| listed == word)
+}
+
+/// By its name and its folders, so give the path within the corpus.
+pub fn is_secret(path: &Path) -> bool {
+    let lower = path.to_string_lossy().to_lowercase();
+    let mut parts = lower.rsplit(['/', '\\']);
+    let name = parts.next().unwrap_or_default();
+    let (stem, ending) = name.rsplit_once('.').unwrap_or((name, "txt"));
+    let by_word = if has(SETTINGS, ending) {
+        has(SETTINGS_NAMES, stem) || stem.split(['.', '_', '-', ' ']).any(|word| has(WORDS, word))
+    } else if Format::of(path) == Some(Format::Code) {
+        stem == "secrets"
+    } else {
+        has(WORDS, stem)
+    };
+    by_word
+        || has(ENDINGS, ending)
+        || STARTS.split(' ').any(|start| name.starts_with(start))
+        || parts.any(|folder| has(FOLDERS, folder))
+}
+
+const REMOVED: &str = "[secret]";
+
+/// Keys that are known by their shape. They are apart from [`ASSIGNED`], so that each is found by its literals.
+static SHAPED: LazyLock<Regex> = LazyLock::new(|| {
+    let shapes = [
+        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?su:.*?)-----END [A-Z ]*-----|[A-Za-z0-9+/=\s]*)",
+        r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
+        r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk_live_|rk_live_|AIza|pypi-AgE)[\w-]{20,}",
+        r"\b(?:hf_|npm_)[A-Za-z0-9]{30,}",
+        r"\bsk-(?:ant-|proj-|[A-Za-z0-9]{16})[\w-]{4,}",
+        r"\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}",
+        r"hooks\.slack\.com/services/[\w/]{20,}",
+    ];
+    Regex::new(&format!("(?-u){}", shapes.join("|"))).expect("the pattern is fixed")
+});
+
+/// A value that is given to a telling name, or a password in an address.
+static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
+    let name = "(?:[Pp]assword|PASSWORD|[Ss]ecret|SECRET|[Tt]oken|TOKEN|_key|_KEY|[aA]pi[Kk]ey)";
+    let named = format!(r#"{name}["']?[ \t]*[:=][ \t]*["']?([\w/+=!@#$%^&*~-]{{8,}})"#);
+    Regex::new(&format!(r"(?-u){named}|://[\w.-]+:([\w%!$&*+.=~-]+)@")).expect("the pattern is fixed")
+});
+
+/// Lines keep their numbers.
+pub(crate) fn without_secrets(text: String) -> String {
+    let text =
+        changed(SHAPED.replace_all(&text, |found: &Captures<'_>| {
+            REMOVED.to_owned() + &"\n".repeat(found[0].matches('\n').count())
+        }))
+        .unwrap_or(text);
+    changed(ASSIGNED.replace_all(&text, |found: &Captures<'_>| {
+        // With no digit, it is likelier the name of a variable or a type.
+        let value = found.get(1).filter(|value| value.as_str().contains(|it: char| it.is_ascii_digit()));
+        match value.or(found.get(2)) {
+            Some(value) => {
+                [&text[found.get_match().start()..value.start()], &text[value.end()..found.get_match().end()]]
+                    .join(REMOVED)
+            }
+            None => found[0].to_owned(),
+        }
+    }))
+    .unwrap_or(text)
+}
+
+fn changed(text: Cow<'_, str>) -> Option<String> {
+    if let Cow::Owned(text) = text { Some(text) } else { None }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_holds_secrets_is_told_from_one_about_them() {
+        for path in [
+            ".env.local",
+            "a/id_rsa.txt",
+            "TLS.PEM",
+            "client_secret_1.json",
+            "secrets/a.md",
+            "Passwords.md",
+            "secrets.py",
+        ] {
+            assert!(is_secret(Path::new(path)), "{path}");
+        }
+        for path in
+            ["src/token.rs", "src/credentials.rs", "docs/rotating-secrets.md", "The Secret Garden.epub", "env.rs"]
+        {
+            assert!(!is_secret(Path::new(path)), "{path}");
+        }
+    }
+
+    #[test]
+    fn keys_are_cut_out_and_the_rest_stays() {
+        let key = |edge| format!("-----{edge} RSA PRIVATE KEY-----");
+        for (text, left) in [
+            (format!("a\n{}\nMIIB\n{}\nb", key("BEGIN"), key("END")), "a\n[secret]\n\n\nb"),
+            (format!("id AKIA{} é", "Q".repeat(16)), "id [secret] é"),
+            ("DB_PASSWORD = \"hunter2hunter\"".into(), "DB_PASSWORD = \"[secret]\""),
+            ("postgres://ann:opensesame@db/x".into(), "postgres://ann:[secret]@db/x"),
+            ("token: TokenStream, task-runner".into(), "token: TokenStream, task-runner"),
+        ] {
+            assert_eq!(without_secrets(text), left);
+        }
+    }
+}

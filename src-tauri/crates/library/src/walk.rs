@@ -1,0 +1,109 @@
+//! Which files of a folder belong in its corpus. Only names and sizes decide, so no file is opened but the ignore rules.
+
+use std::{
+    fs::Metadata,
+    path::{Path, PathBuf},
+    time::UNIX_EPOCH,
+};
+
+use ignore::{DirEntry, WalkBuilder};
+use whittle_documents::Format;
+use whittle_store::{Code, Error, Result};
+
+use crate::{CorpusKind, CorpusSelection, EntryCategory, is_secret};
+
+/// What package managers write, whether or not a rule ignores it.
+const GENERATED: [&str; 6] =
+    ["node_modules", "__pycache__", "site-packages", "package-lock.json", "pnpm-lock.yaml", "Cargo.lock"];
+
+pub(crate) struct Listed {
+    /// Within the corpus, with `/` between its parts.
+    pub path: String,
+    pub format: Format,
+    pub category: EntryCategory,
+    pub bytes: u64,
+    pub modified: i64,
+    /// Differs after any write, even one that keeps the size and puts the time back.
+    pub written: i64,
+}
+
+impl Listed {
+    pub fn new(path: String, format: Format, about: &Metadata) -> Self {
+        let modified = about.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
+        let written = modified.as_nanos() as i64;
+        #[cfg(unix)]
+        let written = {
+            use std::os::unix::fs::MetadataExt;
+            written ^ (about.ctime() << 30 | about.ctime_nsec()).rotate_left(17)
+        };
+        let (category, modified) = (category(&path, format), modified.as_millis() as i64);
+        Self { path, format, category, bytes: about.len(), modified, written }
+    }
+}
+
+/// Links are never followed: one that stays inside leads to a file that is listed, or left out, under its own name.
+/// Nothing under `apart` is listed.
+pub(crate) fn files(
+    folder: &Path,
+    selection: &CorpusSelection,
+    apart: Vec<PathBuf>,
+) -> Result<impl Iterator<Item = Listed> + use<>> {
+    folder.read_dir().map_err(unreadable(folder))?;
+    // Rules from above the folder hold only as far up as its repository goes.
+    let in_repository = folder.ancestors().any(|above| above.join(".git").exists());
+    let is_kept = move |entry: &DirEntry| {
+        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
+        let is_apart = || apart.iter().any(|other| other == entry.path()) || entry.path().join("CACHEDIR.TAG").exists();
+        !(GENERATED.iter().any(|name| entry.file_name() == *name) || is_folder && is_apart())
+    };
+    let walk = WalkBuilder::new(folder).parents(in_repository).require_git(in_repository).filter_entry(is_kept).build();
+    let (folder, selection) = (folder.to_owned(), selection.clone());
+    Ok(walk.filter_map(move |entry| {
+        let entry = entry.ok().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))?;
+        let within = entry.path().strip_prefix(&folder).ok()?;
+        let format = Format::of(within).filter(|_| !is_secret(within))?;
+        if !selection.folders.is_empty() && !selection.folders.iter().any(|chosen| within.starts_with(chosen)) {
+            return None;
+        }
+        let listed = Listed::new(slashed(within)?, format, &entry.metadata().ok()?);
+        (listed.bytes > 0 && selection.categories.contains(&listed.category)).then_some(listed)
+    }))
+}
+
+pub(crate) fn slashed(path: &Path) -> Option<String> {
+    Some(path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
+}
+
+pub(crate) fn unreadable(folder: &Path) -> impl FnOnce(std::io::Error) -> Error {
+    move |cause| Error::new(Code::NotFound, format!("Could not read the folder {}: {cause}.", folder.display()))
+}
+
+fn category(path: &str, format: Format) -> EntryCategory {
+    let lower = path.to_lowercase();
+    let (folders, name) = lower.rsplit_once('/').unwrap_or(("", &lower));
+    let under = |names: &[&str]| folders.split('/').any(|folder| names.contains(&folder));
+    if format != Format::Code {
+        EntryCategory::Doc
+    } else if under(&["example", "examples", "sample", "samples", "demo", "demos", "cookbook", "tutorials"]) {
+        EntryCategory::Example
+    } else if under(&["test", "tests", "__tests__", "testdata", "fixtures", "spec", "benches"])
+        || ["test_", "tests.", "conftest."].iter().any(|start| name.starts_with(start))
+        || ["_test.", ".test.", ".spec."].iter().any(|part| name.contains(part))
+    {
+        EntryCategory::Test
+    } else {
+        EntryCategory::Source
+    }
+}
+
+/// By what most of its first files are.
+pub(crate) fn likely_kind(files: impl Iterator<Item = Listed>) -> CorpusKind {
+    let kind = |file: Listed| match file.format {
+        Format::Code => CorpusKind::Code,
+        Format::Pdf | Format::Epub => CorpusKind::Books,
+        _ => CorpusKind::Notes,
+    };
+    let kinds: Vec<_> = files.take(500).map(kind).collect();
+    let is_most = |wanted: &CorpusKind| 2 * kinds.iter().filter(|kind| *kind == wanted).count() > kinds.len();
+    [CorpusKind::Code, CorpusKind::Books].into_iter().find(is_most).unwrap_or(CorpusKind::Notes)
+}
