@@ -96,6 +96,7 @@ fn menu(app: &AppHandle, glance: &Glance) -> tauri::Result<Menu<Wry>> {
     menu.separator()
         .text(Click::Raise.id(), "Open Whittle")
         .text(Click::LeadTo(Destination::Palette).id(), "Quick entry…")
+        .text(Click::LeadTo(Destination::Capture).id(), "Capture…")
         .text(Click::Quit.id(), "Quit")
         .build()
 }

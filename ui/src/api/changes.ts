@@ -48,6 +48,9 @@ function staleAfter(change: Change): Stale[] {
     case "apps":
       return [
         ["apps"],
+        ["capture_targets"],
+        // Their dates are worded for the locale and the day.
+        ...OF_INBOX,
         ...OF_BOTS,
         ...OF_LESSONS,
         ["check_in_settings"],

@@ -27,6 +27,7 @@ import { useSavedViews } from "../renderer/layout/useSavedViews";
 import { useAddStarter } from "../surfaces/apps/Starters";
 import { openAsk } from "../surfaces/ask/opening";
 import { useBotCommands } from "../surfaces/bots/commands";
+import { CAPTURES, KeepTyped, useCaptureCommand } from "../surfaces/inbox/commands";
 import { exportRows, importRows, startFromSheet } from "../surfaces/sheets/open";
 import { proposeIdea } from "../surfaces/today/idea";
 import { FoundRows, SearchNote } from "./FoundRows";
@@ -75,6 +76,7 @@ export function Palette() {
   return (
     <Dialog title="Commands" bare onClose={() => paletteOpen.set(false)}>
       <SearchList label="Search, run, or describe an app to build" search={search} onSearch={setSearch}>
+        {CAPTURES.test(typed) && <KeepTyped typed={typed} onPick={pick} />}
         {groups
           .filter(({ entries }) => entries.length > 0)
           .map(({ heading, entries }) => (
@@ -102,6 +104,7 @@ export function Palette() {
             </Command.Item>
           ))}
         </Command.Group>
+        {typed && !CAPTURES.test(typed) && <KeepTyped typed={typed} onPick={pick} />}
       </SearchList>
       <SearchNote {...rows} />
       <button type="button" hidden data-shortcut="mod+k" onClick={() => paletteOpen.set(false)} />
@@ -121,13 +124,14 @@ function useEntries(): Record<string, Entry[]> {
   const [selected] = useState(selectedText);
   const views = useSavedViews(place);
   const intents = useIntents(selected);
+  const capture = useCaptureCommand(selected);
   const forms = useQuickForms();
   const bots = useBotCommands();
   const quick = useStore(quickEntry);
   const open = "app" in place ? apps.filter(({ id }) => id === place.app) : [];
   return {
-    "Quick entry": quick ? forms : [],
-    "Selected text": selected ? intents : [],
+    "Quick entry": quick ? [...forms, capture] : [],
+    "Selected text": selected ? [...intents, capture] : [],
     "On this page": onThisPage,
     "Go to": [...Object.values(SURFACES), NEEDS, WEEK, INBOX, BACKLOG].map(
       ({ title, icon: Icon, shortcut, place }) => ({
@@ -137,6 +141,7 @@ function useEntries(): Record<string, Entry[]> {
         run: () => go(place),
       }),
     ),
+    Inbox: quick || selected ? [] : [capture],
     "This app": [
       ...aroundIt,
       ...views.map((view) => ({ ...view, icon: <Bookmark /> })),

@@ -6,6 +6,7 @@ import { useCommand } from "../api/hooks";
 import { Button, IconButton } from "../kit/Button";
 import { onMac } from "../kit/shortcuts";
 import { AskButton } from "../surfaces/ask/AskButton";
+import { CAPTURE_SHORTCUT, openCapture } from "../surfaces/inbox/capture";
 import { paletteOpen } from "./panels";
 
 export const QUIT = { shortcut: "mod+q", run: () => void command("stop", {}) };
@@ -39,6 +40,7 @@ export function WindowTools() {
           onClick={dropMenu}
         />
       )}
+      <button type="button" hidden data-shortcut={CAPTURE_SHORTCUT} onClick={() => openCapture()} />
       <button type="button" hidden data-shortcut={QUIT.shortcut} onClick={QUIT.run} />
     </>
   );

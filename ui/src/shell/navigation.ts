@@ -2,6 +2,7 @@
 
 import type { Stage } from "../api/bindings";
 import { command } from "../api/command";
+import { openCapture } from "../surfaces/inbox/capture";
 import { listenHere, ownApp, savedInMain } from "./alone";
 import { paletteOpen, quickEntry } from "./panels";
 import { address, type Place, parse, tabOf, withTab } from "./place";
@@ -74,6 +75,7 @@ async function followDestination() {
   if (to?.at === "palette") {
     quickEntry.set(true);
     paletteOpen.set(true);
-  } else if (to?.at === "address") go(parse(to.address));
+  } else if (to?.at === "capture") openCapture();
+  else if (to?.at === "address") go(parse(to.address));
   else if (to) go("app" in to ? { ...to, path: "/" } : to);
 }

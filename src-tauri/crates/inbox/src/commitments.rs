@@ -99,6 +99,11 @@ impl Inbox {
         reading(&self.calendar(), text, due)
     }
 
+    pub fn commitment(&self, id: CommitmentId) -> Result<Commitment> {
+        let calendar = self.calendar();
+        Commitment::find(&self.store.db.lock(), id, &calendar)
+    }
+
     pub fn commit(&self, typed: &TypedCommitment) -> Result<Commitment> {
         let calendar = self.calendar();
         self.write(|db| Commitment::insert(db, typed, &calendar))

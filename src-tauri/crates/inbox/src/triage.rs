@@ -16,7 +16,7 @@ const KEPT: SignedDuration = SignedDuration::from_hours(30 * 24);
 #[ts(rename = "CaptureFiled")]
 pub enum Filed {
     Commitment { commitment: CommitmentId },
-    Note { title: String },
+    Note { entry: String },
     Row { app: AppId },
     Idea,
 }

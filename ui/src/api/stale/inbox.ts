@@ -2,4 +2,4 @@
 
 import type { Stale } from "../changes";
 
-export const OF_INBOX: Stale[] = [];
+export const OF_INBOX: Stale[] = [["inbox_counts"], ["commitments"], ["commitments_week"], ["captures"]];

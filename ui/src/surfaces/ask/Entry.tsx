@@ -1,14 +1,15 @@
 // One entry of a thread.
 
-import { Copy, Info } from "lucide-react";
+import { Copy, Inbox, Info } from "lucide-react";
 import { memo, type ReactNode } from "react";
-import type { ChipLabel, ConversationId, ThreadEntry } from "../../api/bindings";
+import type { AskConversation, ChipLabel, ConversationId, ThreadEntry } from "../../api/bindings";
 import { IconButton } from "../../kit/Button";
 import { copy } from "../../kit/copy";
 import { Notice, Status } from "../../kit/Status";
 import { modelParts } from "../../kit/words";
 import { address } from "../../shell/place";
 import { CostText } from "../costs/CostText";
+import { fromAsk, openCapture } from "../inbox/capture";
 import { Answer } from "./Answer";
 import { Chip } from "./Chip";
 import { keyOf } from "./chips";
@@ -21,6 +22,8 @@ type Props = {
   entry: ThreadEntry;
   /** For the end of a turn, its last answer. */
   answer?: string;
+  /** For the end of a turn, the conversation that a capture of its answer comes from. */
+  within?: AskConversation;
   /** For the end of the last turn, the way to try it again. */
   retry?: ReactNode;
   /** For a running tool, that it waits for the person. */
@@ -35,7 +38,7 @@ export const Entry = memo((props: Props) => (
   </div>
 ));
 
-function Content({ entry, answer, retry, waiting, continues }: Props) {
+function Content({ entry, answer, within, retry, waiting, continues }: Props) {
   switch (entry.kind) {
     case "person":
       return <Said text={entry.text} chips={entry.chips} />;
@@ -75,7 +78,7 @@ function Content({ entry, answer, retry, waiting, continues }: Props) {
         </p>
       );
     case "end":
-      return <End entry={entry} answer={answer} retry={retry} />;
+      return <End entry={entry} answer={answer} within={within} retry={retry} />;
   }
 }
 
@@ -99,7 +102,7 @@ export function Said({ text, chips = [], children }: { text: string; chips?: Chi
   );
 }
 
-function End({ entry: { run, model, failure, cost }, answer, retry }: Props & { entry: Of<"end"> }) {
+function End({ entry: { run, model, failure, cost }, answer, within, retry }: Props & { entry: Of<"end"> }) {
   const stopped = failure?.code === "cancelled";
   // Nothing is broken: it waits for a yes.
   const unconfirmed = failure?.code === "unconfirmed";
@@ -120,6 +123,9 @@ function End({ entry: { run, model, failure, cost }, answer, retry }: Props & { 
         {stopped && <Status is="off">Stopped</Status>}
         {stopped && retry}
         {answer && <IconButton label="Copy the answer" icon={Copy} onClick={() => copy(answer)} />}
+        {answer && within && (
+          <IconButton label="Capture the answer" icon={Inbox} onClick={() => openCapture(answer, fromAsk(within))} />
+        )}
         <span className="clip" title={model}>
           {modelParts(model).name}
         </span>

@@ -1,7 +1,7 @@
 // The next message, with all that would go with it.
 
 import { Command } from "cmdk";
-import { ArrowUp, Plus, Square } from "lucide-react";
+import { ArrowUp, Inbox, Plus, Square } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { AskChip, AskConversation, AskPreview } from "../../api/bindings";
 import { command } from "../../api/command";
@@ -15,6 +15,7 @@ import { hasWords } from "../../kit/search";
 import { CLASSIFICATIONS } from "../../kit/words";
 import { here } from "../../shell/navigation";
 import { address, tabOf } from "../../shell/place";
+import { fromAsk, openCapture } from "../inbox/capture";
 import { Chip } from "./Chip";
 import { chipOf, keyOf, withChips } from "./chips";
 import { isWorking } from "./conversations";
@@ -121,6 +122,11 @@ export function MessageBox({ id, conversation, onBegun, children }: Props) {
             Stop
           </Button>
         )}
+        <IconButton
+          label="Capture to the inbox"
+          icon={Inbox}
+          onClick={() => openCapture(draft.text, conversation && fromAsk(conversation), () => edit({ text: "" }))}
+        />
         <IconButton label="Send" look="primary" icon={ArrowUp} disabled={!ready} busy={send.busy} onClick={onSend} />
       </Composer>
     </div>

@@ -42,6 +42,7 @@ export function Thread({ id, conversation }: { id: ConversationId; conversation:
               key={entry.number}
               entry={entry}
               answer={entry.kind === "end" ? answerBefore(shown, index) : undefined}
+              within={entry.kind === "end" ? conversation : undefined}
               retry={retries && entry === last ? <Retry conversation={conversation} /> : undefined}
               continues={conversation?.continues}
               waiting={entry === last && approvals.length > 0}

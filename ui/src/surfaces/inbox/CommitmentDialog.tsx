@@ -1,0 +1,105 @@
+// All of a commitment: to change one, or to make one of a capture.
+
+import { type FormEvent, useState } from "react";
+import type { Commitment, Failure, TypedCommitment } from "../../api/bindings";
+import { useCommand } from "../../api/hooks";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import { Field } from "../../kit/fields";
+import { Notice } from "../../kit/Status";
+import { ProjectSelect } from "./projects";
+import { useReading } from "./reading";
+
+export function EditCommitment({ commitment, onClose }: { commitment: Commitment; onClose: () => void }) {
+  const edit = useCommand("commitment_edit", { says: "Saved", done: onClose, showsFailure: true });
+  const { id, text, notes, due, project } = commitment;
+  return (
+    <CommitmentDialog
+      title="Edit the commitment"
+      verb="Save"
+      initial={{ text, notes, project, due: due?.day ?? "" }}
+      failure={edit.error}
+      busy={edit.isPending}
+      onSave={({ due, project, ...words }) =>
+        edit.mutate({ commitment: id, edit: { ...words, due: due ?? "", project: { id: project } } })
+      }
+      onClose={onClose}
+    />
+  );
+}
+
+type Props = {
+  title: string;
+  verb: string;
+  initial: TypedCommitment;
+  failure: Failure | null;
+  busy: boolean;
+  onSave: (typed: TypedCommitment) => void;
+  onClose: () => void;
+};
+
+export function CommitmentDialog({ title, verb, initial, failure, busy, onSave, onClose }: Props) {
+  const [typed, setTyped] = useState(initial);
+  const revise = (change: Partial<TypedCommitment>) => setTyped({ ...typed, ...change });
+  const { due } = useReading(typed.text, typed.due);
+  const save = (event: FormEvent) => {
+    event.preventDefault();
+    if (!busy) onSave(typed);
+  };
+  const at = (field: string) => (failure?.field === field ? failure.message : undefined);
+  return (
+    <Dialog title={title} onClose={onClose}>
+      <form className="stack" onSubmit={save}>
+        <Field label="Commitment" failure={at("text")}>
+          {(control) => (
+            <input
+              {...control}
+              className="input"
+              dir="auto"
+              value={typed.text}
+              onChange={({ target }) => revise({ text: target.value })}
+            />
+          )}
+        </Field>
+        <div className="commitment-facts">
+          <Field label="Due" failure={at("due")} help={due?.date ?? "Such as friday, in 2 weeks or 15 March"}>
+            {(control) => (
+              <input
+                {...control}
+                className="input"
+                autoComplete="off"
+                placeholder={due?.label ?? "No date"}
+                value={typed.due ?? ""}
+                onChange={({ target }) => revise({ due: target.value })}
+              />
+            )}
+          </Field>
+          <Field label="Project" failure={at("project")}>
+            {(control) => (
+              <ProjectSelect {...control} value={typed.project} onChange={(project) => revise({ project })} />
+            )}
+          </Field>
+        </div>
+        <Field label="Notes" failure={at("notes")}>
+          {(control) => (
+            <textarea
+              {...control}
+              className="input"
+              dir="auto"
+              rows={4}
+              value={typed.notes}
+              onChange={({ target }) => revise({ notes: target.value })}
+            />
+          )}
+        </Field>
+        {failure && !failure.field && <Notice is="fail">{failure.message}</Notice>}
+        <div className="dialog-buttons">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" look="primary" shortcut="mod+enter" busy={busy}>
+            {verb}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
