@@ -133,6 +133,8 @@ function staleAfter(change: Change): Stale[] {
         ["connections"],
         ["connection"],
         ["connection_tools"],
+        ["projects"],
+        ["project"],
         ["connection_offers"],
         ["ask_preview"],
         ...OF_BOTS,

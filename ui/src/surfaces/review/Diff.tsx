@@ -1,5 +1,6 @@
 // The difference between the live release's files and the draft's.
 
+import "./hunks.css";
 import type { DiffLine, FileDiff } from "../../api/bindings";
 
 export function Diff({ files }: { files: FileDiff[] }) {
@@ -14,16 +15,20 @@ export function Diff({ files }: { files: FileDiff[] }) {
             +{count("added")} −{count("removed")}
           </span>
         </summary>
-        {hunks.map((hunk, index) => (
-          <div key={index} className="hunk mono">
-            {hunk.map((line) => (
-              <Line key={`${line.before} ${line.after}`} line={line} />
-            ))}
-          </div>
-        ))}
+        <Hunks hunks={hunks} />
       </details>
     );
   });
+}
+
+export function Hunks({ hunks }: Pick<FileDiff, "hunks">) {
+  return hunks.map((hunk, index) => (
+    <div key={index} className="hunk mono">
+      {hunk.map((line) => (
+        <Line key={`${line.before} ${line.after}`} line={line} />
+      ))}
+    </div>
+  ));
 }
 
 const sideOf = ({ before, after }: DiffLine) => (before === null ? "added" : after === null ? "removed" : "same");
