@@ -22,7 +22,10 @@ create table bot_sources (
   bot integer not null references bots on delete cascade,
   app text,
   connection integer,
-  check ((app is null) != (connection is null))
+  project integer references projects on delete cascade,
+  feed integer references feeds on delete cascade,
+  corpus integer,
+  check ((app not null) + (connection not null) + (project not null) + (feed not null) + (corpus not null) = 1)
 ) strict;
 create index bot_sources_by_bot on bot_sources (bot);
 

@@ -296,7 +296,7 @@ totals: { [key in string]: ColumnAggregate }, };
 /**
  * Something that the person is looking at, named by id. The host finds what it stands for.
  */
-export type AskChip = { "kind": "app", app: AppId, } | { "kind": "page", app: AppId, path: string, } | { "kind": "selection", text: string, within: AskChip | null, } | { "kind": "run", run: RunId, } | { "kind": "build", build: number, } | { "kind": "connection", connection: number, } | { "kind": "workflow", workflow: number, };
+export type AskChip = { "kind": "app", app: AppId, } | { "kind": "page", app: AppId, path: string, } | { "kind": "selection", text: string, within: AskChip | null, } | { "kind": "run", run: RunId, } | { "kind": "build", build: number, } | { "kind": "connection", connection: number, } | { "kind": "workflow", workflow: number, } | { "kind": "project", project: ProjectId, };
 
 /**
  * The header and the chips. What is left out stays as the conversation has it, or takes its default.
@@ -305,7 +305,11 @@ export type AskChoice = { chips: Array<AskChip>,
 /**
  * The bot that a new conversation is with.
  */
-bot?: number | null, model?: ModelId | null, classification?: Classification | null, tier?: Tier | null,
+bot?: number | null,
+/**
+ * The project of a new conversation, unless a chip names one.
+ */
+project?: ProjectId | null, model?: ModelId | null, classification?: Classification | null, tier?: Tier | null,
 /**
  * The person's yes to a cloud route, which holds for the rest of the conversation.
  */
@@ -323,7 +327,7 @@ speaker: string,
 /**
  * The item that it works on, if it is a task.
  */
-task: number | null, model: ModelId,
+task: number | null, project: ProjectId | null, model: ModelId,
 /**
  * The highest of what it holds. It only rises.
  */
@@ -592,7 +596,7 @@ export type BotSource = { id: BotSourceId, name: string, classification: Classif
  */
 problem: string | null, };
 
-export type BotSourceId = { "kind": "app", app: AppId, } | { "kind": "connection", connection: number, };
+export type BotSourceId = { "kind": "app", app: AppId, } | { "kind": "connection", connection: number, } | { "kind": "project", project: ProjectId, } | { "kind": "feed", feed: number, } | { "kind": "corpus", corpus: number, };
 
 export type BudgetAlert = { budget: BudgetKind,
 /**
@@ -756,7 +760,7 @@ export type CaptureEdit = { text?: string, classification?: Classification, proj
 /**
  * What a capture became.
  */
-export type CaptureFiled = { "as": "commitment", commitment: CommitmentId, } | { "as": "note", title: string, } | { "as": "row", app: AppId, } | { "as": "idea" };
+export type CaptureFiled = { "as": "commitment", commitment: CommitmentId, } | { "as": "note", entry: string, } | { "as": "row", app: AppId, } | { "as": "idea" };
 
 export type CaptureId = number;
 
@@ -1247,7 +1251,7 @@ speaker: string,
 /**
  * The item that it works on, if it is a task.
  */
-task: number | null, model: ModelId,
+task: number | null, project: ProjectId | null, model: ModelId,
 /**
  * The highest of what it holds. It only rises.
  */
@@ -2302,7 +2306,11 @@ confirmed: boolean,
 /**
  * Skips the interview, and approves a spec that lists no capability.
  */
-yes: boolean, approach?: Approach | null, };
+yes: boolean, approach?: Approach | null,
+/**
+ * Its runs belong to this project, and so will its app.
+ */
+project?: ProjectId | null, };
 
 /**
  * There is no default classification, so nothing is filed until the person has given one.
@@ -2854,6 +2862,20 @@ classification: Classification | null, };
 
 export type ProjectOpener = "editor" | "terminal";
 
+export type ProjectScope = { apps: Array<AppId>, connections: Array<number>,
+/**
+ * Those that watch the project, or one of its apps or connections.
+ */
+bots: Array<BotId>,
+/**
+ * Those with a step in one of its apps.
+ */
+workflows: Array<WorkflowId>,
+/**
+ * Those that were begun in it, and are not yet live.
+ */
+builds: Array<BuildId>, };
+
 /**
  * It is off until the person turns it on.
  */
@@ -3355,6 +3377,10 @@ export type RunFilter = { kind?: RunKind | null,
  */
 app?: AppId | null,
 /**
+ * Its conversations' and builds' runs, those of its apps, and the check-ins of the bots that watch it.
+ */
+project?: ProjectId | null,
+/**
  * Only those that failed, whose outcome is unknown, or in which a call failed or was tried again.
  */
 problems: boolean,
@@ -3516,6 +3542,55 @@ example: string, readings: Array<SheetReading>, };
  * What the example means, given one answer.
  */
 export type SheetReading = { answers: SheetAnswers, text: string, };
+
+export type Skill = { id: SkillId,
+/**
+ * Its folder's.
+ */
+name: string, description: string,
+/**
+ * None for one of the person's own.
+ */
+project: ProjectId | null,
+/**
+ * "User", or the project's name.
+ */
+scope: string,
+/**
+ * Of its `SKILL.md`.
+ */
+path: string,
+/**
+ * Why an agent may pass it over.
+ */
+problems: Array<string>, };
+
+/**
+ * A hash of its folder's path.
+ */
+export type SkillId = string;
+
+export type SkillText = { skill: Skill,
+/**
+ * The whole file.
+ */
+source: string,
+/**
+ * The Markdown after the front matter.
+ */
+body: string,
+/**
+ * The rest of the front matter, such as `allowed-tools`.
+ */
+facts: Array<[string, string]>,
+/**
+ * The first few of the other files in its folder.
+ */
+files: Array<string>,
+/**
+ * Give it back to save, so that an edit made elsewhere is not overwritten.
+ */
+version: string, };
 
 export type SkipCondition = { when: ValueSource, is: SkipTest, value?: ValueSource, };
 
@@ -4649,7 +4724,7 @@ export type Commands = {
   /**
    * Latest first. `search` looks in titles and in what was said.
    */
-  conversations: { args: { search?: string | null, limit?: number | null, }; result: Array<ConversationMatch> };
+  conversations: { args: { search?: string | null, project?: ProjectId | null, limit?: number | null, }; result: Array<ConversationMatch> };
   conversation: { args: { conversation: ConversationId, }; result: AskConversation };
   /**
    * The entries just `before` a number, or just `after` one, or else the last.
@@ -4961,12 +5036,17 @@ export type Commands = {
    * What adding it would make of the typing.
    */
   commitment_read: { args: { text: string, due?: string | null, }; result: CommitmentReading };
+  commitment: { args: { commitment: CommitmentId, }; result: Commitment };
   commitment_add: { args: { typed: TypedCommitment, }; result: Commitment };
   commitment_edit: { args: { commitment: CommitmentId, edit: CommitmentEdit, }; result: Commitment };
   commitment_delete: { args: { commitment: CommitmentId, }; result: Commitment };
   commitment_restore: { args: { deleted: Commitment, }; result: null };
   captures: { args: { project?: ProjectId | null, filed?: boolean | null, limit?: number | null, }; result: CaptureList };
   capture_get: { args: { capture: CaptureId, }; result: InboxCapture };
+  /**
+   * Fails for one that is already filed.
+   */
+  capture_waiting: { args: { capture: CaptureId, }; result: InboxCapture };
   capture_add: { args: { capture: NewCapture, }; result: InboxCapture };
   /**
    * Lowering the classification needs `confirmed`.
@@ -5061,6 +5141,21 @@ export type Commands = {
   project_reveal: { args: { project: ProjectId, }; result: null };
   project_opener: { args: { opener: ProjectOpener, }; result: OpenerChoices };
   project_opener_choose: { args: { opener: ProjectOpener, name: string, }; result: null };
+  /**
+   * The person's own, and then those of `project`, or of every project.
+   */
+  skills: { args: { project?: ProjectId | null, }; result: Array<Skill> };
+  skill: { args: { skill: SkillId, }; result: SkillText };
+  skill_save: { args: { skill: SkillId, source: string, version: string, }; result: Skill };
+  /**
+   * With no `project`, it is the person's own.
+   */
+  skill_create: { args: { name: string, description: string, project?: ProjectId | null, }; result: Skill };
+  /**
+   * `project` is where the copy goes.
+   */
+  skill_duplicate: { args: { skill: SkillId, name: string, project?: ProjectId | null, }; result: Skill };
+  scope: { args: { project: ProjectId, }; result: ProjectScope };
   /**
    * `table` is the id of a table on the page.
    */

@@ -1,9 +1,9 @@
 //! What a chip stands for. Ask knows no other feature, so the host looks each one up.
 
 use whittle_gate::Caller;
-use whittle_store::{AppId, Classification, Code, Error, Result};
+use whittle_store::{AppId, Classification, Code, Error, ProjectId, Result};
 
-use crate::{Ask, Chip, ChipLabel, Owner, Profile, words::line};
+use crate::{Ask, AskChoice, Chip, ChipLabel, Owner, Profile, words::line};
 
 pub const MOST_CHIPS: usize = 12;
 /// In bytes.
@@ -25,6 +25,8 @@ pub trait Subjects: Send + Sync {
     /// What the model is told of it.
     fn read(&self, chip: &Chip, caller: Caller) -> Result<String>;
     fn profile(&self, owner: &Owner) -> Result<Profile>;
+    /// The least that a conversation in it is, unless the person chooses lower.
+    fn default_in(&self, project: ProjectId) -> Result<Option<Classification>>;
     /// The person's, such as `de-DE`.
     fn locale(&self) -> String;
 }
@@ -42,6 +44,13 @@ impl Chip {
             Self::Selection { within, .. } => within.as_deref()?.connection(),
             _ => None,
         }
+    }
+}
+
+impl AskChoice {
+    pub(crate) fn project(&self) -> Option<ProjectId> {
+        let named = |chip: &Chip| if let Chip::Project { project } = chip { Some(*project) } else { None };
+        self.chips.iter().find_map(named).or(self.project)
     }
 }
 

@@ -61,7 +61,8 @@ impl Ask {
     pub fn continue_as_actor(&self, from: ConversationId, summary: &str) -> Result<AskConversation> {
         let (text, old) = (message(summary)?, self.record(from)?);
         let blank = Record::new(old.title, old.model, old.classification, Tier::Actor);
-        let record = Record { continues: Some(from), owner: old.owner, speaker: old.speaker, ..blank };
+        let record =
+            Record { continues: Some(from), owner: old.owner, speaker: old.speaker, project: old.project, ..blank };
         let id = self.edit(Which::New(record.into()), |edit| {
             edit.add(&Said::Summary { text })?;
             for source in ["app", "connection", "fact"] {

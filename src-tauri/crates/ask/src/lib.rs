@@ -91,7 +91,7 @@ impl Ask {
         }
         let (title, tier) = (line(&text, LONGEST_TITLE), decided.preview.tier);
         let blank = Record::new(title, cleared.model().clone(), cleared.classification(), tier);
-        let new = || Which::New(Record { owner: choice.owner(), ..blank }.into());
+        let new = || Which::New(Record { owner: choice.owner(), project: choice.project(), ..blank }.into());
         self.begin(
             place == Place::Window,
             id.map_or_else(new, Which::Kept),

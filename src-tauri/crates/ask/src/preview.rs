@@ -84,7 +84,11 @@ impl Ask {
 
         let held = record.map(|record| record.classification);
         let owned = profile.map(|profile| profile.classification);
-        let suggested = chips.iter().map(|chip| chip.classification).chain(held).chain(owned).max().unwrap_or_default();
+        let project = choice.project().filter(|_| record.is_none());
+        let of_project =
+            project.and_then(|project| self.subjects.default_in(project).map_err(|gone| refusals.push(gone)).ok()?);
+        let suggested = chips.iter().map(|chip| chip.classification).chain(held).chain(owned).chain(of_project);
+        let suggested = suggested.max().unwrap_or_default();
         let of_chips = chips.iter().filter(|chip| chip.chip.is_classified());
         let of_chips =
             of_chips.map(|chip| (chip.classification, format!("{} is {}.", chip.label, chip.classification)));

@@ -54,6 +54,7 @@ impl Ask {
         };
         let (now, locale) = (self.store.clock.local(), self.subjects.locale());
         let today = now.strftime("%A, %F, at UTC%:z");
-        format!("You are {who} in {JOB}\n{powers}{focus}\n\nToday is {today}. Their locale is {locale}.")
+        let project = record.project.map(|it| format!("\n\n\"This project\" is project {}.", it.0)).unwrap_or_default();
+        format!("You are {who} in {JOB}\n{powers}{focus}{project}\n\nToday is {today}. Their locale is {locale}.")
     }
 }

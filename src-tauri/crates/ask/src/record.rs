@@ -8,7 +8,7 @@ use whittle_gate::Tier;
 use whittle_locale::fold;
 use whittle_models::{Confirmation, ModelId};
 use whittle_runner::Source;
-use whittle_store::{Change, Classification, Code, Error, Result, RunId};
+use whittle_store::{Change, Classification, Code, Error, ProjectId, Result, RunId};
 
 use crate::{Ask, AskConversation, AskState, ChipLabel, ConversationId, Owner, Said};
 
@@ -20,6 +20,7 @@ pub struct Record {
     pub speaker: String,
     /// The item, if this is a task.
     pub task: Option<u32>,
+    pub project: Option<ProjectId>,
     pub model: ModelId,
     /// It has a column of its own, where a trigger raises it with the apps that were read.
     #[serde(skip)]
@@ -56,6 +57,7 @@ impl Record {
             owner: None,
             speaker: "Ask".into(),
             task: None,
+            project: None,
             model,
             classification,
             updated_at: 0,
@@ -94,6 +96,7 @@ impl Record {
             owner: self.owner,
             speaker: self.speaker,
             task: self.task,
+            project: self.project,
             model: self.model,
             classification: self.classification,
             tier: self.tier,

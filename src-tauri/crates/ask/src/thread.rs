@@ -3,7 +3,7 @@
 use rusqlite::{Connection, params};
 use whittle_locale::fold;
 
-use whittle_store::{Change, Code, Error, Result};
+use whittle_store::{Change, Code, Error, ProjectId, Result};
 
 use crate::{
     Ask, AskConversation, ConversationId, ConversationMatch, Said, ThreadEntry, ThreadPage,
@@ -47,7 +47,12 @@ impl Ask {
     }
 
     /// Latest first.
-    pub fn list(&self, search: Option<&str>, limit: Option<u32>) -> Result<Vec<ConversationMatch>> {
+    pub fn list(
+        &self,
+        search: Option<&str>,
+        project: Option<ProjectId>,
+        limit: Option<u32>,
+    ) -> Result<Vec<ConversationMatch>> {
         let sought = fold(search.unwrap_or_default().trim());
         let found: Vec<(u32, Option<String>)> = {
             let db = self.store.db.lock();
@@ -56,10 +61,11 @@ impl Ask {
                    select said ->> 'text' from conversation_entries
                    where conversation = id and instr(words, ?1) order by number desc limit 1
                  )) as matched
-                 from conversations where ?1 = '' or instr(words, ?1) or matched not null
+                 from conversations
+                 where (?3 is null or record ->> 'project' = ?3) and (?1 = '' or instr(words, ?1) or matched not null)
                  order by updated_at desc, id desc limit ?2",
             )?;
-            let rows = query.query_map(params![&*sought, limit.unwrap_or(200)], |row| row.try_into())?;
+            let rows = query.query_map(params![&*sought, limit.unwrap_or(200), project], |row| row.try_into())?;
             rows.collect::<Result<_, _>>()?
         };
         let matched = |(id, text): (u32, Option<String>)| match self.get(ConversationId(id)) {

@@ -6,7 +6,7 @@ use ts_rs::TS;
 use whittle_costs::Cost;
 use whittle_gate::Tier;
 use whittle_models::{ModelId, RoutingPreview};
-use whittle_store::{AppId, Classification, Error, RunId};
+use whittle_store::{AppId, Classification, Error, ProjectId, RunId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct ConversationId(pub u32);
@@ -41,6 +41,9 @@ pub enum Chip {
     Workflow {
         workflow: u32,
     },
+    Project {
+        project: ProjectId,
+    },
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -74,6 +77,8 @@ pub struct AskChoice {
     pub chips: Vec<Chip>,
     /// The bot that a new conversation is with.
     pub bot: Option<u32>,
+    /// The project of a new conversation, unless a chip names one.
+    pub project: Option<ProjectId>,
     pub model: Option<ModelId>,
     pub classification: Option<Classification>,
     pub tier: Option<Tier>,
@@ -125,6 +130,7 @@ pub struct AskConversation {
     pub speaker: String,
     /// The item that it works on, if it is a task.
     pub task: Option<u32>,
+    pub project: Option<ProjectId>,
     pub model: ModelId,
     /// The highest of what it holds. It only rises.
     pub classification: Classification,

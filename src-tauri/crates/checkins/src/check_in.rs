@@ -174,7 +174,9 @@ impl Turn<'_> {
         (self.ending.raised, self.ending.cleared) = (findings.raised.get(), findings.cleared.get());
         let faults = [news.faults.clone(), look.unreached()].concat();
         self.name_faults(sources, &faults);
-        let is_unread = |it: &&Source| !findings.has_read(&it.id) && faults.iter().all(|(id, _)| *id != it.id);
+        let is_unread = |it: &&Source| {
+            it.id.must_be_read() && !findings.has_read(&it.id) && faults.iter().all(|(id, _)| *id != it.id)
+        };
         let unread = readable.iter().filter(|_| outcome.is_ok()).filter(is_unread);
         self.ending.notes.extend(unread.map(|source| format!("The model did not read {}.", source.name)));
         // A request that was turned away cost nothing, while one that was cut off may have.

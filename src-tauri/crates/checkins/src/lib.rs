@@ -32,6 +32,7 @@ use whittle_schedule::Scheduler;
 use whittle_store::{Change, Code, Error, Result, Store};
 
 pub use bots::{Profile, bot_of};
+pub use sources::Workbench;
 pub use types::*;
 
 /// Gives the one notice, with the bot's name and the reason, when Whittle pauses a bot.
@@ -43,6 +44,7 @@ pub struct Parts {
     pub gate: Arc<Gate>,
     pub apps: Arc<Apps>,
     pub connections: Arc<Connections>,
+    pub workbench: Arc<dyn Workbench>,
     pub models: Arc<Models>,
     pub costs: Arc<Costs>,
     pub runs: Arc<Runs>,

@@ -14,7 +14,7 @@ use crate::{
     prompt,
     record::Record,
     sources,
-    tools::{Findings, MOST_ITEMS, Raiser},
+    tools::{Findings, MOST_ITEMS, Raiser, app_read_by},
 };
 
 const MOST_STEPS: u32 = 20;
@@ -38,7 +38,11 @@ impl Look<'_> {
         runner.reads(runner.classification(), if is_untrusted { Trust::Untrusted } else { Trust::Trusted })?;
 
         let (scope, apps) = (sources::scope(sources), AppTools(bots.parts.apps.clone()));
-        let mut tools: Vec<_> = apps.tools(runner, &scope)?.into_iter().map(|tool| findings.track(tool)).collect();
+        let mut tools: Vec<_> =
+            apps.tools(runner, &scope)?.into_iter().map(|it| findings.track(it, app_read_by)).collect();
+        let (workbench, read_by) =
+            (&bots.parts.workbench, |tool: &str, input: &_| bots.parts.workbench.read_by(tool, input, sources));
+        tools.extend(workbench.tools(runner, &scope)?.into_iter().map(|tool| findings.track(tool, read_by)));
         tools.extend(Raiser { bots, runner, bot: bot.id, sources, findings }.tools());
         let hear = |used: whittle_connections::Used<'_>| findings.hear(used);
         let tools: Vec<_> =
@@ -80,7 +84,7 @@ impl Look<'_> {
             (true, Left::Nothing | Left::More) if is_new => Left::Retry,
             _ => Left::Nothing,
         };
-        let has_read_all = self.bot.sources.iter().all(|source| self.findings.has_read(source));
+        let has_read_all = self.bot.sources.iter().all(|it| !it.must_be_read() || self.findings.has_read(it));
         let is_whole = has_read_all && !failed && seen.left == Left::Nothing && self.unreached().is_empty();
         self.bots.remember(self.bot.id, &seen, is_whole.then_some(began))
     }

@@ -20,7 +20,7 @@ const REPEAT_TIME: Duration = Duration::from_secs(45);
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Seen {
     day: String,
-    /// A hash of the focus, the model and the sources.
+    /// A hash of the focus, the model, the sources, and the marks of the workbench's.
     brief: String,
     writes: u32,
     pub reads: Vec<Read>,
@@ -73,7 +73,8 @@ impl Bots {
         let mut ids: Vec<_> = sources.iter().map(|source| &source.id).collect();
         ids.sort();
         let (day, model) = (now.date().to_string(), runner.cleared().model().to_string());
-        let brief = content_hash([&bot.focus, &model, &serde_json::to_string(&ids)?]);
+        let marks: Vec<_> = ids.iter().map(|id| self.parts.workbench.mark(id)).collect::<Result<_>>()?;
+        let brief = content_hash([&bot.focus, &model, &serde_json::to_string(&ids)?].into_iter().chain(&marks));
         let writes = self.writes.count(bot.id)?;
         let is_new = (&brief, writes) != (&before.brief, before.writes) || before.left != Left::Nothing;
         let (is_new_day, seen) = (day != before.day, Seen { day, brief, writes, ..before });

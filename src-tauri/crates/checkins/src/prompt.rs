@@ -23,6 +23,9 @@ pub(crate) fn opening(bot: &Record, sources: &[Source], known: &Known, now: &Zon
     lines.extend(sources.iter().map(|Source { id, name, .. }| match id {
         SourceId::App { app } => format!("- app {app} ({name})"),
         SourceId::Connection { .. } => format!("- connection {name}"),
+        SourceId::Project { project } => format!("- project {} ({name})", project.0),
+        SourceId::Feed { feed } => format!("- feed {feed} ({name})"),
+        SourceId::Corpus { .. } => format!("- library {name}, to search only if you need it"),
     }));
     for (state, heading) in LISTS {
         let items: Vec<_> = known.items.iter().filter(|item| item.state == state).map(entry).collect();

@@ -1,6 +1,6 @@
 //! A bot as it is stored.
 
-use rusqlite::{Connection, Row, params};
+use rusqlite::{Connection, Row, ToSql, params};
 use whittle_items::BotId;
 use whittle_models::{Confirmation, ModelId};
 use whittle_store::{Code, Error, Result};
@@ -31,22 +31,29 @@ impl Record {
         )?;
         db.execute("delete from bot_sources where bot = ?", [id.0])?;
         for source in &self.sources {
-            let (app, connection) = match source {
-                SourceId::App { app } => (Some(app), None),
-                SourceId::Connection { connection } => (None, Some(connection)),
+            let (column, value): (_, &dyn ToSql) = match source {
+                SourceId::App { app } => ("app", app),
+                SourceId::Connection { connection } => ("connection", connection),
+                SourceId::Project { project } => ("project", project),
+                SourceId::Feed { feed } => ("feed", feed),
+                SourceId::Corpus { corpus } => ("corpus", corpus),
             };
-            db.execute("insert into bot_sources values (?, ?, ?)", params![id.0, app, connection])?;
+            db.execute(&format!("insert into bot_sources (bot, {column}) values (?, ?)"), params![id.0, value])?;
         }
         Ok(())
     }
 
     fn read(db: &Connection, row: &Row<'_>) -> rusqlite::Result<Self> {
         let id = BotId(row.get("id")?);
-        let source = |row: &Row<'_>| match row.get(0)? {
-            Some(app) => Ok(SourceId::App { app }),
-            None => row.get(1).map(|connection| SourceId::Connection { connection }),
+        let source = |row: &Row<'_>| match (row.get(0)?, row.get(1)?, row.get(2)?, row.get(3)?) {
+            (Some(app), ..) => Ok(SourceId::App { app }),
+            (_, Some(connection), ..) => Ok(SourceId::Connection { connection }),
+            (.., Some(project), _) => Ok(SourceId::Project { project }),
+            (.., Some(feed)) => Ok(SourceId::Feed { feed }),
+            _ => row.get(4).map(|corpus| SourceId::Corpus { corpus }),
         };
-        let mut sources = db.prepare_cached("select app, connection from bot_sources where bot = ?")?;
+        let mut sources =
+            db.prepare_cached("select app, connection, project, feed, corpus from bot_sources where bot = ?")?;
         Ok(Self {
             id,
             name: row.get("name")?,

@@ -1,7 +1,9 @@
-//! The apps and connections that a bot watches, and whether it can read them.
+//! What a bot watches, and whether it can read them.
 
+use serde_json::Value;
 use whittle_connections::Access;
-use whittle_runner::Scope;
+use whittle_items::BotId;
+use whittle_runner::{Scope, Toolbox};
 use whittle_store::{
     Classification::{self, PrivateSensitive},
     Code, Error, Result,
@@ -9,11 +11,32 @@ use whittle_store::{
 
 use crate::{Bots, Source, SourceId};
 
+/// The projects, feeds and corpora, which other features own, and the tools that read them.
+pub trait Workbench: Toolbox {
+    fn sources(&self) -> Result<Vec<Source>>;
+    /// It differs once the source has something new to read.
+    fn mark(&self, source: &SourceId) -> Result<String>;
+    /// Which of `sources` a call of one of its tools reads.
+    fn read_by(&self, tool: &str, input: &Value, sources: &[Source]) -> Vec<SourceId>;
+}
+
+impl SourceId {
+    /// Whether a check-in that leaves it unread may have missed something.
+    pub(crate) fn must_be_read(&self) -> bool {
+        !matches!(self, Self::Corpus { .. })
+    }
+}
+
 impl Bots {
+    /// Those with such a source.
+    pub fn watching(&self, is_such: impl Fn(&SourceId) -> bool) -> Result<Vec<BotId>> {
+        Ok(self.records()?.into_iter().filter(|bot| bot.sources.iter().any(&is_such)).map(|bot| bot.id).collect())
+    }
+
     /// All that a bot could watch, by name.
     pub fn sources(&self) -> Result<Vec<Source>> {
         let Self { parts, .. } = self;
-        let mut all = Vec::new();
+        let mut all = parts.workbench.sources()?;
         for app in parts.apps.list()? {
             let id = SourceId::App { app: app.id };
             all.push(Source { id, name: app.name, classification: app.classification, problem: None });
@@ -48,7 +71,7 @@ impl Bots {
         let sources = self.watched(ids)?;
         let problem = match sources.len() == ids.len() {
             true => sources.iter().find_map(|source| clash(source, &sources)),
-            false => Some("One of those apps or connections is no longer there. Choose again.".into()),
+            false => Some("One of those sources is no longer there. Choose again.".into()),
         };
         problem.map_or(Ok(()), |problem| Err(Error::new(Code::Invalid, problem).on_field("sources")))
     }
@@ -71,12 +94,16 @@ pub(crate) fn classification(sources: &[Source]) -> Classification {
 }
 
 pub(crate) fn scope<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Scope {
-    let (mut apps, mut connections) = (Vec::new(), Vec::new());
+    let [mut connections, mut feeds, mut corpora] = [const { Vec::new() }; 3];
+    let (mut apps, mut projects) = (Vec::new(), Vec::new());
     for source in sources {
         match &source.id {
             SourceId::App { app } => apps.push(app.clone()),
             SourceId::Connection { connection } => connections.push(*connection),
+            SourceId::Project { project } => projects.push(*project),
+            SourceId::Feed { feed } => feeds.push(*feed),
+            SourceId::Corpus { corpus } => corpora.push(*corpus),
         }
     }
-    Scope::Only { apps, connections, projects: Vec::new(), feeds: Vec::new(), corpora: Vec::new() }
+    Scope::Only { apps, connections, projects, feeds, corpora }
 }

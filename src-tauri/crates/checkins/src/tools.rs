@@ -31,7 +31,7 @@ struct Raise {
     title: String,
     /// One or two sentences: what you read, and by when it matters. Give dates, not "tomorrow".
     why: String,
-    /// The id of the app or the name of the connection where you read it.
+    /// The name of the source where you read it.
     source: String,
     /// Where the person can see it: a web address exactly as the source gave it, or an app's page such as /bills/3.
     link: Option<String>,
@@ -81,13 +81,17 @@ impl Findings {
         }
     }
 
-    /// The same tool, which now notes what it reads of an app's data.
-    pub fn track<'a>(&'a self, Offered { spec, effect, run }: Offered<'a>) -> Offered<'a> {
-        let (gives_data, is_sql) = (DATA_TOOLS.contains(&spec.name.as_str()), spec.name == SQL_TOOL);
+    /// The same tool, which now notes what it reads. `read_by` names the sources of a call.
+    pub fn track<'a>(
+        &'a self,
+        Offered { spec, effect, run }: Offered<'a>,
+        read_by: impl Fn(&str, &Value) -> Vec<SourceId> + 'a,
+    ) -> Offered<'a> {
+        let name = spec.name.clone();
         let run = move |input: Value| {
-            let app = input["app"].as_str().filter(|_| gives_data).and_then(|id| id.parse().ok());
+            let sources = read_by(&name, &input);
             self.typed.borrow_mut().add(&input);
-            run(input).inspect(|text| app.into_iter().for_each(|app| self.keep(SourceId::App { app }, text, is_sql)))
+            run(input).inspect(|text| sources.into_iter().for_each(|source| self.keep(source, text, name == SQL_TOOL)))
         };
         Offered { spec, effect, run: Box::new(run) }
     }
@@ -96,6 +100,11 @@ impl Findings {
         let given = Given { text: text.into(), mark: self.typed.borrow().mark(), is_sql };
         self.results.borrow_mut().entry(source).or_default().push(given);
     }
+}
+
+pub(crate) fn app_read_by(tool: &str, input: &Value) -> Vec<SourceId> {
+    let app = input["app"].as_str().filter(|_| DATA_TOOLS.contains(&tool)).and_then(|id| id.parse().ok());
+    Vec::from_iter(app.map(|app| SourceId::App { app }))
 }
 
 #[derive(Clone, Copy)]
@@ -132,14 +141,15 @@ impl<'a> Raiser<'a> {
         let link = link.as_deref().map(str::trim).filter(|link| !link.is_empty());
         let link = link.map(|link| self.link(source, link)).transpose()?;
         let origin = |source: &Source| match &source.id {
-            SourceId::App { app } => Origin::App(app.clone()),
-            SourceId::Connection { connection } => Origin::Connection(*connection),
+            SourceId::App { app } => Some(Origin::App(app.clone())),
+            SourceId::Connection { connection } => Some(Origin::Connection(*connection)),
+            SourceId::Project { .. } | SourceId::Feed { .. } | SourceId::Corpus { .. } => None,
         };
         let item = NewItem {
             title,
             why,
             source: whittle_items::Source { name: source.name.clone(), link },
-            read: self.sources.iter().filter(|it| findings.has_read(&it.id)).map(origin).collect(),
+            read: self.sources.iter().filter(|it| findings.has_read(&it.id)).filter_map(origin).collect(),
             classification: runner.classification(),
             untrusted: runner.untrusted(),
             run: Some(runner.run),

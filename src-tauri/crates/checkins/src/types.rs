@@ -5,7 +5,7 @@ use ts_rs::TS;
 use whittle_costs::Cost;
 use whittle_items::{BotId, Counts};
 use whittle_models::{ModelId, RoutingPreview};
-use whittle_store::{AppId, Classification, RunId, sql_as_serde_text};
+use whittle_store::{AppId, Classification, ProjectId, RunId, sql_as_serde_text};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -34,8 +34,22 @@ pub struct Bot {
 #[serde(tag = "kind", rename_all = "snake_case")]
 #[ts(rename = "BotSourceId")]
 pub enum SourceId {
-    App { app: AppId },
-    Connection { connection: u32 },
+    App {
+        app: AppId,
+    },
+    Connection {
+        connection: u32,
+    },
+    Project {
+        project: ProjectId,
+    },
+    Feed {
+        feed: u32,
+    },
+    /// One that it may search. Unlike the others, it need not be read at each check-in.
+    Corpus {
+        corpus: u32,
+    },
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

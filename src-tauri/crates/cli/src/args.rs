@@ -258,6 +258,9 @@ pub(crate) struct BuildArgs {
     pub model: Option<ModelId>,
     #[command(flatten)]
     pub approach: crate::plans::ApproachArgs,
+    /// The project that the app will belong to
+    #[arg(long, value_name = "NAME", conflicts_with = "resume")]
+    pub project: Option<String>,
     /// Go on with a build that is running, waiting, stopped or failed
     #[arg(long, value_name = "BUILD", conflicts_with_all = ["request", "model", "classification"])]
     pub resume: Option<u32>,

@@ -41,6 +41,9 @@ pub(crate) struct AskArgs {
     /// Talk to this bot, with its model and sources
     #[arg(long, value_name = "NAME", conflicts_with = "earlier")]
     bot: Option<String>,
+    /// Begin the conversation in this project, and attach its state
+    #[arg(long, value_name = "NAME", conflicts_with = "earlier")]
+    project: Option<String>,
     /// Attach an app
     #[arg(long)]
     app: Vec<AppId>,
@@ -73,7 +76,12 @@ pub(crate) struct AskArgs {
 #[derive(Subcommand)]
 pub(crate) enum Action {
     /// The latest, or those that mention some text
-    List { search: Option<String> },
+    List {
+        search: Option<String>,
+        /// Only this project's
+        #[arg(long, value_name = "NAME")]
+        project: Option<String>,
+    },
     /// What was said
     Show {
         id: u32,
@@ -98,14 +106,15 @@ pub(crate) enum Action {
 pub(crate) fn run(root: &Root, verb: AskVerb, output: Output) -> Result<ExitCode> {
     let action = match verb {
         AskVerb::Ask(args) => return turn::run(root, args, output),
-        AskVerb::Conversations { action } => action.unwrap_or(Action::List { search: None }),
+        AskVerb::Conversations { action } => action.unwrap_or(Action::List { search: None, project: None }),
     };
     let mut host = reach(root)?;
     let done = |status: &str| output.done(&json!({ "status": status }), |_| format!("It is {status}."));
     match action {
-        Action::List { search } => {
+        Action::List { search, project } => {
+            let project = project.map(|name| crate::projects::named(&mut host, &name)).transpose()?;
             let empty = if search.is_some() { "No conversation mentions that." } else { NONE };
-            output.done(&host.call(ListConversations { search, limit: None })?, |found| listed(found, empty))
+            output.done(&host.call(ListConversations { search, project, limit: None })?, |found| listed(found, empty))
         }
         Action::Show { id, last } => show(&mut host, ConversationId(id), last, output),
         Action::Rename { id, title } => {

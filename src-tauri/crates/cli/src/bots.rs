@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 use serde_json::json;
 use whittle_api::{Client, commands::*};
-use whittle_checkins::{Bot, CheckIn, Form, Numbers, Outcome, Settings, SourceId};
+use whittle_checkins::{Bot, CheckIn, Form, Numbers, Outcome, Settings, Source, SourceId};
 use whittle_items::BotId;
 use whittle_store::{Code, Error, Result, Root};
 
@@ -87,8 +87,8 @@ pub(crate) enum Action {
 
 #[derive(Args)]
 pub(crate) struct Fields {
-    /// What it reads. Repeat it for more
-    #[arg(long, value_name = "APP|CONNECTION")]
+    /// An app, connection, project, feed or corpus that it reads. Repeat it for more
+    #[arg(long, value_name = "SOURCE")]
     watch: Vec<String>,
     /// What to look out for, in your words
     #[arg(long, value_name = "TEXT")]
@@ -168,17 +168,37 @@ pub(crate) fn run(root: &Root, BotVerb::Bot { action }: BotVerb, output: Output)
     warn_if_idle(host, changed.is_on)
 }
 
+/// By an app's id, by name, or by `KIND:NAME` where two share one.
+fn source(all: &[Source], named: &str) -> Result<SourceId> {
+    let in_full = |source: &Source| {
+        let kind = match source.id {
+            SourceId::App { .. } => "app",
+            SourceId::Connection { .. } => "connection",
+            SourceId::Project { .. } => "project",
+            SourceId::Feed { .. } => "feed",
+            SourceId::Corpus { .. } => "library",
+        };
+        format!("{kind}:{}", source.name)
+    };
+    let by_id = all.iter().find(|it| matches!(&it.id, SourceId::App { app } if app.as_str() == named));
+    let is_named =
+        |it: &&Source| [it.name.clone(), in_full(it)].iter().any(|it| it.to_lowercase() == named.to_lowercase());
+    match by_id.map_or_else(|| all.iter().filter(is_named).collect(), |app| vec![app]).as_slice() {
+        [one] => Ok(one.id.clone()),
+        [] => {
+            Err(Error::new(Code::NotFound, format!("There is no app, connection, project, feed or corpus {named:?}.")))
+        }
+        several => {
+            let ways: Vec<_> = several.iter().map(|it| in_full(it)).collect();
+            Err(Error::new(Code::Invalid, format!("{named:?} could be {}. Say which.", ways.join(" or "))))
+        }
+    }
+}
+
 impl Fields {
     fn form(self, host: &mut Client, name: Option<String>) -> Result<Form> {
         let all = host.call(BotSources {})?;
-        let source = |named: &String| {
-            let by_id = all.iter().find(|it| matches!(&it.id, SourceId::App { app } if app.as_str() == named));
-            let found = by_id.or_else(|| all.iter().find(|it| it.name.to_lowercase() == named.to_lowercase()));
-            let message =
-                format!("There is no app or connection {named:?}. See `whittle apps` and `whittle connections`.");
-            found.map(|it| it.id.clone()).ok_or_else(|| Error::new(Code::NotFound, message))
-        };
-        let sources: Vec<_> = self.watch.iter().map(source).collect::<Result<_>>()?;
+        let sources: Vec<_> = self.watch.iter().map(|named| source(&all, named)).collect::<Result<_>>()?;
         Ok(Form {
             name,
             focus: self.focus,

@@ -45,7 +45,11 @@ pub(crate) fn finish(mut follower: Follower, build: Build, output: Output) -> Re
 }
 
 impl Follower {
-    fn start(&mut self, BuildArgs { request, yes, classification, model, approach, .. }: BuildArgs) -> Result<Build> {
+    fn start(
+        &mut self,
+        BuildArgs { request, yes, classification, model, approach, project, .. }: BuildArgs,
+    ) -> Result<Build> {
+        let project = project.map(|name| crate::projects::named(&mut self.host, &name)).transpose()?;
         let confirmed = self.clear(model.as_ref(), classification, "Your request and answers")?;
         let build = NewBuild {
             request: request.unwrap_or_default(),
@@ -55,6 +59,7 @@ impl Follower {
             yes,
             approach: approach.chosen(),
             relayed: false,
+            project,
         };
         self.host.call(BuildStart { build })
     }

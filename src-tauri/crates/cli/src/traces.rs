@@ -69,6 +69,9 @@ pub(crate) struct Filter {
     /// Its own runs, and those that called it
     #[arg(long)]
     app: Option<AppId>,
+    /// Only this project's
+    #[arg(long, value_name = "NAME")]
+    project: Option<String>,
     /// Only those in which something failed or was tried again
     #[arg(long)]
     problems: bool,
@@ -102,7 +105,8 @@ pub(crate) fn run(root: &Root, verb: TraceVerb, output: Output) -> Result<ExitCo
     let host = &mut reach(root)?;
     match verb {
         TraceVerb::Traces { action: None, filter, before, limit } => {
-            output.done(&host.call(ListTraces { filter: Some(filter.into()), before: before.map(RunId), limit })?, page)
+            let filter = filter.for_host(host)?;
+            output.done(&host.call(ListTraces { filter, before: before.map(RunId), limit })?, page)
         }
         TraceVerb::Traces { action: Some(action), .. } => act(host, action, output),
         TraceVerb::Friction { dismiss: None, restore: None, all } => {
@@ -128,7 +132,8 @@ fn act(host: &mut Client, action: Action, output: Output) -> Result<ExitCode> {
         }
         Action::Export { file, filter } => {
             let file = std::path::absolute(&file).map_err(Error::file("write", &file))?;
-            let exported = host.call(ExportTraces { filter: Some(filter.into()), file: Some(file), job: None })?;
+            let filter = filter.for_host(host)?;
+            let exported = host.call(ExportTraces { filter, file: Some(file), job: None })?;
             output.done(&exported, |done| {
                 done.iter().map(|it| format!("Exported {} to {}", runs(it.runs), it.file)).collect()
             })
@@ -172,9 +177,11 @@ fn configure(host: &mut Client, given: Settings, output: Output) -> Result<ExitC
     output.done(&json!({ "settings": now, "ledger": ledger, "delivery": delivery }), |_| text)
 }
 
-impl From<Filter> for RunFilter {
-    fn from(Filter { kind, app, problems, search }: Filter) -> Self {
-        Self { kind, app, problems, text: search }
+impl Filter {
+    fn for_host(self, host: &mut Client) -> Result<Option<RunFilter>> {
+        let Self { kind, app, project, problems, search } = self;
+        let project = project.map(|name| crate::projects::named(host, &name)).transpose()?;
+        Ok(Some(RunFilter { kind, app, project, problems, text: search }))
     }
 }
 

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_apps::grants::Asked;
 use whittle_models::ModelId;
-use whittle_store::{AppId, Classification};
+use whittle_store::{AppId, Classification, ProjectId};
 
 use crate::{Approach, ChangeMessage, Spec, Work};
 
@@ -40,6 +40,9 @@ pub struct NewBuild {
     pub relayed: bool,
     #[ts(optional = nullable)]
     pub approach: Option<Approach>,
+    /// Its runs belong to this project, and so will its app.
+    #[ts(optional = nullable)]
+    pub project: Option<ProjectId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use whittle_gate::Place;
 use whittle_runner::Conversation;
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, ProjectId, Result};
 
 use crate::{
     Build, BuildId, BuildStatus, BuildSummary, Engineer, NewBuild, PlanGo, Question, Retry, STOP_WAIT, Work, interview,
@@ -23,6 +23,13 @@ pub enum Outcome {
 }
 
 impl Engineer {
+    /// Those that were begun in a project, and are not yet live.
+    pub fn builds_in(&self, project: ProjectId) -> Result<Vec<BuildId>> {
+        let db = self.store.db.lock();
+        let mut open = db.prepare_cached("select id from builds where open and state ->> 'project' = ?")?;
+        Ok(open.query_map([project], |row| row.get(0).map(BuildId))?.collect::<Result<_, _>>()?)
+    }
+
     /// Fails before anything is stored or sent if the routing policy does not allow the model.
     pub fn start(self: &Arc<Self>, place: Place, new: NewBuild) -> Result<Build> {
         let request = words(&new.request, "Say what you would like to build.")?;
@@ -48,6 +55,7 @@ impl Engineer {
         };
         let mut state = State {
             build,
+            project: new.project,
             stage: Stage::Interview,
             yes: new.yes.then_some(place),
             asked: 0,

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use whittle_apps::{Apps, Source};
 use whittle_gate::Place;
 use whittle_runner::Conversation;
-use whittle_store::{AppId, Change, Code, Error, Result};
+use whittle_store::{AppId, Change, Code, Error, ProjectId, Result};
 
 use crate::{
     Build, BuildId, BuildStatus, Criterion, CriterionState, Engineer, Remark, Speaker, Work,
@@ -24,6 +24,7 @@ pub enum Stage {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct State {
     pub build: Build,
+    pub project: Option<ProjectId>,
     pub stage: Stage,
     /// Where the person approved the first spec ahead of seeing it.
     pub yes: Option<Place>,

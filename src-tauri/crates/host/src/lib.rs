@@ -21,6 +21,7 @@ mod spending;
 mod tasks;
 mod toolboxes;
 mod upkeep;
+mod workbench;
 
 use std::{
     panic::{AssertUnwindSafe, catch_unwind},
@@ -140,11 +141,13 @@ impl Host {
         let clones = whittle_clones::Clones::new(store.clone());
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
         let connections = Connections::new(store.clone(), gate.clone(), runtime.handle().clone());
+        let workbench = Arc::new(workbench::WorkbenchTools { projects: projects.clone() });
         let bots = Bots::open(whittle_checkins::Parts {
             store: store.clone(),
             gate: gate.clone(),
             apps: apps.clone(),
             connections: connections.clone(),
+            workbench: workbench.clone(),
             models: models.clone(),
             costs: costs.clone(),
             runs: runs.clone(),
@@ -165,6 +168,7 @@ impl Host {
         apps.supply(Outside::new(store.clone(), gate.clone(), &apps, models.clone(), budgets, notify, handle.clone()));
         let traces = whittle_traces::Traces::new(store.clone(), gate.clone(), costs.clone());
         let attachable = handler::ask::Attachable {
+            projects: projects.clone(),
             bots: bots.clone(),
             connections: connections.clone(),
             apps: apps.clone(),
@@ -177,6 +181,7 @@ impl Host {
             Arc::new(RunTools { apps: apps.clone(), traces: traces.clone(), costs: costs.clone() }),
             Arc::new(toolboxes::EngineerTools { apps: apps.clone(), engineer: engineer.clone() }),
             Arc::new(whittle_memory::Memory(store.clone())),
+            workbench,
             connections.clone(),
         ];
         let ask = Ask::open(store.clone(), models.clone(), runs.clone(), costs.clone(), toolboxes, attachable)?;

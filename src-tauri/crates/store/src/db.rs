@@ -33,6 +33,7 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../migrations/020_research.sql"),
     include_str!("../../../../migrations/021_clones.sql"),
     include_str!("../../../../migrations/022_today.sql"),
+    include_str!("../../../../migrations/023_scope.sql"),
 ];
 
 pub struct Db(Mutex<Connection>);

@@ -6,4 +6,4 @@ mod runs;
 
 pub use apps::{AppTools, known, trust_of};
 pub use describe::describe;
-pub use runs::RunTools;
+pub use runs::{RunTools, read};

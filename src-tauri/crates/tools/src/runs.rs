@@ -123,7 +123,7 @@ impl RunTools {
 }
 
 /// Through the gate, so that the read is in the ledger.
-fn read<'a, Input: serde::de::DeserializeOwned + JsonSchema>(
+pub fn read<'a, Input: serde::de::DeserializeOwned + JsonSchema>(
     runner: &'a Runner<'a>,
     tool: &'static str,
     description: &'static str,

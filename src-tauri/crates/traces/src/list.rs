@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_costs::Cost;
 use whittle_gate::{Channel, RunKind, Status, Usage};
-use whittle_store::{AppId, Classification, Code, Error, Result, RunId};
+use whittle_store::{AppId, Classification, Code, Error, ProjectId, Result, RunId};
 
 use crate::Traces;
 
@@ -21,6 +21,11 @@ const COLUMNS: &str = "r.*,
       (select kind from run_events where run = r.id and status = 'running' and kind in ('queue', 'approval'))
     end as waits_in";
 
+const IN_PROJECT: &str = " and (r.project = :project
+    or exists (select 1 from run_apps where run = r.id and was is null
+                 and app in (select app from project_apps where project = :project))
+    or r.id in (select run from check_ins join bot_sources using (bot) where project = :project))";
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(default, rename_all = "camelCase", deny_unknown_fields)]
 #[ts(optional_fields = nullable)]
@@ -28,6 +33,8 @@ pub struct RunFilter {
     pub kind: Option<RunKind>,
     /// Its own runs, and those that called it.
     pub app: Option<AppId>,
+    /// Its conversations' and builds' runs, those of its apps, and the check-ins of the bots that watch it.
+    pub project: Option<ProjectId>,
     /// Only those that failed, whose outcome is unknown, or in which a call failed or was tried again.
     pub problems: bool,
     /// Looked for in the title, app, model and error, in any case. `#12` is run 12.
@@ -99,6 +106,10 @@ impl Traces {
         if let Some(app) = &filter.app {
             sql += " and called.app = :app";
             values.push((":app", app));
+        }
+        if let Some(project) = &filter.project {
+            sql += IN_PROJECT;
+            values.push((":project", project));
         }
         if let Some(kind) = &filter.kind {
             sql += " and r.kind = :kind";

@@ -10,7 +10,7 @@ commands! {
     AskCommands:
 
     /// Latest first. `search` looks in titles and in what was said.
-    conversations: ListConversations { search: Option<String>, limit: Option<u32> } -> Vec<ConversationMatch>;
+    conversations: ListConversations { search: Option<String>, project: Option<whittle_store::ProjectId>, limit: Option<u32> } -> Vec<ConversationMatch>;
     conversation: GetConversation { conversation: ConversationId } -> AskConversation;
     /// The entries just `before` a number, or just `after` one, or else the last.
     conversation_thread: GetThread { conversation: ConversationId, before: Option<u32>, after: Option<u32>, limit: Option<u32> } -> ThreadPage;

@@ -38,6 +38,7 @@ mod reader;
 mod research;
 mod reshape;
 mod schedules;
+mod scope;
 mod sheets;
 mod skills;
 mod tables;
@@ -92,5 +93,6 @@ crate::table::groups! {
     research::ResearchCommands,
     skills::SkillCommands,
     clones::CloneCommands,
+    scope::ScopeCommands,
     tables::TableCommands,
 }

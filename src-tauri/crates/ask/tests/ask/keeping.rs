@@ -10,7 +10,7 @@ fn a_search_looks_in_titles_and_in_what_was_said_whatever_the_case_or_accents() 
     let world = World::new([Turn::text("You spent 100% of it at the Café Zürich."), Turn::text("None.")]);
     let [food, plants] = ["Food in March?", "Thirsty plants?"].map(|text| world.turn(None, text, &plain()).id);
     world.ask.rename(plants, " Garden\nnotes ").unwrap();
-    let found = |text| world.ask.list(Some(text), None).unwrap();
+    let found = |text| world.ask.list(Some(text), None, None).unwrap();
     let ids = |text| Vec::from_iter(found(text).iter().map(|found| found.conversation.id));
     assert_eq!(
         [ids(""), ids("GARDEN NOTES"), ids("%"), ids("absent")],

@@ -169,5 +169,5 @@ fn an_empty_or_huge_message_starts_nothing() {
     assert_eq!(world.ask.send(HERE, None, " \n", &plain()).unwrap_err().code, Code::Invalid);
     assert_eq!(world.ask.send(HERE, None, &"a".repeat(100_001), &plain()).unwrap_err().code, Code::Limit);
     assert_eq!(world.ask.send(HERE, None, "Hi", &with("gone")).unwrap_err().code, Code::NotFound);
-    assert!(world.ask.list(None, None).unwrap().is_empty());
+    assert!(world.ask.list(None, None, None).unwrap().is_empty());
 }

@@ -65,6 +65,10 @@ impl Subjects for Things {
         Err(Error::new(Code::NotFound, "There is no such bot."))
     }
 
+    fn default_in(&self, _: whittle_store::ProjectId) -> Result<Option<Classification>> {
+        Ok(None)
+    }
+
     fn locale(&self) -> String {
         "de-DE".into()
     }

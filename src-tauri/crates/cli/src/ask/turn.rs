@@ -23,7 +23,7 @@ pub(super) fn run(root: &Root, args: AskArgs, output: Output) -> Result<ExitCode
     let mut follower = Follower::open(root, args.yes)?;
     let conversation = match args.conversation {
         None if args.latest => {
-            let latest = follower.host.call(ListConversations { search: None, limit: Some(1) })?.pop();
+            let latest = follower.host.call(ListConversations { search: None, project: None, limit: Some(1) })?.pop();
             Some(latest.ok_or_else(|| Error::new(Code::NotFound, NONE))?.conversation.id)
         }
         named => named.map(ConversationId),
@@ -43,8 +43,11 @@ pub(super) fn run(root: &Root, args: AskArgs, output: Output) -> Result<ExitCode
 fn choose(follower: &mut Follower, conversation: Option<ConversationId>, args: &AskArgs) -> Result<AskChoice> {
     let apps = args.app.iter().map(|app| Chip::App { app: app.clone() });
     let page = args.app.last().cloned().zip(args.page.clone()).map(|(app, path)| Chip::Page { app, path });
+    let runs = args.run.iter().map(|run| Chip::Run { run: RunId(*run) });
+    let project = args.project.as_deref().map(|name| crate::projects::named(&mut follower.host, name)).transpose()?;
     let mut choice = AskChoice {
-        chips: apps.chain(page).chain(args.run.iter().map(|run| Chip::Run { run: RunId(*run) })).collect(),
+        chips: apps.chain(page).chain(runs).chain(project.map(|project| Chip::Project { project })).collect(),
+        project,
         bot: args.bot.as_deref().map(|name| bots::find(&mut follower.host, name)).transpose()?.map(|bot| bot.0),
         model: args.model.clone(),
         classification: args.classification,

@@ -10,8 +10,11 @@ use whittle_store::Result;
 use super::Session;
 
 impl AskCommands for Session<'_> {
-    fn conversations(&self, ListConversations { search, limit }: ListConversations) -> Result<Vec<ConversationMatch>> {
-        self.host.ask.list(search.as_deref(), limit)
+    fn conversations(
+        &self,
+        ListConversations { search, project, limit }: ListConversations,
+    ) -> Result<Vec<ConversationMatch>> {
+        self.host.ask.list(search.as_deref(), project, limit)
     }
 
     fn conversation(&self, GetConversation { conversation }: GetConversation) -> Result<AskConversation> {

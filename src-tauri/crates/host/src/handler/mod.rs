@@ -34,6 +34,7 @@ mod reader;
 mod research;
 mod reshape;
 mod schedules;
+mod scope;
 mod sheets;
 mod skills;
 mod tables;

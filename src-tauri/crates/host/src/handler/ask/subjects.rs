@@ -11,7 +11,7 @@ use whittle_engineer::{BuildId, Engineer};
 use whittle_gate::{Caller, Trust};
 use whittle_items::BotId;
 use whittle_runner::Scope;
-use whittle_store::{Classification, Code, Error, Result};
+use whittle_store::{Classification, Code, Error, ProjectId, Result};
 use whittle_tools::{describe, trust_of};
 use whittle_traces::Traces;
 use whittle_workflows::{WorkflowId, Workflows};
@@ -24,6 +24,7 @@ pub(crate) struct Attachable {
     pub bots: Arc<Bots>,
     pub connections: Arc<Connections>,
     pub engineer: Arc<Engineer>,
+    pub projects: Arc<whittle_projects::Projects>,
     pub workflows: Arc<Workflows>,
     pub traces: Arc<Traces>,
 }
@@ -83,6 +84,11 @@ impl Subjects for Attachable {
                     apps: vec![],
                 }
             }
+            // Anyone may have written a commit's message.
+            Chip::Project { project } => {
+                let label = self.projects.get(*project)?.name;
+                Subject { label, classification: crate::workbench::OF_PROJECTS, untrusted: true, apps: vec![] }
+            }
             Chip::Selection { .. } => return Err(not_named()),
         })
     }
@@ -114,6 +120,7 @@ impl Subjects for Attachable {
                 Ok(json!({ "workflow": workflow.definition, "problems": workflow.problems }).to_string())
             }
             Chip::Connection { connection } => self.connections.summary(*connection),
+            Chip::Project { project } => crate::workbench::describe(&self.projects, *project),
             Chip::Selection { .. } => Err(not_named()),
         }
     }
@@ -132,6 +139,10 @@ impl Subjects for Attachable {
                 Ok(Profile { name, focus: None, model: None, classification, confirmation: None, scope })
             }
         }
+    }
+
+    fn default_in(&self, project: ProjectId) -> Result<Option<Classification>> {
+        Ok(self.projects.get(project)?.classification)
     }
 
     fn locale(&self) -> String {

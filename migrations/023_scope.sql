@@ -1,0 +1,18 @@
+-- Which project a run, and a new app, belongs to. A conversation and a build each name theirs in their record.
+
+-- A run also belongs to the projects of the apps that it called, for as long as those are linked.
+alter table runs add column project integer;
+
+create trigger runs_join_their_project after update of conversation, subject on runs
+when new.conversation not null or new.kind in ('interview', 'build') begin
+  update runs set project = coalesce(
+    (select record ->> 'project' from conversations where id = new.conversation),
+    (select state ->> 'project' from builds where new.conversation is null and id = new.subject)
+  ) where id = new.id;
+end;
+
+create trigger apps_join_their_builds_project after insert on apps begin
+  insert or ignore into project_apps (project, app)
+  select p.id, new.id from builds b join projects p on p.id = b.state ->> 'project'
+  where b.open and b.state ->> '$.build.app' = new.id;
+end;
