@@ -57,7 +57,7 @@ impl Job {
 }
 
 /// Runs `stop` at the first Ctrl-C, on a connection of its own.
-fn on_interrupt(root: &Root, stop: impl FnOnce(&mut Client) + Send + 'static) -> Result<()> {
+pub(crate) fn on_interrupt(root: &Root, stop: impl FnOnce(&mut Client) + Send + 'static) -> Result<()> {
     let mut first = Some((root.clone(), stop));
     let handler = move || {
         // The second time, the person does not want to wait.

@@ -138,7 +138,7 @@ impl Host {
         let inbox = whittle_inbox::Inbox::new(store.clone(), move || of_locale.region());
         let research = whittle_research::Research::new(store.clone());
         let skills = whittle_skills::Skills::new(store.clone());
-        let clones = whittle_clones::Clones::new(store.clone());
+        let clones = whittle_clones::Clones::new(store.clone(), library.clone());
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
         let connections = Connections::new(store.clone(), gate.clone(), runtime.handle().clone());
         let workbench = Arc::new(workbench::WorkbenchTools { projects: projects.clone() });

@@ -4,6 +4,7 @@ mod diff;
 mod log;
 mod remote;
 mod status;
+pub mod sync;
 mod tree;
 
 use std::path::Path;

@@ -1,0 +1,124 @@
+//! Fetch, fast-forward and reset, judged by what `git` itself then says.
+#![cfg(unix)]
+
+use std::{fs, path::PathBuf, process::Command};
+
+use whittle_repos::sync::{LostFileKind::*, fast_forward, fetch, loss, reset};
+use whittle_store::Code;
+
+/// `up`, and its clone `mine`.
+struct Pair(tempfile::TempDir);
+
+impl Pair {
+    fn new(clone_flags: &str) -> Self {
+        let pair = Self(tempfile::tempdir().unwrap());
+        pair.sh("git init -qb main up; cd up; echo a >a; echo b >b; echo c >c; echo '*.env' >.gitignore; save one");
+        pair.sh(&format!("cd up; echo b >>b; save two; cd ..; git clone -q {clone_flags} file://$PWD/up mine"));
+        pair
+    }
+
+    fn sh(&self, script: &str) -> String {
+        let save = "save() { git add -A; git -c user.name=A -c user.email=a@example.org commit -qm $1; }";
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-ec", &format!("{save}\n{script}")]).current_dir(self.0.path());
+        let ended = shell.env_clear().env("PATH", "/usr/bin:/bin").env("HOME", self.0.path()).output().unwrap();
+        assert!(ended.status.success(), "{}", String::from_utf8_lossy(&ended.stderr));
+        String::from_utf8(ended.stdout).unwrap()
+    }
+
+    fn mine(&self) -> PathBuf {
+        self.0.path().join("mine")
+    }
+
+    /// With the test's own `git`, as the product's would read the config of whoever runs the test.
+    fn move_on(&self, script: &str) {
+        self.sh(&format!("cd up; {script}; save more; cd ../mine; git fetch -q"));
+    }
+
+    fn state(&self) -> String {
+        self.sh("cd mine; git fsck --no-dangling; git log -1 --format=%s; git status -s")
+    }
+}
+
+#[test]
+fn a_fast_forward_keeps_every_edit_that_is_not_in_its_way() {
+    let pair = Pair::new("");
+    pair.move_on("rm a; mkdir a '[d]'; echo x >a/x; echo y >'[d]/*'");
+    pair.sh("cd mine; echo mine >b; git add b; rm c; echo n >new");
+    assert_eq!(fast_forward(&pair.mine()), Ok(1));
+    assert_eq!(pair.state(), "more\nM  b\n D c\n?? new\n");
+    assert_eq!(fast_forward(&pair.mine()), Ok(0));
+
+    pair.move_on("rm -r a; echo file >a");
+    assert_eq!(fast_forward(&pair.mine()), Ok(1));
+    assert_eq!(pair.state(), "more\nM  b\n D c\n?? new\n");
+}
+
+#[test]
+fn a_fast_forward_that_cannot_be_whole_changes_nothing() {
+    for (mine, cause) in [
+        ("echo mine >a", "overwrite your a."),
+        ("echo mine >key.env", "overwrite your key.env."),
+        ("echo mine >d", "overwrite your d."),
+        ("ln -s .. d", "overwrite your d."),
+        ("mkdir e; echo mine >e/x.env", "overwrite your e/x.env."),
+        ("echo mine >z; save mine", "diverged"),
+        ("git checkout -q --detach", "follows no remote branch"),
+        ("git update-index --assume-unchanged a; echo mine >a", "told not to see"),
+        ("echo 'a filter=lfs' >.git/info/attributes", "filter program lfs"),
+        ("touch .git/index.lock", "index.lock"),
+        ("touch .git/refs/heads/main.lock", "lock"),
+    ] {
+        let pair = Pair::new("");
+        pair.move_on("echo new >a; echo new >b; mkdir d; echo x >d/x; echo e >e; echo k >key.env; git add -f key.env");
+        pair.sh(&format!("cd mine; {mine}"));
+        let before = pair.state();
+        let refusal = fast_forward(&pair.mine()).unwrap_err();
+        assert!(refusal.message.contains(cause), "{mine}: {refusal}");
+        assert_eq!(pair.state(), before, "{mine}");
+    }
+}
+
+#[test]
+fn a_reset_loses_exactly_what_it_showed() {
+    let pair = Pair::new("");
+    pair.move_on("echo k >key.env; git add -f key.env");
+    pair.sh(
+        "cd mine; echo z >z; save mine; echo mine >a; rm b c; mkdir c; echo x >c/x; echo s >staged; git add staged",
+    );
+    pair.sh("cd mine; echo mine >key.env; echo kept >other.env; echo kept >notes");
+    let shown = loss(&pair.mine()).unwrap();
+    let files: Vec<_> = shown.files.iter().map(|file| (&*file.path, file.kind)).collect();
+    let lost = [("a", Edited), ("b", Deleted), ("c", Deleted), ("c/x", Overwritten), ("key.env", Overwritten)];
+    assert_eq!(files, [&lost[..], &[("staged", Added)]].concat());
+    assert_eq!((shown.commit_count, &*shown.commits[0].summary, shown.target.len()), (1, "mine", 7));
+
+    pair.sh("cd mine; echo more >>a");
+    assert_eq!(reset(&pair.mine(), &shown.seen).unwrap_err().code, Code::DataLoss);
+    assert_eq!(fs::read_to_string(pair.mine().join("a")).unwrap(), "mine\nmore\n");
+
+    reset(&pair.mine(), &loss(&pair.mine()).unwrap().seen).unwrap();
+    assert_eq!(pair.state(), "more\n?? notes\n");
+    assert_eq!(pair.sh("cd mine; cat other.env key.env"), "kept\nk\n");
+}
+
+#[test]
+fn a_shallow_clone_is_updated_and_a_partial_one_is_left_whole() {
+    let shallow = Pair::new("--depth 1");
+    shallow.move_on("echo new >a");
+    assert_eq!((fast_forward(&shallow.mine()), &*shallow.state()), (Ok(1), "more\n"));
+
+    let partial = Pair::new("--filter=blob:none -u 'git -c uploadpack.allowFilter upload-pack'");
+    partial.sh("cd up; git config uploadpack.allowFilter true");
+    partial.move_on("echo new >a");
+    assert!(fast_forward(&partial.mine()).unwrap_err().message.contains("partial clone"));
+    assert_eq!(partial.state(), "two\n");
+}
+
+#[test]
+fn a_config_cannot_point_the_work_at_another_folder() {
+    let pair = Pair::new("");
+    pair.sh("mkdir other; echo mine >other/a; git -C mine config core.worktree $PWD/other");
+    assert!(loss(&pair.mine()).unwrap_err().message.contains("another folder"));
+    assert!(fetch(&pair.mine(), &|| false).is_err());
+}
