@@ -798,6 +798,8 @@ problem: string,
  */
 repair: string, };
 
+export type CategoryCounts = { docs: number, examples: number, source: number, tests: number, };
+
 export type CellChange = { label: string, before: string | null, after: string | null, };
 
 export type CellProblem = {
@@ -965,10 +967,66 @@ export type ChosenFile = { handle: number, name: string, bytes: number, };
  */
 export type Classification = "low_sensitive" | "internal" | "private_sensitive";
 
+export type CloneFolder = { id: CloneFolderId, path: string, clones: number, };
+
+export type CloneFolderId = number;
+
+export type CloneFreshness = "reading" | "current" | "unchecked" | "behind" | "ahead" | "diverged" | "pinned" | "local" | "missing" | "broken";
+
+export type CloneId = number;
+
+export type CloneKind = "tool" | "collection" | "library";
+
+export type CloneOutcome = { clone: CloneId, name: string,
+/**
+ * How many a check found it to lack, or an update gave it.
+ */
+commits: number, problem: string | null, };
+
+export type ClonePackage = { name: string, folder: string, kind: CloneKind, };
+
+export type CloneStage = "reading" | "suggested" | "confirmed" | "accepted";
+
+export type CloneWork = "checking" | "updating" | "resetting";
+
 /**
  * Callers branch on this, never on the message.
  */
 export type Code = "invalid" | "not_found" | "conflict" | "busy" | "denied" | "refused" | "constraint" | "app_fault" | "limit" | "held" | "check_failed" | "data_loss" | "config" | "key" | "unconfirmed" | "model" | "unavailable" | "cancelled" | "storage" | "internal";
+
+export type CodeClone = { id: CloneId, name: string, path: string,
+/**
+ * Such as `github.com/rust-lang/cargo`.
+ */
+remote: string | null, stage: CloneStage, suggestion: KindSuggestion | null,
+/**
+ * The confirmed one, or else the suggested.
+ */
+kind: CloneKind,
+/**
+ * What Accept makes searchable.
+ */
+categories: Array<EntryCategory>, classification: Classification, corpus: CorpusId | null,
+/**
+ * What is searchable now.
+ */
+indexed: CategoryCounts | null, indexing: boolean, freshness: CloneFreshness,
+/**
+ * Such as "3 behind".
+ */
+standing: string, branch: string | null, committedAt: number | null,
+/**
+ * Such as "2 changed, 1 untracked".
+ */
+edits: string | null,
+/**
+ * Whether it has a commit or an edit that a reset would discard.
+ */
+resettable: boolean, checkedAt: number | null,
+/**
+ * Why it cannot be read, or its last check failed.
+ */
+problem: string | null, work: CloneWork | null, };
 
 export type Column = { name: string, label: string, kind: Kind,
 /**
@@ -1291,6 +1349,8 @@ export type CopyFailure = { problem: Problem,
  */
 outline: string, };
 
+export type CorpusId = number;
+
 export type Cost = {
 /**
  * Of the calls that have a price.
@@ -1442,6 +1502,8 @@ skipped: Array<string>, undoable: boolean, };
  * Ordered by reach.
  */
 export type Effect = "read" | "write" | "external";
+
+export type EntryCategory = "doc" | "example" | "source" | "test";
 
 /**
  * The rows that have one value: a board's column, or a part of a checklist.
@@ -1997,6 +2059,16 @@ export type KeyStatus = "checking" | "keychain" | "environment" | "missing" | "n
 
 export type Kind = "text" | "integer" | "real" | "boolean" | "date" | "datetime" | "money" | "markdown" | "file" | "image" | "link" | "rating" | "tags" | "percent";
 
+export type KindSuggestion = { kind: CloneKind,
+/**
+ * There is always one.
+ */
+reasons: Array<string>,
+/**
+ * Those of a monorepo. Any other repository has none.
+ */
+packages: Array<ClonePackage>, };
+
 /**
  * All that the engineer has learned.
  */
@@ -2011,6 +2083,12 @@ on: boolean, lessons: Array<Lesson>, cases: Array<LessonCase>, recurring: Array<
 studies: Array<Study>, };
 
 export type Labelled = { label: string, text: string, };
+
+export type LatestChange = {
+/**
+ * What the live release was asked for. Nothing where these are a draft's changes.
+ */
+request: string | null, files: Array<FileDiff>, };
 
 export type LayoutEdit = { "type": "rename", name: string, } | { "type": "show", shown: boolean, } | { "type": "move", order: Array<string>, } | { "type": "save_view", name: string, arrangement: Arrangement | null, replace: boolean, } | { "type": "rename_view", name: string, to: string, };
 
@@ -2057,6 +2135,14 @@ name: string | null, renamable: boolean, shown: boolean,
 children: Array<LayoutPart>, columns: Array<LayoutPart>, };
 
 export type LedgerSize = { runs: number, bytes: number, oldestAt: number | null, };
+
+export type LeftOff = { subject: LeftOffSubject, name: string,
+/**
+ * What was last done there.
+ */
+note: string, changedAt: number, };
+
+export type LeftOffSubject = { "kind": "project", project: ProjectId, branch: string | null, } | { "kind": "app", app: AppId, icon: string, };
 
 export type LeftOutRows = { count: number,
 /**
@@ -2188,6 +2274,12 @@ export type LogLevel = "info" | "ok" | "warn" | "fail";
  */
 export type LongPrompt = { above: number, rates: Rates, };
 
+export type LostCommit = { id: string, summary: string, };
+
+export type LostFile = { path: string, kind: LostFileKind, };
+
+export type LostFileKind = "edited" | "added" | "deleted" | "overwritten";
+
 export type Machine = "personal" | "work";
 
 export type McpClient = { id: number,
@@ -2274,7 +2366,7 @@ export type Nanodollars = number;
  */
 export type Need = { severity: Severity, title: string, detail: string, subject: NeedSubject, };
 
-export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "item", item: NeededItem, } | { "kind": "task", task: Task, } | { "kind": "bot", bot: BotId, name: string, } | { "kind": "signed_out", connection: number, name: string, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "build_review", build: BuildId, app: AppId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_plan", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
+export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "automation_failed", schedule: number, } | { "kind": "automation_off", schedule: number, } | { "kind": "route_failing", route: string, } | { "kind": "connection_failing", connection: number, name: string, } | { "kind": "channel_failing", channel: string, } | { "kind": "clone", clone: CloneId, name: string, diverged: boolean, } | { "kind": "item", item: NeededItem, } | { "kind": "task", task: Task, } | { "kind": "bot", bot: BotId, name: string, } | { "kind": "signed_out", connection: number, name: string, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "build_review", build: BuildId, app: AppId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_plan", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
 
 export type NeededItem = { id: ItemId, raiser: ItemRaiser,
 /**
@@ -2569,6 +2661,12 @@ export type PermissionDetail = { "kind": "none" } | { "kind": "addresses", sites
 export type PermissionLack = "grant" | "key" | "folder" | "confirmation";
 
 export type PictureSize = "small" | "card" | "large";
+
+export type Pin = { id: PinId, target: PinTarget, title: string, };
+
+export type PinId = number;
+
+export type PinTarget = { "kind": "app", app: AppId, path: string, } | { "kind": "project", project: ProjectId, } | { "kind": "conversation", conversation: ConversationId, } | { "kind": "bot", bot: BotId, } | { "kind": "workflow", workflow: WorkflowId, } | { "kind": "screen", address: string, };
 
 /**
  * A phone or a chat.
@@ -3113,6 +3211,20 @@ problems: Array<Problem>, examples: Array<ExampleResult>,
  */
 operations: Array<OperationSummary>, milliseconds: number, };
 
+export type ResetLoss = {
+/**
+ * The commit that it would then be at, abbreviated: its upstream's, or else its own.
+ */
+target: string,
+/**
+ * Newest first. Both lists may be cut short of their counts.
+ */
+commits: Array<LostCommit>, commit_count: number, files: Array<LostFile>, file_count: number,
+/**
+ * Stands for exactly this loss, down to each file's content.
+ */
+seen: string, };
+
 export type Reshaped = { "status": "drafted", summary: string, notes: Array<string>, } | { "status": "blocked", reason: string, lines: Array<Problem>, request: string, };
 
 export type RestorePreview = { snapshot: Snapshot,
@@ -3499,7 +3611,7 @@ export type SettingId = { page: string, component: string, column: string | null
 /**
  * Ordered from most to least severe.
  */
-export type Severity = "fail" | "needs_you" | "warn";
+export type Severity = "fail" | "needs_you" | "warn" | "off";
 
 export type Shape = "bar" | "line" | "area" | "pie" | "scatter";
 
@@ -3793,6 +3905,14 @@ lost: Array<string>, };
 
 export type SuiteVerdict = "pass" | "fail" | "not_run";
 
+export type System = { kind: SystemKind, name: string, status: AutomationStatus, note: string | null,
+/**
+ * Where in the window it is set up.
+ */
+address: string, };
+
+export type SystemKind = "route" | "connection" | "channel" | "collector" | "bots" | "automations" | "backups";
+
 export type Tab = { label: string, children: Array<Node>, };
 
 export type Table = { id: string, title: string | null, columns: Array<Column>,
@@ -3914,6 +4034,22 @@ ahead: number, hint: string | null,
  * Stop while it runs, and otherwise start.
  */
 action: Action | null, };
+
+/**
+ * Newest first.
+ */
+export type TodayRuns = { running: Array<TraceRow>,
+/**
+ * Those that have ended.
+ */
+recent: Array<TraceRow>, };
+
+export type TodaySection = "needs" | "commitments" | "apps" | "left_off" | "inbox";
+
+/**
+ * A piece of the sentence of counts. One with no section only joins two others.
+ */
+export type TodayWords = { text: string, section: TodaySection | null, };
 
 export type Tone = "muted" | "ok" | "warn" | "fail";
 
@@ -5026,6 +5162,42 @@ export type Commands = {
    * Its scratch roots and sources, and unless `keepResults` its results too.
    */
   eval_remove: { args: { evaluation: number, keepResults: boolean, }; result: null };
+  today_sentence: { args: { project?: ProjectId | null, }; result: Array<TodayWords> };
+  /**
+   * The projects and apps that changed last, newest first.
+   */
+  left_off: { args: { project?: ProjectId | null, }; result: Array<LeftOff> };
+  app_latest_change: { args: { app: AppId, }; result: LatestChange };
+  /**
+   * Opens the person's terminal in the app's workspace, and gives its name.
+   */
+  app_terminal: { args: { app: AppId, }; result: string };
+  /**
+   * The worst first.
+   */
+  systems: { args: Record<symbol, never>; result: Array<System> };
+  today_runs: { args: { project?: ProjectId | null, }; result: TodayRuns };
+  /**
+   * Asks the route for its models. If it answers, it leaves Needs you.
+   */
+  route_try: { args: { route: string, }; result: null };
+  /**
+   * Takes it out of Needs you until a call on it fails again.
+   */
+  route_dismiss: { args: { route: string, }; result: null };
+  /**
+   * Takes its last failure, or that it is off, out of Needs you.
+   */
+  automation_dismiss: { args: { id: ScheduleId, }; result: null };
+  /**
+   * In the order of pinning.
+   */
+  pins: { args: Record<symbol, never>; result: Array<Pin> };
+  /**
+   * Only a screen takes a `title`.
+   */
+  pin_add: { args: { target: PinTarget, title?: string | null, }; result: Pin };
+  pin_remove: { args: { pin: PinId, }; result: null };
   /**
    * Here and below, with no `project` it is of them all, and with no `limit` the list is whole.
    */
@@ -5155,6 +5327,37 @@ export type Commands = {
    * `project` is where the copy goes.
    */
   skill_duplicate: { args: { skill: SkillId, name: string, project?: ProjectId | null, }; result: Skill };
+  /**
+   * As they were last read.
+   */
+  clones: { args: Record<symbol, never>; result: Array<CodeClone> };
+  /**
+   * Reads the folders and every clone again, with no network. Answers once it has.
+   */
+  clones_scan: { args: Record<symbol, never>; result: null };
+  clone_folders: { args: Record<symbol, never>; result: Array<CloneFolder> };
+  clone_folder_add: { args: { path?: string | null, }; result: CloneFolder | null };
+  clone_folder_remove: { args: { folder: CloneFolderId, }; result: null };
+  /**
+   * With no `kind`, each keeps the one suggested. Neither this nor `clone_choose` indexes anything.
+   */
+  clones_confirm: { args: { clones: Array<CloneId>, kind?: CloneKind | null, }; result: null };
+  clone_choose: { args: { clone: CloneId, categories?: Array<EntryCategory> | null, classification?: Classification | null, }; result: null };
+  clone_count: { args: { clone: CloneId, categories: Array<EntryCategory>, }; result: CategoryCounts };
+  /**
+   * With `wait`, it answers only once they are indexed.
+   */
+  clones_accept: { args: { clones: Array<CloneId>, wait: boolean, }; result: null };
+  clones_withdraw: { args: { clones: Array<CloneId>, }; result: null };
+  clones_check: { args: { clones: Array<CloneId>, }; result: Array<CloneOutcome> };
+  clones_update: { args: { clones: Array<CloneId>, }; result: Array<CloneOutcome> };
+  clones_stop: { args: Record<symbol, never>; result: null };
+  clone_loss: { args: { clone: CloneId, }; result: ResetLoss };
+  /**
+   * `seen` is that of the loss that the person was shown.
+   */
+  clone_reset: { args: { clone: CloneId, seen: string, }; result: ResetLoss };
+  clone_ignore: { args: { clone: CloneId, }; result: null };
   scope: { args: { project: ProjectId, }; result: ProjectScope };
   /**
    * `table` is the id of a table on the page.

@@ -68,6 +68,7 @@ pub enum Severity {
     Fail,
     NeedsYou,
     Warn,
+    Off,
 }
 
 /// One entry of Needs you. Any entry can be drawn from its first three fields; the subject says what can be done.
@@ -92,8 +93,34 @@ pub enum NeedSubject {
     LapsedRun {
         run: Run,
     },
+    /// One that has stopped by itself.
     Automation {
         schedule: u32,
+    },
+    /// One that is still on, and whose last run failed.
+    AutomationFailed {
+        schedule: u32,
+    },
+    /// One that the person paused or turned off.
+    AutomationOff {
+        schedule: u32,
+    },
+    RouteFailing {
+        route: String,
+    },
+    ConnectionFailing {
+        connection: u32,
+        name: String,
+    },
+    /// A channel for pings.
+    ChannelFailing {
+        channel: String,
+    },
+    /// A clone that is behind its upstream, and has diverged if it has commits of its own too.
+    Clone {
+        clone: whittle_clones::CloneId,
+        name: String,
+        diverged: bool,
     },
     Item {
         item: Box<whittle_items::Item>,

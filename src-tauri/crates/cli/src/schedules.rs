@@ -53,6 +53,8 @@ pub(crate) enum Action {
     Run(Which),
     /// Turn it off, and keep its history
     Off(Which),
+    /// Take its last failure, or that it is off, out of Needs you
+    Dismiss(Which),
     /// Delete it and its history
     Remove(Which),
     /// List its runs, newest first
@@ -90,6 +92,11 @@ pub(crate) fn run(root: &Root, ScheduleVerb::Automations { action }: ScheduleVer
         Some(Action::Pause(which)) => which.find(host).and_then(|id| host.call(AutomationPause { id }))?,
         Some(Action::Resume(which)) => which.find(host).and_then(|id| host.call(AutomationResume { id }))?,
         Some(Action::Off(which)) => which.find(host).and_then(|id| host.call(AutomationOff { id }))?,
+        Some(Action::Dismiss(which)) => {
+            let id = which.find(host)?;
+            host.call(DismissAutomation { id })?;
+            return output.done(&json!({ "dismissed": id }), |_| "It is dismissed.".into());
+        }
         Some(Action::Remove(which)) => {
             let id = which.find(host)?;
             host.call(AutomationRemove { id })?;
@@ -151,15 +158,7 @@ fn list(all: &[Automation]) -> String {
 }
 
 fn entry(it: &Automation) -> String {
-    let status = match it.status {
-        AutomationStatus::Ok => OK,
-        AutomationStatus::Warn => WARN,
-        AutomationStatus::Fail => FAIL,
-        AutomationStatus::Off => OFF,
-        AutomationStatus::NotRun => NOT_RUN,
-        AutomationStatus::Running => RUNNING,
-        AutomationStatus::NeedsYou => "● needs you",
-    };
+    let status = status(it.status);
     let next = it.next.iter().map(|at| moment(*at)).collect::<Vec<_>>().join(", ");
     let mut lines = vec![if next.is_empty() { it.words.clone() } else { format!("{}. Next: {next}", it.words) }];
     lines.extend((it.input != json!({})).then(|| format!("Input: {}", it.input)));
@@ -193,4 +192,16 @@ fn firing(it: &Firing) -> Vec<String> {
         }
     };
     vec![moment(it.at), status.into(), what, it.error.clone().unwrap_or_default()]
+}
+
+pub(crate) fn status(status: AutomationStatus) -> &'static str {
+    match status {
+        AutomationStatus::Ok => OK,
+        AutomationStatus::Warn => WARN,
+        AutomationStatus::Fail => FAIL,
+        AutomationStatus::Off => OFF,
+        AutomationStatus::NotRun => NOT_RUN,
+        AutomationStatus::Running => RUNNING,
+        AutomationStatus::NeedsYou => "● needs you",
+    }
 }

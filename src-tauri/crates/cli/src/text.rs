@@ -75,6 +75,7 @@ fn need(need: &Need) -> String {
         Severity::Fail => FAIL,
         Severity::NeedsYou => "● needs you",
         Severity::Warn => WARN,
+        Severity::Off => crate::schedules::OFF,
     };
     let next = match &need.subject {
         NeedSubject::Approval { approval } => {
@@ -86,6 +87,18 @@ fn need(need: &Need) -> String {
         }
         NeedSubject::Automation { schedule } => {
             format!("whittle automations resume {schedule}, or whittle automations off {schedule}")
+        }
+        NeedSubject::AutomationFailed { schedule } => {
+            format!("whittle automations run {schedule}, or whittle automations dismiss {schedule}")
+        }
+        NeedSubject::AutomationOff { schedule } => {
+            format!("whittle automations resume {schedule}, or whittle automations dismiss {schedule}")
+        }
+        NeedSubject::RouteFailing { route } => format!("whittle systems try {route}, or dismiss {route}"),
+        NeedSubject::ConnectionFailing { name, .. } => format!("whittle connections test {name:?}, or off {name:?}"),
+        NeedSubject::ChannelFailing { channel } => format!("whittle pings test {channel:?}"),
+        NeedSubject::Clone { name, diverged, .. } => {
+            format!("whittle clones {} {name:?}, or ignore {name:?}", if *diverged { "reset" } else { "update" })
         }
         NeedSubject::UnknownRun { run } => format!("whittle needs acknowledge {}", run.id.0),
         NeedSubject::Item { item } => format!("{}\n{}", crate::items::origin(item), crate::items::next(item)),

@@ -197,7 +197,7 @@ fn page(TracePage { runs, next }: &TracePage) -> String {
         + &next.map(|next| format!("For older runs, add --before {}", next.0)).unwrap_or_default()
 }
 
-fn row(run: &TraceRow) -> Vec<String> {
+pub(crate) fn row(run: &TraceRow) -> Vec<String> {
     let status = match run.status {
         RunStatus::Running if run.asking => "● needs you",
         RunStatus::Running if run.queued => "○ queued",

@@ -19,6 +19,7 @@ mod reminders;
 mod restore;
 mod spending;
 mod tasks;
+mod today;
 mod toolboxes;
 mod upkeep;
 mod workbench;

@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use whittle_api::{Need, NeedSubject, Severity, Task, TaskState};
 use whittle_apps::ownership::BackupStatus;
 use whittle_ask::{ConversationId, Owner};
+use whittle_clones::CloneNeed;
 use whittle_connections::{Connection, State};
 use whittle_engineer::{AppChange, Build, BuildStatus, ChangeStatus, Work};
 use whittle_gate::{Approval, Run};
@@ -23,7 +24,9 @@ pub(crate) fn fold(host: &Host) -> Result<Vec<Need>> {
     let mut asking = HashSet::new();
     approvals.retain(|approval| !approval.task || asking.insert(approval.conversation));
     let mut needs: Vec<_> = approvals.into_iter().map(of_approval).collect();
-    needs.extend(of_config(host.models.settings()));
+    let (settings, connections) = (host.models.settings(), host.connections.list()?);
+    let failing = crate::today::systems::needs(host, &settings, &connections)?;
+    needs.extend(of_config(settings));
     needs.extend(host.gate.ledger.unknown()?.into_iter().map(of_unknown_run));
     needs.extend(host.gate.ledger.lapsed()?.into_iter().map(of_lapsed_run));
     let resting = host.engineer.list()?.into_iter().filter(|build| !build.working);
@@ -35,10 +38,12 @@ pub(crate) fn fold(host: &Host) -> Result<Vec<Need>> {
     needs.extend(of_backups(host.apps.backup_status()?));
     needs.extend(crate::bots::needs(host)?);
     needs.extend(crate::spending::needs(host)?);
-    needs.extend(host.connections.list()?.into_iter().filter_map(of_connection));
+    needs.extend(failing);
+    needs.extend(connections.into_iter().filter_map(of_connection));
     let tasks = crate::tasks::unfinished(host)?.into_iter();
     needs.extend(tasks.filter(|task| !asking.contains(&Some(task.conversation.0))).filter_map(of_task));
     needs.extend(host.items.open()?.into_iter().rev().map(of_item));
+    needs.extend(host.clones.needs()?.into_iter().map(of_clone));
     needs.sort_by_key(|need| need.severity);
     Ok(needs)
 }
@@ -76,6 +81,19 @@ fn of_connection(connection: Connection) -> Option<Need> {
         detail: "Neither Ask nor a bot can use it. Sign in or give it a valid key, or turn it off.".into(),
         subject: NeedSubject::SignedOut { connection: connection.id, name: connection.name },
     })
+}
+
+fn of_clone(CloneNeed { id, name, ahead, behind, .. }: CloneNeed) -> Need {
+    let commits = |count| if count == 1 { "1 commit".into() } else { format!("{count} commits") };
+    let (theirs, diverged) = (commits(behind), ahead > 0);
+    let (severity, title, detail) = if diverged {
+        let detail =
+            format!("It has {} of its own and lacks {theirs} from upstream. Merge, or reset it.", commits(ahead));
+        (Severity::NeedsYou, format!("{name} has diverged"), detail)
+    } else {
+        (Severity::Warn, format!("{name} has fallen behind"), format!("It lacks {theirs} from upstream."))
+    };
+    Need { severity, title, detail, subject: NeedSubject::Clone { clone: id, name, diverged } }
 }
 
 pub(crate) fn of_approval(approval: Approval) -> Need {

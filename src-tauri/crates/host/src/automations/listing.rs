@@ -61,7 +61,38 @@ pub(crate) fn one(host: &Host, schedule: Schedule) -> Result<Automation> {
 }
 
 pub(crate) fn needs(host: &Host) -> Result<Vec<Need>> {
-    Ok(host.scheduler.list()?.iter().filter_map(need).collect())
+    let mut needs = Vec::new();
+    for schedule in host.scheduler.list()? {
+        match need(&schedule) {
+            // Bots and feeds are on the scheduler too, and tell of themselves.
+            None if work(&schedule.subject).is_ok() => needs.extend(unacknowledged(host, &schedule)?),
+            halted => needs.extend(halted),
+        }
+    }
+    Ok(needs)
+}
+
+/// That its last run failed, or that it is off, until the person has dismissed that.
+fn unacknowledged(
+    host: &Host,
+    Schedule { id, title, state, reason, cadence, acknowledged, .. }: &Schedule,
+) -> Result<Option<Need>> {
+    if *state != State::On {
+        // It has a reason if what it ran was removed, and then there is nothing to turn on.
+        return Ok((acknowledged.is_none() && reason.is_none()).then(|| Need {
+            severity: Severity::Off,
+            title: format!("“{title}” is off"),
+            detail: format!("{}, once you turn it on again.", cadence.words()),
+            subject: NeedSubject::AutomationOff { schedule: id.0 },
+        }));
+    }
+    let last = host.scheduler.history(*id, 4)?.into_iter().find(|it| it.ran() && it.outcome != Outcome::Running);
+    Ok(last.filter(|last| last.outcome == Outcome::Failed && Some(last.id) > *acknowledged).map(|last| Need {
+        severity: Severity::Fail,
+        title: format!("“{title}” failed"),
+        detail: last.error.unwrap_or_default(),
+        subject: NeedSubject::AutomationFailed { schedule: id.0 },
+    }))
 }
 
 pub(super) fn need(schedule: &Schedule) -> Option<Need> {

@@ -126,10 +126,12 @@ fn destination(subject: NeedSubject) -> Destination {
         | NeedSubject::BuildQuestion { build }
         | NeedSubject::BuildSpec { build } => Destination::Build { build },
         NeedSubject::ChangeReview { app } | NeedSubject::BuildReview { app, .. } => Destination::Review { app },
-        NeedSubject::Automation { schedule } => {
+        NeedSubject::Automation { schedule }
+        | NeedSubject::AutomationFailed { schedule }
+        | NeedSubject::AutomationOff { schedule } => {
             Destination::Address { address: format!("#/agents/automations/{schedule}") }
         }
-        NeedSubject::SignedOut { connection, .. } => {
+        NeedSubject::SignedOut { connection, .. } | NeedSubject::ConnectionFailing { connection, .. } => {
             Destination::Address { address: format!("#/agents/connections/{connection}") }
         }
         NeedSubject::Bot { bot, .. } => Destination::Address { address: format!("#/agents/bots/{}", bot.0) },

@@ -19,10 +19,7 @@ impl ModelCommands for Session<'_> {
     }
 
     fn route_models(&self, RouteModels { route }: RouteModels) -> Result<Vec<ListedModel>> {
-        let routes = self.host.models.settings().routes;
-        if routes.iter().any(|known| known.name == route && known.kind == RouteKind::ClaudeCode) {
-            claude::probe()?;
-        }
+        self.require_claude_code(&route)?;
         self.host.runtime.block_on(self.host.models.list(&route))
     }
 
@@ -59,5 +56,16 @@ impl ModelCommands for Session<'_> {
 
     fn routing_preview(&self, PreviewRouting { model, classification }: PreviewRouting) -> Result<RoutingPreview> {
         Ok(self.host.models.preview(model.as_ref(), classification))
+    }
+}
+
+impl Session<'_> {
+    /// Claude Code's models are listed from memory, which says nothing of whether it is there.
+    pub(super) fn require_claude_code(&self, route: &str) -> Result<()> {
+        let routes = self.host.models.settings().routes;
+        if routes.iter().any(|known| known.name == route && known.kind == RouteKind::ClaudeCode) {
+            claude::probe()?;
+        }
+        Ok(())
     }
 }
