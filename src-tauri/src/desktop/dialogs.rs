@@ -80,6 +80,7 @@ pub fn choose(app: &AppHandle, dialog: Dialog<'_>) -> Option<PathBuf> {
             let chooser = chooser.set_title("Choose a spreadsheet").add_filter("Spreadsheets", &kinds);
             chooser.set_directory(downloads).blocking_pick_file()
         }
+        Dialog::Feeds => chooser.set_title("Choose an OPML file").set_directory(downloads).blocking_pick_file(),
         Dialog::McpConfig => chooser.set_title("Choose an MCP config").set_directory(home).blocking_pick_file(),
         Dialog::Save { title, name } => {
             chooser.set_title(title).set_directory(downloads).set_file_name(name).blocking_save_file()

@@ -1,4 +1,4 @@
-//! Gives the scheduler its jobs: an app's operation, a workflow, or a bot's check-in.
+//! Gives the scheduler its jobs: an app's operation, a workflow, the feeds, or a bot's check-in.
 
 pub(crate) mod listing;
 
@@ -23,6 +23,7 @@ pub(crate) struct Jobs {
     pub apps: Arc<Apps>,
     pub workflows: Arc<Workflows>,
     pub bots: Arc<Bots>,
+    pub research: Arc<whittle_research::Research>,
     pub notifier: Notifier,
 }
 
@@ -89,6 +90,7 @@ impl Job for Jobs {
                 let fingerprint = self.workflows.fingerprint(WorkflowId(workflow))?;
                 Ok(Some(Terms { title, fingerprint, ..Terms::default() }))
             }
+            ScheduledWork::Feeds => Ok(Some(Terms { title: "Refresh feeds".into(), ..Terms::default() })),
         }
     }
 
@@ -99,6 +101,7 @@ impl Job for Jobs {
         match work(subject)? {
             ScheduledWork::Operation { app, operation } => self.apps.check_input(&app, &operation, input),
             ScheduledWork::Workflow { workflow } => self.workflows.check_unattended(WorkflowId(workflow), input),
+            ScheduledWork::Feeds => Ok(()),
         }
     }
 
@@ -126,6 +129,7 @@ impl Job for Jobs {
                 let is_by_hand = cause == Cause::Person;
                 self.workflows.run_unattended(WorkflowId(workflow), input, Some((*place, fingerprint)), is_by_hand)
             }
+            ScheduledWork::Feeds => self.research.refresh_due(),
         }
     }
 

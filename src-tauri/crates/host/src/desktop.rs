@@ -70,6 +70,8 @@ pub enum Dialog<'a> {
     Spreadsheet,
     /// Another program's list of MCP servers.
     McpConfig,
+    /// An OPML file.
+    Feeds,
     Save {
         title: &'a str,
         name: &'a str,

@@ -137,7 +137,8 @@ impl Host {
         let projects = whittle_projects::Projects::new(store.clone());
         let of_locale = apps.clone();
         let inbox = whittle_inbox::Inbox::new(store.clone(), move || of_locale.region());
-        let research = whittle_research::Research::new(store.clone());
+        let public = whittle_net::Guard::new(whittle_net::system_resolver());
+        let research = whittle_research::Research::new(store.clone(), library.clone(), runtime.handle().clone(), public);
         let skills = whittle_skills::Skills::new(store.clone());
         let clones = whittle_clones::Clones::new(store.clone(), library.clone());
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
@@ -155,6 +156,7 @@ impl Host {
             on_pause: bots::notify_of_pause(notifier.clone()),
         })?;
         let jobs = automations::Jobs {
+            research: research.clone(),
             bots: bots.clone(),
             gate: gate.clone(),
             apps: apps.clone(),
@@ -182,6 +184,7 @@ impl Host {
             Arc::new(RunTools { apps: apps.clone(), traces: traces.clone(), costs: costs.clone() }),
             Arc::new(toolboxes::EngineerTools { apps: apps.clone(), engineer: engineer.clone() }),
             Arc::new(whittle_memory::Memory(store.clone())),
+            research.clone(),
             workbench,
             connections.clone(),
         ];
@@ -289,6 +292,7 @@ impl Host {
             .wait(|| self.upkeep.busy() || self.workflows.busy() || self.status().is_ok_and(|status| status.working()));
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
+            self.research.stop();
             self.pings.stop();
             self.bots.shutdown();
             self.ask.shutdown();

@@ -25,7 +25,7 @@ fn install(world: &World, manifest: &str, operations: &str) {
 }
 
 /// Stops the host, and leaves the root as if it had stayed stopped for so long.
-fn stay_away(world: &World, minutes: u32) {
+pub fn stay_away(world: &World, minutes: u32) {
     Client::stop(&world.root()).unwrap();
     let store = wait_for("the root's lock", || Store::open(world.root(), Clock::system()).ok());
     store.db.lock().execute("update schedules set claimed = claimed - ? * 60000", [minutes]).unwrap();

@@ -2,4 +2,4 @@
 
 import type { Stale } from "../changes";
 
-export const OF_RESEARCH: Stale[] = [];
+export const OF_RESEARCH: Stale[] = [["feeds"], ["feed_entries"], ["staged"], ["staged_text"], ["bot_sources"]];

@@ -10,7 +10,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Status } from "../../kit/Status";
 import { toast } from "../../kit/toast";
-import { address } from "../../shell/place";
+import { address, type Place } from "../../shell/place";
 import { when } from "./cadence";
 import { Firings } from "./Firings";
 import { ScheduleDialog } from "./ScheduleDialog";
@@ -90,15 +90,19 @@ function Controls({ id, automation: { title, state, status } }: Stored) {
   );
 }
 
+function sourceOf(work: Automation["work"]): { place: Place; label: string } {
+  if (work.kind === "feeds") return { place: { at: "research" }, label: "Your feeds" };
+  return work.kind === "operation"
+    ? { place: { at: "permissions", app: work.app }, label: "What the app can reach" }
+    : { place: { at: "workflows", workflow: work.workflow }, label: "The workflow's steps" };
+}
+
 function Details({ id, automation: { work, title, input, state, next } }: Stored) {
   const off = useCommand("automation_off", { says: `Turned off ${title}` });
   const remove = useCommand("automation_remove", { says: `Removed the schedule of ${title}` });
   const [confirming, setConfirming] = useState(false);
   const given = JSON.stringify(input);
-  const source =
-    work.kind === "operation"
-      ? address({ at: "permissions", app: work.app })
-      : address({ at: "workflows", workflow: work.workflow });
+  const source = sourceOf(work);
   return (
     <div className="stack automation-details">
       {next.length > 1 && <p className="soft digits">Next: {next.map((at) => when(at)).join(" · ")}</p>}
@@ -110,8 +114,8 @@ function Details({ id, automation: { work, title, input, state, next } }: Stored
       <Firings id={id} />
       <div className="line">
         <span className="grow">
-          <a className="link" href={source}>
-            {work.kind === "operation" ? "What the app can reach" : "The workflow's steps"}
+          <a className="link" href={address(source.place)}>
+            {source.label}
           </a>
         </span>
         {state !== "off" && (

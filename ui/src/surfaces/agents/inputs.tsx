@@ -10,10 +10,12 @@ import { typedValue } from "../../renderer/form/typed";
 
 const AppInput = lazily(async () => (await import("../workflows/AppInput")).AppInput);
 
-const fieldsOf = (work: ScheduledWork) =>
-  work.kind === "workflow"
+async function fieldsOf(work: ScheduledWork) {
+  if (work.kind === "feeds") return [];
+  return work.kind === "workflow"
     ? command("workflow_form", { workflow: work.workflow })
     : command("operation_fields", { app: work.app, operation: work.operation, values: {} });
+}
 
 export function useInputs(work?: ScheduledWork) {
   const key = JSON.stringify(work ?? null);

@@ -17,6 +17,7 @@ use crate::table::commands;
 pub enum ScheduledWork {
     Operation { app: AppId, operation: String },
     Workflow { workflow: u32 },
+    Feeds,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
