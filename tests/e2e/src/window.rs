@@ -18,7 +18,7 @@ use crate::{PATIENCE, Running, World, executable, try_wait, wait_for};
 /// The key under which WebDriver returns an element.
 const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 
-/// Dropping it stops the host.
+/// Dropping it stops the host, and fails the test if the page has had an error.
 pub struct Window<'a> {
     world: &'a World,
     session: Client,
@@ -29,7 +29,9 @@ pub struct Window<'a> {
 impl World {
     /// Runs `whittle` with no arguments. No host may be running.
     pub fn open_window(&self) -> Window<'_> {
-        Window::launch(self, &executable("whittle"))
+        let window = Window::launch(self, &executable("whittle"));
+        window.script(include_str!("console.js"));
+        window
     }
 }
 
@@ -103,6 +105,14 @@ impl<'a> Window<'a> {
         self.block(self.session.execute_async(&script, Vec::new())).unwrap()
     }
 
+    /// Takes the errors that the console has had, for a test that causes some.
+    pub fn complaints(&self) -> Vec<Value> {
+        let taking = self.session.execute("return window.complaints?.splice(0)", Vec::new());
+        // The window may have been closed.
+        let taken = self.runtime.block_on(async { tokio::time::timeout(PATIENCE, taking).await.ok()?.ok() });
+        taken.and_then(|taken| taken.as_array().cloned()).unwrap_or_default()
+    }
+
     /// Goes on in the other of two windows.
     pub fn switch(&self) {
         let present = self.block(self.session.window()).unwrap();
@@ -135,8 +145,10 @@ impl<'a> Window<'a> {
 
 impl Drop for Window<'_> {
     fn drop(&mut self) {
+        let complaints = if std::thread::panicking() { Vec::new() } else { self.complaints() };
         let _ = whittle_api::Client::stop(&self.world.root());
         let _ = self.runtime.block_on(async { tokio::time::timeout(PATIENCE, self.session.clone().close()).await });
+        assert!(complaints.is_empty(), "the console had errors: {complaints:#?}");
     }
 }
 

@@ -34,9 +34,14 @@ const OF_LESSONS: Stale[] = [["knowledge"], ["knowledge_turns"]];
 
 const OF_BOTS: Stale[] = [["bots"], ["bot_sources"], ["bot_routing"]];
 
-/** These are parts of Needs you, and go stale with it. */
-const withParts = (stale: Stale): Stale[] =>
-  stale[0] === "needs" ? [stale, ["bot_needs"], ["tasks"], ["task"]] : [stale];
+/** The lists that the project selector narrows by what is in a project. */
+const IN_SCOPE: Name[] = ["apps", "projects", "bots", "workflows", "builds", "connections"];
+
+/** These are parts of Needs you or of a scope, and go stale with it. */
+function withParts(stale: Stale): Stale[] {
+  if (stale[0] === "needs") return [stale, ["bot_needs"], ["tasks"], ["task"]];
+  return IN_SCOPE.includes(stale[0]) ? [stale, ["scope"]] : [stale];
+}
 
 export type JobProgress = Extract<Change, { kind: "progress" }>;
 
@@ -208,7 +213,12 @@ async function askAgain(queryKey: Stale) {
 
 /** Settles once the screen has what the change brought. */
 export async function catchUp(change: Change) {
-  await Promise.all(staleAfter(change).flatMap(withParts).map(askAgain));
+  const stale = new Map(
+    staleAfter(change)
+      .flatMap(withParts)
+      .map((key) => [JSON.stringify(key), key]),
+  );
+  await Promise.all([...stale.values()].map(askAgain));
 }
 
 export function followChanges() {

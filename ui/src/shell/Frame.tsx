@@ -9,6 +9,7 @@ import { useArrivals } from "../surfaces/build/arrivals";
 import { Today } from "../surfaces/today/Today";
 import { AskPanel, Beside } from "./Beside";
 import { here } from "./navigation";
+import { ScopeNote } from "./ProjectSelector";
 import { paletteOpen, sidebarShown, started } from "./panels";
 import { address, type Place, tabOf } from "./place";
 import { Rail } from "./Rail";
@@ -87,6 +88,7 @@ export function Main({ place }: { place: Place }) {
   useLayoutEffect(() => ref.current?.scrollTo(0, scrolled.get()), [scrolled]);
   return (
     <main ref={ref} tabIndex={-1} onScroll={(event) => scrolled.set(event.currentTarget.scrollTop)}>
+      <ScopeNote place={place} />
       {/* A review stays as it is while its preview goes from page to page, and Ask from one conversation to another. */}
       <Boundary key={place.at === "review" || place.at === "ask" ? place.at : screen}>
         <Screen place={place} />

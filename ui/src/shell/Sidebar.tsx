@@ -21,8 +21,10 @@ import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { lazily } from "../kit/lazily";
 import { TodayItems } from "../surfaces/today/TodayItems";
+import { ProjectSelector } from "./ProjectSelector";
 import { address, listedPage, type Place, SETTINGS, type SettingsPage, surfaceOf } from "./place";
 import { AGENTS, type AgentsScreen, LIBRARY, type LibraryScreen, SURFACES } from "./Rail";
+import { useInScope } from "./scope";
 
 const AppItems = lazily(async () => (await import("../surfaces/apps/AppItems")).AppItems);
 const ProjectItems = lazily(async () => (await import("../surfaces/projects/ProjectItems")).ProjectItems);
@@ -46,11 +48,14 @@ const SETTINGS_ICONS = {
 
 export function Sidebar({ place }: { place: Place }) {
   const surface = surfaceOf(place);
-  const apps = useAnswer("apps", {}).data ?? [];
-  const open = apps.find((app) => "app" in place && app.id === place.app);
+  const isOpen = ({ id }: { id: string }) => "app" in place && id === place.app;
+  const has = useInScope();
+  const apps = useAnswer("apps", {}).data?.filter((app) => isOpen(app) || has.app(app.id)) ?? [];
+  const open = apps.find(isOpen);
   return (
     <aside className="sidebar">
       <p className="sidebar-title">{SURFACES[surface].title}</p>
+      <ProjectSelector />
       <nav aria-label="Sidebar">
         {surface === "today" && <TodayItems place={place} />}
         {surface === "apps" && (

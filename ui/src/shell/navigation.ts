@@ -5,7 +5,8 @@ import { command } from "../api/command";
 import { openCapture } from "../surfaces/inbox/capture";
 import { listenHere, ownApp, savedInMain } from "./alone";
 import { paletteOpen, quickEntry } from "./panels";
-import { address, type Place, parse, tabOf, withTab } from "./place";
+import { address, inProject, type Place, parse, projectIn, tabOf, withTab } from "./place";
+import { scope } from "./scope";
 
 export const TODAY: Place = { at: "today" };
 export const here = savedInMain<Place>("place", ownApp ? { at: "app", app: ownApp, path: "/" } : TODAY);
@@ -13,8 +14,15 @@ export const tabs = savedInMain<Place[]>("tabs", [TODAY]);
 
 let lastUsed: string | undefined;
 
+/** Marks a step of the history whose address says the whole truth. A link names no project, and keeps the present one. */
+const WHOLE = "whole";
+const spelled = (place: Place) => inProject(address(place), scope.get());
+
 function arrive() {
-  const place = parse(location.hash);
+  const { project, rest } = projectIn(location.hash);
+  const place = parse(rest);
+  if (project !== null || history.state === WHOLE) scope.set(project);
+  if (history.state !== WHOLE) history.replaceState(WHOLE, "", inProject(rest, scope.get()));
   if (ownApp && !(place.at === "app" && place.app === ownApp)) {
     // An app's own window shows only its pages. Anywhere else opens in the main one.
     history.replaceState(null, "", address(here.get()));
@@ -30,14 +38,21 @@ function arrive() {
 }
 
 export function go(place: Place) {
-  if (address(place) !== location.hash) history.pushState(null, "", address(place));
+  if (spelled(place) !== location.hash) history.pushState(WHOLE, "", spelled(place));
   arrive();
 }
 
 /** Leaves no step for Back to return to. */
 export function goInstead(place: Place) {
-  history.replaceState(null, "", address(place));
+  history.replaceState(WHOLE, "", spelled(place));
   arrive();
+}
+
+/** Back returns to the one before, unless this is `instead` of it. A hub follows the choice. */
+export function selectProject(project: number | null, instead = false) {
+  scope.set(project);
+  const place: Place = here.get().at === "project" && project !== null ? { at: "project", project } : here.get();
+  (instead ? goInstead : go)(place);
 }
 
 /** An app as it is live, or its draft on a copy of the data. */

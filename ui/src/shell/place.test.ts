@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { address, type Place, parse, withTab } from "./place";
+import { address, inProject, isScoped, type Place, parse, projectIn, withTab } from "./place";
 
 const app = (app: string, path = "/"): Place => ({ at: "app", app, path });
 
@@ -8,6 +8,10 @@ test.each<Place>([
   { at: "needs" },
   { at: "bots", bot: 2 },
   { at: "apps" },
+  { at: "week" },
+  { at: "project", project: 4 },
+  { at: "find", query: "q=a%26b" },
+  { at: "ingest" },
   { at: "build", build: 12 },
   { at: "settings", page: "routing" },
   { at: "review", app: "notes", path: "/tags/a%2Fb?q=1" },
@@ -19,7 +23,15 @@ test.each<Place>([
   app("notes", "/tags/caf%C3%A9%2Fbar?q=a%26b"),
   app("notes", "/tags/100% crème?q=<#1>"),
 ])("%j comes back from the browser's address", (place) => {
-  expect(parse(new URL(address(place), "http://localhost/").hash)).toEqual(place);
+  for (const chosen of [null, 12]) {
+    const { project, rest } = projectIn(new URL(inProject(address(place), chosen), "http://localhost/").hash);
+    expect([parse(rest), project]).toEqual([place, chosen]);
+  }
+});
+
+test("a list is scoped or says that it is not, and a single thing is neither", () => {
+  const places: Place[] = [{ at: "traces", query: "problems=1" }, { at: "costs" }, { at: "traces", run: 1 }, app("a")];
+  expect(places.map(isScoped)).toEqual([true, false, undefined, undefined]);
 });
 
 test("an unknown address leads to Today", () => {

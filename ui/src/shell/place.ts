@@ -108,6 +108,22 @@ export function address(place: Place): string {
   }
 }
 
+/** The selected project comes first in the window's address. */
+export const inProject = (address: string, project: number | null) =>
+  project === null ? address : `#/in/${project}${address.slice(1)}`;
+
+export function projectIn(hash: string) {
+  const [, id, rest = ""] = /^#?(?:\/in\/(\d+))?(.*)$/s.exec(hash) ?? [];
+  return { project: id === undefined ? null : Number(id), rest: `#${rest}` };
+}
+
+/** Whether the selector narrows this screen. Undefined where it shows one thing, and the question does not arise. */
+export function isScoped(place: Place): boolean | undefined {
+  const { at, query: _, ...item } = { query: undefined, ...place };
+  if (at === "settings" || Object.values(item).some((id) => id !== undefined)) return undefined;
+  return !["needs", "projects", "find", "research", "ingest", "costs", "friction", "knowledge"].includes(at);
+}
+
 export function parse(hash: string): Place {
   const [, surface, item = "", rest = ""] = /^#\/(\w+)\/?([^/?]*)(.*)$/.exec(hash) ?? [];
   if (surface === "apps") return item ? { at: "app", app: item, path: decodeURI(rest) || "/" } : { at: "apps" };

@@ -10,7 +10,7 @@ use whittle_store::{Clock, Store};
 use crate::fixtures::{install_plants, model};
 
 /// It is about noon there, so no test meets a new day.
-fn world() -> World {
+pub fn world() -> World {
     let mut world = World::headless();
     world.set("TZ", format!("NOON{}", Timestamp::now().to_zoned_datetime(TimeZone::UTC).hour() - 12));
     world
@@ -20,7 +20,7 @@ fn bot(world: &World) -> Value {
     world.json(&["bot", "show", "Keeper"])
 }
 
-fn run(world: &World) -> Value {
+pub fn run(world: &World) -> Value {
     world.whittle(&["--json", "bot", "run", "Keeper"]).json()
 }
 
@@ -32,7 +32,7 @@ fn while_away(world: &World, sql: &str) {
 }
 
 /// The check-in that a new host makes after an hour away.
-fn an_hour_later(world: &World) -> (Value, Running) {
+pub fn an_hour_later(world: &World) -> (Value, Running) {
     let before = bot(world)["last"]["id"].clone();
     while_away(world, "update schedules set claimed = claimed - 3600000; update check_ins set at = at - 660000");
     let host = world.serve();
@@ -44,12 +44,12 @@ fn read_plants() -> Turn {
     Turn::call("query_app", json!({ "app": "plants", "sql": "select name from plants" }))
 }
 
-fn raise(title: &str, source: &str, link: Option<&str>) -> Value {
+pub fn raise(title: &str, source: &str, link: Option<&str>) -> Value {
     json!({ "title": title, "why": "It is due.", "source": source, "link": link })
 }
 
 /// What the model had been told by its last request.
-fn told(model: &ScriptedModel) -> String {
+pub fn told(model: &ScriptedModel) -> String {
     model.chats().last().unwrap().body["messages"].to_string()
 }
 

@@ -6,6 +6,7 @@ import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Heading } from "../../kit/layout";
 import { Answered, Empty } from "../../kit/states";
+import { useScoped } from "../../shell/scope";
 import { AutomationList } from "./AppSchedules";
 import { NewScheduleDialog } from "./ScheduleDialog";
 
@@ -25,7 +26,11 @@ export function Automations({ schedule }: { schedule?: number }) {
           )
         }
       />
-      <Answered query={useAnswer("automations", {})}>
+      <Answered
+        query={useScoped(useAnswer("automations", {}), ({ work }, has) =>
+          work.kind === "operation" ? has.app(work.app) : work.kind === "workflow" && has.workflow(work.workflow),
+        )}
+      >
         {(all) =>
           all.length > 0 ? (
             <AutomationList all={all} opened={schedule} />

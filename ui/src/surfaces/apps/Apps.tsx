@@ -5,6 +5,7 @@ import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Heading } from "../../kit/layout";
 import { Answered, Empty } from "../../kit/states";
+import { useScoped } from "../../shell/scope";
 import { ImportApp } from "../data/ImportApp";
 import { Trash } from "../data/Trash";
 import { startFromSheet } from "../sheets/open";
@@ -13,7 +14,7 @@ import { AppCards } from "./AppCards";
 import { Starters } from "./Starters";
 
 export function Apps() {
-  const apps = useAnswer("apps", {});
+  const apps = useScoped(useAnswer("apps", {}), ({ id }, has) => has.app(id));
   const build = (
     <Button look="primary" icon={Hammer} shortcut="n" onClick={() => proposeIdea("")}>
       Build an app

@@ -7,10 +7,17 @@ import { Button } from "../../kit/Button";
 import { Section } from "../../kit/layout";
 import { Answered } from "../../kit/states";
 import { openApp } from "../../shell/navigation";
+import { joinScope } from "../../shell/scope";
 import { startFromSheet } from "../sheets/open";
 
 export function useAddStarter() {
-  return useCommand("app_new", { says: (app) => `${app.name} is ready`, done: (app) => openApp(app.id) });
+  return useCommand("app_new", {
+    says: (app) => `${app.name} is ready`,
+    done: (app) => {
+      joinScope(app.id);
+      openApp(app.id);
+    },
+  });
 }
 
 export function Starters() {

@@ -3,6 +3,7 @@
 import {
   Activity,
   Cable,
+  FolderGit2,
   Hammer,
   LayoutGrid,
   Lock,
@@ -26,6 +27,7 @@ const ICONS = {
   build: Hammer,
   connection: Cable,
   workflow: Workflow,
+  project: FolderGit2,
 };
 
 /** `found` is what the host knows of it. One that has been sent leads to what it stands for. */

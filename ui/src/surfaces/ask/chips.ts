@@ -6,6 +6,7 @@ import type { Place } from "../../shell/place";
 export function chipOf(place: Place): AskChip | null {
   if (place.at === "app") return { kind: "page", app: place.app, path: place.path };
   if ("app" in place) return { kind: "app", app: place.app };
+  if (place.at === "project") return { kind: "project", project: place.project };
   if (place.at === "build") return { kind: "build", build: place.build };
   if (place.at === "traces" && place.run) return { kind: "run", run: place.run };
   if (place.at === "connections" && place.connection) return { kind: "connection", connection: place.connection };
@@ -15,7 +16,7 @@ export function chipOf(place: Place): AskChip | null {
 
 /** The same for a chip and for the host's copy of it, whatever the order of their fields. */
 export const keyOf = (chip: AskChip) =>
-  JSON.stringify(chip, ["kind", "app", "path", "text", "within", "run", "build", "connection", "workflow"]);
+  JSON.stringify(chip, ["kind", "app", "path", "text", "within", "run", "build", "connection", "workflow", "project"]);
 
 export const withChips = (chips: AskChip[], more: AskChip[]) => [
   ...new Map([...chips, ...more].map((chip) => [keyOf(chip), chip])).values(),
@@ -41,6 +42,8 @@ export function placeOf(chip: AskChip): Place | null {
       return { at: "build", build: chip.build };
     case "connection":
       return { at: "connections", connection: chip.connection };
+    case "project":
+      return { at: "project", project: chip.project };
     case "workflow":
       return { at: "workflows", workflow: chip.workflow };
   }

@@ -3,9 +3,10 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { AskConversation } from "../../api/bindings";
 import { ask } from "../../api/hooks";
+import { useScope } from "../../shell/scope";
 
 export function useConversations(search: string, limit: number) {
-  const query = ask("conversations", { search: search.trim() || null, limit });
+  const query = ask("conversations", { search: search.trim() || null, project: useScope(), limit });
   return useQuery({ ...query, placeholderData: keepPreviousData });
 }
 

@@ -93,6 +93,8 @@ export function openAsk({ text = "", chips = [], anew }: Asked = {}) {
   showConversation(id);
 }
 
+export const askAbout = (project: number) => openAsk({ chips: [{ kind: "project", project }], anew: true });
+
 /** Whoever is chosen brings their own model and classification. Null is Ask itself. */
 export const chooseSpeaker = (bot: BotId | null) => reviseAndReturn(null, { bot, model: null, classification: null });
 

@@ -8,6 +8,7 @@ import { Confirm } from "../../kit/Dialog";
 import { useStore } from "../../kit/store";
 import { CLASSIFICATIONS, modelParts } from "../../kit/words";
 import { here } from "../../shell/navigation";
+import { useScope } from "../../shell/scope";
 import { attached, type Open, useDraft } from "./opening";
 
 export function useChoice(id: Open) {
@@ -17,6 +18,7 @@ export function useChoice(id: Open) {
   const choice: AskChoice = {
     chips,
     bot,
+    project: useScope(),
     model,
     classification,
     tier,

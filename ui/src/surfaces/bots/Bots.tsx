@@ -1,6 +1,7 @@
 // Every bot, and what holds for all their check-ins.
 
 import "../surfaces.css";
+import { useScoped } from "../../shell/scope";
 import "./bots.css";
 import { BellOff, Plus, Radar } from "lucide-react";
 import { useEffect } from "react";
@@ -41,7 +42,7 @@ function List() {
   return (
     <>
       <Heading title="Bots" about="They tell you when something needs you, and otherwise stay quiet." actions={add} />
-      <Answered query={useAnswer("bots", {})}>
+      <Answered query={useScoped(useAnswer("bots", {}), ({ id }, has) => has.bot(id))}>
         {(bots) =>
           bots.length === 0 ? (
             <NoBots />

@@ -1,14 +1,20 @@
 // A bot's last result and next time, and how it is set up.
 
-import type { Bot } from "../../api/bindings";
+import type { Bot, BotSourceId } from "../../api/bindings";
 import { Status } from "../../kit/Status";
 import { CLASSIFICATIONS, LOCATIONS, modelParts } from "../../kit/words";
-import { appAddress } from "../../shell/navigation";
-import { address } from "../../shell/place";
+import { address, type Place } from "../../shell/place";
 import { when } from "../agents/cadence";
 import { keyOf } from "./draft";
 import { SourceIcon } from "./Sources";
 import { interval } from "./words";
+
+function placeOf(id: BotSourceId): Place {
+  if (id.kind === "app") return { at: "app", app: id.app, path: "/" };
+  if (id.kind === "connection") return { at: "connections", connection: id.connection };
+  if (id.kind === "project") return { at: "project", project: id.project };
+  return { at: id.kind === "feed" ? "research" : "find" };
+}
 
 export function Facts({ bot, allOn }: { bot: Bot; allOn: boolean }) {
   const { last, next, focus, sources, routing, isOn, paused, muted, minutes } = bot;
@@ -34,11 +40,7 @@ export function Facts({ bot, allOn }: { bot: Bot; allOn: boolean }) {
       <dd className="line wrap">
         {sources.length === 0 && "None"}
         {sources.map(({ id, name }) => (
-          <a
-            key={keyOf(id)}
-            className="line"
-            href={id.kind === "app" ? appAddress(id.app) : address({ at: "connections", connection: id.connection })}
-          >
+          <a key={keyOf(id)} className="line" href={address(placeOf(id))}>
             <SourceIcon id={id} />
             {name}
           </a>

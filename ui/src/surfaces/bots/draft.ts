@@ -18,7 +18,7 @@ export function draftOf({ name, focus, model, sources, isOn, minutes }: Bot): Dr
   return { name, focus, model: model ?? "", sources: sources.map(({ id }) => id), isOn, minutes };
 }
 
-export const keyOf = (id: BotSourceId) => (id.kind === "app" ? `app ${id.app}` : `connection ${id.connection}`);
+export const keyOf = (id: BotSourceId) => Object.values(id).join(" ");
 
 const spelled = (value: Draft[keyof Draft]) => (Array.isArray(value) ? value.map(keyOf).sort().join() : value);
 

@@ -10,6 +10,7 @@ import { Status } from "../../kit/Status";
 import { Answered, Empty } from "../../kit/states";
 import { CLASSIFICATIONS, counted } from "../../kit/words";
 import { address } from "../../shell/place";
+import { useScoped } from "../../shell/scope";
 import { ConnectionDialog } from "./ConnectionDialog";
 import { ConnectionScreen } from "./ConnectionScreen";
 import { ImportDialog } from "./ImportDialog";
@@ -38,7 +39,7 @@ function List() {
       <div className="wrapping-heading">
         <Heading title="Connections" about="MCP servers, whose tools Ask can use." actions={actions} />
       </div>
-      <Answered query={useAnswer("connections", {})}>
+      <Answered query={useScoped(useAnswer("connections", {}), ({ id }, has) => has.connection(id))}>
         {(all) =>
           all.length > 0 ? (
             <ConnectionRows connections={all} />

@@ -12,6 +12,7 @@ import { Notice, Status } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { CLASSIFICATIONS, counted, humanise } from "../../kit/words";
 import { openApp } from "../../shell/navigation";
+import { joinScope } from "../../shell/scope";
 import { AskedList } from "../apps/permissions/Asked";
 import { Problems } from "./Problems";
 import { moment } from "./words";
@@ -39,6 +40,7 @@ function ImportDialog({ review, onClose }: { review: ArchiveReview; onClose: () 
     done: (installed) => {
       if (installed.status !== "live") return;
       toast("ok", `${installed.app.name} is imported`);
+      joinScope(installed.app.id);
       openApp(installed.app.id);
     },
   });

@@ -9,6 +9,7 @@ import { Heading } from "../../kit/layout";
 import { Status } from "../../kit/Status";
 import { Answered, Empty } from "../../kit/states";
 import { address } from "../../shell/place";
+import { useScoped } from "../../shell/scope";
 import { askEngineer } from "../change/asking";
 import { proposeIdea } from "../today/idea";
 import { Go } from "./Go";
@@ -16,7 +17,9 @@ import { PlanProgress, PlanSteps } from "./Steps";
 import { spent, standingOf } from "./words";
 
 export function Backlog() {
-  const backlog = useAnswer("backlog", {});
+  const backlog = useScoped(useAnswer("backlog", {}), ({ owner }, has) =>
+    owner.kind === "build" ? has.build(owner.build) : has.app(owner.app),
+  );
   return (
     <div className="screen">
       <Heading title="Backlog" about="Large requests, step by step. Nothing goes live until you have reviewed it." />

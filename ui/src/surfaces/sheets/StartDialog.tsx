@@ -12,6 +12,7 @@ import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { counted } from "../../kit/words";
 import { here, openApp } from "../../shell/navigation";
+import { joinScope } from "../../shell/scope";
 import { askEngineer, revise as reviseAsking } from "../change/asking";
 import { type Idea, idea, NO_IDEA } from "../today/idea";
 import { JobBar, JobFailure, useJob } from "./job";
@@ -79,6 +80,7 @@ function Plan({ guessed, file, onClose }: Props & { guessed: AppPlan }) {
           "row",
         )}`,
       );
+      joinScope(app.id);
       openApp(app.id);
       if (typed && goesOn) await handOn(typed, app);
     },

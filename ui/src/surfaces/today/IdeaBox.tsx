@@ -9,6 +9,7 @@ import { lazily } from "../../kit/lazily";
 import { Notice } from "../../kit/Status";
 import { useStore } from "../../kit/store";
 import { go } from "../../shell/navigation";
+import { useScope } from "../../shell/scope";
 import { isRefused, Refusal, RouteChoice, useRouting } from "../build/RouteChoice";
 import { ApproachChoice } from "../plans/ApproachChoice";
 import { startFromSheet } from "../sheets/open";
@@ -20,6 +21,7 @@ const CloudConfirm = lazily(async () => (await import("../build/CloudConfirm")).
 
 export function IdeaBox() {
   const { text, model, classification, approach } = useStore(idea);
+  const project = useScope();
   const settings = useAnswer("model_settings", {}).data;
   const routing = useRouting(model, classification);
   const start = useCommand("build_start", {
@@ -36,7 +38,15 @@ export function IdeaBox() {
   // The model that is shown is the one that is sent, even if the default has just changed.
   const send = (confirmed: boolean) =>
     start.mutate({
-      build: { request: text, model: routing?.model ?? model, classification, confirmed, approach, yes: false },
+      build: {
+        request: text,
+        model: routing?.model ?? model,
+        classification,
+        confirmed,
+        approach,
+        project,
+        yes: false,
+      },
     });
   const build = () => {
     if (start.isPending) return;

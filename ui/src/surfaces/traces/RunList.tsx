@@ -12,6 +12,7 @@ import { Empty, Failed, Loading } from "../../kit/states";
 import { SearchBox } from "../../renderer/SearchBox";
 import { goInstead } from "../../shell/navigation";
 import { address } from "../../shell/place";
+import { useScope } from "../../shell/scope";
 import { CostText } from "../costs/CostText";
 import { Export } from "./Export";
 import { filterOf, queryOf } from "./filter";
@@ -35,7 +36,7 @@ function useRuns(filter: RunFilter) {
 }
 
 export function RunList({ query }: { query?: string }) {
-  const filter = filterOf(query);
+  const filter = { ...filterOf(query), project: useScope() };
   const pages = useRuns(filter);
   const runs = pages.data?.pages.flatMap(({ runs }) => runs);
   const isFiltered = !!queryOf(filter);

@@ -11,6 +11,7 @@ import { Answered, Empty } from "../../kit/states";
 import { useKept } from "../../kit/store";
 import { counted } from "../../kit/words";
 import { address } from "../../shell/place";
+import { useScoped } from "../../shell/scope";
 import { ago } from "../data/words";
 import { Editor } from "./Editor";
 import { RecentCalls } from "./RecentCalls";
@@ -48,7 +49,7 @@ function List({ onDraft }: { onDraft: (draft: WorkflowDefinition) => void }) {
   return (
     <>
       <Heading title="Workflows" about="Steps that you repeat, saved to run in one go." actions={actions} />
-      <Answered query={useAnswer("workflows", {})}>
+      <Answered query={useScoped(useAnswer("workflows", {}), ({ id }, has) => has.workflow(id))}>
         {(workflows) => (
           <div className="card rows">
             {workflows.length === 0 && (
