@@ -57,7 +57,7 @@ pub(crate) fn run(root: &Root, verb: VoiceVerb, output: Output) -> Result<ExitCo
     }
 }
 
-fn transcribe(root: &Root, file: PathBuf, classification: Classification, yes: bool) -> Result<Transcript> {
+pub(crate) fn transcribe(root: &Root, file: PathBuf, classification: Classification, yes: bool) -> Result<Transcript> {
     let mut follower = Follower::open(root, yes)?;
     let model = follower.host.call(GetModelSettings {})?.voice_model;
     let confirmed = match &model {

@@ -56,9 +56,11 @@ impl Recordings {
 
     /// By name.
     pub fn list(&self) -> Vec<Recording> {
-        let names = fs::read_dir(&self.0).into_iter().flatten().flatten().filter_map(|entry| {
-            entry.file_name().to_str()?.strip_suffix(".wav")?.to_owned().try_into().ok()
-        });
+        let names = fs::read_dir(&self.0)
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter_map(|entry| entry.file_name().to_str()?.strip_suffix(".wav")?.to_owned().try_into().ok());
         let mut recordings: Vec<_> = names.filter_map(|name| self.get(name)).collect();
         recordings.sort_by(|a, b| a.name.cmp(&b.name));
         recordings
