@@ -20,6 +20,7 @@ const TO_TEST: &[&str] = &[
     "dbus",
     "dunst",
     "fonts-dejavu-core",
+    "git",
     "gnome-keyring",
     "iproute2",
     "libglib2.0-bin",

@@ -15,6 +15,7 @@ mod ledger;
 mod memory;
 mod million;
 mod needs;
+mod projects;
 mod python;
 mod sizes;
 mod start;
@@ -23,7 +24,7 @@ mod workerd;
 
 use std::{env, fs, process::Command, thread};
 
-const ROWS: [(&str, fn()); 14] = [
+const ROWS: [(&str, fn()); 15] = [
     ("source", sizes::source),
     ("check", check::after_an_edit),
     ("activation", activation::at_100_megabytes),
@@ -34,6 +35,7 @@ const ROWS: [(&str, fn()); 14] = [
     ("import", import::beside_sqlite_utils),
     ("ledger", ledger::with_many_runs),
     ("needs", needs::with_years_of_items),
+    ("projects", projects::beside_git_status),
     ("token", first_token::beside_the_model_alone),
     ("start", start::beside_an_empty_window),
     ("idle", idle::with_bots_on),
