@@ -107,15 +107,14 @@ fn read(
         let mut deltas: Vec<_> = diff.deltas().enumerate().filter(|(_, it)| wanted(it) && !is_left_out(it)).collect();
         deltas.sort_by_key(|(_, delta)| delta.status() == Delta::Untracked);
         let more = deltas.len().saturating_sub(MOST_FILES) as u32;
-        let patches = deltas.iter().take(MOST_FILES).map(|(at, delta)| patch_of(&diff, *at, delta, lines));
+        let patches = deltas.iter().take(MOST_FILES).map(|(at, delta)| patch_of(&git, &diff, *at, delta, lines));
         Ok(RepoDiff { patches: patches.collect(), more })
     };
     listed().map_err(unreadable(folder))
 }
 
 fn compare<'g>(git: &'g Repository, commit: Option<&git2::Commit<'_>>) -> Result<Diff<'g>, git2::Error> {
-    let mut options = DiffOptions::new();
-    options.max_size(MOST_BYTES as i64).include_typechange(true).indent_heuristic(true);
+    let mut options = options();
     let mut diff = match commit {
         Some(commit) => {
             let before = commit.parents().next().map(|parent| parent.tree()).transpose()?;
@@ -132,12 +131,27 @@ fn compare<'g>(git: &'g Repository, commit: Option<&git2::Commit<'_>>) -> Result
     Ok(diff)
 }
 
+/// Through the index, a conflicted file has no lines.
+fn with_markers<'g>(git: &'g Repository, delta: &DiffDelta<'_>) -> Result<Diff<'g>, git2::Error> {
+    let mut options = options();
+    options.pathspec(delta.new_file().path_bytes().unwrap_or_default())?.disable_pathspec_match(true);
+    options.show_untracked_content(true).recurse_untracked_dirs(true);
+    let before = head_commit(git)?.map(|head| head.tree()).transpose()?;
+    git.diff_tree_to_workdir(before.as_ref(), Some(&mut options))
+}
+
+fn options() -> DiffOptions {
+    let mut options = DiffOptions::new();
+    options.max_size(MOST_BYTES as i64).include_typechange(true).indent_heuristic(true).update_index(false);
+    options
+}
+
 fn id_of(delta: &DiffDelta<'_>) -> String {
     content_hash([delta.new_file().path_bytes().unwrap_or_default()])
 }
 
 /// A file that cannot be read says so, and does not hide the others.
-fn patch_of(diff: &Diff<'_>, at: usize, delta: &DiffDelta<'_>, lines: usize) -> RepoPatch {
+fn patch_of(git: &Repository, diff: &Diff<'_>, at: usize, delta: &DiffDelta<'_>, lines: usize) -> RepoPatch {
     let kind = match delta.status() {
         Delta::Added | Delta::Copied => RepoFileKind::Added,
         Delta::Deleted => RepoFileKind::Deleted,
@@ -150,7 +164,13 @@ fn patch_of(diff: &Diff<'_>, at: usize, delta: &DiffDelta<'_>, lines: usize) -> 
     let from = delta.old_file().path_bytes().filter(|_| kind == RepoFileKind::Renamed).map(text);
     let file = RepoFile { id: id_of(delta), path, from, kind, added: 0, removed: 0 };
     let mut shown = RepoPatch { file, hunks: Vec::new(), note: None };
-    let filled = Patch::from_diff(diff, at).and_then(|patch| patch.map(|it| shown.fill(&it, lines)).transpose());
+    let mut fill = |diff: &Diff<'_>, at| Patch::from_diff(diff, at)?.map_or(Ok(()), |patch| shown.fill(&patch, lines));
+    let filled = match kind {
+        RepoFileKind::Conflicted => {
+            with_markers(git, delta).and_then(|diff| if diff.deltas().len() > 0 { fill(&diff, 0) } else { Ok(()) })
+        }
+        _ => fill(diff, at),
+    };
     if let Err(error) = filled {
         shown.note = Some(format!("It could not be read: {}.", error.message()));
     }

@@ -26,6 +26,8 @@ impl WorkingTree {
         let index = git.index()?;
         let mut options = StatusOptions::new();
         options.include_untracked(shows_untracked(config)).renames_head_to_index(true).no_refresh(true);
+        // Left to itself it saves the index, under a lock that would fail the person's own git.
+        options.update_index(false);
         options.recurse_untracked_dirs(config.get_str("status.showUntrackedFiles") == Ok("all"));
         let in_index = Status::INDEX_NEW
             | Status::INDEX_MODIFIED
