@@ -1349,7 +1349,43 @@ export type CopyFailure = { problem: Problem,
  */
 outline: string, };
 
+export type Corpus = { id: CorpusId, name: string, kind: CorpusKind, classification: Classification, origin: CorpusOrigin, folder: string, selection: CorpusSelection,
+/**
+ * What can be searched.
+ */
+counts: CategoryCounts, pruned: number, skipped: number,
+/**
+ * Of its patterns.
+ */
+tiers: Array<string>,
+/**
+ * While files are being read.
+ */
+indexing: IndexProgress | null,
+/**
+ * The latest since the host started.
+ */
+lastPass: IndexPass | null, };
+
+/**
+ * What is left out stays as it is.
+ */
+export type CorpusEdit = { name?: string, kind?: CorpusKind, classification?: Classification, };
+
 export type CorpusId = number;
+
+export type CorpusKind = "notes" | "patterns" | "research" | "books" | "code";
+
+export type CorpusOrigin = "folder" | "clone" | "own";
+
+/**
+ * Which of a folder's files are indexed. The default is all of them.
+ */
+export type CorpusSelection = { categories: Array<EntryCategory>,
+/**
+ * Relative to the corpus. With none, the whole of it.
+ */
+folders: Array<string>, };
 
 export type Cost = {
 /**
@@ -1486,6 +1522,34 @@ export type DiffLine = { before: number | null, after: number | null, text: stri
 
 export type Distinct = { value: JsonValue, label: string, count: number, };
 
+export type DocumentAlign = "center" | "end";
+
+export type DocumentFormat = "markdown" | "text" | "code" | "html" | "pdf" | "epub";
+
+export type DocumentHeading = { level: number, words: string, anchor: string, };
+
+export type DocumentKind = { "is": "heading", level: number, } | { "is": "paragraph" } | { "is": "verse" } | { "is": "caption" } | { "is": "notice", words: string, } | { "is": "quote" } | { "is": "list", start: number | null, } | { "is": "item" } | { "is": "table" } | { "is": "row" } | { "is": "cell", head: boolean, columns: number, rows: number, align: DocumentAlign | null, } | { "is": "code" } | { "is": "line", number: number, } | { "is": "rule" } | { "is": "page", number: number, } | { "is": "break" } | { "is": "task", done: boolean, } | { "is": "strong" } | { "is": "emphasis" } | { "is": "struck" } | { "is": "highlight" } | { "is": "mono" } | { "is": "below" } | { "is": "above" } | { "is": "token", role: TokenRole, } | { "is": "anchor", name: string, } | { "is": "jump", anchor: string, } | { "is": "web", url: string, } | { "is": "link", reference: number, } | { "is": "picture", reference: number, alt: string, width: number | null, } | { "is": "remote", alt: string, host: string, } | { "is": "match", number: number, };
+
+export type DocumentNode = string | [DocumentKind, Array<DocumentNode>];
+
+export type DocumentProperty = { name: string, values: Array<string>, };
+
+export type DocumentReading = { format: DocumentFormat, title: string | null, properties: Array<DocumentProperty>, contents: Array<DocumentHeading>, shown: ShownPart,
+/**
+ * It changes when the file does, and with it the numbers of its references.
+ */
+version: string, };
+
+/**
+ * Where to open a document.
+ */
+export type DocumentSpot = "start" | { "part": number } | { "anchor": string };
+
+/**
+ * A whole file, for a terminal.
+ */
+export type DocumentTranscript = { format: DocumentFormat, title: string | null, properties: Array<DocumentProperty>, text: string, };
+
 export type DueState = "overdue" | "today" | "coming";
 
 export type Edited = {
@@ -1506,6 +1570,11 @@ export type Effect = "read" | "write" | "external";
 export type EntryCategory = "doc" | "example" | "source" | "test";
 
 /**
+ * What is left out stays as it is. An empty tier gives back the file's own.
+ */
+export type EntryEdit = { pruned?: boolean, category?: EntryCategory, tier?: string, };
+
+/**
  * The rows that have one value: a board's column, or a part of a checklist.
  */
 export type EntryGroup = { key: string, value: JsonValue, label: string, total: number, sum: string | null,
@@ -1517,6 +1586,15 @@ entries: Array<RowEntry>,
  * Adds a row that has this value.
  */
 create: Action | null, };
+
+/**
+ * A hash of the corpus and the path, so that a citation or a chip means the same file after the index is made again.
+ */
+export type EntryId = string;
+
+export type EntryPage = { entries: Array<LibraryEntry>, total: number, };
+
+export type EntryState = "indexed" | "pruned" | "skipped";
 
 export type EvalCase = { number: number, name: string, requests: Array<string>, };
 
@@ -1711,6 +1789,56 @@ field?: string,
  */
 outline?: string, };
 
+export type Feed = { id: FeedId, name: string,
+/**
+ * It can hold a token, so no model is given it.
+ */
+address: string, host: string, classification: Classification, paused: boolean, checkedAt: number | null,
+/**
+ * Why its last refresh failed, or why Whittle paused it.
+ */
+problem: string | null, filed: number, held: number, };
+
+/**
+ * What is left out stays as it is.
+ */
+export type FeedChanges = { name?: string, classification?: Classification, paused?: boolean, };
+
+/**
+ * One that is in the library. All its text is a stranger's.
+ */
+export type FeedEntry = { id: ResearchEntryId,
+/**
+ * None for a page that an agent suggested.
+ */
+feed: FeedId | null, title: string, link: string | null, author: string | null, published: number | null, summary: string, filedAt: number,
+/**
+ * Its entry in the library, where that was looked up and is still there.
+ */
+note: EntryId | null, };
+
+export type FeedId = number;
+
+export type FeedsImported = { added: number,
+/**
+ * Of those added.
+ */
+paused: number,
+/**
+ * Followed already.
+ */
+known: number,
+/**
+ * One sentence for each that was left out.
+ */
+problems: Array<string>, };
+
+export type FeedsRefreshed = { asked: number, filed: number, held: number,
+/**
+ * One sentence for each feed that failed.
+ */
+problems: Array<string>, };
+
 /**
  * A field is named by its name or its label.
  */
@@ -1783,6 +1911,11 @@ export type FolderUse = {
  * snake_case.
  */
 name: string, write: boolean, reason: string, };
+
+/**
+ * What is at the end of a trail.
+ */
+export type Followed = { "to": "entry", entry: EntryId, anchor: string | null, } | { "to": "document", name: string, anchor: string | null, } | { "to": "picture", name: string, } | { "to": "other", name: string, };
 
 export type FormField = { name: string, label: string, kind: Kind, required: boolean, help: string | null,
 /**
@@ -2008,6 +2141,25 @@ captures: number, };
 
 export type InboxProjectChoice = { id: ProjectId | null, };
 
+/**
+ * One comparison of a folder with its index.
+ */
+export type IndexPass = { at: number,
+/**
+ * The files that were opened.
+ */
+read: number, unchanged: number, removed: number,
+/**
+ * By the person, before it was done.
+ */
+stopped: boolean, problem: string | null, };
+
+export type IndexProgress = { done: number,
+/**
+ * Zero until the folder has been listed.
+ */
+total: number, };
+
 export type InstallOptions = { acceptDataLoss: boolean,
 /**
  * Every capability that the folder lists. Otherwise it goes live with only those that it had.
@@ -2200,6 +2352,62 @@ well: number,
  * The mistake was made anyway, or stayed.
  */
 badly: number, };
+
+export type LibraryEntry = { id: EntryId, corpus: CorpusId, corpusName: string, kind: CorpusKind, classification: Classification,
+/**
+ * Within the corpus, with `/` between its parts.
+ */
+path: string, title: string, category: EntryCategory, tier: string | null, state: EntryState,
+/**
+ * Why it was skipped.
+ */
+problem: string | null, modified: number, };
+
+export type LibraryHit = { snippet: Array<SnippetPart>,
+/**
+ * Of the snippet, in a source file.
+ */
+line: number | null,
+/**
+ * The public name that the file defines, if that is what was searched for.
+ */
+symbol: string | null, id: EntryId, corpus: CorpusId, corpusName: string, kind: CorpusKind, classification: Classification,
+/**
+ * Within the corpus, with `/` between its parts.
+ */
+path: string, title: string, category: EntryCategory, tier: string | null, state: EntryState,
+/**
+ * Why it was skipped.
+ */
+problem: string | null, modified: number, };
+
+export type LibraryResults = {
+/**
+ * Best first.
+ */
+hits: Array<LibraryHit>, total: number,
+/**
+ * The query that found them, which completes an unfinished word.
+ */
+searched: string,
+/**
+ * Some of the corpora are still being indexed.
+ */
+partial: boolean, };
+
+export type LibrarySearch = {
+/**
+ * With none, the entries that changed last are found.
+ */
+text: string,
+/**
+ * All, if left out.
+ */
+corpora?: Array<CorpusId>, kind?: CorpusKind, category?: EntryCategory, tier?: string, limit?: number,
+/**
+ * The last word may be unfinished.
+ */
+typing?: boolean, };
 
 export type ListNode = { entries: Array<RowEntry>, id: string, title: string | null,
 /**
@@ -2974,6 +3182,16 @@ workflows: Array<WorkflowId>,
  */
 builds: Array<BuildId>, };
 
+export type Promoted = { filed: number,
+/**
+ * Addresses that turned out to be feeds.
+ */
+followed: number,
+/**
+ * One sentence for each that still waits.
+ */
+problems: Array<string>, };
+
 /**
  * It is off until the person turns it on.
  */
@@ -3048,6 +3266,20 @@ cached: Nanodollars | null,
  * Input written to the cache, likewise.
  */
 cacheWrite: Nanodollars | null, output: Nanodollars, };
+
+export type ReadLibrary = {
+/**
+ * An id from search_library.
+ */
+entry: string,
+/**
+ * Start near these words.
+ */
+near: string | null,
+/**
+ * The byte to go on from.
+ */
+offset: number | null, };
 
 export type RecentCall = { id: number, at: number, channel: Channel,
 /**
@@ -3211,6 +3443,8 @@ problems: Array<Problem>, examples: Array<ExampleResult>,
  */
 operations: Array<OperationSummary>, milliseconds: number, };
 
+export type ResearchEntryId = number;
+
 export type ResetLoss = {
 /**
  * The commit that it would then be at, abbreviated: its upstream's, or else its own.
@@ -3219,7 +3453,7 @@ target: string,
 /**
  * Newest first. Both lists may be cut short of their counts.
  */
-commits: Array<LostCommit>, commit_count: number, files: Array<LostFile>, file_count: number,
+commits: Array<LostCommit>, commitCount: number, files: Array<LostFile>, fileCount: number,
 /**
  * Stands for exactly this loss, down to each file's content.
  */
@@ -3535,6 +3769,14 @@ address: string,
  */
 missing: string | null, };
 
+export type ScanFinding = { rule: ScanRule, words: string,
+/**
+ * Where it was first broken, escaped.
+ */
+excerpt: string, };
+
+export type ScanRule = "orders" | "hidden_text" | "unseen_characters" | "script" | "private_address";
+
 /**
  * Where each label's point lies along the x axis. Its height is in the one series that has a value for it.
  */
@@ -3555,9 +3797,19 @@ export type ScheduleState = "on" | "paused" | "off" | "failing" | "offline" | "c
 /**
  * What a schedule runs. Its JSON is the subject that the scheduler stores.
  */
-export type ScheduledWork = { "kind": "operation", app: AppId, operation: string, } | { "kind": "workflow", workflow: number, };
+export type ScheduledWork = { "kind": "operation", app: AppId, operation: string, } | { "kind": "workflow", workflow: number, } | { "kind": "feeds" };
 
 export type SearchEngine = "duckduckgo" | "searxng" | "brave";
+
+export type SearchLibrary = {
+/**
+ * A few words that the text would have, or the name of a function or type. Also "a phrase", prefix* and -unwanted.
+ */
+query: string,
+/**
+ * Only this corpus, by name, or this kind: notes, patterns, research, books or code.
+ */
+within: string | null, };
 
 /**
  * A key that the person enters later. Whittle adds it to requests to its host, in `header` or `query`.
@@ -3655,6 +3907,20 @@ example: string, readings: Array<SheetReading>, };
  */
 export type SheetReading = { answers: SheetAnswers, text: string, };
 
+export type ShownPart = {
+/**
+ * From 0.
+ */
+part: number, nodes: Array<DocumentNode>,
+/**
+ * The anchor that was asked for, as the tree spells it, if there is one.
+ */
+anchor: string | null,
+/**
+ * How many matches each part has.
+ */
+matches: Array<number>, };
+
 export type Skill = { id: SkillId,
 /**
  * Its folder's.
@@ -3719,6 +3985,8 @@ name: string, at: number, reason: SnapshotReason, bytes: number,
 release: ReleaseId | null, };
 
 export type SnapshotReason = "daily" | "activation" | "restore" | "other";
+
+export type SnippetPart = { text: string, marked: boolean, };
 
 export type Sort = { column: string, descending: boolean, };
 
@@ -3794,6 +4062,13 @@ fields: Array<SpecField>, };
 export type SqlRows = { columns: Array<string>, rows: Array<Array<JsonValue>>, };
 
 export type Stage = "live" | "preview";
+
+/**
+ * Its texts are escaped.
+ */
+export type StagedEntry = { id: ResearchEntryId, origin: StagedOrigin, title: string, link: string | null, classification: Classification, findings: Array<ScanFinding>, arrivedAt: number, };
+
+export type StagedOrigin = { "kind": "feed", feed: FeedId, name: string, } | { "kind": "agent", run: RunId, reason: string, fetched: boolean, };
 
 /**
  * How long "Always allow" holds.
@@ -4050,6 +4325,8 @@ export type TodaySection = "needs" | "commitments" | "apps" | "left_off" | "inbo
  * A piece of the sentence of counts. One with no section only joins two others.
  */
 export type TodayWords = { text: string, section: TodaySection | null, };
+
+export type TokenRole = "comment" | "literal" | "keyword";
 
 export type Tone = "muted" | "ok" | "warn" | "fail";
 
@@ -5313,6 +5590,97 @@ export type Commands = {
   project_reveal: { args: { project: ProjectId, }; result: null };
   project_opener: { args: { opener: ProjectOpener, }; result: OpenerChoices };
   project_opener_choose: { args: { opener: ProjectOpener, name: string, }; result: null };
+  corpora: { args: Record<symbol, never>; result: Array<Corpus> };
+  /**
+   * It is indexed in the background. The name and the kind come from the folder, if left out.
+   */
+  corpus_add: { args: { folder?: string | null, name?: string | null, kind?: CorpusKind | null, classification?: Classification | null, }; result: Corpus | null };
+  /**
+   * Lowering the classification needs `confirmed`.
+   */
+  corpus_edit: { args: { corpus: CorpusId, edit: CorpusEdit, confirmed: boolean, }; result: Corpus };
+  corpus_remove: { args: { corpus: CorpusId, }; result: null };
+  corpus_entries: { args: { corpus: CorpusId, state?: EntryState | null, filter: string, offset: number, }; result: EntryPage };
+  /**
+   * Reads what has changed, in the background. Here and below, no corpora means all of them.
+   */
+  library_index: { args: { corpora: Array<CorpusId>, }; result: null };
+  /**
+   * As `library_index`, for those that may be stale and that the person has not stopped.
+   */
+  library_freshen: { args: Record<symbol, never>; result: null };
+  library_rebuild: { args: Record<symbol, never>; result: null };
+  library_stop: { args: { corpora: Array<CorpusId>, }; result: null };
+  /**
+   * Whether indexing is done. It waits half a second for that.
+   */
+  library_wait: { args: { corpora: Array<CorpusId>, }; result: boolean };
+  library_search: { args: { search: LibrarySearch, }; result: LibraryResults };
+  library_entry: { args: { entry: EntryId, }; result: LibraryEntry };
+  library_entries_edit: { args: { entries: Array<EntryId>, edit: EntryEdit, }; result: null };
+  /**
+   * As Markdown.
+   */
+  library_cite: { args: { entry: EntryId, line?: number | null, }; result: string };
+  /**
+   * For an MCP client, over the corpora that it may see.
+   */
+  mcp_library_search: { args: { search: SearchLibrary, }; result: string };
+  mcp_library_read: { args: { read: ReadLibrary, }; result: string };
+  /**
+   * One part of the file, with what `query` matches marked.
+   */
+  library_read: { args: { entry: EntryId, trail: Array<number>, query: string, spot: DocumentSpot, }; result: DocumentReading };
+  library_transcript: { args: { entry: EntryId, }; result: DocumentTranscript };
+  library_follow: { args: { entry: EntryId, trail: Array<number>, }; result: Followed };
+  /**
+   * Gives a `data:` address.
+   */
+  library_picture: { args: { entry: EntryId, trail: Array<number>, }; result: string };
+  /**
+   * Asks where to save. Gives the place, or nothing if the person cancels.
+   */
+  library_save: { args: { entry: EntryId, trail: Array<number>, }; result: string | null };
+  feeds: { args: Record<symbol, never>; result: Array<Feed> };
+  /**
+   * Fetches it. The first feed turns the schedule on.
+   */
+  feed_add: { args: { address: string, name?: string | null, classification: Classification, }; result: Feed };
+  /**
+   * Lowering the classification needs `confirmed`.
+   */
+  feed_edit: { args: { feed: FeedId, changes: FeedChanges, confirmed: boolean, }; result: Feed };
+  /**
+   * Its notes stay in the library, unless `entries`.
+   */
+  feed_remove: { args: { feed: FeedId, entries: boolean, }; result: null };
+  /**
+   * This feed, or else all that are not paused.
+   */
+  feeds_refresh: { args: { feed?: FeedId | null, }; result: FeedsRefreshed };
+  /**
+   * Ends the requests under way.
+   */
+  feeds_stop: { args: Record<symbol, never>; result: null };
+  /**
+   * From OPML. It fetches nothing.
+   */
+  feeds_import: { args: { path?: string | null, classification: Classification, }; result: FeedsImported | null };
+  /**
+   * To OPML. Gives the file's name.
+   */
+  feeds_export: { args: { path?: string | null, }; result: string | null };
+  /**
+   * Those in the library, newest first.
+   */
+  feed_entries: { args: { feed?: FeedId | null, count: number, }; result: Array<FeedEntry> };
+  staged: { args: Record<symbol, never>; result: Array<StagedEntry> };
+  /**
+   * As it was sent, and escaped.
+   */
+  staged_text: { args: { entry: ResearchEntryId, }; result: string };
+  staged_promote: { args: { entries: Array<ResearchEntryId>, }; result: Promoted };
+  staged_delete: { args: { entries: Array<ResearchEntryId>, }; result: number };
   /**
    * The person's own, and then those of `project`, or of every project.
    */

@@ -11,6 +11,7 @@ import { OF_PINS } from "./stale/pins";
 import { OF_PROJECTS } from "./stale/projects";
 import { OF_RESEARCH } from "./stale/research";
 import { OF_SKILLS } from "./stale/skills";
+import { OF_TODAY } from "./stale/today";
 
 /** A command, and the arguments that its stale answers have in common. */
 export type Stale = [Name] | [Name, object];
@@ -39,7 +40,7 @@ const IN_SCOPE: Name[] = ["apps", "projects", "bots", "workflows", "builds", "co
 
 /** These are parts of Needs you or of a scope, and go stale with it. */
 function withParts(stale: Stale): Stale[] {
-  if (stale[0] === "needs") return [stale, ["bot_needs"], ["tasks"], ["task"]];
+  if (stale[0] === "needs") return [stale, ["bot_needs"], ["tasks"], ["task"], ["today_sentence"], ["systems"]];
   return IN_SCOPE.includes(stale[0]) ? [stale, ["scope"]] : [stale];
 }
 
@@ -214,7 +215,7 @@ async function askAgain(queryKey: Stale) {
 /** Settles once the screen has what the change brought. */
 export async function catchUp(change: Change) {
   const stale = new Map(
-    staleAfter(change)
+    [...staleAfter(change), ...(OF_TODAY[change.kind] ?? [])]
       .flatMap(withParts)
       .map((key) => [JSON.stringify(key), key]),
   );

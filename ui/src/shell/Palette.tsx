@@ -29,6 +29,7 @@ import { openAsk } from "../surfaces/ask/opening";
 import { useBotCommands } from "../surfaces/bots/commands";
 import { CAPTURES, KeepTyped, useCaptureCommand } from "../surfaces/inbox/commands";
 import { exportRows, importRows, startFromSheet } from "../surfaces/sheets/open";
+import { useShown } from "../surfaces/today/appsOnly";
 import { proposeIdea } from "../surfaces/today/idea";
 import { FoundRows, SearchNote } from "./FoundRows";
 import { selectedText, useIntents, useQuickForms } from "./intents";
@@ -127,20 +128,21 @@ function useEntries(): Record<string, Entry[]> {
   const capture = useCaptureCommand(selected);
   const forms = useQuickForms();
   const bots = useBotCommands();
+  const shown = useShown();
   const quick = useStore(quickEntry);
   const open = "app" in place ? apps.filter(({ id }) => id === place.app) : [];
   return {
     "Quick entry": quick ? [...forms, capture] : [],
     "Selected text": selected ? [...intents, capture] : [],
     "On this page": onThisPage,
-    "Go to": [...Object.values(SURFACES), NEEDS, WEEK, INBOX, BACKLOG].map(
-      ({ title, icon: Icon, shortcut, place }) => ({
+    "Go to": [...Object.values(SURFACES), NEEDS, WEEK, INBOX, BACKLOG]
+      .filter(({ place }) => shown(place))
+      .map(({ title, icon: Icon, shortcut, place }) => ({
         title,
         shortcut,
         icon: <Icon />,
         run: () => go(place),
-      }),
-    ),
+      })),
     Inbox: quick || selected ? [] : [capture],
     "This app": [
       ...aroundIt,
@@ -163,18 +165,20 @@ function useEntries(): Record<string, Entry[]> {
       })),
     ]),
     Ask: inAsk,
-    Agents: Object.entries(AGENTS).map(([at, { title, about, icon: Icon }]) => ({
+    Agents: (shown(SURFACES.agents.place) ? Object.entries(AGENTS) : []).map(([at, { title, about, icon: Icon }]) => ({
       title,
       note: about,
       icon: <Icon />,
       run: () => go({ at: at as AgentsScreen }),
     })),
-    Library: Object.entries(LIBRARY).map(([at, { title, about, icon: Icon }]) => ({
-      title,
-      note: about,
-      icon: <Icon />,
-      run: () => go({ at: at as LibraryScreen }),
-    })),
+    Library: (shown(SURFACES.library.place) ? Object.entries(LIBRARY) : []).map(
+      ([at, { title, about, icon: Icon }]) => ({
+        title,
+        note: about,
+        icon: <Icon />,
+        run: () => go({ at: at as LibraryScreen }),
+      }),
+    ),
     Bots: bots,
     Forms: quick ? [] : forms,
     Builds: builds.map(({ id, title }) => ({ title, icon: <Hammer />, run: () => go({ at: "build", build: id }) })),

@@ -11,6 +11,7 @@ import {
   Coins,
   FolderGit2,
   Gauge,
+  House,
   Inbox,
   LayoutGrid,
   Lightbulb,
@@ -27,6 +28,7 @@ import {
 } from "lucide-react";
 import { useAnswer } from "../api/hooks";
 import { spell } from "../kit/shortcuts";
+import { useShown, useSurface } from "../surfaces/today/appsOnly";
 import { address, type Place, surfaceOf } from "./place";
 
 export const SURFACES = {
@@ -38,6 +40,8 @@ export const SURFACES = {
   settings: { title: "Settings", icon: Settings, shortcut: "mod+,", place: { at: "settings", page: "models" } },
 } as const;
 
+/** Today, while only Apps is shown. */
+export const HOME = { title: "Home", icon: House, shortcut: undefined, place: { at: "today" } } as const;
 export const NEEDS = { title: "Needs you", icon: BellRing, shortcut: undefined, place: { at: "needs" } } as const;
 export const BACKLOG = { title: "Backlog", icon: ListTodo, shortcut: undefined, place: { at: "backlog" } } as const;
 export const WEEK = { title: "This week", icon: CalendarDays, shortcut: undefined, place: { at: "week" } } as const;
@@ -65,21 +69,25 @@ export const AGENTS = {
 export type AgentsScreen = keyof typeof AGENTS;
 
 export function Rail({ place }: { place: Place }) {
+  const shown = useShown();
+  const surfaceAt = useSurface();
   return (
     <nav className="rail" aria-label="Surfaces">
-      {Object.values(SURFACES).map((surface) => (
-        <a
-          key={surface.title}
-          href={address(surface.place)}
-          title={`${surface.title} (${spell(surface.shortcut)})`}
-          data-shortcut={surface.shortcut}
-          aria-current={surfaceOf(place) === surfaceOf(surface.place) ? "page" : undefined}
-        >
-          <surface.icon />
-          {surface.title}
-          {surface === SURFACES.today && <NeedsCount />}
-        </a>
-      ))}
+      {Object.values(SURFACES)
+        .filter(({ place }) => shown(place))
+        .map((surface) => (
+          <a
+            key={surface.title}
+            href={address(surface.place)}
+            title={`${surface.title} (${spell(surface.shortcut)})`}
+            data-shortcut={surface.shortcut}
+            aria-current={surfaceAt(place) === surfaceOf(surface.place) ? "page" : undefined}
+          >
+            <surface.icon />
+            {surface.title}
+            {surface === SURFACES[surfaceAt(NEEDS.place)] && <NeedsCount />}
+          </a>
+        ))}
     </nav>
   );
 }

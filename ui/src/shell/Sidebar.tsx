@@ -20,9 +20,10 @@ import { Fragment, type ReactNode } from "react";
 import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { lazily } from "../kit/lazily";
+import { useSurface } from "../surfaces/today/appsOnly";
 import { TodayItems } from "../surfaces/today/TodayItems";
 import { ProjectSelector } from "./ProjectSelector";
-import { address, listedPage, type Place, SETTINGS, type SettingsPage, surfaceOf } from "./place";
+import { address, listedPage, type Place, SETTINGS, type SettingsPage } from "./place";
 import { AGENTS, type AgentsScreen, LIBRARY, type LibraryScreen, SURFACES } from "./Rail";
 import { useInScope } from "./scope";
 
@@ -47,7 +48,8 @@ const SETTINGS_ICONS = {
 };
 
 export function Sidebar({ place }: { place: Place }) {
-  const surface = surfaceOf(place);
+  const surface = useSurface()(place);
+  const withToday = useSurface()({ at: "today" }) === surface;
   const isOpen = ({ id }: { id: string }) => "app" in place && id === place.app;
   const has = useInScope();
   const apps = useAnswer("apps", {}).data?.filter((app) => isOpen(app) || has.app(app.id)) ?? [];
@@ -57,8 +59,8 @@ export function Sidebar({ place }: { place: Place }) {
       <p className="sidebar-title">{SURFACES[surface].title}</p>
       <ProjectSelector />
       <nav aria-label="Sidebar">
-        {surface === "today" && <TodayItems place={place} />}
-        {surface === "apps" && (
+        {withToday && <TodayItems place={place} />}
+        {surface === "apps" && !withToday && (
           <Item to={{ at: "apps" }} current={place.at === "apps"} icon={<LayoutGrid />} title="All apps" />
         )}
         {surface === "projects" && <ProjectItems place={place} />}

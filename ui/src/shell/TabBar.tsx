@@ -7,14 +7,16 @@ import { AppIcon } from "../kit/AppIcon";
 import { IconButton } from "../kit/Button";
 import { lazily } from "../kit/lazily";
 import { useStore } from "../kit/store";
+import { appsOnly } from "../surfaces/today/appsOnly";
 import { useAppName } from "./names";
 import { closeTab, tabs } from "./navigation";
 import { askShown, engineerShown, sidebarShown } from "./panels";
 import { address, type Place, tabOf } from "./place";
-import { AGENTS, BACKLOG, INBOX, LIBRARY, NEEDS, SURFACES, WEEK } from "./Rail";
+import { AGENTS, BACKLOG, HOME, INBOX, LIBRARY, NEEDS, SURFACES, WEEK } from "./Rail";
 import { WindowTools } from "./WindowTools";
 
 const AppTools = lazily(async () => (await import("../surfaces/apps/AppTools")).AppTools);
+const PinButton = lazily(async () => (await import("../surfaces/today/PinButton")).PinButton);
 
 export function TabBar({ place }: { place: Place }) {
   const open = useStore(tabs);
@@ -38,6 +40,7 @@ export function TabBar({ place }: { place: Place }) {
         />
       )}
       {"app" in place && <AppTools place={place} />}
+      {tabOf(place) !== "today" && <PinButton place={place} />}
       <WindowTools />
     </header>
   );
@@ -84,15 +87,16 @@ function Tab({ place, current }: { place: Place; current: boolean }) {
   );
 }
 
-function useLabel(place: Place) {
+export function useLabel(place: Place) {
   const app = useAppName("app" in place ? place.app : undefined);
   const builds = useAnswer("builds", {}).data;
+  const only = useStore(appsOnly);
   if ("app" in place) return { title: app.name, icon: <AppIcon name={app.icon} /> };
   if (place.at === "build") {
     const build = builds?.find(({ id }) => id === place.build);
     return { title: build?.title ?? "Build", icon: <AppIcon name="hammer" /> };
   }
-  const ofToday = { needs: NEEDS, backlog: BACKLOG, week: WEEK, inbox: INBOX };
+  const ofToday = { today: only ? HOME : SURFACES.today, needs: NEEDS, backlog: BACKLOG, week: WEEK, inbox: INBOX };
   const { title, icon: Icon } = { ...SURFACES, ...AGENTS, ...LIBRARY, ...ofToday, project: SURFACES.projects }[
     place.at
   ];

@@ -2,4 +2,4 @@
 
 import type { Stale } from "../changes";
 
-export const OF_PINS: Stale[] = [];
+export const OF_PINS: Stale[] = [["pins"]];

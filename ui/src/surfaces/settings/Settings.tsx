@@ -13,6 +13,7 @@ import { EvaluationSettings } from "../evaluation/EvaluationSettings";
 import { McpSettings } from "../mcp/McpSettings";
 import { MemorySettings } from "../memory/MemorySettings";
 import { PingSettings } from "../pings/PingSettings";
+import { AppsOnlySetting } from "../today/AppsOnlySetting";
 import { RunSettings } from "../traces/RunSettings";
 import { WebSettings } from "../web/WebSettings";
 import { Backups } from "./Backups";
@@ -77,6 +78,7 @@ function Page({ page }: { page: SettingsPage }) {
       return (
         <>
           <Appearance />
+          <AppsOnlySetting />
           <Formats />
         </>
       );

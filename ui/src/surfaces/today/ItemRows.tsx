@@ -55,7 +55,7 @@ export function HiddenRow({ item }: { item: NeededItem }) {
 }
 
 /** The second half of a double click would land on the row that has moved up. */
-const onlyOnce = (event: MouseEvent) => event.detail > 1 && event.stopPropagation();
+export const onlyOnce = (event: MouseEvent) => event.detail > 1 && event.stopPropagation();
 
 type RowProps = { item: NeededItem; status: ReactNode; note?: string; children: ReactNode };
 

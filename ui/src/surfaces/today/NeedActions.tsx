@@ -3,10 +3,14 @@
 import type { NeedSubject } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
+import { lazily } from "../../kit/lazily";
 import { appAddress } from "../../shell/navigation";
-import { address, type Place } from "../../shell/place";
 import { askEngineer } from "../change/asking";
 import { BudgetActions } from "../costs/BudgetActions";
+import { Open } from "./Open";
+import { AutomationActions, ChannelActions, ConnectionActions, RouteActions } from "./ServiceActions";
+
+const CloneActions = lazily(async () => (await import("../clones/CloneActions")).CloneActions);
 
 export function NeedActions({ subject }: { subject: NeedSubject }) {
   const resume = useCommand("run_resume", { says: "Resumed" });
@@ -32,7 +36,17 @@ export function NeedActions({ subject }: { subject: NeedSubject }) {
         </>
       );
     case "automation":
-      return <Open place={{ at: "automations", schedule: subject.schedule }} label="Open" />;
+    case "automation_failed":
+    case "automation_off":
+      return <AutomationActions subject={subject} />;
+    case "route_failing":
+      return <RouteActions route={subject.route} />;
+    case "connection_failing":
+      return <ConnectionActions connection={subject.connection} name={subject.name} />;
+    case "channel_failing":
+      return <ChannelActions channel={subject.channel} />;
+    case "clone":
+      return <CloneActions clone={subject.clone} />;
     case "permissions":
       return <Open place={{ at: "permissions", app: subject.app }} label="Set up" />;
     case "unknown_run":
@@ -73,12 +87,4 @@ export function NeedActions({ subject }: { subject: NeedSubject }) {
     case "build_spec":
       return <Open place={{ at: "build", build: subject.build }} label="Read the spec" />;
   }
-}
-
-function Open({ place, label }: { place: Place; label: string }) {
-  return (
-    <a className="button" href={address(place)}>
-      {label}
-    </a>
-  );
 }

@@ -9,7 +9,7 @@ import { lazily } from "../../kit/lazily";
 import { Status } from "../../kit/Status";
 import { Empty } from "../../kit/states";
 import { approvalsAmong } from "../approvals/WaitingButton";
-import { HiddenRow, ItemRow, TaskRow } from "./ItemRows";
+import { HiddenRow, ItemRow, onlyOnce, TaskRow } from "./ItemRows";
 import { NeedActions } from "./NeedActions";
 import { useFocusKept } from "./useFocusKept";
 
@@ -63,9 +63,9 @@ function rowOf({ severity, title, detail, subject }: Need) {
         <h3>{title}</h3>
         <p className="soft">{detail}</p>
       </div>
-      <div className="line">
+      <fieldset className="line" aria-label={title} onClickCapture={onlyOnce}>
         <NeedActions subject={subject} />
-      </div>
+      </fieldset>
     </li>
   );
 }

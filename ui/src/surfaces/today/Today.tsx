@@ -1,66 +1,102 @@
-// Today: the idea box, what needs the person, builds in progress and the apps.
+// Today: a briefing under the idea box, read from top to bottom, with a column to glance at beside it.
 
 import "../surfaces.css";
-import { useLayoutEffect } from "react";
+import "./today.css";
+import { useLayoutEffect, useState } from "react";
 import { useAnswer } from "../../api/hooks";
-import { Heading, Section } from "../../kit/layout";
+import { Heading } from "../../kit/layout";
 import { lazily } from "../../kit/lazily";
 import { Answered } from "../../kit/states";
+import { useStore } from "../../kit/store";
+import { useInScope, useScope } from "../../shell/scope";
 import { AppCards } from "../apps/AppCards";
 import { Starters } from "../apps/Starters";
+import { Commitments } from "../inbox/Commitments";
+import { appsOnly } from "./appsOnly";
 import { BuildsInProgress } from "./BuildsInProgress";
 import { IdeaBox } from "./IdeaBox";
+import { Part, Sentence } from "./Sentence";
 
 const NeedsYou = lazily(async () => (await import("./NeedsYou")).NeedsYou);
 const ConnectModel = lazily(async () => (await import("./ConnectModel")).ConnectModel);
 const BackupAge = lazily(async () => (await import("../data/BackupAge")).BackupAge);
+// These move nothing above them as they arrive, so the start does not wait for them.
+const Lower = lazily(async () => (await import("./Lower")).Lower);
+const Glance = lazily(async () => (await import("./Glance")).Glance);
+
+const COMMITMENTS = 8;
 
 export function Today() {
+  const project = useScope();
+  const inScope = useInScope();
+  const whole = !useStore(appsOnly);
   const apps = useAnswer("apps", {});
   const builds = useAnswer("builds", {});
   const needs = useAnswer("needs", {});
   const tasks = useAnswer("tasks", {});
   const settings = useAnswer("model_settings", {});
-  const usable = [apps, builds, needs, tasks, settings].every((query) => !query.isPending);
+  const sentence = useAnswer("today_sentence", { project });
+  const commitments = useAnswer("commitments", { project, shown: "open", limit: COMMITMENTS });
+  // It stays so while another project's answers come.
+  const [usable, setUsable] = useState(false);
+  if (!usable && [apps, builds, needs, tasks, settings, sentence, commitments].every((query) => !query.isPending))
+    setUsable(true);
   useLayoutEffect(() => {
     if (usable) performance.mark("usable");
   }, [usable]);
 
   return (
-    <div className="screen">
-      <Heading title="What do you want to build?" />
-      <IdeaBox />
-      {/* All at once, so that nothing jumps as the answers arrive. */}
-      {usable && (
-        <>
-          <Answered query={needs}>
-            {(needs) =>
-              (needs.length > 0 || !!tasks.data?.length) && (
-                <Section title="Needs you">
-                  <NeedsYou needs={needs} tasks={tasks.data ?? []} />
-                </Section>
-              )
-            }
-          </Answered>
-          <Answered query={settings}>
-            {(settings) => !settings.defaultModel && !settings.configError && <ConnectModel settings={settings} />}
-          </Answered>
-          <Answered query={builds}>
-            {(builds) => <BuildsInProgress builds={builds} needs={needs.data ?? []} />}
-          </Answered>
-          <Answered query={apps}>
-            {(apps) =>
-              apps.length === 0 ? (
-                <Starters />
-              ) : (
-                <Section title="Your apps">
-                  <AppCards apps={apps} withCards />
-                </Section>
-              )
-            }
-          </Answered>
-          <BackupAge />
-        </>
+    <div className={whole ? "screen today with-glance" : "screen today"}>
+      <div className="briefing">
+        <Heading title="What do you want to build?" />
+        <IdeaBox />
+        {/* All at once, so that nothing jumps as the answers arrive. */}
+        {usable && (
+          <>
+            {whole && <Sentence words={sentence.data ?? []} />}
+            <Answered query={needs}>
+              {(needs) =>
+                (needs.length > 0 || !!tasks.data?.length) && (
+                  <Part of="needs" title="Needs you" actions={project && <span className="faint">All projects</span>}>
+                    <NeedsYou needs={needs} tasks={tasks.data ?? []} />
+                  </Part>
+                )
+              }
+            </Answered>
+            <Answered query={settings}>
+              {(settings) => !settings.defaultModel && !settings.configError && <ConnectModel settings={settings} />}
+            </Answered>
+            <Answered query={builds}>
+              {(builds) => (
+                <BuildsInProgress builds={builds.filter(({ id }) => inScope.build(id))} needs={needs.data ?? []} />
+              )}
+            </Answered>
+            {whole && (
+              <Part of="commitments" title="Commitments" more="This week">
+                <Commitments project={project} most={COMMITMENTS} />
+              </Part>
+            )}
+            <Answered query={apps}>
+              {(apps) => {
+                const shown = apps.filter(({ id }) => inScope.app(id));
+                if (apps.length === 0) return <Starters />;
+                return (
+                  shown.length > 0 && (
+                    <Part of="apps" title="Your apps">
+                      <AppCards apps={shown} withCards />
+                    </Part>
+                  )
+                );
+              }}
+            </Answered>
+            {whole ? <Lower /> : <BackupAge />}
+          </>
+        )}
+      </div>
+      {whole && (
+        <aside className="glance" aria-label="At a glance">
+          {usable && <Glance />}
+        </aside>
       )}
     </div>
   );

@@ -8,5 +8,12 @@ export const appsOnly = saved("apps only", false);
 /** Whether the rail and the palette offer a place. A link or a notification can still lead to any. */
 export function useShown() {
   const only = useStore(appsOnly);
-  return (place: Place) => !only || place.at === "needs" || ["apps", "settings"].includes(surfaceOf(place));
+  return (place: Place) =>
+    !only || ["needs", "backlog"].includes(place.at) || ["apps", "settings"].includes(surfaceOf(place));
+}
+
+/** The surface that a place is shown under, as Apps takes in what is left of Today. */
+export function useSurface() {
+  const only = useStore(appsOnly);
+  return (place: Place) => (only && surfaceOf(place) === "today" ? "apps" : surfaceOf(place));
 }
