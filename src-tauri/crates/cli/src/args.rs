@@ -224,8 +224,6 @@ pub(crate) enum Verb {
     #[command(flatten)]
     Library(crate::library::LibraryVerb),
     #[command(flatten)]
-    Reader(crate::reader::ReaderVerb),
-    #[command(flatten)]
     Research(crate::research::ResearchVerb),
     #[command(flatten)]
     Skill(crate::skills::SkillVerb),

@@ -165,7 +165,6 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Voice(verb) => voice::run(root, verb, output),
         Verb::Project(verb) => projects::run(root, verb, output),
         Verb::Library(verb) => library::run(root, verb, output),
-        Verb::Reader(verb) => reader::run(root, verb, output),
         Verb::Research(verb) => research::run(root, verb, output),
         Verb::Skill(verb) => skills::run(root, verb, output),
         Verb::Clone(verb) => clones::run(root, verb, output),

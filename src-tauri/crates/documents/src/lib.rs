@@ -15,8 +15,10 @@ mod links;
 mod markdown;
 mod parts;
 mod pdf;
+mod reader;
 mod reading;
 mod tree;
+mod written;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -25,6 +27,7 @@ pub use folder::Folder;
 pub use format::Format;
 pub use front_matter::{FrontMatter, Property};
 pub use links::Reference;
+pub use reader::{Reader, Reading, Target, Transcript};
 pub use reading::{Heading, Matcher, Shown, Spot};
 pub use tree::{Kind, Node, plain};
 use whittle_store::{Code, Error, Result};
@@ -72,11 +75,6 @@ impl Document {
         let gone = || Error::new(Code::NotFound, "The file has changed, and that link is gone. Open the file again.");
         self.references.get(number as usize).ok_or_else(gone)
     }
-}
-
-/// A picture that a book holds within itself.
-pub fn packed(book: &std::path::Path, name: &str) -> Result<Vec<u8>> {
-    epub::Book::open(std::fs::File::open(book).map_err(Error::file("read", book))?)?.bytes(name)
 }
 
 fn parse(format: Format, name: &str, bytes: &[u8]) -> Result<Document> {

@@ -13,7 +13,7 @@ pub enum Reference {
     /// A picture in the same book.
     Packed(String),
     /// A picture that is spelled out in the file.
-    Inline(Vec<u8>),
+    Inline { name: String, bytes: Vec<u8> },
 }
 
 impl Builder {
@@ -42,8 +42,10 @@ impl Builder {
         let alt = whittle_locale::line(alt, 200);
         let reference = match (absolute(address), &self.chapter) {
             (Some(url), _) if url.scheme() == "data" => {
-                let Some((_, data)) = url.path().split_once(";base64,") else { return };
-                Reference::Inline(BASE64_STANDARD.decode(data).unwrap_or_default())
+                let Some((kind, data)) = url.path().split_once(";base64,") else { return };
+                let ending = ["png", "jpeg", "gif", "webp", "svg"].into_iter().find(|ending| kind.contains(ending));
+                let name = format!("picture.{}", ending.unwrap_or("bin"));
+                Reference::Inline { name, bytes: BASE64_STANDARD.decode(data).unwrap_or_default() }
             }
             (Some(url), _) => return self.leaf(Kind::Remote { alt, host: url.host_str().unwrap_or_default().into() }),
             (None, _) if address.trim().is_empty() => return,

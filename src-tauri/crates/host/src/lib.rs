@@ -94,6 +94,7 @@ pub struct Host {
     /// The file that the person last picked to import, which the window can then use without naming it.
     chosen_archive: Mutex<Option<PathBuf>>,
     pub chosen: chosen::Chosen,
+    reader: whittle_documents::Reader,
     started_at: i64,
 }
 
@@ -224,6 +225,7 @@ impl Host {
             upkeep: Upkeep::default(),
             chosen_archive: Mutex::default(),
             chosen: Default::default(),
+            reader: Default::default(),
         }))
     }
 

@@ -10,7 +10,10 @@ use serde_json::{Value, json};
 use whittle_gate::{Caller, Effect};
 use whittle_store::{Code, Error, Result};
 
-pub use self::{days::DateReading, pictures::PictureSize};
+pub use self::{
+    days::DateReading,
+    pictures::{PictureSize, redraw},
+};
 use crate::{
     Apps, Target,
     view::{Choice, NewChoice, ResultFormat, Returned},

@@ -81,6 +81,12 @@ impl Apps {
     }
 }
 
+/// Any other picture, at the largest size. It is read only when its turn comes, so that a queue holds no bytes.
+pub fn redraw(name: &str, read: impl FnOnce() -> Result<Vec<u8>>) -> Result<Vec<u8>> {
+    let _turn = DECODING.lock();
+    encode(&decode(name, &read()?, PictureSize::Large)?)
+}
+
 fn keep(folder: &Path, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     if !folder.exists() {
         fs::create_dir(folder)?;

@@ -27,6 +27,8 @@ pub(super) struct Line {
     /// Of its smallest letter and its largest.
     sizes: (f32, f32),
     is_fixed: bool,
+    /// The width of its first letter, and so of all if they are fixed.
+    cell: f32,
 }
 
 impl Line {
@@ -63,8 +65,15 @@ impl Lines {
             self.end_line();
         }
         if !letters.trim().is_empty() {
-            let line =
-                self.open.get_or_insert(Line { text: String::new(), start, end, base, sizes: (size, size), is_fixed });
+            let line = self.open.get_or_insert(Line {
+                text: String::new(),
+                start,
+                end,
+                base,
+                sizes: (size, size),
+                cell: (end - start).max(size / 4.0),
+                is_fixed,
+            });
             (line.start, line.end) = (line.start.min(start), line.end.max(end));
             (line.sizes, line.is_fixed) = ((line.sizes.0.min(size), line.sizes.1.max(size)), line.is_fixed && is_fixed);
         }
@@ -89,7 +98,7 @@ impl Lines {
         for glyph in &glyphs {
             let gap = (glyph.start - pen) / em;
             if !(-1.5..=WORD_GAP).contains(&gap) {
-                let spaces = if line.is_fixed { (gap / 0.57).round().clamp(1.0, 40.0) } else { 1.0 };
+                let spaces = if line.is_fixed { (gap * em / line.cell).round().clamp(1.0, 40.0) } else { 1.0 };
                 pieces.extend(std::iter::repeat_n(" ", spaces as usize));
             }
             pieces.push(glyph.letters.as_str());
@@ -158,8 +167,7 @@ pub(super) fn write(lines: &[Line], body: f32, out: &mut Builder) {
     for block in lines.chunk_by(|above, below| continues(above, below, leading)) {
         if block[0].is_fixed {
             let left = block.iter().map(|line| line.start).fold(f32::MAX, f32::min);
-            let indent =
-                |line: &Line| " ".repeat(((line.start - left) / line.sizes.1 / 0.57).round().min(60.0) as usize);
+            let indent = |line: &Line| " ".repeat(((line.start - left) / line.cell).round().min(60.0) as usize);
             let lines: Vec<_> = block.iter().map(|line| indent(line) + &line.text).collect();
             out.wrap(Kind::Code, &lines.join("\n"));
             continue;
@@ -201,7 +209,7 @@ fn continues(above: &Line, below: &Line, leading: f32) -> bool {
     let is_indented = ends_sentence && below.start - above.start > 0.8 * em;
     let stops_short =
         (below.end - below.start) - (above.end - above.start) > if ends_sentence { 5.0 } else { 12.0 } * em;
-    let is_listed =
-        below.text.starts_with(['•', '◦', '▪', '●']) || above.text.contains(". . . .") || above.text.contains(".....");
+    let has_leader = |line: &Line| line.text.contains(". . . .") || line.text.contains(".....");
+    let is_listed = below.text.starts_with(['•', '◦', '▪', '●']) || has_leader(above) || has_leader(below);
     is_alike && step(above, below) < leading * 1.18 && !is_indented && !stops_short && !is_listed
 }

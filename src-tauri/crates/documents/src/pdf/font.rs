@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 
 use encoding_rs::{BIG5, EUC_JP, EUC_KR, GB18030, SHIFT_JIS};
-use lopdf::{Dictionary, Document, Encoding, Object};
+use lopdf::{Dictionary, Document, Encoding, Object, dictionary};
 
 use super::{LARGEST_STREAM, name};
 
@@ -12,7 +12,7 @@ pub(super) struct Font<'a> {
     /// The older fonts of East Asia use a national encoding, whose codes vary in length.
     national: Option<&'static encoding_rs::Encoding>,
     is_wide: bool,
-    /// TeX's own fonts have an encoding that the PDF does not state.
+    /// TeX's bitmap fonts have an encoding that is stated nowhere.
     is_tex: bool,
     /// From the first code of a run, to its last code and their width in ems.
     widths: BTreeMap<u32, (u32, f32)>,
@@ -22,6 +22,8 @@ pub(super) struct Font<'a> {
     pub is_fixed: bool,
     /// The height of its letters at size 1, which only a font of drawings may change.
     pub height: f32,
+    /// About how many bytes were unpacked and kept for it.
+    pub weight: usize,
 }
 
 impl<'a> Font<'a> {
@@ -62,23 +64,22 @@ impl<'a> Font<'a> {
         let usual = inner.map(|inner| inner.get(b"DW").ok().and_then(number).unwrap_or(1000.0) * unit);
         // Without a table, codes that are only numbers of shapes would come out as wrong letters.
         let is_mute = cmap.starts_with("Identity") && !font.has(b"ToUnicode");
+        let descriptor = pdf.get_dict_in_dict(font, b"FontDescriptor").ok();
+        let descriptor = descriptor.filter(|_| !font.has(b"ToUnicode") && !font.has(b"Encoding"));
+        let program = descriptor.map(|descriptor| unpacked(pdf, descriptor, b"FontFile")).unwrap_or_default();
         Self {
             encoding: font.get_font_encoding_with_limit(pdf, LARGEST_STREAM).ok().filter(|_| !is_mute),
             national: national.map(|(_, encoding)| *encoding),
             is_wide: inner.is_some(),
-            is_tex: !font.has(b"ToUnicode") && !font.has(b"Encoding"),
+            is_tex: name(font, b"Subtype") == b"Type3" && !font.has(b"ToUnicode"),
+            weight: 2_000 + widths.len() * 16 + program.len() + unpacked(pdf, font, b"ToUnicode").len(),
             widths,
             usual_width: usual.unwrap_or(if is_fixed { 0.6 } else { 0.5 }),
-            spelled: HashMap::new(),
+            spelled: own_codes(pdf, &program),
             is_vertical: cmap.ends_with("-V"),
             is_fixed,
             height: if name(font, b"Subtype") == b"Type3" && drawn > 2.0 { drawn } else { 1.0 },
         }
-    }
-
-    /// About how many bytes it holds.
-    pub fn weight(&self) -> usize {
-        2_000 + self.widths.len() * 16
     }
 
     /// Gives each code's letters and its width in ems, and whether it is the space that word spacing applies to.
@@ -99,6 +100,25 @@ impl<'a> Font<'a> {
             each(letters, run.map_or(self.usual_width, |(_, (_, width))| *width), bytes == b" ");
         }
     }
+}
+
+/// One that is too large counts as the largest.
+fn unpacked(pdf: &Document, of: &Dictionary, key: &[u8]) -> Vec<u8> {
+    let Ok(stream) = of.get_deref(key, pdf).and_then(Object::as_stream) else { return Vec::new() };
+    stream.get_plain_content_with_limit(LARGEST_STREAM).unwrap_or_else(|_| vec![0; LARGEST_STREAM])
+}
+
+/// A Type 1 font, as TeX uses, names its own codes in lines such as `dup 12 /fi put`.
+fn own_codes(pdf: &Document, program: &[u8]) -> HashMap<u32, String> {
+    let head = String::from_utf8_lossy(&program[..program.len().min(16 << 10)]);
+    let codes = head.split("dup ").take(300).filter_map(|entry| {
+        let (code, rest) = entry.split_once('/')?;
+        let (code, glyph): (u8, _) = (code.trim().parse().ok()?, rest.split_once(" put")?.0);
+        let encoding = dictionary! { "Type" => "Encoding", "Differences" => vec![code.into(), glyph.into()] };
+        let font = dictionary! { "Type" => "Font", "Subtype" => "Type1", "Encoding" => encoding };
+        Some((code.into(), tidy(&font.get_font_encoding(pdf).ok()?.bytes_to_string(&[code]).ok()?)))
+    });
+    codes.collect()
 }
 
 /// Ligatures, Arabic's joined forms and the radicals that stand in for Chinese letters become what a person types.

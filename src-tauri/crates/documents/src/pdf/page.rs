@@ -165,12 +165,8 @@ impl<'a> Reader<'a> {
 
     fn load(&mut self, font: Option<&'a Dictionary>) -> Result<()> {
         if let Some(font) = font.filter(|font| !self.fonts.contains_key(&std::ptr::from_ref(*font))) {
-            let table = font.get_deref(b"ToUnicode", self.pdf).and_then(Object::as_stream);
-            let table = table.map_or(0, |table| {
-                table.get_plain_content_with_limit(LARGEST_STREAM).map_or(LARGEST_STREAM, |all| all.len())
-            });
             let loaded = Font::new(self.pdf, font);
-            self.spend(table + loaded.weight())?;
+            self.spend(loaded.weight)?;
             self.fonts.insert(font, loaded);
         }
         Ok(())

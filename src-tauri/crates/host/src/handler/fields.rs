@@ -10,6 +10,12 @@ use whittle_store::{Code, Error, Result};
 use super::Session;
 use crate::Dialog;
 
+/// Of a picture that the host has encoded.
+pub(super) fn data_address(bytes: &[u8]) -> String {
+    let format = if bytes.starts_with(b"\x89PNG") { "png" } else { "jpeg" };
+    format!("data:image/{format};base64,{}", BASE64_STANDARD.encode(bytes))
+}
+
 impl FieldCommands for Session<'_> {
     fn choices(&self, Choices { app, stage, table, search }: Choices) -> Result<Vec<view::Choice>> {
         self.host.apps.choices(self.caller, self.target(&app, stage)?, &table, &search)
@@ -32,9 +38,7 @@ impl FieldCommands for Session<'_> {
     }
 
     fn picture(&self, GetPicture { app, stage, value, size }: GetPicture) -> Result<String> {
-        let bytes = self.host.apps.picture(self.caller, self.target(&app, stage)?, &value, size)?;
-        let format = if bytes.starts_with(b"\x89PNG") { "png" } else { "jpeg" };
-        Ok(format!("data:image/{format};base64,{}", BASE64_STANDARD.encode(bytes)))
+        Ok(data_address(&self.host.apps.picture(self.caller, self.target(&app, stage)?, &value, size)?))
     }
 
     fn attach(&self, Attach { app, stage, name, base64 }: Attach) -> Result<String> {

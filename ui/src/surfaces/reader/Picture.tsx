@@ -1,0 +1,36 @@
+// A picture of a note or a book. The host sends pixels that it drew again, and only once they are nearly in view.
+
+import { useQuery } from "@tanstack/react-query";
+import { Image, ImageOff } from "lucide-react";
+import { useEffect, useRef, useState } from "react";
+import type { EntryId } from "../../api/bindings";
+import { command } from "../../api/command";
+
+type Props = { entry: EntryId; trail: number[]; alt: string; version?: string; width?: number | null };
+
+export function Picture({ entry, trail, alt, version, width }: Props) {
+  const place = useRef<HTMLSpanElement>(null);
+  const [isNear, setNear] = useState(false);
+  useEffect(() => {
+    if (!place.current) return;
+    const watch = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && setNear(true), {
+      root: place.current.closest(".reader-scroll"),
+      rootMargin: "0px 0px 800px",
+    });
+    watch.observe(place.current);
+    return () => watch.disconnect();
+  }, []);
+  const { data, error } = useQuery({
+    queryKey: ["library_picture", entry, trail, version],
+    queryFn: () => command("library_picture", { entry, trail }),
+    enabled: isNear,
+    gcTime: 0,
+  });
+  if (data) return <img src={data} alt={alt} width={width ?? undefined} />;
+  return (
+    <span ref={place} className="reader-absent">
+      {error ? <ImageOff /> : <Image />}
+      {error ? error.message : alt}
+    </span>
+  );
+}
