@@ -161,6 +161,11 @@ impl Library {
         self.record(id).map(|record| (record.name, record.classification))
     }
 
+    /// Of every corpus, without opening the index.
+    pub fn classifications(&self) -> Result<Vec<(CorpusId, Classification)>> {
+        Ok(self.records()?.iter().map(|record| (record.id, record.classification)).collect())
+    }
+
     /// What adding the folder would index.
     pub fn count(&self, folder: &Path, selection: &CorpusSelection) -> Result<CategoryCounts> {
         let folder = folder.canonicalize().map_err(walk::unreadable(folder))?;

@@ -1,5 +1,6 @@
 //! Corpora, their index, and search.
 
+mod cite;
 mod corpora;
 mod edits;
 mod entries;

@@ -163,6 +163,7 @@ impl CategoryCounts {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct Corpus {
     pub id: CorpusId,
     pub name: String,
@@ -213,6 +214,7 @@ pub struct CorpusEdit {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct LibraryEntry {
     pub id: EntryId,
     pub corpus: CorpusId,

@@ -117,7 +117,7 @@ impl Library {
                 stale.push(id);
             }
         }
-        let is_free = !self.worker.state.lock().running;
+        let is_free = !self.busy();
         self.enqueue(small.iter().copied().chain(stale));
         if is_free && !small.is_empty() {
             self.wait_for(&small, LONGEST_WAIT);

@@ -129,7 +129,7 @@ impl Session<'_> {
         let wording = Wording {
             title: format!("{asker} asks to see your internal data"),
             detail:
-                "It could read any app that is not private, and send that to a cloud model. Take it back in Settings."
+                "It could read any app or corpus that is not private, and send it to a cloud model. Take it back in Settings."
                     .into(),
             needs_look: false,
             relay: false,
@@ -166,7 +166,7 @@ impl Session<'_> {
         if client.started.contains(app) { Ok(client) } else { self.offered(app).map(|_| client) }
     }
 
-    fn client(&self) -> Result<McpClient> {
+    pub(super) fn client(&self) -> Result<McpClient> {
         match self.caller {
             Caller::Mcp(client) => self.clients().get(client.0),
             _ => Err(Error::new(Code::Invalid, "That command is for the `mcp` channel.")),
@@ -195,7 +195,7 @@ pub(crate) fn shows(host: &Host, client: &McpClient, app: &AppId) -> bool {
         .is_ok_and(|app| host.models.clear_clients(app.classification).is_ok() && may_see(app.classification, client))
 }
 
-fn may_see(classification: Classification, client: &McpClient) -> bool {
+pub(super) fn may_see(classification: Classification, client: &McpClient) -> bool {
     match classification {
         Classification::LowSensitive => true,
         Classification::Internal => client.sees_internal,
