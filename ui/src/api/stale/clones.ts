@@ -2,4 +2,4 @@
 
 import type { Stale } from "../changes";
 
-export const OF_CLONES: Stale[] = [];
+export const OF_CLONES: Stale[] = [["clones"], ["clone_folders"], ["needs"]];

@@ -12,6 +12,7 @@ use super::{Move, edits, failed, head, open, unfinished, upstream};
 const MOST_LISTED: usize = 500;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
 #[ts(rename = "ResetLoss")]
 pub struct Loss {
     /// The commit that it would then be at, abbreviated: its upstream's, or else its own.
