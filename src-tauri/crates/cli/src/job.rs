@@ -28,7 +28,7 @@ pub(crate) struct Job {
 impl Job {
     pub fn open(root: &Root) -> Result<Self> {
         let host = reach(root)?;
-        let id = format!("{}-{}", std::process::id(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos());
+        let id = fresh_id();
         let job = id.clone();
         on_interrupt(root, move |host| drop(host.call(JobStop { job })))?;
         let running = Arc::<Mutex<bool>>::default();
@@ -54,6 +54,10 @@ impl Job {
             let _ = io::stderr().write_all(CLEAR_LINE.as_bytes());
         }
     }
+}
+
+pub(crate) fn fresh_id() -> String {
+    format!("{}-{}", std::process::id(), SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos())
 }
 
 /// Runs `stop` at the first Ctrl-C, on a connection of its own.

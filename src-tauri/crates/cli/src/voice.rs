@@ -64,7 +64,7 @@ pub(crate) fn transcribe(root: &Root, file: PathBuf, classification: Classificat
         Some(model) => clear(&mut follower, model, classification)?,
         None => false,
     };
-    let job = format!("{}", std::process::id());
+    let job = crate::job::fresh_id();
     let order = Transcription { model, classification, confirmed, job: job.clone() };
     thread::spawn(move || {
         while matches!(follower.next(), Event::Changed(_)) {}

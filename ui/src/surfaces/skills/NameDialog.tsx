@@ -38,6 +38,7 @@ export function NameDialog({ original, onMade, onClose }: Props) {
               className="input"
               spellCheck={false}
               value={name}
+              onFocus={(event) => event.target.select()}
               onChange={(event) => setName(event.target.value)}
             />
           )}

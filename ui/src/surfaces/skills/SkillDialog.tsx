@@ -94,9 +94,12 @@ function Shown({ skill: { description, problems }, facts, files, body }: SkillTe
   );
 }
 
-function focusAtEnd(box: HTMLTextAreaElement | null) {
-  box?.focus();
-  box?.setSelectionRange(box.value.length, box.value.length);
+/** A short text, such as a new skill's, is added to. A long one is read from its start. */
+function focusInView(box: HTMLTextAreaElement | null) {
+  if (!box) return;
+  const at = box.scrollHeight > box.clientHeight ? 0 : box.value.length;
+  box.setSelectionRange(at, at);
+  box.focus();
 }
 
 type EditorProps = { text: SkillText; draft: Draft; onDraft: (draft: Draft) => void; onEnd: () => void };
@@ -116,7 +119,7 @@ function Editor({ text, draft: { source, version }, onDraft, onEnd }: EditorProp
       <textarea
         className="input mono"
         aria-label="SKILL.md"
-        ref={focusAtEnd}
+        ref={focusInView}
         spellCheck={false}
         value={source}
         onChange={(event) => onDraft({ source: event.target.value, version })}

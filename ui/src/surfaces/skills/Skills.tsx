@@ -21,7 +21,8 @@ const FIRST = 8;
 type Open = { skill: SkillId; editing?: boolean } | { original: Skill | null };
 
 export function Skills() {
-  const query = useQuery({ ...ask("skills", { project: useScope() ?? null }), staleTime: 0 });
+  const project = useScope() ?? null;
+  const query = useQuery({ ...ask("skills", { project }), staleTime: 0 });
   // They are files, which an editor may have changed meanwhile.
   useEffect(() => {
     const again = () => catchUp({ kind: "skills" });
@@ -56,7 +57,7 @@ export function Skills() {
           const found = all.filter(({ name, description, scope }) =>
             hasWords(`${name} ${description} ${scope}`, search),
           );
-          const shown = showsAll ? found : found.slice(0, FIRST);
+          const shown = showsAll || project ? found : found.slice(0, FIRST);
           return found.length === 0 ? (
             <div className="card">
               <Empty icon={ScrollText} title={search ? "No skill matches." : "No skills yet."}>

@@ -2,14 +2,14 @@
 
 import { Shield } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import type { Classification, Recording, RecordingName } from "../../api/bindings";
+import type { Classification, Recording, RecordingName, Transcript } from "../../api/bindings";
 import { command } from "../../api/command";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
-import { CLASSIFICATION_CHOICES } from "../../kit/words";
+import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 import { isRefused } from "../build/RouteChoice";
 import { Level } from "./Level";
 import { useDiscard } from "./recordings";
@@ -31,14 +31,7 @@ export function Dictation({ name, kept, classification: given, onText, onClose }
   const routing = model && classification ? preview : undefined;
   const recorder = useRecorder(name);
   const discard = useDiscard();
-  const transcribe = useCommand("recording_transcribe", {
-    showsFailure: true,
-    done: ({ text }, { order }) => {
-      onText(text, order.classification);
-      discard.mutate({ name });
-      onClose();
-    },
-  });
+  const transcribe = useCommand("recording_transcribe", { showsFailure: true });
 
   const began = useRef(!!kept);
   useEffect(() => {
@@ -60,10 +53,17 @@ export function Dictation({ name, kept, classification: given, onText, onClose }
 
   const confirmed = routing?.verdict === "confirm";
   const send = async () => {
-    if (!classification || (inHand && !(await recorder.finish()))) return;
+    if (!classification) return;
     job.current = crypto.randomUUID();
     const order = { model, classification, confirmed, job: job.current };
-    transcribe.mutate({ name, order }, { onSettled: () => (job.current = null) });
+    if (inHand && !(await recorder.finish())) return;
+    // These are not called once the dialog has gone, so the recording outlives words that had nowhere to go.
+    const onSuccess = ({ text }: Transcript) => {
+      onText(text, classification);
+      discard.mutate({ name });
+      onClose();
+    };
+    transcribe.mutate({ name, order }, { onSuccess, onSettled: () => (job.current = null) });
   };
   const again = () => {
     transcribe.reset();
@@ -86,15 +86,20 @@ export function Dictation({ name, kept, classification: given, onText, onClose }
         )}
         <div className="line">
           {settings && <VoiceModel settings={settings} disabled={isBusy} onPicked={transcribe.reset} />}
-          <Select<Classification | "">
-            lead={<Shield />}
-            className="button quiet"
-            aria-label="Classification of the recording"
-            disabled={!!given || isBusy}
-            value={classification ?? ""}
-            choices={classification ? CLASSIFICATION_CHOICES : [UNCHOSEN, ...CLASSIFICATION_CHOICES]}
-            onChange={(value) => setChosen(value || null)}
-          />
+          {given ? (
+            <span className="line soft voice-classification" title={CLASSIFICATIONS[given].meaning}>
+              <Shield />
+              {CLASSIFICATIONS[given].label}
+            </span>
+          ) : (
+            <Select<Classification | "">
+              aria-label="Classification of the recording"
+              disabled={isBusy}
+              value={chosen ?? ""}
+              choices={chosen ? CLASSIFICATION_CHOICES : [UNCHOSEN, ...CLASSIFICATION_CHOICES]}
+              onChange={(value) => setChosen(value || null)}
+            />
+          )}
         </div>
         {routing && isRefused(routing) && (
           <Notice is="warn" word="Not allowed">

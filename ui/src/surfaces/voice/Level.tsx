@@ -15,7 +15,7 @@ export function Level({ recorder: { phase, seconds, levels }, kept, transcribing
       <div className="line">
         <span className="grow" role="status">
           {transcribing || phase === "keeping" ? (
-            <Status is="running">Transcribing</Status>
+            <Status is="running">{transcribing ? "Transcribing" : "Saving"}</Status>
           ) : phase === "opening" ? (
             <Status is="not_run">Opening the microphone</Status>
           ) : phase === "recording" ? (
