@@ -2,4 +2,12 @@
 
 import type { Stale } from "../changes";
 
-export const OF_PROJECTS: Stale[] = [];
+export const OF_PROJECTS: Stale[] = [
+  ["projects"],
+  ["project"],
+  ["project_names"],
+  ["project_folders"],
+  ["bot_sources"],
+  ["scope"],
+  ["traces"],
+];
