@@ -24,7 +24,7 @@ create table bot_sources (
   connection integer,
   project integer references projects on delete cascade,
   feed integer references feeds on delete cascade,
-  corpus integer,
+  corpus integer references corpora on delete cascade,
   check ((app not null) + (connection not null) + (project not null) + (feed not null) + (corpus not null) = 1)
 ) strict;
 create index bot_sources_by_bot on bot_sources (bot);

@@ -51,11 +51,13 @@ create index items_by_title on items (title_key, state);
 create index items_by_link on items (link_key, state) where link_key is not null;
 create index items_by_run on items (run) where run is not null;
 
--- The apps and connections that were read to find an item.
+-- The sources that were read to find an item.
 create table item_origins (
   item integer not null references items on delete cascade,
   app text,
-  connection integer
+  connection integer,
+  feed integer,
+  corpus integer
 ) strict;
 create index item_origins_by_item on item_origins (item);
 
@@ -86,6 +88,8 @@ when new.conversation is not null begin
   select new.conversation, app from item_origins where item = new.id and app is not null;
   insert or ignore into conversation_connections
   select new.conversation, connection from item_origins where item = new.id and connection is not null;
+  insert or ignore into conversation_corpora
+  select new.conversation, corpus from item_origins where item = new.id and corpus is not null;
 end;
 
 create trigger items_follow_their_bots_name after update of name on bots when new.name != old.name collate binary begin

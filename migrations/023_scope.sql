@@ -1,4 +1,5 @@
--- Which project a run, and a new app, belongs to. A conversation and a build each name theirs in their record.
+-- What ties projects, feeds and corpora to runs, apps and items. A conversation and a build each name their project in
+-- their record.
 
 -- A run also belongs to the projects of the apps that it called, for as long as those are linked.
 alter table runs add column project integer;
@@ -15,4 +16,18 @@ create trigger apps_join_their_builds_project after insert on apps begin
   insert or ignore into project_apps (project, app)
   select p.id, new.id from builds b join projects p on p.id = b.state ->> 'project'
   where b.open and b.state ->> '$.build.app' = new.id;
+end;
+
+create trigger items_rise_with_feeds after update of classification on feeds
+when new.classification != old.classification begin
+  update items set classification = new.classification
+  where (new.classification = 'private_sensitive' or classification = 'low_sensitive')
+    and id in (select item from item_origins where feed = new.id);
+end;
+
+create trigger items_rise_with_corpora after update of classification on corpora
+when new.classification != old.classification begin
+  update items set classification = new.classification
+  where (new.classification = 'private_sensitive' or classification = 'low_sensitive')
+    and id in (select item from item_origins where corpus = new.id);
 end;

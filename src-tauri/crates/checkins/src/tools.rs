@@ -143,7 +143,10 @@ impl<'a> Raiser<'a> {
         let origin = |source: &Source| match &source.id {
             SourceId::App { app } => Some(Origin::App(app.clone())),
             SourceId::Connection { connection } => Some(Origin::Connection(*connection)),
-            SourceId::Project { .. } | SourceId::Feed { .. } | SourceId::Corpus { .. } => None,
+            SourceId::Feed { feed } => Some(Origin::Feed(*feed)),
+            SourceId::Corpus { corpus } => Some(Origin::Corpus(*corpus)),
+            // Its classification never changes.
+            SourceId::Project { .. } => None,
         };
         let item = NewItem {
             title,

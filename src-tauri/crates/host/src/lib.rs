@@ -144,7 +144,11 @@ impl Host {
         let clones = whittle_clones::Clones::new(store.clone(), library.clone());
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
         let connections = Connections::new(store.clone(), gate.clone(), runtime.handle().clone());
-        let workbench = Arc::new(workbench::WorkbenchTools { projects: projects.clone() });
+        let workbench = Arc::new(workbench::WorkbenchTools {
+            projects: projects.clone(),
+            research: research.clone(),
+            library: library.clone(),
+        });
         let bots = Bots::open(whittle_checkins::Parts {
             store: store.clone(),
             gate: gate.clone(),

@@ -73,22 +73,25 @@ pub(crate) fn insert(db: &Connection, raiser: &Raiser, raiser_name: &str, new: N
     ];
     let item = insert.query_row(values, Item::read)?;
     for origin in origins {
-        let (app, connection) = match origin {
-            Origin::App(app) => (Some(app), None),
-            Origin::Connection(connection) => (None, Some(connection)),
-        };
-        db.prepare_cached("insert into item_origins values (?, ?, ?)")?.execute(params![item.id.0, app, connection])?;
+        let (column, _, id) = stored(&origin);
+        let insert = format!("insert into item_origins (item, {column}) values (?, ?)");
+        db.prepare_cached(&insert)?.execute(params![item.id.0, id])?;
     }
     Ok(item)
 }
 
 /// As it is now, since it may have been made private after it was read.
 fn classification_of(db: &Connection, origin: &Origin) -> rusqlite::Result<Option<Classification>> {
+    let (_, table, id) = stored(origin);
+    db.query_row(&format!("select classification from {table} where id = ?"), [id], |row| row.get(0)).optional()
+}
+
+/// Its column in `item_origins`, its own table, and its id.
+fn stored(origin: &Origin) -> (&str, &str, &dyn rusqlite::ToSql) {
     match origin {
-        Origin::App(app) => db.query_row("select classification from apps where id = ?", [app], |row| row.get(0)),
-        Origin::Connection(id) => {
-            db.query_row("select classification from connections where id = ?", [id], |row| row.get(0))
-        }
+        Origin::App(id) => ("app", "apps", id),
+        Origin::Connection(id) => ("connection", "connections", id),
+        Origin::Feed(id) => ("feed", "feeds", id),
+        Origin::Corpus(id) => ("corpus", "corpora", id),
     }
-    .optional()
 }

@@ -47,6 +47,8 @@ pub enum Link {
 pub enum Origin {
     App(AppId),
     Connection(u32),
+    Feed(u32),
+    Corpus(u32),
 }
 
 #[derive(Clone, Debug)]
