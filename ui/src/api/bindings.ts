@@ -1014,7 +1014,7 @@ indexed: CategoryCounts | null, indexing: boolean, freshness: CloneFreshness,
 /**
  * Such as "3 behind".
  */
-standing: string, branch: string | null, committedAt: number | null,
+standing: string, branch: string | null, ahead: number, behind: number, committedAt: number | null,
 /**
  * Such as "2 changed, 1 untracked".
  */
@@ -3797,7 +3797,7 @@ export type ScheduleState = "on" | "paused" | "off" | "failing" | "offline" | "c
 /**
  * What a schedule runs. Its JSON is the subject that the scheduler stores.
  */
-export type ScheduledWork = { "kind": "operation", app: AppId, operation: string, } | { "kind": "workflow", workflow: number, } | { "kind": "feeds" };
+export type ScheduledWork = { "kind": "operation", app: AppId, operation: string, } | { "kind": "workflow", workflow: number, } | { "kind": "feeds" } | { "kind": "clones" };
 
 export type SearchEngine = "duckduckgo" | "searxng" | "brave";
 
