@@ -4186,7 +4186,7 @@ export type System = { kind: SystemKind, name: string, status: AutomationStatus,
  */
 address: string, };
 
-export type SystemKind = "route" | "connection" | "channel" | "collector" | "bots" | "automations" | "backups";
+export type SystemKind = "route" | "connection" | "channel" | "collector" | "feeds" | "bots" | "automations" | "backups";
 
 export type Tab = { label: string, children: Array<Node>, };
 

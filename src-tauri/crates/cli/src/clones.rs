@@ -55,6 +55,11 @@ pub(crate) enum Action {
     Withdraw(Which),
     /// Fetch, to see which are behind. No file changes
     Check { clones: Vec<String> },
+    /// Check every clone on a schedule, such as "daily 08:00"
+    Every {
+        #[arg(required = true)]
+        cadence: Vec<String>,
+    },
     /// Fetch and fast-forward
     Update(Which),
     /// Show what a reset to the upstream would lose
@@ -135,6 +140,15 @@ pub(crate) fn run(root: &Root, CloneVerb::Clones { action }: CloneVerb, output: 
             let mut checked = host.call(ListClones {})?;
             checked.retain(|clone| clones.contains(&clone.id));
             return output.report(&checked, |all| text::list(all), went_well(&outcomes, &clones));
+        }
+        Some(Action::Every { cadence }) => {
+            let set = host.call(AutomationSet {
+                work: ScheduledWork::Clones,
+                input: None,
+                cadence: Some(cadence.join(" ")),
+            })?;
+            output.show(&set, |set| format!("{}: {}.", set.title, set.words))?;
+            return crate::schedules::warn_if_idle(host, true);
         }
         Some(Action::Update(which)) => {
             use Freshness::*;

@@ -76,6 +76,8 @@ pub struct CodeClone {
     /// Such as "3 behind".
     pub standing: String,
     pub branch: Option<String>,
+    pub ahead: u32,
+    pub behind: u32,
     pub committed_at: Option<i64>,
     /// Such as "2 changed, 1 untracked".
     pub edits: Option<String>,
@@ -154,7 +156,7 @@ impl Stored {
             (_, (0, 0)) => (Freshness::Current, "Up to date".into()),
             (_, (0, behind)) => (Freshness::Behind, format!("{behind} behind")),
             (_, (ahead, 0)) => (Freshness::Ahead, format!("{ahead} ahead")),
-            (_, (ahead, behind)) => (Freshness::Diverged, format!("Diverged: {ahead} ahead, {behind} behind")),
+            (_, (ahead, behind)) => (Freshness::Diverged, "Diverged".into()),
         }
     }
 
@@ -175,7 +177,7 @@ impl Stored {
             _ if self.suggestion.is_some() => CloneStage::Suggested,
             _ => CloneStage::Reading,
         };
-        let (kind, (ahead, _)) = (self.kind(), self.ahead_and_behind());
+        let (kind, (ahead, behind)) = (self.kind(), self.ahead_and_behind());
         let status = self.status.unwrap_or_default();
         CodeClone {
             id: self.id,
@@ -196,6 +198,8 @@ impl Stored {
             edits: (status.tree.files > 0 || status.operation.is_some()).then(|| status.words()),
             resettable: status.last_commit.is_some() && (ahead > 0 || status.tree.files > status.tree.untracked),
             branch: status.branch,
+            ahead,
+            behind,
             checked_at: self.checked_at,
             problem: status.fault.map(|fault| format!("Could not read it: {fault}.")).or(self.problem),
             work,

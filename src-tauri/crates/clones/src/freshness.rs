@@ -38,6 +38,16 @@ impl Clones {
         })
     }
 
+    /// For the schedule. It fails only if no remote could be reached, as one dead remote should not pause it.
+    pub fn check_all(&self) -> Result<()> {
+        self.scan()?;
+        let follows = |clone: &Stored| clone.status.as_ref().is_some_and(|status| status.upstream.is_some());
+        let all: Vec<_> = self.stored_where("true")?.into_iter().filter(follows).map(|clone| clone.id).collect();
+        let problems = self.check(&all)?.into_iter().map(|it| Some(format!("{}: {}", it.name, it.problem?)));
+        let first = problems.collect::<Option<Vec<_>>>().and_then(|all| all.into_iter().next());
+        first.map_or(Ok(()), |problem| Err(Error::new(Code::Unavailable, problem)))
+    }
+
     /// Fetches, and then fast-forwards. With the remote out of reach, it applies what was fetched before.
     pub fn update(&self, clones: &[CloneId]) -> Result<Vec<CloneOutcome>> {
         self.outcomes(clones, |clone, stopped| {

@@ -87,7 +87,7 @@ impl Clones {
 
 /// Links are not followed, and a repository inside another is not listed.
 fn within(folder: &Path) -> Vec<PathBuf> {
-    let (mut walk, mut found) = (WalkDir::new(folder).max_depth(DEEPEST).into_iter(), Vec::new());
+    let (mut walk, mut found) = (WalkDir::new(folder).max_depth(DEEPEST).sort_by_file_name().into_iter(), Vec::new());
     while found.len() < MOST_IN_A_FOLDER
         && let Some(entry) = walk.next()
     {

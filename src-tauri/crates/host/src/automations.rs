@@ -24,6 +24,7 @@ pub(crate) struct Jobs {
     pub workflows: Arc<Workflows>,
     pub bots: Arc<Bots>,
     pub research: Arc<whittle_research::Research>,
+    pub clones: Arc<whittle_clones::Clones>,
     pub notifier: Notifier,
 }
 
@@ -90,6 +91,7 @@ impl Job for Jobs {
                 let fingerprint = self.workflows.fingerprint(WorkflowId(workflow))?;
                 Ok(Some(Terms { title, fingerprint, ..Terms::default() }))
             }
+            ScheduledWork::Clones => Ok(Some(Terms { title: "Check clones".into(), ..Terms::default() })),
             ScheduledWork::Feeds => Ok(Some(Terms { title: "Refresh feeds".into(), ..Terms::default() })),
         }
     }
@@ -101,7 +103,7 @@ impl Job for Jobs {
         match work(subject)? {
             ScheduledWork::Operation { app, operation } => self.apps.check_input(&app, &operation, input),
             ScheduledWork::Workflow { workflow } => self.workflows.check_unattended(WorkflowId(workflow), input),
-            ScheduledWork::Feeds => Ok(()),
+            ScheduledWork::Feeds | ScheduledWork::Clones => Ok(()),
         }
     }
 
@@ -130,6 +132,7 @@ impl Job for Jobs {
                 self.workflows.run_unattended(WorkflowId(workflow), input, Some((*place, fingerprint)), is_by_hand)
             }
             ScheduledWork::Feeds => self.research.refresh_due(),
+            ScheduledWork::Clones => self.clones.check_all(),
         }
     }
 

@@ -161,6 +161,7 @@ impl Host {
             on_pause: bots::notify_of_pause(notifier.clone()),
         })?;
         let jobs = automations::Jobs {
+            clones: clones.clone(),
             research: research.clone(),
             bots: bots.clone(),
             gate: gate.clone(),
@@ -299,6 +300,7 @@ impl Host {
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
             self.research.stop();
+            self.clones.stop();
             self.pings.stop();
             self.bots.shutdown();
             self.ask.shutdown();

@@ -117,7 +117,8 @@ impl Move {
 
 /// The tracked files that differ from the last commit, staged or not.
 fn edits(repository: &Repository) -> Result<Vec<(String, git2::Status)>> {
-    let statuses = repository.statuses(Some(StatusOptions::new().exclude_submodules(true))).map_err(failed)?;
+    let statuses =
+        repository.statuses(Some(StatusOptions::new().exclude_submodules(true).update_index(false))).map_err(failed)?;
     Ok(statuses.iter().map(|entry| (String::from_utf8_lossy(entry.path_bytes()).into(), entry.status())).collect())
 }
 

@@ -91,6 +91,7 @@ function Controls({ id, automation: { title, state, status } }: Stored) {
 }
 
 function sourceOf(work: Automation["work"]): { place: Place; label: string } {
+  if (work.kind === "clones") return { place: { at: "tools" }, label: "The code library" };
   if (work.kind === "feeds") return { place: { at: "research" }, label: "Your feeds" };
   return work.kind === "operation"
     ? { place: { at: "permissions", app: work.app }, label: "What the app can reach" }

@@ -11,7 +11,7 @@ import { typedValue } from "../../renderer/form/typed";
 const AppInput = lazily(async () => (await import("../workflows/AppInput")).AppInput);
 
 async function fieldsOf(work: ScheduledWork) {
-  if (work.kind === "feeds") return [];
+  if (work.kind === "feeds" || work.kind === "clones") return [];
   return work.kind === "workflow"
     ? command("workflow_form", { workflow: work.workflow })
     : command("operation_fields", { app: work.app, operation: work.operation, values: {} });

@@ -11,6 +11,7 @@ import { toast } from "../../kit/toast";
 import { counted, humanise } from "../../kit/words";
 import { ago } from "../data/words";
 import { Remedies } from "./CloneActions";
+import { Daily } from "./Daily";
 import { NoClones } from "./Folders";
 import { useClones } from "./useClones";
 import "./clones.css";
@@ -33,7 +34,7 @@ export function CodeLibrary() {
   return (
     <Section
       title="Code library"
-      about="Repositories that you have cloned to learn from."
+      about={<>Repositories that you have cloned to learn from. {!!clones.data?.length && <Daily />}</>}
       actions={!!clones.data?.length && <Actions clones={clones.data} />}
     >
       <Answered query={clones}>
@@ -77,7 +78,7 @@ function Actions({ clones }: { clones: CodeClone[] }) {
   return (
     <>
       {behind.length > 1 && (
-        <Button onClick={() => update.mutate({ clones: behind })}>Update all {behind.length}</Button>
+        <Button onClick={() => update.mutate({ clones: behind })}>Update {behind.length} clones</Button>
       )}
       <Button icon={RefreshCw} onClick={() => check.mutate({ clones: clones.map(({ id }) => id) })}>
         Check for updates
@@ -88,7 +89,13 @@ function Actions({ clones }: { clones: CodeClone[] }) {
 
 function Row({ clone }: { clone: CodeClone }) {
   const { name, remote, branch, committedAt, checkedAt, edits, problem, work } = clone;
-  const facts = [branch, committedAt && `last commit ${ago(committedAt)}`, checkedAt && `checked ${ago(checkedAt)}`];
+  const apart = clone.freshness === "diverged" && `${clone.ahead} ahead, ${clone.behind} behind`;
+  const facts = [
+    branch,
+    apart,
+    committedAt && `last commit ${ago(committedAt)}`,
+    checkedAt && `checked ${ago(checkedAt)}`,
+  ];
   return (
     <li>
       <div className="grow">
@@ -101,12 +108,12 @@ function Row({ clone }: { clone: CodeClone }) {
         </p>
         {problem && <p className="field-failure">{problem}</p>}
       </div>
+      <Remedies clone={clone} />
       {work ? (
         <Status is="running">{humanise(work)}</Status>
       ) : (
         <Status is={STATUS[clone.freshness]}>{clone.standing}</Status>
       )}
-      <Remedies clone={clone} />
     </li>
   );
 }

@@ -54,7 +54,7 @@ export function IngestRow({ clone, ticked, onTick, onOpen }: Props) {
         {stage === "confirmed" && <Accept clones={[clone]} of={name} />}
         {stage === "accepted" &&
           (clone.indexing ? <Status is="running">Indexing</Status> : <Status is="ok">Accepted</Status>)}
-        {indexed && (
+        {indexed && !clone.indexing && (
           <p className="faint">
             {stage !== "accepted" && "Now "}
             {countsInWords([indexed])}

@@ -18,6 +18,7 @@ pub enum ScheduledWork {
     Operation { app: AppId, operation: String },
     Workflow { workflow: u32 },
     Feeds,
+    Clones,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -80,13 +80,13 @@ pub(super) fn read(path: &str, files: &Files<'_>, readme: &str) -> Option<Packag
     let folder = folder.trim_end_matches('/');
     let name = facts.name.unwrap_or_else(|| split(folder).1.into());
     let name = whittle_locale::line(&name, 80);
-    let called = if name.is_empty() { String::new() } else { format!(", {name}") };
+    let called = if name.is_empty() { String::new() } else { format!(" {name},") };
     let (kind, reasons) = match (facts.runs, facts.imported) {
-        (true, false) => (CloneKind::Tool, vec![format!("{path} declares a program to run{called}.")]),
-        (false, _) => (CloneKind::Library, vec![format!("{path} declares a package to import{called}.")]),
+        (true, false) => (CloneKind::Tool, vec![format!("{path} declares{called} a program to run.")]),
+        (false, _) => (CloneKind::Library, vec![format!("{path} declares{called} a package to import.")]),
         (true, true) => {
             let (kind, why) = by_readme(&name, readme);
-            (kind, vec![format!("{path} declares both a command and a package to import{called}."), why])
+            (kind, vec![format!("{path} declares{called} both a command and a package."), why])
         }
     };
     let has_code = facts.runs || facts.imported;

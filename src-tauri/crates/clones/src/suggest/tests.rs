@@ -13,12 +13,12 @@ fn check(name: &str, files: &[&str], kind: CloneKind, reason: &str) -> KindSugge
 #[test]
 fn a_manifest_tells_a_tool_from_a_library() {
     let cargo = "Cargo.toml:[package]\nname = 'fern'";
-    check("fern", &[cargo, "src/main.rs"], Tool, "Cargo.toml declares a program to run, fern.");
+    check("fern", &[cargo, "src/main.rs"], Tool, "Cargo.toml declares fern, a program to run.");
     check("fern", &[cargo, "src/lib.rs", "src/bin/generate.rs"], Library, "a package to import");
     check("fern", &[r#"package.json:{"name":"fern","bin":"cli.js"}"#], Tool, "package.json");
     check("fern", &[r#"package.json:{"name":"fern","exports":"./a.js"}"#], Library, "package.json");
     check("site", &[r#"package.json:{"private":true,"scripts":{"dev":"vite"}}"#], Tool, "a program to run.");
-    check("fern", &["go.mod:module example.org/fern/v2", "main.go"], Tool, "run, fern.");
+    check("fern", &["go.mod:module example.org/fern/v2", "main.go"], Tool, "declares fern,");
     check("fern", &["go.mod:module example.org/fern", "fern.go"], Library, "go.mod");
     check("fern", &["pyproject.toml:[tool.ruff]", "setup.py:setup(name=NAME)"], Library, "setup.py");
 }

@@ -36,7 +36,7 @@ impl ScheduleCommands for Session<'_> {
     fn automation_input(&self, AutomationInput { work, typed }: AutomationInput) -> Result<Value> {
         let (app, operation) = match &work {
             ScheduledWork::Operation { app, operation } => (app, operation),
-            ScheduledWork::Feeds => return Ok(json!({})),
+            ScheduledWork::Feeds | ScheduledWork::Clones => return Ok(json!({})),
             ScheduledWork::Workflow { workflow } => {
                 return self.host.workflows.read_typed(WorkflowId(*workflow), &typed).map(Value::from);
             }
