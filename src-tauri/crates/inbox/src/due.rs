@@ -24,12 +24,12 @@ impl Calendar {
     /// The whole of `typed` as a day. The outer `None` is for what cannot be read, and the inner for "no date".
     pub(crate) fn read(&self, typed: &str) -> Option<Option<Date>> {
         let lower = typed.to_lowercase();
-        let words: Vec<_> = lower.split_whitespace().collect();
+        let words: Vec<_> = lower.trim_end().trim_end_matches('.').split_whitespace().collect();
         if NO_DATE.contains(&words.join(" ").as_str()) {
             return Some(None);
         }
         let words = &words[words.iter().take_while(|word| LEADS.contains(word)).count()..];
-        self.day(words).map(Some)
+        self.day(&words[..words.len() - time_words(words)]).or_else(|| self.day(words)).map(Some)
     }
 
     /// A sentence's date, and the rest of it. A time of day stays in the words, since only days fall due.
@@ -42,7 +42,9 @@ impl Calendar {
         let at_end = (end.saturating_sub(MOST_WORDS).max(1)..end).find_map(|start| {
             let leads = lower[1..start].iter().rev().take_while(|word| LEADS.contains(word)).count();
             let (phrase, before) = (&lower[start..end], lower[start - 1]);
-            let is_meant = leads > 0 || !(could_be_other(phrase) || SUBJECTS.contains(&before));
+            // "For 3 days" is how long, and "for 3.11" a version.
+            let is_sure = leads > 0 && self.distance(phrase).is_none() && !(before == "for" && is_number(phrase[0]));
+            let is_meant = is_sure || !(could_be_other(phrase) || SUBJECTS.contains(&before));
             let day = self.day(phrase).filter(|_| is_meant)?;
             let kept = words[..start - leads].join(" ");
             let kept = [kept.trim_end_matches([',', ':', '-', '–', ' ']), &words[end..].join(" ")].join(" ");
@@ -152,14 +154,19 @@ fn span(count: &str, unit: &str) -> Option<Span> {
 
 /// In a sentence these are dates only after a word such as "by": "Call Tom", "Upgrade to 3.11", "Book 3 days".
 fn could_be_other(phrase: &[&str]) -> bool {
-    let is_number = |word: &str| word.starts_with(|c: char| c.is_ascii_digit()) || COUNTS.contains(&word);
     match phrase {
-        [word] if is_number(word) => !word.split(['-', '/', '.']).any(|part| part.len() == 4),
+        [word] if is_number(word) => {
+            !word.split(['-', '/', '.']).any(|part| part.parse::<u16>().is_ok_and(|year| year > 999))
+        }
         [word] => ["tom", "tod", "sat", "sun", "wed", "weekend", "yesterday"].contains(word),
         [count, unit] if span(count, unit).is_some() => true,
         ["the", ..] => true,
         _ => false,
     }
+}
+
+fn is_number(word: &str) -> bool {
+    word.starts_with(|c: char| c.is_ascii_digit())
 }
 
 /// How many words at the end are a time of day, such as `at 3 pm`.

@@ -4,12 +4,14 @@ import { CalendarDays, Plus, X } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import { useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
-import { useKept } from "../../kit/store";
+import { kept, useKept } from "../../kit/store";
 import { ProjectSelect } from "./projects";
 import { sayAdded, useReading } from "./reading";
 
+const DRAFT = "new commitment";
+
 export function AddCommitment({ project }: { project?: number }) {
-  const [text, setText] = useKept("new commitment", "");
+  const [text, setText] = useKept(DRAFT, "");
   const [plain, setPlain] = useState(false);
   const [chosen, choose] = useState<number | null>(null);
   const { due } = useReading(text, plain ? "" : null);
@@ -21,7 +23,7 @@ export function AddCommitment({ project }: { project?: number }) {
     setText("");
     setPlain(false);
     const typed = { text, due: plain ? "" : null, notes: "", project: project ?? chosen };
-    add.mutateAsync({ typed }).catch(() => setText(text));
+    add.mutateAsync({ typed }).catch(() => setText(`${text} ${kept(DRAFT, "").get()}`.trim()));
   };
   return (
     <form className="line commitment-add" onSubmit={submit}>

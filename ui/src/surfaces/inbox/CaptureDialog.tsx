@@ -13,6 +13,7 @@ import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 import { ownApp } from "../../shell/alone";
 import { go, here } from "../../shell/navigation";
 import { scope } from "../../shell/scope";
+import { withSpoken } from "../voice/recordings";
 import { VoiceButton } from "../voice/VoiceButton";
 import { type Capturing, isLower, unfinished } from "./capture";
 import { ProjectSelect, useProjects } from "./projects";
@@ -66,7 +67,7 @@ export function CaptureDialog({ text: given, source, onCaptured, editing, onClos
     }
   };
   const onText = (said: string, classification: Classification) => {
-    write([text.trim(), said].filter(Boolean).join("\n"));
+    write(withSpoken(text, said));
     choose(chosen ?? classification);
   };
   return (
@@ -87,7 +88,7 @@ export function CaptureDialog({ text: given, source, onCaptured, editing, onClos
           <VoiceButton classification={chosen} onText={onText} />
         </Composer>
         <fieldset ref={choices} className="capture-classes" onKeyDown={({ key }) => key === "Enter" && file()}>
-          <legend className={asked && !chosen ? "field-failure" : "faint"} aria-live="polite">
+          <legend className="faint" data-asked={asked && !chosen} aria-live="polite">
             {asked && !chosen ? "Choose a classification first." : "Classification"}
           </legend>
           {CLASSIFICATION_CHOICES.map(({ value, label }, index) => (

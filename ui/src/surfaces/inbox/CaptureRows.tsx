@@ -1,6 +1,6 @@
 // Captures as rows, each with what it can become.
 
-import { CircleCheck, Hammer, type LucideIcon, NotebookText, Rows3, Trash2, Undo2 } from "lucide-react";
+import { CircleCheck, Hammer, type LucideIcon, NotebookText, Rows3, Shield, Trash2, Undo2 } from "lucide-react";
 import { type MouseEvent, useState } from "react";
 import type { CaptureFiled, InboxCapture } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
@@ -75,9 +75,12 @@ function Row({ capture, scoped }: { capture: InboxCapture; scoped: boolean }) {
       </button>
       <div className="line wrap">
         <div className="line grow faint capture-facts">
-          <span className="badge">{CLASSIFICATIONS[classification].label}</span>
-          {!scoped && <ProjectBadge project={capture.project} />}
+          <span className="line capture-class">
+            <Shield />
+            {CLASSIFICATIONS[classification].label}
+          </span>
           <span>{ago(capture.at)}</span>
+          {!scoped && <ProjectBadge project={capture.project} />}
           {source && (
             <a className="clip" href={source.address ?? undefined} title={source.title}>
               From {source.title}

@@ -12,16 +12,20 @@ import { useReading } from "./reading";
 
 export function EditCommitment({ commitment, onClose }: { commitment: Commitment; onClose: () => void }) {
   const edit = useCommand("commitment_edit", { says: "Saved", done: onClose, showsFailure: true });
-  const { id, text, notes, due, project } = commitment;
+  const { id, text, notes, project } = commitment;
+  const date = commitment.due?.date ?? "";
   return (
     <CommitmentDialog
       title="Edit the commitment"
       verb="Save"
-      initial={{ text, notes, project, due: due?.day ?? "" }}
+      initial={{ text, notes, project, due: date }}
       failure={edit.error}
       busy={edit.isPending}
       onSave={({ due, project, ...words }) =>
-        edit.mutate({ commitment: id, edit: { ...words, due: due ?? "", project: { id: project } } })
+        edit.mutate({
+          commitment: id,
+          edit: { ...words, due: due === date ? undefined : (due ?? ""), project: { id: project } },
+        })
       }
       onClose={onClose}
     />
@@ -62,7 +66,11 @@ export function CommitmentDialog({ title, verb, initial, failure, busy, onSave, 
           )}
         </Field>
         <div className="commitment-facts">
-          <Field label="Due" failure={at("due")} help={due?.date ?? "Such as friday, in 2 weeks or 15 March"}>
+          <Field
+            label="Due"
+            failure={at("due")}
+            help={due && due.date !== typed.due ? due.date : "Such as friday, in 2 weeks or 15 March"}
+          >
             {(control) => (
               <input
                 {...control}

@@ -44,7 +44,13 @@ export function Week() {
                 <div className="week">
                   {overdue.commitments.length > 0 && <Group title="Overdue" list={overdue} {...shared} />}
                   {days.map(([{ day, label, date }, list]) => (
-                    <Group key={day} title={label} date={date} list={list} {...shared} />
+                    <Group
+                      key={day}
+                      title={label}
+                      date={date.replace(`${label.slice(0, 3)} `, "")}
+                      list={list}
+                      {...shared}
+                    />
                   ))}
                   {next.commitments.length > 0 && <Group title="Next week" list={next} {...shared} />}
                 </div>

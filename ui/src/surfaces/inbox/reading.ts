@@ -16,10 +16,13 @@ export function useReading(text: string, due: string | null) {
 export const sayAdded = ({ due }: Commitment) => (due ? `Added, due ${due.date}` : "Added, with no date");
 
 export function useNewDay() {
-  const today = new Date().toDateString();
   useEffect(() => {
-    const midnight = new Date(today).setHours(24, 0, 1);
-    const timer = setTimeout(() => catchUp({ kind: "inbox" }), midnight - Date.now());
+    const wait = () => setTimeout(turn, new Date().setHours(24, 0, 1) - Date.now());
+    const turn = () => {
+      void catchUp({ kind: "inbox" });
+      timer = wait();
+    };
+    let timer = wait();
     return () => clearTimeout(timer);
-  });
+  }, []);
 }

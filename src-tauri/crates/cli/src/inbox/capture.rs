@@ -57,7 +57,7 @@ pub(super) fn run(root: &Root, args: CaptureArgs, output: Output) -> Result<Exit
         }
     };
     let text = match voice {
-        Some(_) => return Err(Error::new(Code::Unavailable, format!("Pipe `whittle transcribe` into this instead ({yes})."))),
+        Some(file) => crate::voice::transcribe(root, crate::whole(&file)?, classification, yes)?.text,
         None => text,
     };
     let capture = host.call(AddCapture { capture: NewCapture { text, classification, project, source: None } })?;

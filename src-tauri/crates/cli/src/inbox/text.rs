@@ -16,20 +16,18 @@ pub(crate) fn commitments(all: &[Commitment], projects: &[ProjectName]) -> Strin
             _ => due.label.clone(),
         });
         let tick = if done_at.is_some() { "[x]" } else { "[ ]" };
-        vec![id.0.to_string(), tick.into(), text.clone(), due, name(*project, projects)]
+        vec![id.0.to_string(), tick.into(), due, within(text, *project, projects)]
     }))
 }
 
 pub(crate) fn captures(all: &[Capture], projects: &[ProjectName]) -> String {
     table(all.iter().map(|Capture { id, text, classification, project, at, filed, .. }| {
-        let became = filed.as_ref().map_or(String::new(), |filed| format!("became {}", made(filed)));
+        let became = filed.as_ref().map_or(String::new(), |filed| format!("  → {}", made(filed)));
         vec![
             id.0.to_string(),
             moment(*at),
             classification.to_string(),
-            titled(text).0,
-            name(*project, projects),
-            became,
+            within(&titled(text).0, *project, projects) + &became,
         ]
     }))
 }
@@ -58,6 +56,7 @@ pub(super) fn made(filed: &Filed) -> String {
     }
 }
 
-fn name(project: Option<ProjectId>, projects: &[ProjectName]) -> String {
-    projects.iter().find(|known| Some(known.id) == project).map_or(String::new(), |known| known.name.clone())
+fn within(text: &str, project: Option<ProjectId>, projects: &[ProjectName]) -> String {
+    let known = projects.iter().find(|known| Some(known.id) == project);
+    known.map_or(text.into(), |known| format!("{text}  ({})", known.name))
 }

@@ -8,8 +8,10 @@ use whittle_apps::{
 };
 use whittle_gate::Effect;
 use whittle_inbox::{
-    Capture, CaptureList, Commitment, CommitmentList, CommitmentReading, InboxCounts, TypedCommitment, Week,
+    Capture, CaptureList, Commitment, CommitmentList, CommitmentReading, Filed, InboxCounts, TypedCommitment, Week,
+    titled,
 };
+use whittle_library::{CorpusKind, NewNote};
 use whittle_store::{Code, Error, Result};
 
 use super::Session;
@@ -88,12 +90,25 @@ impl InboxCommands for Session<'_> {
     }
 
     fn capture_to_note(&self, CaptureToNote { capture, title }: CaptureToNote) -> Result<Capture> {
-        let _ = (capture, title);
-        Err(Error::new(Code::Unavailable, "The Library cannot take notes yet."))
+        self.host.inbox.file(capture, |Capture { text, classification, source, .. }| {
+            let note = NewNote {
+                kind: CorpusKind::Notes,
+                classification: *classification,
+                title: &title.unwrap_or_else(|| titled(text).0),
+                body: text,
+                source: source.as_ref().map(|source| source.title.as_str()),
+            };
+            Ok(Filed::Note { entry: self.host.library.write_note(note)?.id.to_string() })
+        })
     }
 
     fn capture_targets(&self, _: ListCaptureTargets) -> Result<Vec<CaptureTarget>> {
-        Ok(self.host.apps.list()?.iter().flat_map(targets).collect())
+        // An app's own operation may well add nothing. Only those need the app opened, to see if they take words.
+        let takes_words = |CaptureTarget { app, operation, .. }: &CaptureTarget| {
+            let form = || self.host.apps.quick_form(self.caller, app, operation);
+            operation.ends_with(".create") || form().is_ok_and(|form| form.action.fields.iter().any(is_for_words))
+        };
+        Ok(self.host.apps.list()?.iter().flat_map(targets).filter(takes_words).collect())
     }
 
     fn capture_form(
@@ -140,15 +155,9 @@ fn targets(app: &App) -> impl Iterator<Item = CaptureTarget> {
 
 /// The first line goes in the first box for a line, and the rest in the first for more. A lone box takes it all.
 fn fill(fields: &mut [FormField], capture: &Capture) {
-    let is_free = |field: &&mut FormField| {
-        matches!(field.kind, Kind::Text | Kind::Markdown)
-            && field.choices.is_empty()
-            && field.references.is_none()
-            && !field.many
-    };
     let (long, short): (Vec<_>, Vec<_>) = fields
         .iter_mut()
-        .filter(is_free)
+        .filter(|field| is_for_words(field))
         .partition(|field| field.kind == Kind::Markdown || field.multiline == Some(true));
     let (title, rest) = capture.parts();
     match (short.into_iter().min_by_key(|field| !field.required), long.into_iter().next()) {
@@ -159,4 +168,11 @@ fn fill(fields: &mut [FormField], capture: &Capture) {
         (None, Some(long)) => long.initial = Typed::One(capture.text.clone()),
         (None, None) => {}
     }
+}
+
+fn is_for_words(field: &FormField) -> bool {
+    matches!(field.kind, Kind::Text | Kind::Markdown)
+        && field.choices.is_empty()
+        && field.references.is_none()
+        && !field.many
 }
