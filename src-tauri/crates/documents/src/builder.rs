@@ -191,7 +191,8 @@ impl Builder {
     }
 
     fn push(&mut self, node: Node) {
-        self.nodes += 1;
+        // A book's anchors and links each spell out a chapter's name.
+        self.nodes += 1 + self.chapter.as_ref().map_or(0, |name| name.len() / 64);
         if !self.is_full() {
             self.open.last_mut().map_or(&mut self.blocks, |open| &mut open.children).push(node);
         }

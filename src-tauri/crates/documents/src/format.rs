@@ -56,7 +56,8 @@ impl Format {
     }
 
     pub(crate) fn swollen(self) -> Error {
-        let message = format!("This {} unpacks to far more than a book of its size, so it was not read.", self.noun());
+        let message =
+            format!("This {} unpacks to more than Whittle will hold. Split it, or save a simpler copy.", self.noun());
         Error::new(Code::Limit, message)
     }
 

@@ -6,6 +6,8 @@ use url::Url;
 
 use crate::{Kind, builder::Builder};
 
+const LONGEST_ADDRESS: usize = 8_000;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Reference {
     /// A file near this one. `path` may be only its name, with or without the extension, as in a wiki link.
@@ -19,6 +21,9 @@ pub enum Reference {
 impl Builder {
     /// Nothing for an address that may not be followed, whose words then stay plain.
     pub fn link(&mut self, address: &str) -> Option<Kind> {
+        if address.len() > LONGEST_ADDRESS {
+            return None;
+        }
         if let Some(url) = absolute(address) {
             return matches!(url.scheme(), "http" | "https" | "mailto").then(|| Kind::Web { url: url.into() });
         }
@@ -68,7 +73,9 @@ impl Builder {
             }
             put(self, &text[..start]);
             match Url::parse(address) {
-                Ok(url) if !self.is_in("a") => self.wrap(Kind::Web { url: url.into() }, address),
+                Ok(url) if !self.is_in("a") && address.len() <= LONGEST_ADDRESS => {
+                    self.wrap(Kind::Web { url: url.into() }, address)
+                }
                 _ => put(self, address),
             }
             text = &rest[address.len()..];

@@ -50,7 +50,7 @@ function Entry({ entry, query = "", start, lead }: EntryProps) {
     done: (end, { trail }) =>
       end.to === "entry" ? lead(end.entry, end.anchor) : setOpened([...opened, { ...end, trail }]),
   });
-  const save = useCommand("library_save", { done: (path) => path && toast("ok", `Saved to ${path}`) });
+  const save = useCommand("library_save", { done: (path) => path && toast("ok", `Saved as ${path}`) });
   const onFollow = (trail: number[]) => follow.mutate({ entry, trail });
   const back = () => setOpened(opened.slice(0, -1));
 

@@ -12,13 +12,14 @@ use whittle_store::{Code, Error, Result};
 
 use crate::{Format, Heading, Kind, builder::Builder};
 
-/// One page's drawing, or one font's table, unpacked. Parsed, it takes up to sixty times as much.
+/// One page's drawing, or one font's table, unpacked.
 const LARGEST_STREAM: usize = 4 << 20;
-const MOST_OBJECT_BYTES: usize = 24 << 20;
+/// In the whole file. lopdf holds every value at once, at over a hundred bytes each.
+const MOST_VALUES: usize = 8_000_000;
 
 thread_local! {
-    /// What the packed objects of the file that is loading have unpacked to. lopdf's filter can capture nothing.
-    static UNPACKED: Cell<usize> = const { Cell::new(0) };
+    /// How many values the file that is loading has been seen to hold. lopdf's filter can capture nothing.
+    static VALUES: Cell<usize> = const { Cell::new(0) };
 }
 
 pub(crate) fn read(bytes: &[u8], out: &mut Builder) -> Result<()> {
@@ -27,12 +28,15 @@ pub(crate) fn read(bytes: &[u8], out: &mut Builder) -> Result<()> {
 }
 
 fn load(bytes: &[u8]) -> Result<Document> {
-    UNPACKED.set(0);
+    VALUES.set(values(bytes));
+    if VALUES.get() > MOST_VALUES {
+        return Err(Format::Pdf.swollen());
+    }
     let options =
         LoadOptions { filter: Some(weigh), max_decompressed_size: Some(LARGEST_STREAM), ..Default::default() };
     let locked = || Error::new(Code::Invalid, "This PDF needs a password. Save a copy that has none.");
     match Document::load_mem_with_options(bytes, options) {
-        _ if UNPACKED.get() > MOST_OBJECT_BYTES => Err(Format::Pdf.swollen()),
+        _ if VALUES.get() > MOST_VALUES => Err(Format::Pdf.swollen()),
         Ok(pdf) if pdf.is_encrypted() => Err(locked()),
         Ok(pdf) => Ok(pdf),
         Err(lopdf::Error::InvalidPassword) => Err(locked()),
@@ -40,9 +44,21 @@ fn load(bytes: &[u8]) -> Result<Document> {
     }
 }
 
+/// Counts the bytes with which a value can begin, so as to know the cost of parsing before paying it.
+fn values(bytes: &[u8]) -> usize {
+    let is_start = |pair: &&[u8]| {
+        matches!(
+            pair,
+            [_, b'/' | b'[' | b'(' | b'<' | b'+' | b'-' | b'.']
+                | [b' ' | b'\n' | b'\r' | b'\t' | 0x0c | 0, b'!'..=b'z']
+        )
+    };
+    bytes.windows(2).filter(is_start).count()
+}
+
 /// Drops pictures, and stops once the file has unpacked to too much.
 fn weigh(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
-    if UNPACKED.get() > MOST_OBJECT_BYTES {
+    if VALUES.get() > MOST_VALUES {
         return None;
     }
     if let Object::Stream(stream) = object {
@@ -51,7 +67,7 @@ fn weigh(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
         }
         if stream.dict.has_type(b"ObjStm") {
             let unpacked = stream.get_plain_content_with_limit(LARGEST_STREAM);
-            UNPACKED.set(UNPACKED.get() + unpacked.map_or(LARGEST_STREAM, |bytes| bytes.len()));
+            VALUES.set(VALUES.get() + unpacked.map_or(LARGEST_STREAM, |bytes| values(&bytes) + bytes.len() / 16));
         }
     }
     Some((id, object.clone()))

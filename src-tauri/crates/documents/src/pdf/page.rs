@@ -9,11 +9,13 @@ use super::{
     LARGEST_STREAM,
     flow::{Glyph, Line, Lines},
     font::Font,
-    name,
+    name, values,
 };
 use crate::Format;
 
 const DEEPEST_FORM: usize = 8;
+/// In a page and the forms that it is in the midst of drawing.
+const MOST_OPEN_VALUES: usize = 1_000_000;
 /// What a font, a page or a form costs beyond its bytes, so that very many small ones run out too.
 const OVERHEAD: usize = 200;
 
@@ -62,7 +64,7 @@ impl<'a> Reader<'a> {
         let resources = ancestors.find_map(|node| self.within(node, b"Resources"));
         let state =
             State { page: SAME, font: None, size: 1.0, letter_gap: 0.0, word_gap: 0.0, stretch: 1.0, leading: 0.0 };
-        let is_read = self.draw(content, resources, state, 0)?;
+        let is_read = self.draw(content, resources, state, (0, 0))?;
         let lines = std::mem::take(&mut self.lines).finish();
         self.spend(lines.iter().map(Line::weight).sum())?;
         Ok(is_read.then_some(lines))
@@ -82,12 +84,16 @@ impl<'a> Reader<'a> {
         content: Option<Vec<u8>>,
         resources: Option<&'a Dictionary>,
         mut state: State<'a>,
-        depth: usize,
+        (depth, open): (usize, usize),
     ) -> Result<bool> {
         self.spend(content.as_ref().map_or(LARGEST_STREAM, Vec::len))?;
         let Some(content) = content else { return Ok(false) };
         if !content.windows(2).any(|pair| pair == b"BT" || pair == b"Do") {
             return Ok(true);
+        }
+        let open = open + values(&content);
+        if open > MOST_OPEN_VALUES {
+            return Ok(false);
         }
         let Ok(Content { operations }) = Content::decode(&content) else { return Ok(false) };
         let pdf = self.pdf;
@@ -138,7 +144,7 @@ impl<'a> Reader<'a> {
                             content,
                             inner.or(resources),
                             State { page: then(own, state.page), ..state },
-                            depth + 1,
+                            (depth + 1, open),
                         )?;
                     }
                 }
