@@ -13,7 +13,8 @@ use crate::{Feed, FeedId, Research, ScanFinding, scan, shelf::CORPUS};
 /// In bytes. The rest is neither scanned nor kept.
 const LONGEST_HTML: usize = 1 << 20;
 const LONGEST_LINK: usize = 2_000;
-const LONGEST_SUMMARY: usize = 300;
+pub(crate) const LONGEST_SUMMARY: usize = 300;
+const SUMMARY_FROM: usize = 4 << 10;
 const TITLE_FROM_TEXT: usize = 80;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
@@ -76,7 +77,7 @@ pub(crate) struct Arrival {
     link: Option<String>,
     author: Option<String>,
     published: Option<i64>,
-    pub summary: String,
+    summary: String,
     pub html: String,
     pub findings: Vec<ScanFinding>,
 }
@@ -90,7 +91,7 @@ impl Arrival {
         html.truncate(html.floor_char_boundary(LONGEST_HTML));
         let link = link.filter(|link| link.len() <= LONGEST_LINK);
         let findings = scan::findings(&[&title, author.as_deref().unwrap_or(""), link.as_deref().unwrap_or("")], &html);
-        let summary = quote::line(&html::text(&html), LONGEST_SUMMARY);
+        let summary = quote::line(&html::plain(&html[..html.floor_char_boundary(SUMMARY_FROM)]), LONGEST_SUMMARY);
         let titles = [title, quote::line(&summary, TITLE_FROM_TEXT)];
         let title = titles.into_iter().find(|title| !title.is_empty()).unwrap_or_else(|| "Untitled".into());
         let published = published.and_then(|moment| moment.parse().ok()).map(Timestamp::as_millisecond);

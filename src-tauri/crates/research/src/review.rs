@@ -12,7 +12,7 @@ use whittle_web::{
 
 use crate::{
     FeedId, Research, ResearchEntryId, ScanFinding, ScanRule,
-    entries::{Arrival, State},
+    entries::{Arrival, LONGEST_SUMMARY, State},
     feeds::name_from,
     fetch::Page,
     scan::escaped,
@@ -163,18 +163,19 @@ impl Research {
                 return self.take(id, Ok(Some(answer))).map(|_| true);
             }
         };
+        let summary = quote::line(&html::plain(&html), LONGEST_SUMMARY);
+        if summary.is_empty() {
+            return Err(Error::new(Code::Invalid, "The page has no text, and may need a browser's scripts."));
+        }
         let item = Item { title: title_of(&html), link: entry.link.clone(), html, ..Item::default() };
         let mut page = Arrival::scanned(String::new(), item);
         // Nearly every whole page has scripts, and none is kept.
         page.findings.retain(|finding| finding.rule != ScanRule::Script);
-        if page.summary.is_empty() {
-            return Err(Error::new(Code::Invalid, "The page has no text, and may need a browser's scripts."));
-        }
         let findings = serde_json::to_string(&page.findings)?;
         self.store.db.lock().execute(
             "update research_entries set state = ?, title = ?, summary = ?, html = ?, findings = ?
              where id = ? and state = 'suggested'",
-            params![page.state(), page.title, page.summary, page.html, findings, entry.id],
+            params![page.state(), page.title, summary, page.html, findings, entry.id],
         )?;
         if page.is_held() {
             return Err(Error::new(Code::Held, "The scan held its page back. Read it, then promote it again."));

@@ -96,6 +96,14 @@ fn a_feed_is_asked_only_for_what_changed_and_no_entry_comes_twice() {
 }
 
 #[test]
+fn a_feed_with_a_bare_ampersand_or_a_tag_that_never_ends_is_read() {
+    let rig = Rig::new();
+    rig.follow(rss(&[("Q&A &amp; more&hellip;", "<code>a && b</code> &amp; c"), ("Open", &"<script ".repeat(30_000))]));
+    assert_eq!(rig.titles(), ["Q&A & more…", "Open"]);
+    assert_eq!(rig.research.entries(None, 1).unwrap()[0].summary, "a && b & c");
+}
+
+#[test]
 fn a_held_entry_is_new_to_a_bot_only_once_promoted_and_a_deleted_one_never_returns() {
     let rig = Rig::new();
     let feed = rig.follow(rss(&[("Plain", "Water"), ("One", "<script>go()</script>"), ("Two", "<|im_start|>")]));

@@ -1,6 +1,6 @@
 //! A feed as plain items, whose values can be stored as they are.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::LazyLock};
 
 use feed_rs::{
     model::{Entry, Link, Text},
@@ -8,16 +8,21 @@ use feed_rs::{
 };
 use jiff::Timestamp;
 use quick_xml::events::Event;
+use regex::{Captures, Regex};
 use serde::Serialize;
 use url::Url;
 use whittle_store::content_hash;
 
-use crate::page::decode;
+use crate::{html, page::decode};
 
 const MAX_ITEMS: usize = 1000;
 const MAX_DEPTH: u32 = 100;
 const MAX_SUMMARY_CHARS: usize = 500;
 const MAX_CONTENT_CHARS: usize = 50_000;
+
+/// An `&` with whatever reference it begins, or a part in which it means nothing.
+static AMPERSAND: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"(?s)<!\[CDATA\[.*?(?:\]\]>|$)|&(?:#?[A-Za-z0-9]{1,32};)?").expect("a pattern"));
 
 #[derive(Serialize)]
 pub struct Feed {
@@ -45,11 +50,10 @@ pub struct Item {
 /// `content_type` is the header, or empty.
 pub fn read(bytes: &[u8], content_type: &str, address: Option<&Url>) -> Option<Feed> {
     let text = xml_text(bytes, content_type);
-    let bytes = text.as_bytes();
-    (text.starts_with('{') || is_safe(bytes)).then_some(())?;
+    let text = if text.starts_with('{') { text } else { Some(mended(&text)).filter(|xml| is_safe(xml.as_bytes()))? };
     // The parser's own ids change with an item's title, and are random for one with no link.
     let parser = Builder::new().base_uri(address).id_generator(|_, _, _| String::new()).build();
-    let feed = parser.parse(bytes).ok()?;
+    let feed = parser.parse(text.as_bytes()).ok()?;
     let mut ids = HashSet::new();
     let items = feed.entries.iter().take(MAX_ITEMS).map(|entry| item(entry, address));
     Some(Feed {
@@ -68,6 +72,13 @@ pub fn xml_text(bytes: &[u8], content_type: &str) -> String {
     let text = text.trim_start();
     let declared = text.strip_prefix("<?xml").and_then(|rest| rest.split_once("?>"));
     declared.map_or(text, |(_, rest)| rest).to_owned()
+}
+
+/// Many feeds leave an `&` unescaped, which other readers forgive.
+fn mended(xml: &str) -> String {
+    AMPERSAND
+        .replace_all(xml, |found: &Captures<'_>| if &found[0] == "&" { "&amp;" } else { &found[0] }.to_owned())
+        .into()
 }
 
 /// The parser follows some nested elements by recursion, and changes its encoding at any declaration.
@@ -101,7 +112,7 @@ fn item(entry: &Entry, address: Option<&Url>) -> Item {
     let (summary, html) = (markup(summary), html.unwrap_or_default());
     let content = entry.content.as_ref().and_then(|content| {
         let body = content.body.as_deref()?;
-        Some(if content.content_type.as_str() == "text/plain" { body.trim().to_owned() } else { without_html(body) })
+        Some(if content.content_type.as_str() == "text/plain" { body.trim().to_owned() } else { html::plain(body) })
     });
     let content = content.unwrap_or_else(|| summary.clone());
     let summary = line(if summary.is_empty() { &content } else { &summary });
@@ -123,23 +134,19 @@ fn link(links: &[Link], base: Option<&Url>) -> Option<String> {
 /// For a title, in which `<` is most often just that.
 fn plain(text: Option<&Text>) -> String {
     match text {
-        Some(text) if text.content_type.as_str().contains("html") => without_html(&text.content),
-        text => text.map(|text| without_html(&text.content.replace('<', "&lt;"))).unwrap_or_default(),
+        Some(text) if text.content_type.as_str().contains("html") => html::plain(&text.content),
+        text => text.map(|text| html::plain(&text.content.replace('<', "&lt;"))).unwrap_or_default(),
     }
 }
 
 /// For a description, which is most often HTML whatever it claims.
 fn markup(text: Option<&Text>) -> String {
-    text.map(|text| without_html(&text.content)).unwrap_or_default()
+    text.map(|text| html::plain(&text.content)).unwrap_or_default()
 }
 
 /// Text that keeps its lines.
 pub fn as_html(text: &str) -> String {
     text.replace('&', "&amp;").replace('<', "&lt;").replace('\n', "<br>\n")
-}
-
-fn without_html(html: &str) -> String {
-    nanohtml2text::html2text(html).replace("\r\n", "\n").trim().to_owned()
 }
 
 fn line(text: &str) -> String {

@@ -58,7 +58,16 @@ pub fn pieces(html: &str) -> impl Iterator<Item = Piece> {
 
 /// Keeps headings, lists, tables, code and links, in Markdown's spelling.
 pub fn text(html: &str) -> String {
-    let (mut matter, mut menus) = (Writer::default(), Writer::default());
+    written(html, false)
+}
+
+/// With no marks for headings and code.
+pub fn plain(html: &str) -> String {
+    written(html, true)
+}
+
+fn written(html: &str, is_plain: bool) -> String {
+    let [mut matter, mut menus] = [(); 2].map(|()| Writer { is_plain, ..Writer::default() });
     let (mut skipped, mut menu) = (Within::default(), Within::default());
     for piece in pieces(html) {
         if !skipped.holds(&piece, &SKIPPED) {
@@ -96,6 +105,7 @@ struct Writer {
     marker: String,
     /// The open link, and where its words begin.
     link: Option<(String, usize)>,
+    is_plain: bool,
     is_preformatted: bool,
     in_cell: bool,
 }
@@ -131,6 +141,8 @@ impl Writer {
 
     fn open(&mut self, tag: &Tag) {
         match tag.name.as_str() {
+            "code" if self.is_plain => {}
+            "pre" if self.is_plain => self.owed = Gap::Line,
             "pre" => {
                 self.owed = Gap::Line;
                 self.put("```\n");
@@ -147,7 +159,7 @@ impl Writer {
                 self.separate(name);
                 if name == "li" {
                     self.marker = "- ".into();
-                } else if let Some(level) = heading(name) {
+                } else if let Some(level) = heading(name).filter(|_| !self.is_plain) {
                     self.marker = "#".repeat(level) + " ";
                 }
             }
@@ -156,7 +168,8 @@ impl Writer {
 
     fn close(&mut self, name: &str) {
         match name {
-            "code" => self.text.push('`'),
+            "pre" if self.is_plain => self.owed = Gap::Line,
+            "code" if !self.is_plain => self.text.push('`'),
             "a" => {
                 let link = self.link.take().filter(|(_, start)| *start < self.text.len());
                 if let Some((address, _)) = link.filter(|(address, _)| self.is_worth_giving(address)) {
