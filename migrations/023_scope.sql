@@ -12,10 +12,10 @@ when new.conversation not null or new.kind in ('interview', 'build') begin
   ) where id = new.id;
 end;
 
-create trigger apps_join_their_builds_project after insert on apps begin
+create trigger apps_join_their_builds_project after update of state on builds
+when new.state ->> 'project' not null and old.state ->> '$.build.app' is null begin
   insert or ignore into project_apps (project, app)
-  select p.id, new.id from builds b join projects p on p.id = b.state ->> 'project'
-  where b.open and b.state ->> '$.build.app' = new.id;
+  select p.id, a.id from projects p, apps a where p.id = new.state ->> 'project' and a.id = new.state ->> '$.build.app';
 end;
 
 create trigger items_rise_with_feeds after update of classification on feeds
