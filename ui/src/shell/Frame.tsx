@@ -70,6 +70,7 @@ export function Frame() {
       <Rail place={place} />
       {withSidebar && <Sidebar place={place} />}
       <TabBar place={place} />
+      <ScopeNote place={place} />
       <Main key={tabOf(place)} place={place} />
       <Beside place={place} />
       <StatusBar />
@@ -88,7 +89,6 @@ export function Main({ place }: { place: Place }) {
   useLayoutEffect(() => ref.current?.scrollTo(0, scrolled.get()), [scrolled]);
   return (
     <main ref={ref} tabIndex={-1} onScroll={(event) => scrolled.set(event.currentTarget.scrollTop)}>
-      <ScopeNote place={place} />
       {/* A review stays as it is while its preview goes from page to page, and Ask from one conversation to another. */}
       <Boundary key={place.at === "review" || place.at === "ask" ? place.at : screen}>
         <Screen place={place} />

@@ -33,7 +33,7 @@ impl Bots {
         Ok(self.records()?.into_iter().filter(|bot| bot.sources.iter().any(&is_such)).map(|bot| bot.id).collect())
     }
 
-    /// All that a bot could watch, by name.
+    /// All that a bot could watch, by name. Projects come last, as there may be hundreds.
     pub fn sources(&self) -> Result<Vec<Source>> {
         let Self { parts, .. } = self;
         let mut all = parts.workbench.sources()?;
@@ -53,7 +53,7 @@ impl Bots {
             let id = SourceId::Connection { connection: id };
             all.push(Source { id, name, classification: connection.classification, problem });
         }
-        all.sort_by_cached_key(|source| source.name.to_lowercase());
+        all.sort_by_cached_key(|it| (matches!(it.id, SourceId::Project { .. }), it.name.to_lowercase()));
         Ok(all)
     }
 
