@@ -7,13 +7,14 @@ use whittle_e2e::{Running, Window, World, executable, wait_for};
 
 use crate::{
     figures::{Row, Unit, in_turns},
-    memory,
+    memory, projects,
 };
 
 /// Nothing is asked of a window for this long, so that asking does not slow its start.
 const UNDISTURBED: Duration = Duration::from_secs(1);
 /// Long enough for the tray and the sandbox, which Whittle loads after its first paint.
 const SETTLED: Duration = Duration::from_secs(3);
+const FILES: u32 = 50_000;
 
 pub fn beside_an_empty_window() {
     let mut world = World::headless();
@@ -32,6 +33,35 @@ pub fn beside_an_empty_window() {
     print("Start to a usable Today", Unit::Milliseconds, times, 1.5);
     let sizes = in_turns(3, 1, [&mut || settled(&world, &ours, "Whittle"), &mut || settled(&world, &empty, "Empty")]);
     print("Memory with the window open", Unit::Megabytes, sizes, 1.3);
+
+    load(&world);
+    let mut loaded = || until_usable(&world, &ours, "Where you left off");
+    let times = in_turns(9, 1, [&mut loaded, &mut || until_usable(&world, &empty, "")]);
+    print("Start to a usable Today, with 200 repositories and 50,000 files", Unit::Milliseconds, times, 1.5);
+}
+
+/// The repositories are both projects and clones, and those that are behind fill Needs you.
+fn load(world: &World) {
+    projects::make_repositories(world);
+    for note in 0..FILES {
+        world.write(
+            format!("notes/{}/{note}.md", note / 500),
+            &format!("# Note {note}\n\nIt follows note {}.", note / 2),
+        );
+    }
+    for args in [&["projects", "code"][..], &["clones", "add", "code"], &["library", "add", "notes"]] {
+        world.json(args);
+    }
+    assert_eq!(world.json(&["library"])[0]["counts"]["docs"], FILES);
+    for number in 0..100 {
+        world.json(&["commitments", "add", &format!("Send report {number}"), "--due", &format!("in {number} days")]);
+        world.json(&["capture", &format!("Thought {number}"), "--classification", "internal"]);
+    }
+    for project in ["001", "002", "003"] {
+        world.json(&["pins", "add", "project", project]);
+    }
+    assert!(world.json(&["needs"]).as_array().unwrap().len() >= 10);
+    Client::stop(&world.root()).unwrap();
 }
 
 /// WebDriver does the launching, so a script notes the time and then becomes the program.

@@ -198,15 +198,16 @@ fn a_crash_fails_a_check_in_and_three_rejected_keys_pause_its_bot() {
     assert_eq!(bot(&world)["last"]["outcome"], "failed");
 
     model.answer_with(|_| Turn::error(401, "Bad key"));
+    let needs = || world.json(&["needs", "--bot", "Keeper"]);
     for _ in 0..3 {
-        assert_eq!(world.json(&["needs"]), json!([]));
+        assert_eq!(needs(), json!([]));
         assert_eq!(run(&world)["outcome"], "failed");
     }
     assert_eq!(run(&world)["skip"], "paused");
-    assert_eq!(world.json(&["needs"])[0]["title"], "“Keeper” is paused");
+    assert_eq!(needs()[0]["title"], "“Keeper” is paused");
     world.json(&["bot", "resume", "Keeper"]);
     assert_eq!(run(&world)["outcome"], "failed");
-    assert_eq!(world.json(&["needs"]), json!([]));
+    assert_eq!(needs(), json!([]));
 }
 
 #[test]

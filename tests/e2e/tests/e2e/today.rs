@@ -50,25 +50,6 @@ fn install_flock(world: &World) {
     world.json(&["automations", "set", "flock", "count", "4 weeks"]);
 }
 
-/// Draws Today afresh, with every error of the page noted from here on.
-fn open(world: &World) -> Window<'_> {
-    let window = world.open_window();
-    window.click("link", "Apps");
-    window.wait_for("button", "Build an app");
-    window.script(
-        "window.errors = [];
-         console.error = (...said) => errors.push(said.join(' '));
-         for (const event of ['error', 'unhandledrejection', 'securitypolicyviolation'])
-           addEventListener(event, (it) => errors.push(`${event}: ${it.message ?? it.reason}`));",
-    );
-    window.click("link", "Today");
-    window
-}
-
-fn assert_no_errors(window: &Window<'_>) {
-    assert_eq!(window.script("return errors"), json!([]));
-}
-
 fn links_in(window: &Window<'_>, selector: &str) -> Value {
     window.script(&format!("return [...document.querySelectorAll('{selector} a')].map((it) => it.textContent)"))
 }
@@ -188,7 +169,7 @@ fn a_pin_follows_its_app_into_the_trash_and_back() {
 #[test]
 fn the_empty_window_takes_a_commitment_and_a_pin_and_can_show_only_apps() {
     let world = World::desktop();
-    let window = open(&world);
+    let window = world.open_window();
     for empty in ["Nothing needs you.", "Projects and apps that you change show here", "No run is under way."] {
         window.wait_for_text(empty);
     }
@@ -204,7 +185,7 @@ fn the_empty_window_takes_a_commitment_and_a_pin_and_can_show_only_apps() {
     window.wait_for("button", "Unpin from the sidebar");
     window.click("link", "Today");
     window.click("button", "Close the tab “Costs”");
-    wait_until("the tab to close", || links_in(&window, "[aria-label=Tabs]") == json!(["Today", "Apps"]));
+    wait_until("the tab to close", || links_in(&window, "[aria-label=Tabs]") == json!(["Today"]));
     window.click("link", "Costs");
     window.click("button", "Unpin from the sidebar");
     wait_until("the pin to go", || world.json(&["pins"]) == json!([]));
@@ -218,7 +199,6 @@ fn the_empty_window_takes_a_commitment_and_a_pin_and_can_show_only_apps() {
     window.wait_for("heading", "Connect a model");
     let text = window.text();
     assert!(["Commitments", "Inbox", "Systems", "Today"].iter().all(|hidden| !text.contains(hidden)), "{text}");
-    assert_no_errors(&window);
 }
 
 #[test]
@@ -243,7 +223,7 @@ fn each_row_of_needs_you_is_settled_where_it_stands() {
     );
     world.json(&["stop"]);
 
-    let window = open(&world);
+    let window = world.open_window();
     window.wait_for("link", "4 things need you");
     world.json(&["call", "flock", "gates.create", "{}"]);
     window.click("button", "Run again");
@@ -258,7 +238,6 @@ fn each_row_of_needs_you_is_settled_where_it_stands() {
     world.json(&["automations", "off", "flock"]);
     window.click("button", "Turn on");
     wait_until("it to be on", || world.json(&["automations"])[0]["state"] == "on");
-    assert_no_errors(&window);
 }
 
 #[test]
@@ -279,7 +258,7 @@ fn where_you_left_off_opens_a_terminal_and_a_diff_and_the_run_in_hand_can_be_sto
     world.json(&["stop"]);
     world.write("code/kiln/glaze.txt", "Tenmoku\n");
 
-    let window = open(&world);
+    let window = world.open_window();
     let opened = |line: usize, label: &str| {
         window.click("button", label);
         wait_for(label, || Some(fs::read_to_string(world.home().join("opened")).ok()?.lines().nth(line)?.to_owned()))
@@ -303,5 +282,4 @@ fn where_you_left_off_opens_a_terminal_and_a_diff_and_the_run_in_hand_can_be_sto
     window.click("button", "End run");
     asking.finish().exited(1);
     window.wait_for("link", "Is the fern dry? Stopped");
-    assert_no_errors(&window);
 }

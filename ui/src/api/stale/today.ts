@@ -9,6 +9,7 @@ export const OF_TODAY: Partial<Record<Change["kind"], Stale[]>> = {
   draft: [["left_off"]],
   projects: [["left_off"], ["today_sentence"], ["pins"]],
   inbox: [["today_sentence"]],
+  research: [["systems"]],
   runs: [["today_runs"]],
   approvals: [["today_runs"]],
   costs: [["today_runs"]],

@@ -1,13 +1,13 @@
 // What last changed in a project or an app, without leaving Today.
 
-import { useQuery } from "@tanstack/react-query";
+import "../review/review.css";
 import type { LeftOff } from "../../api/bindings";
-import { ask } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Answered } from "../../kit/states";
 import { address } from "../../shell/place";
 import { ProjectDiff } from "../projects/Changes";
+import { useFromDisk } from "../projects/fresh";
 import { Diff } from "../review/Diff";
 
 export function DiffDialog({ row: { subject, name }, onClose }: { row: LeftOff; onClose: () => void }) {
@@ -24,8 +24,7 @@ export function DiffDialog({ row: { subject, name }, onClose }: { row: LeftOff; 
 }
 
 function AppDiff({ app }: { app: string }) {
-  // No event tells of a workspace that was edited by hand, so it is read each time.
-  const latest = useQuery({ ...ask("app_latest_change", { app }), gcTime: 0 });
+  const latest = useFromDisk("app_latest_change", { app });
   return (
     <Answered query={latest}>
       {({ request, files }) => (

@@ -1,16 +1,16 @@
 // The column beside the briefing: systems, spend and budget, the run in hand and recent runs.
 
 import "../costs/costs.css";
-import { Activity, Archive, Bell, Cable, CalendarClock, Cpu, type LucideIcon, Radar } from "lucide-react";
+import { Activity, Archive, Bell, Cable, CalendarClock, Cpu, type LucideIcon, Radar, Rss } from "lucide-react";
 import { useState } from "react";
-import type { Budgets, System, SystemKind } from "../../api/bindings";
+import type { BudgetKind, Budgets, Cost, System, SystemKind } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
 import { Section } from "../../kit/layout";
 import { Status } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { useScope } from "../../shell/scope";
 import { CostText } from "../costs/CostText";
-import { Gauges } from "../costs/Gauges";
+import { dollars, withoutAmount } from "../costs/money";
 import { GlanceRuns } from "./GlanceRuns";
 import { More } from "./Sentence";
 
@@ -19,6 +19,7 @@ const ICONS: Record<SystemKind, LucideIcon> = {
   connection: Cable,
   channel: Bell,
   collector: Activity,
+  feeds: Rss,
   bots: Radar,
   automations: CalendarClock,
   backups: Archive,
@@ -26,7 +27,7 @@ const ICONS: Record<SystemKind, LucideIcon> = {
 const SYSTEMS_AT_FIRST = 8;
 
 export function Glance() {
-  const unscoped = useScope() !== undefined && <span className="faint">All projects</span>;
+  const unscoped = useScope() !== undefined && <span className="faint">Not scoped</span>;
   return (
     <>
       <Section title="Systems" actions={unscoped}>
@@ -63,17 +64,34 @@ function Systems({ systems }: { systems: System[] }) {
   );
 }
 
-function Spend({ budgets }: { budgets: Budgets }) {
+function Spend({ budgets: { today, daily, month, monthly, alerts } }: { budgets: Budgets }) {
+  const isAlerted = (kind: BudgetKind) => alerts.some(({ budget }) => budget === kind);
   return (
     <>
-      {/* A daily budget has a gauge, which says the same. */}
-      {budgets.daily === null && (
-        <p className="line">
-          <span className="grow soft">Today</span>
-          {budgets.today.calls > 0 ? <CostText cost={budgets.today} /> : <span className="faint">No model calls</span>}
-        </p>
-      )}
-      <Gauges budgets={budgets} />
+      <Spent label="Today" cost={today} most={daily} isAlerted={isAlerted("daily")} />
+      <Spent label="This month" cost={month} most={monthly} isAlerted={isAlerted("monthly")} />
     </>
+  );
+}
+
+type SpentProps = { label: string; cost: Cost; most: number | null; isAlerted: boolean };
+
+function Spent({ label, cost, most, isAlerted }: SpentProps) {
+  const isFree = cost.calls === 0 || withoutAmount(cost) === "local";
+  return (
+    <div>
+      <p className="line wrap glance-spent digits">
+        <span className="soft">{label}</span>
+        <span>
+          {isFree ? dollars(0) : <CostText cost={cost} />}
+          {most !== null && <span className="faint"> of {dollars(most)}</span>}
+        </span>
+      </p>
+      {most !== null && (
+        <div className="cost-share" data-alerted={isAlerted || undefined} aria-hidden>
+          <div style={{ width: `${cost.amount >= most ? 100 : (100 * cost.amount) / most}%` }} />
+        </div>
+      )}
+    </div>
   );
 }

@@ -11,7 +11,7 @@ import { duration, useNow } from "../../kit/time";
 import { address } from "../../shell/place";
 import { useScope } from "../../shell/scope";
 import { CostText } from "../costs/CostText";
-import { KINDS, Outcome } from "../traces/words";
+import { KINDS, Outcome, useAppNames } from "../traces/words";
 import { More } from "./Sentence";
 import { since } from "./since";
 
@@ -69,6 +69,7 @@ function InHand({ run }: { run: TraceRow }) {
 }
 
 function Ended({ run }: { run: TraceRow }) {
+  const { nameOf } = useAppNames();
   return (
     <a href={address({ at: "traces", run: run.id })} title={run.title}>
       <p className="line">
@@ -77,7 +78,7 @@ function Ended({ run }: { run: TraceRow }) {
       </p>
       <p className="line faint">
         <span className="grow clip">
-          {KINDS[run.kind].label}, {since(run.startedAt)}
+          {run.kind === "call" && run.apps[0] ? nameOf(run.apps[0]) : KINDS[run.kind].label}, {since(run.startedAt)}
         </span>
         <CostText cost={run.cost} />
       </p>

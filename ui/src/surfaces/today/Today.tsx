@@ -57,7 +57,7 @@ export function Today() {
             <Answered query={needs}>
               {(needs) =>
                 (needs.length > 0 || !!tasks.data?.length) && (
-                  <Part of="needs" title="Needs you" actions={project && <span className="faint">All projects</span>}>
+                  <Part of="needs" title="Needs you" actions={project && <span className="faint">Not scoped</span>}>
                     <NeedsYou needs={needs} tasks={tasks.data ?? []} />
                   </Part>
                 )
@@ -89,7 +89,8 @@ export function Today() {
                 );
               }}
             </Answered>
-            {whole ? <Lower /> : <BackupAge />}
+            {whole && <Lower />}
+            <BackupAge />
           </>
         )}
       </div>

@@ -54,6 +54,7 @@ pub enum SystemKind {
     Connection,
     Channel,
     Collector,
+    Feeds,
     Bots,
     Automations,
     Backups,

@@ -64,7 +64,7 @@ pub(crate) fn needs(host: &Host) -> Result<Vec<Need>> {
     let mut needs = Vec::new();
     for schedule in host.scheduler.list()? {
         match need(&schedule) {
-            // Bots and feeds are on the scheduler too, and tell of themselves.
+            // Bots are on the scheduler too, and tell of themselves.
             None if work(&schedule.subject).is_ok() => needs.extend(unacknowledged(host, &schedule)?),
             halted => needs.extend(halted),
         }

@@ -41,7 +41,7 @@ fn of_project(Project { id, name, summary, status, .. }: Project) -> Option<Left
 /// No app is opened for this, so it goes by the listing and the engineer's open change.
 fn of_app(change: Option<&AppChange>, App { id, name, icon, activated_at, .. }: App) -> LeftOff {
     let (note, changed_at) = match change {
-        None => ("Its release went live".into(), activated_at),
+        None => ("Went live".into(), activated_at),
         Some(change) => {
             let asked = change.requests.iter().map(|it| it.request.as_str()).rfind(|it| !it.is_empty());
             let worked_at = change.work.log.last().map_or(change.work.started_at, |entry| entry.at);

@@ -25,6 +25,7 @@ pub(crate) fn all(host: &Host) -> Result<Vec<System>> {
     all.extend(host.connections.list()?.into_iter().map(of_connection));
     all.extend(host.pings.settings()?.channels.into_iter().map(of_channel));
     all.extend(of_collector(host)?);
+    all.extend(of_feeds(host)?);
     all.extend(of_bots(host)?);
     all.extend(of_automations(host)?);
     all.push(of_backups(host)?);
@@ -113,6 +114,16 @@ fn of_collector(host: &Host) -> Result<Option<System>> {
     Ok(status.map(|status| system(Kind::Collector, "Trace collector", status, delivery.problem, "#/settings/runs")))
 }
 
+fn of_feeds(host: &Host) -> Result<Option<System>> {
+    let status = |feed: &whittle_research::Feed| match feed.checked_at {
+        _ if feed.problem.is_some() => Status::Warn,
+        _ if feed.paused => Status::Off,
+        None => Status::NotRun,
+        Some(_) => Status::Ok,
+    };
+    Ok(of_many(Kind::Feeds, "Feeds", host.research.feeds()?.iter().map(status).collect(), "#/library/research"))
+}
+
 fn of_bots(host: &Host) -> Result<Option<System>> {
     let are_on = host.bots.settings()?.is_on;
     let status = |bot: &whittle_checkins::Bot| match &bot.last {
@@ -130,11 +141,11 @@ fn of_automations(host: &Host) -> Result<Option<System>> {
     Ok(of_many(Kind::Automations, "Automations", each, "#/agents/automations"))
 }
 
-/// They stand as the worst of them does.
+/// They stand as the worst of them does, and the note says how many that is.
 fn of_many(kind: Kind, name: &str, each: Vec<Status>, address: &str) -> Option<System> {
     let worst = *each.iter().min_by_key(|status| rank(**status))?;
-    let on = each.iter().filter(|status| **status != Status::Off).count();
-    Some(system(kind, name, worst, Some(format!("{on} of {} turned on.", each.len())), address))
+    let alike = each.iter().filter(|status| **status == worst).count();
+    Some(system(kind, name, worst, Some(format!("{alike} of {}", each.len())), address))
 }
 
 fn of_backups(host: &Host) -> Result<System> {
