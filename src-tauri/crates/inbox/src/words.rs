@@ -31,8 +31,17 @@ pub fn titled(text: &str) -> (String, &str) {
     (title, if first.chars().count() > LONGEST_TITLE { text } else { rest.trim_start_matches('\n') })
 }
 
+/// Piped text brings a terminal's colour codes, and a file its byte order mark and line endings.
 fn tidy(text: &str) -> String {
-    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n").trim().to_owned()
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let mut pieces = text.trim_start_matches('\u{feff}').split("\x1b[");
+    let first = pieces.next();
+    let rest = pieces.map(|piece| {
+        let after = piece.trim_start_matches(|c: char| c.is_ascii_digit() || c == ';');
+        after.strip_prefix(['m', 'K']).unwrap_or(piece)
+    });
+    let kept = first.into_iter().chain(rest).flat_map(str::chars).filter(|c| !c.is_control() || c.is_whitespace());
+    kept.collect::<String>().trim().to_owned()
 }
 
 fn within(text: &str, most: usize, what: &str, advice: &str) -> Result<()> {

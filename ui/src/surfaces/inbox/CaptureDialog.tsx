@@ -1,7 +1,7 @@
 // Taking a capture, or changing one. Either way its classification is the person's to give.
 
 import "./inbox.css";
-import { useRef, useState } from "react";
+import { useLayoutEffect, useRef, useState } from "react";
 import type { Classification, InboxCapture } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button, Keys } from "../../kit/Button";
@@ -31,7 +31,10 @@ export function CaptureDialog({ text: given, source, onCaptured, editing, onClos
   const ofProject = useProjects().find(({ id }) => id === project)?.classification;
   const chosen = picked ?? ofProject ?? null;
   const [asked, setAsked] = useState(false);
-  const choices = useRef<HTMLFieldSetElement>(null);
+  const choices = useRef<HTMLDivElement>(null);
+  // The box can measure its text only once the dialog is open.
+  const [shown, show] = useState(false);
+  useLayoutEffect(() => show(true), []);
   const write = (text: string) => {
     setText(text);
     if (!given) unfinished.set(text);
@@ -78,19 +81,24 @@ export function CaptureDialog({ text: given, source, onCaptured, editing, onClos
           placeholder="A thought, a to-do, a link…"
           dir="auto"
           rows={3}
-          value={text}
+          value={shown ? text : ""}
           onChange={write}
           onSend={file}
-          onFocus={({ target }) => target.selectionEnd === 0 && target.setSelectionRange(text.length, text.length)}
         >
           <ProjectSelect value={project} onChange={setProject} quiet />
           <span className="grow clip faint">{source && `From ${source.title}`}</span>
           <VoiceButton classification={chosen} onText={onText} />
         </Composer>
-        <fieldset ref={choices} className="capture-classes" onKeyDown={({ key }) => key === "Enter" && file()}>
-          <legend className="faint" data-asked={asked && !chosen} aria-live="polite">
+        <div
+          role="radiogroup"
+          aria-label="Classification"
+          ref={choices}
+          className="capture-classes"
+          onKeyDown={({ key }) => key === "Enter" && file()}
+        >
+          <p className="faint" data-asked={asked && !chosen} aria-live="polite">
             {asked && !chosen ? "Choose a classification first." : "Classification"}
-          </legend>
+          </p>
           {CLASSIFICATION_CHOICES.map(({ value, label }, index) => (
             <label key={value} className="line" data-shortcut={`mod+${index + 1}`}>
               <input
@@ -107,7 +115,7 @@ export function CaptureDialog({ text: given, source, onCaptured, editing, onClos
               <Keys shortcut={`mod+${index + 1}`} />
             </label>
           ))}
-        </fieldset>
+        </div>
         {lowers && (
           <Notice is="warn" word="Lowered">
             It was {CLASSIFICATIONS[from].label.toLowerCase()}. More routes could now see what is made of it.

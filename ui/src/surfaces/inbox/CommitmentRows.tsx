@@ -39,7 +39,16 @@ function Row({ commitment, project, ofOneDay }: Shared & { commitment: Commitmen
   const { id, text, notes, due } = commitment;
   const [editing, setEditing] = useState(false);
   const [dating, setDating] = useState<HTMLElement | null>(null);
-  const tick = useCommand("commitment_edit", { done: () => catchUp({ kind: "inbox" }) });
+  const reopen = useCommand("commitment_edit", { says: "Reopened" });
+  const tick = useCommand("commitment_edit", {
+    done: ({ doneAt }) => {
+      // It moves to the end of its list, which may be out of sight.
+      const undo = { label: "Undo", run: () => reopen.mutate({ commitment: id, edit: { done: false } }) };
+      if (doneAt === null) toast("ok", "Reopened");
+      else toast("ok", "Ticked off", undo);
+      return catchUp({ kind: "inbox" });
+    },
+  });
   const restore = useCommand("commitment_restore", { says: "Restored" });
   const remove = useCommand("commitment_delete", {
     done: (deleted) => toast("ok", "Deleted", { label: "Undo", run: () => restore.mutate({ deleted }) }),

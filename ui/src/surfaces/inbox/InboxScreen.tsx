@@ -19,7 +19,7 @@ export function InboxScreen() {
     <div className="screen">
       <Heading
         title="Inbox"
-        about={filed ? "Filed captures stay here for 30 days." : "Capture now, and decide later what it is."}
+        about={filed ? "These are kept for 30 days." : "Capture now, file later."}
         actions={
           <>
             <Segments of="Captures" choices={VIEWS} value={view} onChange={setView} />

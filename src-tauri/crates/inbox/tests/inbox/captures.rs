@@ -18,7 +18,7 @@ fn listed(desk: &Desk, filed: bool) -> Vec<Capture> {
 #[test]
 fn a_capture_is_tidied_and_bounded_and_links_only_into_the_window() {
     let desk = Desk::new("en-GB");
-    let kept = capture(&desk, "\u{feff} One\r\n\r\n  two\r\n", "javascript:alert(1)").unwrap();
+    let kept = capture(&desk, "\u{feff} \x1b[1;32mOne\x1b[0m\0\r\n\r\n  two\r\n", "javascript:alert(1)").unwrap();
     assert_eq!((kept.text.as_str(), kept.source.unwrap().address), ("One\n\n  two", None));
     assert_eq!(capture(&desk, " \u{200b}\n", "#/").unwrap_err().code, Code::Invalid);
     assert_eq!(capture(&desk, &"読".repeat(LONGEST_CAPTURE + 1), "#/").unwrap_err().code, Code::Limit);

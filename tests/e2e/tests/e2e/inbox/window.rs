@@ -45,8 +45,10 @@ fn a_commitment_is_typed_moved_ticked_deleted_and_brought_back() {
     window.click("checkbox", "Send the invoice");
     wait_for_each(&world, &["commitments", "--done"], "text", json!(["Send the invoice"]));
 
-    window.click("button", "Delete Send the invoice");
+    window.script("document.querySelector('.commitments input').focus()");
+    window.press("\u{e017}");
     window.wait_for_text("Nothing is due this week");
+    wait_until("the news of the tick to go", || !window.text().contains("Ticked off"));
     window.click("button", "Undo");
     window.wait_for("checkbox", "Send the invoice");
 
