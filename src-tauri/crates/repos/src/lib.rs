@@ -50,7 +50,10 @@ fn head_commit(git: &Repository) -> Result<Option<Commit<'_>>, git2::Error> {
 fn unreadable(folder: &Path) -> impl FnOnce(git2::Error) -> Error {
     move |error| {
         let (folder, cause) = (folder.display(), error.message());
-        Error::new(Code::Unavailable, format!("Could not read the repository in {folder}: {cause}. Try `git status` there."))
+        Error::new(
+            Code::Unavailable,
+            format!("Could not read the repository in {folder}: {cause}. Try `git status` there."),
+        )
     }
 }
 

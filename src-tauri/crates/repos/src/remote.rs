@@ -16,6 +16,9 @@ pub fn without_secrets(url: &str) -> String {
     let Some((scheme, rest)) = url.split_once("://").filter(|(scheme, _)| *scheme != "file") else {
         return url.to_owned();
     };
+    // A password may hold a slash that was never escaped.
+    let has_password = rest.split('/').next().is_some_and(|start| start.contains(':'));
+    let rest = if has_password { rest.rsplit('@').next().unwrap_or(rest) } else { rest };
     let (authority, path) = rest.split_at(rest.find('/').unwrap_or(rest.len()));
     let host = authority.rsplit('@').next().unwrap_or(authority);
     format!("{scheme}://{host}{}", path.split(['?', '#']).next().unwrap_or(path))
@@ -44,6 +47,7 @@ mod tests {
             "https://example.com/ann/fern.git",
             "https://ann:s3cr@t@example.com/ann/fern/",
             "https://s3cr3t@example.com/ann/fern.git?private_token=s3cr3t",
+            "https://ann:s3cr/s3cr@example.com/ann/fern",
             "ssh://git@example.com/ann/fern.git",
             "git@example.com:ann/fern.git",
         ] {
