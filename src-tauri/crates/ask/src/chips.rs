@@ -17,6 +17,8 @@ pub struct Subject {
     pub untrusted: bool,
     /// Those whose data it shows.
     pub apps: Vec<AppId>,
+    /// The one whose text it shows.
+    pub corpus: Option<u32>,
 }
 
 /// The rest of Whittle, as far as Ask needs it. It is never asked about a selection.

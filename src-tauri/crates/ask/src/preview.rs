@@ -3,7 +3,7 @@
 use whittle_gate::Tier;
 use whittle_models::{Cleared, Confirmation, RoutingVerdict};
 use whittle_runner::Source;
-use whittle_store::{AppId, Classification, Code, Error, Result};
+use whittle_store::{Classification, Code, Error, Result};
 
 use crate::{
     Ask, AskChoice, AskPreview, ConversationId,
@@ -20,8 +20,8 @@ pub struct Decided {
 
 /// What was looked up in order to decide.
 struct Found {
-    /// Those whose data the chips show.
-    apps: Vec<AppId>,
+    /// The apps and corpora whose data the chips show.
+    sources: Vec<Source>,
     speaker: Option<String>,
     /// The conversation's yes to the route, or else its bot's.
     earlier: Option<Confirmation>,
@@ -37,7 +37,7 @@ impl Decided {
         }
         let chips = &self.preview.chips;
         let connections = chips.iter().filter_map(|label| label.chip.connection()).map(Source::Connection);
-        let sources: Vec<_> = self.found.apps.iter().cloned().map(Source::App).chain(connections).collect();
+        let sources: Vec<_> = self.found.sources.iter().cloned().chain(connections).collect();
         edit.hold(self.cleared.classification(), chips.iter().any(|chip| chip.untrusted), &sources)
     }
 }
@@ -63,7 +63,7 @@ impl Ask {
     }
 
     fn weigh(&self, record: Option<&Record>, choice: &AskChoice) -> (AskPreview, Found) {
-        let (mut refusals, mut chips, mut apps) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut refusals, mut chips, mut sources) = (Vec::new(), Vec::new(), Vec::new());
         let profile = self.chosen_profile(record, choice).unwrap_or_else(|gone| {
             refusals.push(gone);
             None
@@ -76,7 +76,7 @@ impl Ask {
             match self.find(chip) {
                 Ok(subject) => {
                     chips.push(subject.labelling(chip));
-                    apps.extend(subject.apps);
+                    sources.extend(subject.apps.into_iter().map(Source::App).chain(subject.corpus.map(Source::Corpus)));
                 }
                 Err(missing) => refusals.push(missing.on_field("chips")),
             }
@@ -128,7 +128,7 @@ impl Ask {
         }
 
         let (lowering, refusal) = (classification < suggested, refusals.into_iter().next());
-        let found = Found { apps, speaker: profile.map(|profile| profile.name.clone()), earlier: earlier.cloned() };
+        let found = Found { sources, speaker: profile.map(|profile| profile.name.clone()), earlier: earlier.cloned() };
         (AskPreview { routing, suggested, floor, floor_reason, lowering, tier, may_act, chips, refusal }, found)
     }
 }

@@ -139,6 +139,7 @@ impl Edit<'_> {
             let (table, source): (_, &dyn ToSql) = match source {
                 Source::App(app) => ("conversation_apps", app),
                 Source::Connection(connection) => ("conversation_connections", connection),
+                Source::Corpus(corpus) => ("conversation_corpora", corpus),
                 Source::Fact(fact) => ("conversation_facts", fact),
             };
             let insert = format!("insert or ignore into {table} values (?, ?)");

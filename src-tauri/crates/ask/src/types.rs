@@ -41,6 +41,10 @@ pub enum Chip {
     Workflow {
         workflow: u32,
     },
+    /// Of the library.
+    Entry {
+        entry: String,
+    },
     Project {
         project: ProjectId,
     },

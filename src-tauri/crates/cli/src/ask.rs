@@ -53,6 +53,9 @@ pub(crate) struct AskArgs {
     /// Attach a run
     #[arg(long)]
     run: Vec<u32>,
+    /// Attach an entry of the library, by the id that `whittle search` prints
+    #[arg(long)]
+    entry: Vec<String>,
     /// Go on with the latest conversation
     #[arg(long = "continue", short = 'c', group = "earlier")]
     latest: bool,

@@ -126,6 +126,8 @@ pub(crate) enum Action {
         #[arg(long)]
         tier: Option<String>,
     },
+    /// Print an entry as text
+    Read(crate::reader::ReadArgs),
     /// Print a citation of an entry, as Markdown
     Cite { entry: EntryId },
 }
@@ -176,6 +178,7 @@ pub(crate) fn run(root: &Root, verb: LibraryVerb, output: Output) -> Result<Exit
         Action::Label { entry, category, tier } => {
             edit(host, entry, EntryEdit { pruned: None, category, tier }, output)
         }
+        Action::Read(args) => crate::reader::read(root, args, output),
         Action::Cite { entry } => output.done(&host.call(CiteLibraryEntry { entry, line: None })?, String::clone),
     }
 }

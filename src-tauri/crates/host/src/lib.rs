@@ -177,6 +177,7 @@ impl Host {
         apps.supply(Outside::new(store.clone(), gate.clone(), &apps, models.clone(), budgets, notify, handle.clone()));
         let traces = whittle_traces::Traces::new(store.clone(), gate.clone(), costs.clone());
         let attachable = handler::ask::Attachable {
+            library: library.clone(),
             projects: projects.clone(),
             bots: bots.clone(),
             connections: connections.clone(),
@@ -295,8 +296,8 @@ impl Host {
     /// Blocks until the host is told to stop or has no reason to stay, and then puts its work in order. The process
     /// should end next, which releases the root.
     pub fn run_until_stopped(&self) {
-        self.lifetime
-            .wait(|| self.upkeep.busy() || self.workflows.busy() || self.status().is_ok_and(|status| status.working()));
+        let is_busy = || self.upkeep.busy() || self.workflows.busy() || self.library.busy();
+        self.lifetime.wait(|| is_busy() || self.status().is_ok_and(|status| status.working()));
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
             self.research.stop();

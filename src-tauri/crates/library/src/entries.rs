@@ -1,14 +1,12 @@
-//! Looking entries up: by id, by a link from another, or as a corpus's list.
+//! Looking entries up: by id, by path, or as a corpus's list.
 
-use std::path::{Component, Path, PathBuf};
+use std::path::PathBuf;
 
 use rusqlite::{OptionalExtension, Row, params};
 use whittle_locale::fold;
 use whittle_store::{Code, Error, Result};
 
-use crate::{
-    CorpusId, EntryId, EntryPage, EntryState, Library, LibraryEntry, corpora::Record, prepare::inside, walk::slashed,
-};
+use crate::{CorpusId, EntryId, EntryPage, EntryState, Library, LibraryEntry, corpora::Record, prepare::inside};
 
 const PAGE: usize = 100;
 
@@ -56,6 +54,17 @@ impl Library {
         found.optional()?.flatten().ok_or_else(|| no_entry(id))
     }
 
+    /// As [`Self::entry`], if a model may be given it.
+    pub fn searchable(&self, id: &EntryId) -> Result<LibraryEntry> {
+        let entry = self.entry(id)?;
+        let why = match entry.state {
+            EntryState::Indexed => return Ok(entry),
+            EntryState::Pruned => "It is pruned. Restore it first.".into(),
+            EntryState::Skipped => entry.problem.unwrap_or_default(),
+        };
+        Err(Error::new(Code::Conflict, format!("{} is not in the index. {why}", entry.path)))
+    }
+
     pub fn file(&self, id: &EntryId) -> Result<EntryFile> {
         let entry = self.entry(id)?;
         let folder = self.record(entry.corpus)?.folder;
@@ -70,52 +79,10 @@ impl Library {
         }
     }
 
-    /// Where a link leads within the same corpus: a relative path, or the name or title of a page in a wiki.
-    pub fn linked(&self, from: &EntryId, target: &str) -> Result<Option<LibraryEntry>> {
-        let from = self.entry(from)?;
-        let beside = Path::new(&from.path).parent().unwrap_or(Path::new(""));
-        for path in [beside, Path::new("")].into_iter().filter_map(|base| resolved(base, target)) {
-            for ending in ["", ".md", "/README.md", "/index.md"] {
-                if let Some(entry) = self.entry_at(from.corpus, &format!("{path}{ending}"))? {
-                    return Ok(Some(entry));
-                }
-            }
-        }
-        let wanted = format!("/{}", fold(target.trim()));
-        let by_name = |path: &str| {
-            let path = format!("/{}", fold(path));
-            path.ends_with(&wanted) || path.rsplit_once('.').is_some_and(|(stem, _)| stem.ends_with(&wanted))
-        };
-        let found = self.listed(from.corpus, None, 0, |path, title| by_name(path) || fold(title) == wanted[1..])?;
-        Ok(found.entries.into_iter().min_by_key(|entry| (!by_name(&entry.path), entry.path.len())))
-    }
-
     /// A page of those whose path or title has `filter` in it, by path.
-    pub fn entries(&self, corpus: CorpusId, filter: &str, offset: u32) -> Result<EntryPage> {
-        self.entries_in(corpus, None, filter, offset)
-    }
-
-    /// As [`Self::entries`], of one state.
-    pub fn entries_in(
-        &self,
-        corpus: CorpusId,
-        state: Option<EntryState>,
-        filter: &str,
-        offset: u32,
-    ) -> Result<EntryPage> {
+    pub fn entries(&self, corpus: CorpusId, state: Option<EntryState>, filter: &str, offset: u32) -> Result<EntryPage> {
         let filter = fold(filter.trim());
-        self.listed(corpus, state, offset, |path, title| {
-            fold(path).contains(&*filter) || fold(title).contains(&*filter)
-        })
-    }
-
-    fn listed(
-        &self,
-        corpus: CorpusId,
-        state: Option<EntryState>,
-        offset: u32,
-        is_kept: impl Fn(&str, &str) -> bool,
-    ) -> Result<EntryPage> {
+        let is_kept = |path: &str, title: &str| fold(path).contains(&*filter) || fold(title).contains(&*filter);
         let (record, index) = (self.record(corpus)?, self.index()?);
         let db = index.read();
         let select = "select path, title, * from entries where corpus = ?1 and (?2 is null or state = ?2) order by 1";
@@ -131,17 +98,4 @@ impl Library {
         }
         Ok(page)
     }
-}
-
-/// Nothing, if it leaves the corpus.
-fn resolved(base: &Path, target: &str) -> Option<String> {
-    let mut path = PathBuf::new();
-    for part in base.join(target).components() {
-        match part {
-            Component::Normal(name) => path.push(name),
-            Component::ParentDir if !path.pop() => return None,
-            _ => {}
-        }
-    }
-    slashed(&path)
 }

@@ -1,10 +1,8 @@
 //! The library's tools, for Ask and for bots. A run rises to the classification of the corpora that it was shown.
 
 use schemars::JsonSchema;
-use serde::{Deserialize, Serialize};
-use serde_json::json;
-use whittle_gate::ToolUse;
-use whittle_runner::{Effect, Offered, Runner, Scope, Source, ToolError, Toolbox, Trust};
+use serde::Deserialize;
+use whittle_runner::{Offered, Runner, Scope, Source, Toolbox, Trust, read};
 use whittle_store::{
     Classification::{Internal, PrivateSensitive},
     Result,
@@ -12,7 +10,7 @@ use whittle_store::{
 
 use crate::{CorpusId, Library, ReadLibrary, SearchLibrary, Told, corpora::Record};
 
-#[derive(Serialize, Deserialize, JsonSchema)]
+#[derive(Deserialize, JsonSchema)]
 struct Search {
     #[serde(flatten)]
     search: SearchLibrary,
@@ -29,27 +27,15 @@ impl Toolbox for Library {
         }
         let (to_search, to_read) = (scope.clone(), scope.clone());
         Ok(vec![
-            Offered::new(SearchLibrary::NAME, SearchLibrary::ABOUT, Effect::Read, move |search: Search| {
-                gated(runner, SearchLibrary::NAME, &json!(search), || self.search_for(runner, &to_search, search))
+            read(runner, SearchLibrary::NAME, SearchLibrary::ABOUT, move |search| {
+                self.search_for(runner, &to_search, search)
             }),
-            Offered::new(ReadLibrary::NAME, ReadLibrary::ABOUT, Effect::Read, move |read: ReadLibrary| {
-                gated(runner, ReadLibrary::NAME, &json!(read), || {
-                    let seen: Vec<_> = self.in_reach(runner, &to_read)?.iter().map(|corpus| corpus.id).collect();
-                    self.given(runner, self.tell_entry(&seen, read)?)
-                })
+            read(runner, ReadLibrary::NAME, ReadLibrary::ABOUT, move |wanted| {
+                let seen: Vec<_> = self.in_reach(runner, &to_read)?.iter().map(|corpus| corpus.id).collect();
+                self.given(runner, self.tell_entry(&seen, wanted)?)
             }),
         ])
     }
-}
-
-fn gated(
-    runner: &Runner<'_>,
-    tool: &str,
-    input: &serde_json::Value,
-    work: impl FnOnce() -> Result<String>,
-) -> Result<String, ToolError> {
-    let used = ToolUse::whittles(runner.caller(), tool, Effect::Read, input, "Read the library");
-    runner.gate().pass_tool(used, |_| work()).map_err(ToolError::told)
 }
 
 impl Library {
@@ -94,7 +80,7 @@ impl Library {
         corpora.sort();
         corpora.dedup();
         for corpus in corpora {
-            runner.reads(self.record(corpus)?.classification, Trust::Untrusted)?;
+            runner.reads_from(&[Source::Corpus(corpus.0)], self.record(corpus)?.classification, Trust::Untrusted)?;
         }
         Ok(text)
     }

@@ -70,7 +70,7 @@ pub(crate) fn files(
     }))
 }
 
-pub(crate) fn slashed(path: &Path) -> Option<String> {
+fn slashed(path: &Path) -> Option<String> {
     Some(path.to_str()?.replace(std::path::MAIN_SEPARATOR, "/"))
 }
 

@@ -31,7 +31,7 @@ pub use runs::{DEFAULT_AT_ONCE, Launch, Runs};
 pub use talk::Talk;
 pub use task::{Halt, SAME_FAILURES, Task};
 pub use tool::{AnyTool, Step, Tool, ToolError, ToolOutcome, example_fits};
-pub use toolbox::{Offered, Scope, Toolbox};
+pub use toolbox::{Offered, Scope, Toolbox, read};
 pub use waste::Waste;
 pub use whittle_costs::Urgency;
 pub use whittle_gate::{Effect, Tier, Trust};

@@ -20,6 +20,7 @@ pub enum Source {
     App(AppId),
     Connection(u32),
     Fact(u32),
+    Corpus(u32),
 }
 
 pub struct Runner<'a> {

@@ -5,7 +5,7 @@ use std::convert::Infallible;
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use whittle_gate::Effect;
+use whittle_gate::{Effect, ToolUse};
 use whittle_models::ToolSpec;
 use whittle_store::{AppId, ProjectId, Result};
 
@@ -75,4 +75,17 @@ impl AnyTool<Infallible> for Offered<'_> {
     fn call(&self, arguments: Value) -> Result<Step<Infallible>, ToolError> {
         (self.run)(arguments).map(Step::Continue)
     }
+}
+
+/// A tool that reads. It goes through the gate, so that the read is in the ledger.
+pub fn read<'a, Input: DeserializeOwned + JsonSchema>(
+    runner: &'a Runner<'a>,
+    tool: &'static str,
+    description: &'static str,
+    work: impl Fn(Input) -> Result<String> + 'a,
+) -> Offered<'a> {
+    Offered::new(tool, description, Effect::Read, move |input| {
+        let used = ToolUse::whittles(runner.caller(), tool, Effect::Read, &Value::Null, description);
+        runner.gate().pass_tool(used, |_| work(input)).map_err(ToolError::told)
+    })
 }

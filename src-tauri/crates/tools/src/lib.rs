@@ -6,4 +6,5 @@ mod runs;
 
 pub use apps::{AppTools, known, trust_of};
 pub use describe::describe;
-pub use runs::{RunTools, read};
+pub use runs::RunTools;
+pub use whittle_runner::read;

@@ -4,11 +4,9 @@ use std::sync::Arc;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
 use whittle_apps::Apps;
 use whittle_costs::{CostShare, Costs};
-use whittle_gate::ToolUse;
-use whittle_runner::{Effect, Offered, Runner, Scope, ToolError, Toolbox, Trust};
+use whittle_runner::{Offered, Runner, Scope, Toolbox, Trust, read};
 use whittle_store::{Classification, Code, Error, Result, RunId};
 use whittle_traces::{RunFilter, TraceRow, Traces};
 
@@ -120,17 +118,4 @@ impl RunTools {
         let mut apps = row.apps.iter().filter_map(|app| self.apps.get(app).ok());
         apps.try_for_each(|app| runner.reads_app(&app.id, app.classification, Trust::Trusted))
     }
-}
-
-/// Through the gate, so that the read is in the ledger.
-pub fn read<'a, Input: serde::de::DeserializeOwned + JsonSchema>(
-    runner: &'a Runner<'a>,
-    tool: &'static str,
-    description: &'static str,
-    work: impl Fn(Input) -> Result<String> + 'a,
-) -> Offered<'a> {
-    Offered::new(tool, description, Effect::Read, move |input| {
-        let used = ToolUse::whittles(runner.caller(), tool, Effect::Read, &Value::Null, description);
-        runner.gate().pass_tool(used, |_| work(input)).map_err(ToolError::told)
-    })
 }

@@ -64,7 +64,7 @@ fn a_client_lists_describes_and_reads_a_page_at_a_time() {
     world.json(&["import", "plants", "plants", "rows.csv"]);
     let mut sdk = Sdk::start(&world, NAME, false, &[]);
     let tools = sdk.tools();
-    assert_eq!(tools.as_array().unwrap().len(), 8);
+    assert_eq!(tools.as_array().unwrap().len(), 10);
     assert_eq!(tools[2]["inputSchema"]["required"], json!(["app", "operation"]));
     assert_eq!(sdk.json("list_apps", json!({}))[0]["id"], "plants");
     let app = sdk.json("describe_app", json!({ "app": "plants" }));

@@ -2,6 +2,7 @@
 
 import {
   Activity,
+  BookOpen,
   Cable,
   FolderGit2,
   Hammer,
@@ -28,6 +29,7 @@ const ICONS = {
   connection: Cable,
   workflow: Workflow,
   project: FolderGit2,
+  entry: BookOpen,
 };
 
 /** `found` is what the host knows of it. One that has been sent leads to what it stands for. */

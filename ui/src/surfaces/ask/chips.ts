@@ -16,15 +16,29 @@ export function chipOf(place: Place): AskChip | null {
 
 /** The same for a chip and for the host's copy of it, whatever the order of their fields. */
 export const keyOf = (chip: AskChip) =>
-  JSON.stringify(chip, ["kind", "app", "path", "text", "within", "run", "build", "connection", "workflow", "project"]);
+  JSON.stringify(chip, [
+    "kind",
+    "app",
+    "path",
+    "text",
+    "within",
+    "run",
+    "build",
+    "connection",
+    "workflow",
+    "project",
+    "entry",
+  ]);
 
 export const withChips = (chips: AskChip[], more: AskChip[]) => [
   ...new Map([...chips, ...more].map((chip) => [keyOf(chip), chip])).values(),
 ];
 
-/** Selected text takes the classification of the app whose card it is on, or else of the open screen. */
+/** Selected text takes the classification of the app whose card it is on or the entry that it is in, or else of the open screen. */
 export function selectionChip(text: string, place: Place): AskChip {
-  const app = getSelection()?.anchorNode?.parentElement?.closest<HTMLElement>("[data-app]")?.dataset.app;
+  const around = getSelection()?.anchorNode?.parentElement?.closest<HTMLElement>("[data-app], [data-entry]");
+  const { app, entry } = around?.dataset ?? {};
+  if (entry) return { kind: "selection", text, within: { kind: "entry", entry } };
   return { kind: "selection", text, within: app ? { kind: "app", app } : chipOf(place) };
 }
 
@@ -42,6 +56,8 @@ export function placeOf(chip: AskChip): Place | null {
       return { at: "build", build: chip.build };
     case "connection":
       return { at: "connections", connection: chip.connection };
+    case "entry":
+      return { at: "find", query: `entry=${chip.entry}` };
     case "project":
       return { at: "project", project: chip.project };
     case "workflow":

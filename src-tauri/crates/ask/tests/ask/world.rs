@@ -54,7 +54,7 @@ impl Subjects for Things {
     fn find(&self, chip: &Chip) -> Result<Subject> {
         let Chip::App { app } = chip else { panic!("only apps are attached") };
         let classification = self.classification(app)?;
-        Ok(Subject { label: app.to_string(), classification, untrusted: false, apps: vec![app.clone()] })
+        Ok(Subject { label: app.to_string(), classification, untrusted: false, apps: vec![app.clone()], corpus: None })
     }
 
     fn read(&self, chip: &Chip, _: Caller) -> Result<String> {

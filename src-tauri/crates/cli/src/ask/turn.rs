@@ -44,9 +44,15 @@ fn choose(follower: &mut Follower, conversation: Option<ConversationId>, args: &
     let apps = args.app.iter().map(|app| Chip::App { app: app.clone() });
     let page = args.app.last().cloned().zip(args.page.clone()).map(|(app, path)| Chip::Page { app, path });
     let runs = args.run.iter().map(|run| Chip::Run { run: RunId(*run) });
+    let entries = args.entry.iter().map(|entry| Chip::Entry { entry: entry.clone() });
     let project = args.project.as_deref().map(|name| crate::projects::named(&mut follower.host, name)).transpose()?;
     let mut choice = AskChoice {
-        chips: apps.chain(page).chain(runs).chain(project.map(|project| Chip::Project { project })).collect(),
+        chips: apps
+            .chain(page)
+            .chain(runs)
+            .chain(entries)
+            .chain(project.map(|project| Chip::Project { project }))
+            .collect(),
         project,
         bot: args.bot.as_deref().map(|name| bots::find(&mut follower.host, name)).transpose()?.map(|bot| bot.0),
         model: args.model.clone(),

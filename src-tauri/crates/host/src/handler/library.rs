@@ -39,7 +39,7 @@ impl LibraryCommands for Session<'_> {
         &self,
         ListCorpusEntries { corpus, state, filter, offset }: ListCorpusEntries,
     ) -> Result<EntryPage> {
-        self.host.library.entries_in(corpus, state, &filter, offset)
+        self.host.library.entries(corpus, state, &filter, offset)
     }
 
     fn library_index(&self, IndexLibrary { corpora }: IndexLibrary) -> Result<()> {

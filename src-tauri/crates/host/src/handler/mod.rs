@@ -55,7 +55,7 @@ use whittle_store::{AppId, Code, Error, Result};
 use crate::{Dialog, Host, doctor, needs};
 
 /// All that anyone but the person may ask for. The gate then decides each call.
-const OPEN_TO_ALL: [&str; 8] = [
+const OPEN_TO_ALL: [&str; 10] = [
     ListApps::NAME,
     Call::NAME,
     McpDescribe::NAME,
@@ -64,6 +64,8 @@ const OPEN_TO_ALL: [&str; 8] = [
     McpStart::NAME,
     McpEdit::NAME,
     McpActivate::NAME,
+    McpSearchLibrary::NAME,
+    McpReadLibrary::NAME,
 ];
 
 /// The host, as one caller sees it.

@@ -10,6 +10,7 @@ use whittle_connections::Connections;
 use whittle_engineer::{BuildId, Engineer};
 use whittle_gate::{Caller, Trust};
 use whittle_items::BotId;
+use whittle_library::{LibraryEntry, ReadLibrary};
 use whittle_runner::Scope;
 use whittle_store::{Classification, Code, Error, ProjectId, Result};
 use whittle_tools::{describe, trust_of};
@@ -24,6 +25,7 @@ pub(crate) struct Attachable {
     pub bots: Arc<Bots>,
     pub connections: Arc<Connections>,
     pub engineer: Arc<Engineer>,
+    pub library: Arc<whittle_library::Library>,
     pub projects: Arc<whittle_projects::Projects>,
     pub workflows: Arc<Workflows>,
     pub traces: Arc<Traces>,
@@ -31,7 +33,7 @@ pub(crate) struct Attachable {
 
 fn of_app(apps: &Apps, app: App, label: String) -> Subject {
     let untrusted = trust_of(apps, &app) == Trust::Untrusted;
-    Subject { label, classification: app.classification, untrusted, apps: vec![app.id] }
+    Subject { label, classification: app.classification, untrusted, apps: vec![app.id], corpus: None }
 }
 
 impl Subjects for Attachable {
@@ -53,7 +55,13 @@ impl Subjects for Attachable {
                 // An error can quote whatever the run had fetched.
                 let failed = trace.run.error.is_some() || trace.spans.iter().any(|span| span.error.is_some());
                 let (classification, apps) = (trace.run.classification, trace.run.apps);
-                Subject { label: format!("Run {}", run.0), classification, untrusted: trace.untrusted || failed, apps }
+                Subject {
+                    label: format!("Run {}", run.0),
+                    classification,
+                    untrusted: trace.untrusted || failed,
+                    apps,
+                    corpus: None,
+                }
             }
             Chip::Build { build } => {
                 let build = self.engineer.get(BuildId(*build))?;
@@ -64,6 +72,7 @@ impl Subjects for Attachable {
                     classification: build.work.classification,
                     untrusted: build.work.read_web,
                     apps: Vec::new(),
+                    corpus: None,
                 }
             }
             // Its steps can hold values from their apps. One that is gone vouches for nothing.
@@ -72,7 +81,7 @@ impl Subjects for Attachable {
                 let apps: Vec<_> = definition.steps.into_iter().map(|step| step.app).collect();
                 let of = |app| self.apps.get(app).map_or(Classification::PrivateSensitive, |app| app.classification);
                 let classification = apps.iter().map(of).max().unwrap_or_default();
-                Subject { label: definition.name, classification, untrusted: false, apps }
+                Subject { label: definition.name, classification, untrusted: false, apps, corpus: None }
             }
             // Its tools' names and its last fault are the server's words.
             Chip::Connection { connection } => {
@@ -82,12 +91,23 @@ impl Subjects for Attachable {
                     classification: connection.classification,
                     untrusted: true,
                     apps: vec![],
+                    corpus: None,
                 }
+            }
+            Chip::Entry { entry } => {
+                let LibraryEntry { title, classification, corpus, .. } = self.library.searchable(&entry.parse()?)?;
+                Subject { label: title, classification, untrusted: true, apps: vec![], corpus: Some(corpus.0) }
             }
             // Anyone may have written a commit's message.
             Chip::Project { project } => {
                 let label = self.projects.get(*project)?.name;
-                Subject { label, classification: crate::workbench::OF_PROJECTS, untrusted: true, apps: vec![] }
+                Subject {
+                    label,
+                    classification: crate::workbench::OF_PROJECTS,
+                    untrusted: true,
+                    apps: vec![],
+                    corpus: None,
+                }
             }
             Chip::Selection { .. } => return Err(not_named()),
         })
@@ -120,6 +140,13 @@ impl Subjects for Attachable {
                 Ok(json!({ "workflow": workflow.definition, "problems": workflow.problems }).to_string())
             }
             Chip::Connection { connection } => self.connections.summary(*connection),
+            Chip::Entry { entry } => {
+                let corpus = self.library.searchable(&entry.parse()?)?.corpus;
+                Ok(self
+                    .library
+                    .tell_entry(&[corpus], ReadLibrary { entry: entry.clone(), near: None, offset: None })?
+                    .text)
+            }
             Chip::Project { project } => crate::workbench::describe(&self.projects, *project),
             Chip::Selection { .. } => Err(not_named()),
         }
