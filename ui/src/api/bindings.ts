@@ -296,7 +296,7 @@ totals: { [key in string]: ColumnAggregate }, };
 /**
  * Something that the person is looking at, named by id. The host finds what it stands for.
  */
-export type AskChip = { "kind": "app", app: AppId, } | { "kind": "page", app: AppId, path: string, } | { "kind": "selection", text: string, within: AskChip | null, } | { "kind": "run", run: RunId, } | { "kind": "build", build: number, } | { "kind": "connection", connection: number, } | { "kind": "workflow", workflow: number, } | { "kind": "project", project: ProjectId, };
+export type AskChip = { "kind": "app", app: AppId, } | { "kind": "page", app: AppId, path: string, } | { "kind": "selection", text: string, within: AskChip | null, } | { "kind": "run", run: RunId, } | { "kind": "build", build: number, } | { "kind": "connection", connection: number, } | { "kind": "workflow", workflow: number, } | { "kind": "entry", entry: string, } | { "kind": "project", project: ProjectId, };
 
 /**
  * The header and the chips. What is left out stays as the conversation has it, or takes its default.
@@ -3919,7 +3919,11 @@ anchor: string | null,
 /**
  * How many matches each part has.
  */
-matches: Array<number>, };
+matches: Array<number>,
+/**
+ * The match of this part to begin at.
+ */
+best: number, };
 
 export type Skill = { id: SkillId,
 /**

@@ -76,7 +76,10 @@ function Route({ route, settings }: { route: RouteSummary; settings: ModelSettin
   const remove = useCommand("route_remove", { says: `${name} removed` });
   const [dialog, setDialog] = useState<"edit" | "key" | "remove" | null>(null);
   const close = () => setDialog(null);
-  const problem = route.problem ?? models.error?.message;
+  const serves = (model: string | null) => !!model && modelParts(model).route === name;
+  // A Whisper server may work well and have no list of models.
+  const isUnlisted = models.error?.code === "model" && serves(settings.voiceModel) && !serves(settings.defaultModel);
+  const problem = route.problem ?? (isUnlisted ? undefined : models.error?.message);
   return (
     <li className="block" aria-label={name}>
       <div className="line">
