@@ -12,6 +12,7 @@ mod first_token;
 mod idle;
 mod import;
 mod ledger;
+mod library;
 mod memory;
 mod million;
 mod needs;
@@ -24,7 +25,7 @@ mod workerd;
 
 use std::{env, fs, process::Command, thread};
 
-const ROWS: [(&str, fn()); 15] = [
+const ROWS: [(&str, fn()); 16] = [
     ("source", sizes::source),
     ("check", check::after_an_edit),
     ("activation", activation::at_100_megabytes),
@@ -36,6 +37,7 @@ const ROWS: [(&str, fn()); 15] = [
     ("ledger", ledger::with_many_runs),
     ("needs", needs::with_years_of_items),
     ("projects", projects::beside_git_status),
+    ("library", library::beside_ripgrep),
     ("token", first_token::beside_the_model_alone),
     ("start", start::beside_an_empty_window),
     ("idle", idle::with_bots_on),

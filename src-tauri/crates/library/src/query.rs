@@ -6,6 +6,8 @@ use whittle_store::{Code, Error, Result};
 
 use crate::{stem::root, words::split};
 
+/// Words that any other sign joins, as in `serde_json::Value`, must stand together.
+const APART: &str = "()[]{}<>,;=|&、，。「」";
 const LONGEST: usize = 1_000;
 const MOST_WORDS: usize = 100;
 
@@ -60,8 +62,9 @@ impl Query {
                 continue;
             }
             negated = part == "-" || part.ends_with(" -");
-            for piece in part.split(|it: char| it.is_whitespace() || "、，。".contains(it)) {
-                query.add(piece, piece.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic)));
+            for piece in part.split_whitespace() {
+                let is_unwanted = piece.strip_prefix('-').is_some_and(|rest| rest.starts_with(char::is_alphabetic));
+                piece.split(|sign| APART.contains(sign)).for_each(|piece| query.add(piece, is_unwanted));
             }
         }
         // Alone, `-Wall` is what is looked for.

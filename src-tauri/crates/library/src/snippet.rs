@@ -2,11 +2,12 @@
 
 use std::{collections::HashSet, ops::Range};
 
-use whittle_locale::{fold, line};
+use whittle_locale::line;
 
 use crate::{
     SnippetPart,
     query::{Found, Query},
+    words::folded,
 };
 
 /// In bytes. A text is looked through a block at a time, and only a block that may do better is split into words.
@@ -62,7 +63,7 @@ fn best_place(text: &str, query: &Query, width: usize) -> Option<Range<usize>> {
     let (mut best, mut most, mut tries, mut start) = (None, 0, 0, 0);
     while start < text.len() && most < query.terms() && tries < MOST_TRIES {
         let block = &text[start..word_end(text, start + BLOCK + OVERLAP)];
-        if query.at_most_in(&fold(block)) > most {
+        if query.at_most_in(&folded(block)) > most {
             let found = query.find(block);
             for (at, first) in found.iter().enumerate() {
                 let near = found[at..].iter().take_while(|next| next.place.start < first.place.start + width);

@@ -3,7 +3,7 @@
 //! In a script that has no spaces each character is a word, and a query is a phrase of them. That finds any run of
 //! characters, with no dictionary.
 
-use std::ops::Range;
+use std::{borrow::Cow, ops::Range};
 
 use icu_properties::{
     CodePointMapData,
@@ -25,9 +25,17 @@ enum Class {
     Gap,
 }
 
-/// Soft hyphens, joiners, variation selectors and the Arabic filler change only how a word is drawn.
+/// Soft hyphens, joiners, variation selectors and the Arabic filler and the last of the Hebrew points change
+/// only how a word is drawn.
 fn is_unseen(character: char) -> bool {
     matches!(character, '\u{ad}' | '\u{200c}' | '\u{200d}' | '\u{2060}' | '\u{fe00}'..='\u{fe0f}' | '\u{640}')
+        || matches!(character, '\u{5bf}' | '\u{5c1}' | '\u{5c2}' | '\u{5c7}' | '\u{670}')
+}
+
+/// Without case, accents or anything unseen.
+pub(crate) fn folded(text: &str) -> Cow<'_, str> {
+    let folded = fold(text);
+    if folded.is_ascii() { folded } else { folded.replace(is_unseen, "").into() }
 }
 
 fn class(character: char) -> Class {
@@ -75,8 +83,8 @@ pub(crate) fn split(text: &str, mut each: impl FnMut(Range<usize>, &str)) {
             word.make_ascii_lowercase();
         } else {
             // Folding can give signs, as `½` does, which would split the word again in the index.
-            let is_kept = |it: &char| !is_unseen(*it) && (!it.is_ascii() || it.is_ascii_alphanumeric());
-            word.extend(fold(&written[..written.floor_char_boundary(4 * LONGEST)]).chars().filter(is_kept));
+            let is_kept = |it: &char| !it.is_ascii() || it.is_ascii_alphanumeric();
+            word.extend(folded(&written[..written.floor_char_boundary(4 * LONGEST)]).chars().filter(is_kept));
             word.truncate(word.floor_char_boundary(LONGEST));
         }
         stem(&mut word);

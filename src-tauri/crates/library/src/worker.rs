@@ -91,9 +91,13 @@ impl Library {
                     .insert(id, IndexPass { at: self.store.clock.now_ms(), stopped: true, ..Default::default() });
             }
         }
+        // A pass that is under way tells of its own end.
+        let is_idle = state.current.is_none();
         drop(state);
         self.worker.moved.notify_all();
-        self.announce();
+        if is_idle {
+            self.announce();
+        }
     }
 
     /// Whether files are being read. A look for changes is not worth keeping a host for.

@@ -1,7 +1,7 @@
 //! The MCP server, with the official SDK as its client.
 
 mod building;
-mod sdk;
+pub mod sdk;
 
 use serde_json::{Value, json};
 use whittle_api::{Client, commands::AttendApprovals, wire::Channel};

@@ -48,7 +48,6 @@ function Hit({ hit, selected, onSelect }: { hit: LibraryHit; selected: boolean; 
       </div>
       <p className={`hit-snippet soft ${hit.line ? "mono" : ""}`} dir="auto">
         {hit.snippet.map(({ text, marked }, at) =>
-          // biome-ignore lint/suspicious/noArrayIndexKey: the parts of a snippet never move.
           marked ? <mark key={at}>{text}</mark> : text,
         )}
       </p>

@@ -1,0 +1,109 @@
+use std::fs::{self, File};
+
+use whittle_library::*;
+use whittle_store::{Classification::*, Code};
+
+use crate::Shelf;
+
+#[test]
+fn only_what_changed_is_read_again() {
+    let mut shelf = Shelf::of_notes(&[("a.md", "apple"), ("b.md", "berry"), ("c.md", "cherry"), ("broken.pdf", "no")]);
+    shelf.reopen(|_| {});
+    assert_eq!(shelf.index(), (0, 4, 0));
+    // The same size, and the time put back, as a sync tool would.
+    let before = shelf.path("notes/a.md").metadata().unwrap().modified().unwrap();
+    shelf.write("notes/a.md", "mango");
+    File::options().write(true).open(shelf.path("notes/a.md")).unwrap().set_modified(before).unwrap();
+    fs::rename(shelf.path("notes/b.md"), shelf.path("notes/d.md")).unwrap();
+    assert_eq!(shelf.index(), (2, 2, 1));
+    assert_eq!(["apple", "mango", "berry"].map(|word| shelf.found(word)), ["", "a.md", "d.md"]);
+    let skipped = shelf.library.entries(CorpusId(1), Some(EntryState::Skipped), "", 0).unwrap().entries;
+    assert!(skipped.len() == 1 && skipped[0].problem.as_ref().unwrap().contains("PDF"));
+}
+
+#[cfg(unix)]
+#[test]
+fn ignored_files_secrets_and_links_stay_out_and_the_count_agrees() {
+    let key = format!("canary ghp_{}", "a1".repeat(18));
+    let shelf =
+        Shelf::new(&[("outside/far.md", "canary"), ("repo/.gitignore", "/built\n*.gen.rs"), ("repo/README.md", &key)]);
+    let left_out =
+        "built/a.md b.gen.rs .env .hidden/a.md secrets.yaml deploy/credentials.json node_modules/a/a.js id_rsa.txt";
+    for path in left_out.split(' ').chain(["src/lib.rs", "examples/use.py", "tests/it.rs"]) {
+        shelf.write(&format!("repo/{path}"), "canary");
+    }
+    std::os::unix::fs::symlink(shelf.path("outside"), shelf.path("repo/linked")).unwrap();
+    std::os::unix::fs::symlink(shelf.path("outside/far.md"), shelf.path("repo/near.md")).unwrap();
+    std::os::unix::fs::symlink(".env", shelf.path("repo/env.md")).unwrap();
+
+    let counted = shelf.library.count(&shelf.path("repo"), &CorpusSelection::default()).unwrap();
+    assert_eq!(counted, CategoryCounts { docs: 1, examples: 1, source: 1, tests: 1 });
+    let corpus = shelf.add("repo", None, None);
+    assert_eq!((corpus.counts, corpus.kind, shelf.hits("canary").len()), (counted, CorpusKind::Code, 4));
+    assert_eq!((shelf.found("ghp*"), shelf.snippet("readme canary")), (String::new(), "[canary] [secret]".into()));
+
+    let entry = shelf.library.entry_at(corpus.id, "README.md").unwrap().unwrap();
+    fs::rename(shelf.path("repo/near.md"), shelf.path("repo/README.md")).unwrap();
+    assert_eq!(shelf.library.file(&entry.id).err().unwrap().code, Code::NotFound);
+
+    let selection =
+        CorpusSelection { categories: vec![EntryCategory::Source, EntryCategory::Test], folders: vec!["src".into()] };
+    shelf.library.add(NewCorpus { selection, ..shelf.corpus("repo") }).unwrap();
+    shelf.library.wait(&[]);
+    assert_eq!(shelf.found("canary"), "src/lib.rs");
+}
+
+#[test]
+fn the_data_root_is_never_indexed() {
+    let shelf = Shelf::new(&[("root/conversations/1/said.md", "canary"), ("a.md", "canary")]);
+    shelf.add("", None, None);
+    assert_eq!(shelf.found("canary"), "a.md");
+    assert_eq!(shelf.library.add(shelf.corpus("root/conversations")).unwrap_err().code, Code::Invalid);
+}
+
+#[test]
+fn a_file_is_only_in_the_innermost_corpus() {
+    let shelf = Shelf::of_notes(&[("a.md", "canary"), ("diary/b.md", "canary"), ("diary/old/c.md", "canary")]);
+    shelf.add("notes/diary", None, Some(PrivateSensitive));
+    shelf.add("notes/diary/old", None, None);
+    shelf.index();
+    let mut found: Vec<_> =
+        shelf.hits("canary").into_iter().map(|hit| (hit.entry.path, hit.entry.classification)).collect();
+    found.sort();
+    assert_eq!(
+        found,
+        [("a.md".into(), Internal), ("b.md".into(), PrivateSensitive), ("c.md".into(), PrivateSensitive)]
+    );
+}
+
+#[test]
+fn a_folder_that_is_away_keeps_its_entries_and_says_so() {
+    let shelf = Shelf::of_notes(&[("a.md", "canary")]);
+    fs::rename(shelf.path("notes"), shelf.path("unplugged")).unwrap();
+    shelf.library.freshen(&[]).unwrap();
+    shelf.library.wait(&[]);
+    assert!(shelf.library.corpus(CorpusId(1)).unwrap().last_pass.unwrap().problem.unwrap().contains("notes"));
+    fs::rename(shelf.path("unplugged"), shelf.path("notes")).unwrap();
+    assert_eq!(shelf.index(), (0, 1, 0));
+}
+
+#[test]
+fn stopping_keeps_what_was_read_and_only_the_person_goes_on() {
+    let shelf = Shelf::new(&[]);
+    (0..2_100).for_each(|number| shelf.write(&format!("notes/{number}.txt"), "canary"));
+    // Stop is pressed at the news of the first batch.
+    let library = std::sync::Arc::downgrade(&shelf.library);
+    shelf.store.changes.listen(move |_| {
+        let library = library.upgrade().unwrap();
+        let has_begun = library.corpus(CorpusId(1)).unwrap().indexing.is_some_and(|progress| progress.done > 0);
+        if has_begun {
+            library.stop(&[]);
+        }
+        !has_begun
+    });
+    let corpus = shelf.add("notes", None, None);
+    let read = corpus.counts.total();
+    assert!(corpus.last_pass.unwrap().stopped && (1..2_100).contains(&read));
+    shelf.library.freshen(&[]).unwrap();
+    assert_eq!(shelf.index(), (2_100 - read, read, 0));
+}
