@@ -20,7 +20,7 @@ create table feeds (
 -- A deleted entry keeps its row, with nothing but its name, so that its feed cannot bring it again.
 create table research_entries (
   id integer primary key autoincrement,
-  -- Of its note in the library: a hash of where it came from.
+  -- Of its note in the library: its host, and a hash of where it came from.
   name text not null unique,
   -- None for an address that an agent suggested.
   feed integer references feeds (id) on delete cascade,

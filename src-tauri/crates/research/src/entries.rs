@@ -8,7 +8,7 @@ use whittle_library::EntryId;
 use whittle_store::{Result, content_hash, sql_as_serde_text};
 use whittle_web::{feed::Item, html, quote};
 
-use crate::{Feed, FeedId, Research, ScanFinding, scan, shelf::CORPUS};
+use crate::{Feed, FeedId, Research, ScanFinding, feeds::host_of, scan, shelf::CORPUS};
 
 /// In bytes. The rest is neither scanned nor kept.
 const LONGEST_HTML: usize = 1 << 20;
@@ -83,8 +83,10 @@ pub(crate) struct Arrival {
 }
 
 impl Arrival {
-    pub fn name_of(source: &str, id: &str) -> String {
-        content_hash([source, id])
+    /// Such as `example-com-0af7b984948eaa7d`. The library shows it.
+    pub fn name_of(address: &str, id: &str) -> String {
+        let host = host_of(address).replace(|it: char| !it.is_ascii_alphanumeric(), "-");
+        format!("{host:.60}-{:.16}", content_hash([address, id]))
     }
 
     pub fn scanned(name: String, Item { title, link, author, published, mut html, .. }: Item) -> Self {

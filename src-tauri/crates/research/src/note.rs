@@ -1,4 +1,4 @@
-//! An entry as the Markdown that the library keeps. Its words stay words: none becomes a tag, an image or a link.
+//! An entry as the Markdown that the library keeps. Its words stay words: none becomes a tag, an image or a wiki link.
 
 use jiff::Timestamp;
 use whittle_web::{html, quote};
@@ -8,7 +8,8 @@ use crate::FeedEntry;
 const FENCE: &str = "```";
 
 pub(crate) fn markdown(entry: &FeedEntry, feed: Option<&str>, html: &str) -> String {
-    let published = entry.published.and_then(|at| Timestamp::from_millisecond(at).ok()).map(|at| at.to_string());
+    let published =
+        entry.published.and_then(|at| Timestamp::from_millisecond(at).ok()).map(|at| at.strftime("%F").to_string());
     let facts = [
         ("title", Some(entry.title.as_str())),
         ("feed", feed),
@@ -20,14 +21,14 @@ pub(crate) fn markdown(entry: &FeedEntry, feed: Option<&str>, html: &str) -> Str
     // A JSON string is a YAML one.
     note.extend(facts.into_iter().filter_map(|(name, value)| Some(format!("{name}: {}\n", serde_json::json!(value?)))));
     note += "---\n";
-    let (text, mut in_code) = (quote::visible(&html::text(html)), false);
-    for line in text.lines() {
-        // Code is indented and not fenced, as no line of it can then end it early.
+    let text = quote::visible(&html::text(html));
+    let mut lines = text.lines();
+    while let Some(line) = lines.next() {
         if line == FENCE {
-            in_code = !in_code;
-            note += if in_code { "\n" } else { "" };
-        } else if in_code {
-            note += &format!("    {line}\n");
+            let code = Vec::from_iter(lines.by_ref().take_while(|line| *line != FENCE)).join("\n");
+            // Longer than any that the code holds, so none can end it early.
+            let fence = "`".repeat(code.split(|it| it != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+            note += &format!("\n{fence}\n{code}\n{fence}\n");
         } else {
             note += &format!("\n{}\n", inert(line.trim()));
         }

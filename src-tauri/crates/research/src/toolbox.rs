@@ -46,7 +46,7 @@ impl Research {
         if db.query_row(count, [MOST_SUGGESTED], |row| row.get(0))? {
             return Err(Error::new(Code::Limit, "No more can be suggested until the person has reviewed some."));
         }
-        let (name, reason) = (Arrival::name_of("", url.as_str()), quote::line(reason, LONGEST_REASON));
+        let (name, reason) = (Arrival::name_of(url.as_str(), ""), quote::line(reason, LONGEST_REASON));
         db.execute(
             "insert into research_entries (name, state, classification, title, link, run, reason, arrived_at)
              values (?1, 'suggested', ?2, ?3, ?3, ?4, ?5, ?6) on conflict (name) do nothing",

@@ -133,10 +133,10 @@ fn a_flood_of_held_entries_waits_with_its_feed_and_none_is_lost() {
 #[test]
 fn a_note_keeps_its_words_as_words_and_follows_its_feeds_classification() {
     let rig = Rig::new();
-    let html = "<h2>Sub</h2><p>Use <code>a[0]</code> &lt;b&gt; ![x](y) [[Diary]]</p><pre>fn f() {\n  1\n}</pre>";
+    let html = "<h2>Sub</h2><p>Use <code>a[0]</code> &lt;b&gt; ![x](y) [[Diary]]</p><pre>fn f() {\n  ```\n}</pre>";
     let feed = rig.follow(rss(&[("A: \"b\"", html)]));
     let expected = "---\ntitle: \"A: \\\"b\\\"\"\nfeed: \"Tides\"\n---\n\n## Sub\n\n\
-                    Use `a[0]` \\<b> !\\[x](y) \\[\\[Diary]]\n\n    fn f() {\n      1\n    }\n";
+                    Use `a[0]` \\<b> !\\[x](y) \\[\\[Diary]]\n\n````\nfn f() {\n  ```\n}\n````\n";
     assert_eq!(rig.newest_note(), (Classification::Internal, expected.into()));
 
     let classify = |classification| {

@@ -11,7 +11,7 @@ import { Status } from "../../kit/Status";
 import { Answered, Failed } from "../../kit/states";
 import { CLASSIFICATIONS, counted } from "../../kit/words";
 import { when } from "../agents/cadence";
-import { entries, report } from "./refreshing";
+import { entries, report, Stop } from "./refreshing";
 
 const FIRST = 8;
 const MORE = 100;
@@ -58,6 +58,7 @@ function Review({ all }: { all: StagedEntry[] }) {
                 {chosen.length > 0 ? `${chosen.length} of ${all.length} selected` : `${all.length} waiting`}
               </span>
             </label>
+            {promote.isPending && <Stop what="promoting" />}
             <Button disabled={chosen.length === 0} busy={remove.isPending} onClick={() => setDeleting(true)}>
               Delete…
             </Button>

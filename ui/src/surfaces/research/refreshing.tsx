@@ -37,17 +37,21 @@ export function useRefresh() {
   });
 }
 
+export function Stop({ what }: { what: string }) {
+  const stop = useCommand("feeds_stop");
+  return (
+    <Button look="quiet" icon={Square} aria-label={`Stop ${what}`} onClick={() => stop.mutate({})}>
+      Stop
+    </Button>
+  );
+}
+
 export function RefreshFeeds() {
   const refresh = useRefresh();
-  const stop = useCommand("feeds_stop");
   const busy = useIsMutating(REFRESHING) > 0;
   return (
     <>
-      {busy && (
-        <Button look="quiet" icon={Square} onClick={() => stop.mutate({})}>
-          Stop
-        </Button>
-      )}
+      {busy && <Stop what="refreshing" />}
       <Button icon={RefreshCw} shortcut="r" busy={busy} onClick={() => refresh.mutate(undefined)}>
         Refresh
       </Button>
@@ -56,13 +60,13 @@ export function RefreshFeeds() {
 }
 
 export function ImportFeeds(props: ComponentProps<typeof Button>) {
+  const refresh = useRefresh();
   const importing = useCommand("feeds_import", {
     done: (imported) => {
       if (!imported) return;
       const { added, known, paused, problems } = imported;
       report(`Added ${counted(added, "feed")}${known > 0 ? `. You followed ${known} already` : ""}`, problems);
-      // This button may be gone by now, and the rows show each feed as it arrives.
-      if (added > paused) command("feeds_refresh", {}).catch(({ message }) => toast("info", message));
+      if (added > paused) refresh.mutate(undefined);
     },
   });
   return (
