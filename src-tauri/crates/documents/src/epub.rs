@@ -118,7 +118,13 @@ pub(crate) fn read(bytes: &[u8], out: &mut Builder) -> Result<()> {
     let navigation = named(&tags, "item").find(|item| item.get("properties").split(' ').any(|word| word == "nav"));
     let older = || named(&tags, "item").find(|item| item.get("media-type").contains("dtbncx"));
     if let Some(file) = navigation.or_else(older).map(file).filter(|file| file.len() <= 500) {
-        out.document.outline = outline(&book.tags(&file).unwrap_or_default(), &file);
+        let own = outline(&book.tags(&file).unwrap_or_default(), &file);
+        // Some books' contents point at files that they do not have. Their headings then serve better.
+        let leads =
+            |heading: &&Heading| heading.anchor.rsplit_once('#').is_some_and(|(chapter, _)| seen.contains(chapter));
+        if own.iter().filter(leads).count() * 2 > own.len() {
+            out.document.outline = own;
+        }
     }
     Ok(())
 }

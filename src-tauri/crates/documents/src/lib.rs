@@ -28,7 +28,7 @@ pub use format::Format;
 pub use front_matter::{FrontMatter, Property};
 pub use links::Reference;
 pub use reader::{Reader, Reading, Target, Transcript};
-pub use reading::{Heading, Matcher, Shown, Spot};
+pub use reading::{Heading, Matcher, Matches, Shown, Spot};
 pub use tree::{Kind, Node, plain};
 use whittle_store::{Code, Error, Result};
 

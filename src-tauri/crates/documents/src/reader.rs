@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_store::{Code, Error, Result};
 
-use crate::{Document, Folder, Format, Heading, Matcher, Property, Reference, Shown, Spot, epub::Book, written};
+use crate::{
+    Document, Folder, Format, Heading, Matcher, Matches, Property, Reference, Shown, Spot, epub::Book, written,
+};
 
 /// A note and one of its attachments, so that turning a page or showing a picture parses nothing.
 const KEPT: usize = 2;
@@ -55,8 +57,8 @@ struct Opened {
     version: String,
     format: Format,
     document: Document,
-    /// The last search, and its matches in each part.
-    counted: Mutex<Option<(String, Vec<u32>)>>,
+    /// The last search, and what it found.
+    counted: Mutex<Option<(String, Matches)>>,
 }
 
 #[derive(Default)]

@@ -1,15 +1,18 @@
 //! One part of a document, with the search's matches marked.
 
-use std::ops::Range;
+use std::{collections::HashSet, ops::Range};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use whittle_locale::fold;
 
 use crate::{Document, Kind, Node, links, plain};
 
 const MOST_HEADINGS: usize = 2_000;
 /// In one part. A search for a common letter would otherwise double the tree.
 const MOST_MATCHES: usize = 2_000;
+/// In bytes: about a sentence.
+const NEAR: usize = 120;
 
 /// Where a search matches a text, in order. The index supplies it, so that marks agree with its snippets.
 pub type Matcher<'a> = &'a dyn Fn(&str) -> Vec<Range<usize>>;
@@ -19,7 +22,7 @@ pub type Matcher<'a> = &'a dyn Fn(&str) -> Vec<Range<usize>>;
 #[serde(rename_all = "snake_case")]
 #[ts(rename = "DocumentSpot")]
 pub enum Spot {
-    /// At the first match, or else at the top.
+    /// At the best match, or else at the top.
     #[default]
     Start,
     Part(u32),
@@ -50,6 +53,16 @@ pub struct Shown {
     pub anchor: Option<String>,
     /// How many matches each part has.
     pub matches: Vec<u32>,
+    /// The match of this part to begin at.
+    pub best: u32,
+}
+
+/// What a search finds in a whole document.
+#[derive(Clone, Debug, Default)]
+pub struct Matches {
+    counts: Vec<u32>,
+    /// The part and the number of the first match that has the most of the search's words near it.
+    best: (usize, u32),
 }
 
 impl Document {
@@ -57,16 +70,35 @@ impl Document {
         &self.parts
     }
 
-    /// How many matches each part has.
-    pub fn count(&self, matcher: Matcher) -> Vec<u32> {
-        self.parts.iter().map(|part| matcher(&plain(part)).len().min(MOST_MATCHES) as u32).collect()
+    pub fn count(&self, matcher: Matcher) -> Matches {
+        let (mut found, mut most) = (Matches::default(), (0, 0));
+        for (part, nodes) in self.parts.iter().enumerate() {
+            let text = plain(nodes);
+            let mut ranges = matcher(&text);
+            ranges.truncate(MOST_MATCHES);
+            found.counts.push(ranges.len() as u32);
+            // A word is known by how it starts, so that its plural is not another.
+            let word =
+                |range: &Range<usize>| fold(text.get(range.clone()).unwrap_or_default()).chars().take(4).collect();
+            let words: Vec<String> = ranges.iter().map(word).collect();
+            for (number, first) in ranges.iter().enumerate() {
+                let near =
+                    ranges[number..].iter().take(12).take_while(|other| other.start < first.start + NEAR).count();
+                let near: HashSet<_> = words[number..number + near].iter().collect();
+                let worth = (near.len(), near.iter().map(|word| word.len()).sum());
+                if worth > most {
+                    (most, found.best) = (worth, (part, number as u32));
+                }
+            }
+        }
+        found
     }
 
     /// `matches` is what [`Self::count`] gave for this matcher.
-    pub fn show(&self, spot: &Spot, matcher: Matcher, matches: Vec<u32>) -> Shown {
+    pub fn show(&self, spot: &Spot, matcher: Matcher, matches: Matches) -> Shown {
         let found = if let Spot::Anchor(anchor) = spot { self.find(anchor) } else { None };
         let part = match spot {
-            Spot::Start => matches.iter().position(|&count| count > 0).unwrap_or(0),
+            Spot::Start => matches.best.0,
             Spot::Part(part) => (*part as usize).min(self.parts.len().saturating_sub(1)),
             Spot::Anchor(_) => found.as_ref().map_or(0, |(part, _)| *part),
         };
@@ -74,7 +106,8 @@ impl Document {
         let mut ranges = matcher(&plain(nodes));
         ranges.truncate(MOST_MATCHES);
         let nodes = Marker { ranges: &ranges, next: 0, at: 0 }.mark(nodes);
-        Shown { part: part as u32, nodes, anchor: found.map(|(_, anchor)| anchor), matches }
+        let best = if part == matches.best.0 { matches.best.1 } else { 0 };
+        Shown { part: part as u32, nodes, anchor: found.map(|(_, anchor)| anchor), matches: matches.counts, best }
     }
 
     pub fn contents(&self) -> Vec<Heading> {

@@ -19,10 +19,8 @@ export function Contents({ headings, onPick }: { headings: DocumentHeading[]; on
   const top = Math.min(...headings.map(({ level }) => level));
   const found = headings.map((heading, at) => ({ ...heading, at })).filter(({ words }) => hasWords(words, search));
   // A long list starts with its chapters, and typing finds the rest.
-  const deepest = [6, 3, 2, 1, 0].find(
-    (depth) => found.filter(({ level }) => level - top <= depth).length <= MOST_SHOWN,
-  );
-  const shown = found.filter(({ level }) => level - top <= (deepest ?? (search ? 6 : 0))).slice(0, MOST_SHOWN);
+  const depths = [6, 2, 1, 0].map((depth) => found.filter(({ level }) => level - top <= depth));
+  const shown = depths.find(({ length }) => length > 0 && length <= MOST_SHOWN) ?? found.slice(0, MOST_SHOWN);
   return (
     <>
       <Button

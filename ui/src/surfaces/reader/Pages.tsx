@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ChevronDown, ChevronLeft, ChevronRight, ChevronUp, FileText } from "lucide-react";
-import { useLayoutEffect, useRef, useState } from "react";
+import { useEffect, useLayoutEffect, useRef, useState } from "react";
 import type { DocumentProperty, DocumentReading, DocumentSpot, EntryId } from "../../api/bindings";
 import { ask } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
@@ -29,14 +29,21 @@ export function Pages({ entry, trail, query, start, onFollow }: Props) {
   const answer = useQuery({
     ...ask("library_read", { entry, trail, query: aim.query, spot: aim.spot }),
     placeholderData: keepPreviousData,
-    // The file may have been edited in another program.
     gcTime: 0,
-    refetchOnWindowFocus: "always",
   });
   const scroller = useRef<HTMLDivElement>(null);
   const reached = useRef<Aim>(undefined);
   const reading = answer.data;
-  const match = aim.match ?? (aim.spot === "start" ? 0 : undefined);
+  const match = aim.match ?? (aim.spot === "start" ? reading?.shown.best : undefined);
+  // A picture that arrives pushes the text down. Until the person scrolls, the place is kept in view.
+  const keepPlace = useRef<() => unknown>(undefined);
+  // The file may have been edited in another program.
+  const { refetch } = answer;
+  useEffect(() => {
+    const again = () => void refetch();
+    window.addEventListener("focus", again);
+    return () => window.removeEventListener("focus", again);
+  }, [refetch]);
 
   useLayoutEffect(() => {
     const box = scroller.current;
@@ -51,10 +58,15 @@ export function Pages({ entry, trail, query, start, onFollow }: Props) {
     const place = box.querySelector(anchor === null ? ".current" : `[data-anchor="${CSS.escape(anchor)}"]`);
     if (anchor !== null) place?.classList.add("aimed");
     const margin = anchor === null || reading.format === "code" ? box.clientHeight / 3 : 16;
-    const top = place ? place.getBoundingClientRect().top - box.getBoundingClientRect().top + box.scrollTop : 0;
-    // A first match that is in view from the top leaves the title in view too.
-    box.scrollTop = aim.spot === "start" && top < box.clientHeight * 0.8 ? 0 : top - margin;
-    if (anchor === null) place?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const scroll = () => {
+      const top = place ? place.getBoundingClientRect().top - box.getBoundingClientRect().top + box.scrollTop : 0;
+      // A match that is in view from the top leaves the title in view too.
+      box.scrollTop = aim.spot === "start" && top < box.clientHeight * 0.8 ? 0 : top - margin;
+      if (anchor === null) place?.scrollIntoView({ block: "nearest", inline: "nearest" });
+      const left = box.scrollTop;
+      keepPlace.current = () => box.scrollTop === left && scroll();
+    };
+    scroll();
   }, [aim, reading, match, answer.isPlaceholderData]);
 
   if (answer.error) {
@@ -78,7 +90,7 @@ export function Pages({ entry, trail, query, start, onFollow }: Props) {
     <>
       <Bar reading={reading} match={match} go={go} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to reach what scrolls. */}
-      <div ref={scroller} className="reader-scroll" tabIndex={0}>
+      <div ref={scroller} className="reader-scroll" tabIndex={0} onLoad={() => keepPlace.current?.()}>
         <article key={part} className="reader-text" data-format={reading.format}>
           {part === 0 && <Properties all={reading.properties} />}
           {nodes.length === 0 && <Empty icon={FileText} title="This file has no text." />}

@@ -6,9 +6,17 @@ import { useEffect, useRef, useState } from "react";
 import type { EntryId } from "../../api/bindings";
 import { command } from "../../api/command";
 
-type Props = { entry: EntryId; trail: number[]; alt: string; version?: string; width?: number | null };
+type Props = {
+  entry: EntryId;
+  trail: number[];
+  alt: string;
+  version?: string;
+  width?: number | null;
+  /** It has the reader to itself, and so room to say why it is not shown. */
+  isAlone?: boolean;
+};
 
-export function Picture({ entry, trail, alt, version, width }: Props) {
+export function Picture({ entry, trail, alt, version, width, isAlone }: Props) {
   const place = useRef<HTMLSpanElement>(null);
   const [isNear, setNear] = useState(false);
   useEffect(() => {
@@ -28,9 +36,9 @@ export function Picture({ entry, trail, alt, version, width }: Props) {
   });
   if (data) return <img src={data} alt={alt} width={width ?? undefined} />;
   return (
-    <span ref={place} className="reader-absent">
+    <span ref={place} className="reader-absent" title={error?.message}>
       {error ? <ImageOff /> : <Image />}
-      {error ? error.message : alt}
+      {error && (isAlone || !alt) ? error.message : alt}
     </span>
   );
 }

@@ -88,7 +88,7 @@ function Entry({ entry, query = "", start, lead }: EntryProps) {
             />
           ) : (
             <div className="reader-whole">
-              <Picture entry={entry} trail={trail} alt={file.name} />
+              <Picture entry={entry} trail={trail} alt={file.name} isAlone />
             </div>
           )}
         </div>

@@ -76,8 +76,8 @@ fn weigh(id: ObjectId, object: &mut Object) -> Option<(ObjectId, Object)> {
 fn write(pdf: &Document, size: usize, out: &mut Builder) -> Result<()> {
     let mut reader = page::Reader::new(pdf, size);
     let pages = pdf.page_iter().map(|page| reader.lines(page)).collect::<Result<Vec<_>>>()?;
-    if pages.is_empty() {
-        return Err(Format::Pdf.damaged("it has no pages"));
+    if pages.iter().all(Option::is_none) {
+        return Err(Format::Pdf.damaged("its pages are missing, damaged or too intricate"));
     }
     let Some(body) = flow::body_size(pages.iter().flatten().flatten()) else {
         let message =

@@ -62,10 +62,17 @@ fn the_contents_of_either_version_lead_to_their_chapters() {
         <navPoint><navLabel><text>Two</text></navLabel><content src="text/b.xhtml#Neap"/></navPoint></navPoint></navMap></ncx>"#;
     for (mark, file) in [(r#"properties="nav""#, newer), (r#"media-type="application/x-dtbncx+xml""#, older)] {
         let document = read(Epub, book(&format!(r#"<item id="c" href="toc" {mark}/>"#), &[("O/toc", file)]));
-        let go = |anchor| document.show(&Spot::Anchor(anchor), &|_| Vec::new(), Vec::new()).part;
+        let go = |anchor| document.show(&Spot::Anchor(anchor), &|_| Vec::new(), Default::default()).part;
         let found: Vec<_> = document.contents().into_iter().map(|own| (own.level, own.words, go(own.anchor))).collect();
         assert_eq!(found, [(1, "One".into(), 0), (2, "Two".into(), 1)]);
     }
+}
+
+#[test]
+fn contents_that_lead_nowhere_give_way_to_the_headings() {
+    let contents = r#"<nav epub:type="toc"><a href="b.xhtml">Lost</a></nav>"#;
+    let document = read(Epub, book(r#"<item id="c" href="toc" properties="nav"/>"#, &[("O/toc", contents)]));
+    assert_eq!(document.contents().into_iter().map(|own| own.words).collect::<Vec<_>>(), ["Ebb", "Flow"]);
 }
 
 #[test]

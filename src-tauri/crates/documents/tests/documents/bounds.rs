@@ -38,8 +38,11 @@ fn any_jumble_is_read_and_marking_changes_none_of_its_text() {
         let source: String = (0..random.usize(..40)).map(|_| pieces[random.usize(..pieces.len())]).collect();
         for format in [Markdown, Html, Code, Text] {
             let document = Document::read(format, "a.rs", source.as_bytes()).expect(&source);
-            let shown =
-                document.show(&Spot::Start, &|text| (0..text.len()).step_by(5).map(|at| at..at + 3).collect(), vec![]);
+            let shown = document.show(
+                &Spot::Start,
+                &|text| (0..text.len()).step_by(5).map(|at| at..at + 3).collect(),
+                Default::default(),
+            );
             assert_eq!(plain(&shown.nodes), plain(document.parts().iter().flatten()), "{source:?}");
         }
     }

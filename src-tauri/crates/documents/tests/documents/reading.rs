@@ -30,6 +30,17 @@ fn a_long_file_opens_at_its_first_match_and_loses_nothing_between_parts() {
 }
 
 #[test]
+fn a_file_opens_where_the_words_of_a_search_come_together() {
+    let filler = "and so on ".repeat(20);
+    let document = read(Text, format!("the {filler} ferry {filler} the night ferry {filler} the ferry"));
+    let matcher = |text: &str| {
+        let starts = (0..text.len()).filter(|&at| text[at..].starts_with("the") || text[at..].starts_with("ferry"));
+        starts.map(|at| at..at + 3).collect()
+    };
+    assert_eq!(document.show(&Spot::Start, &matcher, document.count(&matcher)).best, 2);
+}
+
+#[test]
 fn one_endless_line_is_divided_too() {
     let source = "語".repeat(200_000);
     let document = read(Text, &source);
