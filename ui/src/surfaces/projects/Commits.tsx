@@ -48,8 +48,9 @@ function Commit({ project, commit: { id, summary, author, at } }: { project: num
         <span className="grow clip" title={summary}>
           {summary}
         </span>
-        <span className="faint clip repo-author">
-          {author} · <When at={at} />
+        <span className="faint clip repo-author">{author}</span>
+        <span className="faint">
+          <When at={at} />
         </span>
         <code className="faint">{shortId(id)}</code>
       </button>

@@ -10,6 +10,7 @@ import { Select } from "../../kit/fields";
 import { Heading, Section } from "../../kit/layout";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
+import { CLASSIFICATIONS } from "../../kit/words";
 import { DropMenu, Item } from "../../renderer/table/menu";
 import { askAbout } from "../ask/opening";
 import { Commitments } from "../inbox/Commitments";
@@ -84,7 +85,7 @@ function Actions({ project: { id: project, path, status } }: { project: Project 
     onClick: () => open.mutate({ project, opener }),
   });
   return (
-    <>
+    <div className="line wrap">
       <Button icon={Code} shortcut="e" {...opens("editor")}>
         Open in editor
       </Button>
@@ -104,7 +105,7 @@ function Actions({ project: { id: project, path, status } }: { project: Project 
         <ChooseOpener opener="editor" />
         <ChooseOpener opener="terminal" />
       </DropMenu>
-    </>
+    </div>
   );
 }
 
@@ -130,7 +131,11 @@ function Facts({ project }: { project: Project }) {
         </span>
       )}
       <span className="line project-domain">
-        {classification && <span className="faint">{WORK_MEANS}</span>}
+        {classification && (
+          <span className="badge" title={WORK_MEANS}>
+            {CLASSIFICATIONS[classification].label}
+          </span>
+        )}
         <Select
           aria-label="Domain"
           value={ownDomain ?? ""}

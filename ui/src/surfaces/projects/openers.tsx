@@ -25,7 +25,10 @@ export function ChooseOpener({ opener }: { opener: ProjectOpener }) {
           {name}
         </Item>
       ))}
-      <p className="list-note">{error?.message ?? `For any other, set ${opener} under [projects] in config.toml.`}</p>
+      <p className="list-note">
+        {error?.message ??
+          `${data?.chosen ? "For any other, set" : "None was found. Set"} “${opener}” under [projects] in config.toml.`}
+      </p>
     </Submenu>
   );
 }
