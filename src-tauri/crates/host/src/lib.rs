@@ -139,7 +139,8 @@ impl Host {
         let of_locale = apps.clone();
         let inbox = whittle_inbox::Inbox::new(store.clone(), move || of_locale.region());
         let public = whittle_net::Guard::new(whittle_net::system_resolver());
-        let research = whittle_research::Research::new(store.clone(), library.clone(), runtime.handle().clone(), public);
+        let research =
+            whittle_research::Research::new(store.clone(), library.clone(), runtime.handle().clone(), public);
         let skills = whittle_skills::Skills::new(store.clone());
         let clones = whittle_clones::Clones::new(store.clone(), library.clone());
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
