@@ -156,7 +156,7 @@ impl Stored {
             (_, (0, 0)) => (Freshness::Current, "Up to date".into()),
             (_, (0, behind)) => (Freshness::Behind, format!("{behind} behind")),
             (_, (ahead, 0)) => (Freshness::Ahead, format!("{ahead} ahead")),
-            (_, (ahead, behind)) => (Freshness::Diverged, "Diverged".into()),
+            _ => (Freshness::Diverged, "Diverged".into()),
         }
     }
 

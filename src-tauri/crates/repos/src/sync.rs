@@ -38,10 +38,10 @@ pub fn fast_forward(folder: &Path) -> Result<u32> {
         let others = if in_the_way.len() > 1 { format!(" and {} more", in_the_way.len() - 1) } else { String::new() };
         return Err(conflict(format!("An update would overwrite your {first}{others}. Stash or move that, or reset.")));
     }
-    // The branch is locked first, so that the files never move without it.
     let branch = repository.head().and_then(|head| head.name().map(str::to_owned)).map_err(failed)?;
-    let mut moving = repository.transaction().map_err(failed)?;
-    moving.lock_ref(&branch).map_err(failed)?;
+    let move_to = |id| repository.reference_matching(&branch, id, true, head.id(), "whittle: fast-forward");
+    // Going nowhere shows that the branch can be written, before any file is.
+    move_to(head.id()).map_err(failed)?;
     if !changed.is_empty() {
         // Only these paths, or a file that the person deleted would come back.
         let mut checkout = CheckoutBuilder::new();
@@ -49,8 +49,7 @@ pub fn fast_forward(folder: &Path) -> Result<u32> {
         changed.iter().for_each(|path| _ = checkout.path(path));
         repository.checkout_tree(target.as_object(), Some(&mut checkout)).map_err(failed)?;
     }
-    moving.set_target(&branch, target.id(), None, "whittle: fast-forward").map_err(failed)?;
-    moving.commit().map_err(failed)?;
+    move_to(target.id()).map_err(failed)?;
     Ok(behind as u32)
 }
 

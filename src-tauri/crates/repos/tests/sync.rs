@@ -109,7 +109,7 @@ fn a_shallow_clone_is_updated_and_a_partial_one_is_left_whole() {
     assert_eq!((fast_forward(&shallow.mine()), &*shallow.state()), (Ok(1), "more\n"));
 
     let partial = Pair::new("--filter=blob:none -u 'git -c uploadpack.allowFilter upload-pack'");
-    partial.sh("cd up; git config uploadpack.allowFilter true");
+    partial.sh("git -C up config uploadpack.allowFilter true");
     partial.move_on("echo new >a");
     assert!(fast_forward(&partial.mine()).unwrap_err().message.contains("partial clone"));
     assert_eq!(partial.state(), "two\n");

@@ -206,6 +206,11 @@ fn the_window_ingests_a_folder_then_updates_and_resets_its_clones() {
     window.click("button", "Accept 2 docs, 1 example, 2 source files of fern");
     window.wait_for_text("Accepted 1 clone");
     wait_until("fern to be searchable", || found(&world, "misting") == json!(["docs/guide.md"]));
+    window.click("button", "Edit the entries of fern");
+    window.click("button", "Prune docs/guide.md");
+    window.wait_for_text("1 doc, 1 example, 2 source files");
+    assert_eq!(found(&world, "misting"), json!([]));
+    window.click("button", "Close");
 
     sh(&world, "cd up/fern; put a b; save Second; cd ~/src/moss; put README.md Edited");
     window.script("location.hash = '#/library/tools'");

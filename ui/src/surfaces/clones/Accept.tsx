@@ -2,7 +2,8 @@
 
 import { useQueries } from "@tanstack/react-query";
 import type { CodeClone } from "../../api/bindings";
-import { ask, useCommand } from "../../api/hooks";
+import { command } from "../../api/command";
+import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Status } from "../../kit/Status";
 import { counted } from "../../kit/words";
@@ -13,7 +14,11 @@ type Props = { clones: CodeClone[]; of: string; look?: "primary"; done?: () => v
 /** `of` sets it apart from the others, for a screen reader. */
 export function Accept({ clones, of, look, done }: Props) {
   const counts = useQueries({
-    queries: clones.map(({ id, categories }) => ask("clone_count", { clone: id, categories })),
+    queries: clones.map(({ id, categories, indexed, indexing }) => ({
+      // Pruning an entry changes both what is indexed and what would be.
+      queryKey: ["clone_count", id, categories, indexing || indexed],
+      queryFn: () => command("clone_count", { clone: id, categories }),
+    })),
   });
   const accept = useCommand("clones_accept", {
     says: (_, { clones }) => `Accepted ${counted(clones.length, "clone")}`,

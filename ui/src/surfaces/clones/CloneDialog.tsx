@@ -6,8 +6,10 @@ import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Select } from "../../kit/fields";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS, counted } from "../../kit/words";
+import { Entries } from "../library/Entries";
+import { CATEGORIES } from "../library/words";
 import { Accept } from "./Accept";
-import { CATEGORIES, KINDS } from "./words";
+import { KINDS } from "./words";
 
 export function CloneDialog({ clone, onClose }: { clone: CodeClone; onClose: () => void }) {
   const { id, name, suggestion, categories, classification, corpus, stage } = clone;
@@ -70,6 +72,7 @@ export function CloneDialog({ clone, onClose }: { clone: CodeClone; onClose: () 
             <span className="grow faint">{CLASSIFICATIONS[classification].meaning}</span>
           </dd>
         </dl>
+        {corpus !== null && <Entries corpus={corpus} />}
         <div className="dialog-buttons">
           {corpus !== null && (
             <Button look="danger" onClick={() => withdraw.mutate({ clones: [id] })}>

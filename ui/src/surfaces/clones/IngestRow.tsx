@@ -57,7 +57,10 @@ export function IngestRow({ clone, ticked, onTick, onOpen }: Props) {
         {indexed && !clone.indexing && (
           <p className="faint">
             {stage !== "accepted" && "Now "}
-            {countsInWords([indexed])}
+            {countsInWords([indexed])} ·{" "}
+            <button type="button" className="link" aria-label={`Edit the entries of ${name}`} onClick={onOpen}>
+              Edit
+            </button>
           </p>
         )}
       </td>

@@ -1,18 +1,12 @@
-// Kinds, categories and counts, as the person reads them.
+// Kinds and counts, as the person reads them.
 
-import type { CategoryCounts, CloneKind, EntryCategory } from "../../api/bindings";
+import type { CategoryCounts, CloneKind } from "../../api/bindings";
 import { counted } from "../../kit/words";
+import { choicesOf } from "../library/words";
 
 export const KINDS: Record<CloneKind, string> = { tool: "Tool", collection: "Collection", library: "Library" };
 
-export const KIND_CHOICES = Object.entries(KINDS).map(([value, label]) => ({ value: value as CloneKind, label }));
-
-export const CATEGORIES: Record<EntryCategory, string> = {
-  doc: "Docs",
-  example: "Examples",
-  source: "Source files",
-  test: "Tests",
-};
+export const KIND_CHOICES = choicesOf(KINDS);
 
 export function countsInWords(each: CategoryCounts[]): string {
   const sum = (of: keyof CategoryCounts) => each.reduce((total, counts) => total + counts[of], 0);
