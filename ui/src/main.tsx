@@ -13,12 +13,13 @@ import { ownApp } from "./shell/alone";
 import { Frame } from "./shell/Frame";
 import { followAddress } from "./shell/navigation";
 import { followTheme } from "./shell/theme";
+import { prefetchToday } from "./surfaces/today/Today";
 
 const AppFrame = lazily(async () => (await import("./shell/AppFrame")).AppFrame);
 
 followChanges();
 // Asked for ahead of the first render, so that the host works while React does.
-for (const name of ["apps", "builds", "needs", "model_settings"] as const) prefetch(name, {});
+prefetchToday();
 prefetch("routing_preview", { model: null, classification: "internal" });
 followTheme();
 followAddress();

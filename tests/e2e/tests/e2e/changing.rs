@@ -135,9 +135,11 @@ fn a_failed_change_needs_the_person_and_a_stopped_one_does_not_and_both_resume()
     change.signal("INT");
     assert_eq!(change.finish().exited(1).json()["error"]["code"], "cancelled");
     wait_until("the work to stop", || world.json(&["status"])["changesRunning"] != 1);
-    assert_eq!(world.json(&["needs"]), json!([]));
+    let needs = world.json(&["needs"]);
+    assert_eq!((&needs[0]["subject"]["kind"], needs.get(1)), (&json!("route_failing"), None));
     model.push([add_figure("Owned")]);
     assert_eq!(world.json(&["change", "books", "--resume", "--yes"])["status"], "live");
+    assert_eq!(world.json(&["needs"]), json!([]));
 }
 
 #[test]

@@ -1,7 +1,6 @@
 // The end of the briefing: where you left off, and the inbox.
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useLayoutEffect } from "react";
 import { ask } from "../../api/hooks";
 import { Answered } from "../../kit/states";
 import { useStore } from "../../kit/store";
@@ -14,9 +13,6 @@ import { Part } from "./Sentence";
 
 export function Lower() {
   const leftOff = useQuery({ ...ask("left_off", { project: useScope() }), placeholderData: keepPreviousData });
-  useLayoutEffect(() => {
-    if (!leftOff.isPending) performance.mark("whole");
-  }, [leftOff.isPending]);
   return (
     <>
       <Part of="left_off" title="Where you left off" more="All projects">

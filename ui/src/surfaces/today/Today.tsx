@@ -3,12 +3,12 @@
 import "../surfaces.css";
 import "./today.css";
 import { useLayoutEffect, useState } from "react";
-import { useAnswer } from "../../api/hooks";
+import { prefetch, useAnswer } from "../../api/hooks";
 import { Heading } from "../../kit/layout";
 import { lazily } from "../../kit/lazily";
 import { Answered } from "../../kit/states";
 import { useStore } from "../../kit/store";
-import { useInScope, useScope } from "../../shell/scope";
+import { scope, useInScope, useScope } from "../../shell/scope";
 import { AppCards } from "../apps/AppCards";
 import { Starters } from "../apps/Starters";
 import { Commitments } from "../inbox/Commitments";
@@ -25,6 +25,15 @@ const Lower = lazily(async () => (await import("./Lower")).Lower);
 const Glance = lazily(async () => (await import("./Glance")).Glance);
 
 const COMMITMENTS = 8;
+const commitmentsOf = (project?: number) => ({ project, shown: "open", limit: COMMITMENTS }) as const;
+
+/** All that it needs to be usable. */
+export function prefetchToday() {
+  const project = scope.get() ?? undefined;
+  for (const name of ["apps", "builds", "needs", "tasks", "model_settings"] as const) prefetch(name, {});
+  prefetch("today_sentence", { project });
+  prefetch("commitments", commitmentsOf(project));
+}
 
 export function Today() {
   const project = useScope();
@@ -36,7 +45,7 @@ export function Today() {
   const tasks = useAnswer("tasks", {});
   const settings = useAnswer("model_settings", {});
   const sentence = useAnswer("today_sentence", { project });
-  const commitments = useAnswer("commitments", { project, shown: "open", limit: COMMITMENTS });
+  const commitments = useAnswer("commitments", commitmentsOf(project));
   // It stays so while another project's answers come.
   const [usable, setUsable] = useState(false);
   if (!usable && [apps, builds, needs, tasks, settings, sentence, commitments].every((query) => !query.isPending))
