@@ -163,7 +163,8 @@ fn close(name: &str, out: &mut Builder) {
         ("td" | "th", _) => drop(out.close_within(&["td"], &["table"])),
         ("dl", _) => drop(out.close_within(&["dd"], &["table"])),
         (_, Some((open, kind))) => {
-            if !out.close_within(&[open], &["table"]) && kind.is_block() {
+            let was_open = out.close_within(&[open], &["table"]);
+            if kind.is_block() && !was_open {
                 out.edge();
             }
         }

@@ -16,8 +16,8 @@ use crate::{
     Document, Folder, Format, Heading, Matcher, Matches, Property, Reference, Shown, Spot, epub::Book, written,
 };
 
-/// A note and one of its attachments, so that turning a page or showing a picture parses nothing.
-const KEPT: usize = 2;
+/// The files that were opened last, so that turning a page or showing a picture parses nothing.
+const KEPT: usize = 3;
 const LONGEST_TRAIL: usize = 16;
 const LARGEST_PICTURE: u64 = 64 << 20;
 
@@ -61,9 +61,11 @@ struct Opened {
     counted: Mutex<Option<(String, Matches)>>,
 }
 
+type Slot = Arc<Mutex<Option<Arc<Opened>>>>;
+
 #[derive(Default)]
 pub struct Reader {
-    kept: Mutex<Vec<Arc<Opened>>>,
+    kept: Mutex<Vec<(PathBuf, Slot)>>,
 }
 
 impl Reader {
@@ -130,20 +132,22 @@ impl Reader {
         format.admit(facts.len())?;
         let changed = facts.modified().ok().and_then(|at| at.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
         let version = format!("{}-{}", changed.as_nanos(), facts.len());
-        let known = self.kept.lock().iter().find(|kept| kept.path == path && kept.version == version).cloned();
-        // It is parsed outside the lock, so that a long book does not hold up the next note.
-        let opened = match known {
-            Some(opened) => opened,
-            None => {
-                let document = Document::read(format, &name, &bytes(&path)?)?;
-                Arc::new(Opened { path, version, format, document, counted: Mutex::default() })
-            }
-        };
+        // Only this file is locked: a long book holds up no other, and is parsed once however fast the person types.
+        let slot = self.slot(&path);
+        let mut slot = slot.lock();
+        if let Some(opened) = slot.as_ref().filter(|opened| opened.version == version) {
+            return Ok(opened.clone());
+        }
+        let document = Document::read(format, &name, &bytes(&path)?)?;
+        Ok(slot.insert(Arc::new(Opened { path, version, format, document, counted: Mutex::default() })).clone())
+    }
+
+    fn slot(&self, path: &Path) -> Slot {
         let mut kept = self.kept.lock();
-        kept.retain(|other| other.path != opened.path);
-        kept.insert(0, opened.clone());
+        let slot = kept.iter().position(|(own, _)| own == path).map(|at| kept.remove(at).1).unwrap_or_default();
+        kept.insert(0, (path.to_owned(), slot.clone()));
         kept.truncate(KEPT);
-        Ok(opened)
+        slot
     }
 }
 

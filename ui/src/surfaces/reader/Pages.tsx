@@ -88,7 +88,7 @@ export function Pages({ entry, trail, query, start, onFollow }: Props) {
   const go = (spot: DocumentSpot, match?: number) => setAim({ spot, query, match });
   return (
     <>
-      <Bar reading={reading} match={match} go={go} />
+      <Bar reading={reading} match={match} go={go} passed={() => matchesAbove(scroller.current)} />
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: The keyboard has to reach what scrolls. */}
       <div ref={scroller} className="reader-scroll" tabIndex={0} onLoad={() => keepPlace.current?.()}>
         <article key={part} className="reader-text" data-format={reading.format}>
@@ -115,14 +115,26 @@ export function Pages({ entry, trail, query, start, onFollow }: Props) {
   );
 }
 
-type BarProps = { reading: DocumentReading; match?: number; go: (spot: DocumentSpot, match?: number) => void };
+/** How many of the part's matches come before the heading or line that was gone to. */
+function matchesAbove(box: HTMLElement | null) {
+  const marks = [...(box?.querySelectorAll<HTMLElement>("[data-match], .aimed") ?? [])];
+  const last = marks[marks.findIndex((mark) => mark.matches(".aimed")) - 1];
+  return last ? Number(last.dataset.match) + 1 : 0;
+}
 
-function Bar({ reading: { contents, shown }, match, go }: BarProps) {
+type BarProps = {
+  passed: () => number;
+  reading: DocumentReading;
+  match?: number;
+  go: (spot: DocumentSpot, match?: number) => void;
+};
+
+function Bar({ reading: { contents, shown }, match, go, passed }: BarProps) {
   const { part, matches } = shown;
   const total = matchesBefore(matches, matches.length);
   const before = matchesBefore(matches, part);
   const step = (by: 1 | -1) => {
-    const next = matchAt(matches, match === undefined ? before + Math.min(by, 0) : before + match + by);
+    const next = matchAt(matches, match === undefined ? before + passed() + Math.min(by, 0) : before + match + by);
     go({ part: next.part }, next.match);
   };
   if (contents.length < 2 && matches.length < 2 && total === 0) return null;

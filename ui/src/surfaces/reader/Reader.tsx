@@ -2,7 +2,8 @@
 
 import "./reader.css";
 import { ArrowLeft, Download, Paperclip } from "lucide-react";
-import { useState } from "react";
+import { useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { DocumentSpot, EntryId, Followed } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
@@ -52,11 +53,15 @@ function Entry({ entry, query = "", start, lead }: EntryProps) {
   });
   const save = useCommand("library_save", { done: (path) => path && toast("ok", `Saved as ${path}`) });
   const onFollow = (trail: number[]) => follow.mutate({ entry, trail });
-  const back = () => setOpened(opened.slice(0, -1));
+  const whole = useRef<HTMLElement>(null);
+  const back = () => {
+    flushSync(() => setOpened(opened.slice(0, -1)));
+    whole.current?.querySelector<HTMLElement>(":scope > :last-child .reader-scroll")?.focus();
+  };
 
   // What lies beneath an attachment stays drawn, so that going back finds the same place.
   return (
-    <section className="reader" aria-label="Reader">
+    <section ref={whole} className="reader" aria-label="Reader">
       <div className="reader-layer" inert={opened.length > 0}>
         <Pages entry={entry} trail={[]} query={query} start={start} onFollow={onFollow} />
       </div>
