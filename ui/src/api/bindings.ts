@@ -1084,7 +1084,7 @@ export type ColumnPlan = { header: string,
  */
 label: string,
 /**
- * Text, markdown, link, integer, real, percent, money, boolean, date or datetime.
+ * Text, markdown, link, integer, real, percent, money, boolean, date, datetime or time.
  */
 kind: Kind, skip: boolean,
 /**
@@ -2209,7 +2209,7 @@ export type KeyPlace = "keychain" | "environment";
 
 export type KeyStatus = "checking" | "keychain" | "environment" | "missing" | "not_needed";
 
-export type Kind = "text" | "integer" | "real" | "boolean" | "date" | "datetime" | "money" | "markdown" | "file" | "image" | "link" | "rating" | "tags" | "percent";
+export type Kind = "text" | "integer" | "real" | "boolean" | "date" | "datetime" | "time" | "money" | "markdown" | "file" | "image" | "link" | "rating" | "tags" | "percent";
 
 export type KindSuggestion = { kind: CloneKind,
 /**
@@ -4042,7 +4042,7 @@ choices: Array<string>,
  */
 references: string | null, };
 
-export type SpecFieldKind = "text" | "markdown" | "integer" | "real" | "money" | "boolean" | "date" | "datetime" | "file" | "image" | "link" | "rating" | "tags" | "choice" | "reference";
+export type SpecFieldKind = "text" | "markdown" | "integer" | "real" | "money" | "boolean" | "date" | "datetime" | "time" | "file" | "image" | "link" | "rating" | "tags" | "choice" | "reference";
 
 export type SpecPage = { title: string,
 /**
@@ -4809,7 +4809,7 @@ export type Commands = {
    * How to add a row to that table, if the app allows it.
    */
   new_choice: { args: { app: AppId, stage?: Stage | null, table: string, }; result: NewChoice | null };
-  read_date: { args: { app: AppId, stage?: Stage | null, typed: string, withTime: boolean, }; result: DateReading };
+  read_date: { args: { app: AppId, stage?: Stage | null, typed: string, kind: Kind, }; result: DateReading };
   /**
    * Formats what a form's operation returned.
    */

@@ -7,10 +7,12 @@ import {
   CornerDownRight,
   Download,
   FileSpreadsheet,
+  FolderGit2,
   Hammer,
   MessageSquare,
   Play,
   Power,
+  Search,
   Settings,
   Upload,
 } from "lucide-react";
@@ -33,11 +35,12 @@ import { useShown } from "../surfaces/today/appsOnly";
 import { proposeIdea } from "../surfaces/today/idea";
 import { FoundRows, SearchNote } from "./FoundRows";
 import { selectedText, useIntents, useQuickForms } from "./intents";
-import { go, here, openApp } from "./navigation";
+import { go, here, openApp, selectProject } from "./navigation";
 import { paletteOpen, quickEntry } from "./panels";
 import { APP_SCREENS, type AppScreenName, SETTINGS, type SettingsPage } from "./place";
 import { AGENTS, type AgentsScreen, BACKLOG, INBOX, LIBRARY, type LibraryScreen, NEEDS, SURFACES, WEEK } from "./Rail";
 import { useRowSearch } from "./rowSearch";
+import { scope } from "./scope";
 import { THEMES, theme } from "./theme";
 import { QUIT } from "./WindowTools";
 
@@ -48,7 +51,7 @@ const QUESTION = /\?$|^(what|when|where|which|who|why|how|is|are|did|do|does|can
 export function Palette() {
   const [search, setSearch] = useState("");
   const typed = search.trim();
-  const groups = Object.entries(useEntries()).map(([heading, entries]) => ({
+  const groups = Object.entries(useEntries(typed)).map(([heading, entries]) => ({
     heading,
     entries: entries
       .filter(({ title, note = "" }) => hasWords(`${note} ${title}`, typed))
@@ -67,6 +70,7 @@ export function Palette() {
   };
   const otherwise = QUESTION.test(typed) ? [question, build] : [build, question];
   const rows = useRowSearch(typed);
+  const withLibrary = useShown()(SURFACES.library.place);
 
   const pick = (run: () => unknown) => {
     // The page is inert until the dialog has gone.
@@ -105,6 +109,17 @@ export function Palette() {
             </Command.Item>
           ))}
         </Command.Group>
+        {typed && withLibrary && (
+          <Command.Group heading="Library">
+            <Command.Item
+              value="Search the library"
+              onSelect={() => pick(() => go({ at: "find", query: `${new URLSearchParams({ q: typed })}` }))}
+            >
+              <Search />
+              <span className="clip">Search the library for “{typed}”</span>
+            </Command.Item>
+          </Command.Group>
+        )}
         {typed && !CAPTURES.test(typed) && <KeepTyped typed={typed} onPick={pick} />}
       </SearchList>
       <SearchNote {...rows} />
@@ -113,7 +128,7 @@ export function Palette() {
   );
 }
 
-function useEntries(): Record<string, Entry[]> {
+function useEntries(typed: string): Record<string, Entry[]> {
   const apps = useAnswer("apps", {}).data ?? [];
   const builds = useAnswer("builds", {}).data ?? [];
   const starters = useAnswer("starters", {}).data ?? [];
@@ -129,6 +144,8 @@ function useEntries(): Record<string, Entry[]> {
   const forms = useQuickForms();
   const bots = useBotCommands();
   const shown = useShown();
+  // There may be hundreds, so they wait for a search.
+  const projects = (useAnswer("project_names", {}).data ?? []).filter(() => typed && shown(SURFACES.projects.place));
   const quick = useStore(quickEntry);
   const open = "app" in place ? apps.filter(({ id }) => id === place.app) : [];
   return {
@@ -179,6 +196,22 @@ function useEntries(): Record<string, Entry[]> {
         run: () => go({ at: at as LibraryScreen }),
       }),
     ),
+    Projects: [
+      ...projects.map(({ id, name }) => ({
+        title: name,
+        note: "Project",
+        icon: <FolderGit2 />,
+        run: () => go({ at: "project", project: id }),
+      })),
+      ...projects.map(({ id, name }) => ({
+        title: `Show only ${name}`,
+        icon: <FolderGit2 />,
+        run: () => selectProject(id),
+      })),
+      ...(scope.get() === null
+        ? []
+        : [{ title: "Show all projects", icon: <FolderGit2 />, run: () => selectProject(null) }]),
+    ],
     Bots: bots,
     Forms: quick ? [] : forms,
     Builds: builds.map(({ id, title }) => ({ title, icon: <Hammer />, run: () => go({ at: "build", build: id }) })),

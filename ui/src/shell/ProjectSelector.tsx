@@ -31,7 +31,6 @@ export function ProjectSelector() {
         icon={FolderGit2}
         aria-label={`Project: ${project?.name ?? "all"}`}
         aria-expanded={!!anchor}
-        data-command="Select a project"
         onClick={(event) => setAnchor(anchor ? null : event.currentTarget)}
       >
         {project?.name ?? "All projects"}

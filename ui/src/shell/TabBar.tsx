@@ -90,15 +90,18 @@ function Tab({ place, current }: { place: Place; current: boolean }) {
 export function useLabel(place: Place) {
   const app = useAppName("app" in place ? place.app : undefined);
   const builds = useAnswer("builds", {}).data;
+  const projects = useAnswer("project_names", {}).data;
   const only = useStore(appsOnly);
+  if (place.at === "project") {
+    const project = projects?.find(({ id }) => id === place.project);
+    return { title: project?.name ?? "Project", icon: <SURFACES.projects.icon /> };
+  }
   if ("app" in place) return { title: app.name, icon: <AppIcon name={app.icon} /> };
   if (place.at === "build") {
     const build = builds?.find(({ id }) => id === place.build);
     return { title: build?.title ?? "Build", icon: <AppIcon name="hammer" /> };
   }
   const ofToday = { today: only ? HOME : SURFACES.today, needs: NEEDS, backlog: BACKLOG, week: WEEK, inbox: INBOX };
-  const { title, icon: Icon } = { ...SURFACES, ...AGENTS, ...LIBRARY, ...ofToday, project: SURFACES.projects }[
-    place.at
-  ];
+  const { title, icon: Icon } = { ...SURFACES, ...AGENTS, ...LIBRARY, ...ofToday }[place.at];
   return { title, icon: <Icon /> };
 }

@@ -69,6 +69,8 @@ impl<S: Planned> Site<'_, S> {
                     verdict.problems.object(loss.objection());
                 }
                 Loss::Example(changed) if is_earned => verdict.asks.push(changed),
+                // The person has never had it, and the review lists what there is.
+                Loss::Part { .. } if S::IS_SCAFFOLDED => {}
                 _ => verdict.notes.push(loss.told()),
             }
         }
