@@ -9,7 +9,7 @@ use whittle_store::{Error, Result};
 use crate::{CorpusId, EntryId, corpora::Record, prepare::Prepared};
 
 /// Raise it with any change to the schema, or to what is stored of a file.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// `entries` is narrow, as a search looks at the row of every match.
 const SCHEMA: &str = "
@@ -30,15 +30,10 @@ const SCHEMA: &str = "
     create index entries_counted on entries (corpus, state, category, tier);
     create index entries_by_path on entries (corpus, path);
     create table texts (entry integer primary key references entries on delete cascade, text blob not null);
-    create table symbols (
-      entry integer not null references entries on delete cascade,
-      last text not null collate nocase,
-      name text not null,
-      line integer not null,
-      signature text not null
+    create table declarations (entry integer primary key references entries on delete cascade, text blob not null);
+    create virtual table defined using fts5 (
+      names, content = '', contentless_delete = 1, detail = none, tokenize = \"ascii tokenchars '+#'\"
     );
-    create index symbols_by_name on symbols (last);
-    create index symbols_by_entry on symbols (entry);
     create virtual table words using fts5 (
       title, names, body, content = '', contentless_delete = 1, tokenize = \"ascii tokenchars '+#'\"
     );
@@ -110,6 +105,7 @@ impl Index {
             let mut find = db.prepare_cached("select id from entries where corpus = ? and path = ?")?;
             if let Some(id) = find.query_row(params![corpus.id, path], |row| row.get::<_, i64>(0)).optional()? {
                 db.prepare_cached("delete from words where rowid = ?")?.execute([id])?;
+                db.prepare_cached("delete from defined where rowid = ?")?.execute([id])?;
                 db.prepare_cached("delete from entries where id = ?")?.execute([id])?;
             }
         }
@@ -123,6 +119,7 @@ impl Index {
         let db = db.transaction()?;
         db.execute_batch(&format!(
             "delete from words where rowid in (select id from entries where corpus = {id});
+             delete from defined where rowid in (select id from entries where corpus = {id});
              delete from entries where corpus = {id};
              delete from corpora where id = {id}"
         ))?;
@@ -136,9 +133,9 @@ fn insert(db: &Connection, corpus: CorpusId, entry: &Prepared) -> Result<()> {
     let id = db.prepare_cached("insert into entries values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.insert(row)?;
     let Some(content) = content else { return Ok(()) };
     db.prepare_cached("insert into texts values (?, ?)")?.execute(params![id, content.text])?;
-    for symbol in &content.symbols {
-        let row = params![id, symbol.name, symbol.qualified, symbol.line, symbol.signature];
-        db.prepare_cached("insert into symbols values (?, ?, ?, ?, ?)")?.execute(row)?;
+    if let Some((names, declarations)) = &content.defined {
+        db.prepare_cached("insert into declarations values (?, ?)")?.execute(params![id, declarations])?;
+        db.prepare_cached("insert into defined (rowid, names) values (?, ?)")?.execute(params![id, names])?;
     }
     let [title, names, body] = &content.words;
     let mut words = db.prepare_cached("insert into words (rowid, title, names, body) values (?, ?, ?, ?)")?;
@@ -148,8 +145,20 @@ fn insert(db: &Connection, corpus: CorpusId, entry: &Prepared) -> Result<()> {
 
 /// An entry's text as it was indexed, which has no secrets in it.
 pub(crate) fn text(db: &Connection, entry: &EntryId) -> Result<Option<String>> {
+    unpack(db, "texts", entry)
+}
+
+pub(crate) fn declarations(db: &Connection, entry: &EntryId) -> Result<Option<String>> {
+    unpack(db, "declarations", entry)
+}
+
+pub(crate) fn pack(text: &str) -> Result<Vec<u8>> {
+    zstd::bulk::compress(text.as_bytes(), 1).map_err(Error::file("write", "the library's index".as_ref()))
+}
+
+fn unpack(db: &Connection, table: &str, entry: &EntryId) -> Result<Option<String>> {
     let mut select =
-        db.prepare_cached("select text from texts where entry = (select id from entries where key = ?)")?;
+        db.prepare_cached(&format!("select text from {table} join entries on id = entry where key = ?"))?;
     let packed: Option<Vec<u8>> = select.query_row([entry], |row| row.get(0)).optional()?;
     let unpacked = |packed: Vec<u8>| std::io::read_to_string(zstd::Decoder::with_buffer(&packed[..])?);
     packed.map(unpacked).transpose().map_err(Error::file("read", "the library's index".as_ref()))

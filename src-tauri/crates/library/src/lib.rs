@@ -2,6 +2,7 @@
 
 mod cite;
 mod corpora;
+mod defined;
 mod edits;
 mod entries;
 mod index;

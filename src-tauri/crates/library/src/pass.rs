@@ -9,9 +9,9 @@ use std::{
 use whittle_store::Result;
 
 use crate::{
-    CorpusId, EntryEdit, IndexPass, IndexProgress, Library,
+    CorpusId, EntryEdit, EntryState, IndexPass, IndexProgress, Library,
     corpora::Record,
-    prepare::{Prepared, prepare, stamp},
+    prepare::{Content, Prepared, prepare, stamp},
     walk::{self, Listed},
 };
 
@@ -70,7 +70,7 @@ impl Library {
                     break;
                 }
                 index.write(corpus, &batch, &[])?;
-                pass.read += batch.iter().filter(|entry| entry.state != crate::EntryState::Pruned).count() as u32;
+                pass.read += batch.iter().filter(|entry| entry.state != EntryState::Pruned).count() as u32;
                 progress.done += batch.len() as u32;
                 self.report(id, progress);
             }
@@ -83,7 +83,7 @@ fn batch(corpus: &Record, files: &mut impl Iterator<Item = (Listed, EntryEdit)>)
     let (mut batch, mut bytes, started) = (Vec::new(), 0, Instant::now());
     for (file, edit) in files.take(BATCH_FILES) {
         let entry = prepare(corpus, &file, &edit);
-        bytes += entry.content.as_ref().map_or(0, |content| content.words[2].capacity() + content.text.capacity());
+        bytes += entry.content.as_ref().map_or(0, Content::bytes);
         batch.push(entry);
         if bytes >= BATCH_BYTES || started.elapsed() >= BATCH_TIME {
             break;

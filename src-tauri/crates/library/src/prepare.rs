@@ -11,12 +11,8 @@ use whittle_locale::line;
 use whittle_store::{Code, Error, Result, content_hash};
 
 use crate::{
-    CorpusKind, EntryCategory, EntryEdit, EntryState,
-    corpora::Record,
-    secrets::without_secrets,
-    symbols::{self, Symbol},
-    walk::Listed,
-    words::spaced,
+    CorpusKind, EntryCategory, EntryEdit, EntryState, corpora::Record, defined, index::pack, secrets::without_secrets,
+    symbols, walk::Listed, words::spaced,
 };
 
 /// A larger source file was written by a program.
@@ -39,7 +35,15 @@ pub(crate) struct Content {
     pub words: [String; 3],
     /// The text, compressed.
     pub text: Vec<u8>,
-    pub symbols: Vec<Symbol>,
+    /// The words of its public names, and their declarations, compressed.
+    pub defined: Option<(String, Vec<u8>)>,
+}
+
+impl Content {
+    pub fn bytes(&self) -> usize {
+        let defined = self.defined.as_ref().map_or(0, |(names, declarations)| names.len() + declarations.capacity());
+        self.words.iter().map(String::capacity).sum::<usize>() + self.text.capacity() + defined
+    }
 }
 
 /// Changes with anything that the file's entry is made from.
@@ -86,14 +90,13 @@ impl Prepared {
             names.extend(front_matter.list(key).iter().map(String::as_str));
         }
         let body = without_secrets(body);
+        let is_api = self.category != EntryCategory::Test;
+        let symbols = if is_api { symbols::of(self.path.as_ref(), &body) } else { Vec::new() };
+        let declarations = (!symbols.is_empty()).then(|| pack(&defined::declarations(&symbols))).transpose()?;
         self.content = Some(Content {
             words: [spaced(&self.title), spaced(&without_secrets(names.join("\n"))), spaced(&body)],
-            text: zstd::bulk::compress(body.as_bytes(), 1).map_err(Error::file("compress", self.path.as_ref()))?,
-            symbols: if self.category == EntryCategory::Test {
-                Vec::new()
-            } else {
-                symbols::of(self.path.as_ref(), &body)
-            },
+            text: pack(&body)?,
+            defined: declarations.map(|declarations| (defined::words(&symbols), declarations)),
         });
         Ok(())
     }

@@ -92,11 +92,13 @@ impl Query {
 
     /// For FTS5: every term.
     pub fn all(&self) -> String {
-        let each = joined(&self.wanted, " AND ");
-        let Some(last) = self.wanted.last().filter(|_| self.terms() > 1) else { return self.without_unwanted(each) };
-        // This finds nothing more, but scores again where the words stand as they were typed.
-        let words = self.wanted.iter().flat_map(|term| term.words.clone()).collect();
-        self.without_unwanted(format!("({each}) OR {}", Term { words, open: last.open }.sql()))
+        self.without_unwanted(joined(&self.wanted, " AND "))
+    }
+
+    /// For FTS5: the terms as they were typed, side by side, if there are several.
+    pub fn together(&self) -> Option<String> {
+        let open = self.wanted.last().filter(|_| self.terms() > 1)?.open;
+        Some(Term { words: self.wanted.iter().flat_map(|term| term.words.clone()).collect(), open }.sql())
     }
 
     /// For FTS5: any term.

@@ -1,6 +1,6 @@
 //! Ranked search. A file that defines the name comes first, and the rest by BM25 over title, path and text.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use rusqlite::{Connection, params};
 use whittle_documents::Format;
@@ -9,6 +9,7 @@ use whittle_store::Result;
 use crate::{
     CorpusId, Library, LibraryEntry, LibraryHit, LibraryResults, LibrarySearch,
     corpora::Record,
+    defined::{Declaration, Name},
     index,
     query::Query,
     snippet::{self, marked},
@@ -25,6 +26,12 @@ const CHOSEN: &str = "corpus in (select value from json_each(?1)) and (?2 is nul
 /// What explains a thing comes before what only uses it.
 const WEIGHT: &str = "case category when 'doc' then 1.0 when 'test' then 0.7 else 0.9 end";
 
+/// For words that stand as they were typed, and for a file that defines a plain word.
+const TOGETHER: f64 = 1.3;
+const DEFINES: f64 = 1.1;
+/// More than any score.
+const FIRST: f64 = 1e6;
+
 /// How a search is made for a model, which asks in sentences and cannot open the reader.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Manner {
@@ -35,15 +42,11 @@ pub(crate) enum Manner {
     Loose,
 }
 
-struct Definition {
-    name: String,
-    line: u32,
-    signature: String,
-}
-
 struct Searching<'a> {
     db: &'a Connection,
     search: &'a LibrarySearch,
+    records: &'a [Record],
+    /// Their ids, as JSON.
     corpora: String,
 }
 
@@ -67,7 +70,7 @@ impl Library {
         let mut db = index.read();
         // One view of the index throughout, whatever is written meanwhile.
         let db = db.transaction()?;
-        let searching = Searching { db: &db, search, corpora: serde_json::to_string(&ids)? };
+        let searching = Searching { db: &db, search, records: &corpora, corpora: serde_json::to_string(&ids)? };
 
         let mut scores = searching.scores(&query, manner)?;
         let is_unfinished = search.typing == Some(true) && search.text.ends_with(char::is_alphanumeric);
@@ -79,18 +82,25 @@ impl Library {
             let mut more = searching.scores(&longer, manner)?;
             if more.len() > scores.len() {
                 // The word as it stands comes before its completions.
-                more.extend(scores.iter().map(|(id, score)| (*id, score + 1e3)));
+                more.extend(scores.iter().map(|(id, score)| (*id, score + FIRST / 2.0)));
                 (scores, query, searched) = (more, longer, text);
             }
         }
-        let mut definitions = searching.definitions(&mut scores)?;
+        let name = Name::typed(&search.text);
+        let definers = name.as_ref().map(|name| searching.definers(name)).transpose()?.unwrap_or_default();
+        for id in &definers {
+            let score = scores.entry(*id).or_default();
+            *score = if name.as_ref().is_some_and(|name| name.is_code) { *score + FIRST } else { *score * DEFINES };
+        }
 
         let mut ranked: Vec<_> = scores.into_iter().collect();
         ranked.sort_unstable_by(|(one, score), (other, its)| its.total_cmp(score).then(one.cmp(other)));
         let limit = search.limit.unwrap_or(USUAL_HITS).min(MOST_HITS) as usize;
         let width = if manner == Manner::Usual { WIDTH } else { 3 * WIDTH };
-        let hits =
-            ranked.iter().take(limit).map(|(id, _)| hit(&db, *id, &corpora, &query, definitions.remove(id), width));
+        let hits = ranked
+            .iter()
+            .take(limit)
+            .map(|(id, _)| hit(&db, *id, &corpora, &query, name.as_ref().filter(|_| definers.contains(id)), width));
         Ok(LibraryResults { hits: hits.collect::<Result<_>>()?, total: ranked.len() as u32, searched, partial })
     }
 }
@@ -111,32 +121,36 @@ impl Searching<'_> {
             (select, if manner == Manner::Loose { query.any() } else { query.all() })
         };
         let mut select = self.db.prepare_cached(&select)?;
-        Ok(select
-            .query_map(params![self.corpora, category, tier, words], |row| row.try_into())?
-            .collect::<Result<_, _>>()?)
+        let scores = select.query_map(params![self.corpora, category, tier, words], |row| row.try_into())?;
+        let mut scores: HashMap<i64, f64> = scores.collect::<Result<_, _>>()?;
+        if let Some(together) = query.together().filter(|_| scores.len() > 1) {
+            let mut select = self.db.prepare_cached("select rowid from words where words match ?")?;
+            for id in select.query_map([together], |row| row.get(0))? {
+                scores.entry(id?).and_modify(|score| *score *= TOGETHER);
+            }
+        }
+        Ok(scores)
     }
 
-    /// The entries that define the name that was typed, which it raises above all others.
-    fn definitions(&self, scores: &mut HashMap<i64, f64>) -> Result<HashMap<i64, Definition>> {
-        let LibrarySearch { text, category, tier, .. } = self.search;
-        let parts = |name: &str| name.split([':', '.']).filter(|part| !part.is_empty()).map(str::to_owned).collect();
-        let typed: Vec<String> = parts(text.trim().trim_end_matches("()").trim_end_matches('!'));
-        let Some((last, owners)) = typed.split_last() else { return Ok(HashMap::new()) };
-        // A plain word may be meant as one, so its definitions only compete with what is written about it.
-        let is_code = !owners.is_empty() || text.contains(['_', '(']) || last.contains(char::is_uppercase);
+    /// The entries that define the name.
+    fn definers(&self, name: &Name<'_>) -> Result<HashSet<i64>> {
+        let LibrarySearch { category, tier, .. } = self.search;
         let select = format!(
-            "select id, path, name, line, signature, last = ?4 collate binary from symbols cross join entries on id = entry
-             where last = ?4 and {CHOSEN} order by 6 desc, length(name) limit 1000"
+            "select id, path, corpus from defined cross join entries on id = defined.rowid where defined match ?4 and {CHOSEN}"
         );
-        let mut select = self.db.prepare_cached(&select)?;
-        let mut found = HashMap::new();
-        for row in select.query_map(params![self.corpora, category, tier, last], |row| row.try_into())? {
-            let (id, path, name, line, signature, same_case): (i64, String, String, _, _, bool) = row?;
-            let place = format!("{path}/{name}").to_lowercase().replace('-', "_");
-            if !found.contains_key(&id) && owners.iter().all(|owner| place.contains(&owner.to_lowercase())) {
-                let score = scores.entry(id).or_default();
-                *score = if is_code && same_case { *score + 1e6 } else { *score * 1.1 };
-                found.insert(id, Definition { name, line, signature });
+        let (mut select, mut found) = (self.db.prepare_cached(&select)?, HashSet::new());
+        for (word, modules) in name.readings() {
+            let mut rows = select.query(params![self.corpora, category, tier, word])?;
+            while let Some(row) = rows.next()? {
+                let has = |module: &&str| -> rusqlite::Result<bool> {
+                    let corpus: CorpusId = row.get(2)?;
+                    let folder = self.records.iter().find(|it| it.id == corpus).and_then(|it| it.folder.file_name());
+                    let place = format!("{}/{}", folder.unwrap_or_default().display(), row.get::<_, String>(1)?);
+                    Ok(place.to_lowercase().replace('-', "_").contains(&module.to_lowercase()))
+                };
+                if modules.iter().all(|module| has(module) == Ok(true)) {
+                    found.insert(row.get(0)?);
+                }
             }
         }
         Ok(found)
@@ -148,16 +162,17 @@ fn hit(
     id: i64,
     corpora: &[Record],
     query: &Query,
-    defined: Option<Definition>,
+    defined: Option<&Name<'_>>,
     width: usize,
 ) -> Result<LibraryHit> {
     let entry = db.prepare_cached("select * from entries where id = ?")?.query_row([id], |row| {
         let corpus: CorpusId = row.get("corpus")?;
         LibraryEntry::read(row, corpora.iter().find(|it| it.id == corpus).ok_or(rusqlite::Error::QueryReturnedNoRows)?)
     })?;
-    if let Some(Definition { name, line, signature }) = defined {
-        let snippet = marked(&whittle_locale::line(&signature, width), query);
-        return Ok(LibraryHit { entry, snippet, line: Some(line), symbol: Some(name) });
+    let declarations = defined.map(|_| index::declarations(db, &entry.id)).transpose()?.flatten().unwrap_or_default();
+    if let Some(Declaration { name, line, signature }) = defined.and_then(|name| name.among(&declarations)) {
+        let snippet = marked(&whittle_locale::line(signature, width), query);
+        return Ok(LibraryHit { entry, snippet, line: Some(line), symbol: Some(name.into()) });
     }
     let whole = index::text(db, &entry.id)?.unwrap_or_default();
     let is_code = Format::of(entry.path.as_ref()) == Some(Format::Code);

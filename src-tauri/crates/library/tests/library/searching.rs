@@ -92,6 +92,8 @@ fn a_public_name_finds_its_definition_first() {
     ]);
     let first = |text| shelf.hits(text).into_iter().map(|hit| (hit.entry.path, hit.line)).next().unwrap();
     assert_eq!(first("parse_config"), ("src/lib.rs".into(), Some(3)));
+    assert_eq!(first("notes::parse_config()"), ("src/lib.rs".into(), Some(3)));
+    assert_eq!(shelf.found("Server.send"), "");
     assert_eq!(first("Client.send"), ("pkg/net.py".into(), Some(2)));
     assert!(shelf.snippet("parse_config").contains("[parse_config](text: &str)"));
 }

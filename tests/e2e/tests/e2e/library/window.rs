@@ -53,7 +53,8 @@ fn a_result_is_read_captured_cited_and_asked_about() {
 
     window.click("button", "Ask about this entry");
     window.wait_for("button", "Remove Baking");
-    window.fill("Message", "How hot?\n");
+    window.fill("Message", "How hot?");
+    window.click("button", "Send");
     window.wait_for_text("At 240.");
     assert!(last_sent(&model).contains("240 degrees"));
 }
