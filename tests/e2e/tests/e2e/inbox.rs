@@ -1,5 +1,6 @@
 //! Commitments, captures and triage, on the command line.
 
+mod spoken;
 mod window;
 
 use serde_json::{Value, json};

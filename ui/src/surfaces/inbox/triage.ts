@@ -18,17 +18,18 @@ export function useTriage({ id: capture, text, classification }: InboxCapture) {
   });
   const handed = useCommand("capture_filed", {
     says: "It is in the idea box. Nothing is sent until you build.",
-    done: () => {
-      // The box holds one classification, which must cover all the words in it.
-      const before = idea.get();
-      if (!before.text.trim() || isLower(before.classification, classification)) reviseIdea({ classification });
-      proposeIdea(text);
-    },
   });
   const back = useCommand("capture_put_back", { says: "It is back in the inbox" });
+  const toIdea = () => {
+    // The box holds one classification, which must cover all the words in it.
+    const before = idea.get();
+    if (!before.text.trim() || isLower(before.classification, classification)) reviseIdea({ classification });
+    proposeIdea(text);
+    handed.mutate({ capture, filed: { as: "idea" } });
+  };
   return {
     toNote: () => note.isPending || note.mutate({ capture }),
-    toIdea: () => handed.isPending || handed.mutate({ capture, filed: { as: "idea" } }),
+    toIdea,
     putBack: () => back.mutate({ capture }),
   };
 }
