@@ -9,6 +9,13 @@ create table corpora (
   selection text not null
 ) strict;
 
+-- A corpus that was removed from within another, whose files must not pass to that one.
+create table folders_left_out (
+  corpus integer not null references corpora on delete cascade,
+  inner_folder text not null,
+  primary key (corpus, inner_folder)
+) strict, without rowid;
+
 -- What the person has said of single files.
 create table entry_edits (
   corpus integer not null references corpora on delete cascade,

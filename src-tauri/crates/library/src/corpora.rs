@@ -17,7 +17,7 @@ pub struct NewCorpus {
     pub name: Option<String>,
     /// Judged by its files, if left out.
     pub kind: Option<CorpusKind>,
-    /// If left out, `internal`, or that of a corpus around it where that is higher.
+    /// If left out, `internal`. A new corpus starts no lower than the one that its files were in.
     pub classification: Option<Classification>,
     pub origin: CorpusOrigin,
     pub selection: CorpusSelection,
@@ -78,9 +78,9 @@ impl Library {
             let name =
                 named(&new.name.unwrap_or(folder.file_name().unwrap_or(stored.as_ref()).to_string_lossy().into()))?;
             let kind = new.kind.unwrap_or_else(|| walk::likely_kind(files));
-            let inherited = around.iter().map(|other| other.classification).fold(Classification::default(), Ord::max);
-            let id =
-                self.insert(&name, kind, new.classification.unwrap_or(inherited), new.origin, stored, &new.selection)?;
+            let outer = around.iter().max_by_key(|other| &other.folder).map(|outer| outer.classification);
+            let classification = outer.into_iter().fold(new.classification.unwrap_or_default(), Ord::max);
+            let id = self.insert(&name, kind, classification, new.origin, stored, &new.selection)?;
             around.iter().try_for_each(|outer| self.hand_over(outer, &folder))?;
             id
         };
@@ -103,7 +103,7 @@ impl Library {
         Ok(self.store.db.lock().query_row(insert, row, |row| row.get(0))?)
     }
 
-    /// A file is in the innermost corpus alone, so a private folder is never found through a less private one around it.
+    /// A file is in the innermost corpus alone, so a private folder is never found through one around it.
     fn hand_over(&self, outer: &Record, inner: &Path) -> Result<()> {
         let (index, _writing) = (self.index()?, self.restart(outer.id));
         let paths = index.stamps(outer.id)?.into_keys().filter(|path| outer.folder.join(path).starts_with(inner));
@@ -133,13 +133,18 @@ impl Library {
         self.corpus(id)
     }
 
-    /// No file of the person's is touched.
+    /// No file of the person's is touched, and none passes to a corpus around it.
     pub fn remove(&self, id: CorpusId) -> Result<()> {
-        if self.record(id)?.origin == CorpusOrigin::Own {
+        let Record { origin, folder, .. } = self.record(id)?;
+        if origin == CorpusOrigin::Own {
             return Err(Error::new(
                 Code::Invalid,
                 "Whittle keeps these notes itself. Prune those that you do not want.",
             ));
+        }
+        for outer in self.records()?.iter().filter(|outer| outer.id != id && folder.starts_with(&outer.folder)) {
+            let insert = "insert or ignore into folders_left_out values (?, ?)";
+            self.store.db.lock().execute(insert, params![outer.id, folder.to_str()])?;
         }
         self.store.db.lock().execute("delete from corpora where id = ?", [id])?;
         drop(self.restart(id));
@@ -239,10 +244,15 @@ impl Library {
         found.ok_or_else(|| Error::new(Code::NotFound, format!("There is no corpus {} in the library.", id.0)))
     }
 
-    /// The folders that are never part of a corpus at `folder`: the data root, and every other corpus.
+    /// What is never part of a corpus at `folder`: the data root, other corpora, and those removed from within it.
     pub(crate) fn apart_from(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let all = self.records()?.into_iter().map(|other| other.folder).chain([self.root()?]);
-        Ok(all.filter(|other| other != folder && other.starts_with(folder)).collect())
+        let mut all: Vec<_> = self.records()?.into_iter().map(|other| other.folder).chain([self.root()?]).collect();
+        let db = self.store.db.lock();
+        let select = "select inner_folder from folders_left_out join corpora on id = corpus where folder = ?";
+        for inner in db.prepare_cached(select)?.query_map([folder.to_str()], |row| row.get::<_, String>(0))? {
+            all.push(inner?.into());
+        }
+        Ok(all.into_iter().filter(|other| other != folder && other.starts_with(folder)).collect())
     }
 
     pub(crate) fn root(&self) -> Result<PathBuf> {

@@ -10,6 +10,7 @@ mod notes;
 mod pass;
 mod prepare;
 mod query;
+mod rules;
 mod search;
 mod secrets;
 mod snippet;

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use rusqlite::{Connection, params};
 use whittle_documents::Format;
-use whittle_store::Result;
+use whittle_store::{Code, Error, Result};
 
 use crate::{
     CorpusId, Library, LibraryEntry, LibraryHit, LibraryResults, LibrarySearch,
@@ -15,6 +15,8 @@ use crate::{
     snippet::{self, marked},
 };
 
+const UNREADABLE: &str = "The library's index could not be read. Check that the disk has room, then rebuild it, \
+                          under Corpora or with `whittle library index --rebuild`.";
 const USUAL_HITS: u32 = 20;
 pub(crate) const MOST_HITS: u32 = 500;
 /// Of a snippet, in bytes.
@@ -52,7 +54,11 @@ struct Searching<'a> {
 
 impl Library {
     pub fn search(&self, search: &LibrarySearch) -> Result<LibraryResults> {
-        self.search_as(search, Manner::Usual)
+        self.search_as(search, Manner::Usual).map_err(|error| match error.code {
+            // The usual advice, to restore a backup, is wrong for what can be made again.
+            Code::Storage => Error::new(error.code, UNREADABLE),
+            _ => error,
+        })
     }
 
     pub(crate) fn search_as(&self, search: &LibrarySearch, manner: Manner) -> Result<LibraryResults> {

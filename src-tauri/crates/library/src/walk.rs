@@ -6,11 +6,11 @@ use std::{
     time::UNIX_EPOCH,
 };
 
-use ignore::{DirEntry, WalkBuilder};
+use walkdir::{DirEntry, WalkDir};
 use whittle_documents::Format;
 use whittle_store::{Code, Error, Result};
 
-use crate::{CorpusKind, CorpusSelection, EntryCategory, is_secret};
+use crate::{CorpusKind, CorpusSelection, EntryCategory, is_secret, rules::Rules};
 
 /// What package managers write, whether or not a rule ignores it.
 const GENERATED: [&str; 6] =
@@ -49,17 +49,23 @@ pub(crate) fn files(
     apart: Vec<PathBuf>,
 ) -> Result<impl Iterator<Item = Listed> + use<>> {
     folder.read_dir().map_err(unreadable(folder))?;
-    // Rules from above the folder hold only as far up as its repository goes.
-    let in_repository = folder.ancestors().any(|above| above.join(".git").exists());
+    let unclear = || unreadable(folder)(std::io::Error::other("its ignore rules are too large, or cannot be read"));
+    let mut rules = Rules::at(folder).ok_or_else(unclear)?;
     let is_kept = move |entry: &DirEntry| {
-        let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-        let is_apart = || apart.iter().any(|other| other == entry.path()) || entry.path().join("CACHEDIR.TAG").exists();
-        !(GENERATED.iter().any(|name| entry.file_name() == *name) || is_folder && is_apart())
+        let (name, path, is_folder) = (entry.file_name(), entry.path(), entry.file_type().is_dir());
+        if name.as_encoded_bytes().starts_with(b".")
+            || GENERATED.iter().any(|generated| name == *generated)
+            || rules.ignore(path, entry.depth(), is_folder)
+        {
+            return false;
+        }
+        let is_apart = || apart.iter().any(|other| other == path) || path.join("CACHEDIR.TAG").exists();
+        !is_folder || !is_apart() && rules.enter(path, entry.depth())
     };
-    let walk = WalkBuilder::new(folder).parents(in_repository).require_git(in_repository).filter_entry(is_kept).build();
+    let walk = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_kept);
     let (folder, selection) = (folder.to_owned(), selection.clone());
     Ok(walk.filter_map(move |entry| {
-        let entry = entry.ok().filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))?;
+        let entry = entry.ok().filter(|entry| entry.file_type().is_file())?;
         let within = entry.path().strip_prefix(&folder).ok()?;
         let format = Format::of(within).filter(|_| !is_secret(within))?;
         if !selection.folders.is_empty() && !selection.folders.iter().any(|chosen| within.starts_with(chosen)) {

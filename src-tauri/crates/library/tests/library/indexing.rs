@@ -65,7 +65,7 @@ fn the_data_root_is_never_indexed() {
 fn a_file_is_only_in_the_innermost_corpus() {
     let shelf = Shelf::of_notes(&[("a.md", "canary"), ("diary/b.md", "canary"), ("diary/old/c.md", "canary")]);
     shelf.add("notes/diary", None, Some(PrivateSensitive));
-    shelf.add("notes/diary/old", None, None);
+    shelf.add("notes/diary/old", None, Some(LowSensitive));
     shelf.index();
     let mut found: Vec<_> =
         shelf.hits("canary").into_iter().map(|hit| (hit.entry.path, hit.entry.classification)).collect();
@@ -74,6 +74,26 @@ fn a_file_is_only_in_the_innermost_corpus() {
         found,
         [("a.md".into(), Internal), ("b.md".into(), PrivateSensitive), ("c.md".into(), PrivateSensitive)]
     );
+    shelf.library.remove(CorpusId(2)).unwrap();
+    assert_eq!((shelf.index(), shelf.hits("canary").len()), ((0, 1, 0), 2));
+}
+
+#[cfg(unix)]
+#[test]
+fn ignore_rules_nest_as_in_git_and_one_that_is_a_link_is_not_opened() {
+    let shelf = Shelf::new(&[
+        ("repo/.git/info/exclude", "mine.md"),
+        ("repo/.gitignore", "\u{feff}*.txt\r\n/docs/draft.md\r\n"),
+        ("repo/docs/a/.gitignore", "!kept.txt\n*.md"),
+    ]);
+    for path in ["mine.md", "draft.md", "a/kept.txt", "a/other.txt", "a/x.md", "b/kept.txt", "b/x.md", "c/x.md"] {
+        shelf.write(&format!("repo/docs/{path}"), "canary");
+    }
+    std::os::unix::fs::symlink("/dev/zero", shelf.path("repo/docs/b/.gitignore")).unwrap();
+    shelf.write("repo/docs/c/.gitignore", "#".repeat(2 << 20));
+    let id = shelf.add("repo/docs", None, None).id;
+    let listed = shelf.library.entries(id, None, "", 0).unwrap().entries;
+    assert_eq!(listed.iter().map(|entry| &entry.path).collect::<Vec<_>>(), ["a/kept.txt", "b/x.md"]);
 }
 
 #[test]
