@@ -18,6 +18,7 @@ export type Format =
   | "boolean"
   | "date"
   | "datetime"
+  | "time"
   | "money"
   | "markdown"
   | "percent"

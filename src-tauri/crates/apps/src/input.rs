@@ -217,6 +217,7 @@ impl Input {
             Kind::Boolean => (value.is_boolean() || *value == 0 || *value == 1).then(|| locale::is_true(value).into()),
             Kind::Date => value.as_str().and_then(kind::date).map(|_| value.clone()),
             Kind::Datetime => Some(kind::spell(value.as_str()?.parse().ok()?).into()),
+            Kind::Time => whittle_locale::read::time(value.as_str()?).map(|time| kind::spell_time(time).into()),
         }
     }
 }

@@ -1,6 +1,9 @@
 //! The types of the format, and what each one admits.
 
-use jiff::{Timestamp, civil::Date};
+use jiff::{
+    Timestamp,
+    civil::{Date, Time},
+};
 use rusqlite::types::ValueRef;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -25,6 +28,7 @@ pub enum Kind {
     Boolean,
     Date,
     Datetime,
+    Time,
     Money,
     Markdown,
     File,
@@ -38,13 +42,14 @@ pub enum Kind {
 }
 
 impl Kind {
-    pub(crate) const STORED: [Self; 12] = [
+    pub(crate) const STORED: [Self; 13] = [
         Self::Text,
         Self::Integer,
         Self::Real,
         Self::Boolean,
         Self::Date,
         Self::Datetime,
+        Self::Time,
         Self::Money,
         Self::Markdown,
         Self::File,
@@ -62,6 +67,7 @@ impl Kind {
             Self::Boolean => "boolean",
             Self::Date => "date",
             Self::Datetime => "datetime",
+            Self::Time => "time text",
             Self::Money => "money",
             Self::Markdown => "markdown text",
             Self::File => "file text",
@@ -91,6 +97,7 @@ impl Kind {
             (Self::Boolean, ValueRef::Integer(0 | 1)) => true,
             (Self::Date, ValueRef::Text(_)) => value.as_str().ok().and_then(date).is_some(),
             (Self::Datetime, ValueRef::Text(_)) => value.as_str().ok().and_then(datetime).is_some(),
+            (Self::Time, ValueRef::Text(_)) => value.as_str().is_ok_and(is_time),
             _ => false,
         }
     }
@@ -109,6 +116,7 @@ impl Kind {
             Self::Boolean => "true or false",
             Self::Date => "a date, such as 2027-03-15",
             Self::Datetime => "a date and time, such as 2027-03-15T09:00:00Z",
+            Self::Time => "a time of day as HH:MM, such as 16:30",
             Self::Money => "a whole number of minor units, such as 1250 for 12.50",
         }
     }
@@ -147,6 +155,15 @@ pub(crate) fn link(typed: &str) -> Option<String> {
     let is_mail = host.contains('@') && !host.contains(':');
     let whole = format!("{}{text}", if is_mail { "mailto:" } else { "https://" });
     (host.trim_matches('.').contains('.') && (is_mail || !host.contains('@')) && is_address(&whole)).then_some(whole)
+}
+
+/// Whether it is a time of day in its stored spelling, which sorts as text in the order of the day.
+fn is_time(text: &str) -> bool {
+    text.len() == 5 && text.as_bytes()[2] == b':' && text.parse::<Time>().is_ok()
+}
+
+pub(crate) fn spell_time(time: Time) -> String {
+    time.strftime("%H:%M").to_string()
 }
 
 /// Reads a date in its stored spelling and no other.

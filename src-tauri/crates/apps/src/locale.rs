@@ -46,6 +46,7 @@ impl Locale {
             (Kind::Money, Value::Number(minor)) if minor.is_i64() => minor.as_i64().map(|minor| self.money(minor)),
             (_, Value::Number(number)) => number.as_f64().map(|number| self.show_number(number, kind)),
             (Kind::Date | Kind::Datetime, Value::String(text)) => self.show_time(text, kind),
+            (Kind::Time, Value::String(text)) => self.time_of(text).map(|time| self.region.time(time)),
             (Kind::File | Kind::Image, Value::String(text)) => text.split_once('/').map(|(_, name)| name.to_owned()),
             (Kind::Tags, Value::Array(names)) => Some(names.iter().map(plain).collect::<Vec<_>>().join(", ")),
             _ => None,
@@ -88,6 +89,12 @@ impl Locale {
         Some(if kind == Kind::Date { self.region.date(local.date()) } else { self.region.datetime(local) })
     }
 
+    /// Of a stored time, of what SQL's `time()` gives, or of a datetime where the person is.
+    fn time_of(&self, text: &str) -> Option<civil::Time> {
+        let local = text.parse().ok().map(|moment| self.zone.to_datetime(moment).time());
+        local.or_else(|| text.parse().ok().filter(|_| text.contains(':')))
+    }
+
     /// Minor units as a plain decimal, by moving the point, so that no digit is rounded.
     fn units(&self, minor: i64) -> String {
         let digits = format!("{:0width$}", minor.unsigned_abs(), width = self.decimals() + 1);
@@ -116,10 +123,11 @@ impl Locale {
                 let time = local.strftime(if local.second() == 0 { "%H:%M" } else { "%T" });
                 format!("{} {time}", self.typed_day(local.date()))
             }),
+            Kind::Time => Some(self.show(value, kind).replace(['\u{a0}', '\u{202f}'], " ")),
             _ => None,
         };
         // The hour that comes twice in autumn, for one, has no local spelling of its own.
-        let is_time = matches!(kind, Kind::Date | Kind::Datetime);
+        let is_time = matches!(kind, Kind::Date | Kind::Datetime | Kind::Time);
         special.filter(|typed| !is_time || self.read(typed, kind).as_ref() == Ok(value)).unwrap_or_else(|| plain(value))
     }
 
@@ -145,6 +153,7 @@ impl Locale {
                 let moment = moment.or_else(|| self.zone.to_timestamp(self.as_shown(text, kind)?).ok());
                 moment.map(|moment| kind::spell(moment).into())
             }
+            Kind::Time => read::time(text).or_else(|| self.time_as_shown(text)).map(|it| kind::spell_time(it).into()),
             Kind::Integer | Kind::Rating => self.scaled(text, 0).map(Value::from),
             Kind::Money => self.scaled(&self.without_currency(text), self.decimals() as u32).map(Value::from),
             Kind::Real | Kind::Percent => self.number(text).map(|number| number.to_f64().into()),
@@ -153,6 +162,7 @@ impl Locale {
             Kind::Money => format!("an amount, such as {}", self.editable(&1250.into(), kind)),
             Kind::Date => format!("a date, such as {}", self.typed_day(EXAMPLE_DAY)),
             Kind::Datetime => format!("a date and time, such as {} 09:30", self.typed_day(EXAMPLE_DAY)),
+            Kind::Time => format!("a time of day, such as {}", self.editable(&"16:30".into(), kind)),
             _ => kind.expectation().to_owned(),
         })
     }
@@ -189,23 +199,29 @@ impl Locale {
         let numbers: Vec<_> = numbers.into_iter().map(|number| i8::try_from(number).ok()).collect::<Option<_>>()?;
         let times: Vec<_> = match kind {
             Kind::Date => vec![civil::Time::midnight()],
-            _ => {
-                let clock = |pair: &[i8]| [0, 12].map(|half| civil::Time::new(pair[0] % 12 + half, pair[1], 0, 0).ok());
-                numbers.windows(2).flat_map(clock).flatten().collect()
-            }
+            _ => clock_times(&numbers).collect(),
         };
         let days =
             (1..=12).flat_map(|month| numbers.iter().filter_map(move |&day| civil::Date::new(year, month, day).ok()));
-        let letters = |text: &str| fold(&self.in_ascii(text)).split_whitespace().collect::<String>();
-        let wanted = letters(text);
+        let wanted = self.letters(text);
         days.flat_map(|day| times.iter().map(move |&time| day.to_datetime(time))).find(|&local| {
             wanted
-                == letters(&if kind == Kind::Date {
+                == self.letters(&if kind == Kind::Date {
                     self.region.date(local.date())
                 } else {
                     self.region.datetime(local)
                 })
         })
+    }
+
+    fn time_as_shown(&self, text: &str) -> Option<civil::Time> {
+        let runs = text.split(|c: char| !c.is_ascii_digit());
+        let numbers: Vec<_> = runs.filter_map(|run| run.parse().ok()).take(2).collect();
+        clock_times(&numbers).find(|&time| self.letters(&self.region.time(time)) == self.letters(text))
+    }
+
+    fn letters(&self, text: &str) -> String {
+        fold(&self.in_ascii(text)).split_whitespace().collect()
     }
 
     /// As the locale reads it. Only what means nothing there, as `12.50` in German, is read with the other mark.
@@ -243,6 +259,12 @@ impl Locale {
 }
 
 const EXAMPLE_DAY: civil::Date = civil::date(2027, 3, 15);
+
+/// Each two numbers in a row as an hour and a minute, before noon and after.
+fn clock_times(numbers: &[i8]) -> impl Iterator<Item = civil::Time> {
+    let clock = |pair: &[i8]| [0, 12].map(|half| civil::Time::new(pair[0] % 12 + half, pair[1], 0, 0).ok());
+    numbers.windows(2).flat_map(clock).flatten()
+}
 
 /// Text without its quotes, and anything else as JSON.
 pub(crate) fn plain(value: &Value) -> String {
@@ -366,6 +388,22 @@ mod tests {
         assert_eq!(read("ja-JP", Currency::JPY, "１番", Kind::Text), "１番");
         assert_eq!(read("ar-EG", Currency::EGP, "١٬٢٣٤٫٥", Kind::Money), 123450);
         assert_eq!(read("ar-EG", Currency::EGP, "١٦/٣/٢٠٢٧", Kind::Date), "2027-03-16");
+    }
+
+    #[test]
+    fn a_time_of_day_is_read_back_as_any_locale_shows_it() {
+        for tag in ["en-GB", "en-US", "de-DE", "fi-FI", "fr-CA", "es-MX", "ko-KR", "zh-TW", "ar-EG", "hi-IN"] {
+            let locale = locale_in(tag, Currency::EUR);
+            for time in (0..24).map(|hour| json!(format!("{hour:02}:05"))) {
+                assert_eq!(locale.read(&locale.show(&time, Kind::Time), Kind::Time), Ok(time), "{tag}");
+            }
+        }
+        let american = locale_in("en-US", Currency::USD);
+        assert_eq!(american.editable(&json!("16:30"), Kind::Time), "4:30 PM");
+        assert_eq!(american.read("soon", Kind::Time), Err("a time of day, such as 4:30 PM".into()));
+        for (value, shown) in [("16:30:00", "16:30"), ("2027-03-01T02:30:00Z", "21:30"), ("2027-03-01", "2027-03-01")] {
+            assert_eq!(locale(Currency::EUR).show(&json!(value), Kind::Time), shown);
+        }
     }
 
     #[test]

@@ -76,6 +76,8 @@ fn schema(input: &Input) -> Value {
         (.., Kind::Boolean) => json!({ "type": "boolean" }),
         (.., Kind::Date) => json!({ "type": "string", "format": "date" }),
         (.., Kind::Datetime) => json!({ "type": "string", "format": "date-time" }),
+        // JSON Schema's own `time` has seconds and an offset.
+        (.., Kind::Time) => json!({ "type": "string", "pattern": "^([01][0-9]|2[0-3]):[0-5][0-9]$" }),
         (.., Kind::Text | Kind::Markdown | Kind::File | Kind::Image | Kind::Link) => json!({ "type": "string" }),
     };
     for (keyword, bound) in input.rules.iter().filter_map(|rule| rule.keyword(&schema["type"])).collect::<Vec<_>>() {
@@ -90,8 +92,8 @@ fn schema(input: &Input) -> Value {
     if let Some(default) = &input.default {
         schema["default"] = default.clone();
     }
-    let unit =
-        matches!(input.kind, Kind::Money | Kind::File | Kind::Image | Kind::Link).then(|| input.kind.expectation());
+    let unit = matches!(input.kind, Kind::Money | Kind::Time | Kind::File | Kind::Image | Kind::Link)
+        .then(|| input.kind.expectation());
     let key = input.references.as_ref().map(|table| format!("the key of a row of {table}"));
     let kept = (input.kept && !input.is_required()).then_some("Whittle fills this in");
     let notes = [input.label.as_deref(), input.help.as_deref(), key.as_deref().or(unit), kept];

@@ -75,6 +75,7 @@ pub struct SpecRecord {
 pub struct SpecField {
     /// snake_case. A reference ends in _id. A field of tags holds any number of names, and its own is a plural.
     pub name: String,
+    /// A time is a time of day with no date, never a duration.
     #[serde(rename = "type")]
     pub kind: SpecFieldKind,
     #[serde(default)]
@@ -100,6 +101,7 @@ pub enum SpecFieldKind {
     Boolean,
     Date,
     Datetime,
+    Time,
     File,
     Image,
     Link,

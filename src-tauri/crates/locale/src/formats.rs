@@ -2,8 +2,8 @@
 
 use icu_calendar::{Date, Gregorian};
 use icu_datetime::{
-    FixedCalendarDateTimeFormatter,
-    fieldsets::{YM, YMD, YMDT},
+    FixedCalendarDateTimeFormatter, NoCalendarFormatter,
+    fieldsets::{T, YM, YMD, YMDT},
     input::{DateTime, Time},
     options::YearStyle,
 };
@@ -25,6 +25,7 @@ pub(crate) struct Formats {
     numeric_date: Calendar<YMD>,
     month: Calendar<YM>,
     datetime: Calendar<YMDT>,
+    time: NoCalendarFormatter<T>,
 }
 
 impl Formats {
@@ -39,6 +40,7 @@ impl Formats {
             numeric_date: Calendar::try_new(locale.into(), YMD::short().with_year_style(YearStyle::Full)).ok()?,
             month: Calendar::try_new(locale.into(), YM::medium()).ok()?,
             datetime: Calendar::try_new(locale.into(), YMD::medium().with_time_hm()).ok()?,
+            time: NoCalendarFormatter::try_new(locale.into(), T::hm()).ok()?,
         })
     }
 
@@ -79,8 +81,11 @@ impl Formats {
     }
 
     pub fn datetime(&self, local: civil::DateTime) -> String {
-        let time = Time::try_new(local.hour() as u8, local.minute() as u8, 0, 0).expect("it is a time of day");
-        self.datetime.format(&DateTime { date: gregorian(local.date()), time }).to_string()
+        self.datetime.format(&DateTime { date: gregorian(local.date()), time: clock(local.time()) }).to_string()
+    }
+
+    pub fn time(&self, time: civil::Time) -> String {
+        self.time.format(&clock(time)).to_string()
     }
 
     /// The locale's order and separator, without the words and spaces that some add.
@@ -96,6 +101,10 @@ impl Formats {
 fn around_digits(text: &str) -> (&str, &str) {
     let is_digit = |c: char| c.is_ascii_digit();
     (text.split(is_digit).next().unwrap_or_default(), text.rsplit(is_digit).next().unwrap_or_default())
+}
+
+fn clock(time: civil::Time) -> Time {
+    Time::try_new(time.hour() as u8, time.minute() as u8, 0, 0).expect("it is a time of day")
 }
 
 fn gregorian(day: civil::Date) -> Date<Gregorian> {

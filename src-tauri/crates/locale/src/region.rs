@@ -119,6 +119,10 @@ impl Region {
         self.with_formats(|formats| formats.datetime(local))
     }
 
+    pub fn time(self, time: civil::Time) -> String {
+        self.with_formats(|formats| formats.time(time))
+    }
+
     /// ICU4X's formatters cannot cross threads, so each thread keeps the last that it used.
     fn with_formats<T>(self, work: impl FnOnce(&mut Formats) -> T) -> T {
         thread_local!(static LAST: std::cell::RefCell<Option<(Region, Formats)>> = const { std::cell::RefCell::new(None) });

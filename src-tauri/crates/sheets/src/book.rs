@@ -99,6 +99,8 @@ pub struct Column {
     /// In bytes.
     pub longest: usize,
     pub is_link: bool,
+    /// Text that is all times, under a heading that rules out lengths of time.
+    pub is_time_of_day: bool,
     /// Its place in the file's rows.
     pub(crate) at: usize,
     /// Every cell is a number that could stand for a date.

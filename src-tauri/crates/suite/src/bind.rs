@@ -132,6 +132,7 @@ fn scalar(sort: Sort, value: &Value, slot: &Slot) -> Option<Value> {
         (Sort::Date, Some(text), Kind::Date) => text.get(..10).map(Value::from),
         (Sort::Date, Some(text), Kind::Datetime) if text.len() == 10 => Some(format!("{text}T09:00:00Z").into()),
         (Sort::Date, Some(_), Kind::Datetime) | (Sort::Picture, _, Kind::Image | Kind::File) => Some(value.clone()),
+        (Sort::Text, Some(text), Kind::Time) => whittle_locale::read::time(text).map(|_| value.clone()),
         (Sort::Date, Some(text), Kind::Text) if is_called("month period") => text.get(..7).map(Value::from),
         (_, Some(text), Kind::Text | Kind::Markdown | Kind::Tags | Kind::Link) if is_words && text != "@last" => {
             Some(value.clone())
@@ -161,6 +162,7 @@ pub(crate) fn filler(slot: &Slot, now: &ZonedDateTime, serial: usize) -> Value {
         Kind::Boolean => false.into(),
         Kind::Date => now.date().to_string().into(),
         Kind::Datetime => format!("{:.0}", now.timestamp()).into(),
+        Kind::Time => usual.filter(|text| text.contains(':')).unwrap_or("12:00").into(),
         Kind::File | Kind::Image => "sample/other.jpg".into(),
         Kind::Link => format!("https://example.com/{serial}").into(),
         Kind::Text | Kind::Markdown | Kind::Tags => {

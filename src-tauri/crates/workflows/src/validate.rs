@@ -191,6 +191,6 @@ fn fits(given: Kind, wanted: Kind) -> bool {
     given == wanted
         || matches!(
             (given, wanted),
-            (Text | Markdown | Link | Date | Datetime, Text | Markdown) | (Integer | Rating, Integer | Real)
+            (Text | Markdown | Link | Date | Datetime | Time, Text | Markdown) | (Integer | Rating, Integer | Real)
         )
 }

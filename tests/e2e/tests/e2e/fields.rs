@@ -4,7 +4,7 @@ use serde_json::json;
 use whittle_e2e::World;
 
 const SCHEMA: &str = "create table cafes (id integer primary key, name text not null, rating rating integer,
-        visited date, website link text, photo image text default 'sample/front.jpg', notes markdown text);
+        visited date, opens time text, website link text, photo image text default 'sample/front.jpg', notes markdown text);
     create table tags (id integer primary key, name text not null unique);
     create table cafe_tags (cafe_id integer references cafes, tag_id integer references tags, primary key (cafe_id, tag_id));";
 const CODE: &str = r#"import { page, read, z, Form } from "whittle";
@@ -37,6 +37,7 @@ fn each_field_is_filled_in_under_the_windows_policy_and_a_result_is_shown() {
     window.wait_for("dialog", "Choose a day");
     window.press(&RIGHT.to_string());
     window.press(&ENTER.to_string());
+    window.fill("Opens", "730am");
     window.fill("Website", "cafe.invalid");
     window.click("button", "View front.jpg");
     window.click("button", "Close");
@@ -52,7 +53,7 @@ fn each_field_is_filled_in_under_the_windows_policy_and_a_result_is_shown() {
     window.wait_for_text("Added");
     let cafe = json!({
         "id": 1, "name": "Nicola", "rating": 4, "visited": "2027-03-16", "website": "https://cafe.invalid",
-        "photo": "sample/front.jpg", "notes": "- strong **coffee**", "tags": ["Quiet", "Terrace"],
+        "opens": "07:30", "photo": "sample/front.jpg", "notes": "- strong **coffee**", "tags": ["Quiet", "Terrace"],
     });
     assert_eq!(world.json(&["call", "cafes", "cafes.list"]), json!([cafe]));
 

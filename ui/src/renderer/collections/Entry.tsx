@@ -40,7 +40,7 @@ export function Cover({ node: { image }, row, size = "card" }: Of & { size?: "sm
 function needsLabel(column: Column, all: Column[]): boolean {
   if (["integer", "real", "percent"].includes(column.kind) || column.bar) return true;
   const alike = all.filter(({ kind }) => kind === column.kind);
-  return ["money", "date", "datetime", "rating"].includes(column.kind) && alike.length > 1;
+  return ["money", "date", "datetime", "time", "rating"].includes(column.kind) && alike.length > 1;
 }
 
 export function Details({ node, row, most }: Of & { most?: number }) {

@@ -1,4 +1,4 @@
-// A date, typed as the person writes it or picked from a calendar. The host reads it, and says how it is spelt.
+// A date or time, typed as the person writes it or picked from a calendar. The host reads it, and says how it is spelt.
 
 import "./fields.css";
 import { Calendar, ChevronLeft, ChevronRight } from "lucide-react";
@@ -12,11 +12,12 @@ import { Floating } from "../../kit/Picker";
 import { usePage } from "../page";
 import { addMonths, dateOf, dayAfterKey, weeksAround } from "./days";
 
-type Props = { control: Control; kind: "date" | "datetime"; value: string; onChange: (value: string) => void };
+type Props = { control: Control; kind: "date" | "datetime" | "time"; value: string; onChange: (value: string) => void };
 
 export function DateInput({ control, kind, value, onChange }: Props) {
   const [box, input] = [useRef<HTMLSpanElement>(null), useRef<HTMLInputElement>(null)];
-  const asked = { ...usePage().target, withTime: kind === "datetime" };
+  const asked = { ...usePage().target, kind };
+  const hasDay = kind !== "time";
   const pattern = useAnswer("read_date", { ...asked, typed: "" }).data?.pattern;
   const [shown, show] = useState<DateReading | null>(null);
   const latest = useRef({ value, onChange });
@@ -30,7 +31,7 @@ export function DateInput({ control, kind, value, onChange }: Props) {
       if (input.current && latest.current.value === typed && text !== typed) latest.current.onChange(text);
     });
   const pick = (day: string) => {
-    const typed = day && asked.withTime ? day + (shown?.iso ?? shown?.now)?.slice(10) : day;
+    const typed = day && kind === "datetime" ? day + (shown?.iso ?? shown?.now)?.slice(10) : day;
     onChange(typed);
     respell(typed);
     show(null);
@@ -44,25 +45,27 @@ export function DateInput({ control, kind, value, onChange }: Props) {
         className="grow digits"
         size={1}
         autoComplete="off"
-        aria-keyshortcuts="ArrowDown"
-        placeholder={pattern && asked.withTime ? `${pattern} hh:mm` : pattern}
+        aria-keyshortcuts={hasDay ? "ArrowDown" : undefined}
+        placeholder={pattern && { date: pattern, datetime: `${pattern} hh:mm`, time: "hh:mm" }[kind]}
         value={value}
         onChange={(event) => onChange(event.target.value)}
         onBlur={() => value && respell(value)}
         onKeyDown={(event) => {
-          if (event.key !== "ArrowDown") return;
+          if (!hasDay || event.key !== "ArrowDown") return;
           event.preventDefault();
           read(value, show);
         }}
       />
-      <IconButton
-        label="Choose a day"
-        icon={Calendar}
-        tabIndex={-1}
-        aria-haspopup="dialog"
-        aria-expanded={!!shown}
-        onClick={() => (shown ? show(null) : read(value, show))}
-      />
+      {hasDay && (
+        <IconButton
+          label="Choose a day"
+          icon={Calendar}
+          tabIndex={-1}
+          aria-haspopup="dialog"
+          aria-expanded={!!shown}
+          onClick={() => (shown ? show(null) : read(value, show))}
+        />
+      )}
       {shown && box.current && (
         <Floating
           anchor={box.current}

@@ -85,6 +85,7 @@ export function FieldInput(props: InputProps) {
       );
     case "date":
     case "datetime":
+    case "time":
       return <DateInput control={named} kind={field.kind} value={text} onChange={onChange} />;
     case "rating":
       return <RatingInput {...props} />;

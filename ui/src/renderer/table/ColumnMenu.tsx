@@ -8,7 +8,7 @@ import { humanise } from "../../kit/words";
 import { ColumnLayout } from "../layout/columns";
 import { useTable } from "./context";
 import { Item, Submenu } from "./menu";
-import { isDate, isNumber } from "./widths";
+import { isChronological, isDate, isNumber } from "./widths";
 
 /** `onClosed` runs its work once the menu has gone, with the column's heading to set a popover beside. */
 export type SectionProps = { column: Column; onClosed: (work: (heading: HTMLElement) => void) => void };
@@ -90,10 +90,10 @@ function Narrowing({ column, onClosed }: SectionProps) {
 
 function aggregatesOf(column: Column): ColumnAggregate[] {
   if (isNumber(column) || column.kind === "rating") return ["sum", "average", "min", "max", "count"];
-  return isDate(column) ? ["min", "max", "count"] : ["count"];
+  return isChronological(column) ? ["min", "max", "count"] : ["count"];
 }
 
 export function totalWord(column: Column, aggregate: ColumnAggregate): string {
-  if (isDate(column) && aggregate !== "count") return aggregate === "min" ? "Earliest" : "Latest";
+  if (isChronological(column) && aggregate !== "count") return aggregate === "min" ? "Earliest" : "Latest";
   return humanise(aggregate);
 }

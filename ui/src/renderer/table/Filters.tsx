@@ -13,7 +13,7 @@ import { usePage } from "../page";
 import { same } from "./arrangement";
 import { useTable } from "./context";
 import type { Source } from "./lines";
-import { isDate, isNumber } from "./widths";
+import { isChronological, isDate, isNumber } from "./widths";
 
 export function Chips({ source }: { source: Source }) {
   const { table, arrangement, change, editFilter } = useTable();
@@ -83,7 +83,7 @@ function waysOf(column: Column): Way[] {
   const listed: Way[] = ["one_of", "none_of"];
   const blank: Way[] = ["empty", "not_empty"];
   if (column.kind === "boolean") return ["one_of"];
-  if (isNumber(column) || isDate(column) || column.kind === "rating") return ["range", ...listed, ...blank];
+  if (isNumber(column) || isChronological(column) || column.kind === "rating") return ["range", ...listed, ...blank];
   const isFew = column.choice || column.kind === "tags" || column.name.endsWith("_id");
   return isFew ? [...listed, "contains", ...blank] : ["contains", ...listed, ...blank];
 }

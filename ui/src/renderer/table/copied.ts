@@ -15,7 +15,7 @@ export function asTsv(rows: Row[], columns: Placed[], locale: string, headings =
     if (typeof value === "number" && isNumber(column))
       return column.kind === "real" ? exact.format(value) : shown.replace("−", "-");
     if (typeof value === "number" && column.kind === "rating") return exact.format(value);
-    if (typeof value === "string" && column.kind === "date") return guarded(value);
+    if (typeof value === "string" && (column.kind === "date" || column.kind === "time")) return guarded(value);
     return guarded(shown);
   };
   const lines = rows.map((row) => columns.map((placed) => textOf(row, placed)));

@@ -22,6 +22,7 @@ export function isNumber({ kind, choice }: Column): boolean {
 }
 
 export const isDate = ({ kind }: Column) => kind === "date" || kind === "datetime";
+export const isChronological = (column: Column) => isDate(column) || column.kind === "time";
 
 const WORDS = ["text", "markdown", "file", "link", "tags"];
 const DRAWN: Partial<Record<Column["kind"], number>> = { boolean: 48, image: 64, rating: 104 };

@@ -18,6 +18,7 @@ const KINDS: Record<SpecFieldKind, string> = {
   boolean: "yes or no",
   date: "date",
   datetime: "date and time",
+  time: "time of day",
   file: "file",
   choice: "choice",
   reference: "link",

@@ -14,6 +14,7 @@ const KINDS: { value: Kind; label: string }[] = [
   { value: "boolean", label: "Yes or no" },
   { value: "date", label: "Date" },
   { value: "datetime", label: "Date and time" },
+  { value: "time", label: "Time of day" },
 ];
 
 export const isNumber = (kind: Kind) => ["integer", "real", "percent", "money"].includes(kind);

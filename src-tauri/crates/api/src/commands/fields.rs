@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde_json::Value;
-use whittle_apps::{fields, view};
+use whittle_apps::{Kind, fields, view};
 use whittle_gate::Stage;
 use whittle_store::AppId;
 
@@ -18,7 +18,7 @@ commands! {
     suggestions: Suggestions { app: AppId, stage: Option<Stage>, from: String, search: String } -> Vec<view::Choice>;
     /// How to add a row to that table, if the app allows it.
     new_choice: AskNewChoice { app: AppId, stage: Option<Stage>, table: String } -> Option<view::NewChoice>;
-    read_date: ReadDate { app: AppId, stage: Option<Stage>, typed: String, with_time: bool } -> fields::DateReading;
+    read_date: ReadDate { app: AppId, stage: Option<Stage>, typed: String, kind: Kind } -> fields::DateReading;
     /// Formats what a form's operation returned.
     returned: FormatReturned {
         app: AppId, stage: Option<Stage>, operation: String, result: Value, format: view::ResultFormat

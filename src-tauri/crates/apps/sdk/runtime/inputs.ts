@@ -123,6 +123,7 @@ export const z = {
   boolean: of("boolean"),
   date: of("date"),
   datetime: of("datetime"),
+  time: of("time"),
   period: (period: string) => new Input({ kind: "date", optional: true, period }),
   enum: (choices: readonly string[]) => new Input({ kind: "text", choices }),
   ref: (references: string) => new Input({ kind: "integer", references }),

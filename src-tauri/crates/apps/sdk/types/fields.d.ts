@@ -76,6 +76,8 @@ export const z: {
   boolean(): Input<boolean>;
   date(): Input<string>;
   datetime(): Input<string>;
+  /** A time of day, as "16:30". */
+  time(): Input<string>;
   /** For a page: the first day of a period, by default the present one. A Filter steps through them. */
   period(unit: "day" | "week" | "month" | "quarter" | "year"): PeriodInput;
   enum<const T extends readonly string[]>(choices: T): Input<T[number]>;

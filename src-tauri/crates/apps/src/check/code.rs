@@ -9,7 +9,8 @@ const NO_STATE: &str =
     "A page has no state of its own. Keep it in a table, or in a path or query parameter set by a Link.";
 const NO_HANDLERS: &str =
     "Pass an operation: <Button label=\"…\" run={operation} input={{ … }} />, or use a Form or Link.";
-const USE_FORMAT: &str = "Use format(value, \"date\" | \"datetime\" | \"money\" | \"real\") from \"whittle\".";
+const USE_FORMAT: &str =
+    "Use format(value, \"date\" | \"datetime\" | \"time\" | \"money\" | \"real\") from \"whittle\".";
 const NO_STYLE: &str = "The host styles everything. Remove it, or use `tone`.";
 const USE_COMPONENTS: &str = "Use Section, Row, Text, Markdown, Link, Button, Form or Table from \"whittle\".";
 

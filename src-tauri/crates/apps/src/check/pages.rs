@@ -153,6 +153,7 @@ fn made_up_address(route: &Route) -> String {
         let value = match input.kind {
             _ if !input.choices.is_empty() => input.choices[0].clone(),
             Kind::Date => "2027-03-15".into(),
+            Kind::Time => "16:30".into(),
             _ => Value::from(1),
         };
         let value: String = form_urlencoded::byte_serialize(crate::locale::plain(&value).as_bytes()).collect();

@@ -1,4 +1,4 @@
-//! A typed date, as the calendar beside its field needs it.
+//! A typed date or time, as its field and the calendar beside it need it.
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -21,10 +21,10 @@ pub struct DateReading {
 }
 
 impl Apps {
-    pub fn read_date<'a>(&self, app: impl Into<Target<'a>>, typed: &str, with_time: bool) -> Result<DateReading> {
+    pub fn read_date<'a>(&self, app: impl Into<Target<'a>>, typed: &str, kind: Kind) -> Result<DateReading> {
         self.describe(app.into(), |running| {
             running.begin_call();
-            let (locale, kind) = (running.locale(), if with_time { Kind::Datetime } else { Kind::Date });
+            let locale = running.locale();
             let local = |moment: Timestamp| locale.zone.to_datetime(moment).strftime("%FT%H:%M").to_string();
             let iso = |value: &Value| plain(value).parse().map_or_else(|_| plain(value), local);
             let value = locale.read(typed, kind).ok();

@@ -49,6 +49,11 @@ impl<'a> Field<'a> {
         matches!(self.kind, Kind::Date | Kind::Datetime)
     }
 
+    /// Whether its values are earlier and later than one another.
+    pub fn is_chronological(&self) -> bool {
+        self.is_time() || self.kind == Kind::Time
+    }
+
     pub fn is_number(&self) -> bool {
         self.kind.is_number() || self.kind == Kind::Rating
     }
@@ -98,7 +103,7 @@ impl<'a> Field<'a> {
                 key.push(0);
                 self.stored_key(value, Collation::Binary, key);
             }
-            _ if self.is_time() => add(value, Collation::Binary),
+            _ if self.is_chronological() => add(value, Collation::Binary),
             _ if matches!(self.kind, Kind::File | Kind::Image) => {
                 add(ValueRef::Text(self.locale.show(&json(value), self.kind).as_bytes()), Collation::People);
             }
@@ -154,6 +159,7 @@ pub(crate) fn searched(shown: &str, value: &Value, kind: Kind, locale: &Locale) 
         Kind::Money | Kind::Integer | Kind::Real => locale.editable(value, kind),
         Kind::Date => format!("{} {}", local_day(plain(value), locale), locale.editable(value, kind)),
         Kind::Datetime => local_day(plain(value), locale),
+        Kind::Time => plain(value),
         _ => return typable(shown),
     };
     format!("{}\0{}", typable(shown), typable(&typed))

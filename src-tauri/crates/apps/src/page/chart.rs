@@ -143,7 +143,7 @@ fn fill(app: &Running, props: &Props, dataset: &Dataset<'_>, chart: &mut Chart) 
     // A query's or array's own order is kept, and a bare table has none worth keeping.
     x.keeps_order = feed.query.is_some() || feed.rows.is_some() || feed.order.is_some();
     let split = props.series.as_ref().map(|name| Axis::new(app, dataset, name, None)).transpose()?;
-    let is_named = x.column.references.is_some() || !(is_time(x.kind) || x.kind.is_number() || x.kind == Kind::Rating);
+    let is_named = x.column.references.is_some() || !(is_time(x.kind) || x.kind.is_number() || x.kind == Kind::Time);
     let most_labels = match chart.shape {
         Shape::Pie => Some(MAX_PARTS),
         Shape::Bar if is_named => Some(MAX_NAMED_BARS),

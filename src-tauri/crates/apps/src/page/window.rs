@@ -115,7 +115,7 @@ impl Lister<'_> {
             let fits = field.is_number() || (self.dataset.declared(at).is_none() && field.kind == Kind::Text);
             let needs = match aggregate {
                 Aggregate::Sum | Aggregate::Average if !fits => "numbers or amounts",
-                Aggregate::Min | Aggregate::Max if !fits && !field.is_time() => "numbers, amounts or dates",
+                Aggregate::Min | Aggregate::Max if !fits && !field.is_chronological() => "numbers, amounts or dates",
                 _ => continue,
             };
             let message = format!("That total needs {needs}, and {} has none. It can have a count.", label(name));

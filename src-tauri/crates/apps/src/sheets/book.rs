@@ -109,6 +109,6 @@ pub(crate) fn cell_type(kind: Kind) -> Type {
         Kind::Boolean => Type::Boolean,
         Kind::Date => Type::Date,
         Kind::Datetime => Type::Datetime,
-        Kind::Text | Kind::Markdown | Kind::File | Kind::Image | Kind::Link | Kind::Tags => Type::Text,
+        Kind::Text | Kind::Markdown | Kind::File | Kind::Image | Kind::Link | Kind::Tags | Kind::Time => Type::Text,
     }
 }

@@ -159,6 +159,7 @@ fn table_plan(sheet: &Sheet) -> TablePlan {
 fn kind(column: &Column) -> Kind {
     match column.kind {
         Type::Text if column.is_link => Kind::Link,
+        Type::Text if column.is_time_of_day => Kind::Time,
         Type::Text => Kind::Text,
         Type::Integer | Type::Real if column.is_percent => Kind::Percent,
         Type::Integer => Kind::Integer,

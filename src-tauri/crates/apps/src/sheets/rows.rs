@@ -336,6 +336,10 @@ impl<'a> Reader<'a> {
                 None if kind == Kind::Link && !self.is_export => {
                     rows.text(&kind::link(text).ok_or_else(|| refuse(format!("“{text}” is not a web address.")))?)
                 }
+                None if kind == Kind::Time => {
+                    let wrong = |must| refuse(format!("“{text}” is not {must}."));
+                    rows.json(&self.locale.read(text, kind).map_err(wrong)?, kind)
+                }
                 None if !kind.admits(text.into()) => return Err(unfit()),
                 None => rows.text(text),
             },

@@ -10,7 +10,7 @@ use whittle_store::{AppId, Code, Error, Result};
 use super::{book, names::Names, plan::one_line, types::*};
 use crate::{Kind, Source, data::tokens::literal};
 
-const KINDS: [Kind; 10] = [
+const KINDS: [Kind; 11] = [
     Kind::Text,
     Kind::Markdown,
     Kind::Link,
@@ -21,6 +21,7 @@ const KINDS: [Kind; 10] = [
     Kind::Boolean,
     Kind::Date,
     Kind::Datetime,
+    Kind::Time,
 ];
 /// A select can have 2,000, and a page selects the ones that it shows twice.
 const MAX_COLUMNS: usize = 1900;
@@ -239,6 +240,7 @@ impl Column<'_> {
             Kind::Boolean => json!(number % 2 == 1),
             Kind::Date => json!(format!("2027-0{number}-10")),
             Kind::Datetime => json!(format!("2027-0{number}-10T09:00:00Z")),
+            Kind::Time => json!(format!("1{number}:30")),
             Kind::Link => json!(format!("https://example.com/{number}")),
             _ => json!(format!("{} {number}", self.label)),
         }

@@ -229,7 +229,7 @@ pub struct ColumnPlan {
     pub header: String,
     /// Its SQL name is made from this.
     pub label: String,
-    /// Text, markdown, link, integer, real, percent, money, boolean, date or datetime.
+    /// Text, markdown, link, integer, real, percent, money, boolean, date, datetime or time.
     pub kind: Kind,
     pub skip: bool,
     /// The few values that a text column repeats. Empty for free text.

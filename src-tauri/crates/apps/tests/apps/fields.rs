@@ -4,9 +4,13 @@ mod attachments;
 mod results;
 mod suggestions;
 mod tags;
+mod times;
 
 use serde_json::{Value, json};
-use whittle_apps::view::{Action, Form, FormField, Node, Outcome, Submission};
+use whittle_apps::{
+    Kind,
+    view::{Action, Form, FormField, Node, Outcome, Submission},
+};
 use whittle_store::{Code, Result};
 
 use crate::support::{PERSON, World, assert_has, source, with};
@@ -109,11 +113,11 @@ fn a_picker_searches_without_accents_and_adds_a_row_where_the_app_allows() {
 #[test]
 fn a_calendar_learns_the_local_day_of_what_was_typed() {
     let world = World::with_app("create table notes (id integer primary key)", "");
-    let read = |typed, with_time| world.apps.read_date(&world.id, typed, with_time).unwrap();
-    let tomorrow = read("tomorrow", false);
+    let read = |typed, kind| world.apps.read_date(&world.id, typed, kind).unwrap();
+    let tomorrow = read("tomorrow", Kind::Date);
     assert_eq!((tomorrow.iso.as_deref(), tomorrow.now.as_str()), (Some("2027-03-14"), "2027-03-13T22:30"));
-    assert_eq!(read(&tomorrow.text, false), tomorrow);
-    let evening = read("2027-03-01T21:15", true);
-    assert_eq!(read(&evening.text, true).iso.as_deref(), Some("2027-03-01T21:15"));
-    assert_eq!((read("soon", false).iso, read("soon", false).text), (None, "soon".into()));
+    assert_eq!(read(&tomorrow.text, Kind::Date), tomorrow);
+    let evening = read("2027-03-01T21:15", Kind::Datetime);
+    assert_eq!(read(&evening.text, Kind::Datetime).iso.as_deref(), Some("2027-03-01T21:15"));
+    assert_eq!((read("soon", Kind::Date).iso, read("soon", Kind::Date).text), (None, "soon".into()));
 }

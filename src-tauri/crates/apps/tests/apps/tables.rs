@@ -102,6 +102,25 @@ fn a_range_is_read_in_the_persons_locale_or_refused_at_its_field() {
 }
 
 #[test]
+fn times_are_sorted_filtered_and_found_by_the_clock_and_not_by_their_spelling() {
+    let schema = "create table lessons (id integer primary key, starts time text);
+        insert into lessons (starts) values ('16:30'), ('09:00'), ('12:15'), ('00:30');";
+    let world = speak(World::with_app(schema, &page(r#"table="lessons" show={["starts"]}"#)), "en-US");
+    let shown = |window| whats(&world, window).join(", ").replace('\u{202f}', " ");
+    let sort = json!({ "column": "starts", "descending": false });
+    assert_eq!(shown(json!({ "sort": sort })), "12:30 AM, 9:00 AM, 12:15 PM, 4:30 PM");
+    let read = |from, to| world.apps.read_range(PERSON, &world.id, ["/", "t", "starts"], from, to);
+    let between =
+        |from, to| json!({ "sort": sort, "filters": [{ "column": "starts", "test": read(from, to).unwrap() }] });
+    assert_eq!(shown(between("9", "1215")), "9:00 AM, 12:15 PM");
+    assert_has(&rows(&world, between("noon", "")).filters[0].text, "is at or after 12:00");
+    assert_has(read("4pm", "9am").unwrap_err(), "To is before From");
+    for search in ["16:30", "4:30 pm"] {
+        assert_eq!(shown(json!({ "search": search })), "4:30 PM");
+    }
+}
+
+#[test]
 fn search_finds_what_is_shown_whatever_its_case_and_accents() {
     let world = speak(showing(r#"table="costs""#), "de-DE");
     for (search, expected) in

@@ -17,7 +17,7 @@ use crate::args::On;
 pub(crate) const ORDERS: [(&str, Order); 3] =
     [("dmy", Order::DayFirst), ("mdy", Order::MonthFirst), ("ymd", Order::YearFirst)];
 pub(crate) const MARKS: [(&str, Mark); 2] = [("point", Mark::Point), ("comma", Mark::Comma)];
-pub(super) const KINDS: [(&str, Kind); 10] = [
+pub(super) const KINDS: [(&str, Kind); 11] = [
     ("text", Kind::Text),
     ("markdown", Kind::Markdown),
     ("link", Kind::Link),
@@ -28,6 +28,7 @@ pub(super) const KINDS: [(&str, Kind); 10] = [
     ("boolean", Kind::Boolean),
     ("date", Kind::Date),
     ("datetime", Kind::Datetime),
+    ("time", Kind::Time),
 ];
 
 #[derive(Args)]
@@ -121,7 +122,7 @@ pub(crate) struct PlanArgs {
     /// Name the table, where there is one [default: APP, or a workbook's own names]
     #[arg(long, value_name = "NAME")]
     pub table: Option<String>,
-    /// text, markdown, link, integer, real, percent, money, boolean, date or datetime
+    /// text, markdown, link, integer, real, percent, money, boolean, date, datetime or time
     #[arg(long = "type", value_name = "HEADER=TYPE", value_parser = typed)]
     pub types: Vec<(String, Kind)>,
     /// Give a column another name

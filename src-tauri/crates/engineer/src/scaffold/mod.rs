@@ -121,6 +121,7 @@ impl Kind {
             Self::Boolean => Stored::Boolean,
             Self::Date => Stored::Date,
             Self::Datetime => Stored::Datetime,
+            Self::Time => Stored::Time,
             Self::File => Stored::File,
             Self::Image => Stored::Image,
             Self::Link => Stored::Link,

@@ -61,6 +61,7 @@ const TYPES: &[&str] = &[
     "image",
     "link",
     "rating",
+    "time",
     "tags",
     "text",
     "markdown",

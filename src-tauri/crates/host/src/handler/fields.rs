@@ -29,8 +29,8 @@ impl FieldCommands for Session<'_> {
         self.host.apps.new_choice(self.caller, self.target(&app, stage)?, &table)
     }
 
-    fn read_date(&self, ReadDate { app, stage, typed, with_time }: ReadDate) -> Result<fields::DateReading> {
-        self.host.apps.read_date(self.target(&app, stage)?, &typed, with_time)
+    fn read_date(&self, ReadDate { app, stage, typed, kind }: ReadDate) -> Result<fields::DateReading> {
+        self.host.apps.read_date(self.target(&app, stage)?, &typed, kind)
     }
 
     fn returned(&self, args: FormatReturned) -> Result<view::Returned> {

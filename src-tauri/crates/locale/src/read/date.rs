@@ -68,6 +68,23 @@ pub fn moment_in(year: i16, text: &str, order: Order) -> Option<Moment> {
     moment(&dated, order).filter(|moment| moment.date.year() == year)
 }
 
+/// Reads a time of day, to the minute: `16:30`, `16.30`, `1630`, `16h30`, `16`, `4pm` and `noon`.
+pub fn time(text: &str) -> Option<Time> {
+    let text = Some(text.trim()).filter(|text| text.len() <= 32)?.to_lowercase();
+    let (digits, after) = text.split_at(text.bytes().take_while(u8::is_ascii_digit).count());
+    // Each short form is spelled out as the time of a datetime would be.
+    let spelled = match (digits.len(), after.trim_start()) {
+        (0, "noon" | "midday") => "12:00".to_owned(),
+        (0, "midnight") => "00:00".to_owned(),
+        (1 | 2, "" | "h" | "uhr") => format!("{digits}:00"),
+        (1 | 2, after) if let Some(minutes) = after.strip_prefix('h') => format!("{digits}:{}", minutes.trim_start()),
+        (count @ (3 | 4), after) => format!("{}:{} {after}", &digits[..count - 2], &digits[count - 2..]),
+        _ => text.clone(),
+    };
+    let mut rest = Rest(&spelled);
+    rest.time().filter(|time| rest.0.is_empty() && time.second() == 0 && time.subsec_nanosecond() == 0)
+}
+
 /// Reads a weekday's whole name, or three letters or more of its English one.
 pub fn weekday(word: &str) -> Option<Weekday> {
     let word = word.to_lowercase();
@@ -277,6 +294,24 @@ mod tests {
             "2026-03-051",
         ] {
             assert_eq!(moment(text, DayFirst), None, "{text}");
+        }
+    }
+
+    #[test]
+    fn a_time_of_day_is_read_as_people_type_it() {
+        for (hour, minute, spellings) in [
+            (16, 30, "16:30| 16.30 |1630|16h30|16 h 30|4:30 PM|4.30p.m.|430pm|16:30:00|16:30 Uhr|4:30\u{202f}pm"),
+            (16, 0, "4pm|4 PM|16|16h|16 Uhr"),
+            (9, 5, "9:05|905|0905|9.05am"),
+            (12, 0, "Noon|12pm|12"),
+            (0, 0, "midnight|12am|0|0000"),
+        ] {
+            for text in spellings.split('|') {
+                assert_eq!(time(text), Some(Time::constant(hour, minute, 0, 0)), "{text}");
+            }
+        }
+        for text in "|24:00|16:60|16.3|1675|16300|13pm|16:30:15|16:30Z|-4|4-5pm|4 hours|pm|é".split('|') {
+            assert_eq!(time(text), None, "{text}");
         }
     }
 

@@ -3,7 +3,7 @@
 mod date;
 mod number;
 
-pub use date::{Moment, Order, moment, moment_in, weekday};
+pub use date::{Moment, Order, moment, moment_in, time, weekday};
 pub use number::{Mark, Number, number};
 
 /// Reads yes and no in the words and signs that spreadsheets and people use for them.

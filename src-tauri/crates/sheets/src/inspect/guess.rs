@@ -225,6 +225,7 @@ fn column(at: usize, name: String, tally: &Tally, habits: &Habits, warnings: &mu
         filled: tally.filled + if kind == Type::Text { tally.placeholders.count } else { 0 },
         longest: tally.longest,
         is_link: is_all(tally.links) && tally.placeholders.count == 0,
+        is_time_of_day: is_all(tally.times) && tally.placeholders.count == 0 && mentions(&words, words::TIMES_OF_DAY),
         at,
         is_numbered,
         open_number: numbers.ambiguous.text.clone(),

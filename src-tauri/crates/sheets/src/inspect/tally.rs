@@ -41,6 +41,8 @@ pub(super) struct Tally {
     /// The different values, up to one more than could be choices.
     distinct: Vec<String>,
     pub links: u64,
+    /// Counted only while every cell is one.
+    pub times: u64,
     /// Cells that are no number, date or yes and no.
     pub words: Seen,
     pub numbers: Numbers,
@@ -111,6 +113,7 @@ impl Tally {
         let is_text = cell.tag == Tag::Exact || (self.words.count > 200 && self.words.count * 2 > self.filled);
         if is_text || !self.add_value(cell, row) {
             self.words.add(cell, row);
+            self.times += u64::from(self.times + 1 == self.filled && read::time(cell.text).is_some());
             self.links += u64::from(
                 (cell.text.starts_with("https://") || cell.text.starts_with("http://")) && !cell.text.contains(' '),
             );

@@ -116,6 +116,10 @@ pub(super) const PERHAPS_MONEY: &str = "amount total subtotal balance paid net g
 pub(super) const NOT_MONEY: &str = "id no number count rate ratio percent score hours days kg km g ml year";
 pub(super) const DATES: &str = "date day datum fecha buchungstag dob";
 
+/// Not "time" itself, under which 3:45 may be the length of a song.
+pub(super) const TIMES_OF_DAY: &str = "start starts begin begins end ends from to until at opens closes arrival arrives \
+    departure departs uhrzeit beginn ende von bis heure hora";
+
 /// The words of a heading, which may be in snake or camel case.
 pub(super) fn words(name: &str) -> Vec<String> {
     let mut spaced = String::new();

@@ -18,6 +18,7 @@ export const TYPES: Record<FieldType, string> = {
   boolean: "Checkbox",
   date: "Date",
   datetime: "Date and time",
+  time: "Time of day",
   link: "Link",
   image: "Picture",
   file: "File",

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use serde_json::Value;
 
 use crate::{
+    Kind,
     locale::{Locale, plain},
     page::{
         grouping::{Aggregate, Axis, Group, Named, Tally, is_time},
@@ -140,7 +141,11 @@ pub(super) fn split<'a>(
     let number = |named: &Named| named.key.as_f64().filter(|_| axis.column.references.is_none()).unwrap_or_default();
     all.sort_by(|(a, _), (b, _)| {
         let by_key = || plain(&a.key).cmp(&plain(&b.key));
-        let by_name = if is_time(axis.kind) { by_key() } else { locale.region.compare(&a.label, &b.label) };
+        let by_name = if is_time(axis.kind) || axis.kind == Kind::Time {
+            by_key()
+        } else {
+            locale.region.compare(&a.label, &b.label)
+        };
         choice(a).cmp(&choice(b)).then(number(a).total_cmp(&number(b))).then(by_name).then_with(by_key)
     });
     let mut folded = HashSet::new();

@@ -23,7 +23,7 @@ impl Lister<'_> {
         let source = self.source()?;
         let field = &source.fields[source.index(column)?];
         let invalid = |message: String| Error::new(Code::Invalid, message);
-        if !field.is_number() && !field.is_time() {
+        if !field.is_number() && !field.is_chronological() {
             return Err(invalid(format!("A range needs numbers, amounts or dates, and {} has none.", label(column))));
         }
         let end = |typed: &str, name: &str| {
@@ -37,7 +37,7 @@ impl Lister<'_> {
             _ => from.as_f64().zip(to.as_f64()).is_some_and(|(from, to)| from > to),
         };
         if is_backwards {
-            let order = if field.is_time() { "before" } else { "less than" };
+            let order = if field.is_chronological() { "before" } else { "less than" };
             return Err(invalid(format!("To is {order} From, so nothing would match. Swap them.")).on_field("to"));
         }
         Ok(ColumnTest::Range { from, to })
@@ -116,6 +116,8 @@ fn range_words(field: &Field<'_>, from: &Value, to: &Value) -> FilterWords {
         (true, true, _) => "is not empty".into(),
         _ if from == to => format!("is {start}"),
         (false, false, _) => format!("is from {start} to {end}"),
+        (false, true, _) if kind == Kind::Time => format!("is at or after {start}"),
+        (true, false, _) if kind == Kind::Time => format!("is at or before {end}"),
         (false, true, true) => format!("is on or after {start}"),
         (true, false, true) => format!("is on or before {end}"),
         (false, true, false) => format!("is at least {start}"),

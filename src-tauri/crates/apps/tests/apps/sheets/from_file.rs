@@ -39,6 +39,21 @@ fn a_file_becomes_an_app_with_its_rows_a_chart_and_a_remembered_mapping() {
 }
 
 #[test]
+fn times_of_day_are_told_from_lengths_and_stored_in_one_spelling() {
+    let world = World::empty();
+    make(&world, "shows.csv", "Name,Starts,Length\nNews,9:05,0:30\nFilm,4:30 PM,1:45\n", |plan| {
+        assert_eq!(
+            Vec::from_iter(plan.tables[0].columns.iter().map(|it| it.kind)),
+            [Kind::Text, Kind::Time, Kind::Text]
+        );
+    });
+    assert_eq!(world.import_text("shows", "Name,Starts,Length\nQuiz,1930,0:45\nLate,,1:00\n"), [2, 0, 0]);
+    assert_eq!(world.select("select starts from shows order by id"), json!([["09:05"], ["16:30"], ["19:30"], [null]]));
+    let refused = world.import_with("shows", "Name,Starts,Length\nTalk,25:00,1:00\n", json!({}));
+    assert_eq!(problems(&refused), ["2 Starts: “25:00” is not a time of day, such as 16:30."]);
+}
+
+#[test]
 fn no_value_reaches_the_source_without_a_yes_and_then_only_the_choices() {
     let world = World::empty();
     make(&world, "bank.csv", &marked(), |_| {});
