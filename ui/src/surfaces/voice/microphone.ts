@@ -3,6 +3,8 @@
 import tap from "./tap.js?url&no-inline";
 
 export const RATE = 16_000;
+/** A microphone gives only zeros until it has started, and a muted one gives them for ever. */
+const WARM_UP_SECONDS = 3;
 
 const FAULTS: Record<string, string> = {
   NotAllowedError: "Whittle may not use the microphone. Allow it in your system’s privacy settings.",
@@ -30,7 +32,11 @@ export async function listen(signal: AbortSignal, onSound: (piece: Int16Array) =
   await context.audioWorklet.addModule(tap);
   if (signal.aborted) return;
   const node = new AudioWorkletNode(context, "tap", { channelCount: 1, channelCountMode: "explicit" });
-  node.port.onmessage = ({ data }) => signal.aborted || onSound(data);
+  let awaited = WARM_UP_SECONDS * RATE;
+  node.port.onmessage = ({ data: piece }: MessageEvent<Int16Array>) => {
+    awaited = piece.some(Boolean) ? 0 : awaited - piece.length;
+    if (awaited <= 0 && !signal.aborted) onSound(piece);
+  };
   // Only what leads to the speakers is run. The tap gives them silence.
   context.createMediaStreamSource(stream).connect(node).connect(context.destination);
   await context.resume();
