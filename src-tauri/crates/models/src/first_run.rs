@@ -69,6 +69,7 @@ impl Models {
             }
         })
         .await?;
+        self.forget_health(&route.name)?;
         Ok(model)
     }
 

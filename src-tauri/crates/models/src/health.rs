@@ -50,8 +50,9 @@ impl Models {
 
     /// The route counts as untried until its next call.
     pub fn forget_health(&self, route: &str) -> Result<()> {
-        self.store.db.lock().execute("delete from route_health where route = ?", [route])?;
-        self.store.changes.announce(Change::Routes);
+        if self.store.db.lock().execute("delete from route_health where route = ?", [route])? > 0 {
+            self.store.changes.announce(Change::Routes);
+        }
         Ok(())
     }
 

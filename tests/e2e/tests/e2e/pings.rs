@@ -93,6 +93,8 @@ fn an_approval_goes_where_the_person_chose_and_a_chat_is_told_only_its_kind() {
 
     let refused = world.whittle(&["--json", "pings", "test", "Chat"]).exited(1).json();
     assert_eq!(refused["note"], "Slack does not know this address. Add the channel again with a new one.");
+    let need = &world.json(&["needs"])[0];
+    assert_eq!([&need["title"], &need["detail"]], [&json!("Pings do not reach Chat"), &refused["note"]]);
     assert!(!world.json(&["pings"]).to_string().contains("s3cret"));
 }
 
