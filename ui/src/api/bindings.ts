@@ -4032,7 +4032,11 @@ export type SpecField = {
 /**
  * snake_case. A reference ends in _id. A field of tags holds any number of names, and its own is a plural.
  */
-name: string, type: SpecFieldKind, required: boolean,
+name: string,
+/**
+ * A time is a time of day with no date, never a duration.
+ */
+type: SpecFieldKind, required: boolean,
 /**
  * For a choice: the values, as shown.
  */

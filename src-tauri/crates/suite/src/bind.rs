@@ -162,7 +162,8 @@ pub(crate) fn filler(slot: &Slot, now: &ZonedDateTime, serial: usize) -> Value {
         Kind::Boolean => false.into(),
         Kind::Date => now.date().to_string().into(),
         Kind::Datetime => format!("{:.0}", now.timestamp()).into(),
-        Kind::Time => usual.filter(|text| text.contains(':')).unwrap_or("12:00").into(),
+        Kind::Time if Names::from("end until to".to_owned()).rank(&slot.name).is_some() => "16:30".into(),
+        Kind::Time => "16:00".into(),
         Kind::File | Kind::Image => "sample/other.jpg".into(),
         Kind::Link => format!("https://example.com/{serial}").into(),
         Kind::Text | Kind::Markdown | Kind::Tags => {
