@@ -27,6 +27,7 @@ const TO_TEST: &[&str] = &[
     "libsecret-tools",
     "poppler-utils",
     "pulseaudio",
+    "ripgrep",
     "sqlite3",
     "systemd",
     "webkit2gtk-driver",

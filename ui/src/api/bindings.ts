@@ -296,7 +296,7 @@ totals: { [key in string]: ColumnAggregate }, };
 /**
  * Something that the person is looking at, named by id. The host finds what it stands for.
  */
-export type AskChip = { "kind": "app", app: AppId, } | { "kind": "page", app: AppId, path: string, } | { "kind": "selection", text: string, within: AskChip | null, } | { "kind": "run", run: RunId, } | { "kind": "build", build: number, } | { "kind": "connection", connection: number, } | { "kind": "workflow", workflow: number, } | { "kind": "entry", entry: string, } | { "kind": "project", project: ProjectId, };
+export type AskChip = { "kind": "app", app: AppId, } | { "kind": "page", app: AppId, path: string, } | { "kind": "selection", text: string, within: AskChip | null, } | { "kind": "conversation", conversation: ConversationId, } | { "kind": "run", run: RunId, } | { "kind": "build", build: number, } | { "kind": "connection", connection: number, } | { "kind": "workflow", workflow: number, } | { "kind": "entry", entry: string, } | { "kind": "project", project: ProjectId, };
 
 /**
  * The header and the chips. What is left out stays as the conversation has it, or takes its default.
@@ -1797,7 +1797,11 @@ address: string, host: string, classification: Classification, paused: boolean, 
 /**
  * Why its last refresh failed, or why Whittle paused it.
  */
-problem: string | null, filed: number, held: number, };
+problem: string | null,
+/**
+ * It has failed several times in a row, or is gone, and the person has not paused it since.
+ */
+keepsFailing: boolean, filed: number, held: number, };
 
 /**
  * What is left out stays as it is.
@@ -1818,6 +1822,11 @@ feed: FeedId | null, title: string, link: string | null, author: string | null, 
 note: EntryId | null, };
 
 export type FeedId = number;
+
+/**
+ * What the person can wait for, and stop.
+ */
+export type FeedWork = "adding" | "refreshing" | "promoting";
 
 export type FeedsImported = { added: number,
 /**
@@ -2574,7 +2583,7 @@ export type Nanodollars = number;
  */
 export type Need = { severity: Severity, title: string, detail: string, subject: NeedSubject, };
 
-export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "automation_failed", schedule: number, } | { "kind": "automation_off", schedule: number, } | { "kind": "route_failing", route: string, } | { "kind": "connection_failing", connection: number, name: string, } | { "kind": "channel_failing", channel: string, } | { "kind": "clone", clone: CloneId, name: string, diverged: boolean, } | { "kind": "item", item: NeededItem, } | { "kind": "task", task: Task, } | { "kind": "bot", bot: BotId, name: string, } | { "kind": "signed_out", connection: number, name: string, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "build_review", build: BuildId, app: AppId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_plan", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
+export type NeedSubject = { "kind": "approval", approval: Approval, } | { "kind": "unknown_run", run: Run, } | { "kind": "lapsed_run", run: Run, } | { "kind": "automation", schedule: number, } | { "kind": "automation_failed", schedule: number, } | { "kind": "automation_off", schedule: number, } | { "kind": "route_failing", route: string, } | { "kind": "connection_failing", connection: number, name: string, } | { "kind": "channel_failing", channel: string, } | { "kind": "feed_failing", feed: FeedId, paused: boolean, } | { "kind": "clone", clone: CloneId, name: string, diverged: boolean, } | { "kind": "item", item: NeededItem, } | { "kind": "task", task: Task, } | { "kind": "bot", bot: BotId, name: string, } | { "kind": "signed_out", connection: number, name: string, } | { "kind": "broken_config" } | { "kind": "build_failed", build: BuildId, } | { "kind": "build_question", build: BuildId, } | { "kind": "build_spec", build: BuildId, } | { "kind": "build_review", build: BuildId, app: AppId, } | { "kind": "change_review", app: AppId, } | { "kind": "change_plan", app: AppId, } | { "kind": "change_failed", app: AppId, } | { "kind": "permissions", app: AppId, } | { "kind": "backups" } | { "kind": "budget", budget: BudgetKind, };
 
 export type NeededItem = { id: ItemId, raiser: ItemRaiser,
 /**
@@ -5667,9 +5676,9 @@ export type Commands = {
    */
   feeds_refresh: { args: { feed?: FeedId | null, }; result: FeedsRefreshed };
   /**
-   * Ends the requests under way.
+   * Ends the requests of that work. A scheduled refresh goes on.
    */
-  feeds_stop: { args: Record<symbol, never>; result: null };
+  feeds_stop: { args: { work: FeedWork, }; result: null };
   /**
    * From OPML. It fetches nothing.
    */

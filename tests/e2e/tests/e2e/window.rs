@@ -95,6 +95,7 @@ fn the_page_runs_no_inline_script_and_can_neither_fetch_nor_leave() {
          location.href = '{url}';"
     ));
     wait_until("the refusals", || window.script("return [...blocked].sort()") == json!(["connect", "img", "script"]));
+    assert!(window.complaints().iter().all(|complaint| complaint.to_string().contains(" refused ")));
     window.click("button", "Add Notes");
     window.wait_for("button", "Add note");
     assert_eq!(window.script("return [location.protocol, 'ran' in window]"), json!(["tauri:", false]));
