@@ -29,6 +29,12 @@ create table project_apps (
   primary key (project, app)
 ) strict;
 
+-- The links of the apps in the trash, which they have again if they are restored.
+create table project_trash (
+  project integer not null references projects on delete cascade,
+  trashed integer not null references trash on delete cascade
+) strict;
+
 create table project_connections (
   project integer not null references projects on delete cascade,
   connection integer not null references connections on delete cascade,

@@ -54,6 +54,7 @@ function staleAfter(change: Change): Stale[] {
     case "apps":
       return [
         ["apps"],
+        ["project"],
         ["capture_targets"],
         // Their dates are worded for the locale and the day.
         ...OF_INBOX,

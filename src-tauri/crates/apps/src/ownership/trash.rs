@@ -35,6 +35,8 @@ impl Apps {
             let (number, folder): (u32, String) =
                 transaction.query_row(&insert, params![self.store.clock.now_ms(), app], |row| row.try_into())?;
             transaction.execute("update app_keys set trashed = ? where app = ?", params![number, app])?;
+            let links = "insert into project_trash select project, ? from project_apps where app = ?";
+            transaction.execute(links, params![number, app])?;
             // Leave to call this app must not pass to the next one that takes its id.
             transaction.execute("delete from grants where instr(capability, 'app:' || ? || '/') = 1", [app])?;
             transaction.execute("delete from apps where id = ?", [app])?;
@@ -157,6 +159,8 @@ fn relist(db: &mut Connection, number: u32, app: &AppId) -> Result<()> {
     transaction.execute(&insert, params![app, number])?;
     transaction.execute("update apps set listing = json_set(listing, '$.id', id) where id = ?", [app])?;
     transaction.execute("update app_keys set app = ? where trashed = ?", params![app, number])?;
+    let links = "insert into project_apps (project, app) select project, ? from project_trash where trashed = ?";
+    transaction.execute(links, params![app, number])?;
     transaction.execute("delete from trash where number = ?", [number])?;
     Ok(transaction.commit()?)
 }
