@@ -116,6 +116,11 @@ pub enum NeedSubject {
     ChannelFailing {
         channel: String,
     },
+    /// It is `paused` if its server said that it is gone.
+    FeedFailing {
+        feed: whittle_research::FeedId,
+        paused: bool,
+    },
     /// A clone that is behind its upstream, and has diverged if it has commits of its own too.
     Clone {
         clone: whittle_clones::CloneId,

@@ -97,6 +97,9 @@ fn need(need: &Need) -> String {
         NeedSubject::RouteFailing { route } => format!("whittle systems try {route}, or dismiss {route}"),
         NeedSubject::ConnectionFailing { name, .. } => format!("whittle connections test {name:?}, or off {name:?}"),
         NeedSubject::ChannelFailing { channel } => format!("whittle pings test {channel:?}"),
+        NeedSubject::FeedFailing { feed, .. } => {
+            format!("whittle feed refresh {id}, pause {id} or remove {id}", id = feed.0)
+        }
         NeedSubject::Clone { name, diverged, .. } => {
             format!("whittle clones {} {name:?}, or ignore {name:?}", if *diverged { "reset" } else { "update" })
         }

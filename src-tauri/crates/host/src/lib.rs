@@ -301,7 +301,7 @@ impl Host {
         self.lifetime.wait(|| is_busy() || self.status().is_ok_and(|status| status.working()));
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
-            self.research.stop();
+            self.research.shutdown();
             self.clones.stop();
             self.pings.stop();
             self.bots.shutdown();

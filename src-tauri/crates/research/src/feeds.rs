@@ -8,9 +8,11 @@ use whittle_net::Site;
 use whittle_store::{Classification, Code, Error, Result};
 use whittle_web::quote;
 
-use crate::{Research, scan};
+use crate::{FeedWork, Research, scan};
 
 pub(crate) const MOST_FEEDS: u32 = 1_000;
+/// So many failures in a row are no accident.
+pub(crate) const FAILURES_TO_TELL: u32 = 3;
 const LONGEST_NAME: usize = 80;
 const LONGEST_ADDRESS: usize = 2_000;
 const SELECT: &str = "select *,
@@ -34,6 +36,8 @@ pub struct Feed {
     pub checked_at: Option<i64>,
     /// Why its last refresh failed, or why Whittle paused it.
     pub problem: Option<String>,
+    /// It has failed several times in a row, or is gone, and the person has not paused it since.
+    pub keeps_failing: bool,
     pub filed: u32,
     pub held: u32,
     #[serde(skip)]
@@ -71,6 +75,7 @@ impl Feed {
             paused: row.get("paused")?,
             checked_at: row.get("checked_at")?,
             problem: row.get("problem")?,
+            keeps_failing: row.get::<_, u32>("failures")? >= FAILURES_TO_TELL,
             filed: row.get("filed")?,
             held: row.get("held")?,
             contact: Contact {
@@ -93,6 +98,16 @@ impl Research {
         Ok(feeds)
     }
 
+    /// Those that keep failing. When several are followed and all fail, the fault is the network's, and none is given.
+    pub fn failing(&self) -> Result<Vec<Feed>> {
+        let db = self.store.db.lock();
+        let mut rows = db.prepare_cached(&format!(
+            "{SELECT} where failures >= ?
+               and (paused or (select count(*) = 1 or min(failures) = 0 from feeds where not paused))"
+        ))?;
+        Ok(rows.query_map([FAILURES_TO_TELL], Feed::read)?.collect::<Result<_, _>>()?)
+    }
+
     pub fn feed(&self, id: FeedId) -> Result<Feed> {
         let found = self.store.db.lock().query_row(&format!("{SELECT} where id = ?"), [id], Feed::read).optional()?;
         found
@@ -103,7 +118,7 @@ impl Research {
     pub fn add(&self, typed: &str, name: Option<&str>, classification: Classification) -> Result<Feed> {
         let found = address(typed).and_then(|url| {
             self.refuse_known(&url)?;
-            self.until_stopped(self.discover(url))?
+            self.until_stopped(&self.stop_of(FeedWork::Adding), self.discover(url))?
         });
         let (url, own_network, answer) = found.map_err(|error| error.on_field("address"))?;
         let name = name.map(|name| quote::line(name, LONGEST_NAME)).filter(|name| !name.is_empty());
@@ -132,9 +147,9 @@ impl Research {
         let paused = changes.paused.unwrap_or(before.paused);
         self.store.db.lock().execute(
             "update feeds set name = ?1, classification = ?2, paused = ?3,
-               problem = iif(?4, null, problem), failures = iif(?4, 0, failures), rests_until = iif(?4, 0, rests_until)
+               problem = iif(?4, null, problem), failures = iif(?6, 0, failures), rests_until = iif(?4, 0, rests_until)
              where id = ?5",
-            params![name, classification, paused, before.paused && !paused, id],
+            params![name, classification, paused, before.paused && !paused, id, changes.paused.is_some()],
         )?;
         self.announce();
         self.feed(id)

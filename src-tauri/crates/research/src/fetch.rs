@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use jiff::fmt::rfc2822::DateTimeParser;
+use tokio_util::sync::CancellationToken;
 use url::Url;
 use whittle_net::{Fetch, FetchError, Fetched, Limits, Site};
 use whittle_store::{Code, Error, Result};
@@ -46,8 +47,7 @@ pub(crate) enum Page {
 }
 
 impl Research {
-    pub(crate) fn until_stopped<T>(&self, work: impl Future<Output = T>) -> Result<T> {
-        let stop = self.stop.lock().clone();
+    pub(crate) fn until_stopped<T>(&self, stop: &CancellationToken, work: impl Future<Output = T>) -> Result<T> {
         self.runtime.block_on(stop.run_until_cancelled(work)).ok_or_else(|| Error::new(Code::Cancelled, "Stopped."))
     }
 

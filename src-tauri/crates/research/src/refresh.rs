@@ -7,19 +7,20 @@ use std::{
 
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 use whittle_store::{Code, Error, Result};
 
 use crate::{
-    Feed, FeedId, Research,
+    Feed, FeedId, FeedWork, Research,
     entries::Arrival,
+    feeds::FAILURES_TO_TELL,
     fetch::{Answer, Setback},
 };
 
 const AT_ONCE: usize = 6;
 const HOUR_MS: i64 = 60 * 60 * 1000;
 const LONGEST_REST_MS: i64 = 24 * HOUR_MS;
-const FAILURES_TO_REST: u32 = 3;
 /// Of one feed. Any more stay with the feed until there is room.
 const MOST_HELD: u32 = 200;
 
@@ -35,17 +36,18 @@ pub struct FeedsRefreshed {
 impl Research {
     /// This feed, or else all that are not paused. It blocks.
     pub fn refresh(&self, only: Option<FeedId>) -> Result<FeedsRefreshed> {
-        self.refresh_each(&match only {
+        let feeds = match only {
             Some(id) => vec![self.feed(id)?],
             None => self.feeds()?.into_iter().filter(|feed| !feed.paused).collect(),
-        })
+        };
+        self.refresh_each(&feeds, &self.stop_of(FeedWork::Refreshing))
     }
 
     /// For the schedule, which passes over feeds that rest, and fails only if every feed is failing.
     pub fn refresh_due(&self) -> Result<()> {
         let (now, active) = (self.store.clock.now_ms(), self.feeds()?.into_iter().filter(|feed| !feed.paused));
         let (due, resting): (Vec<_>, Vec<_>) = active.partition(|feed| feed.contact.rests_until <= now);
-        let problems = self.refresh_each(&due)?.problems;
+        let problems = self.refresh_each(&due, &self.closing)?.problems;
         if problems.len() < due.len() || due.is_empty() && resting.is_empty() {
             return Ok(());
         }
@@ -53,8 +55,8 @@ impl Research {
         Err(Error::new(Code::Unavailable, "No feed could be read. Research shows why."))
     }
 
-    fn refresh_each(&self, feeds: &[Feed]) -> Result<FeedsRefreshed> {
-        let (next, stop) = (AtomicUsize::new(0), self.stop.lock().clone());
+    fn refresh_each(&self, feeds: &[Feed], stop: &CancellationToken) -> Result<FeedsRefreshed> {
+        let next = AtomicUsize::new(0);
         let work = || {
             let mut outcomes = Vec::new();
             while let Some(feed) = feeds.get(next.fetch_add(1, Ordering::Relaxed)) {
@@ -133,9 +135,10 @@ impl Research {
     }
 
     fn set_back(&self, feed: &Feed, Setback { error, is_gone, retry_at }: &Setback) -> Result<()> {
-        let (now, failures) = (self.store.clock.now_ms(), feed.contact.failures + 1);
+        let least = if *is_gone { FAILURES_TO_TELL } else { 0 };
+        let (now, failures) = (self.store.clock.now_ms(), least.max(feed.contact.failures + 1));
         // Being offline is no fault of the feed's, and should not delay it once the network is back.
-        let doublings = failures.checked_sub(FAILURES_TO_REST).filter(|_| error.code != Code::Unavailable);
+        let doublings = failures.checked_sub(FAILURES_TO_TELL).filter(|_| error.code != Code::Unavailable);
         let rest = doublings.map(|doublings| now + (HOUR_MS << doublings.min(5)));
         let rests_until = retry_at.or(rest).unwrap_or(0).min(now + LONGEST_REST_MS);
         self.store.db.lock().execute(

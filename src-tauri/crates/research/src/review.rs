@@ -2,6 +2,7 @@
 
 use rusqlite::{OptionalExtension, Row, params};
 use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 use whittle_store::{Classification, Code, Error, Result, RunId};
 use whittle_web::{
@@ -11,7 +12,7 @@ use whittle_web::{
 };
 
 use crate::{
-    FeedId, Research, ResearchEntryId, ScanFinding, ScanRule,
+    FeedId, FeedWork, Research, ResearchEntryId, ScanFinding, ScanRule,
     entries::{Arrival, LONGEST_SUMMARY, State},
     feeds::name_from,
     fetch::Page,
@@ -105,8 +106,9 @@ impl Research {
         let is_address = |entry: &&StagedEntry| matches!(entry.origin, StagedOrigin::Agent { fetched: false, .. });
         let (addresses, held): (Vec<_>, Vec<_>) = chosen.iter().partition(is_address);
         self.change_each(held.iter().map(|entry| entry.id), "state = 'passed'")?;
+        let stop = self.stop_of(FeedWork::Promoting);
         for entry in addresses {
-            match self.fetch_suggested(entry) {
+            match self.fetch_suggested(entry, &stop) {
                 Ok(followed) => promoted.followed += u32::from(followed),
                 Err(error) => {
                     promoted.problems.push(format!("{}: {error}", entry.title));
@@ -153,9 +155,9 @@ impl Research {
     }
 
     /// Whether it was a feed.
-    fn fetch_suggested(&self, entry: &StagedEntry) -> Result<bool> {
+    fn fetch_suggested(&self, entry: &StagedEntry, stop: &CancellationToken) -> Result<bool> {
         let url = whittle_web::address(entry.link.as_deref().unwrap_or_default())?;
-        let html = match self.until_stopped(self.page(&url))?? {
+        let html = match self.until_stopped(stop, self.page(&url))?? {
             Page::Html(html) => html,
             Page::Feed(answer) => {
                 let id = self.insert(&url, &name_from(&answer.feed.title, &url), entry.classification, false, None)?;

@@ -1,13 +1,13 @@
 //! Feeds and suggestions, against a loopback server that stands in for `blog.test`.
 
-use std::{net::SocketAddr, sync::Arc};
+use std::{net::SocketAddr, sync::Arc, thread};
 
 use jiff::SignedDuration;
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 use whittle_library::Library;
 use whittle_net::Guard;
-use whittle_research::{Feed, FeedChanges, Research, ScanRule};
+use whittle_research::{Feed, FeedChanges, FeedWork, Research, ScanRule};
 use whittle_scripted_model::{ScriptedModel, Turn};
 use whittle_store::{Classification, Clock, Code, Root, RunId, Store};
 
@@ -164,6 +164,52 @@ fn the_schedule_heeds_retry_after_rests_a_broken_feed_and_pauses_one_that_is_gon
     rig.site.on("/feed", Turn::raw(410, "text/plain", ""));
     assert_eq!([1, 9999].map(|minutes| rig.requests_after(minutes)), [1, 0]);
     assert!(rig.research.feed(feed.id).unwrap().paused);
+}
+
+#[test]
+fn a_feed_that_keeps_failing_or_is_gone_is_told_of_unless_all_are_failing() {
+    let (rig, status) = (Rig::new(), |status| Turn::raw(status, "text/plain", ""));
+    let feed = rig.follow(rss(&[]));
+    rig.site.on("/other", rss(&[]));
+    let other = rig.research.add(&rig.at("/other"), None, Classification::Internal).unwrap();
+    let failing = || {
+        rig.research.refresh(None).unwrap();
+        Vec::from_iter(rig.research.failing().unwrap().iter().map(|feed| feed.id))
+    };
+    rig.site.on("/feed", status(500));
+    assert_eq!([failing(), failing(), failing()], [vec![], vec![], vec![feed.id]]);
+    rig.site.on("/other", status(500));
+    assert_eq!(failing(), []);
+    rig.site.on("/feed", rss(&[]));
+    rig.site.on("/other", status(410));
+    assert_eq!(failing(), [other.id]);
+    rig.research.edit(other.id, FeedChanges { paused: Some(true), ..FeedChanges::default() }, false).unwrap();
+    assert_eq!(failing(), []);
+}
+
+#[test]
+fn stopping_ends_only_the_work_that_was_stopped_and_never_the_schedules() {
+    let rig = Rig::new();
+    rig.follow(rss(&[]));
+    rig.site.on("/feed", rss(&[("Neap", "Low")]).paused());
+    rig.site.on("/slow", Turn::hang());
+    let (research, slow) = (&rig.research, rig.at("/slow"));
+    thread::scope(|scope| {
+        let scheduled = scope.spawn(|| research.refresh_due());
+        let by_hand = scope.spawn(|| research.refresh(None));
+        let adding = scope.spawn(|| research.add(&slow, None, Classification::Internal));
+        while rig.site.requests().len() < 4 {
+            thread::yield_now();
+        }
+        research.stop(FeedWork::Adding);
+        assert_eq!(adding.join().unwrap().unwrap_err().code, Code::Cancelled);
+        assert!(!by_hand.is_finished());
+        research.stop(FeedWork::Refreshing);
+        assert_eq!(by_hand.join().unwrap().unwrap_err().code, Code::Cancelled);
+        rig.site.release();
+        scheduled.join().unwrap().unwrap();
+    });
+    assert_eq!(rig.titles(), ["Neap"]);
 }
 
 #[test]

@@ -57,6 +57,22 @@ fn the_schedule_brings_new_entries_to_the_library_and_goes_with_the_last_feed() 
 }
 
 #[test]
+fn a_feed_that_keeps_failing_needs_you_once_until_it_answers() {
+    let (world, site) = (World::desktop(), ScriptedModel::start([]));
+    let window = world.open_window();
+    world.json(&["feed", "add", &publish(&site, &[NEAP])]);
+    site.on("/feed", Turn::raw(404, "text/plain", ""));
+    for verb in [["feed", "refresh", "1"], ["feed", "refresh", "1"], ["automations", "run", "1"]] {
+        world.whittle(&verb).exited(1);
+    }
+    window.wait_for_text("The feed “Tides” keeps failing");
+    assert_eq!(world.json(&["needs"]).as_array().unwrap().len(), 1);
+    publish(&site, &[NEAP]);
+    window.click("button", "Try again");
+    wait_until("its row to go", || !window.text().contains("keeps failing"));
+}
+
+#[test]
 fn an_agent_can_suggest_an_address_and_can_neither_see_nor_decide_what_is_staged() {
     let site = ScriptedModel::start([]);
     let suggest = |address: &str| Turn::call("suggest_address", json!({ "address": address, "reason": "Has tables" }));

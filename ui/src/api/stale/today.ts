@@ -19,7 +19,7 @@ export const OF_TODAY: Partial<Record<Change["kind"], Stale[]>> = {
   connections: [["systems"]],
   copies: [["systems"]],
   pings: [["systems"]],
-  research: [["systems"]],
+  research: [["systems"], ["needs"]],
   routes: [["systems"]],
   schedules: [["systems"]],
 };

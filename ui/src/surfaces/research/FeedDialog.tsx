@@ -29,7 +29,7 @@ export function FeedDialog({ feed, onClose }: { feed?: Feed; onClose: () => void
     else add.mutate({ address: text, classification });
   };
   const cancel = () => {
-    if (add.isPending) stop.mutate({});
+    if (add.isPending) stop.mutate({ work: "adding" });
     onClose();
   };
   return (

@@ -3,7 +3,7 @@
 import { useIsMutating, useMutation } from "@tanstack/react-query";
 import { RefreshCw, Square } from "lucide-react";
 import type { ComponentProps } from "react";
-import type { FeedId } from "../../api/bindings";
+import type { FeedId, FeedWork } from "../../api/bindings";
 import { command } from "../../api/command";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
@@ -37,10 +37,10 @@ export function useRefresh() {
   });
 }
 
-export function Stop({ what }: { what: string }) {
+export function Stop({ what }: { what: FeedWork }) {
   const stop = useCommand("feeds_stop");
   return (
-    <Button look="quiet" icon={Square} aria-label={`Stop ${what}`} onClick={() => stop.mutate({})}>
+    <Button look="quiet" icon={Square} aria-label={`Stop ${what}`} onClick={() => stop.mutate({ work: what })}>
       Stop
     </Button>
   );

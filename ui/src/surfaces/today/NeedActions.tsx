@@ -8,7 +8,7 @@ import { appAddress } from "../../shell/navigation";
 import { askEngineer } from "../change/asking";
 import { BudgetActions } from "../costs/BudgetActions";
 import { Open } from "./Open";
-import { AutomationActions, ChannelActions, ConnectionActions, RouteActions } from "./ServiceActions";
+import { AutomationActions, ChannelActions, ConnectionActions, FeedActions, RouteActions } from "./ServiceActions";
 
 const CloneActions = lazily(async () => (await import("../clones/CloneActions")).CloneActions);
 
@@ -45,6 +45,8 @@ export function NeedActions({ subject }: { subject: NeedSubject }) {
       return <ConnectionActions connection={subject.connection} name={subject.name} />;
     case "channel_failing":
       return <ChannelActions channel={subject.channel} />;
+    case "feed_failing":
+      return <FeedActions feed={subject.feed} paused={subject.paused} />;
     case "clone":
       return <CloneActions clone={subject.clone} />;
     case "permissions":

@@ -1,6 +1,6 @@
 // What can be done in Needs you about a service that fails, or an automation that is not running.
 
-import type { NeedSubject } from "../../api/bindings";
+import type { FeedId, NeedSubject } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { toast } from "../../kit/toast";
@@ -51,6 +51,24 @@ export function ChannelActions({ channel }: { channel: string }) {
       <Button busy={test.isPending} onClick={() => test.mutate({ channel })}>
         Send a test
       </Button>
+    </>
+  );
+}
+
+export function FeedActions({ feed, paused }: { feed: FeedId; paused: boolean }) {
+  const pause = useCommand("feed_edit", { says: ({ name }) => `Paused ${name}` });
+  const retry = useCommand("feeds_refresh", { done: ({ problems }) => tell(problems[0], "The feed answers") });
+  return (
+    <>
+      <Button look="quiet" onClick={() => pause.mutate({ feed, changes: { paused: true }, confirmed: false })}>
+        {paused ? "Keep paused" : "Pause"}
+      </Button>
+      <Open place={{ at: "research" }} label="Open" />
+      {!paused && (
+        <Button busy={retry.isPending} onClick={() => retry.mutate({ feed })}>
+          Try again
+        </Button>
+      )}
     </>
   );
 }

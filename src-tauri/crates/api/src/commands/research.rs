@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use whittle_research::{
-    Feed, FeedChanges, FeedEntry, FeedId, FeedsImported, FeedsRefreshed, Promoted, ResearchEntryId, StagedEntry,
+    Feed, FeedChanges, FeedEntry, FeedId, FeedWork, FeedsImported, FeedsRefreshed, Promoted, ResearchEntryId,
+    StagedEntry,
 };
 use whittle_store::Classification;
 
@@ -21,8 +22,8 @@ commands! {
     feed_remove: RemoveFeed { feed: FeedId, entries: bool } -> ();
     /// This feed, or else all that are not paused.
     feeds_refresh: RefreshFeeds { feed: Option<FeedId> } -> FeedsRefreshed;
-    /// Ends the requests under way.
-    feeds_stop: StopFeeds {} -> ();
+    /// Ends the requests of that work. A scheduled refresh goes on.
+    feeds_stop: StopFeeds { work: FeedWork } -> ();
     /// From OPML. It fetches nothing.
     feeds_import: ImportFeeds { path: Option<PathBuf>, classification: Classification } -> Option<FeedsImported>;
     /// To OPML. Gives the file's name.

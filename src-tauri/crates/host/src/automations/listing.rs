@@ -63,6 +63,12 @@ pub(crate) fn one(host: &Host, schedule: Schedule) -> Result<Automation> {
 pub(crate) fn needs(host: &Host) -> Result<Vec<Need>> {
     let mut needs = Vec::new();
     for schedule in host.scheduler.list()? {
+        // A lone feed that fails is listed by name, which says more than its schedule can.
+        if matches!((work(&schedule.subject), schedule.state), (Ok(ScheduledWork::Feeds), State::On | State::Offline))
+            && host.research.failing()?.iter().any(|feed| !feed.paused)
+        {
+            continue;
+        }
         match need(&schedule) {
             // Bots are on the scheduler too, and tell of themselves.
             None if work(&schedule.subject).is_ok() => needs.extend(unacknowledged(host, &schedule)?),

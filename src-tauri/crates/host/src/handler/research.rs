@@ -31,8 +31,8 @@ impl ResearchCommands for Session<'_> {
         self.host.research.refresh(feed)
     }
 
-    fn feeds_stop(&self, _: StopFeeds) -> Result<()> {
-        self.host.research.stop();
+    fn feeds_stop(&self, StopFeeds { work }: StopFeeds) -> Result<()> {
+        self.host.research.stop(work);
         Ok(())
     }
 

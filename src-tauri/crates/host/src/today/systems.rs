@@ -7,6 +7,7 @@ use whittle_api::{
 use whittle_connections::{Connection, State};
 use whittle_models::{ModelSettings, RouteHealth, RouteSummary};
 use whittle_pings::{Channel, Outcome};
+use whittle_research::Feed;
 use whittle_store::Result;
 
 use crate::{Host, automations::listing, needs};
@@ -53,6 +54,10 @@ pub(crate) fn needs(host: &Host, settings: &ModelSettings, connections: &[Connec
             let title = format!("Pings do not reach {name}");
             needs.push(need(title, last.note, NeedSubject::ChannelFailing { channel: name }));
         }
+    }
+    for Feed { id, name, problem, paused, .. } in host.research.failing()? {
+        let title = format!("The feed “{name}” {}", if paused { "is paused" } else { "keeps failing" });
+        needs.push(need(title, problem.unwrap_or_default(), NeedSubject::FeedFailing { feed: id, paused }));
     }
     Ok(needs)
 }
@@ -115,9 +120,10 @@ fn of_collector(host: &Host) -> Result<Option<System>> {
 }
 
 fn of_feeds(host: &Host) -> Result<Option<System>> {
-    let status = |feed: &whittle_research::Feed| match feed.checked_at {
-        _ if feed.problem.is_some() => Status::Warn,
+    let status = |feed: &Feed| match feed.checked_at {
+        _ if feed.keeps_failing => Status::Fail,
         _ if feed.paused => Status::Off,
+        _ if feed.problem.is_some() => Status::Warn,
         None => Status::NotRun,
         Some(_) => Status::Ok,
     };
