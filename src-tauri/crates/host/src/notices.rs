@@ -102,10 +102,15 @@ impl Told {
         if self.builds.insert(id, rest) == Some(rest) {
             return None;
         }
-        let (title, body) = if build.status == BuildStatus::Live {
-            ("Your app is live".into(), format!("{} is ready to use.", build.summary().title))
-        } else {
-            needs::of_build(&build).map(|need| (need.title, need.detail))?
+        // Its title is the person's own words until the spec has named it.
+        let is_private = build.work.classification == Classification::PrivateSensitive;
+        let (title, body) = match (build.status, is_private) {
+            (BuildStatus::Live, true) => ("Your app is live".into(), "From a private build.".into()),
+            (BuildStatus::Live, _) => {
+                ("Your app is live".into(), format!("{} is ready to use.", build.summary().title))
+            }
+            (_, true) => needs::of_build(&build).map(|_| ("A build needs you".into(), "It is private.".into()))?,
+            _ => needs::of_build(&build).map(|need| (need.title, need.detail))?,
         };
         let waits = matches!(build.status, BuildStatus::Interviewing | BuildStatus::Ready);
         let kind = if waits { Kind::Question } else { Kind::Finished };

@@ -6,6 +6,7 @@ mod window;
 use serde_json::{Value, json};
 use whittle_api::{commands::ListCaptures, wire::Channel};
 use whittle_e2e::{Running, World, executable};
+use whittle_scripted_model::Turn;
 use whittle_store::Code;
 
 use crate::fixtures::{REQUEST, edit, model, spec};
@@ -115,6 +116,17 @@ fn a_row_is_added_only_when_it_is_whole_and_any_lowering_is_confirmed() {
     let rows = world.json(&["sql", "expenses", "select description, amount from expenses"]);
     assert_eq!(rows, json!([{ "description": "Lunch with Ana", "amount": 1250 }]));
     assert_eq!(each(&world, &["inbox", "--filed"], "filed"), json!([{ "as": "row", "app": "expenses" }]));
+}
+
+#[test]
+fn no_notification_has_the_words_of_a_private_idea() {
+    let world = World::desktop();
+    let mut notifications = world.notification_daemon();
+    let _model = model(&world, [Turn::error(400, "Bad request")]);
+    let private = capture(&world, "A log of my symptoms", "private_sensitive");
+    world.whittle(&["inbox", "idea", &private, "--yes"]).exited(1);
+    let shown = notifications.daemon.wait_for_output("It is private.");
+    assert!(!shown.contains("symptoms"), "{shown}");
 }
 
 #[test]
