@@ -8,6 +8,7 @@ import { AppIcon } from "../kit/AppIcon";
 import { store } from "../kit/store";
 import { selectionChip } from "../surfaces/ask/chips";
 import { openAsk } from "../surfaces/ask/opening";
+import { sourceOf } from "../surfaces/inbox/selected";
 import { proposeIdea } from "../surfaces/today/idea";
 import { here } from "./navigation";
 import { started } from "./panels";
@@ -54,6 +55,11 @@ export function useIntents(text: string) {
       })),
     ),
     { title: "Ask about this", note: "", icon: <MessageSquare />, run: () => openAsk({ chips: [chip] }) },
-    { title: "Use as an app idea", note: "", icon: <Hammer />, run: () => proposeIdea(text) },
+    {
+      title: "Use as an app idea",
+      note: "",
+      icon: <Hammer />,
+      run: async () => proposeIdea(text, (await sourceOf(chip))?.classification),
+    },
   ];
 }

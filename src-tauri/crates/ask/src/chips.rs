@@ -3,7 +3,7 @@
 use whittle_gate::Caller;
 use whittle_store::{AppId, Classification, Code, Error, ProjectId, Result};
 
-use crate::{Ask, AskChoice, Chip, ChipLabel, Owner, Profile, words::line};
+use crate::{Ask, AskChoice, Chip, ChipLabel, Owner, Profile, record::Record, words::line};
 
 pub const MOST_CHIPS: usize = 12;
 /// In bytes.
@@ -73,6 +73,10 @@ impl Ask {
             None => Subject::default(),
             Some(Chip::Selection { .. }) => {
                 return Err(Error::new(Code::Invalid, "A selection cannot be within another. Name where it is."));
+            }
+            Some(Chip::Conversation { conversation }) => {
+                let Record { classification, untrusted, .. } = self.record(*conversation)?;
+                Subject { classification, untrusted, ..Subject::default() }
             }
             Some(place) => self.subjects.find(place)?,
         };

@@ -29,6 +29,10 @@ pub enum Chip {
         text: String,
         within: Option<Box<Chip>>,
     },
+    /// Only as the place of a selection.
+    Conversation {
+        conversation: ConversationId,
+    },
     Run {
         run: RunId,
     },

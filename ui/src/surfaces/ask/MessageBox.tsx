@@ -69,6 +69,12 @@ export function MessageBox({ id, conversation, onBegun, children }: Props) {
 
   const box = useFocusOn(wantsFocus);
 
+  // The message is as private as it would be sent, if anything has made it more than the default.
+  const classification = preview?.routing.classification;
+  const isClassified = draft.classification || classification === "private_sensitive";
+  const from = conversation ? fromAsk(conversation) : { title: "Ask" };
+  const source = isClassified && classification ? { ...from, classification } : conversation && from;
+
   const problem = send.failure ?? failure;
   return (
     <div className="ask-message ask-column">
@@ -125,7 +131,7 @@ export function MessageBox({ id, conversation, onBegun, children }: Props) {
         <IconButton
           label="Capture to the inbox"
           icon={Inbox}
-          onClick={() => openCapture(draft.text, conversation && fromAsk(conversation), () => edit({ text: "" }))}
+          onClick={() => openCapture(draft.text, source, () => edit({ text: "" }))}
         />
         <IconButton label="Send" look="primary" icon={ArrowUp} disabled={!ready} busy={send.busy} onClick={onSend} />
       </Composer>

@@ -33,7 +33,7 @@ export function Thread({ id, conversation }: { id: ConversationId; conversation:
   };
   const retries = conversation?.canRetry && conversation.state === "idle";
   return (
-    <div className="ask-thread">
+    <div className="ask-thread" data-conversation={id}>
       <div {...scroller} className="ask-scroller" role="log" aria-label="Conversation">
         <div className="ask-column">
           {first > 1 && <Earlier key={first} busy={earlier.isPending} onWanted={() => earlier.mutate(first)} />}

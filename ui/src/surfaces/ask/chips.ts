@@ -28,18 +28,26 @@ export const keyOf = (chip: AskChip) =>
     "workflow",
     "project",
     "entry",
+    "conversation",
   ]);
 
 export const withChips = (chips: AskChip[], more: AskChip[]) => [
   ...new Map([...chips, ...more].map((chip) => [keyOf(chip), chip])).values(),
 ];
 
-/** Selected text takes the classification of the app whose card it is on or the entry that it is in, or else of the open screen. */
+/** Selected text takes the classification of the app's card, entry or conversation that it is in, or else of the open screen. */
 export function selectionChip(text: string, place: Place): AskChip {
-  const around = getSelection()?.anchorNode?.parentElement?.closest<HTMLElement>("[data-app], [data-entry]");
-  const { app, entry } = around?.dataset ?? {};
-  if (entry) return { kind: "selection", text, within: { kind: "entry", entry } };
-  return { kind: "selection", text, within: app ? { kind: "app", app } : chipOf(place) };
+  return { kind: "selection", text, within: aroundSelection() ?? chipOf(place) };
+}
+
+function aroundSelection(): AskChip | undefined {
+  const anchor = getSelection()?.anchorNode;
+  const element = anchor instanceof Element ? anchor : anchor?.parentElement;
+  const { app, libraryEntry, conversation } =
+    element?.closest<HTMLElement>("[data-app], [data-library-entry], [data-conversation]")?.dataset ?? {};
+  if (libraryEntry) return { kind: "entry", entry: libraryEntry };
+  if (conversation) return { kind: "conversation", conversation: Number(conversation) };
+  return app ? { kind: "app", app } : undefined;
 }
 
 /** Where a chip leads back to. */
@@ -50,6 +58,8 @@ export function placeOf(chip: AskChip): Place | null {
       return { at: "app", app: chip.app, path: "path" in chip ? chip.path : "/" };
     case "selection":
       return chip.within && placeOf(chip.within);
+    case "conversation":
+      return { at: "ask", conversation: chip.conversation };
     case "run":
       return { at: "traces", run: chip.run };
     case "build":

@@ -3,31 +3,26 @@
 import { Command } from "cmdk";
 import { CircleCheck, Inbox } from "lucide-react";
 import { useState } from "react";
-import { useAnswer, useCommand } from "../../api/hooks";
+import { useCommand } from "../../api/hooks";
 import { here } from "../../shell/navigation";
-import { address } from "../../shell/place";
 import { useScope } from "../../shell/scope";
-import { placeOf, selectionChip } from "../ask/chips";
+import { selectionChip } from "../ask/chips";
 import { CAPTURE_SHORTCUT, openCapture } from "./capture";
 import { sayAdded } from "./reading";
+import { sourceOf } from "./selected";
 
 /** "capture buy milk" says what is meant, so it comes before everything else. */
 export const CAPTURES = /^capture:?\s+/i;
 
-/** Text that is selected in an app starts from the classification of the app's data. */
+/** Selected text starts from the classification of where it is. */
 export function useCaptureCommand(selected: string) {
-  const [from] = useState(() => placeOf(selectionChip(selected, here.get())));
-  const app = useAnswer("apps", {}).data?.find(({ id }) => from && "app" in from && from.app === id);
-  const source =
-    selected && app && from
-      ? { title: app.name, address: address(from), classification: app.classification }
-      : undefined;
+  const [chip] = useState(() => selectionChip(selected, here.get()));
   return {
     title: selected ? "Capture the selected text" : "Capture…",
     note: "To the inbox, by text or voice",
     icon: <Inbox />,
     shortcut: CAPTURE_SHORTCUT,
-    run: () => openCapture(selected, source),
+    run: async () => openCapture(selected, selected ? await sourceOf(chip) : undefined),
   };
 }
 

@@ -5,8 +5,7 @@ import { useCommand } from "../../api/hooks";
 import { toast } from "../../kit/toast";
 import { go } from "../../shell/navigation";
 import type { Place } from "../../shell/place";
-import { idea, proposeIdea, reviseIdea } from "../today/idea";
-import { isLower } from "./capture";
+import { proposeIdea } from "../today/idea";
 
 export const placeOfNote = (entry: string): Place => ({ at: "find", query: `${new URLSearchParams({ entry })}` });
 
@@ -21,10 +20,7 @@ export function useTriage({ id: capture, text, classification }: InboxCapture) {
   });
   const back = useCommand("capture_put_back", { says: "It is back in the inbox" });
   const toIdea = () => {
-    // The box holds one classification, which must cover all the words in it.
-    const before = idea.get();
-    if (!before.text.trim() || isLower(before.classification, classification)) reviseIdea({ classification });
-    proposeIdea(text);
+    proposeIdea(text, classification);
     handed.mutate({ capture, filed: { as: "idea" } });
   };
   return {

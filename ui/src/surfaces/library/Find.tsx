@@ -174,7 +174,7 @@ function Finder({ query, corpora, show }: FinderProps) {
           }
         </Answered>
       </div>
-      <div className="find-entry" data-entry={reading}>
+      <div className="find-entry" data-library-entry={reading}>
         {reading && (
           <OpenEntry
             id={reading}

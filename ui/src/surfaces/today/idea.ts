@@ -4,6 +4,7 @@ import { flushSync } from "react-dom";
 import type { Approach, Classification, ModelId } from "../../api/bindings";
 import { saved } from "../../kit/store";
 import { go, TODAY } from "../../shell/navigation";
+import { isLower } from "../inbox/capture";
 
 export type Idea = { text: string; model: ModelId | null; classification: Classification; approach?: Approach };
 
@@ -14,9 +15,13 @@ export const IDEA_BOX = "idea";
 export const reviseIdea = (change: Partial<Idea>) => idea.set({ ...idea.get(), ...change });
 
 /** Puts words in the idea box, after any that are there. The person sends them, having seen where they would go. */
-export function proposeIdea(text: string) {
+export function proposeIdea(text: string, classification?: Classification) {
+  // The box holds one classification, which must cover all the words in it.
+  const before = idea.get();
+  if (classification && (!before.text.trim() || isLower(before.classification, classification)))
+    reviseIdea({ classification });
   flushSync(() => {
-    reviseIdea({ text: [idea.get().text.trim(), text].filter(Boolean).join("\n") });
+    reviseIdea({ text: [before.text.trim(), text].filter(Boolean).join("\n") });
     go(TODAY);
   });
   // An app's own window has none.

@@ -58,6 +58,15 @@ fn no_yes_takes_a_private_chip_to_the_cloud() {
 }
 
 #[test]
+fn words_selected_in_a_private_conversation_stay_private_in_another() {
+    let world = World::new([Turn::text("Noted.")]);
+    let within = Some(Box::new(Chip::Conversation { conversation: world.turn(None, "Hi", &with("diary")).id }));
+    let choice = AskChoice { chips: vec![Chip::Selection { text: "Noted.".into(), within }], ..plain() };
+    assert_eq!(world.ask.send(HERE, None, "Hi", &far(choice)).unwrap_err().code, Code::Denied);
+    assert!(world.far.requests().is_empty());
+}
+
+#[test]
 fn a_private_chip_cannot_join_a_turn_that_is_in_the_cloud() {
     let world = World::new([]);
     world.far.push([Turn::text("Hello.").held()]);

@@ -27,6 +27,11 @@ fn wait_for_no_dialog(window: &Window<'_>) {
     wait_until("the dialog to close", || window.script("return !document.querySelector('dialog[open]')") == true);
 }
 
+fn idea_is_private(window: &Window<'_>) -> bool {
+    let chosen = "return [...document.querySelectorAll('.idea select')].map((select) => select.value)";
+    window.script(chosen).as_array().unwrap().contains(&json!("private_sensitive"))
+}
+
 #[test]
 fn a_commitment_is_typed_moved_ticked_deleted_and_brought_back() {
     let world = World::desktop();
@@ -115,6 +120,36 @@ fn ask_captures_a_message_unsent_and_an_answer_at_its_conversations_classificati
 }
 
 #[test]
+fn selected_words_keep_the_classification_of_their_note_or_conversation() {
+    let world = World::desktop();
+    let _model = model(&world, [Turn::text("Take iron with vitamin C.")]);
+    let window = open_at(&world, "#/today/inbox");
+    let filed = world.json(&["inbox", "note", &capture(&world, "Ferritin was low", "private_sensitive")]);
+    world.json(&["ask", "About my blood", "--classification", "private_sensitive"]);
+    let note = format!("#/library/find?entry={}", filed["filed"]["entry"].as_str().unwrap());
+    let pick = |address: &str, words: &str, option: &str| {
+        window.script(&format!("location.hash = '{address}'"));
+        let select = format!(
+            "const found = [...document.querySelectorAll('main p')].findLast((it) => it.textContent === '{words}');
+             if (found) {{ document.activeElement.blur(); getSelection().selectAllChildren(found) }}
+             return !!found"
+        );
+        wait_until("the words", || window.script(&select) == true);
+        window.press(PALETTE);
+        window.click("option", option);
+    };
+    for (address, words) in [("#/agents/ask/1", "Take iron with vitamin C."), (&note, "Ferritin was low")] {
+        pick(address, words, "Capture the selected text");
+        window.click("button", "Add to the inbox");
+        wait_for_no_dialog(&window);
+    }
+    assert_eq!(each(&world, &["inbox"], "classification"), json!(["private_sensitive", "private_sensitive"]));
+    pick("#/agents/ask/1", "Take iron with vitamin C.", "Use as an app idea");
+    wait_until("the idea", || window.value("Describe the app you want") == "Take iron with vitamin C.");
+    assert!(idea_is_private(&window));
+}
+
+#[test]
 fn triage_makes_a_commitment_a_note_a_row_and_an_idea() {
     let world = World::desktop();
     let window = open_at(&world, "#/today/inbox");
@@ -145,7 +180,6 @@ fn triage_makes_a_commitment_a_note_a_row_and_an_idea() {
 
     window.click("button", "Idea: A symptom log");
     wait_until("the idea", || window.value("Describe the app you want") == "A symptom log");
-    let chosen = "return [...document.querySelectorAll('.idea select')].map((select) => select.value)";
-    assert!(window.script(chosen).as_array().unwrap().contains(&json!("private_sensitive")));
+    assert!(idea_is_private(&window));
     assert_eq!(world.json(&["inbox"]), json!([]));
 }

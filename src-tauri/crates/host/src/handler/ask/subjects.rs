@@ -109,7 +109,7 @@ impl Subjects for Attachable {
                     corpus: None,
                 }
             }
-            Chip::Selection { .. } => return Err(not_named()),
+            Chip::Selection { .. } | Chip::Conversation { .. } => return Err(not_named()),
         })
     }
 
@@ -148,7 +148,7 @@ impl Subjects for Attachable {
                     .text)
             }
             Chip::Project { project } => crate::workbench::describe(&self.projects, *project),
-            Chip::Selection { .. } => Err(not_named()),
+            Chip::Selection { .. } | Chip::Conversation { .. } => Err(not_named()),
         }
     }
 
