@@ -134,3 +134,22 @@ fn restoring_a_root_stops_its_host_only_for_a_sound_backup_and_sets_later_rows_a
     assert_eq!(world.json(&["--root", aside, "sql", "books", "select count(*) as n from books"]), json!([{ "n": 2 }]));
     world.json(&["--root", aside, "stop"]);
 }
+
+#[test]
+fn a_restored_library_has_its_notes_and_is_no_less_private_than_it_was_made_since() {
+    let (world, site) = (World::headless(), whittle_scripted_model::ScriptedModel::start([]));
+    world.write("diary/monday.md", "A secret.");
+    world.json(&["library", "add", "diary"]);
+    world.json(&["feed", "add", &crate::research::publish(&site, &[("Neap tides", "The estuary barely moves.")])]);
+    world.json(&["backup", "folder", "vault"]);
+    world.json(&["backup", "now"]);
+    world.json(&["library", "set", "diary", "--classification", "private_sensitive"]);
+    world.json(&["feed", "edit", "Tides", "--classification", "private_sensitive"]);
+
+    world.json(&["restore-root", "vault"]);
+    world.json(&["library", "index"]);
+    let corpora = world.json(&["library", "list"]);
+    let classifications: Vec<_> = corpora.as_array().unwrap().iter().map(|it| &it["classification"]).collect();
+    assert_eq!(classifications, ["private_sensitive"; 2]);
+    assert!(world.whittle(&["search", "estuary"]).stdout.contains("Neap tides"));
+}

@@ -22,6 +22,17 @@ const TAKE_BACK_EVERY_YES: &str = "
     update connection_tools set reviewed_hash = null;
     update schedules set state = 'changed', reason = 'It came back with a backup.' where state in ('on', 'offline')";
 
+/// The tables whose rows have a number and a classification that the person chose.
+const CLASSIFIED: [&str; 6] = ["facts", "connections", "corpora", "feeds", "clones", "captures"];
+
+/// A feed's notes lie in the corpus of the classification that it had, so that corpus rises with it.
+const ENTRIES_FOLLOW_FEEDS: &str = "
+    update corpora set classification = raised.new
+    from (select e.classification as old, max(f.classification) as new
+          from research_entries e join feeds f on f.id = e.feed where e.classification != f.classification group by 1) raised
+    where origin = 'own' and kind = 'research' and classification = raised.old;
+    update research_entries set classification = f.classification from feeds f where f.id = feed";
+
 /// Reads every file of a backup. Given the folder that holds the backups, it takes the newest.
 pub fn verify_backup(path: &Path) -> Result<Backup> {
     verified(path).map(|backup| backup.summary())
@@ -74,16 +85,17 @@ fn stage(root: &Root, backup: &Shelved, staged: &Path, clock: &Clock) -> Result<
     Ok((keep_stricter(root, &db)?, Config::narrow_restored(&store, root)?))
 }
 
-/// Raises each app of `restored`, in the trash or not, and each fact and connection, to the classification that it
-/// has in the root now. Gives the apps.
+/// Raises each app of `restored`, in the trash or not, and whatever else is classified, to the classification that
+/// it has in the root now. Gives the apps.
 fn keep_stricter(root: &Root, restored: &Connection) -> Result<Vec<AppId>> {
     // Without `CREATE`, and not read-only, as that would leave its log files behind.
     let open = || Connection::open_with_flags(root.database(), OpenFlags::SQLITE_OPEN_READ_WRITE);
     let present = open().and_then(|db| Ok([classified(&db, "apps")?, classified(&db, "trash")?].concat()));
     let is_new = !root.database().exists() && !root.path().join("apps").exists();
-    for table in ["facts", "connections"].into_iter().filter(|_| !is_new) {
+    for table in CLASSIFIED.into_iter().filter(|_| !is_new) {
         raise_numbered(table, open().and_then(|db| numbered(&db, table)).ok(), restored)?;
     }
+    restored.execute_batch(ENTRIES_FOLLOW_FEEDS)?;
     let now = |app: &AppId, created_at: i64| match &present {
         // One that came back from the trash may have another id.
         Ok(present) => {
