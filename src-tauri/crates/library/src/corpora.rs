@@ -55,7 +55,7 @@ impl Library {
     pub fn add(&self, new: NewCorpus) -> Result<Corpus> {
         let folder = new.folder.canonicalize().map_err(walk::unreadable(&new.folder))?;
         let refused = |why| Error::new(Code::Invalid, format!("{} {why}", folder.display()));
-        if folder.starts_with(self.root()?) {
+        if folder.ancestors().any(walk::is_data_root) {
             return Err(refused("is in Whittle's own data, where conversations and runs are. Choose another folder."));
         }
         if folder.is_file() {
@@ -244,12 +244,13 @@ impl Library {
         found.ok_or_else(|| Error::new(Code::NotFound, format!("There is no corpus {} in the library.", id.0)))
     }
 
-    /// What is never part of a corpus at `folder`: the data root, other corpora, and those removed from within it.
+    /// What is never part of a corpus at `folder`: other corpora, and those removed from within it.
     pub(crate) fn apart_from(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let mut all: Vec<_> = self.records()?.into_iter().map(|other| other.folder).chain([self.root()?]).collect();
+        let mut all: Vec<_> = self.records()?.into_iter().map(|other| other.folder).collect();
         let db = self.store.db.lock();
-        let select = "select inner_folder from folders_left_out join corpora on id = corpus where folder = ?";
-        for inner in db.prepare_cached(select)?.query_map([folder.to_str()], |row| row.get::<_, String>(0))? {
+        // Those of every corpus, as one that is added between the two must not take them up.
+        let select = "select inner_folder from folders_left_out";
+        for inner in db.prepare_cached(select)?.query_map([], |row| row.get::<_, String>(0))? {
             all.push(inner?.into());
         }
         Ok(all.into_iter().filter(|other| other != folder && other.starts_with(folder)).collect())

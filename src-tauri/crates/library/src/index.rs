@@ -9,7 +9,7 @@ use whittle_store::{Error, Result};
 use crate::{CorpusId, EntryId, corpora::Record, prepare::Prepared};
 
 /// Raise it with any change to the schema, or to what is stored of a file.
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
 
 /// `entries` is narrow, as a search looks at the row of every match.
 const SCHEMA: &str = "

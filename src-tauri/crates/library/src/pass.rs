@@ -6,10 +6,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use whittle_store::Result;
+use whittle_store::{Code, Error, Result};
 
 use crate::{
-    CorpusId, EntryEdit, EntryState, IndexPass, IndexProgress, Library,
+    CorpusId, CorpusOrigin, EntryEdit, EntryState, IndexPass, IndexProgress, Library,
     corpora::Record,
     prepare::{Content, Prepared, prepare, stamp},
     walk::{self, Listed},
@@ -32,15 +32,22 @@ impl Library {
         is_stopped: &(dyn Fn() -> bool + Sync),
     ) -> Result<()> {
         let index = self.index()?;
-        let Some(corpus) = self.records()?.into_iter().find(|corpus| corpus.id == id) else { return index.forget(id) };
+        let records = self.records()?;
+        let Some(corpus) = records.iter().find(|corpus| corpus.id == id).cloned() else { return index.forget(id) };
+        let (mut lost, mut held) = (None, None);
         let (mut known, mut edits, mut changed) = (index.stamps(id)?, self.edits(id)?, Vec::new());
         for file in walk::files(&corpus.folder, &corpus.selection, self.apart_from(&corpus.folder)?)? {
             if is_stopped() {
                 return Ok(());
             }
             let edit = edits.remove(&file.path).unwrap_or_default();
-            if known.remove(&file.path) == Some(stamp(&corpus, &file, &edit)) {
+            let before = known.remove(&file.path);
+            if before == Some(stamp(&corpus, &file, &edit)) {
                 pass.unchanged += 1;
+            } else if before.is_none()
+                && let Some(lost) = *lost.get_or_insert_with(|| lost_within(&corpus, &records))
+            {
+                held = Some(lost);
             } else {
                 changed.push((file, edit));
             }
@@ -49,8 +56,9 @@ impl Library {
             index.write(&corpus, &[], gone)?;
             pass.removed += gone.len() as u32;
         }
+        let ending = held.map_or(Ok(()), |lost| Err(held_back(lost)));
         if changed.is_empty() {
-            return Ok(());
+            return ending;
         }
         let mut progress = IndexProgress { done: 0, total: changed.len() as u32 };
         self.report(id, progress);
@@ -74,9 +82,27 @@ impl Library {
                 progress.done += batch.len() as u32;
                 self.report(id, progress);
             }
-            Ok(())
+            ending
         })
     }
+}
+
+/// A more guarded corpus inside this one, whose folder has gone. If it was renamed, its files now look like new ones.
+fn lost_within<'a>(outer: &Record, records: &'a [Record]) -> Option<&'a Record> {
+    records.iter().find(|inner| {
+        inner.classification > outer.classification
+            && inner.origin != CorpusOrigin::Own
+            && inner.folder.starts_with(&outer.folder)
+            && !inner.folder.symlink_metadata().is_ok_and(|about| about.is_dir())
+    })
+}
+
+fn held_back(Record { name, classification, .. }: &Record) -> Error {
+    let message = format!(
+        "New files are not indexed, as the folder of {name} ({classification}) is missing and they may be its own. \
+         If it has moved, add it at its new place with that classification. Then remove the old corpus."
+    );
+    Error::new(Code::Conflict, message)
 }
 
 fn batch(corpus: &Record, files: &mut impl Iterator<Item = (Listed, EntryEdit)>) -> Vec<Prepared> {

@@ -55,9 +55,12 @@ static SHAPED: LazyLock<Regex> = LazyLock::new(|| {
 
 /// A value that is given to a telling name, or a password in an address.
 static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
-    let name = "(?:[Pp]assword|PASSWORD|[Ss]ecret|SECRET|[Tt]oken|TOKEN|_key|_KEY|[aA]pi[Kk]ey)";
-    let named = format!(r#"{name}["']?[ \t]*[:=][ \t]*["']?([\w/+=!@#$%^&*~-]{{8,}})"#);
-    Regex::new(&format!(r"(?-u){named}|://[\w.-]+:([\w%!$&*+.=~-]+)@")).expect("the pattern is fixed")
+    let name = "(?:[Pp]ass(?:word|wd|phrase)|PASS(?:WORD|WD|PHRASE)|[Ss]ecret|SECRET|[Tt]oken|TOKEN|_key|_KEY\
+                |(?:api|Api|API)[ -]?(?:key|Key|KEY))";
+    let given = format!(r#"(?:{name}["']?[ \t]*(?::=|=>|[:=])|Bearer )[ \t]*"#);
+    // Only between quotes can a value have any sign, as `key = keys.v2.first` is code.
+    let named = format!(r#"{given}(?:["']([!#-&(-~]{{8,}})["']|["']?([\w/+=!@#$%^&*~-]{{8,}}))"#);
+    Regex::new(&format!(r"(?-u){named}|://[\w.-]*:([\w%!$&*+.=~-]+)@")).expect("the pattern is fixed")
 });
 
 /// Lines keep their numbers.
@@ -69,8 +72,9 @@ pub(crate) fn without_secrets(text: String) -> String {
         .unwrap_or(text);
     changed(ASSIGNED.replace_all(&text, |found: &Captures<'_>| {
         // With no digit, it is likelier the name of a variable or a type.
-        let value = found.get(1).filter(|value| value.as_str().contains(|it: char| it.is_ascii_digit()));
-        match value.or(found.get(2)) {
+        let value =
+            found.get(1).or(found.get(2)).filter(|value| value.as_str().contains(|it: char| it.is_ascii_digit()));
+        match value.or(found.get(3)) {
             Some(value) => {
                 [&text[found.get_match().start()..value.start()], &text[value.end()..found.get_match().end()]]
                     .join(REMOVED)
@@ -117,6 +121,12 @@ mod tests {
             (format!("id AKIA{} é", "Q".repeat(16)), "id [secret] é"),
             ("DB_PASSWORD = \"hunter2hunter\"".into(), "DB_PASSWORD = \"[secret]\""),
             ("postgres://ann:opensesame@db/x".into(), "postgres://ann:[secret]@db/x"),
+            ("redis://:opensesame@db".into(), "redis://:[secret]@db"),
+            ("token := \"ab.cd1.(rest)\"".into(), "token := \"[secret]\""),
+            ("'password' => 'hunter2hunter.more'".into(), "'password' => '[secret]'"),
+            ("API key: 0123abcd4567, x-api-key: 0123abcd".into(), "API key: [secret], x-api-key: [secret]"),
+            ("Authorization: Bearer 0123abcd4567".into(), "Authorization: Bearer [secret]"),
+            ("sort_key = keys.v2.first".into(), "sort_key = keys.v2.first"),
             ("token: TokenStream, task-runner".into(), "token: TokenStream, task-runner"),
         ] {
             assert_eq!(without_secrets(text), left);

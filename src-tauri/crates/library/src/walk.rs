@@ -8,7 +8,7 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 use whittle_documents::Format;
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, Root};
 
 use crate::{CorpusKind, CorpusSelection, EntryCategory, is_secret, rules::Rules};
 
@@ -59,7 +59,8 @@ pub(crate) fn files(
         {
             return false;
         }
-        let is_apart = || apart.iter().any(|other| other == path) || path.join("CACHEDIR.TAG").exists();
+        let is_apart =
+            || apart.iter().any(|other| other == path) || path.join("CACHEDIR.TAG").exists() || is_data_root(path);
         !is_folder || !is_apart() && rules.enter(path, entry.depth())
     };
     let walk = WalkDir::new(folder).min_depth(1).into_iter().filter_entry(is_kept);
@@ -74,6 +75,11 @@ pub(crate) fn files(
         let listed = Listed::new(slashed(within)?, format, &entry.metadata().ok()?);
         (listed.bytes > 0 && selection.categories.contains(&listed.category)).then_some(listed)
     }))
+}
+
+/// This host's or any other, such as a copy, whose private notes are plain Markdown.
+pub(crate) fn is_data_root(folder: &Path) -> bool {
+    Root::locate(Some(folder.into())).is_ok_and(|root| root.database().exists())
 }
 
 fn slashed(path: &Path) -> Option<String> {

@@ -56,6 +56,9 @@ fn ignored_files_secrets_and_links_stay_out_and_the_count_agrees() {
 #[test]
 fn the_data_root_is_never_indexed() {
     let shelf = Shelf::new(&[("root/conversations/1/said.md", "canary"), ("a.md", "canary")]);
+    shelf.write("copy/whittle.db", "");
+    shelf.write("copy/library/notes-private_sensitive/b.md", "canary");
+    assert_eq!(shelf.library.add(shelf.corpus("copy/library")).unwrap_err().code, Code::Invalid);
     shelf.add("", None, None);
     assert_eq!(shelf.found("canary"), "a.md");
     assert_eq!(shelf.library.add(shelf.corpus("root/conversations")).unwrap_err().code, Code::Invalid);
@@ -76,6 +79,33 @@ fn a_file_is_only_in_the_innermost_corpus() {
     );
     shelf.library.remove(CorpusId(2)).unwrap();
     assert_eq!((shelf.index(), shelf.hits("canary").len()), ((0, 1, 0), 2));
+}
+
+#[test]
+fn a_removed_private_folder_stays_out_of_a_corpus_that_is_added_around_it() {
+    let shelf = Shelf::of_notes(&[("life/a.md", "canary"), ("life/diary/b.md", "canary")]);
+    shelf.library.remove(shelf.add("notes/life/diary", None, Some(PrivateSensitive)).id).unwrap();
+    shelf.add("notes/life", None, None);
+    assert_eq!(shelf.found("canary"), "a.md");
+}
+
+#[test]
+fn a_private_folder_that_is_renamed_does_not_pass_to_the_corpus_around_it() {
+    let shelf = Shelf::of_notes(&[("a.md", "apple"), ("diary/b.md", "canary")]);
+    let old = shelf.add("notes/diary", None, Some(PrivateSensitive)).id;
+    fs::rename(shelf.path("notes/diary"), shelf.path("notes/journal")).unwrap();
+    shelf.write("notes/a.md", "mango");
+    shelf.write("notes/new.md", "berry");
+    shelf.library.refresh(&[]).unwrap();
+    shelf.library.wait(&[]);
+    let classes = || shelf.hits("canary").iter().map(|hit| hit.entry.classification).collect::<Vec<_>>();
+    assert_eq!((classes(), shelf.found("mango")), (vec![PrivateSensitive], "a.md".into()));
+    assert!(shelf.library.corpus(CorpusId(1)).unwrap().last_pass.unwrap().problem.unwrap().contains("diary"));
+
+    shelf.add("notes/journal", None, Some(PrivateSensitive));
+    shelf.library.remove(old).unwrap();
+    shelf.index();
+    assert_eq!((classes(), shelf.found("berry")), (vec![PrivateSensitive], "new.md".into()));
 }
 
 #[cfg(unix)]
