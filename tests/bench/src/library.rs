@@ -9,8 +9,9 @@ use crate::figures::{Row, Unit, in_turns, print_aside, timed};
 
 const FILES: usize = 50_000;
 const ENDINGS: [&str; 8] = ["rs", "md", "toml", "c", "h", "py", "txt", "html"];
-/// A rare word, a name, a phrase, two usual words, and one that a third of the files have.
-const QUERIES: [&str; 5] = ["levenshtein", "BufReader", "\"stack overflow\"", "timeout connection", "error"];
+/// A rare word, a name, a phrase, two usual words, one that a third of the files have, and some that most have.
+const QUERIES: [&str; 7] =
+    ["levenshtein", "BufReader", "\"stack overflow\"", "timeout connection", "error", "the", "pub fn"];
 
 /// Fills the folder `crates` with the crates that cargo has unpacked, going round again if there are too few.
 fn gather(world: &World) {

@@ -1,8 +1,8 @@
 //! Ranked search. A file that defines the name comes first, and the rest by BM25 over title, path and text.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use rusqlite::{Connection, params};
+use rusqlite::{Connection, Params, params};
 use whittle_documents::Format;
 use whittle_store::{Code, Error, Result};
 
@@ -34,6 +34,13 @@ const DEFINES: f64 = 1.1;
 /// More than any score.
 const FIRST: f64 = 1e6;
 
+/// A search has many matches when it has this many for each hit, and then a few for each are looked at first.
+const MANY: usize = 100;
+const FEW: usize = 4;
+
+/// An entry's row, and its score. Higher is better.
+type Scored = (i64, f64);
+
 /// How a search is made for a model, which asks in sentences and cannot open the reader.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Manner {
@@ -50,6 +57,7 @@ struct Searching<'a> {
     records: &'a [Record],
     /// Their ids, as JSON.
     corpora: String,
+    limit: usize,
 }
 
 impl Library {
@@ -76,7 +84,8 @@ impl Library {
         let mut db = index.read();
         // One view of the index throughout, whatever is written meanwhile.
         let db = db.transaction()?;
-        let searching = Searching { db: &db, search, records: &corpora, corpora: serde_json::to_string(&ids)? };
+        let limit = search.limit.unwrap_or(USUAL_HITS).min(MOST_HITS) as usize;
+        let searching = Searching { db: &db, search, records: &corpora, corpora: serde_json::to_string(&ids)?, limit };
 
         let mut scores = searching.scores(&query, manner)?;
         let is_unfinished = search.typing == Some(true) && search.text.ends_with(char::is_alphanumeric);
@@ -88,37 +97,45 @@ impl Library {
             let mut more = searching.scores(&longer, manner)?;
             if more.len() > scores.len() {
                 // The word as it stands comes before its completions.
+                more.retain(|(id, _)| scores.iter().all(|(exact, _)| exact != id));
                 more.extend(scores.iter().map(|(id, score)| (*id, score + FIRST / 2.0)));
                 (scores, query, searched) = (more, longer, text);
             }
         }
         let name = Name::typed(&search.text);
         let definers = name.as_ref().map(|name| searching.definers(name)).transpose()?.unwrap_or_default();
-        for id in &definers {
-            let score = scores.entry(*id).or_default();
-            *score = if name.as_ref().is_some_and(|name| name.is_code) { *score + FIRST } else { *score * DEFINES };
+        if let Some(name) = name.as_ref().filter(|_| !definers.is_empty()) {
+            let raised = |score: f64| if name.is_code { score + FIRST } else { score * DEFINES };
+            let mut unmatched = definers.clone();
+            scores.iter_mut().filter(|(id, _)| unmatched.remove(id)).for_each(|(_, score)| *score = raised(*score));
+            scores.extend(unmatched.into_iter().map(|id| (id, raised(0.0))));
         }
 
-        let mut ranked: Vec<_> = scores.into_iter().collect();
-        ranked.sort_unstable_by(|(one, score), (other, its)| its.total_cmp(score).then(one.cmp(other)));
-        let limit = search.limit.unwrap_or(USUAL_HITS).min(MOST_HITS) as usize;
+        let total = scores.len() as u32;
         let width = if manner == Manner::Usual { WIDTH } else { 3 * WIDTH };
-        let hits = ranked
+        let hits = best(&mut scores, limit)
             .iter()
-            .take(limit)
             .map(|(id, _)| hit(&db, *id, &corpora, &query, name.as_ref().filter(|_| definers.contains(id)), width));
-        Ok(LibraryResults { hits: hits.collect::<Result<_>>()?, total: ranked.len() as u32, searched, partial })
+        Ok(LibraryResults { hits: hits.collect::<Result<_>>()?, total, searched, partial })
     }
 }
 
+/// The best `most`, in order. The rest, which may be most of the index, are not sorted.
+fn best(scores: &mut [Scored], most: usize) -> &[Scored] {
+    let order = |(one, score): &Scored, (other, its): &Scored| its.total_cmp(score).then(one.cmp(other));
+    let best = if most < scores.len() { scores.select_nth_unstable_by(most, order).0 } else { scores };
+    best.sort_unstable_by(order);
+    best
+}
+
 impl Searching<'_> {
-    /// Of every entry that matches. Higher is better.
-    fn scores(&self, query: &Query, manner: Manner) -> Result<HashMap<i64, f64>> {
+    /// Of every entry that matches. One that cannot be a hit may be scored too low.
+    fn scores(&self, query: &Query, manner: Manner) -> Result<Vec<Scored>> {
         let LibrarySearch { text, category, tier, .. } = self.search;
         let (select, words) = if text.trim().is_empty() {
             (format!("select id, 1.0 * modified from entries where {CHOSEN} and state = ?4"), "indexed".into())
         } else if query.terms() == 0 {
-            return Ok(HashMap::new());
+            return Ok(Vec::new());
         } else {
             let select = format!(
                 "select id, -bm25(words, 12.0, 4.0, 1.0) * {WEIGHT} from words cross join entries on id = words.rowid
@@ -128,14 +145,33 @@ impl Searching<'_> {
         };
         let mut select = self.db.prepare_cached(&select)?;
         let scores = select.query_map(params![self.corpora, category, tier, words], |row| row.try_into())?;
-        let mut scores: HashMap<i64, f64> = scores.collect::<Result<_, _>>()?;
-        if let Some(together) = query.together().filter(|_| scores.len() > 1) {
-            let mut select = self.db.prepare_cached("select rowid from words where words match ?")?;
-            for id in select.query_map([together], |row| row.get(0))? {
-                scores.entry(id?).and_modify(|score| *score *= TOGETHER);
-            }
+        let mut scores: Vec<Scored> = scores.collect::<Result<_, _>>()?;
+        if let Some(phrase) = query.together().filter(|_| scores.len() > 1) {
+            self.raise_together(&phrase, &mut scores)?;
         }
         Ok(scores)
+    }
+
+    fn raise_together(&self, phrase: &str, scores: &mut [Scored]) -> Result<()> {
+        let raise = |scores: &mut [Scored], rows: HashSet<i64>| {
+            scores.iter_mut().filter(|(id, _)| rows.contains(id)).for_each(|(_, score)| *score *= TOGETHER);
+        };
+        // If enough of the best have the phrase, nothing below can pass them. A prefix would be gathered for each anew.
+        if scores.len() > MANY * self.limit && !phrase.ends_with('*') {
+            let ids: Vec<_> = best(scores, FEW * self.limit).iter().map(|(id, _)| *id).collect();
+            let select = "select rowid from words where words match ? and rowid in (select value from json_each(?))";
+            let rows = self.rows(select, params![phrase, serde_json::to_string(&ids)?])?;
+            if rows.len() >= self.limit {
+                raise(&mut scores[..ids.len()], rows);
+                return Ok(());
+            }
+        }
+        raise(scores, self.rows("select rowid from words where words match ?", [phrase])?);
+        Ok(())
+    }
+
+    fn rows(&self, select: &str, params: impl Params) -> Result<HashSet<i64>> {
+        Ok(self.db.prepare_cached(select)?.query_map(params, |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
     /// The entries that define the name.

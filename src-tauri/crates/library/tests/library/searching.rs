@@ -21,6 +21,27 @@ fn a_title_comes_before_words_that_stand_together_and_those_before_scattered_one
 }
 
 #[test]
+fn the_first_hits_of_many_are_the_same_however_few_are_asked_for() {
+    let (shelf, mut random) = (Shelf::new(&[]), fastrand::Rng::with_seed(9));
+    let words = ["red", "green", "blue", "grey", "pink", "teal", "gold", "plum"];
+    for number in 0..450 {
+        let text: Vec<_> = (0..random.usize(8..24)).map(|_| words[random.usize(..words.len())]).collect();
+        shelf.write(&format!("notes/{number}.txt"), text.join(" "));
+    }
+    shelf.add("notes", None, None);
+    for text in ["red", "red green", "blue grey", "pink teal gold", "plum red blue", "green gol*"] {
+        let found = |limit| {
+            let search = LibrarySearch { text: text.into(), limit: Some(limit), ..Default::default() };
+            let found = shelf.library.search(&search).unwrap();
+            (found.hits.into_iter().map(|hit| hit.entry.path).collect::<Vec<_>>(), found.total)
+        };
+        let (all, total) = found(500);
+        assert!(total > 200 && all.len() == total as usize, "{text}");
+        (0..3).for_each(|limit| assert_eq!(found(limit), (all[..limit as usize].to_vec(), total), "{text}"));
+    }
+}
+
+#[test]
 fn every_script_is_found_and_marked() {
     let cases = [
         ("Die Bäckerei an der Straße", "backerei STRASSE", "Die [Bäckerei] an der [Straße]"),
