@@ -32,7 +32,7 @@ pub use reading::{Heading, Matcher, Matches, Shown, Spot};
 pub use tree::{Kind, Node, plain};
 use whittle_store::{Code, Error, Result};
 
-use crate::builder::Builder;
+use crate::{builder::Builder, written::Writer};
 
 /// What the index keeps of a file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,6 +60,14 @@ pub fn text(format: Format, bytes: &[u8]) -> Result<Text> {
     }
     let Document { title, front_matter, parts, .. } = parse(format, "", bytes)?;
     Ok(Text { title, front_matter, body: plain(parts.iter().flatten()) })
+}
+
+/// A stranger's HTML as Markdown, with its structure and its links to the web. Its words pass through `clean`.
+pub fn markdown_of(html: &str, clean: fn(&str) -> String) -> String {
+    let mut out = Builder::default();
+    html::read(html, &mut out);
+    out.end_part();
+    Writer::Markdown(clean).text(out.document.parts.iter().flatten())
 }
 
 impl Document {

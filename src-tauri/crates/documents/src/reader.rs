@@ -13,7 +13,7 @@ use ts_rs::TS;
 use whittle_store::{Code, Error, Result};
 
 use crate::{
-    Document, Folder, Format, Heading, Matcher, Matches, Property, Reference, Shown, Spot, epub::Book, written,
+    Document, Folder, Format, Heading, Matcher, Matches, Property, Reference, Shown, Spot, epub::Book, written::Writer,
 };
 
 /// The files that were opened last, so that turning a page or showing a picture parses nothing.
@@ -91,7 +91,7 @@ impl Reader {
         let Opened { path, document, format, .. } = &*self.open(folder, path)?;
         let text = match format {
             Format::Markdown | Format::Text | Format::Code => crate::decode(&bytes(path)?)?,
-            Format::Html | Format::Pdf | Format::Epub => written::text(document.parts.iter().flatten()),
+            Format::Html | Format::Pdf | Format::Epub => Writer::Terminal.text(document.parts.iter().flatten()),
         };
         Ok(Transcript {
             format: *format,

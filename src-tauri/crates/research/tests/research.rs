@@ -136,7 +136,7 @@ fn a_note_keeps_its_words_as_words_and_follows_its_feeds_classification() {
     let html = "<h2>Sub</h2><p>Use <code>a[0]</code> &lt;b&gt; ![x](y) [[Diary]]</p><pre>fn f() {\n  ```\n}</pre>";
     let feed = rig.follow(rss(&[("A: \"b\"", html)]));
     let expected = "---\ntitle: \"A: \\\"b\\\"\"\nfeed: \"Tides\"\n---\n\n## Sub\n\n\
-                    Use `a[0]` \\<b> !\\[x](y) \\[\\[Diary]]\n\n````\nfn f() {\n  ```\n}\n````\n";
+                    Use <code>a\\[0\\]</code> \\<b\\> !\\[x\\](y) \\[\\[Diary\\]\\]\n\n````\nfn f() {\n  ```\n}\n````\n";
     assert_eq!(rig.newest_note(), (Classification::Internal, expected.into()));
 
     let classify = |classification| {

@@ -10,7 +10,10 @@ import { Empty, Failed, Loading } from "../../kit/states";
 import { humanise } from "../../kit/words";
 import { Contents } from "./Contents";
 import { matchAt, matchesBefore } from "./matches";
-import { Tree } from "./Tree";
+import { Tree, WebLink } from "./Tree";
+
+/** A property that is one address, such as the source of a feed's entry. */
+const WEB = /^https?:\/\/\S+$/;
 
 type Props = {
   entry: EntryId;
@@ -184,7 +187,7 @@ function Properties({ all }: { all: DocumentProperty[] }) {
       {shown.map(({ name, values }, at) => (
         <div key={at}>
           <dt>{humanise(name)}</dt>
-          <dd dir="auto">{values.join(", ")}</dd>
+          <dd dir="auto">{WEB.test(values.join(" ")) ? <WebLink url={values.join("")} /> : values.join(", ")}</dd>
         </div>
       ))}
     </dl>

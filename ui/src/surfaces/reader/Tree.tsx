@@ -16,10 +16,20 @@ type Surroundings = {
 
 const Around = createContext<(Surroundings & { onWeb: (url: string) => void }) | null>(null);
 
-export function Tree({ nodes, ...around }: Surroundings & { nodes: DocumentNode[] }) {
+function useWeb() {
   const web = useCommand("open_link", { says: "Opened outside Whittle" });
+  return (url: string) => web.mutate({ url });
+}
+
+export function WebLink({ url }: { url: string }) {
+  const onWeb = useWeb();
+  return <Pressed go={() => onWeb(url)}>{url}</Pressed>;
+}
+
+export function Tree({ nodes, ...around }: Surroundings & { nodes: DocumentNode[] }) {
+  const onWeb = useWeb();
   const drawn = useMemo(() => draw(nodes, false), [nodes]);
-  return <Around value={{ ...around, onWeb: (url) => web.mutate({ url }) }}>{drawn}</Around>;
+  return <Around value={{ ...around, onWeb }}>{drawn}</Around>;
 }
 
 const BARE = {
@@ -100,7 +110,6 @@ function draw(nodes: DocumentNode[], inLink: boolean): ReactNode[] {
 
 type Of<Is extends DocumentKind["is"]> = Extract<DocumentKind, { is: Is }>;
 
-/** It is no `<a href>`, so no click, drag or menu can take the window anywhere. */
 function Link({ to, children }: { to: Of<"jump" | "web" | "link">; children?: ReactNode }) {
   const around = use(Around);
   const go = () => {
@@ -109,13 +118,16 @@ function Link({ to, children }: { to: Of<"jump" | "web" | "link">; children?: Re
     else around?.onFollow([...around.trail, to.reference]);
   };
   return (
-    <span
-      role="link"
-      tabIndex={0}
-      title={to.is === "web" ? to.url : undefined}
-      onClick={go}
-      onKeyDown={(event) => event.key === "Enter" && go()}
-    >
+    <Pressed go={go} title={to.is === "web" ? to.url : undefined}>
+      {children}
+    </Pressed>
+  );
+}
+
+/** It is no `<a href>`, so no click, drag or menu can take the window anywhere. */
+function Pressed({ go, title, children }: { go: () => void; title?: string; children?: ReactNode }) {
+  return (
+    <span role="link" tabIndex={0} title={title} onClick={go} onKeyDown={(event) => event.key === "Enter" && go()}>
       {children}
     </span>
   );

@@ -1,6 +1,6 @@
 use whittle_documents::{Format, Format::*, text};
 
-use crate::{check, read};
+use crate::{check, read, sketch};
 
 #[test]
 fn markdown_keeps_its_shape() {
@@ -127,4 +127,25 @@ fn a_format_is_known_by_its_name() {
     let formats =
         ["a/Notes.MD", "README", "Makefile", "x.tar.gz", "a.py", "b.htm"].map(|name| Format::of(name.as_ref()));
     assert_eq!(formats, [Some(Markdown), Some(Text), Some(Code), None, Some(Code), Some(Html)]);
+}
+
+#[test]
+fn html_written_as_markdown_reads_back_the_same() {
+    for html in [
+        "<h2>Steps #</h2><ol start=3><li>One<li>Two<ul><li>Inner</ul></ol><blockquote><p>Said<p>twice</blockquote><hr>",
+        "<table><tr><th>a|b<th>ms<tr><td><code>x|y</code><td>3</table>",
+        "<p>Look!<a href='https://a.test/x_(y)?a&amp;copy;'>here</a>, <b>now:</b>or<i>「後で」</i><br>- later<br>===",
+        "<p># 1 fan<p>1. of [[Diary]] ![x](y) &lt;img src=y&gt; &amp;amp; `a` *b* \\<p>[x]: y",
+        "<ul><li><pre>a\n```\n![x](y)</pre></ul>",
+    ] {
+        let markdown = whittle_documents::markdown_of(html, str::to_owned);
+        let tree = |format, text: &str| sketch(&read(format, text).parts().concat());
+        assert_eq!(tree(Format::Markdown, &markdown), tree(Format::Html, html), "{markdown}");
+    }
+}
+
+#[test]
+fn markdown_of_html_has_no_picture_or_link_to_a_file_and_unwraps_a_layout() {
+    let html = "<table><tr><td><h1>News</h1><p><img src=a.png><img src=//a.test/b><a href=diary.md>Read</a></table>";
+    assert_eq!(whittle_documents::markdown_of(html, str::to_owned), "# News\n\nRead");
 }
