@@ -161,6 +161,12 @@ impl Library {
         self.counted(self.record(id)?)
     }
 
+    /// The innermost corpus that a file is in, and its path there.
+    pub fn holding(&self, file: &Path) -> Result<Option<(CorpusId, PathBuf)>> {
+        let within = |record: Record| Some((record.id, file.strip_prefix(&record.folder).ok()?.to_owned()));
+        Ok(self.records()?.into_iter().filter_map(within).min_by_key(|(_, path)| path.iter().count()))
+    }
+
     /// The name and classification, without opening the index.
     pub fn label(&self, id: CorpusId) -> Result<(String, Classification)> {
         self.record(id).map(|record| (record.name, record.classification))

@@ -7,7 +7,7 @@ use whittle_api::{commands::*, wire::Channel};
 use whittle_e2e::{World, repository};
 use whittle_store::Code;
 
-const TRIP: &str = "---\ntags: [coast]\n---\n# Orkney trip\n\nTake the **night** ferry.\n\n![The map](files/map.png)\n\n\
+const TRIP: &str = "---\ntags: [coast]\nsource: https://a.test\n---\n# Orkney trip\n\nTake the **night** ferry.\n\n![The map](files/map.png)\n\n\
     Ask [[Morag#Boats|Morag]], read [the timetable](.files/times.html), keep [the ticket](files/ticket.bin) and \
     not [the neighbour's](../outside.md).\n\nThe ferry home is at noon.\n";
 
@@ -41,6 +41,21 @@ fn the_command_line_prints_an_entry_and_only_the_person_may_read_one() {
     world.whittle(&["library", "read", &id]).exited(1);
 }
 
+#[test]
+fn a_link_into_a_more_private_corpus_opens_as_an_entry_of_that_corpus() {
+    let world = World::headless();
+    let _host = world.serve();
+    world.write("wiki/index.md", "See [[monday]] and [the draft](diary/.draft.md), walrus.");
+    world.write("wiki/diary/monday.md", "Narwhal");
+    world.write("wiki/diary/.draft.md", "Unsent");
+    world.json(&["library", "add", "wiki/diary", "--classification", "private_sensitive"]);
+    let (index, monday) = (find(&world, "walrus"), find(&world, "narwhal"));
+    let follow =
+        |link| world.client(Channel::User).call(FollowEntryLink { entry: index.parse().unwrap(), trail: vec![link] });
+    assert!(matches!(follow(0).unwrap(), Followed::Entry { entry, .. } if entry.to_string() == monday));
+    assert_eq!(follow(1).unwrap_err().code, Code::Denied);
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn a_note_shows_its_matches_and_its_picture_and_its_links_open_in_the_reader() {
@@ -57,6 +72,7 @@ fn a_note_shows_its_matches_and_its_picture_and_its_links_open_in_the_reader() {
     let width = "return document.querySelector('.reader img')?.naturalWidth";
     whittle_e2e::wait_until("the picture", || window.script(width) == 32);
 
+    window.wait_for("link", "https://a.test");
     window.click("link", "the timetable");
     window.wait_for_text("23:45");
     window.press("\u{e00c}");
