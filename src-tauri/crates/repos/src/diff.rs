@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_store::{Code, Error, Result, content_hash};
 
-use crate::{head_commit, open, text, tree, unreadable};
+use crate::{head_commit, index, open, text, tree, unreadable};
 
 const MOST_FILES: usize = 500;
 const MOST_BYTES: u64 = 2 << 20;
@@ -98,11 +98,14 @@ fn read(
     });
     let commit = commit.transpose()?;
     let listed = || {
+        // A commit's diff needs it only for attributes.
+        let index = index(&git);
+        let index = if commit.is_none() { Some(index?) } else { None };
         let diff = compare(&git, commit.as_ref())?;
-        let index = if commit.is_none() { Some(git.index()?) } else { None };
-        let is_left_out = |delta: &DiffDelta<'_>| {
-            let file = index.as_ref().zip(delta.new_file().path()).filter(|_| delta.status() == Delta::Deleted);
-            file.is_some_and(|(index, path)| tree::flags(index, path).is_skip_worktree())
+        let is_left_out = |delta: &DiffDelta<'_>| match (&index, delta.status(), delta.new_file().path()) {
+            (Some(index), Delta::Deleted, Some(path)) => index::flags(index, path).is_skip_worktree(),
+            (Some(index), Delta::Modified, _) => index::is_what_lfs_holds(&git, index, delta),
+            _ => false,
         };
         let mut deltas: Vec<_> = diff.deltas().enumerate().filter(|(_, it)| wanted(it) && !is_left_out(it)).collect();
         deltas.sort_by_key(|(_, delta)| delta.status() == Delta::Untracked);

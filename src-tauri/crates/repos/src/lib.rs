@@ -1,8 +1,10 @@
 //! What git knows of a folder. It knows nothing of projects or the library.
 
 mod diff;
+mod index;
 mod log;
 mod remote;
+mod scratch;
 mod status;
 pub mod sync;
 mod tree;
@@ -11,6 +13,7 @@ use std::path::Path;
 
 pub use diff::{RepoChanges, RepoDiff, RepoFile, RepoFileKind, RepoLine, RepoPatch, changes, diff, patch};
 use git2::{Commit, ErrorCode, Repository, RepositoryInitOptions, RepositoryOpenFlags};
+pub use index::index;
 pub use log::{RepoCommit, log};
 pub use remote::{short_remote, without_secrets};
 pub use status::{RepoOperation, RepoState, RepoStatus, RepoUpstream, status};

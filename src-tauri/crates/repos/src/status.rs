@@ -68,7 +68,7 @@ pub struct RepoStatus {
     pub touched_at: Option<i64>,
 }
 
-/// Never fails, writes nothing and runs nothing. A repository above `folder` does not count.
+/// Never fails, writes nothing in it and runs nothing of it. A repository above `folder` does not count.
 pub fn status(folder: &Path) -> RepoStatus {
     let mut status = RepoStatus::default();
     let read = match open_exactly(folder) {

@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use git2::{Config, Index, IndexEntryExtendedFlag, Repository, Status, StatusOptions};
+use git2::{Config, Repository, Status, StatusOptions};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+
+use crate::index::{flags, index, is_what_lfs_holds};
 
 /// The edits whose times are looked at.
 const MOST_DATED: u32 = 200;
@@ -23,7 +25,7 @@ pub struct WorkingTree {
 impl WorkingTree {
     /// Also gives the time of the latest edit.
     pub(crate) fn read(git: &Repository, config: &Config, folder: &Path) -> Result<(Self, Option<i64>), git2::Error> {
-        let index = git.index()?;
+        let index = index(git)?;
         let mut options = StatusOptions::new();
         options.include_untracked(shows_untracked(config)).renames_head_to_index(true).no_refresh(true);
         // Left to itself it saves the index, under a lock that would fail the person's own git.
@@ -42,8 +44,10 @@ impl WorkingTree {
             let (status, flags) = (entry.status(), flags(&index, path));
             let conflicted = status.is_conflicted();
             let staged = !conflicted && status.intersects(in_index) && !flags.is_intent_to_add();
-            let unstaged =
-                !conflicted && (flags.is_intent_to_add() || status.intersects(on_disk) && !flags.is_skip_worktree());
+            let differs = status.intersects(on_disk)
+                && !flags.is_skip_worktree()
+                && !entry.index_to_workdir().is_some_and(|delta| is_what_lfs_holds(git, &index, &delta));
+            let unstaged = !conflicted && (flags.is_intent_to_add() || differs);
             tree.conflicted += u32::from(conflicted);
             tree.staged += u32::from(staged);
             tree.unstaged += u32::from(unstaged);
@@ -69,14 +73,6 @@ impl WorkingTree {
 
 pub(crate) fn shows_untracked(config: &Config) -> bool {
     config.get_bool("status.showUntrackedFiles").unwrap_or(true)
-}
-
-/// libgit2 reports a file that a sparse checkout leaves out as deleted, and one from `git add -N` as staged.
-pub(crate) fn flags(index: &Index, path: &Path) -> IndexEntryExtendedFlag {
-    // git2 panics on any other kind of path, which only a damaged index holds.
-    let is_plain = matches!(path.components().next(), Some(std::path::Component::Normal(_)));
-    let entry = is_plain.then(|| index.get_path(path, 0)).flatten();
-    IndexEntryExtendedFlag::from_bits_truncate(entry.map_or(0, |entry| entry.flags_extended))
 }
 
 pub(crate) fn modified_ms(path: &Path) -> Option<i64> {

@@ -60,6 +60,12 @@ impl Desk {
 
 const CONFLICT: &str = "echo x >../a/one; git -C ../a commit -qam X; echo y >one; git commit -qam Y; git fetch -q";
 
+/// Commits `big` as the pointer that Git LFS would make of it.
+const LFS: &str = r#"echo 'big filter=lfs' >.gitattributes; echo large >big
+    git config filter.lfs.clean 'echo version https://git-lfs.github.com/spec/v1
+        echo oid sha256:$(sha256sum | cut -c-64); echo size 6'
+    git add .; git commit -qm Big"#;
+
 #[test]
 fn each_state_is_what_git_says() {
     let (merge, rebase) = (format!("{CONFLICT}; ! git merge origin/main"), format!("{CONFLICT}; ! git rebase"));
@@ -74,6 +80,11 @@ fn each_state_is_what_git_says() {
         ("git clone -q . nested; mkfifo pipe; touch \"$(printf 'caf\\351')\"", "2 untracked"),
         ("git config status.showUntrackedFiles no; touch new", "Clean"),
         ("git sparse-checkout set elsewhere", "Clean"),
+        ("git sparse-checkout set --sparse-index elsewhere", "Clean"),
+        ("git sparse-checkout set --sparse-index elsewhere; echo x >>one", "1 changed"),
+        ("git update-index --split-index; echo x >new; git add new; echo x >>one", "2 changed"),
+        (&format!("{LFS}; touch -d yesterday big"), "Clean"),
+        (&format!("{LFS}; echo LARGE >big"), "1 changed"),
         ("git update-index --assume-unchanged one; echo x >>one", "Clean"),
         ("git config core.autocrlf true; rm one; git checkout -q one; touch -d yesterday one", "Clean"),
         ("git submodule -q add ../a sub; git commit -qm Sub; echo x >>sub/one", "1 changed"),
@@ -140,6 +151,7 @@ fn whatever_a_folder_is_it_has_a_status() {
 fn reading_writes_nothing_runs_nothing_and_shows_no_token() {
     let desk = Desk::new();
     desk.sh("cd b; echo '* filter=x diff=x' >.gitattributes; echo x >>one; git add one; touch src/two
+             git update-index --split-index
              for key in core.fsmonitor filter.x.clean diff.x.textconv diff.external; do git config $key 'touch ran'; done
              git remote set-url origin https://ann:s3cret@example.com/a.git; ln -s ../a/src/two link");
     let everything = || desk.sh("find . ! -name .gitconfig -printf '%p %T@ %s\n'");

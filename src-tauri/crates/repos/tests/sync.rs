@@ -66,6 +66,8 @@ fn a_fast_forward_that_cannot_be_whole_changes_nothing() {
         ("git checkout -q --detach", "follows no remote branch"),
         ("git update-index --assume-unchanged a; echo mine >a", "told not to see"),
         ("echo 'a filter=lfs' >.git/info/attributes", "filter program lfs"),
+        ("echo 'a working-tree-encoding=ISO-8859-1' >.git/info/attributes", "kept in ISO-8859-1"),
+        ("git update-index --split-index", "split"),
         ("touch .git/index.lock", "index.lock"),
         ("touch .git/refs/heads/main.lock", "lock"),
     ] {
@@ -100,6 +102,87 @@ fn a_reset_loses_exactly_what_it_showed() {
     reset(&pair.mine(), &loss(&pair.mine()).unwrap().seen).unwrap();
     assert_eq!(pair.state(), "more\n?? notes\n");
     assert_eq!(pair.sh("cd mine; cat other.env key.env"), "kept\nk\n");
+}
+
+#[test]
+fn a_file_that_needs_a_filter_stops_only_an_update_that_would_write_it() {
+    let pair = Pair::new("");
+    pair.move_on("echo new >a");
+    pair.sh("cd mine; echo 'c filter=lfs' >.git/info/attributes; echo mine >c");
+    assert_eq!(fast_forward(&pair.mine()), Ok(1));
+    pair.move_on("echo 'big filter=lfs' >.gitattributes; echo pointer >big");
+    assert!(fast_forward(&pair.mine()).unwrap_err().message.contains("big needs the filter program lfs"));
+}
+
+#[test]
+fn a_repository_within_a_clone_is_never_removed() {
+    const INNER: &str = "git init -q inner; (cd inner; echo work >work; save work)";
+    for (theirs, mine) in [("echo new >a", "git add inner"), ("echo new >a", "save mine"), ("echo f >inner", ":")] {
+        let pair = Pair::new("");
+        pair.move_on(theirs);
+        pair.sh(&format!("cd mine; {INNER}; {mine}"));
+        assert!(loss(&pair.mine()).unwrap_err().message.contains("inner"), "{theirs}; {mine}");
+    }
+    let pair = Pair::new("");
+    pair.move_on(INNER);
+    assert_eq!(fast_forward(&pair.mine()), Ok(1));
+    pair.sh("git clone -q up/inner mine/inner");
+    pair.move_on("rm -rf inner");
+    for refusal in [fast_forward(&pair.mine()).unwrap_err(), loss(&pair.mine()).unwrap_err()] {
+        assert!(refusal.message.contains("The submodule inner"), "{refusal}");
+    }
+}
+
+/// Each step writes a mark of its own, so a mark that is gone afterwards is something lost.
+#[test]
+fn whatever_both_sides_did_an_update_loses_nothing_and_a_reset_only_what_it_showed() {
+    let steps = [
+        "rm -rf P; echo MARK >P",
+        "rm -f P; mkdir -p P; echo MARK >P/f",
+        "rm -f P; mkdir -p P; echo MARK >P/k.env",
+        "rm -f P; mkdir -p P/d; echo MARK >P/d/f",
+        "rm -rf P",
+        "rm -f P; mkdir -p P/empty",
+        "rm -rf P; ln -s ../outside P",
+        "rm -rf P; git init -q P; cd P; echo MARK >f; save inner",
+        "git add -A",
+        "git rm -rqf --cached P",
+    ];
+    let (pair, mut random) = (Pair::new(""), fastrand::Rng::with_seed(7));
+    pair.sh("mkdir kept outside; echo safe >outside/f; mv up mine kept; git -C kept/mine remote set-url origin ../up");
+    for _ in 0..60 {
+        let mut some = |count, mark: &str| -> String {
+            let step = |at| {
+                let step = steps[random.usize(..steps.len())].replace('P', ["a", "n"][random.usize(..2)]);
+                format!("({}) || true\n", step.replace("MARK", &format!("{mark}{at}")))
+            };
+            (0..count).map(step).collect()
+        };
+        let (both, theirs, mine) = (some(2, "both"), some(2, "theirs"), some(3, "mine"));
+        let script = format!(
+            "rm -rf up mine; cp -a kept/* .; cd up; {both} echo 1 >>b; save both; git -C ../mine pull -q
+            {theirs} echo 2 >>b; save theirs; cd ../mine; git fetch -q; {mine}"
+        );
+        pair.sh(&script);
+        let marked = || pair.sh("cd mine; grep -r --exclude-dir=.git ^mine | sort");
+        let before = marked();
+        let state = || pair.sh("cd mine; git status -s -uno --ignore-submodules 2>&1 || true");
+        let (was, moved) = (state(), fast_forward(&pair.mine()));
+        assert_eq!(state(), was, "{moved:?}: {script}");
+        assert_eq!(marked(), before, "{script}");
+        let Ok(shown) = loss(&pair.mine()) else { continue };
+        reset(&pair.mine(), &shown.seen).unwrap_or_else(|error| panic!("{error}: {script}"));
+        assert_eq!(
+            pair.sh("grep -r . outside; git -C mine diff --ignore-submodules origin/main"),
+            "outside/f:safe\n",
+            "{script}"
+        );
+        let after = marked();
+        for (path, _) in before.lines().filter(|line| !after.contains(line)).flat_map(|line| line.split_once(':')) {
+            let is_told = shown.files.iter().any(|file| file.path == path && file.kind != Deleted);
+            assert!(is_told, "{path} is not in {:?}: {script}", shown.files);
+        }
+    }
 }
 
 #[test]

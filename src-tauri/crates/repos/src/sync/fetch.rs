@@ -1,7 +1,6 @@
 //! Fetching a clone's upstream with the person's own `git`, so that their keys, logins and proxy work.
 //!
-//! It runs in an empty repository that shares only the clone's objects. So it never sees the clone's hooks or config,
-//! any of a dozen keys in which can name a program.
+//! It runs in a scratch repository that shares only the clone's objects.
 
 use std::{
     fs,
@@ -14,10 +13,11 @@ use std::{
 };
 
 use git2::{Oid, Reference};
-use whittle_programs::{Started, environment, find, spawn};
+use whittle_programs::{Started, environment, spawn};
 use whittle_store::{Code, Error, Result};
 
 use super::{failed, open};
+use crate::scratch::scratch;
 
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 const LOOK_FOR_STOP: Duration = Duration::from_millis(100);
@@ -39,12 +39,11 @@ pub fn fetch(folder: &Path, stopped: &dyn Fn() -> bool) -> Result<bool> {
     };
     let Some((address, theirs, ours, head)) = followed() else { return Ok(false) };
     let known = repository.refname_to_id(&ours).ok();
-    let scratch = scratch(repository.commondir(), known.unwrap_or(head));
-    let scratch = scratch.map_err(Error::file("make a folder in", &std::env::temp_dir()))?;
+    let (scratch, mut git) = scratch(head.object_format())?;
+    let told = tell_known(scratch.path(), repository.commondir(), known.unwrap_or(head));
+    told.map_err(Error::file("write in", scratch.path()))?;
 
-    let mut git = Command::new(find("git")?);
     git.envs(environment().iter().filter(|(name, _)| LOGIN.split(' ').any(|known| *name == known)));
-    git.current_dir(scratch.path()).env("GIT_DIR", scratch.path());
     git.env("GIT_OBJECT_DIRECTORY", repository.commondir().join("objects"));
     // An address such as `ext::…` is itself a command.
     git.env("GIT_ALLOW_PROTOCOL", "https:http:ssh:git:file");
@@ -65,20 +64,12 @@ pub fn fetch(folder: &Path, stopped: &dyn Fn() -> bool) -> Result<bool> {
     Ok(true)
 }
 
-/// It says that it has `known`, so that only what is new is sent.
-fn scratch(clone: &Path, known: Oid) -> std::io::Result<tempfile::TempDir> {
-    let scratch = tempfile::tempdir()?;
-    let path = scratch.path();
-    fs::create_dir_all(path.join("refs/heads"))?;
-    fs::write(path.join("HEAD"), "ref: refs/heads/none\n")?;
-    fs::write(path.join(TIP), format!("{known}\n"))?;
-    let format = known.object_format();
-    let config = format!("[core]\nrepositoryformatversion = 1\nbare = true\n[extensions]\nobjectformat = {format}\n");
-    fs::write(path.join("config"), config)?;
+/// So that only what is new is sent.
+fn tell_known(scratch: &Path, clone: &Path, known: Oid) -> std::io::Result<()> {
     if clone.join("shallow").is_file() {
-        fs::copy(clone.join("shallow"), path.join("shallow"))?;
+        fs::copy(clone.join("shallow"), scratch.join("shallow"))?;
     }
-    Ok(scratch)
+    fs::write(scratch.join(TIP), format!("{known}\n"))
 }
 
 fn run(git: &Command, stopped: &dyn Fn() -> bool) -> Result<()> {

@@ -2,12 +2,16 @@
 
 use std::{collections::BTreeMap, fs, path::Path};
 
-use git2::{Commit, ObjectType, Oid, Repository, RepositoryState, ResetType, Status};
+use git2::{Commit, FileMode, ObjectType, Oid, Repository, RepositoryState, ResetType, Status, build::CheckoutBuilder};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_store::{Code, Error, Result, content_hash};
 
-use super::{Move, edits, failed, head, open, unfinished, upstream};
+use super::{
+    Move, edits, failed, head,
+    moves::{index_of, spare_submodule},
+    only_git, open, unfinished, upstream,
+};
 
 const MOST_LISTED: usize = 500;
 
@@ -57,35 +61,51 @@ pub fn loss(folder: &Path) -> Result<Loss> {
 /// Makes the branch and its files those of its upstream, if the loss is still the one that was `seen`.
 pub fn reset(folder: &Path, seen: &str) -> Result<Loss> {
     let repository = open(folder)?;
-    let (loss, target) = plan(&repository, folder)?;
+    let (loss, target, moving) = plan(&repository, folder)?;
     if loss.seen != seen {
         let message = "It has changed since you were shown what would be lost, so nothing was reset. Look again.";
         return Err(Error::new(Code::DataLoss, message));
     }
-    repository.reset(target.as_object(), ResetType::Hard, None).map_err(failed)?;
+    // Not a hard reset, which libgit2 can leave half done where a file, a link and a folder trade places.
+    repository.reset(target.as_object(), ResetType::Mixed, None).map_err(failed)?;
+    let top = folder.canonicalize().map_err(Error::file("read", folder))?;
+    for file in moving.changed.union(&moving.in_the_way).map(|path| top.join(path)) {
+        let above = || file.ancestors().skip(1).take_while(|above| *above != top);
+        if !above().any(Path::is_symlink) && file.symlink_metadata().is_ok_and(|found| !found.is_dir()) {
+            fs::remove_file(&file).map_err(Error::file("remove", &file))?;
+            let _ = above().try_for_each(fs::remove_dir);
+        }
+    }
+    moving.remove_empty_folders();
+    repository.checkout_head(Some(CheckoutBuilder::new().force())).map_err(failed)?;
     Ok(loss)
 }
 
-fn plan<'r>(repository: &'r Repository, folder: &Path) -> Result<(Loss, Commit<'r>)> {
+fn plan<'r>(repository: &'r Repository, folder: &Path) -> Result<(Loss, Commit<'r>, Move)> {
     if !matches!(repository.state(), RepositoryState::Clean | RepositoryState::Merge) {
         return Err(unfinished());
     }
     let head = head(repository)?;
     let target = upstream(repository)?.unwrap_or_else(|| head.clone());
-    let mut files: BTreeMap<_, _> = edits(repository)?.into_iter().map(|(path, is)| (path, kind(is))).collect();
-    for path in Move::of(repository, &head, &target, &files.keys().cloned().collect())?.in_the_way {
-        files.entry(path).or_insert(LostFileKind::Overwritten);
+    let edits = edits(repository)?.into_iter().map(|(path, is)| (kind(is, &folder.join(&path)), path));
+    let mut files: BTreeMap<_, _> = edits.map(|(kind, path)| (path, kind)).collect();
+    let index = repository.index().map_err(failed)?;
+    // Submodules are not among the edits.
+    let tree = target.tree().map_err(failed)?;
+    let afterwards = index_of(&tree)?;
+    let submodules = index.iter().chain(afterwards.iter()).filter(|entry| entry.mode == u32::from(FileMode::Commit));
+    for path in submodules.map(|entry| crate::text(&entry.path)) {
+        let stays = tree.get_path(path.as_ref()).is_ok_and(|it| it.kind() == Some(ObjectType::Commit));
+        if !stays || !folder.join(&path).symlink_metadata().is_ok_and(|found| found.is_dir()) {
+            spare_submodule(folder, &path)?;
+        }
     }
-    // A tracked file that the person replaced with a folder comes back in its place.
-    let gone: Vec<_> = files.keys().filter(|path| !folder.join(path).is_file()).map(|path| folder.join(path)).collect();
-    let replacing = gone.iter().flat_map(|path| {
-        let within = walkdir::WalkDir::new(path).follow_root_links(false).min_depth(1).into_iter().flatten();
-        let above = path.ancestors().skip(1).take_while(|above| *above != folder).map(Path::to_owned);
-        within.map(walkdir::DirEntry::into_path).chain(above)
-    });
-    for path in replacing.filter(|path| path.symlink_metadata().is_ok_and(|found| !found.is_dir())) {
-        let path = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into_owned();
-        files.entry(path).or_insert(LostFileKind::Overwritten);
+    let moving = Move::of(repository, &head, &target, &files.keys().cloned().collect())?;
+    for path in &moving.in_the_way {
+        files.entry(path.clone()).or_insert(LostFileKind::Overwritten);
+    }
+    if let Some(git) = files.keys().flat_map(|path| Path::new(path).ancestors()).find(|part| part.ends_with(".git")) {
+        return Err(only_git(&format!("A reset would remove the repository {}", git.display())));
     }
 
     let mut walk = repository.revwalk().map_err(failed)?;
@@ -97,7 +117,6 @@ fn plan<'r>(repository: &'r Repository, folder: &Path) -> Result<(Loss, Commit<'
         Ok(LostCommit { id: format!("{id:.7}"), summary })
     });
 
-    let index = repository.index().map_err(failed)?;
     let contents = files.keys().map(|path| {
         let (staged, file) = (index.get_path(path.as_ref(), 0).map(|entry| entry.id), folder.join(path));
         let is_file = file.symlink_metadata().is_ok_and(|found| found.is_file());
@@ -112,13 +131,15 @@ fn plan<'r>(repository: &'r Repository, folder: &Path) -> Result<(Loss, Commit<'
         file_count: files.len() as u32,
         files: files.into_iter().take(MOST_LISTED).map(|(path, kind)| LostFile { path, kind }).collect(),
     };
-    Ok((loss, target))
+    Ok((loss, target, moving))
 }
 
-fn kind(status: Status) -> LostFileKind {
+fn kind(status: Status, file: &Path) -> LostFileKind {
+    // After `git rm --cached` it is still there, with whatever was written in it.
+    let is_gone = !file.symlink_metadata().is_ok_and(|found| !found.is_dir());
     match status {
         _ if status.is_index_new() => LostFileKind::Added,
-        Status::WT_DELETED | Status::INDEX_DELETED => LostFileKind::Deleted,
+        Status::WT_DELETED | Status::INDEX_DELETED if is_gone => LostFileKind::Deleted,
         _ => LostFileKind::Edited,
     }
 }
