@@ -162,14 +162,17 @@ impl Projects {
         Ok(named.collect())
     }
 
-    /// The project that a person means by its name, `FOLDER/NAME`, whole path or id.
+    /// The project that a person means by its name, `FOLDER/NAME`, id, or a whole path in it.
     pub fn find(&self, typed: &str) -> Result<Project> {
         self.scan()?;
         let projects = self.list()?;
-        let rules: [&dyn Fn(&Project) -> bool; 3] = [
+        let innermost =
+            projects.iter().map(|project| &project.path).filter(|it| Path::new(typed).starts_with(it)).max();
+        let rules: [&dyn Fn(&Project) -> bool; 4] = [
             &|project| project.path.ends_with(typed) && !typed.is_empty(),
             &|project| project.id.0.to_string() == typed,
             &|project| whittle_locale::fold(&project.name) == whittle_locale::fold(typed),
+            &|project| Some(&project.path) == innermost,
         ];
         let mut found = rules.iter().map(|rule| projects.iter().filter(|project| rule(project)).collect::<Vec<_>>());
         match found.find(|found| !found.is_empty()).as_deref() {

@@ -138,6 +138,7 @@ fn projects_of_one_name_are_told_apart_by_their_folders() {
     assert_eq!(desk.listed(), ["code/fern", "work/fern", "Moss"]);
     assert!(desk.projects.find("fern").unwrap_err().message.starts_with("Several projects"));
     assert!(desk.projects.find("work/fern").unwrap().path.ends_with("work/fern"));
+    assert!(desk.projects.find(&desk.at("work/fern/src").to_string_lossy()).unwrap().path.ends_with("work/fern"));
     assert_eq!(desk.projects.create(None, "ivy", None, false).unwrap_err().field.as_deref(), Some("folder"));
 }
 
