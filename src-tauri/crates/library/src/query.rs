@@ -4,7 +4,10 @@ use std::ops::Range;
 
 use whittle_store::{Code, Error, Result};
 
-use crate::{stem::root, words::split};
+use crate::{
+    stem::root,
+    words::{folded, split},
+};
 
 /// Words that any other sign joins, as in `serde_json::Value`, must stand together.
 const APART: &str = "()[]{}<>,;=|&、，。「」";
@@ -15,19 +18,25 @@ const MOST_WORDS: usize = 100;
 #[derive(Clone, Debug, PartialEq)]
 struct Term {
     words: Vec<String>,
-    /// The last word may go on.
-    open: bool,
+    /// If the last word may go on, how it begins. That is not its stem: `polygon` does not begin with `poli`.
+    open: Option<String>,
 }
 
 impl Term {
     fn sql(&self) -> String {
-        format!("\"{}\"{}", self.words.join(" "), if self.open { "*" } else { "" })
+        let (whole, last) = (format!("\"{}\"", self.words.join(" ")), self.words.len() - 1);
+        match &self.open {
+            None => whole,
+            Some(start) if self.words[last] == *start => format!("{whole}*"),
+            Some(start) => format!("({whole} OR \"{} {start}\"*)", self.words[..last].join(" ")),
+        }
     }
 
     fn starts(&self, words: &[(Range<usize>, String)]) -> bool {
         let last = self.words.len() - 1;
         let fits = |(at, wanted): (usize, &String)| {
-            if self.open && at == last { words[at].1.starts_with(wanted) } else { words[at].1 == *wanted }
+            words[at].1 == *wanted
+                || at == last && self.open.as_ref().is_some_and(|start| words[at].1.starts_with(start))
         };
         words.len() > last && self.words.iter().enumerate().all(fits)
     }
@@ -76,10 +85,18 @@ impl Query {
     }
 
     fn add(&mut self, piece: &str, negated: bool) {
-        let mut words = Vec::new();
-        split(piece, |_, word| words.push(word.to_owned()));
+        let (mut words, mut written) = (Vec::new(), "");
+        split(piece, |place, word| {
+            words.push(word.to_owned());
+            written = &piece[place];
+        });
+        let Some(last) = words.last() else { return };
         // One letter would open on most of the index.
-        let Some(open) = words.last().map(|last| piece.ends_with('*') && last.len() > 1) else { return };
+        let open = (piece.ends_with('*') && last.len() > 1).then(|| {
+            // Only English words lose their ends.
+            let start = folded(written);
+            if start.bytes().all(|byte| byte.is_ascii_lowercase()) { start.into_owned() } else { last.clone() }
+        });
         let (term, terms) = (Term { words, open }, if negated { &mut self.unwanted } else { &mut self.wanted });
         if !terms.contains(&term) {
             terms.push(term);
@@ -97,7 +114,7 @@ impl Query {
 
     /// For FTS5: the terms as they were typed, side by side, if there are several.
     pub fn together(&self) -> Option<String> {
-        let open = self.wanted.last().filter(|_| self.terms() > 1)?.open;
+        let open = self.wanted.last().filter(|_| self.terms() > 1)?.open.clone();
         Some(Term { words: self.wanted.iter().flat_map(|term| term.words.clone()).collect(), open }.sql())
     }
 

@@ -157,7 +157,7 @@ impl Searching<'_> {
             scores.iter_mut().filter(|(id, _)| rows.contains(id)).for_each(|(_, score)| *score *= TOGETHER);
         };
         // If enough of the best have the phrase, nothing below can pass them. A prefix would be gathered for each anew.
-        if scores.len() > MANY * self.limit && !phrase.ends_with('*') {
+        if scores.len() > MANY * self.limit && !phrase.contains('*') {
             let ids: Vec<_> = best(scores, FEW * self.limit).iter().map(|(id, _)| *id).collect();
             let select = "select rowid from words where words match ? and rowid in (select value from json_each(?))";
             let rows = self.rows(select, params![phrase, serde_json::to_string(&ids)?])?;

@@ -87,11 +87,21 @@ fn an_unfinished_word_finds_something_at_every_letter() {
 }
 
 #[test]
+fn a_prefix_is_taken_as_it_was_typed_and_not_as_its_stem() {
+    let shelf = Shelf::of_notes(&[("a.md", "An async polygon, copied"), ("b.md", "Asian police prevent parsley")]);
+    for typed in ["poly*", "Asy*", "copy*", "async_poly*", "an asy*", "\"async poly*\""] {
+        assert_eq!(shelf.found(typed), "a.md", "{typed}");
+    }
+    assert_eq!(["pres*", "parse*", "polic* -poly*"].map(|typed| shelf.found(typed)), ["", "", "b.md"]);
+    assert_eq!(shelf.snippet("poly* copy*"), "An async [polygon], [copied]");
+}
+
+#[test]
 fn any_typed_query_is_safe() {
     let shelf = Shelf::of_notes(&[("a.md", "near or and not title body 東 é ½"), ("b.rs", "pub fn near() {}")]);
     assert_eq!(shelf.found("NEAR(title: OR ^body) AND NOT"), "a.md");
-    let pieces =
-        r#"" ' * - ( ) { } : :: ^ + # , . \ % _ ; -- NEAR OR AND NOT title body é 東 ½ ﷺ İ ー “ ” 🙂 c"#.split(' ');
+    let pieces = r#"" ' * - ( ) { } : :: ^ + # , . \ % _ ; -- NEAR OR AND NOT title body poly é 東 ½ ﷺ İ ー “ ” 🙂 c"#
+        .split(' ');
     let pieces: Vec<_> = pieces.chain([" ", " ", "\0", "\n", "\u{301}", "\u{202e}", "\u{200d}"]).collect();
     let mut random = fastrand::Rng::with_seed(9);
     for _ in 0..1_500 {
