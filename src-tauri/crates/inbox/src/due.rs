@@ -47,7 +47,12 @@ impl Calendar {
             let is_meant = is_sure || !(could_be_other(phrase) || SUBJECTS.contains(&before));
             let day = self.day(phrase).filter(|_| is_meant)?;
             let kept = words[..start - leads].join(" ");
-            let kept = [kept.trim_end_matches([',', ':', '-', '–', ' ']), &words[end..].join(" ")].join(" ");
+            let time = match lower[end..] {
+                ["night"] => "at night".to_owned(),
+                [part @ ("morning" | "afternoon" | "evening")] => format!("in the {part}"),
+                _ => words[end..].join(" "),
+            };
+            let kept = [kept.trim_end_matches([',', ':', '-', '–', ' ']), &time].join(" ");
             Some((kept.trim().to_owned(), day))
         });
         // "Friday: call Ann" has a date, and "Friday night menu" has none.
@@ -81,10 +86,9 @@ impl Calendar {
             ["the", rest @ ..] if rest.len() < MOST_WORDS => self.day(rest),
             ["next", name] | [name, "next", "week"] | ["next", "week", name] => first(read::weekday(name)?, next_week),
             ["in", count, unit] | [count, unit, "from", "now" | "today"] => after(span(count, unit)?),
-            ["this", name] | [name] | [name, "morning" | "afternoon" | "evening"] if read::weekday(name).is_some() => {
+            ["this", name] | [name] if read::weekday(name).is_some() => {
                 first(read::weekday(name)?, today)
             }
-            ["tomorrow", "morning" | "afternoon" | "evening" | "night"] => after(1.day()),
             _ => self.distance(words).and_then(after).or_else(|| self.dated(&words.join(" "))),
         }
     }
@@ -179,6 +183,7 @@ fn time_words(words: &[&str]) -> usize {
         [.., clock, "am" | "pm" | "uhr"] if is_clock(clock) => 2,
         [.., "at", clock] if is_clock(clock) || *clock == "noon" => 1,
         [.., clock] if is_clock(clock) && clock.contains([':', 'm']) => 1,
+        [.., before, "morning" | "afternoon" | "evening" | "night"] if *before != "this" => 1,
         _ => return 0,
     };
     count + usize::from(matches!(words[..words.len() - count], [.., "at" | "um" | "à"]))

@@ -11,7 +11,7 @@ import { duration, useNow } from "../../kit/time";
 import { address } from "../../shell/place";
 import { useScope } from "../../shell/scope";
 import { CostText } from "../costs/CostText";
-import { KINDS, Outcome, useAppNames } from "../traces/words";
+import { KINDS, Outcome, plainTitle, useAppNames } from "../traces/words";
 import { More } from "./Sentence";
 import { since } from "./since";
 
@@ -51,7 +51,7 @@ function InHand({ run }: { run: TraceRow }) {
     <div className="card in-hand">
       <div className="line">
         <a className="grow clip" href={address({ at: "traces", run: run.id })} title={run.title}>
-          <strong>{run.title}</strong>
+          <strong>{plainTitle(run.title)}</strong>
         </a>
         {/* Only a model's run can be stopped from outside. */}
         {run.model && (
@@ -73,7 +73,7 @@ function Ended({ run }: { run: TraceRow }) {
   return (
     <a href={address({ at: "traces", run: run.id })} title={run.title}>
       <p className="line">
-        <span className="grow clip">{run.title}</span>
+        <span className="grow clip">{plainTitle(run.title)}</span>
         <Outcome run={run} />
       </p>
       <p className="line faint">

@@ -63,3 +63,28 @@ export function useAppNames() {
   const { data: apps = [] } = useAnswer("apps", {});
   return { apps, nameOf: (app: string) => apps.find(({ id }) => id === app)?.name ?? app };
 }
+
+const OWN_OPERATIONS = new Map([
+  ["release:first", "Activate"],
+  ["release:activate", "Activate"],
+  ["release:install", "Install"],
+  ["release:back", "Go back to a release"],
+  ["draft:start", "Start a draft"],
+  ["draft:edit", "Edit the draft"],
+  ["draft:preview", "Preview the draft"],
+  ["data:import", "Import rows"],
+  ["data:select", "Query"],
+  ["data:undo", "Undo"],
+  ["data:redo", "Redo"],
+  ["layout:edit", "Change the layout"],
+  ["layout:remove", "Change the layout"],
+  ["layout:reset", "Reset the layout"],
+  ["snapshot:restore", "Restore a snapshot"],
+  ["app:export", "Pack"],
+  ["app:prune", "Prune"],
+  ["app:remove", "Move to the trash"],
+  ["app:delete", "Delete for good"],
+]);
+
+/** For a glance. Traces keeps the name, which is what its search finds. */
+export const plainTitle = (title: string) => OWN_OPERATIONS.get(title) ?? title;

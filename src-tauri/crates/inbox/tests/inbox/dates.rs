@@ -63,6 +63,7 @@ fn a_date_is_taken_from_either_end_of_a_sentence() {
         ("Send the invoice on Friday", "Send the invoice", "2027-01-08"),
         ("Send the invoice, due by next friday.", "Send the invoice", "2027-01-15"),
         ("Call Tom tomorrow at 3 pm", "Call Tom at 3 pm", "2027-01-07"),
+        ("Water the beans tomorrow morning", "Water the beans in the morning", "2027-01-07"),
         ("Dentist fri 14:30", "Dentist 14:30", "2027-01-08"),
         ("Dentist at 9 tomorrow", "Dentist at 9", "2027-01-07"),
         ("Renew passport in 2 weeks", "Renew passport", "2027-01-20"),
