@@ -67,6 +67,14 @@ impl Clones {
             return Err(Error::new(Code::Unconfirmed, format!("Confirm the kind of {} first.", unsettled.name)));
         }
         let corpora = self.library.corpora()?;
+        // Accepting would change what that corpus holds, and withdrawing would remove it.
+        let is_theirs = |clone: &&Stored| {
+            corpora.iter().any(|corpus| corpus.folder == clone.path && corpus.origin != CorpusOrigin::Clone)
+        };
+        if let Some(Stored { name, .. }) = clones.iter().find(is_theirs) {
+            let message = format!("{name} is in the library already, as a folder. Leave it out, or remove that first.");
+            return Err(Error::new(Code::Conflict, message));
+        }
         let accepted = clones.into_iter().map(|clone| {
             let corpus = self.library.add(NewCorpus {
                 classification: Some(clone.classification(&corpora)),

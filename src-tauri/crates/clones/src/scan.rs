@@ -8,6 +8,7 @@ use std::{
 
 use rusqlite::params;
 use walkdir::WalkDir;
+use whittle_repos::RepoState;
 use whittle_store::{Classification, Result};
 
 use crate::{Clones, clone::Stored, each, suggest};
@@ -21,9 +22,13 @@ impl Clones {
     pub fn scan(&self) -> Result<()> {
         let _alone = self.scanning.lock();
         let mut present = HashSet::new();
-        let mut changes = 0;
+        let (mut changes, mut unreachable) = (0, Vec::new());
         for folder in self.folders()? {
             let found = within(folder.path.as_ref());
+            // An unplugged disk leaves no folder, or an empty one to be mounted on.
+            if !Path::new(&folder.path).read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+                unreachable.push(folder.path.clone());
+            }
             let mut db = self.store.db.lock();
             let adding = db.transaction()?;
             for path in &found {
@@ -36,9 +41,13 @@ impl Clones {
             adding.commit()?;
             present.extend(found);
         }
-        // One that is indexed stays as Missing, since its disk may only be unplugged.
-        let (all, gone): (Vec<_>, Vec<_>) =
-            self.stored_where("true")?.into_iter().partition(|it| it.corpus.is_some() || present.contains(&it.path));
+        // It stays as Missing if it is indexed, or if its whole folder is away and the person has settled anything.
+        let stays = |clone: &Stored| {
+            let is_settled = clone.kind.is_some() || clone.classification != Classification::default();
+            let is_away = unreachable.iter().any(|folder| clone.path.starts_with(folder));
+            clone.corpus.is_some() || present.contains(&clone.path) || is_settled && is_away
+        };
+        let (all, gone): (Vec<_>, Vec<_>) = self.stored_where("true")?.into_iter().partition(stays);
         for clone in gone {
             changes += self.store.db.lock().execute("delete from clones where id = ?", [clone.id.0])?;
         }
@@ -59,7 +68,8 @@ impl Clones {
         if !moved && stamp == before.stamp && fetched_at <= before.checked_at {
             return Ok(());
         }
-        let suggestion = moved.then(|| serde_json::to_string(&suggest::of(&before.path))).transpose()?;
+        let is_there = status.state != RepoState::Missing;
+        let suggestion = (moved && is_there).then(|| serde_json::to_string(&suggest::of(&before.path))).transpose()?;
         let is_behind = status.upstream.as_ref().is_some_and(|upstream| upstream.behind > 0);
         self.store.db.lock().execute(
             "update clones set status = ?2, stamp = ?3, suggestion = coalesce(?4, suggestion),

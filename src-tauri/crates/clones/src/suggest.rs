@@ -78,7 +78,7 @@ struct Files<'a> {
 }
 
 pub(crate) fn of(folder: &Path) -> KindSuggestion {
-    let index = whittle_repos::open(folder).ok().and_then(|repository| repository.index().ok());
+    let index = whittle_repos::open(folder).ok().and_then(|repository| whittle_repos::index(&repository).ok());
     let paths = index.iter().flat_map(|index| index.iter()).filter_map(|entry| String::from_utf8(entry.path).ok());
     let read = |path: &str| {
         let file = folder.join(path).canonicalize().ok().filter(|file| file.starts_with(folder))?;

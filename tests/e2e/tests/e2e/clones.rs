@@ -86,6 +86,26 @@ fn a_clone_within_a_private_corpus_stays_private() {
 }
 
 #[test]
+fn accept_leaves_alone_a_corpus_that_the_person_made_of_the_same_folder() {
+    let (world, _host) = added();
+    world.json(&["library", "add", &world.home().join("src/moss").display().to_string()]);
+    world.json(&["clones", "confirm", "moss"]);
+    assert!(world.whittle(&["clones", "accept", "moss", "--yes"]).exited(1).stderr.contains("in the library already"));
+    assert_eq!(found(&world, "spread_spores"), json!(["moss.py"]));
+}
+
+#[test]
+fn what_was_settled_outlasts_an_unplugged_disk() {
+    let (world, _host) = added();
+    world.json(&["clones", "confirm", "fern", "--kind", "tool", "--classification", "private_sensitive"]);
+    sh(&world, "mv src away");
+    assert_eq!(column(&world.json(&["clones"]), "freshness"), json!(["missing"]));
+    sh(&world, "mv away src");
+    let fern = &world.json(&["clones"])[0];
+    assert_eq!((&fern["kind"], &fern["classification"]), (&json!("tool"), &json!("private_sensitive")));
+}
+
+#[test]
 fn a_clone_that_falls_behind_or_diverges_needs_the_person_until_it_is_mended() {
     let (world, _host) = added();
     world.json(&["clones", "confirm", "fern"]);
