@@ -50,6 +50,13 @@ fn a_conversation_and_a_build_take_their_runs_and_their_app_into_a_project() {
     let kinds = kinds_of_runs(&world, "garden");
     assert!(kinds.contains(&json!("interview")) && kinds.contains(&json!("build")) && !kinds.contains(&json!("ask")));
     assert_eq!(kinds_of_runs(&world, "atlas"), ["ask"]);
+
+    let linked = || world.json(&["project", "show", "garden"])["apps"].clone();
+    let apps = linked();
+    let trashed = world.json(&["remove", apps[0].as_str().unwrap()])["number"].to_string();
+    assert_eq!(linked(), json!([]));
+    world.json(&["trash", "restore", &trashed]);
+    assert_eq!(linked(), apps);
 }
 
 #[test]
