@@ -86,9 +86,7 @@ impl Calendar {
             ["the", rest @ ..] if rest.len() < MOST_WORDS => self.day(rest),
             ["next", name] | [name, "next", "week"] | ["next", "week", name] => first(read::weekday(name)?, next_week),
             ["in", count, unit] | [count, unit, "from", "now" | "today"] => after(span(count, unit)?),
-            ["this", name] | [name] if read::weekday(name).is_some() => {
-                first(read::weekday(name)?, today)
-            }
+            ["this", name] | [name] if read::weekday(name).is_some() => first(read::weekday(name)?, today),
             _ => self.distance(words).and_then(after).or_else(|| self.dated(&words.join(" "))),
         }
     }

@@ -47,9 +47,7 @@ function Hit({ hit, selected, onSelect }: { hit: LibraryHit; selected: boolean; 
         {hit.classification === "private_sensitive" && <Lock role="img" aria-label="Private" />}
       </div>
       <p className={`hit-snippet soft ${hit.line ? "mono" : ""}`} dir="auto">
-        {hit.snippet.map(({ text, marked }, at) =>
-          marked ? <mark key={at}>{text}</mark> : text,
-        )}
+        {hit.snippet.map(({ text, marked }, at) => (marked ? <mark key={at}>{text}</mark> : text))}
       </p>
       <p className="hit-place faint clip" title={hit.path}>
         {hit.corpusName} · {hit.path}
