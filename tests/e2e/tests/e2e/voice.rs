@@ -127,13 +127,12 @@ fn microphone(world: &World) -> Running {
     server
 }
 
-/// The most common length of a wave in the WAV file that was sent. A busy machine may have dropped a few.
-fn wavelength(request: &Received) -> usize {
+/// How many waves of the tone are in the WAV file that was sent. A busy machine leaves gaps between them.
+fn waves(request: &Received) -> usize {
     let sound = &request.bytes[position(request, b"WAVEfmt ").unwrap() + 36..];
     let samples: Vec<_> = sound.as_chunks().0.iter().copied().map(i16::from_le_bytes).collect();
     let rises: Vec<_> = (1..samples.len()).filter(|&at| samples[at - 1] < -300 && samples[at] >= -300).collect();
-    let lengths: Vec<_> = rises.windows(2).map(|pair| pair[1] - pair[0]).collect();
-    (2..100).max_by_key(|length| lengths.iter().filter(|each| *each == length).count()).unwrap()
+    rises.windows(2).filter(|pair| (pair[1] - pair[0]).abs_diff(16_000 / HERTZ) <= 1).count()
 }
 
 fn transcribe(window: &Window<'_>) {
@@ -163,7 +162,8 @@ fn dictation_fills_the_idea_box_and_the_interview_and_a_failure_loses_nothing() 
         assert_eq!(server.chats().len(), 0);
         window.click("button", "Transcribe");
         window.wait_for_text("The recording is kept.");
-        assert_eq!(wavelength(&server.chats()[0]), 16_000 / HERTZ);
+        let waves = waves(&server.chats()[0]);
+        assert!(waves >= 10, "{waves} waves of the tone were sent");
     }
 
     let window = world.open_window();

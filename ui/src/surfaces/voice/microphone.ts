@@ -20,7 +20,8 @@ export function whyDeaf(cause: unknown): string {
 
 /** Hears until `signal` aborts. `onLost` is for a microphone that was unplugged. */
 export async function listen(signal: AbortSignal, onSound: (piece: Int16Array) => void, onLost: () => void) {
-  const stream = await navigator.mediaDevices.getUserMedia({ audio: true });
+  // Nothing is played, so there is no echo to cancel.
+  const stream = await navigator.mediaDevices.getUserMedia({ audio: { echoCancellation: false } });
   const atEnd = (work: () => void) => (signal.aborted ? work() : signal.addEventListener("abort", work));
   for (const track of stream.getTracks()) {
     track.onended = onLost;
