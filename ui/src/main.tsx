@@ -15,12 +15,12 @@ import { followAddress } from "./shell/navigation";
 import { followTheme } from "./shell/theme";
 import { prefetchToday } from "./surfaces/today/Today";
 
+const MOST_WAIT_MS = 100;
+
 const AppFrame = lazily(async () => (await import("./shell/AppFrame")).AppFrame);
 
 followChanges();
-// Asked for ahead of the first render, so that the host works while React does.
-prefetchToday();
-prefetch("routing_preview", { model: null, classification: "internal" });
+const answers = [prefetchToday(), prefetch("routing_preview", { model: null, classification: "internal" })];
 followTheme();
 followAddress();
 listenForShortcuts();
@@ -30,6 +30,10 @@ window.addEventListener("contextmenu", (event) => {
   if (getSelection()?.isCollapsed && !(event.target as Element).matches("input, textarea")) event.preventDefault();
 });
 
-createRoot(document.getElementById("root") as HTMLElement).render(
-  <QueryClientProvider client={cache}>{ownApp ? <AppFrame /> : <Frame />}</QueryClientProvider>,
+// The first answers come sooner than an empty frame could be drawn, so it is drawn once, with them.
+const patience = new Promise((spent) => setTimeout(spent, MOST_WAIT_MS));
+void Promise.race([Promise.all(answers), patience]).then(() =>
+  createRoot(document.getElementById("root") as HTMLElement).render(
+    <QueryClientProvider client={cache}>{ownApp ? <AppFrame /> : <Frame />}</QueryClientProvider>,
+  ),
 );

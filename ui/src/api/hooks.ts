@@ -24,7 +24,7 @@ export function ask<N extends Name>(name: N, args: Args<N>) {
 }
 
 export function prefetch<N extends Name>(name: N, args: Args<N>) {
-  void cache.prefetchQuery(ask(name, args));
+  return cache.prefetchQuery(ask(name, args));
 }
 
 export function useAnswer<N extends Name>(name: N, args: Args<N>) {

@@ -107,7 +107,7 @@ pub(crate) fn run(root: &Root, CloneVerb::Clones { action }: CloneVerb, output: 
         Some(Action::Folders) => return output.done(&host.call(ListCloneFolders {})?, |all| text::folders(all)),
         Some(Action::Remove { folder }) => {
             let path = folder.canonicalize().or_else(|_| whole(folder))?;
-            let found = host.call(ListCloneFolders {})?.into_iter().find(|it| path == PathBuf::from(&it.path));
+            let found = host.call(ListCloneFolders {})?.into_iter().find(|it| path.as_os_str() == it.path.as_str());
             let unknown = format!("{} was not added. `whittle clones folders` lists those that were.", path.display());
             host.call(RemoveCloneFolder { folder: found.ok_or(Error::new(Code::NotFound, unknown))?.id })?;
         }

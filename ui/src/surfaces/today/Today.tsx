@@ -30,9 +30,11 @@ const commitmentsOf = (project?: number) => ({ project, shown: "open", limit: CO
 /** All that it needs to be usable. */
 export function prefetchToday() {
   const project = scope.get() ?? undefined;
-  for (const name of ["apps", "builds", "needs", "tasks", "model_settings"] as const) prefetch(name, {});
-  prefetch("today_sentence", { project });
-  prefetch("commitments", commitmentsOf(project));
+  return Promise.all([
+    ...(["apps", "builds", "needs", "tasks", "model_settings"] as const).map((name) => prefetch(name, {})),
+    prefetch("today_sentence", { project }),
+    prefetch("commitments", commitmentsOf(project)),
+  ]);
 }
 
 export function Today() {

@@ -15,7 +15,10 @@ fn filters_narrow_the_runs_alone_and_together() {
     assert_eq!(it.ids(RunFilter { kind: ask, ..all() }), [4, 3]);
     assert_eq!(it.ids(RunFilter { app: plants(), ..all() }), [3, 1]);
     assert_eq!(it.ids(RunFilter { problems: true, ..all() }), [3, 2]);
-    assert_eq!(it.ids(RunFilter { kind: ask, app: plants(), problems: true, text: Some("ATLAS".into()) }), [3]);
+    assert_eq!(
+        it.ids(RunFilter { kind: ask, app: plants(), problems: true, text: Some("ATLAS".into()), ..all() }),
+        [3]
+    );
 
     let search = |text: &str| it.ids(RunFilter { text: Some(text.into()), ..all() });
     assert_eq!([search("THIRST"), search("éCHEC"), search("%"), search(" #4 ")], [[1], [2], [2], [4]]);
