@@ -118,9 +118,17 @@ fn the_voice_model_is_set_and_unset() {
 }
 
 /// A sound server of the world's own, whose microphone hears one steady tone.
-fn microphone(world: &World) -> Running {
-    let tone = format!("module-sine-source frequency={HERTZ}");
-    let modules = ["module-null-sink", &tone, "module-native-protocol-unix"].map(|module| format!("--load={module}"));
+pub fn microphone(world: &World) -> Running {
+    // `module-sine-source` would be simpler, but WebKit gets only bursts of it.
+    let tone = format!("module-sine sink=room frequency={HERTZ}");
+    let modules = [
+        "module-null-sink",
+        "module-null-sink sink_name=room",
+        &tone,
+        "module-remap-source master=room.monitor",
+        "module-native-protocol-unix",
+    ];
+    let modules = modules.map(|module| format!("--load={module}"));
     let options = ["-n", "--exit-idle-time=-1", "--realtime=no", "--high-priority=no"];
     let server = Running::start(world.command("pulseaudio").args(options).args(modules));
     wait_until("the sound server", || world.home().join("runtime/pulse/native").exists());
