@@ -1,7 +1,7 @@
 //! A capture that is spoken.
 
 use serde_json::json;
-use whittle_e2e::{Running, World, wait_until};
+use whittle_e2e::{World, wait_until};
 use whittle_scripted_model::{ScriptedModel, Turn};
 
 use super::each;
@@ -27,9 +27,7 @@ fn a_recording_goes_only_where_the_captures_classification_may() {
 #[test]
 fn dictated_words_join_the_capture_and_wait_to_be_filed() {
     let world = World::desktop();
-    let modules = ["--load=module-null-sink", "--load=module-sine-source", "--load=module-native-protocol-unix"];
-    let _microphone = Running::start(world.command("pulseaudio").args(["-n", "--exit-idle-time=-1"]).args(modules));
-    wait_until("the sound server", || world.home().join("runtime/pulse/native").exists());
+    let _microphone = crate::voice::microphone(&world);
     let _server = listener(&world, "local");
     let window = world.open_window();
     window.click("link", "Inbox");
