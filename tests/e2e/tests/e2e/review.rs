@@ -41,6 +41,7 @@ fn a_change_that_overwrites_values_is_tried_on_a_copy_outlasts_a_restart_and_goe
     let window = world.open_window();
     window.click("link", "Today");
     window.wait_for_text("A change to Books is ready to review");
+    window.click("link", "Apps");
     window.click("link", "Books");
     window.wait_for_text("Five stars");
     window.fill("Title", "Half a tit");
