@@ -134,8 +134,18 @@ fn selected_words_keep_the_classification_of_their_note_or_conversation() {
              if (found) {{ document.activeElement.blur(); getSelection().selectAllChildren(found) }}
              return !!found"
         );
-        wait_until("the words", || window.script(&select) == true);
-        window.press(PALETTE);
+        // A screen that is still loading may draw the words anew, which drops the selection.
+        wait_until("the palette to have the words", || {
+            wait_until("the words", || window.script(&select) == true);
+            window.press(PALETTE);
+            window.wait_for("option", "Build a new app");
+            let has_them = window.text().contains(option);
+            if !has_them {
+                window.press("\u{e00c}");
+                wait_for_no_dialog(&window);
+            }
+            has_them
+        });
         window.click("option", option);
     };
     for (address, words) in [("#/agents/ask/1", "Take iron with vitamin C."), (&note, "Ferritin was low")] {
