@@ -63,7 +63,7 @@ function Table({ all }: { all: CodeClone[] }) {
         {chosen.length > 0 && <Bulk chosen={chosen} done={() => setTicked(new Set())} />}
       </div>
       <div className="card clone-scroller">
-        <table className="clone-table" aria-label="Clones">
+        <table className="ruled clone-table" aria-label="Clones">
           <thead>
             <tr>
               <th>

@@ -54,7 +54,7 @@ function BillTable({ bills }: { bills: Bill[] }) {
   const remove = useCommand("bill_remove", { says: "Removed the bill" });
   return (
     <>
-      <table className="cost-table" aria-label="Bills">
+      <table className="ruled cost-table" aria-label="Bills">
         <thead>
           <tr>
             <th>Bill</th>

@@ -15,7 +15,7 @@ export function Breakdown({ by, shares }: { by: string; shares: CostShare[] }) {
   const isTwice = (name: string) => shares.filter((share) => share.name === name).length > 1;
   return (
     <div className="card">
-      <table className="cost-table cost-shares" aria-label={`By ${by.toLowerCase()}`}>
+      <table className="ruled cost-table cost-shares" aria-label={`By ${by.toLowerCase()}`}>
         <thead>
           <tr>
             <th>{by}</th>

@@ -65,7 +65,7 @@ function Table({ table }: { table: PriceTable }) {
         {found.length === 0 ? (
           <Empty icon={Search} title="No price matches. You can add your own." />
         ) : (
-          <table className="cost-table" aria-label="Prices">
+          <table className="ruled cost-table" aria-label="Prices">
             <thead>
               <tr>
                 <th>Model</th>

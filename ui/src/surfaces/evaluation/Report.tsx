@@ -62,7 +62,7 @@ function Summary({ summary, titled }: { summary: EvalSummary; titled: boolean })
 function Table({ report: { columns, lines } }: { report: EvalReport }) {
   return (
     <div className="card cost-scroll">
-      <table className="cost-table" aria-label="Stages">
+      <table className="ruled cost-table" aria-label="Stages">
         <thead>
           <tr>
             {columns.map((column) => (
