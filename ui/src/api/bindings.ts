@@ -808,7 +808,7 @@ export type CellProblem = {
  */
 row: number | null, header: string | null, message: string, };
 
-export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "conversations" } | { "kind": "conversation", conversation: number, } | { "kind": "answering", conversation: number, } | { "kind": "connections" } | { "kind": "runs" } | { "kind": "costs" } | { "kind": "memory" } | { "kind": "bots" } | { "kind": "items" } | { "kind": "pings" } | { "kind": "lessons" } | { "kind": "evaluations" } | { "kind": "projects" } | { "kind": "inbox" } | { "kind": "library" } | { "kind": "research" } | { "kind": "skills" } | { "kind": "clones" } | { "kind": "pins" } | { "kind": "routes" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "progress", job: string,
+export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "conversations" } | { "kind": "conversation", conversation: number, } | { "kind": "answering", conversation: number, } | { "kind": "connections" } | { "kind": "runs" } | { "kind": "costs" } | { "kind": "memory" } | { "kind": "bots" } | { "kind": "items" } | { "kind": "pings" } | { "kind": "lessons" } | { "kind": "evaluations" } | { "kind": "projects" } | { "kind": "inbox" } | { "kind": "library" } | { "kind": "research" } | { "kind": "skills" } | { "kind": "clones" } | { "kind": "experiments" } | { "kind": "cells", experiment: number, } | { "kind": "pins" } | { "kind": "routes" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "progress", job: string,
 /**
  * Such as "Reading".
  */
@@ -3746,7 +3746,7 @@ text?: string | null, };
 
 export type RunId = number;
 
-export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow" | "ask" | "check_in" | "task" | "lesson" | "transcription";
+export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow" | "ask" | "check_in" | "task" | "lesson" | "transcription" | "lab";
 
 /**
  * One key and its new value. With none, the key is removed.

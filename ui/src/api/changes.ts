@@ -4,7 +4,9 @@ import { listen } from "@tauri-apps/api/event";
 import type { Change } from "./bindings";
 import type { Name } from "./command";
 import { cache } from "./hooks";
+import { ofCells } from "./stale/cells";
 import { OF_CLONES } from "./stale/clones";
+import { OF_EXPERIMENTS } from "./stale/experiments";
 import { OF_INBOX } from "./stale/inbox";
 import { OF_LIBRARY } from "./stale/library";
 import { OF_PINS } from "./stale/pins";
@@ -173,6 +175,10 @@ function staleAfter(change: Change): Stale[] {
       return OF_SKILLS;
     case "clones":
       return OF_CLONES;
+    case "experiments":
+      return OF_EXPERIMENTS;
+    case "cells":
+      return ofCells(change.experiment);
     case "pins":
       return OF_PINS;
     case "routes":

@@ -45,6 +45,8 @@ const Find = lazily(async () => (await import("../surfaces/library/Find")).Find)
 const Research = lazily(async () => (await import("../surfaces/research/Research")).Research);
 const Tools = lazily(async () => (await import("../surfaces/skills/Tools")).Tools);
 const Ingest = lazily(async () => (await import("../surfaces/clones/Ingest")).Ingest);
+const Lab = lazily(async () => (await import("../surfaces/lab/Lab")).Lab);
+const Experiment = lazily(async () => (await import("../surfaces/lab/Experiment")).Experiment);
 const Settings = lazily(async () => (await import("../surfaces/settings/Settings")).Settings);
 const Palette = lazily(async () => (await import("./Palette")).Palette);
 const Overlays = lazily(async () => (await import("./Overlays")).Overlays);
@@ -121,6 +123,10 @@ function Screen({ place }: { place: Place }) {
       return <Tools />;
     case "ingest":
       return <Ingest />;
+    case "lab":
+      return <Lab />;
+    case "experiment":
+      return <Experiment experiment={place.experiment} query={place.query} />;
     case "build":
       return <BuildScreen id={place.build} />;
     case "apps":

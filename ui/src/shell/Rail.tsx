@@ -9,6 +9,7 @@ import {
   CalendarClock,
   CalendarDays,
   Coins,
+  FlaskConical,
   FolderGit2,
   Gauge,
   House,
@@ -36,7 +37,8 @@ export const SURFACES = {
   apps: { title: "Apps", icon: LayoutGrid, shortcut: "mod+2", place: { at: "apps" } },
   projects: { title: "Projects", icon: FolderGit2, shortcut: "mod+3", place: { at: "projects" } },
   library: { title: "Library", icon: BookOpen, shortcut: "mod+4", place: { at: "find" } },
-  agents: { title: "Agents", icon: Bot, shortcut: "mod+5", place: { at: "bots" } },
+  lab: { title: "Lab", icon: FlaskConical, shortcut: "mod+5", place: { at: "lab" } },
+  agents: { title: "Agents", icon: Bot, shortcut: "mod+6", place: { at: "bots" } },
   settings: { title: "Settings", icon: Settings, shortcut: "mod+,", place: { at: "settings", page: "models" } },
 } as const;
 

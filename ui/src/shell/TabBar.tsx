@@ -96,6 +96,7 @@ export function useLabel(place: Place) {
     const project = projects?.find(({ id }) => id === place.project);
     return { title: project?.name ?? "Project", icon: <SURFACES.projects.icon /> };
   }
+  if (place.at === "experiment") return { title: "Experiment", icon: <SURFACES.lab.icon /> };
   if ("app" in place) return { title: app.name, icon: <AppIcon name={app.icon} /> };
   if (place.at === "build") {
     const build = builds?.find(({ id }) => id === place.build);

@@ -34,6 +34,9 @@ export type Place =
   /** `query` holds the search, its filters and the open entry. */
   | { at: "find"; query?: string }
   | { at: "research" | "tools" | "ingest" }
+  | { at: "lab" }
+  /** `query` holds the open variant and the selected cell. */
+  | { at: "experiment"; experiment: number; query?: string }
   | { at: "build"; build: number }
   | { at: "apps" }
   /** `path` is the app's own, with its query. */
@@ -61,6 +64,7 @@ export function address(place: Place): string {
     case "today":
     case "apps":
     case "projects":
+    case "lab":
       return `#/${place.at}`;
     case "needs":
     case "backlog":
@@ -75,6 +79,8 @@ export function address(place: Place): string {
     case "tools":
     case "ingest":
       return `#/library/${place.at}`;
+    case "experiment":
+      return `#/lab/${place.experiment}${place.query ? `?${place.query}` : ""}`;
     case "build":
       return `#/today/builds/${place.build}`;
     case "app":
@@ -135,6 +141,8 @@ export function parse(hash: string): Place {
   const id = digits === undefined ? undefined : Number(digits);
   if (surface === "agents") return ofAgents(item, id, query);
   if (surface === "projects") return /^\d+$/.test(item) ? { at: "project", project: Number(item) } : { at: "projects" };
+  if (surface === "lab")
+    return /^\d+$/.test(item) ? { at: "experiment", experiment: Number(item), query } : { at: "lab" };
   if (surface === "library")
     return item === "research" || item === "tools" || item === "ingest" ? { at: item } : { at: "find", query };
   if (item === "builds" && id !== undefined) return { at: "build", build: id };
@@ -154,11 +162,12 @@ function ofAgents(item: string, id?: number, query?: string): Place {
   return item === "costs" || item === "friction" ? { at: item } : { at: "automations", schedule: id };
 }
 
-export function surfaceOf(place: Place): "today" | "apps" | "projects" | "library" | "agents" | "settings" {
+export function surfaceOf(place: Place): "today" | "apps" | "projects" | "library" | "lab" | "agents" | "settings" {
   if ("app" in place || place.at === "apps") return "apps";
   if (place.at === "build" || isOfToday(place)) return "today";
   if (place.at === "projects" || place.at === "project") return "projects";
   if (["find", "research", "tools", "ingest"].includes(place.at)) return "library";
+  if (place.at === "lab" || place.at === "experiment") return "lab";
   return place.at === "settings" ? place.at : "agents";
 }
 
@@ -166,6 +175,7 @@ export function surfaceOf(place: Place): "today" | "apps" | "projects" | "librar
 export function tabOf(place: Place): string {
   if (isOfToday(place)) return "today";
   if (place.at === "project") return `project ${place.project}`;
+  if (place.at === "experiment") return `experiment ${place.experiment}`;
   return "app" in place ? `app ${place.app}` : place.at === "build" ? `build ${place.build}` : place.at;
 }
 

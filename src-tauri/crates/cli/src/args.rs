@@ -229,6 +229,9 @@ pub(crate) enum Verb {
     Skill(crate::skills::SkillVerb),
     #[command(flatten)]
     Clone(crate::clones::CloneVerb),
+    /// Find out which skill, prompt or model works
+    #[command(subcommand)]
+    Lab(crate::lab::LabVerb),
     /// Run the host here, with no window, until it is stopped
     Serve,
     /// Say whether a host is running

@@ -17,6 +17,7 @@ mod history;
 mod inbox;
 mod items;
 mod job;
+mod lab;
 mod launch;
 mod layout;
 mod lessons;
@@ -168,6 +169,7 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Research(verb) => research::run(root, verb, output),
         Verb::Skill(verb) => skills::run(root, verb, output),
         Verb::Clone(verb) => clones::run(root, verb, output),
+        Verb::Lab(verb) => lab::run(root, verb, output),
         Verb::Serve => become_host(root, &["--no-window".as_ref()], output.json),
         Verb::Status => show_status(output, root, status(root)?.as_ref()).map(|()| ExitCode::SUCCESS),
         Verb::Palette => output.done(&reach(root)?.call(OpenPalette {})?, |()| "The palette is open.".into()),

@@ -53,6 +53,8 @@ pub enum RunKind {
     /// Distilling a case, or replaying one.
     Lesson,
     Transcription,
+    /// One run of a cell of an experiment.
+    Lab,
 }
 
 sql_as_serde_text!(Status, RunKind);

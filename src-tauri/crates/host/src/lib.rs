@@ -73,6 +73,7 @@ pub struct Host {
     items: Arc<Items>,
     engineer: Arc<Engineer>,
     evaluations: Arc<Evaluations>,
+    lab: Arc<whittle_lab::Lab>,
     web: Arc<Web>,
     library: Arc<whittle_library::Library>,
     projects: Arc<whittle_projects::Projects>,
@@ -127,6 +128,14 @@ impl Host {
         let web = Web::new(store.clone(), gate.clone(), runtime.handle().clone(), Surroundings::system());
         engineer.supply_web(web.clone());
         let evaluations = Evaluations::new(whittle_eval::Parts {
+            store: store.clone(),
+            gate: gate.clone(),
+            models: models.clone(),
+            costs: costs.clone(),
+            runs: runs.clone(),
+            runtime: runtime.handle().clone(),
+        });
+        let lab = whittle_lab::Lab::new(whittle_lab::Parts {
             store: store.clone(),
             gate: gate.clone(),
             models: models.clone(),
@@ -214,6 +223,7 @@ impl Host {
             items,
             engineer,
             evaluations,
+            lab,
             web,
             library,
             projects,

@@ -74,6 +74,12 @@ pub enum Change {
     Skills,
     /// A cloned repository.
     Clones,
+    /// An experiment, or its files.
+    Experiments,
+    /// How far the runs of an experiment have come.
+    Cells {
+        experiment: u32,
+    },
     Pins,
     /// A route has begun to fail, or to answer.
     Routes,

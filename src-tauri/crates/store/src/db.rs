@@ -34,6 +34,8 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../migrations/021_clones.sql"),
     include_str!("../../../../migrations/022_today.sql"),
     include_str!("../../../../migrations/023_scope.sql"),
+    include_str!("../../../../migrations/024_experiments.sql"),
+    include_str!("../../../../migrations/025_cells.sql"),
 ];
 
 pub struct Db(Mutex<Connection>);

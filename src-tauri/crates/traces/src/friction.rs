@@ -166,6 +166,7 @@ impl Examined {
             }
             (RunKind::Ask, _) => Subject::Runs("Ask".into()),
             (RunKind::Transcription, _) => Subject::Runs("Transcription".into()),
+            (RunKind::Lab, _) => Subject::Runs("The Lab".into()),
             (RunKind::Task, _) => Subject::Runs("A task".into()),
             _ => Subject::Runs("The engineer".into()),
         }

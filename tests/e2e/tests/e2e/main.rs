@@ -31,6 +31,7 @@ mod grid;
 mod inbox;
 mod injection;
 mod items;
+mod lab;
 mod layout;
 mod lessons;
 mod library;

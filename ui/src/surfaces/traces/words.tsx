@@ -2,6 +2,7 @@
 
 import {
   CalendarClock,
+  FlaskConical,
   Hammer,
   Lightbulb,
   ListChecks,
@@ -27,6 +28,7 @@ export const KINDS: Record<RunKind, { label: string; icon: LucideIcon }> = {
   change: { label: "Change", icon: PencilLine },
   check_in: { label: "Check-in", icon: Radar },
   interview: { label: "Interview", icon: MessageCircleQuestionMark },
+  lab: { label: "Lab", icon: FlaskConical },
   lesson: { label: "Lesson", icon: Lightbulb },
   schedule: { label: "Schedule", icon: CalendarClock },
   task: { label: "Task", icon: ListChecks },

@@ -6,6 +6,7 @@
 mod approvals;
 mod apps;
 mod ask;
+mod batches;
 mod bots;
 mod clones;
 mod collections;
@@ -16,6 +17,7 @@ mod display;
 mod edits;
 mod engineer;
 mod eval;
+mod experiments;
 mod fields;
 mod figures;
 mod grants;
@@ -34,6 +36,7 @@ mod ownership;
 mod pings;
 mod plans;
 mod projects;
+mod promote;
 mod reader;
 mod research;
 mod reshape;
@@ -41,6 +44,7 @@ mod schedules;
 mod scope;
 mod sheets;
 mod skills;
+mod stand_ins;
 mod tables;
 mod tasks;
 mod today;
@@ -94,5 +98,9 @@ crate::table::groups! {
     skills::SkillCommands,
     clones::CloneCommands,
     scope::ScopeCommands,
+    experiments::ExperimentCommands,
+    batches::BatchCommands,
+    stand_ins::StandInCommands,
+    promote::PromoteCommands,
     tables::TableCommands,
 }

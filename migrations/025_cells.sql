@@ -1,0 +1,1 @@
+-- What came of each run of an experiment.

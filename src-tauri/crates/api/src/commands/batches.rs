@@ -1,0 +1,7 @@
+//! Running an experiment, and its grid.
+
+use crate::table::commands;
+
+commands! {
+    BatchCommands:
+}

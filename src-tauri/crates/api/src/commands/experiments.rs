@@ -1,0 +1,7 @@
+//! Experiments and their files.
+
+use crate::table::commands;
+
+commands! {
+    ExperimentCommands:
+}

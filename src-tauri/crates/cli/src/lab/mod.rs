@@ -1,0 +1,30 @@
+//! `whittle lab`.
+
+mod batches;
+mod experiments;
+mod promote;
+
+use std::process::ExitCode;
+
+use clap::Subcommand;
+use whittle_store::{Result, Root};
+
+use crate::output::Output;
+
+#[derive(Subcommand)]
+pub(crate) enum LabVerb {
+    #[command(flatten)]
+    Experiment(experiments::Verb),
+    #[command(flatten)]
+    Batch(batches::Verb),
+    #[command(flatten)]
+    Promote(promote::Verb),
+}
+
+pub(crate) fn run(root: &Root, verb: LabVerb, output: Output) -> Result<ExitCode> {
+    match verb {
+        LabVerb::Experiment(verb) => experiments::run(root, verb, output),
+        LabVerb::Batch(verb) => batches::run(root, verb, output),
+        LabVerb::Promote(verb) => promote::run(root, verb, output),
+    }
+}

@@ -1,0 +1,7 @@
+//! Promoting a variant, and bringing things into the Lab.
+
+use whittle_api::commands::*;
+
+use super::Session;
+
+impl PromoteCommands for Session<'_> {}

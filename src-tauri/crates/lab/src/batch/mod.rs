@@ -1,0 +1,1 @@
+//! Running the cells of an experiment, and the grid of what came of them.

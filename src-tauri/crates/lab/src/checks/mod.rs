@@ -1,0 +1,1 @@
+//! What a check asks of a transcript, and its verdict.

@@ -1,0 +1,1 @@
+//! Experiments, and the plain files that hold them.

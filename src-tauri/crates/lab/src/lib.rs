@@ -1,0 +1,38 @@
+//! The Lab: an artifact's variants, tried on inputs and models, and judged by named checks.
+
+pub mod agent;
+pub mod batch;
+pub mod checks;
+pub mod experiment;
+pub mod promote;
+pub mod stand_in;
+pub mod transcript;
+
+use std::sync::Arc;
+
+use tokio::runtime::Handle;
+use whittle_costs::Costs;
+use whittle_gate::Gate;
+use whittle_models::Models;
+use whittle_runner::Runs;
+use whittle_store::Store;
+
+pub struct Parts {
+    pub store: Arc<Store>,
+    pub gate: Arc<Gate>,
+    pub models: Arc<Models>,
+    pub costs: Arc<Costs>,
+    pub runs: Arc<Runs>,
+    pub runtime: Handle,
+}
+
+pub struct Lab {
+    pub parts: Parts,
+}
+
+impl Lab {
+    /// Touches no file.
+    pub fn new(parts: Parts) -> Arc<Self> {
+        Arc::new(Self { parts })
+    }
+}

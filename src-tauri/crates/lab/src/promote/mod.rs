@@ -1,0 +1,1 @@
+//! A variant, committed on a new branch of the skills repository.

@@ -1,0 +1,1 @@
+//! Servers that look like the real connections and apps, and touch nothing.

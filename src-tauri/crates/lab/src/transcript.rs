@@ -1,0 +1,54 @@
+//! What happened in one run of a cell. Checks read nothing else.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use ts_rs::TS;
+use whittle_costs::Cost;
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Transcript {
+    pub moments: Vec<Moment>,
+    /// The model's last words.
+    pub answer: String,
+    /// Without what grading cost.
+    pub cost: Cost,
+    /// Without the wait for its turn.
+    pub ms: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Moment {
+    /// Since the run began.
+    pub at_ms: u32,
+    pub what: Happening,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
+#[serde(tag = "kind", rename_all = "snake_case")]
+pub enum Happening {
+    /// The input, or a scripted turn.
+    Told {
+        text: String,
+    },
+    Said {
+        text: String,
+    },
+    /// The model chose to load the artifact.
+    Triggered {
+        how: String,
+    },
+    /// The model put a question to the person.
+    Asked {
+        question: String,
+    },
+    /// A stand-in answered. `tool` is spelled as checks name it.
+    Called {
+        tool: String,
+        arguments: Value,
+        result: String,
+        write: bool,
+        failed: bool,
+    },
+}

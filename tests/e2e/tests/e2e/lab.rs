@@ -1,0 +1,10 @@
+//! The Lab.
+
+mod agent;
+mod batches;
+mod checks;
+mod experiments;
+mod grid_window;
+mod promote;
+mod stand_ins;
+mod window;

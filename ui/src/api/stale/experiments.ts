@@ -1,0 +1,5 @@
+// What goes stale when the host says that an experiment changed.
+
+import type { Stale } from "../changes";
+
+export const OF_EXPERIMENTS: Stale[] = [];

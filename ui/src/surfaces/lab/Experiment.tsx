@@ -1,0 +1,9 @@
+import { Heading } from "../../kit/layout";
+
+export function Experiment(_: { experiment: number; query?: string }) {
+  return (
+    <div className="screen">
+      <Heading title="Experiment" />
+    </div>
+  );
+}

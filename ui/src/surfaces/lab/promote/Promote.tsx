@@ -1,0 +1,3 @@
+export function Promote(_: { experiment: number; variant: string }) {
+  return null;
+}
