@@ -6,9 +6,9 @@ use rusqlite::params;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_repos::sync::{self, Loss};
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, side_by_side};
 
-use crate::{CloneId, CloneWork, Clones, clone::Stored, each, scan::modified_ns};
+use crate::{AT_ONCE, CloneId, CloneWork, Clones, clone::Stored, scan::modified_ns};
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct CloneOutcome {
@@ -119,7 +119,7 @@ impl Clones {
     ) -> Result<Vec<CloneOutcome>> {
         let began = self.stops.load(Ordering::Relaxed);
         let stopped = || self.stops.load(Ordering::Relaxed) != began;
-        let outcomes = each(&self.all_stored(clones)?, |clone| {
+        let outcomes = side_by_side(AT_ONCE, &self.all_stored(clones)?, |clone| {
             let (commits, problem) = match (!stopped()).then(|| work(clone, &stopped)) {
                 Some(Ok(commits)) => (commits, None),
                 Some(Err(error)) if error.code != Code::Cancelled => (0, Some(error.message)),

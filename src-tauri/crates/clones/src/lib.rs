@@ -9,11 +9,7 @@ mod suggest;
 
 use std::{
     collections::HashMap,
-    sync::{
-        Arc,
-        atomic::{AtomicU32, AtomicUsize, Ordering},
-    },
-    thread,
+    sync::{Arc, atomic::AtomicU32},
 };
 
 use parking_lot::Mutex;
@@ -46,23 +42,5 @@ impl Clones {
     }
 }
 
-/// Does `work` on a few at a time, and gives the results in order.
-fn each<T: Sync, R: Send>(all: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
-    const AT_ONCE: usize = 4;
-    let (next, results) = (AtomicUsize::new(0), Mutex::new(Vec::new()));
-    thread::scope(|scope| {
-        for _ in 0..AT_ONCE.min(all.len()) {
-            scope.spawn(|| {
-                while let at = next.fetch_add(1, Ordering::Relaxed)
-                    && let Some(one) = all.get(at)
-                {
-                    let result = work(one);
-                    results.lock().push((at, result));
-                }
-            });
-        }
-    });
-    let mut results = results.into_inner();
-    results.sort_by_key(|(at, _)| *at);
-    results.into_iter().map(|(_, result)| result).collect()
-}
+/// How many clones are read or fetched at a time.
+const AT_ONCE: usize = 4;

@@ -9,9 +9,9 @@ use std::{
 use rusqlite::params;
 use walkdir::WalkDir;
 use whittle_repos::RepoState;
-use whittle_store::{Classification, Result};
+use whittle_store::{Classification, Result, side_by_side};
 
-use crate::{Clones, clone::Stored, each, suggest};
+use crate::{AT_ONCE, Clones, clone::Stored, suggest};
 
 /// Enough for `github.com/owner/name`.
 const DEEPEST: usize = 3;
@@ -54,7 +54,7 @@ impl Clones {
         if changes > 0 {
             self.changed();
         }
-        each(&all, |clone| self.read(clone)).map(drop)
+        side_by_side(AT_ONCE, &all, |clone| self.read(clone)).map(drop)
     }
 
     /// Asks git about it, and brings its suggestion and its index after any change.

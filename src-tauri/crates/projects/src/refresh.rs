@@ -8,10 +8,9 @@ use std::{
     time::{Duration, Instant},
 };
 
-use parking_lot::Mutex;
 use rusqlite::params;
 use whittle_repos::{RepoState, RepoStatus};
-use whittle_store::{ProjectId, Result};
+use whittle_store::{ProjectId, Result, side_by_side};
 
 use crate::{Project, ProjectFolderId, Projects};
 
@@ -25,21 +24,19 @@ impl Projects {
         let mut projects = self.list()?;
         projects.retain(|project| only.is_none() || project.folder == only);
         // More than the cores, so that a large repository or a slow disk holds up few others.
-        let readers = (thread::available_parallelism().map_or(2, NonZero::get) * 2).min(16).min(projects.len());
-        let (waiting, (send, read)) = (Mutex::new(projects.iter()), mpsc::channel());
-        let next = || waiting.lock().next();
+        let readers = (thread::available_parallelism().map_or(2, NonZero::get) * 2).min(16);
+        let (send, read) = mpsc::channel();
         thread::scope(|scope| {
-            for send in std::iter::repeat_n(send, readers) {
-                scope.spawn(move || {
-                    for project in std::iter::from_fn(next) {
-                        let status = status_of(&project.path);
-                        if project.status.as_ref() != Some(&status) && send.send((project.id, status)).is_err() {
-                            break;
-                        }
-                    }
-                });
-            }
-            std::iter::from_fn(|| batch(&read)).try_for_each(|batch| self.keep(&batch))
+            let keeping = scope.spawn(move || std::iter::from_fn(|| batch(&read)).try_for_each(|all| self.keep(&all)));
+            side_by_side(readers, &projects, move |project| {
+                let status = status_of(&project.path);
+                if project.status.as_ref() != Some(&status) {
+                    // It fails only once storing has, which is reported below.
+                    let _ = send.send((project.id, status));
+                }
+                Ok(())
+            })?;
+            keeping.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
         })
     }
 

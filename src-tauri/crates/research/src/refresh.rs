@@ -1,15 +1,10 @@
 //! Asking feeds for what is new, and what follows from each answer.
 
-use std::{
-    sync::atomic::{AtomicUsize, Ordering},
-    thread,
-};
-
 use rusqlite::params;
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, side_by_side};
 
 use crate::{
     Feed, FeedId, FeedWork, Research,
@@ -56,26 +51,17 @@ impl Research {
     }
 
     fn refresh_each(&self, feeds: &[Feed], stop: &CancellationToken) -> Result<FeedsRefreshed> {
-        let next = AtomicUsize::new(0);
-        let work = || {
-            let mut outcomes = Vec::new();
-            while let Some(feed) = feeds.get(next.fetch_add(1, Ordering::Relaxed)) {
-                let asking = stop.run_until_cancelled(self.ask(&feed.address, &feed.contact));
-                let stopped = || Error::new(Code::Cancelled, "Stopped. What had arrived is kept.");
-                match self.take(feed.id, self.runtime.block_on(asking).ok_or_else(stopped)?) {
-                    // It was removed meanwhile.
-                    Err(error) if error.code == Code::NotFound => {}
-                    outcome => outcomes.push(outcome?),
-                }
+        let done = side_by_side(AT_ONCE, feeds, |feed| {
+            let asking = stop.run_until_cancelled(self.ask(&feed.address, &feed.contact));
+            let stopped = || Error::new(Code::Cancelled, "Stopped. What had arrived is kept.");
+            match self.take(feed.id, self.runtime.block_on(asking).ok_or_else(stopped)?) {
+                // It was removed meanwhile.
+                Err(error) if error.code == Code::NotFound => Ok(FeedsRefreshed::default()),
+                outcome => outcome,
             }
-            Ok::<_, Error>(outcomes)
-        };
-        let done: Vec<_> = thread::scope(|scope| {
-            let workers: Vec<_> = (0..AT_ONCE.min(feeds.len())).map(|_| scope.spawn(work)).collect();
-            workers.into_iter().map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
-        });
+        })?;
         let mut all = FeedsRefreshed::default();
-        for one in done.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten() {
+        for one in done {
             (all.asked, all.filed, all.held) = (all.asked + one.asked, all.filed + one.filed, all.held + one.held);
             all.problems.extend(one.problems);
         }

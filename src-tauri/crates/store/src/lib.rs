@@ -11,6 +11,7 @@ mod error;
 mod ids;
 pub mod keychain;
 mod root;
+mod side_by_side;
 
 use std::sync::Arc;
 
@@ -23,6 +24,7 @@ pub use db::Db;
 pub use error::{Code, Error, Result};
 pub use ids::{AppId, ProjectId, ReleaseId, RunId, content_hash};
 pub use root::Root;
+pub use side_by_side::side_by_side;
 
 /// An open data root. Holding one is holding the root's lock, so there is one per host.
 pub struct Store {
