@@ -62,7 +62,7 @@ pub use draft::EDIT_DRAFT;
 pub use kind::Kind;
 pub use live::Target;
 pub use manifest::ICONS;
-pub use problem::{Problem, ProblemKind};
+pub use problem::{Problem, ProblemKind, suggest};
 pub use reach::{Capabilities, FetchRequest, FetchResponse, FolderEntry, MAX_BODY_BYTES, ModelQuestion, Outing};
 pub use region::LocaleSettings;
 pub use review::*;

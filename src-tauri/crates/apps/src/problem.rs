@@ -43,7 +43,7 @@ impl Problem {
     }
 
     /// At a byte of the file's text.
-    pub(crate) fn at_offset(file: &str, text: &str, offset: usize, message: impl Into<String>) -> Self {
+    pub fn at_offset(file: &str, text: &str, offset: usize, message: impl Into<String>) -> Self {
         Self::at(&after(&Position { file: file.to_owned(), line: 1, column: 1 }, text, offset), message)
     }
 
@@ -79,7 +79,7 @@ pub(crate) fn after(start: &Position, text: &str, offset: usize) -> Position {
 }
 
 /// "Did you mean …?" where one of `known` is near `name`, and otherwise a list of them.
-pub(crate) fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
+pub fn suggest<S: AsRef<str>>(name: &str, known: impl IntoIterator<Item = S>) -> String {
     let mut known: Vec<_> = known.into_iter().map(|item| item.as_ref().to_owned()).collect();
     known.sort();
     known.dedup();

@@ -23,7 +23,7 @@ const TAKE_BACK_EVERY_YES: &str = "
     update schedules set state = 'changed', reason = 'It came back with a backup.' where state in ('on', 'offline')";
 
 /// The tables whose rows have a number and a classification that the person chose.
-const CLASSIFIED: [&str; 6] = ["facts", "connections", "corpora", "feeds", "clones", "captures"];
+const CLASSIFIED: [&str; 7] = ["facts", "connections", "corpora", "feeds", "clones", "captures", "experiments"];
 
 /// A feed's notes lie in the corpus of the classification that it had, so that corpus rises with it.
 const ENTRIES_FOLLOW_FEEDS: &str = "

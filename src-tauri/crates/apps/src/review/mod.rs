@@ -13,6 +13,7 @@ use serde_json::json;
 use whittle_gate::{Call, Caller, Effect, Permit, Place, Stage};
 use whittle_store::{AppId, Change, Code, Error, ReleaseId, Result};
 
+pub use diff::hunks;
 pub use guest::Proposed;
 pub use latest::LatestChange;
 pub use types::*;
