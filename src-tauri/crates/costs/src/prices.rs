@@ -20,7 +20,7 @@ use self::{
     shipped::{SHIPPED, undated},
     timed::MinuteRate,
 };
-use crate::{Costs, Money, budget::filled};
+use crate::{Cost, Costs, Money, budget::filled};
 
 const MILLION: i128 = 1_000_000;
 
@@ -158,6 +158,20 @@ impl Costs {
         }
         let timed = MinuteRate::of(provider, undated(model)).map_or(Pricing::Unknown, Pricing::Timed);
         Ok(listed.map_or(timed, |row| Pricing::Listed(row.tariff())))
+    }
+
+    /// What calls with this usage would cost today.
+    pub fn foresee(&self, cleared: &Cleared, usage: &Usage) -> Result<Cost> {
+        let (calls, input_tokens, output_tokens) =
+            (usage.model_calls.into(), usage.input_tokens.into(), usage.output_tokens.into());
+        let cost = Cost { calls, input_tokens, output_tokens, ..Cost::default() };
+        Ok(match self.pricing(cleared, self.today())? {
+            Pricing::Local => Cost { local: calls, ..cost },
+            Pricing::Unknown | Pricing::Timed(_) => Cost { unpriced: calls, ..cost },
+            Pricing::Own(tariff) | Pricing::Listed(tariff) => {
+                Cost { amount: tariff.charge(usage), estimated: calls, ..cost }
+            }
+        })
     }
 
     fn own_price(&self, provider: &str, model: &str) -> Result<Option<Tariff>> {

@@ -119,6 +119,7 @@ fn surface(kind: &str) -> &str {
         "call" => "Apps",
         "schedule" => "Schedules",
         "workflow" => "Workflows",
+        "lab" => "Lab",
         other => other,
     }
 }

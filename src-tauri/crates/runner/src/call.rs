@@ -169,6 +169,14 @@ impl Runner<'_> {
         Ok(self.call(&Request { audio: Some(audio), ..Request::default() }, None)??.text)
     }
 
+    /// One reply to a request without tools, just as it came, on any route.
+    pub fn answer(&self, request: &Request) -> Result<(String, Ending)> {
+        match self.is_claude_code() {
+            true => crate::claude::answer(self, request),
+            false => Ok(self.call(request, Some(&mut String::new()))?.map(|reply| (reply.text, reply.ending))?),
+        }
+    }
+
     /// Asks for one value through schema-constrained output, which needs no tool calling.
     pub fn structured<T: DeserializeOwned + JsonSchema>(&self, system: &str, prompt: &str) -> Result<T> {
         let mut conversation = Conversation::new(prompt);
@@ -176,10 +184,7 @@ impl Runner<'_> {
         for _ in 0..SAME_FAILURES {
             let (messages, schema) = (conversation.messages.clone(), Some(schema::of::<T>()));
             let request = Request { system: system.into(), messages, schema, ..Request::default() };
-            let (text, ending) = match self.is_claude_code() {
-                true => crate::claude::answer(self, &request)?,
-                false => self.call(&request, Some(&mut String::new()))?.map(|reply| (reply.text, reply.ending))?,
-            };
+            let (text, ending) = self.answer(&request)?;
             // A provider that ignores the schema tends to wrap the JSON in prose or a fence.
             let json = &text[text.find('{').unwrap_or(0)..];
             let value = serde_json::Deserializer::from_str(json).into_iter().next().and_then(Result::ok);
