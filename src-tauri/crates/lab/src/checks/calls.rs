@@ -1,0 +1,59 @@
+//! Checks on the tools that the model called.
+
+use serde_json::Value;
+
+use super::{
+    Verdict,
+    shape::Shape,
+    words::{few, json, short},
+};
+use crate::transcript::{Happening, Transcript};
+
+struct Call<'a> {
+    at: usize,
+    tool: &'a str,
+    arguments: &'a Value,
+    failed: bool,
+}
+
+/// A call that failed still counts: it is the model's choice that is judged, and not the stand-in's answer.
+pub(super) fn called(transcript: &Transcript, tool: Option<&str>, shape: Option<&Shape<'_>>, wanted: bool) -> Verdict {
+    let calls: Vec<_> = (transcript.moments.iter().enumerate())
+        .filter_map(|(at, moment)| match &moment.what {
+            Happening::Called { tool, arguments, failed, .. } => Some(Call { at, tool, arguments, failed: *failed }),
+            _ => None,
+        })
+        .collect();
+    let nearest = (calls.iter())
+        .filter(|call| tool.is_none_or(|tool| is_named(call.tool, tool)))
+        .map(|call| (call, shape.map(|shape| shape.differences(call.arguments, "")).unwrap_or_default()))
+        .min_by_key(|(call, differences)| (differences.len(), call.failed));
+    match nearest {
+        Some((call, differences)) if differences.is_empty() => {
+            let failed = if call.failed { ", and the call failed" } else { "" };
+            let evidence = format!("It called {} with {}{failed}.", short(call.tool), json(call.arguments));
+            Verdict::of(wanted, evidence).at(call.at)
+        }
+        Some((call, differences)) => {
+            let (tool, differences) = (short(call.tool), few(&differences, "; "));
+            Verdict::of(!wanted, format!("No call has those arguments. In the nearest, to {tool}, {differences}."))
+                .at(call.at)
+        }
+        None if calls.is_empty() => Verdict::of(!wanted, "It called no tool."),
+        None => {
+            let mut others: Vec<_> = calls.iter().map(|call| short(call.tool)).collect();
+            others.sort();
+            others.dedup();
+            let tool = short(tool.unwrap_or_default());
+            Verdict::of(!wanted, format!("It did not call {tool}. It called {}.", few(&others, ", ")))
+        }
+    }
+}
+
+/// Whether the whole name fits `glob`, in which `*` stands for any text.
+fn is_named(name: &str, glob: &str) -> bool {
+    let Some((start, rest)) = glob.split_once('*') else { return name == glob };
+    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
+    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
+    between.and_then(|left| middle.split('*').try_fold(left, |left, part| Some(left.split_once(part)?.1))).is_some()
+}
