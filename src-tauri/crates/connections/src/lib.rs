@@ -7,7 +7,6 @@ mod launch;
 mod link;
 mod record;
 mod secrets;
-mod shape;
 mod sign_in;
 mod toolbox;
 mod tools;

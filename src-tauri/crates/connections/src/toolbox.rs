@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
-use whittle_mcp::tool_names;
+use whittle_mcp::{qualified_name, shape, tool_names};
 use whittle_runner::{Effect, Offered, Runner, Scope, Source, Tier, ToolError, ToolSpec, Toolbox, Trust};
 use whittle_store::{Classification::PrivateSensitive, Result, content_hash};
 
-use crate::{Access, Call, CallError, Connections, FaultKind, Review, Tool, call::outline, record::Record, shape};
+use crate::{Access, Call, CallError, Connections, FaultKind, Review, Tool, call::outline, record::Record};
 
 /// Every request pays for the tools that it lists, and some providers take only 128. The rest are looked up.
 const MOST_LISTED: u32 = 64;
@@ -86,7 +86,9 @@ impl Connections {
                 room = left;
                 for tool in self.tools_for(runner, record.id)? {
                     match shape::portable(&tool.schema).filter(|_| shape::is_word(&tool.name)) {
-                        Some(schema) => listed.push((record.id, full_name(&record, &tool), tool, schema)),
+                        Some(schema) => {
+                            listed.push((record.id, qualified_name(&record.name, &tool.name), tool, schema))
+                        }
                         None => is_whole = false,
                     }
                 }
@@ -218,12 +220,6 @@ impl Connections {
             }
         })
     }
-}
-
-/// One provider wants a letter or `_` first.
-fn full_name(record: &Record, tool: &Tool) -> String {
-    let lead = if record.name.starts_with(|c: char| c.is_ascii_digit() || c == '-') { "_" } else { "" };
-    format!("{lead}{}__{}", record.name.to_ascii_lowercase(), tool.name)
 }
 
 fn named(granted: &[Record], name: &str) -> Result<u32, ToolError> {

@@ -11,7 +11,7 @@ const LISTED: &str = "select * from connection_tools where connection = ? and is
 
 impl Tool {
     fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
-        let ServerTool { name, title, description, schema, hints } = from_json(row, "definition")?;
+        let ServerTool { name, title, description, schema, hints, .. } = from_json(row, "definition")?;
         let hash: String = row.get("hash")?;
         let review = match row.get::<_, Option<String>>("reviewed_hash")? {
             None => Review::New,
@@ -63,6 +63,15 @@ impl Connections {
         let db = self.store.db.lock();
         let mut all = db.prepare_cached(&format!("{LISTED} order by name"))?;
         Ok(all.query_map([id], Tool::read)?.collect::<Result<_, _>>()?)
+    }
+
+    /// Each tool as its server last gave it, by name. It does not start the server, and refuses one that is off.
+    pub fn definitions(&self, id: u32) -> Result<Vec<(ServerTool, Access)>> {
+        self.record_if_on(id)?;
+        let db = self.store.db.lock();
+        let mut all = db.prepare_cached(&format!("{LISTED} order by name"))?;
+        let read = |row: &Row<'_>| Ok((from_json(row, "definition")?, Tool::read(row)?.access));
+        Ok(all.query_map([id], read)?.collect::<Result<_, _>>()?)
     }
 
     /// What a model is told when the connection is attached. It is untrusted.
@@ -134,9 +143,10 @@ impl Connections {
         Ok(())
     }
 
-    /// How many of its tools a model could be offered, and their size in bytes, without reading them.
+    /// How many of its tools a model could be offered, and the bytes of what it would be given.
     pub(crate) fn bulk(&self, id: u32, only_reads: bool) -> Result<(u32, u32)> {
-        let sql = "select count(*), coalesce(sum(octet_length(definition)), 0) from connection_tools
+        let sql = "select count(*), coalesce(sum(octet_length(json_remove(definition, '$.output'))), 0)
+                   from connection_tools
                    where connection = ? and is_listed and is_on and (not ? or is_read and reviewed_hash = hash)";
         Ok(self.store.db.lock().prepare_cached(sql)?.query_row(params![id, only_reads], |row| row.try_into())?)
     }

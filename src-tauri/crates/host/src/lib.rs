@@ -15,6 +15,7 @@ mod logging;
 mod month;
 mod needs;
 mod notices;
+mod originals;
 mod reminders;
 mod restore;
 mod spending;
@@ -154,6 +155,7 @@ impl Host {
         let clones = whittle_clones::Clones::new(store.clone(), library.clone());
         let workflows = Workflows::open(store.clone(), gate.clone(), apps.clone())?;
         let connections = Connections::new(store.clone(), gate.clone(), runtime.handle().clone());
+        lab.supply_originals(originals::RealTools { apps: apps.clone(), connections: connections.clone() });
         let workbench = Arc::new(workbench::WorkbenchTools {
             projects: projects.clone(),
             research: research.clone(),

@@ -8,7 +8,7 @@ pub mod promote;
 pub mod stand_in;
 pub mod transcript;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use tokio::runtime::Handle;
 use whittle_costs::Costs;
@@ -28,11 +28,12 @@ pub struct Parts {
 
 pub struct Lab {
     pub parts: Parts,
+    originals: OnceLock<Box<dyn stand_in::Originals>>,
 }
 
 impl Lab {
     /// Touches no file.
     pub fn new(parts: Parts) -> Arc<Self> {
-        Arc::new(Self { parts })
+        Arc::new(Self { parts, originals: OnceLock::new() })
     }
 }

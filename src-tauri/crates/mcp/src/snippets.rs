@@ -19,7 +19,7 @@ pub struct Snippet {
 
 /// For all apps, or for the operations of one.
 pub fn snippets(program: &str, root: &str, app: Option<&AppId>) -> Vec<Snippet> {
-    let name = app.map_or_else(|| "whittle".to_owned(), |app| format!("whittle-{app}"));
+    let name = app.map_or_else(|| "whittle".to_owned(), crate::app_server);
     let args: Vec<_> = ["--root", root, "mcp"].into_iter().chain(app.map(AppId::as_str)).collect();
     let words: Vec<_> = [program].iter().chain(&args).map(|word| shell_word(word)).collect();
     let json = format!("{:#}", json!({ "mcpServers": { &name: { "command": program, "args": args } } }));

@@ -63,6 +63,9 @@ pub struct ServerTool {
     pub title: Option<String>,
     pub description: String,
     pub schema: Value,
+    /// The schema of its result.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<Value>,
     pub hints: Value,
 }
 
@@ -137,13 +140,16 @@ impl Session {
         listed.sort_by(|one, other| one.name.cmp(&other.name));
         listed.dedup_by(|one, other| one.name == other.name);
         let described = |tool: rmcp::model::Tool| {
-            let mut schema = json!(tool.input_schema);
-            self.explainer.hide_within(&mut schema);
+            let hidden = |mut schema| {
+                self.explainer.hide_within(&mut schema);
+                schema
+            };
             ServerTool {
                 name: tool.name.into(),
                 title: tool.title.map(|title| self.explainer.hide(&title)),
                 description: self.explainer.hide(tool.description.as_deref().unwrap_or_default()),
-                schema,
+                schema: hidden(json!(tool.input_schema)),
+                output: tool.output_schema.map(|output| hidden(json!(output))),
                 hints: json!(tool.annotations),
             }
         };

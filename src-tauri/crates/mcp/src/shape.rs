@@ -6,7 +6,7 @@ const DEEPEST: usize = 8;
 const TYPES: [&str; 6] = ["string", "number", "integer", "boolean", "array", "object"];
 
 /// None if some provider would refuse it, which would fail the whole request and not only this tool.
-pub(crate) fn portable(schema: &Value) -> Option<Value> {
+pub fn portable(schema: &Value) -> Option<Value> {
     let mut fields = schema.as_object()?.clone();
     if ["anyOf", "oneOf", "allOf", "enum", "not"].iter().any(|key| fields.contains_key(*key)) || !is_plain(schema, 0) {
         return None;
@@ -33,12 +33,12 @@ fn is_plain(schema: &Value, depth: usize) -> bool {
     fields.iter().all(fits) && (schema["type"] != "array" || fields.contains_key("items"))
 }
 
-pub(crate) fn is_word(text: &str) -> bool {
+pub fn is_word(text: &str) -> bool {
     (1..=64).contains(&text.len()) && text.chars().all(|c| c.is_ascii_alphanumeric() || "_.-".contains(c))
 }
 
 /// The names and types of a portable schema, with no room for a sentence.
-pub(crate) fn bare(schema: &Value) -> Value {
+pub fn bare(schema: &Value) -> Value {
     let mut kept = Map::new();
     for (key, value) in schema.as_object().into_iter().flatten() {
         let list = || value.as_array().into_iter().flatten();

@@ -1,0 +1,58 @@
+//! One stand-in's part of the fixtures, as the experiment read them.
+
+use std::fmt::Display;
+
+use whittle_store::{Code, Error, Result};
+
+use super::StandIn;
+use crate::experiment::{Experiment, Files, HeldFile};
+
+pub(super) struct Folder {
+    files: Files,
+    /// What the folder of fixtures is called.
+    fixtures: String,
+    /// Within that, ending in `/`.
+    prefix: String,
+}
+
+impl Folder {
+    pub fn new(experiment: &Experiment, of: &StandIn) -> Self {
+        let fixtures = experiment.fixtures.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Self { files: experiment.fixture_files.clone(), fixtures, prefix: format!("tools/{}/", of.key()) }
+    }
+
+    /// Within the folder of fixtures.
+    pub fn name(&self, file: &str) -> String {
+        format!("{}{file}", self.prefix)
+    }
+
+    /// From the experiment's folder.
+    pub fn shown(&self, file: &str) -> String {
+        format!("{}/{}", self.fixtures, self.name(file))
+    }
+
+    pub fn mistake(&self, file: &str, line: usize, message: impl Display) -> Error {
+        Error::new(Code::Invalid, format!("{}:{line}: {message}", self.shown(file)))
+    }
+
+    pub fn has(&self, file: &str) -> bool {
+        self.held(file).is_some()
+    }
+
+    /// Without folders, and the hidden files that editors leave.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        let names = self.files.iter().filter_map(|file| file.path.strip_prefix(&self.prefix));
+        names.filter(|name| !name.starts_with('.') && !name.contains('/'))
+    }
+
+    pub fn read(&self, file: &str) -> Result<String> {
+        let refusal = |why: &str| Error::new(Code::Invalid, format!("{} {why}", self.shown(file)));
+        let held = self.held(file).ok_or_else(|| refusal("is missing. Name a file that is in this folder."))?;
+        whittle_documents::decode(&held.bytes).map_err(|_| refusal("is not text. Save it as UTF-8."))
+    }
+
+    fn held(&self, file: &str) -> Option<&HeldFile> {
+        let name = self.name(file.trim_start_matches("./"));
+        self.files.iter().find(|held| held.path == name)
+    }
+}

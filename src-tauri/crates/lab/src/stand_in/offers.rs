@@ -1,0 +1,112 @@
+//! What the window shows of stand-ins, and the files that it starts for them.
+
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+use whittle_store::{Code, Error, Result};
+
+use super::{
+    StandIn,
+    files::Folder,
+    fixtures, list,
+    server::{Server, Tool, clear, unknown},
+};
+use crate::{Lab, experiment::Experiment};
+
+/// A connection or an app that can be stood in for.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct StandInOffer {
+    pub stand_in: StandIn,
+    pub title: String,
+    pub is_chosen: bool,
+    /// Its tool list lies beside the fixtures.
+    pub is_saved: bool,
+    /// Why a run with it would be refused.
+    pub problem: Option<String>,
+    pub tools: Vec<StandInTool>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct StandInTool {
+    /// As checks spell it.
+    pub name: String,
+    pub description: String,
+    pub write: bool,
+    /// Its file's name among the fixtures, if it has one.
+    pub fixture: Option<String>,
+    /// How many that file has.
+    pub answers: u32,
+}
+
+impl Lab {
+    /// This machine's connections and apps, and then the chosen ones that it lacks.
+    pub fn stand_in_offers(&self, experiment: &Experiment) -> Result<Vec<StandInOffer>> {
+        let chosen = &experiment.stand_ins;
+        let mut all = self.originals().map(|originals| originals.all()).transpose()?.unwrap_or_default();
+        for one in chosen {
+            // The file's spelling is kept, so that the window can find it there.
+            match all.iter_mut().find(|(known, _)| known.key() == one.key()) {
+                Some((known, _)) => *known = one.clone(),
+                None => all.push((one.clone(), one.server())),
+            }
+        }
+        let offer = |(stand_in, title): (StandIn, String)| {
+            let (tools, problem) = match Server::find(self.originals(), &stand_in, experiment) {
+                Ok(mut server) => {
+                    let problem = server.clear(experiment.classification).and(server.read_fixtures()).err();
+                    (server.tools.iter().map(|tool| server.describe(tool)).collect(), problem)
+                }
+                Err(problem) => (Vec::new(), Some(problem)),
+            };
+            let (is_chosen, is_saved) =
+                (chosen.contains(&stand_in), Folder::new(experiment, &stand_in).has(list::FILE));
+            StandInOffer { stand_in, title, is_chosen, is_saved, problem: problem.map(|it| it.message), tools }
+        };
+        Ok(all.into_iter().map(offer).collect())
+    }
+
+    /// Starts the tool's file if it has none, and gives its name among the fixtures.
+    pub fn start_fixture(&self, experiment: &Experiment, of: &StandIn, tool: &str) -> Result<String> {
+        let server = Server::find(self.originals(), of, experiment)?;
+        let tool = server.tool(tool)?;
+        let name = server.folder.name(&tool.file());
+        if !server.folder.has(&tool.file()) {
+            server.clear(experiment.classification)?;
+            put(experiment, &name, &fixtures::starter(tool))?;
+        }
+        Ok(name)
+    }
+
+    /// For a machine that lacks the real one. Gives the file's name among the fixtures.
+    pub fn save_tool_list(&self, experiment: &Experiment, of: &StandIn) -> Result<String> {
+        let folder = Folder::new(experiment, of);
+        let real = self.originals().map(|originals| originals.tools(of)).transpose()?.flatten();
+        let real = real.ok_or_else(|| unknown(of, &folder))?;
+        clear(of, real.classification, experiment.classification)?;
+        let name = folder.name(list::FILE);
+        put(experiment, &name, &format!("{}\n", serde_json::to_string_pretty(&real)?)).map(|()| name)
+    }
+}
+
+fn put(experiment: &Experiment, name: &str, text: &str) -> Result<()> {
+    let path = experiment.fixtures.join(name);
+    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    made.and_then(|()| whittle_store::config::replace(&path, text)).map_err(Error::file("write", &path))
+}
+
+impl Server {
+    fn tool(&self, name: &str) -> Result<&Tool> {
+        let missing = || Error::new(Code::NotFound, format!("There is no tool {name} in {}. Pick another.", self.of));
+        self.tools.iter().find(|tool| self.name_of(tool) == name || tool.word == name).ok_or_else(missing)
+    }
+
+    fn describe(&self, tool: &Tool) -> StandInTool {
+        StandInTool {
+            name: self.name_of(tool),
+            description: tool.listed.description.clone(),
+            write: tool.writes(),
+            fixture: self.folder.has(&tool.file()).then(|| self.folder.name(&tool.file())),
+            answers: tool.fixtures.len() as u32,
+        }
+    }
+}

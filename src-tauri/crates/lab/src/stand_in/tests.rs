@@ -1,0 +1,1 @@
+//! Stand-ins, called as a model would call them.
