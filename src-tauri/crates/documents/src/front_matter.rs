@@ -35,7 +35,7 @@ impl FrontMatter {
 }
 
 /// A block that is not a mapping is left in the body, as it may be prose between two rules.
-pub(crate) fn split(text: &str) -> (FrontMatter, &str) {
+pub fn split(text: &str) -> (FrontMatter, &str) {
     let read = || {
         let (fence, rest) = text.trim_start_matches('\n').split_once('\n')?;
         let fence = Some(fence.trim_end()).filter(|fence| ["---", "+++"].contains(fence))?;

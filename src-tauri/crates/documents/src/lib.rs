@@ -25,7 +25,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 pub use encoding::decode;
 pub use folder::Folder;
 pub use format::Format;
-pub use front_matter::{FrontMatter, Property};
+pub use front_matter::{FrontMatter, Property, split as split_front_matter};
 pub use links::Reference;
 pub use reader::{Reader, Reading, Target, Transcript};
 pub use reading::{Heading, Matcher, Matches, Shown, Spot};

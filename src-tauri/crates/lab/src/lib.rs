@@ -28,12 +28,13 @@ pub struct Parts {
 
 pub struct Lab {
     pub parts: Parts,
+    pub scratch: agent::Scratch,
     originals: OnceLock<Box<dyn stand_in::Originals>>,
 }
 
 impl Lab {
     /// Touches no file.
     pub fn new(parts: Parts) -> Arc<Self> {
-        Arc::new(Self { parts, originals: OnceLock::new() })
+        Arc::new(Self { scratch: agent::Scratch::new(&parts.store.root), parts, originals: OnceLock::new() })
     }
 }

@@ -43,12 +43,18 @@ pub enum Happening {
     Asked {
         question: String,
     },
-    /// A stand-in answered. `tool` is spelled as checks name it.
+    /// Whittle's own remark, such as why a tool is absent or why the run ended.
+    Noted {
+        text: String,
+    },
+    /// A stand-in or one of the agent's own tools answered. `tool` is spelled as checks name it.
     Called {
         tool: String,
         arguments: Value,
         result: String,
         write: bool,
         failed: bool,
+        /// What the person should know of how it was answered.
+        note: Option<String>,
     },
 }

@@ -13,7 +13,7 @@ use whittle_store::{
     keychain::{Keychain, KeychainError},
 };
 
-use crate::{Key, KeyStatus, ModelError, Models, blocking, route::Route};
+use crate::{Cleared, Key, KeyStatus, ModelError, Models, blocking, route::Route};
 
 type Answer = Result<Option<Key>, KeychainError>;
 
@@ -76,6 +76,17 @@ impl Models {
             None if route.needs_key => Err(ModelError::Key(no_key(route, &answer))),
             key => Ok(key),
         }
+    }
+
+    /// Only what the keychain has, for a program that finds the environment's key by itself.
+    pub async fn stored_key(&self, cleared: &Cleared) -> Option<Key> {
+        let (keys, account) = (self.keys.clone(), self.account(&self.reclear(cleared).ok()?));
+        let remembered = keys.answers.lock().get(&account).cloned().flatten();
+        match remembered {
+            Some(answer) => answer,
+            None => blocking(move || keys.look_up(account)).await,
+        }
+        .ok()?
     }
 
     /// The status, and for a missing key what to do about it.

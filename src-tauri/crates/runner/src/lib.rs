@@ -28,7 +28,7 @@ pub use call::Overheard;
 pub use conversation::Conversation;
 pub use runner::{Runner, Source};
 pub use runs::{DEFAULT_AT_ONCE, Launch, Runs};
-pub use talk::Talk;
+pub use talk::{NO_TOOLS, Talk};
 pub use task::{Halt, SAME_FAILURES, Task};
 pub use tool::{AnyTool, Step, Tool, ToolError, ToolOutcome, example_fits};
 pub use toolbox::{Offered, Scope, Toolbox, read};

@@ -1,6 +1,9 @@
 //! One model within one run: what it was granted, and what it has read.
 
-use std::{sync::OnceLock, time::Duration};
+use std::{
+    sync::{Arc, OnceLock},
+    time::Duration,
+};
 
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
@@ -32,7 +35,7 @@ pub struct Runner<'a> {
     /// The runs that share its cap for one build, itself included, if any others do.
     pub(crate) capped_with: OnceLock<Vec<RunId>>,
     tier: Tier,
-    state: Mutex<State>,
+    state: Arc<Mutex<State>>,
 }
 
 struct State {
@@ -46,8 +49,15 @@ struct State {
 impl<'a> Runner<'a> {
     pub(crate) fn new(runs: &'a Runs, run: RunId, launch: Launch<'a>) -> Self {
         let Launch { cleared, tier, untrusted, urgency, stop, watch, .. } = launch;
-        let state = Mutex::new(State { cleared, has_read: None, untrusted, alerted: None });
+        let state = Arc::new(Mutex::new(State { cleared, has_read: None, untrusted, alerted: None }));
         Self { run, stop, runs, watch, urgency, capped_with: OnceLock::new(), tier, state }
+    }
+
+    /// Does `work` within this run, and shows `also` the events of it.
+    pub fn watched<T>(&self, also: &(dyn Fn(Event<'_>) + Sync), work: impl FnOnce(&Runner<'_>) -> T) -> T {
+        let (first, capped_with, state) = (self.watch, self.capped_with.clone(), self.state.clone());
+        let watch = &|event: Event<'_>| [first, also].iter().for_each(|watch| watch(event));
+        work(&Runner { watch, capped_with, state, ..*self })
     }
 
     /// For work that takes several runs: what the `earlier` ones cost counts towards this one's cap.

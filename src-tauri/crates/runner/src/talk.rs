@@ -8,7 +8,8 @@ use crate::{Conversation, Event, Halt, Offered, Runner, Scope, toolset::Toolset}
 const GO_ON: &str = "Go on.";
 const EMPTY: &str = "Your reply was empty. Answer the person.";
 const CUT_OFF: &str = "The answer reached the model's limit of output. Say “go on” for the rest.";
-const NO_TOOLS: &str = "This model cannot call tools, so it sees only what is attached and can change nothing.";
+/// The warning that a talk goes on without its tools.
+pub const NO_TOOLS: &str = "This model cannot call tools, so it sees only what is attached and can change nothing.";
 /// How often one request is made shorter because its provider refused it.
 const MOST_SHORTENINGS: u32 = 3;
 

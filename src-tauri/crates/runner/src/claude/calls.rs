@@ -9,6 +9,7 @@ use whittle_models::{Message, ToolCall};
 use whittle_store::{Code, Error, Result, content_hash};
 
 use super::{
+    fresh::ASK,
     process::{AFTER_CALLS, BEFORE_CALL, PREFIX, Process, SILENCE, Stage, silent, text},
     program::Grant,
     reply::Reply,
@@ -16,7 +17,7 @@ use super::{
 use crate::{Conversation, Halt, Step, ToolError, ToolOutcome, toolset::Toolset};
 
 const NOT_RUN: &str = "Not run.";
-const NOT_GRANTED: &str = "That tool cannot be used here.";
+pub(super) const NOT_GRANTED: &str = "That tool cannot be used here.";
 const BEGUN: &str = "The call had begun, so check what it did before repeating it.";
 const CHANGED: &str = "One of your Claude Code hooks changed the call, so it was asked about again.";
 const UNASKED: &str = "Claude Code used a tool without asking Whittle, so it was stopped. Check that `claude` is not a \
@@ -77,10 +78,11 @@ impl Process<'_> {
                 return Ok(result);
             }
             let source = &details(request)["mcp_server"]["source"];
-            if ours && text(&details(request)["tool_name"]).starts_with(PREFIX) && (source.is_null() || source == "sdk")
-            {
+            let tool = text(&details(request)["tool_name"]);
+            let is_served = tool.starts_with(PREFIX) || self.served_as(tool).1 != tool;
+            if ours && is_served && (source.is_null() || source == "sdk") {
                 // Whittle's tools pass the gate as they run.
-                self.allow(&message);
+                self.allow(&message, input(request));
                 continue;
             }
             let mut open = Some(message);
@@ -98,8 +100,11 @@ impl Process<'_> {
         let (runner, details, input) = (self.runner, details(&asked["request"]), input(&asked["request"]));
         let (tool, here) =
             (text(&details["tool_name"]), details["cwd"].as_str().map_or(&*self.bounds.folder, Path::new));
-        let verdict =
-            if self.grant == Grant::Nothing { Err(NOT_GRANTED) } else { self.bounds.judge(tool, input, here) };
+        let verdict = match self.grant {
+            Grant::Nothing => Err(NOT_GRANTED),
+            Grant::Fresh(fresh) => fresh.judge(tool, input),
+            Grant::BuiltIn | Grant::OwnSettings => self.bounds.judge(tool, input, here),
+        };
         let verdict = verdict.map_err(|cause| Error::new(Code::Denied, cause))?;
         let (classification, trust) = verdict.brings;
         if !runner.may_see(classification) {
@@ -119,9 +124,13 @@ impl Process<'_> {
         };
         let ended = runner.gate().pass_tool(wanted, |_| {
             runner.reads(classification, trust)?;
+            let allowed = match self.grant {
+                Grant::Fresh(fresh) if tool == ASK => fresh.answered(input)?,
+                _ => input.clone(),
+            };
             // The hook asks first, and then the permission prompt.
             while let Some(request) = open.take_if(|open| self::input(&open["request"]) == input) {
-                self.allow(&request);
+                self.allow(&request, &allowed);
                 match self.next_move(call, all).map_err(|cause| Error::new(cause.code, format!("{cause} {BEGUN}")))? {
                     Move::Asks(again) => *open = Some(again),
                     Move::Ends { result, failed } => return Ok((result, failed)),
@@ -179,11 +188,11 @@ impl Process<'_> {
         Ok(())
     }
 
-    fn allow(&self, message: &Value) {
+    fn allow(&self, message: &Value, input: &Value) {
         self.link.respond(
             message,
             Ok(match text(&message["request"]["subtype"]) {
-                "can_use_tool" => json!({ "behavior": "allow", "updatedInput": input(&message["request"]) }),
+                "can_use_tool" => json!({ "behavior": "allow", "updatedInput": input }),
                 _ => json!({ "hookSpecificOutput": { "hookEventName": BEFORE_CALL, "permissionDecision": "allow" } }),
             }),
         );

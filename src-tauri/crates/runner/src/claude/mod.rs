@@ -2,6 +2,7 @@
 //! the gate, the budget, steering and Stop work as on any other route. Each turn is one process.
 
 mod calls;
+mod fresh;
 mod link;
 mod own_tools;
 mod process;
@@ -20,13 +21,24 @@ use whittle_store::{
 
 use self::{process::Process, program::Grant};
 use crate::{Conversation, Event, Halt, Runner, Scope, Talk, Task, conversation::plain, toolset::Toolset};
+pub use fresh::{ASK, Confines, Fresh, SKILL};
 pub use program::{offer, probe};
 pub(crate) use session::Session;
 pub use session::{forget, resume_command};
 
 impl Runner<'_> {
-    pub(crate) fn is_claude_code(&self) -> bool {
+    pub fn is_claude_code(&self) -> bool {
         self.cleared().kind() == RouteKind::ClaudeCode
+    }
+
+    /// As [`Self::converse`], on a route that is Claude Code. `talk.system` is added to its own prompt.
+    pub fn converse_fresh(
+        &self,
+        fresh: &Fresh<'_>,
+        talk: &Talk<'_>,
+        conversation: &mut Conversation,
+    ) -> Result<String, Halt> {
+        take_turns(self, Grant::Fresh(fresh), None, talk, conversation)
     }
 }
 
@@ -36,7 +48,6 @@ pub(crate) fn converse(
     talk: &Talk<'_>,
     conversation: &mut Conversation,
 ) -> Result<String, Halt> {
-    let mut tools: Toolset<'_, Infallible> = Toolset::of_talk(runner, talk);
     let run = runner.gate().ledger.run(runner.run)?;
     let is_open = run.kind == RunKind::Ask && *scope == Scope::All;
     let grant = if !is_open || runner.tier() == Tier::Reader || talk.tools.is_empty() {
@@ -46,11 +57,21 @@ pub(crate) fn converse(
     } else {
         Grant::BuiltIn
     };
+    // A talk with no tools is an aside, such as a summary, and leaves no session.
+    take_turns(runner, grant, run.conversation.filter(|_| !talk.tools.is_empty()), talk, conversation)
+}
+
+fn take_turns(
+    runner: &Runner<'_>,
+    grant: Grant<'_>,
+    number: Option<u32>,
+    talk: &Talk<'_>,
+    conversation: &mut Conversation,
+) -> Result<String, Halt> {
+    let mut tools: Toolset<'_, Infallible> = Toolset::of_talk(runner, talk);
     if let Some(news) = (talk.news)()? {
         conversation.hear(&news);
     }
-    // A talk with no tools is an aside, such as a summary, and leaves no session.
-    let number = run.conversation.filter(|_| !talk.tools.is_empty());
     let (mut claude, opening) = Process::start(runner, talk.system, &tools.specs, grant, number, conversation)?;
     let (mut say, mut left) = (Some(opening), talk.steps);
     loop {

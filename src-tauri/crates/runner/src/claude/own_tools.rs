@@ -12,6 +12,8 @@ const SENDS_FILE: &str = "This is outside the conversation's folder. What it fin
 const RUNS_AS_YOU: &str = "A command can read or change anything that you can, private apps included. \
     What it prints is sent to Claude, in the cloud.";
 
+pub(super) const NOTHING_NEW: (Classification, Trust) = (Classification::LowSensitive, Trust::Trusted);
+
 #[derive(Debug, PartialEq)]
 pub(super) struct Verdict {
     pub effect: Effect,
@@ -31,7 +33,6 @@ pub(super) struct Bounds {
 impl Bounds {
     /// An error is a refusal that no answer could lift. `here` is where relative paths begin.
     pub fn judge(&self, tool: &str, input: &Value, here: &Path) -> Result<Verdict, &'static str> {
-        const NOTHING_NEW: (Classification, Trust) = (Classification::LowSensitive, Trust::Trusted);
         const WEB: (Classification, Trust) = (Classification::LowSensitive, Trust::Untrusted);
         // The person's files have the classification that their apps start with, and anybody may have written them.
         const MACHINE: (Classification, Trust) = (Classification::Internal, Trust::Untrusted);

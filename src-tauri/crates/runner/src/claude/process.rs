@@ -40,7 +40,7 @@ pub(super) struct Process<'a> {
     pub link: Link,
     pub system: String,
     pub specs: Vec<ToolSpec>,
-    pub grant: Grant,
+    pub grant: Grant<'a>,
     pub bounds: Bounds,
     /// The conversation that its session is kept for.
     number: Option<u32>,
@@ -70,20 +70,25 @@ impl<'a> Process<'a> {
         runner: &'a Runner<'a>,
         system: &str,
         specs: &[ToolSpec],
-        grant: Grant,
+        grant: Grant<'a>,
         number: Option<u32>,
         conversation: &Conversation,
     ) -> Result<(Self, String)> {
         let (root, cleared) = (&runner.runs.store.root, runner.cleared());
-        let folder = session::folder(root, number);
+        let (folder, variables) = match grant {
+            Grant::Fresh(fresh) => (fresh.confines.folder.into(), fresh.variables(runner)?),
+            _ => (session::folder(root, number), program::their_variables()),
+        };
+        let own_tools = if let Grant::BuiltIn | Grant::OwnSettings = grant { OWN_TOOLS } else { "" };
         let real = fs::create_dir_all(&folder).and_then(|()| Ok((root.path().canonicalize()?, folder.canonicalize()?)));
         let (root, folder) = real.map_err(Error::file("create", &folder))?;
         let open = |history, total| {
             let (model, address) = (cleared.model().model(), cleared.own_address());
+            let start = Start { model, address, folder: &folder, grant, variables: variables.clone(), history };
             let mut process = Self {
                 runner,
-                link: Link::open(&program::command(&Start { model, address, folder: &folder, grant, history })?)?,
-                system: format!("{system}{}", if grant == Grant::Nothing { "" } else { OWN_TOOLS }),
+                link: Link::open(&program::command(start)?)?,
+                system: format!("{system}{own_tools}"),
                 specs: specs.to_vec(),
                 grant,
                 bounds: Bounds { root: root.clone(), folder: folder.clone() },
@@ -115,23 +120,51 @@ impl<'a> Process<'a> {
             |name| json!([{ "hookCallbackIds": [name], "timeout": WAIT_FOR_US.as_secs(), "onFailure": "block" }]);
         // Whittle's prompts call its tools by their plain names.
         let alias = |spec: &ToolSpec| (spec.name.clone(), format!("{PREFIX}{}", spec.name).into());
-        let greeting = json!({
+        let servers: Vec<_> = [SERVER].iter().chain(self.servers().iter().filter(|name| **name != SERVER)).collect();
+        let patient = json!({ "timeout": WAIT_FOR_US.as_millis() as u64, "disableAutoBackground": true });
+        let plain = self.specs.iter().filter(|spec| self.served_as(&spec.name).1 == spec.name);
+        let mut greeting = json!({
             "subtype": "initialize",
             "hooks": { BEFORE_CALL: hook(BEFORE_CALL), AFTER_CALLS: hook(AFTER_CALLS) },
-            "sdkMcpServers": [SERVER],
-            "sdkMcpServerConfigs": { SERVER: { "timeout": WAIT_FOR_US.as_millis() as u64, "disableAutoBackground": true } },
-            "toolAliases": self.specs.iter().map(alias).collect::<Map<_, _>>(),
-            "systemPrompt": [self.system],
+            "sdkMcpServers": servers,
+            "sdkMcpServerConfigs": servers.iter().map(|name| (**name, patient.clone())).collect::<Value>(),
+            "toolAliases": plain.map(alias).collect::<Map<_, _>>(),
             "systemPromptSnapshot": false,
             // Or it would spend a call on making one.
             "title": "Whittle",
         });
+        match self.grant {
+            // It keeps its own prompt, which has a say in whether a skill is loaded.
+            Grant::Fresh(fresh) => {
+                greeting["appendSystemPrompt"] = json!(self.system);
+                greeting["skills"] = json!(fresh.skill.as_slice());
+            }
+            _ => greeting["systemPrompt"] = json!([self.system]),
+        }
         let response = self.ask(greeting, STARTING)?.unwrap_or_default();
         if response["subtype"] != "success" || response["response"]["hooks_applied"] == false {
             let cause = response["error"].as_str().unwrap_or("it did not accept Whittle's control of its tools");
             return Err(Error::new(Code::Model, format!("Claude Code did not start: {cause}. Run `claude doctor`.")));
         }
         Ok(())
+    }
+
+    /// Those that it is served besides Whittle's own.
+    fn servers(&self) -> &'a [&'a str] {
+        if let Grant::Fresh(fresh) = self.grant { fresh.servers } else { &[] }
+    }
+
+    /// The server that has one of Whittle's tools, and the tool's name there.
+    pub fn served_as<'n>(&self, name: &'n str) -> (&'a str, &'n str) {
+        let within = |server: &&'a str| Some((*server, name.strip_prefix(&format!("mcp__{server}__"))?));
+        let is_spec = self.specs.iter().any(|spec| spec.name == name);
+        let served = self.servers().iter().filter_map(within).max_by_key(|(server, _)| server.len());
+        served.filter(|_| is_spec).unwrap_or((SERVER, name))
+    }
+
+    /// What Whittle calls the tool that the model calls `name`.
+    pub fn own_name<'n>(&self, name: &'n str) -> &'n str {
+        name.strip_prefix(PREFIX).filter(|_| self.served_as(name).1 == name).unwrap_or(name)
     }
 
     /// None if no response comes within `patience`.
@@ -163,7 +196,7 @@ impl<'a> Process<'a> {
             let request = &message["request"];
             match (text(&message["type"]), text(&request["subtype"])) {
                 ("control_request", "mcp_message") if request["message"]["method"] != "tools/call" => {
-                    self.respond_as_server(&message, self.describe(&request["message"]));
+                    self.respond_as_server(&message, self.describe(text(&request["server_name"]), &request["message"]));
                 }
                 ("control_request", "mcp_message" | "hook_callback" | "can_use_tool") => return Ok(Some(message)),
                 ("control_request", _) => self.link.respond(&message, Err("Whittle does not answer this.")),
@@ -191,16 +224,20 @@ impl<'a> Process<'a> {
         }
     }
 
-    fn describe(&self, request: &Value) -> Value {
+    fn describe(&self, server: &str, request: &Value) -> Value {
         let meta = json!({ "anthropic/alwaysLoad": true, "anthropic/maxResultSizeChars": MAX_RESULT_CHARACTERS });
-        let tool = |ToolSpec { name, description, parameters }: &ToolSpec| json!({ "name": name, "description": description, "inputSchema": parameters, "_meta": meta });
+        let tool = |ToolSpec { name, description, parameters }: &ToolSpec| {
+            let (of, name) = self.served_as(name);
+            (of == server)
+                .then(|| json!({ "name": name, "description": description, "inputSchema": parameters, "_meta": meta }))
+        };
         match text(&request["method"]) {
             "initialize" => json!({
                 "protocolVersion": "2025-06-18",
                 "capabilities": { "tools": {} },
                 "serverInfo": { "name": "Whittle", "version": env!("CARGO_PKG_VERSION") },
             }),
-            "tools/list" => json!({ "tools": self.specs.iter().map(tool).collect::<Vec<_>>() }),
+            "tools/list" => json!({ "tools": self.specs.iter().filter_map(tool).collect::<Vec<_>>() }),
             _ => json!({}),
         }
     }

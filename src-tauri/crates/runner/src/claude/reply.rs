@@ -8,7 +8,11 @@ use whittle_gate::Usage;
 use whittle_models::{Ending, Request, Spent, ToolCall};
 use whittle_store::{Code, Error, Result};
 
-use super::process::{PREFIX, Process, SILENCE, Stage, items, silent, text};
+use super::{
+    fresh::REFUSED_KEY,
+    process::{Process, SILENCE, Stage, items, silent, text},
+    program::Grant,
+};
 use crate::{Conversation, Event, call::ModelCall};
 
 const COUNTING: Duration = Duration::from_secs(30);
@@ -76,7 +80,11 @@ impl Process<'_> {
         if let Stage::Paused(pause) = mem::replace(&mut self.stage, Stage::Working) {
             self.link.respond(&pause, Ok(json!({})));
         }
-        let outcome = self.listen(&mut call, reply);
+        let is_fresh = matches!(self.grant, Grant::Fresh(_));
+        let outcome = self.listen(&mut call, reply).map_err(|error| match error.code {
+            Code::Key if is_fresh => Error::new(Code::Key, REFUSED_KEY),
+            _ => error,
+        });
         if outcome.as_ref().is_err_and(|error| error.code == Code::Limit) {
             // The next turn starts a session from the latest part of the conversation.
             conversation.claude = None;
@@ -87,7 +95,10 @@ impl Process<'_> {
         let total = reply.total.or_else(|| if outcome.is_ok() { self.ask_total() } else { self.interrupt() });
         let cost = total.zip(mem::replace(&mut self.total, total)).map(|(now, before)| (now - before) * 1e6);
         reply.spent.usage.cost_micros = cost.filter(|cost| *cost > 0.0).map(|cost| cost.round() as u64);
-        runner.runs.models.fared_elsewhere(runner.cleared().model().route(), outcome.as_ref().err());
+        // The route's health is that of the person's own login.
+        if !is_fresh {
+            runner.runs.models.fared_elsewhere(runner.cleared().model().route(), outcome.as_ref().err());
+        }
         call.end(reply.spent, &reply.text, &reply.calls, outcome.as_ref().err())?;
         outcome
     }
@@ -150,7 +161,7 @@ impl Process<'_> {
                     let uses = items(&message["message"]["content"]).filter(|block| block["type"] == "tool_use");
                     reply.calls.extend(uses.map(|block| ToolCall {
                         id: text(&block["id"]).into(),
-                        name: text(&block["name"]).strip_prefix(PREFIX).unwrap_or(text(&block["name"])).into(),
+                        name: self.own_name(text(&block["name"])).into(),
                         arguments: Ok(block["input"].clone()),
                     }));
                 }

@@ -1,0 +1,98 @@
+//! The folders that one run lives in. They are in the root's cache, so the host that holds the root's lock knows that
+//! whatever it finds there at its start was left by a crash.
+
+use std::{
+    fs, io,
+    path::{Path, PathBuf},
+};
+
+use whittle_store::{Error, Result, Root};
+
+use crate::experiment::{Experiment, HeldFile};
+
+/// Within the fixtures.
+const SEEDS: &str = "files/";
+
+/// What the working folder starts with, each with its path there.
+pub fn seeds(experiment: &Experiment) -> impl Iterator<Item = (&str, &HeldFile)> {
+    experiment.fixtures.iter().filter_map(|file| Some((file.path.strip_prefix(SEEDS)?, file)))
+}
+
+pub struct Scratch(PathBuf);
+
+/// Removed when it is dropped. Its paths are canonical.
+pub(super) struct Folders {
+    whole: PathBuf,
+    pub home: PathBuf,
+    pub work: PathBuf,
+    /// The shell's `/tmp`.
+    pub temporary: PathBuf,
+}
+
+impl Scratch {
+    /// Touches no file.
+    pub fn new(root: &Root) -> Self {
+        Self(root.cache().join("lab"))
+    }
+
+    /// Call it before the first run.
+    pub fn sweep(&self) {
+        remove(&self.0);
+    }
+
+    pub(super) fn fresh<'a>(&self, seeds: impl Iterator<Item = (&'a str, &'a HeldFile)>) -> Result<Folders> {
+        let make = || {
+            fs::create_dir_all(&self.0)?;
+            let whole = tempfile::Builder::new().prefix("run-").tempdir_in(self.0.canonicalize()?)?.keep();
+            let [home, work, temporary] = ["home", "work", "tmp"].map(|name| whole.join(name));
+            let folders = Folders { whole, home, work, temporary };
+            [&folders.home, &folders.work, &folders.temporary].into_iter().try_for_each(fs::create_dir)?;
+            Ok::<_, io::Error>(folders)
+        };
+        let folders = make().map_err(Error::file("create", &self.0))?;
+        for (path, file) in seeds {
+            put(&folders.work.join(path), &file.bytes, file.is_executable)?;
+        }
+        Ok(folders)
+    }
+}
+
+impl Drop for Folders {
+    fn drop(&mut self) {
+        remove(&self.whole);
+    }
+}
+
+pub(super) fn put(path: &Path, bytes: &[u8], is_executable: bool) -> Result<()> {
+    let write = || {
+        path.parent().map(fs::create_dir_all).transpose()?;
+        fs::write(path, bytes)?;
+        if is_executable { open_up(path) } else { Ok(()) }
+    };
+    write().map_err(Error::file("write", path))
+}
+
+fn remove(folder: &Path) {
+    // A command may have taken away the right to empty a folder.
+    let mut waiting = vec![folder.to_owned()];
+    while let Some(next) = waiting.pop() {
+        let entries = open_up(&next).and_then(|()| fs::read_dir(next)).into_iter().flatten().flatten();
+        waiting.extend(entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|it| it.path()));
+    }
+    match fs::remove_dir_all(folder) {
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            tracing::warn!(%error, "could not remove a Lab run's folder")
+        }
+        _ => {}
+    }
+}
+
+#[cfg(unix)]
+fn open_up(path: &Path) -> io::Result<()> {
+    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+}
+
+#[cfg(not(unix))]
+fn open_up(_: &Path) -> io::Result<()> {
+    Ok(())
+}
