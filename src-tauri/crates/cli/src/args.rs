@@ -208,6 +208,8 @@ pub(crate) enum Verb {
     #[command(flatten)]
     Plan(crate::plans::PlanVerb),
     #[command(flatten)]
+    Instructions(crate::instructions::InstructionsVerb),
+    #[command(flatten)]
     Web(crate::web::WebVerb),
     #[command(flatten)]
     Lesson(crate::lessons::LessonVerb),

@@ -15,6 +15,7 @@ mod follow;
 mod grants;
 mod history;
 mod inbox;
+mod instructions;
 mod items;
 mod job;
 mod lab;
@@ -158,6 +159,7 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Task(verb) => tasks::run(root, verb, output),
         Verb::Ping(verb) => pings::run(root, verb, output),
         Verb::Plan(verb) => plans::run(root, verb, output),
+        Verb::Instructions(verb) => instructions::run(root, verb, output),
         Verb::Web(verb) => web::run(root, verb, output),
         Verb::Lesson(verb) => lessons::run(root, verb, output),
         Verb::Eval(verb) => eval::run(root, verb, output),

@@ -65,7 +65,7 @@ impl Engineer {
             reviewed: None,
             footing: Default::default(),
         };
-        state.interview = Conversation::new(interview::recap(&state, &self.store.clock));
+        state.interview = Conversation::new(interview::recap(&state, self)?);
         let id = BuildId(self.builds.insert(state)?);
         self.go_on(id, None, &Retry::default(), |_| Ok(()))
     }
@@ -120,7 +120,7 @@ impl Engineer {
             }
             if retry.model.as_ref().is_some_and(|model| *model != state.build.work.model) {
                 // One provider's messages may carry what another refuses.
-                state.interview = Conversation::new(interview::recap(state, &self.store.clock));
+                state.interview = Conversation::new(interview::recap(state, self)?);
                 state.no_tools = false;
             }
             state.yes.take_if(|_| state.build.work.has_stopped_plan());

@@ -4,10 +4,10 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use whittle_gate::RunKind;
 use whittle_runner::{AnyTool, Halt, Runner, Step, Task, Tool, ToolError};
-use whittle_store::{Clock, Result};
+use whittle_store::Result;
 
 use crate::{
-    Approach, Build, LogLevel, Plan, Question, Remark, Speaker, Spec,
+    Approach, Build, Engineer, LogLevel, Plan, Question, Remark, Speaker, Spec,
     building::Outcome,
     job::Job,
     mend::tidy,
@@ -51,7 +51,7 @@ impl Job<State> {
                 tools: &tools,
                 steps: STEPS + web.as_ref().map_or(0, |_| crate::web::WEB_REPLIES),
                 reminder: "Only a tool call moves things on. Call `ask`, `spec` or `cannot`.",
-                recap: &|| Ok(recap(&self.state()?, &self.engineer.store.clock)),
+                recap: &|| recap(&self.state()?, &self.engineer),
                 news: &|| Ok(None),
             };
             let mut conversation = state.interview;
@@ -83,7 +83,7 @@ impl Job<State> {
                 state.build.conversation.push(Remark { speaker: Speaker::Engineer, text: text.into() });
             })?;
         }
-        self.propose(sketch::spec(runner, &state.build)?, None)?;
+        self.propose(sketch::spec(runner, &state.build, self.engineer.instructions_given()?)?, None)?;
         Ok(Outcome::Ready)
     }
 
@@ -141,9 +141,10 @@ pub fn transcript(build: &Build) -> String {
 }
 
 /// The interview so far in one message, which is also how it opens.
-pub fn recap(state: &State, clock: &Clock) -> String {
+pub fn recap(state: &State, engineer: &Engineer) -> Result<String> {
     let mut parts = vec![transcript(&state.build)];
-    parts.extend(clock.local().time_zone().iana_name().map(|zone| format!("Their time zone: {zone}")));
+    parts.extend(engineer.instructions_given()?);
+    parts.extend(engineer.store.clock.local().time_zone().iana_name().map(|zone| format!("Their time zone: {zone}")));
     if let Some(mut spec) = state.build.spec.clone() {
         spec.criteria.retain(|_| state.build.work.plan.is_none());
         parts.push(format!("Your last spec: {}", serde_json::json!(spec)));
@@ -155,7 +156,7 @@ pub fn recap(state: &State, clock: &Clock) -> String {
         Approach::Direct => parts.push("The person wants it built in one go, so give no `steps`.".into()),
     }
     parts.extend((!state.may_ask()).then(|| NO_MORE.into()));
-    parts.join("\n\n")
+    Ok(parts.join("\n\n"))
 }
 
 struct Ask<'a>(&'a Job<State>);

@@ -10,6 +10,7 @@ mod first;
 mod go_on;
 pub mod guest;
 mod hunk;
+mod instructions;
 mod interview;
 mod job;
 mod learning;
@@ -42,6 +43,7 @@ use whittle_store::{Code, Error, Result, Store};
 
 pub use build::*;
 pub use change::types::*;
+pub use instructions::ExtraInstructions;
 pub use learning::{Knowledge, Study};
 pub use plan::types::*;
 use records::Records;

@@ -47,9 +47,10 @@ struct Field {
     kind: SpecFieldKind,
 }
 
-pub fn spec(runner: &Runner<'_>, build: &Build) -> Result<Spec> {
+pub fn spec(runner: &Runner<'_>, build: &Build, instructions: Option<String>) -> Result<Spec> {
     let said = build.conversation.iter().filter(|remark| remark.speaker == Speaker::Person);
     let prompt = said.fold(build.request.clone(), |prompt, remark| format!("{prompt}\nAlso: {}", remark.text));
+    let prompt = Vec::from_iter([prompt].into_iter().chain(instructions)).join("\n\n");
     let Sketch { name, icon, purpose, records, criteria } = runner.structured(PROMPT, &prompt)?;
     let field = |(index, Field { name, kind })| SpecField {
         name,

@@ -79,6 +79,7 @@ impl<'a, S: Record, T> Turn<'a, S, T> {
         let mut parts = Vec::from_iter(self.reading.opening(&brief.topics, &brief.request, &brief.source));
         self.job.topics_given(&self.reading.given());
         parts.extend(self.job.lessons_given());
+        parts.extend(self.job.engineer.instructions_given()?);
         parts.extend(neighbours(self.job, &brief.request, Some(self.app))?);
         let live = self.job.engineer.apps.released(self.app)?;
         let applied: Vec<_> = migrations(&live).map(|(path, _)| path).collect();

@@ -15,7 +15,7 @@ use std::{
 };
 
 pub use edit::{Editor, replace};
-pub use features::{Budget, ClaudeCode, Dollars, Memory, Otlp, Projects, Runs, SearchEngine, Web};
+pub use features::{Budget, ClaudeCode, Dollars, Engineer, Lab, Memory, Otlp, Projects, Runs, SearchEngine, Web};
 pub use local::{LocalRouting, Machine, Narrowing};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
@@ -39,6 +39,8 @@ pub struct Config {
     pub claude_code: ClaudeCode,
     pub web: Web,
     pub projects: Projects,
+    pub engineer: Engineer,
+    pub lab: Lab,
     pub policy: BTreeMap<Classification, Policy>,
 }
 

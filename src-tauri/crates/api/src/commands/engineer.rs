@@ -1,7 +1,9 @@
 //! Builds, changes and their review.
 
 use whittle_apps::{Activation, Review};
-use whittle_engineer::{AppChange, Build, BuildId, BuildSummary, ChangeMessage, NewBuild, NewChange, Retry};
+use whittle_engineer::{
+    AppChange, Build, BuildId, BuildSummary, ChangeMessage, ExtraInstructions, NewBuild, NewChange, Retry,
+};
 use whittle_store::{AppId, ReleaseId};
 
 use crate::table::commands;
@@ -38,4 +40,8 @@ commands! {
     /// `draft`, `acceptedLoss` and `acceptedTerms` are those of the review that the person saw.
     activate: Activate { app: AppId, draft: ReleaseId, accepted_loss: Option<String>, accepted_terms: Option<String> } -> Activation;
     draft_discard: DraftDiscard { app: AppId } -> ();
+
+    instructions: GetInstructions {} -> ExtraInstructions;
+    /// An empty text removes them.
+    instructions_set: SetInstructions { text: String } -> ExtraInstructions;
 }

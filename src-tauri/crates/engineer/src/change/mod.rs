@@ -303,7 +303,7 @@ impl Engineer {
         Ok(ChangeMessage { request: request.to_owned(), pointed, outline })
     }
 
-    fn shown_change(&self, id: u32) -> Result<AppChange> {
+    pub fn shown_change(&self, id: u32) -> Result<AppChange> {
         let mut change = self.changes.shown(id)?.change;
         self.assign(&mut change.work);
         Ok(change)

@@ -49,7 +49,7 @@ impl Engineer {
             }
             build.word_reach();
             // The model's own conversation would undo the edit at the next feedback.
-            (state.interview, state.yes) = (Conversation::new(interview::recap(state, &self.store.clock)), None);
+            (state.interview, state.yes) = (Conversation::new(interview::recap(state, self)?), None);
             Ok(())
         })
     }

@@ -5,6 +5,7 @@ mod books;
 mod building;
 mod changing;
 mod grants;
+mod instructions;
 mod interview;
 mod lifecycle;
 mod no_tools;

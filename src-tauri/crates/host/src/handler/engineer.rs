@@ -2,7 +2,7 @@
 
 use whittle_api::commands::*;
 use whittle_apps::{Accepted, Activation, Review};
-use whittle_engineer::{AppChange, Build, BuildId, BuildSummary, ChangeMessage, ChangeStatus};
+use whittle_engineer::{AppChange, Build, BuildId, BuildSummary, ChangeMessage, ChangeStatus, ExtraInstructions};
 use whittle_store::{AppId, Code, Error, Result};
 
 use super::Session;
@@ -30,6 +30,14 @@ fn as_change(build: Build) -> Result<AppChange> {
 }
 
 impl EngineerCommands for Session<'_> {
+    fn instructions(&self, _: GetInstructions) -> Result<ExtraInstructions> {
+        self.host.engineer.instructions()
+    }
+
+    fn instructions_set(&self, SetInstructions { text }: SetInstructions) -> Result<ExtraInstructions> {
+        self.host.engineer.set_instructions(&text)
+    }
+
     fn builds(&self, _: Builds) -> Result<Vec<BuildSummary>> {
         self.host.engineer.list()
     }

@@ -1,6 +1,6 @@
 //! The sections of the config that each belong to one feature, which supplies the defaults.
 
-use std::num::NonZeroU32;
+use std::{num::NonZeroU32, path::PathBuf};
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -93,4 +93,18 @@ pub enum SearchEngine {
 pub struct Projects {
     pub editor: Option<String>,
     pub terminal: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `instructions`")]
+pub struct Engineer {
+    /// The person's standing words, for every interview, build and change.
+    pub instructions: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, deny_unknown_fields, expecting = "a table with `skills_repository`")]
+pub struct Lab {
+    /// Where Promote commits.
+    pub skills_repository: Option<PathBuf>,
 }
