@@ -7,6 +7,7 @@ mod live;
 mod owner;
 mod preview;
 mod prompt;
+mod prompted;
 mod record;
 mod scribe;
 mod task;

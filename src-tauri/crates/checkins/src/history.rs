@@ -91,6 +91,14 @@ impl Bots {
         self.check_in_numbered(id)
     }
 
+    /// The bot whose check-in a run was, unless it has been removed.
+    pub fn of_run(&self, run: RunId) -> Result<Option<BotId>> {
+        let db = self.store.db.lock();
+        let bot: Option<u32> =
+            db.query_row("select max(bot) from check_ins where run = ?", [run.0], |row| row.get(0))?;
+        Ok(bot.map(BotId))
+    }
+
     pub(crate) fn note_run(&self, check_in: u32, run: RunId) -> Result<()> {
         Ok(self.store.db.lock().execute("update check_ins set run = ? where id = ?", [run.0, check_in]).map(drop)?)
     }

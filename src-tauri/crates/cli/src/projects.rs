@@ -1,6 +1,6 @@
 //! `whittle projects` and `whittle project`: the list, and what a hub shows and does.
 
-mod text;
+pub(crate) mod text;
 
 use std::{
     path::{Path, PathBuf},

@@ -62,7 +62,7 @@ pub(crate) fn run(root: &Root, SkillVerb::Skills { action, project }: SkillVerb,
     output.done(&saved, |skill| format!("Saved {}\n{}", skill.path, warnings(skill)))
 }
 
-fn find(host: &mut Client, typed: &str, project: Option<ProjectId>) -> Result<Skill> {
+pub(crate) fn find(host: &mut Client, typed: &str, project: Option<ProjectId>) -> Result<Skill> {
     let mut skills = host.call(ListSkills { project })?;
     skills.retain(|skill| skill.name == typed || skill.id.0 == typed || long_name(skill).eq_ignore_ascii_case(typed));
     if skills.len() > 1 {

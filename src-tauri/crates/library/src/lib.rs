@@ -32,7 +32,7 @@ pub use corpora::NewCorpus;
 pub use entries::EntryFile;
 pub use notes::NewNote;
 pub use query::marks;
-pub use secrets::is_secret;
+pub use secrets::{is_secret, without_secrets};
 pub use symbols::{Symbol, SymbolKind};
 pub use told::{ReadLibrary, SearchLibrary, Told};
 pub use types::*;

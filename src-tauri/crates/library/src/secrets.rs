@@ -64,7 +64,7 @@ static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// Lines keep their numbers.
-pub(crate) fn without_secrets(text: String) -> String {
+pub fn without_secrets(text: String) -> String {
     let text =
         changed(SHAPED.replace_all(&text, |found: &Captures<'_>| {
             REMOVED.to_owned() + &"\n".repeat(found[0].matches('\n').count())

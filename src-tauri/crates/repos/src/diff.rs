@@ -85,6 +85,17 @@ pub fn diff(folder: &Path, commit: Option<&str>) -> Result<RepoDiff> {
     read(folder, commit, |_| true, MOST_LINES)
 }
 
+/// What writing `after` at `path` would do.
+pub fn patch_between(path: &str, before: Option<&[u8]>, after: &[u8]) -> Result<RepoPatch> {
+    let kind = if before.is_some() { RepoFileKind::Modified } else { RepoFileKind::Added };
+    let file = RepoFile { id: content_hash([path]), path: path.into(), from: None, kind, added: 0, removed: 0 };
+    let mut shown = RepoPatch { file, hunks: Vec::new(), note: None };
+    Patch::from_buffers(before.unwrap_or_default(), None, after, None, Some(&mut options()))
+        .and_then(|patch| shown.fill(&patch, MOST_LINES))
+        .map_err(Error::file("compare", Path::new(path)))?;
+    Ok(shown)
+}
+
 fn read(
     folder: &Path,
     commit: Option<&str>,

@@ -1,5 +1,6 @@
 //! What git knows of a folder. It knows nothing of projects or the library.
 
+mod branch;
 mod diff;
 mod index;
 mod log;
@@ -11,7 +12,8 @@ mod tree;
 
 use std::path::Path;
 
-pub use diff::{RepoChanges, RepoDiff, RepoFile, RepoFileKind, RepoLine, RepoPatch, changes, diff, patch};
+pub use branch::{NewCommit, NewFile, Tip};
+pub use diff::{RepoChanges, RepoDiff, RepoFile, RepoFileKind, RepoLine, RepoPatch, changes, diff, patch, patch_between};
 use git2::{Commit, ErrorCode, Repository, RepositoryInitOptions, RepositoryOpenFlags};
 pub use index::index;
 pub use log::{RepoCommit, log};

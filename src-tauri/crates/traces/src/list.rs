@@ -131,6 +131,11 @@ impl Traces {
         Ok(TracePage { runs, next })
     }
 
+    /// That of its conversation or build.
+    pub fn project_of(&self, run: RunId) -> Result<Option<ProjectId>> {
+        Ok(self.reader()?.query_row("select max(project) from runs where id = ?", [run.0], |row| row.get(0))?)
+    }
+
     pub(crate) fn row(&self, db: &Connection, run: RunId) -> Result<TraceRow> {
         let mut select = db.prepare_cached(&format!("select {COLUMNS} from runs r where id = ?"))?;
         let mut found: Vec<_> = select.query_map([run.0], TraceRow::read)?.collect::<Result<_, _>>()?;

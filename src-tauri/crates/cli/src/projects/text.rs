@@ -67,7 +67,7 @@ pub(super) fn log(commits: &[RepoCommit]) -> String {
     if commits.is_empty() { "No commits yet.".into() } else { table(commits.iter().map(commit_row)) }
 }
 
-pub(super) fn diff(RepoDiff { patches, more }: &RepoDiff) -> String {
+pub(crate) fn diff(RepoDiff { patches, more }: &RepoDiff) -> String {
     let patch = |RepoPatch { file, hunks, note }: &RepoPatch| {
         let kind = match file.kind {
             RepoFileKind::Added => "added".into(),
