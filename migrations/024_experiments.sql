@@ -12,3 +12,12 @@ create table experiments (
   -- What it was opened from, such as a skill, so that opening that again comes back here.
   origin text unique
 ) strict;
+
+-- A run of the Lab has its experiment as its subject, and belongs to that experiment's project.
+create trigger runs_join_their_experiments_project after update of subject on runs when new.kind = 'lab' begin
+  update runs set project = (select project from experiments where id = new.subject) where id = new.id;
+end;
+
+create trigger runs_move_with_their_experiment after update of project on experiments begin
+  update runs set project = new.project where kind = 'lab' and subject = new.id;
+end;

@@ -10,6 +10,7 @@ pub mod transcript;
 
 use std::sync::{Arc, OnceLock};
 
+use parking_lot::ReentrantMutex;
 use tokio::runtime::Handle;
 use whittle_costs::Costs;
 use whittle_gate::Gate;
@@ -28,6 +29,8 @@ pub struct Parts {
 
 pub struct Lab {
     pub parts: Parts,
+    /// Held while an experiment's files and record are read or changed, so that they agree.
+    editing: ReentrantMutex<()>,
     pub scratch: agent::Scratch,
     originals: OnceLock<Box<dyn stand_in::Originals>>,
 }
@@ -35,6 +38,11 @@ pub struct Lab {
 impl Lab {
     /// Touches no file.
     pub fn new(parts: Parts) -> Arc<Self> {
-        Arc::new(Self { scratch: agent::Scratch::new(&parts.store.root), parts, originals: OnceLock::new() })
+        Arc::new(Self {
+            scratch: agent::Scratch::new(&parts.store.root),
+            parts,
+            editing: ReentrantMutex::new(()),
+            originals: OnceLock::new(),
+        })
     }
 }

@@ -44,6 +44,8 @@ pub struct ExperimentDetail {
     /// The first is the baseline.
     pub variants: Vec<VariantText>,
     pub fixtures: Vec<Fixture>,
+    /// What each of the checks of every input asks, in words.
+    pub sentences: Vec<String>,
     /// What the policy says of each of its models.
     pub routing: Vec<RoutingPreview>,
     /// What is wrong. Having no models or inputs yet is not.
@@ -84,7 +86,6 @@ pub struct ExperimentSetup {
     pub mode: Mode,
     pub classification: Classification,
     pub models: Vec<ModelId>,
-    pub grader: Option<ModelId>,
     pub repeats: u32,
     pub inputs: Vec<InputSetup>,
     pub checks: Vec<Check>,

@@ -1,0 +1,128 @@
+//! Finding experiments and reading them. Nothing is kept, so an edit made elsewhere holds from the next call.
+
+use std::path::Path;
+
+use whittle_apps::Problem;
+use whittle_store::{Error, ProjectId, Result};
+
+use super::{
+    Experiment, ExperimentDetail, ExperimentId, ExperimentSummary, Fixture, VariantText,
+    files::{self, EXPERIMENT},
+    read::Reading,
+    shelf::Record,
+};
+use crate::{Lab, checks::Check};
+
+impl Lab {
+    /// By name: those of `project` and the general ones, or all.
+    pub fn experiments(&self, project: Option<ProjectId>) -> Result<Vec<ExperimentSummary>> {
+        let (_held, setting) = (self.editing.lock(), self.setting(false));
+        let is_shown = |record: &&Record| project.is_none() || record.project.is_none() || record.project == project;
+        let records = self.records()?;
+        records.iter().filter(is_shown).map(|record| Ok(summary(record, &self.read(record, &setting)?))).collect()
+    }
+
+    pub fn of_origin(&self, origin: &str) -> Result<Option<ExperimentId>> {
+        Ok(self.records()?.iter().find(|record| record.origin.as_deref() == Some(origin)).map(|record| record.id))
+    }
+
+    /// Ready to run. The error holds every problem, each with its line.
+    pub fn experiment(&self, id: ExperimentId) -> Result<Experiment> {
+        self.open(id, true)?.1.runnable()
+    }
+
+    /// Whatever could be read of it, which may not be enough to run.
+    pub fn draft(&self, id: ExperimentId) -> Result<Experiment> {
+        Ok(self.open(id, true)?.1.experiment)
+    }
+
+    /// As [`Self::experiment`], for a file anywhere, or a folder that holds an `experiment.toml`.
+    pub fn experiment_at(&self, path: &Path) -> Result<Experiment> {
+        self.read_at(path)?.runnable()
+    }
+
+    /// Everything that would keep a file from being run.
+    pub fn problems_at(&self, path: &Path) -> Result<Vec<Problem>> {
+        let reading = self.read_at(path)?;
+        Ok(reading.problems(&reading.experiment.file.display().to_string(), true))
+    }
+
+    fn read_at(&self, path: &Path) -> Result<Reading> {
+        let file = if path.is_dir() { path.join(EXPERIMENT) } else { path.into() };
+        let source = files::read(&file)?;
+        let file = file.canonicalize().map_err(Error::file("find", &file))?;
+        let _held = self.editing.lock();
+        let folder = |record: &Record| self.folder(record).canonicalize().ok();
+        let around = self.records()?.into_iter().find(|record| folder(record).is_some_and(|it| file.starts_with(it)));
+        let own = around.as_ref().and_then(|record| self.folder(record).join(EXPERIMENT).canonicalize().ok());
+        if let Some(record) = around.as_ref().filter(|_| own.as_ref() == Some(&file)) {
+            return self.read(record, &self.setting(true));
+        }
+        let name = file.parent().and_then(Path::file_name).filter(|_| file.ends_with(EXPERIMENT)).or(file.file_stem());
+        let mut reading = Reading::of(&file, &name.unwrap_or_default().to_string_lossy(), source, &self.setting(true));
+        // Another file in an experiment's folder can name the same variants.
+        if let Some(record) = around {
+            let held = self.read(&record, &self.setting(false))?.experiment.classification;
+            reading.experiment.classification = reading.experiment.classification.max(held);
+            reading.experiment.project = record.project;
+        }
+        Ok(reading)
+    }
+
+    pub fn summary(&self, id: ExperimentId) -> Result<ExperimentSummary> {
+        self.open(id, false).map(|(record, reading)| summary(&record, &reading))
+    }
+
+    pub fn detail(&self, id: ExperimentId) -> Result<ExperimentDetail> {
+        let (record, reading) = self.open(id, true)?;
+        let Experiment { models, classification, variants, fixture_files, .. } = &reading.experiment;
+        let fixtures = fixture_files.iter();
+        Ok(ExperimentDetail {
+            summary: summary(&record, &reading),
+            folder: self.folder(&record).display().to_string(),
+            version: files::version(&reading.source),
+            setup: reading.setup().ok(),
+            variants: (0..variants.len()).map(|index| variant_text(&reading, index)).collect(),
+            fixtures: fixtures
+                .map(|file| Fixture { name: file.path.clone(), bytes: file.bytes.len() as u32 })
+                .collect(),
+            sentences: reading.experiment.checks.iter().map(Check::sentence).collect(),
+            routing: models.iter().map(|model| self.parts.models.preview(Some(model), *classification)).collect(),
+            problems: reading.problems(EXPERIMENT, false),
+            source: reading.source,
+        })
+    }
+
+    pub fn folder_of(&self, id: ExperimentId) -> Result<std::path::PathBuf> {
+        Ok(self.folder(&self.record(id)?))
+    }
+}
+
+fn summary(record: &Record, reading: &Reading) -> ExperimentSummary {
+    let Experiment { artifact, mode, classification, variants, models, inputs, checks, .. } = &reading.experiment;
+    ExperimentSummary {
+        id: record.id,
+        name: record.name.clone(),
+        project: record.project,
+        classification: *classification,
+        origin: record.origin.clone(),
+        artifact: *artifact,
+        mode: *mode,
+        variants: variants.len() as u32,
+        models: models.len() as u32,
+        inputs: inputs.len() as u32,
+        checks: (checks.len() + inputs.iter().map(|input| input.checks.len()).sum::<usize>()) as u32,
+        problem: reading.problems(EXPERIMENT, false).into_iter().next(),
+    }
+}
+
+pub(super) fn variant_text(reading: &Reading, index: usize) -> VariantText {
+    let variant = &reading.experiment.variants[index];
+    VariantText {
+        name: variant.name.clone(),
+        text: variant.text.clone(),
+        file: reading.variant_files[index].clone(),
+        files: variant.files.iter().map(|file| file.path.clone()).collect(),
+        version: files::version(&variant.text),
+    }
+}
