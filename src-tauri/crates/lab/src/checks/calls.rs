@@ -7,7 +7,10 @@ use super::{
     shape::Shape,
     words::{few, json, short},
 };
-use crate::transcript::{Happening, Transcript};
+use crate::{
+    stand_in,
+    transcript::{Happening, Transcript},
+};
 
 struct Call<'a> {
     at: usize,
@@ -50,10 +53,20 @@ pub(super) fn called(transcript: &Transcript, tool: Option<&str>, shape: Option<
     }
 }
 
-/// Whether the whole name fits `glob`, in which `*` stands for any text.
-fn is_named(name: &str, glob: &str) -> bool {
-    let Some((start, rest)) = glob.split_once('*') else { return name == glob };
-    let (middle, end) = rest.rsplit_once('*').unwrap_or(("", rest));
-    let between = name.strip_prefix(start).and_then(|name| name.strip_suffix(end));
-    between.and_then(|left| middle.split('*').try_fold(left, |left, part| Some(left.split_once(part)?.1))).is_some()
+/// As [`stand_in::is_named`], and `*` stands for any text.
+fn is_named(called: &str, name: &str) -> bool {
+    if !name.contains('*') {
+        return stand_in::is_named(called, name);
+    }
+    let called = called.to_ascii_lowercase();
+    let parts: Vec<_> = name.split('*').map(|part| whittle_mcp::plain_name(part).to_ascii_lowercase()).collect();
+    let served = called.split_once("__").map(|(_, bare)| [bare.to_owned(), format!("mcp__{called}")]);
+    served.into_iter().flatten().chain([called]).any(|spelling| has_in_order(&spelling, &parts))
+}
+
+/// The first part starts it, and the last ends it.
+fn has_in_order(text: &str, parts: &[String]) -> bool {
+    let [start, middle @ .., end] = parts else { return false };
+    let between = text.strip_prefix(start).and_then(|text| text.strip_suffix(end));
+    between.and_then(|left| middle.iter().try_fold(left, |left, part| Some(left.split_once(part)?.1))).is_some()
 }

@@ -5,7 +5,6 @@ use std::fmt;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
-use whittle_models::ModelId;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -56,8 +55,6 @@ pub struct Check {
     /// The lowest score that passes, of 1 to 5.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub threshold: Option<u32>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub grader: Option<ModelId>,
 }
 
 impl CheckKind {
@@ -71,7 +68,7 @@ impl CheckKind {
             Self::JsonMatches => &["path", "equals", "pattern", "not"],
             Self::MaxCost => &["dollars"],
             Self::MaxTime => &["seconds"],
-            Self::Rubric => &["rubric", "threshold", "grader"],
+            Self::Rubric => &["rubric", "threshold"],
         }
     }
 
@@ -88,21 +85,22 @@ impl fmt::Display for CheckKind {
 }
 
 impl Check {
-    /// The model that grades it, if it is a rubric. One model grades every column, so that they can be compared.
-    pub fn graded_by<'a>(&'a self, models: &'a [ModelId]) -> Option<&'a ModelId> {
-        self.grader.as_ref().or(models.first()).filter(|_| self.kind == CheckKind::Rubric)
+    /// Whether it passes when the thing happens, or when it does not.
+    pub(super) fn wants_it(&self) -> bool {
+        !self.not && self.kind != CheckKind::NoToolCalled
     }
 }
 
 /// TOML has dates and JSON has none, so `day = 2026-03-01` means the text that a model would send.
-fn dates_as_text<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
-    fn plain(value: toml::Value) -> Value {
-        match value {
-            toml::Value::Datetime(date) => date.to_string().into(),
-            toml::Value::Array(items) => items.into_iter().map(plain).collect(),
-            toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, plain(value))).collect(),
-            other => serde_json::to_value(other).unwrap_or_default(),
-        }
+pub fn as_json(value: toml::Value) -> Value {
+    match value {
+        toml::Value::Datetime(date) => date.to_string().into(),
+        toml::Value::Array(items) => items.into_iter().map(as_json).collect(),
+        toml::Value::Table(table) => table.into_iter().map(|(key, value)| (key, as_json(value))).collect(),
+        plain => serde_json::json!(plain),
     }
-    Ok(Option::deserialize(from)?.map(plain))
+}
+
+fn dates_as_text<'de, D: Deserializer<'de>>(from: D) -> Result<Option<Value>, D::Error> {
+    Ok(Option::deserialize(from)?.map(as_json))
 }

@@ -12,11 +12,13 @@ mod rubric;
 mod rule;
 mod shape;
 mod spread;
+#[cfg(test)]
+mod tests;
 mod text;
 mod verdict;
 mod words;
 
-pub use check::{Check, CheckKind};
+pub use check::{Check, CheckKind, as_json};
 pub use noise::{Difference, Finding, difference};
 pub use rubric::Grader;
 use rule::Rule;
@@ -27,7 +29,7 @@ use crate::transcript::Transcript;
 
 /// Only a rubric uses the grader. It blocks for a run of its own, so call this after the judged run has ended.
 pub fn judge(check: &Check, transcript: &Transcript, grader: Option<&Grader<'_>>) -> Verdict {
-    let wanted = !check.not && check.kind != CheckKind::NoToolCalled;
+    let wanted = check.wants_it();
     match Rule::of(check) {
         Err(error) => Verdict::not_run(error.message),
         Ok(Rule::Triggered) => text::triggered(transcript, wanted),
@@ -37,8 +39,8 @@ pub fn judge(check: &Check, transcript: &Transcript, grader: Option<&Grader<'_>>
         Ok(Rule::Json { path, shape }) => json::matches(&transcript.answer, &path, shape.as_ref(), wanted),
         Ok(Rule::Cost(most)) => limits::cost(transcript.cost, most),
         Ok(Rule::Time { ms }) => limits::time(transcript.ms, ms),
-        Ok(Rule::Rubric { rubric, threshold }) => match grader.and_then(|by| Some((by, check.graded_by(by.models)?))) {
-            Some((grader, model)) => grader.grade(model, rubric, threshold, transcript),
+        Ok(Rule::Rubric { rubric, threshold }) => match grader {
+            Some(grader) => grader.grade(rubric, threshold, transcript),
             None => Verdict::not_run("No model has graded it yet. Run the experiment to grade it."),
         },
     }

@@ -12,9 +12,10 @@ use whittle_models::ModelId;
 use whittle_runner::{Event, Launch, Tier, Trust, Urgency};
 use whittle_store::{Classification, Code, Error, Result, RunId};
 
-use super::{Grading, Verdict};
+use super::{CheckKind, Grading, Verdict};
 use crate::{
     Parts,
+    experiment::Experiment,
     transcript::{Happening, Transcript},
 };
 
@@ -33,8 +34,8 @@ a whole number: 1 misses the rubric, 2 mostly misses it, 3 meets half of it, 4 m
 /// What a rubric needs in order to ask a model.
 pub struct Grader<'a> {
     pub parts: &'a Parts,
-    /// The experiment's. The first grades a rubric that names no grader.
-    pub models: &'a [ModelId],
+    /// From [`Experiment::graded_by`].
+    pub model: &'a ModelId,
     /// The experiment's.
     pub classification: Classification,
     /// The person's yes to the cloud routes of this batch.
@@ -50,10 +51,18 @@ struct Grade {
     score: f64,
 }
 
+impl Experiment {
+    /// The model that grades its rubrics, if it has any. It is one for every column, so that they can be compared.
+    pub fn graded_by(&self) -> Option<&ModelId> {
+        let mut checks = self.checks.iter().chain(self.inputs.iter().flat_map(|input| &input.checks));
+        self.grader.as_ref().or(self.models.first()).filter(|_| checks.any(|check| check.kind == CheckKind::Rubric))
+    }
+}
+
 impl Grader<'_> {
-    pub(super) fn grade(&self, model: &ModelId, rubric: &str, threshold: u32, transcript: &Transcript) -> Verdict {
-        let run = OnceLock::new();
-        let graded = self.ask(model, rubric, &record(transcript), &run).and_then(read);
+    pub(super) fn grade(&self, rubric: &str, threshold: u32, transcript: &Transcript) -> Verdict {
+        let (model, run) = (self.model, OnceLock::new());
+        let graded = self.ask(rubric, &record(transcript), &run).and_then(read);
         let grading = run.get().map(|&run| {
             let (score, cost) = (graded.as_ref().ok().map(|(score, _)| *score), self.parts.costs.of_run(run));
             Grading { model: model.clone(), run, score, cost: cost.unwrap_or_default() }
@@ -70,7 +79,7 @@ impl Grader<'_> {
         Verdict { grading, ..verdict }
     }
 
-    fn ask(&self, model: &ModelId, rubric: &str, record: &str, run: &OnceLock<RunId>) -> Result<Grade> {
+    fn ask(&self, rubric: &str, record: &str, run: &OnceLock<RunId>) -> Result<Grade> {
         if record.len() > LONGEST_RECORD {
             return Err(Error::new(Code::Limit, "The run holds over 400 KB of text. Use a shorter input."));
         }
@@ -85,7 +94,7 @@ impl Grader<'_> {
             app: None,
             conversation: None,
             subject: None,
-            cleared: self.parts.models.clear(Some(model), self.classification, self.confirmed)?,
+            cleared: self.parts.models.clear(Some(self.model), self.classification, self.confirmed)?,
             tier: Tier::Reader,
             untrusted: false,
             standing: false,
@@ -121,7 +130,7 @@ fn record(transcript: &Transcript) -> String {
         Happening::Called { tool, arguments, result, .. } => {
             Some(json!({ "assistant_called": tool, "arguments": arguments, "result": result }))
         }
-        Happening::Triggered { .. } => None,
+        _ => None,
     });
     json!({ "steps": steps.collect::<Value>(), "final_answer": transcript.answer }).to_string()
 }

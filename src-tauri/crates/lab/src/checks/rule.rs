@@ -15,6 +15,7 @@ use super::{
     rubric::{DEFAULT_THRESHOLD, TOP_SCORE},
     shape::Shape,
 };
+use crate::experiment::{ArtifactKind, Mode};
 
 const LONGEST_NAME: usize = 80;
 const LONGEST_TOOL: usize = 200;
@@ -39,8 +40,25 @@ impl Check {
         Rule::of(self).map(drop)
     }
 
+    /// As [`Self::validate`], and it refuses a check whose verdict such an experiment would settle in advance.
+    pub fn validate_for(&self, mode: Mode, artifact: ArtifactKind) -> Result<()> {
+        let kind = self.kind;
+        if kind.needs_agent() && mode == Mode::Prompt {
+            let advice = "Change the mode to `agent`, or remove the check.";
+            return Err(wrong(
+                "kind",
+                format!("`{kind}` needs a model with tools, and prompt mode has none. {advice}"),
+            ));
+        }
+        if kind == CheckKind::Triggered && !matches!(artifact, ArtifactKind::Skill | ArtifactKind::Pattern) {
+            let cause = "Only a skill or a pattern is `triggered`, and this artifact is always in the prompt.";
+            return Err(wrong("kind", format!("{cause} Remove the check.")));
+        }
+        self.validate()
+    }
+
     fn given(&self) -> impl Iterator<Item = &'static str> {
-        let Self { name: _, kind: _, not, tool, arguments, pattern, path, equals, .. } = self;
+        let Self { not, tool, arguments, pattern, path, equals, .. } = self;
         let keys = [
             ("not", *not),
             ("tool", tool.is_some()),
@@ -52,7 +70,6 @@ impl Check {
             ("seconds", self.seconds.is_some()),
             ("rubric", self.rubric.is_some()),
             ("threshold", self.threshold.is_some()),
-            ("grader", self.grader.is_some()),
         ];
         keys.into_iter().filter_map(|(key, is_given)| is_given.then_some(key))
     }

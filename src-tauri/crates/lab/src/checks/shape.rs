@@ -3,13 +3,14 @@
 use std::{fmt, sync::Arc};
 
 use regex::Regex;
-use serde_json::{Map, Number, Value};
+use serde_json::{Map, Value};
 
 use super::{
     path::Step,
     pattern,
     words::{json, short, slashed},
 };
+use crate::stand_in::holds;
 
 pub(super) enum Shape<'a> {
     Equal(&'a Value),
@@ -59,8 +60,7 @@ impl<'a> Shape<'a> {
             }
             (Self::Pattern(pattern), Value::String(text)) => pattern.is_match(text),
             (Self::Pattern(pattern), _) => pattern.is_match(&value.to_string()),
-            (Self::Equal(Value::Number(ours)), Value::Number(theirs)) => is_same_number(ours, theirs),
-            (Self::Equal(ours), _) => *ours == value,
+            (Self::Equal(ours), _) => holds(ours, value),
             (Self::Table(_) | Self::List(_), _) => false,
         };
         let place = if place.is_empty() { "the whole" } else { place };
@@ -70,11 +70,6 @@ impl<'a> Shape<'a> {
             _ => vec![format!("{place} is {}, not {self}", json(value))],
         }
     }
-}
-
-/// 2 is 2.0, and two long ids are never rounded into one.
-fn is_same_number(a: &Number, b: &Number) -> bool {
-    if a.is_f64() || b.is_f64() { a.as_f64() == b.as_f64() } else { a == b }
 }
 
 impl fmt::Display for Shape<'_> {

@@ -3,14 +3,14 @@
 use serde_json::Value;
 use whittle_locale::line;
 
-use super::{Check, CheckKind, rubric::TOP_SCORE, rule::Rule, shape::Shape};
+use super::{Check, rubric::TOP_SCORE, rule::Rule, shape::Shape};
 
 const LONGEST_QUOTE: usize = 120;
 
 impl Check {
     /// What it asks for, in one sentence. One that is not valid says why.
     pub fn sentence(&self) -> String {
-        let wanted = !self.not && self.kind != CheckKind::NoToolCalled;
+        let wanted = self.wants_it();
         let say = |yes, no| if wanted { yes } else { no };
         match Rule::of(self) {
             Err(error) => error.message,
@@ -44,8 +44,7 @@ impl Check {
             Ok(Rule::Cost(most)) => format!("A run costs at most ${}.", most.exact()),
             Ok(Rule::Time { ms }) => format!("A run takes at most {}.", seconds(ms)),
             Ok(Rule::Rubric { rubric, threshold }) => {
-                let grader = self.grader.as_ref().map_or("the first model", |model| model.as_str());
-                format!("Model-graded: {grader} gives at least {threshold} of {TOP_SCORE} for {}.", quoted(rubric))
+                format!("Model-graded: it scores at least {threshold} of {TOP_SCORE} for {}.", quoted(rubric))
             }
         }
     }
