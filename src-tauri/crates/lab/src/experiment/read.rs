@@ -20,12 +20,13 @@ use super::{
 };
 use crate::agent;
 
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "artifact",
     "artifact_name",
     "mode",
     "classification",
     "models",
+    "grader",
     "repeats",
     "inputs",
     "variants",
@@ -59,7 +60,7 @@ pub(super) struct Reading {
     /// The fixtures folder, as it is written.
     pub fixtures: String,
     pub states_classification: bool,
-    /// Graders too, each with its key.
+    /// The grader too, each with its key.
     pub named_models: Vec<(String, ModelId)>,
     pub faults: Vec<Fault>,
     folder: PathBuf,
@@ -131,6 +132,10 @@ impl Reading {
         for (key, model) in models {
             self.model(key, &model);
             self.experiment.models.push(model);
+        }
+        self.experiment.grader = self.value(top, "", "grader");
+        if let Some(grader) = self.experiment.grader.clone() {
+            self.model("grader".into(), &grader);
         }
     }
 
@@ -212,10 +217,21 @@ impl Reading {
         if let Some(problem) = fault::problems(files::EXPERIMENT, &self.source, unread).first() {
             return Err(Error::new(Code::Invalid, format!("Mend the experiment's file first. {problem}")));
         }
-        let Experiment { artifact, mode, classification, models, repeats, checks, tools, stand_ins, .. } =
+        let Experiment { artifact, mode, classification, models, grader, repeats, checks, tools, stand_ins, .. } =
             self.experiment.clone();
         let inputs = self.inputs.clone();
-        Ok(ExperimentSetup { artifact, mode, classification, models, repeats, inputs, checks, tools, stand_ins })
+        Ok(ExperimentSetup {
+            artifact,
+            mode,
+            classification,
+            models,
+            grader,
+            repeats,
+            inputs,
+            checks,
+            tools,
+            stand_ins,
+        })
     }
 }
 

@@ -109,6 +109,7 @@ fn table(setup: &ExperimentSetup) -> Result<Table> {
     ] {
         table.insert(key.into(), value);
     }
+    table.extend(setup.grader.as_ref().map(|grader| ("grader".into(), grader.as_str().into())));
     Ok(table)
 }
 

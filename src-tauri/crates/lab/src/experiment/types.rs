@@ -86,6 +86,7 @@ pub struct ExperimentSetup {
     pub mode: Mode,
     pub classification: Classification,
     pub models: Vec<ModelId>,
+    pub grader: Option<ModelId>,
     pub repeats: u32,
     pub inputs: Vec<InputSetup>,
     pub checks: Vec<Check>,

@@ -63,6 +63,8 @@ pub struct Experiment {
     pub mode: Mode,
     pub classification: Classification,
     pub models: Vec<ModelId>,
+    /// The model that grades rubrics, if the file names one.
+    pub grader: Option<ModelId>,
     pub repeats: u32,
     pub inputs: Vec<Input>,
     /// The first is the baseline.

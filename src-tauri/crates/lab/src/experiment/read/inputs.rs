@@ -41,7 +41,6 @@ impl Reading {
                 format!("In prompt mode a model has nothing to load or call, so {} cannot apply.", check.kind);
             self.wrong(&under(at, "kind"), message).fix("Set mode = \"agent\", or remove this check.");
         }
-        check.grader.iter().for_each(|grader| self.model(under(at, "grader"), grader));
         Some(check)
     }
 
