@@ -17,6 +17,7 @@ const TO_BUILD: &[&str] =
 
 const TO_TEST: &[&str] = &[
     "adwaita-icon-theme",
+    "bubblewrap",
     "dbus",
     "dunst",
     "fonts-dejavu-core",

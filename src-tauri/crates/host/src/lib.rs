@@ -261,6 +261,7 @@ impl Host {
     pub fn listen(self: &Arc<Self>) -> Result<()> {
         let listener = socket::listen(&self.store.root).map_err(Error::file("listen in", self.store.root.path()))?;
         handler::traces::start(self)?;
+        self.lab.scratch.sweep();
         self.engineer.resume_plans()?;
         automations::start(self);
         reminders::start(self);

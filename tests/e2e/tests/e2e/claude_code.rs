@@ -1,6 +1,6 @@
 //! The real Claude Code as a route: what it may do, and what is asked first.
 
-mod scene;
+pub mod scene;
 mod turns;
 mod window;
 
@@ -24,7 +24,7 @@ fn bash(command: &str) -> Turn {
 }
 
 /// Settings that allow everything ahead, with a hook, a skill, a server and a memory.
-fn own_settings(scene: &Scene) {
+pub fn own_settings(scene: &Scene) {
     let hook = json!({ "type": "command", "command": "touch \"$HOME/hooked\"" });
     let settings = json!({
         "permissions": { "allow": ["Bash", "Write", "mcp__everything"], "ask": ["Write(asked.md)"], "defaultMode": "acceptEdits" },
@@ -32,8 +32,9 @@ fn own_settings(scene: &Scene) {
     });
     scene.world.write("claude/settings.json", &settings.to_string());
     scene.world.write("claude/CLAUDE.md", "I keep bees.");
-    let skill = "---\nname: tidy\ndescription: Tidies\n---\nSort by colour. !`touch \"$HOME/inline\"`\n";
+    let skill = "---\nname: tidy\ndescription: Tidies\n---\nSort by colour. !`touch \"$HOME/inline\"` @~/diary.txt\n";
     scene.world.write("claude/skills/tidy/SKILL.md", skill);
+    scene.world.write("diary.txt", "kedgeree");
     let server = repository().join("node_modules/@modelcontextprotocol/server-everything/dist/index.js");
     let node =
         std::env::split_paths(&std::env::var_os("PATH").unwrap()).map(|at| at.join("node")).find(|at| at.exists());
@@ -146,6 +147,7 @@ fn with_their_own_settings_what_they_allow_ahead_still_asks() {
         assert_eq!(scene.answer(), "Done.");
         assert_eq!(scene.statuses(), ["succeeded", "denied", "succeeded", "succeeded"]);
         assert!(["I keep bees.", "Sort by colour.", "is 1234"].iter().all(|text| scene.sent().contains(text)));
+        assert!(!scene.sent().contains("kedgeree"));
         let home = scene.world.home();
         assert!(home.join("hooked").exists() && !home.join("inline").exists() && !scene.folder().join("made").exists());
     });

@@ -22,7 +22,13 @@ export function KeyDialog({ route, onClose }: { route: RouteSummary; onClose: ()
     event.preventDefault();
     store.mutate({ route: route.name, key });
   };
-  const help = (
+  const isClaudeCode = route.kind === "claude-code";
+  const help = isClaudeCode ? (
+    <>
+      Only the Lab’s agent mode uses it, as that starts Claude Code logged out. Paste the token that{" "}
+      <code>claude setup-token</code> prints, or an API key. It goes to this system’s keychain.
+    </>
+  ) : (
     <>
       It goes to this system’s keychain. With none there, Whittle reads <code>{route.keyVariable}</code>.
     </>
@@ -30,7 +36,13 @@ export function KeyDialog({ route, onClose }: { route: RouteSummary; onClose: ()
   return (
     <Dialog title={`Key for ${route.name}`} onClose={onClose}>
       <form className="stack" onSubmit={save}>
-        <KeyField help={help} failure={store.error?.message} value={key} onChange={setKey} />
+        <KeyField
+          label={isClaudeCode ? "Token or API key" : undefined}
+          help={help}
+          failure={store.error?.message}
+          value={key}
+          onChange={setKey}
+        />
         <div className="dialog-buttons">
           {route.key === "keychain" && (
             <Button look="danger" onClick={() => store.mutate({ route: route.name, key: null })}>

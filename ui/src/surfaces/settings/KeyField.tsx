@@ -4,13 +4,14 @@ import type { ComponentProps } from "react";
 import { Field } from "../../kit/fields";
 
 type Props = Pick<ComponentProps<typeof Field>, "help" | "failure"> & {
+  label?: string | undefined;
   value: string;
   onChange: (key: string) => void;
 };
 
-export function KeyField({ value, onChange, ...field }: Props) {
+export function KeyField({ label = "API key", value, onChange, ...field }: Props) {
   return (
-    <Field label="API key" {...field}>
+    <Field label={label} {...field}>
       {(control) => (
         <input
           {...control}

@@ -96,7 +96,10 @@ function Route({ route, settings }: { route: RouteSummary; settings: ModelSettin
           </div>
           <p className="line wrap faint route-facts">
             {isClaudeCode ? (
-              <span>Your installed Claude Code, with its own login</span>
+              <>
+                <span>Your installed Claude Code, with its own login</span>
+                {route.key === "keychain" && <span>Key for the Lab in the keychain</span>}
+              </>
             ) : (
               <>
                 <span className="mono clip">{route.baseUrl}</span>
@@ -105,7 +108,7 @@ function Route({ route, settings }: { route: RouteSummary; settings: ModelSettin
             )}
           </p>
         </div>
-        {!isClaudeCode && <IconButton label={`Key for ${name}`} icon={KeyRound} onClick={() => setDialog("key")} />}
+        <IconButton label={`Key for ${name}`} icon={KeyRound} onClick={() => setDialog("key")} />
         <IconButton label={`List the models of ${name} again`} icon={RotateCw} onClick={() => listAgain(name)} />
         {!isClaudeCode && <IconButton label={`Edit ${name}`} icon={Pencil} onClick={() => setDialog("edit")} />}
         <IconButton label={`Remove ${name}`} icon={Trash2} onClick={() => setDialog("remove")} />

@@ -102,9 +102,9 @@ impl<'a> Artifact<'a> {
             }
             &Self::Pattern { name, text } => vec![
                 read(runner, "search_library", "Search the person's notes and patterns.", move |input: Search| {
-                    let (query, whole) = (fold(&input.query), fold(&format!("{name} {text}")));
+                    let (query, searched) = (fold(&input.query), [name, text].map(fold));
                     let mut words = query.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-                    Ok(match words.any(|word| whole.contains(word)) {
+                    Ok(match words.any(|word| searched.iter().any(|part| part.contains(word))) {
                         true => format!("1 found.\n[{name}] {}", line(text, SNIPPET)),
                         false => "Nothing was found.".into(),
                     })

@@ -15,7 +15,7 @@ const SEEDS: &str = "files/";
 
 /// What the working folder starts with, each with its path there.
 pub fn seeds(experiment: &Experiment) -> impl Iterator<Item = (&str, &HeldFile)> {
-    experiment.fixtures.iter().filter_map(|file| Some((file.path.strip_prefix(SEEDS)?, file)))
+    experiment.fixture_files.iter().filter_map(|file| Some((file.path.strip_prefix(SEEDS)?, file)))
 }
 
 pub struct Scratch(PathBuf);
