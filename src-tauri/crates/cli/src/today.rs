@@ -225,6 +225,7 @@ fn pins(all: &[Pin]) -> String {
             PinTarget::Conversation { .. } => "conversation",
             PinTarget::Bot { .. } => "bot",
             PinTarget::Workflow { .. } => "workflow",
+            PinTarget::Experiment { .. } => "experiment",
             PinTarget::Screen { .. } => "screen",
         };
         vec![id.0.to_string(), kind.into(), title.clone()]

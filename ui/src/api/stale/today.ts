@@ -14,6 +14,7 @@ export const OF_TODAY: Partial<Record<Change["kind"], Stale[]>> = {
   costs: [["today_runs"]],
   conversations: [["pins"], ["today_runs"]],
   workflows: [["pins"]],
+  experiments: [["pins"]],
   bots: [["pins"], ["systems"]],
   config: [["systems"]],
   connections: [["systems"]],

@@ -8,12 +8,13 @@ import { useLabel } from "../../shell/TabBar";
 import { PIN_SHORTCUT, placeOf, targetOf } from "./pins";
 
 export function PinButton({ place }: { place: Place }) {
-  const pinned = useAnswer("pins", {}).data?.find(({ target }) => address(placeOf(target)) === address(place));
+  const pins = useAnswer("pins", {}).data;
   const add = useCommand("pin_add", { says: ({ title }) => `Pinned “${title}”` });
   const remove = useCommand("pin_remove", { says: "Unpinned" });
   const tab = useLabel(place).title;
   const target = targetOf(place);
   if (!target) return null;
+  const pinned = pins?.find((pin) => address(placeOf(pin.target)) === address(placeOf(target)));
   const label = pinned ? "Unpin from the sidebar" : "Pin to the sidebar";
   return (
     <IconButton

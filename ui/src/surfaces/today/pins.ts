@@ -13,6 +13,7 @@ export function targetOf(place: Place): PinTarget | undefined {
   if (place.at === "ask" && place.conversation) return { kind: "conversation", conversation: place.conversation };
   if (place.at === "bots" && place.bot) return { kind: "bot", bot: place.bot };
   if (place.at === "workflows" && place.workflow) return { kind: "workflow", workflow: place.workflow };
+  if (place.at === "experiment") return { kind: "experiment", experiment: place.experiment };
   return { kind: "screen", address: address(place) };
 }
 
@@ -28,6 +29,8 @@ export function placeOf(target: PinTarget): Place {
       return { at: "bots", bot: target.bot };
     case "workflow":
       return { at: "workflows", workflow: target.workflow };
+    case "experiment":
+      return { at: "experiment", experiment: target.experiment };
     case "screen":
       return parse(target.address);
   }

@@ -5,6 +5,7 @@ use ts_rs::TS;
 use whittle_apps::LatestChange;
 use whittle_ask::ConversationId;
 use whittle_items::BotId;
+use whittle_lab::experiment::ExperimentId;
 use whittle_schedule::ScheduleId;
 use whittle_store::{AppId, ProjectId};
 use whittle_traces::TraceRow;
@@ -100,6 +101,9 @@ pub enum PinTarget {
     },
     Workflow {
         workflow: WorkflowId,
+    },
+    Experiment {
+        experiment: ExperimentId,
     },
     /// Any other place in the window, such as a search of the library.
     Screen {

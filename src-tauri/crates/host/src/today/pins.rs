@@ -81,6 +81,7 @@ fn title_of(host: &Host, target: &PinTarget, given: Option<String>) -> Result<St
         PinTarget::Conversation { conversation } => Ok(host.ask.get(*conversation)?.title),
         PinTarget::Bot { bot } => host.bots.name(*bot),
         PinTarget::Workflow { workflow } => host.workflows.name(*workflow),
+        PinTarget::Experiment { experiment } => Ok(host.lab.summary(*experiment)?.name),
         PinTarget::Screen { .. } => given.ok_or_else(|| Error::new(Code::Invalid, "A screen's pin needs a title.")),
     }
 }
