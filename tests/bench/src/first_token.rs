@@ -1,8 +1,8 @@
 //! What Whittle adds to the first token of an answer, beside the same loopback model asked directly.
 
 use std::{
-    io::{self, BufRead, BufReader, Read, Write},
-    net::{SocketAddr, TcpListener, TcpStream},
+    io::{self, BufRead, BufReader, Write},
+    net::{SocketAddr, TcpStream},
     thread,
     time::Duration,
 };
@@ -16,7 +16,10 @@ use whittle_api::{
 use whittle_e2e::{World, wait_until};
 use whittle_store::Change;
 
-use crate::figures::{Row, Unit, in_turns, timed};
+use crate::{
+    figures::{Row, Unit, in_turns, timed},
+    loopback::{self, Connection},
+};
 
 const QUESTION: &str = "What did I spend on food in March?";
 const FIRST: &str = "About";
@@ -28,7 +31,7 @@ pub fn beside_the_model_alone() {
     for (work, thinking) in
         [("Added to a first token after 100 ms", PAUSE), ("Added to an instant first token", Duration::ZERO)]
     {
-        let (world, model) = (World::headless(), start_model(thinking));
+        let (world, model) = (World::headless(), loopback::serve(move |connection| answer(connection, thinking)));
         let route = format!("kind = 'openai-compatible'\nbase_url = 'http://{model}/v1'\nlocation = 'local'");
         world.configure(&format!("[routes.lab]\n{route}\n[models]\ndefault = 'lab:model'"));
         let _host = world.serve();
@@ -70,23 +73,9 @@ fn ask_directly(model: SocketAddr) {
     assert!(BufReader::new(stream).lines().any(|line| line.unwrap().contains(FIRST)));
 }
 
-fn start_model(thinking: Duration) -> SocketAddr {
-    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
-    let address = listener.local_addr().unwrap();
-    thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            thread::spawn(move || answer(stream, thinking));
-        }
-    });
-    address
-}
-
-fn answer(mut stream: TcpStream, thinking: Duration) -> io::Result<()> {
-    stream.set_nodelay(true)?;
-    let mut request = BufReader::new(&stream);
-    let head: Vec<_> = (&mut request).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
-    let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
-    request.read_exact(&mut vec![0; length.unwrap_or(0)])?;
+fn answer(connection: &mut Connection, thinking: Duration) -> io::Result<()> {
+    loopback::posted(connection)?;
+    let stream = connection.get_mut();
     thread::sleep(thinking);
     let event = |text, end: Option<&str>| json!({ "choices": [{ "index": 0, "delta": { "content": text }, "finish_reason": end }] });
     let head = "HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n";

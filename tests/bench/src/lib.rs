@@ -11,11 +11,14 @@ mod figures;
 mod first_token;
 mod idle;
 mod import;
+mod lab;
 mod ledger;
 mod library;
+mod loopback;
 mod memory;
 mod million;
 mod needs;
+mod npm;
 mod projects;
 mod python;
 mod sizes;
@@ -25,7 +28,7 @@ mod workerd;
 
 use std::{env, fs, process::Command, thread};
 
-const ROWS: [(&str, fn()); 16] = [
+const ROWS: [(&str, fn()); 17] = [
     ("source", sizes::source),
     ("check", check::after_an_edit),
     ("activation", activation::at_100_megabytes),
@@ -38,6 +41,7 @@ const ROWS: [(&str, fn()); 16] = [
     ("needs", needs::with_years_of_items),
     ("projects", projects::beside_git_status),
     ("library", library::beside_ripgrep),
+    ("lab", lab::beside_promptfoo),
     ("token", first_token::beside_the_model_alone),
     ("start", start::beside_an_empty_window),
     ("idle", idle::with_bots_on),

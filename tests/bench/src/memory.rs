@@ -59,8 +59,12 @@ fn visit(app: &mut impl Tasks) {
 pub fn megabytes(pid: u32) -> f64 {
     let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).unwrap();
     let own = rollup.lines().find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB")).unwrap();
-    let threads = fs::read_dir(format!("/proc/{pid}/task")).unwrap().flatten();
-    let children: String = threads.flat_map(|thread| fs::read_to_string(thread.path().join("children"))).collect();
-    let others: f64 = children.split_whitespace().map(|child| megabytes(child.parse().unwrap())).sum();
+    let others: f64 = children(pid).into_iter().map(megabytes).sum();
     own.trim().parse::<f64>().unwrap() * 1024.0 / 1e6 + others
+}
+
+pub fn children(pid: u32) -> Vec<u32> {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let children: String = threads.flat_map(|thread| fs::read_to_string(thread.path().join("children"))).collect();
+    children.split_whitespace().map(|child| child.parse().unwrap()).collect()
 }

@@ -5,14 +5,14 @@ use std::{
     io::{BufRead, BufReader, Read, Write},
     net::TcpStream,
     path::PathBuf,
-    process::Command,
 };
 
 use serde_json::Value;
-use whittle_e2e::{Running, World, executable};
+use whittle_e2e::{Running, World};
 
 use crate::{
     figures::timed,
+    npm,
     tasks::{self, Tasks},
 };
 
@@ -43,18 +43,9 @@ impl Workerd {
     }
 }
 
-/// Installs it beside the executables, if it is not there yet.
 fn program() -> PathBuf {
-    let folder = executable("whittle").with_file_name(format!("workerd-{VERSION}"));
     let package = if cfg!(target_arch = "aarch64") { "workerd-linux-arm64" } else { "workerd-linux-64" };
-    let program = folder.join(format!("node_modules/@cloudflare/{package}/bin/workerd"));
-    if !program.exists() {
-        let mut npm = Command::new("npm");
-        npm.args(["install", "--ignore-scripts", "--no-audit", "--no-fund", "--prefix"]).arg(folder);
-        let installed = npm.arg(format!("workerd@{VERSION}")).stdout(std::io::stderr()).status();
-        assert!(installed.unwrap().success(), "npm could not install workerd");
-    }
-    program
+    npm::installed("workerd", VERSION).join(format!("@cloudflare/{package}/bin/workerd"))
 }
 
 /// Each app has a socket of its own, so no router stands in the way of a call.
