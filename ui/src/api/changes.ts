@@ -164,7 +164,7 @@ function staleAfter(change: Change): Stale[] {
     case "evaluations":
       return [["evaluations"], ["eval_report"]];
     case "projects":
-      return OF_PROJECTS;
+      return [...OF_PROJECTS, ["experiments"], ["experiment"]];
     case "inbox":
       return OF_INBOX;
     case "library":
@@ -194,6 +194,7 @@ function staleAfter(change: Change): Stale[] {
         ["plan"],
         ...OF_BOTS,
         ["routing_preview"],
+        ...OF_EXPERIMENTS,
         ["needs"],
         ["locale"],
         ["permissions"],
@@ -238,6 +239,7 @@ export function followChanges() {
     void catchUp({ kind: "config" });
     void catchUp({ kind: "apps" });
     void catchUp({ kind: "copies" });
+    void catchUp({ kind: "experiments" });
     void askAgain(["route_offers"]);
     void askAgain(["connection_offers"]);
   });

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
+use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use serde_json::Value;
 use whittle_api::Presence;
 use whittle_gate::Stage;
@@ -437,4 +438,9 @@ pub(crate) enum Settle {
     Acknowledge { run: u32 },
     /// Drop a build that has not gone live
     Discard { build: u32 },
+}
+
+/// One of an enum's words, as serde spells it.
+pub(crate) fn word<T: DeserializeOwned>(text: &str) -> Result<T, value::Error> {
+    T::deserialize(text.to_lowercase().into_deserializer())
 }

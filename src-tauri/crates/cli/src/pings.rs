@@ -3,12 +3,12 @@
 use std::{collections::BTreeSet, process::ExitCode};
 
 use clap::Subcommand;
-use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use whittle_api::commands::*;
 use whittle_pings::{Channel, Delivery, Kind, Outcome, QuietHours, Service, Settings};
 use whittle_store::{Result, Root};
 
 use crate::{
+    args::word,
     grants::read_key,
     launch::reach,
     output::{Output, table},
@@ -89,10 +89,6 @@ pub(crate) fn run(root: &Root, PingVerb::Pings { action }: PingVerb, output: Out
         Some(Action::Log) => return output.done(&host.call(GetPingLog {})?, |deliveries| log(deliveries)),
     }
     output.done(&host.call(GetPingSettings {})?, settings)
-}
-
-fn word<T: DeserializeOwned>(text: &str) -> Result<T, value::Error> {
-    T::deserialize(text.to_lowercase().into_deserializer())
 }
 
 fn settings(Settings { quiet, desktop, channels }: &Settings) -> String {

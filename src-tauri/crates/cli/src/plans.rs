@@ -7,13 +7,12 @@ pub(crate) mod text;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
-use serde::de::DeserializeOwned;
 use whittle_api::{Client, commands::*};
 use whittle_engineer::{Approach, BuildStatus, OpenPlan, PlanDecision, PlanOwner};
 use whittle_models::ModelId;
 use whittle_store::{Code, Error, Result, Root, config::ModelTier};
 
-use crate::{build, change, follow::Follower, launch::reach, output::Output, spec};
+use crate::{args::word, build, change, follow::Follower, launch::reach, output::Output, spec};
 
 #[derive(Args)]
 pub(crate) struct ApproachArgs {
@@ -159,8 +158,4 @@ impl Go {
             }
         }
     }
-}
-
-fn word<T: DeserializeOwned>(text: &str) -> serde_json::Result<T> {
-    serde_json::from_value(text.into())
 }

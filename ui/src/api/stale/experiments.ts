@@ -2,4 +2,4 @@
 
 import type { Stale } from "../changes";
 
-export const OF_EXPERIMENTS: Stale[] = [];
+export const OF_EXPERIMENTS: Stale[] = [["experiments"], ["experiment"], ["variant_diff"], ["fixture"], ["stand_ins"]];

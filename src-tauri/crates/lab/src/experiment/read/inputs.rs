@@ -7,7 +7,7 @@ use toml::{Table, Value};
 use super::{Harm, Reading, names, under};
 use crate::{
     checks::Check,
-    experiment::{Input, InputSetup, Mode, typed::typed},
+    experiment::{Input, InputSetup, typed::typed},
 };
 
 const KEYS: [&str; 5] = ["name", "text", "file", "turns", "checks"];
@@ -30,16 +30,12 @@ impl Reading {
     fn check(&mut self, value: &Value, at: &str) -> Option<Check> {
         let check: Check = typed(value, at, &mut self.faults)?;
         // What it lacks may be the key that was misspelled.
-        if let Some(error) = check.validate().err().filter(|_| !self.has_unread(at)) {
+        let error = check.validate_for(self.experiment.mode, self.experiment.artifact).err();
+        if let Some(error) = error.filter(|_| !self.has_unread(at)) {
             self.wrong(&under(at, error.field.unwrap_or_default()), error.message);
         }
         if self.faults.last().is_none_or(|last| last.key != under(at, "name")) {
             self.name(&under(at, "name"), &check.name);
-        }
-        if check.kind.needs_agent() && self.experiment.mode == Mode::Prompt {
-            let message =
-                format!("In prompt mode a model has nothing to load or call, so {} cannot apply.", check.kind);
-            self.wrong(&under(at, "kind"), message).fix("Set mode = \"agent\", or remove this check.");
         }
         Some(check)
     }
