@@ -4,7 +4,7 @@ import { listen } from "@tauri-apps/api/event";
 import type { Change } from "./bindings";
 import type { Name } from "./command";
 import { cache } from "./hooks";
-import { ofCells } from "./stale/cells";
+import { OF_RESULTS, ofCells } from "./stale/cells";
 import { OF_CLONES } from "./stale/clones";
 import { OF_EXPERIMENTS } from "./stale/experiments";
 import { OF_INBOX } from "./stale/inbox";
@@ -176,7 +176,7 @@ function staleAfter(change: Change): Stale[] {
     case "clones":
       return OF_CLONES;
     case "experiments":
-      return OF_EXPERIMENTS;
+      return [...OF_EXPERIMENTS, ...OF_RESULTS];
     case "cells":
       return ofCells(change.experiment);
     case "pins":

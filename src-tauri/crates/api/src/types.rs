@@ -34,12 +34,14 @@ pub struct HostStatus {
     /// Turns in Ask.
     pub answers_running: u32,
     pub evaluations_running: u32,
+    pub batches_running: u32,
 }
 
 impl HostStatus {
     /// Whether a model is at work, which stopping the host would cut short.
     pub fn working(&self) -> bool {
-        self.builds_running + self.changes_running + self.answers_running + self.evaluations_running > 0
+        let measuring = self.evaluations_running + self.batches_running;
+        self.builds_running + self.changes_running + self.answers_running + measuring > 0
     }
 }
 

@@ -14,7 +14,7 @@ use whittle_api::{
 };
 use whittle_store::{Change, Code, Error, Result, Root};
 
-use crate::launch::reach;
+use crate::{launch::reach, output::tell};
 
 const CLEAR_LINE: &str = "\r\x1b[K";
 
@@ -27,16 +27,38 @@ pub(crate) struct Job {
 
 impl Job {
     pub fn open(root: &Root) -> Result<Self> {
+        Self::stopped_by(root, |host, job| drop(host.call(JobStop { job })))
+    }
+
+    /// At Ctrl-C, `stop` is given the job's id.
+    pub fn stopped_by(root: &Root, stop: fn(&mut Client, String)) -> Result<Self> {
         let host = reach(root)?;
         let id = fresh_id();
         let job = id.clone();
-        on_interrupt(root, move |host| drop(host.call(JobStop { job })))?;
+        on_interrupt(root, move |host| stop(host, job))?;
         let running = Arc::<Mutex<bool>>::default();
         if io::stderr().is_terminal() {
             let (changes, id, running) = (Subscription::open(root)?, id.clone(), running.clone());
             thread::spawn(move || changes.for_each(|change| draw(&change, &id, &running)));
         }
         Ok(Self { host, id, running })
+    }
+
+    /// With no terminal, as in CI, it prints a line for each tenth of the work.
+    pub fn logged(self, root: &Root) -> Result<Self> {
+        if !io::stderr().is_terminal() {
+            let (changes, id, mut told) = (Subscription::open(root)?, self.id.clone(), 0);
+            let log = move |change| {
+                if let Change::Progress { job, doing, percent: percent @ ..100, .. } = change
+                    && job == id
+                    && std::mem::replace(&mut told, percent / 10) < percent / 10
+                {
+                    tell(&format!("{doing}: {percent}%"));
+                }
+            };
+            thread::spawn(move || changes.for_each(log));
+        }
+        Ok(self)
     }
 
     pub fn call<C: Command>(&mut self, command: impl FnOnce(Option<String>) -> C) -> Result<C::Output> {

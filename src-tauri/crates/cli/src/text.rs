@@ -150,6 +150,7 @@ pub(crate) fn status(root: &Root, host: Option<&HostStatus>) -> String {
         changes_running,
         answers_running,
         evaluations_running,
+        batches_running,
         ..
     }) = host
     else {
@@ -163,6 +164,7 @@ pub(crate) fn status(root: &Root, host: Option<&HostStatus>) -> String {
     format!(
         "Whittle {version} is running {presence}.\n\
          Data root: {root}\nProcess: {pid}\nApps: {apps}\nBuilds running: {builds_running}\n\
-         Changes running: {changes_running}\nAnswers running: {answers_running}\nEvaluations running: {evaluations_running}"
+         Changes running: {changes_running}\nAnswers running: {answers_running}\nEvaluations running: {evaluations_running}\n\
+         Lab batches running: {batches_running}"
     )
 }

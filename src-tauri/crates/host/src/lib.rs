@@ -292,6 +292,7 @@ impl Host {
             changes_running: self.engineer.changes()?.iter().filter(|change| change.work.working).count() as u32,
             answers_running: self.ask.running() as u32,
             evaluations_running: self.evaluations.running() as u32,
+            batches_running: self.lab.running(),
         })
     }
 
@@ -319,6 +320,7 @@ impl Host {
             self.pings.stop();
             self.bots.shutdown();
             self.ask.shutdown();
+            self.lab.shutdown();
             self.apps.stop_externals();
             // A call that waits for an approval has not begun, so there is nothing of it to finish.
             self.lifetime.drain(self.gate.approvals.pending().len());

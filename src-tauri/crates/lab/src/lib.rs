@@ -29,6 +29,7 @@ pub struct Parts {
 
 pub struct Lab {
     pub parts: Parts,
+    batches: batch::Batches,
     /// Held while an experiment's files and record are read or changed, so that they agree.
     editing: ReentrantMutex<()>,
     pub scratch: agent::Scratch,
@@ -41,6 +42,7 @@ impl Lab {
         Arc::new(Self {
             scratch: agent::Scratch::new(&parts.store.root),
             parts,
+            batches: batch::Batches::default(),
             editing: ReentrantMutex::new(()),
             originals: OnceLock::new(),
         })

@@ -1,11 +1,13 @@
 //! Numbers, dates and text as people write them.
 
+mod count;
 mod fold;
 mod formats;
 mod line;
 pub mod read;
 mod region;
 
+pub use count::counted;
 pub use fold::fold;
 pub use line::{fits, line};
 pub use region::Region;

@@ -2,6 +2,7 @@
 
 use whittle_clones::{CloneFolder, CloneOutcome, CloneStage, CodeClone, Loss, LostFileKind};
 use whittle_library::CategoryCounts;
+use whittle_locale::counted;
 
 use crate::{
     output::{indent, one_line, table},
@@ -9,10 +10,6 @@ use crate::{
 };
 
 const NONE: &str = "No clones. `whittle clones add DIR` lists those in a folder.";
-
-fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
-}
 
 fn counts(CategoryCounts { docs, examples, source, tests }: CategoryCounts) -> String {
     let main = [counted(docs, "doc"), counted(examples, "example"), counted(source, "source file")].join(", ");
