@@ -14,7 +14,7 @@ use std::{
 
 use parking_lot::Mutex;
 use whittle_library::Library;
-use whittle_store::{Change, Result, Store};
+use whittle_store::{Change, Store};
 
 pub use clone::{CloneId, CloneStage, CloneWork, CodeClone, Freshness};
 pub use folders::{CloneFolder, CloneFolderId};

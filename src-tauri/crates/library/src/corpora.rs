@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Row, params};
 use whittle_locale::{fold, line};
-use whittle_store::{Classification, Code, Error, Result};
+use whittle_store::{Change, Classification, Code, Error, Result};
 
 use crate::{
     CategoryCounts, Corpus, CorpusEdit, CorpusId, CorpusKind, CorpusOrigin, CorpusSelection, EntryState, Library,
@@ -81,7 +81,7 @@ impl Library {
             let outer = around.iter().max_by_key(|other| &other.folder).map(|outer| outer.classification);
             let classification = outer.into_iter().fold(new.classification.unwrap_or_default(), Ord::max);
             let id = self.insert(&name, kind, classification, new.origin, stored, &new.selection)?;
-            around.iter().try_for_each(|outer| self.hand_over(outer, &folder))?;
+            around.iter().try_for_each(|outer| self.hand_over(outer, (id, &folder), classification))?;
             id
         };
         self.begin(id);
@@ -104,10 +104,36 @@ impl Library {
     }
 
     /// A file is in the innermost corpus alone, so a private folder is never found through one around it.
-    fn hand_over(&self, outer: &Record, inner: &Path) -> Result<()> {
+    fn hand_over(&self, outer: &Record, (inner, folder): (CorpusId, &Path), guarded: Classification) -> Result<()> {
         let (index, _writing) = (self.index()?, self.restart(outer.id));
-        let paths = index.stamps(outer.id)?.into_keys().filter(|path| outer.folder.join(path).starts_with(inner));
-        index.write(outer, &[], &paths.collect::<Vec<_>>())
+        let mut paths: Vec<_> = index.stamps(outer.id)?.into_keys().collect();
+        paths.retain(|path| outer.folder.join(path).starts_with(folder));
+        if !paths.is_empty() {
+            self.inherit_readers(outer.id, inner, guarded)?;
+        }
+        index.write(outer, &[], &paths)
+    }
+
+    /// Nothing notes which files a conversation was shown, so any that read `outer` may hold some of `inner`.
+    fn inherit_readers(&self, outer: CorpusId, inner: CorpusId, guarded: Classification) -> Result<()> {
+        let mut db = self.store.db.lock();
+        let both = db.transaction()?;
+        for reader in ["conversation", "fact"] {
+            let note = format!(
+                "insert or ignore into {reader}_corpora select {reader}, ? from {reader}_corpora where corpus = ?"
+            );
+            both.execute(&note, params![inner, outer])?;
+            let raise = format!(
+                "update {reader}s set classification = ?1
+                 where (?1 = 'private_sensitive' or classification = 'low_sensitive')
+                   and id in (select {reader} from {reader}_corpora where corpus = ?2)"
+            );
+            both.execute(&raise, params![guarded, inner])?;
+        }
+        both.commit()?;
+        drop(db);
+        [Change::Conversations, Change::Memory].into_iter().for_each(|change| self.store.changes.announce(change));
+        Ok(())
     }
 
     /// Lowering the classification needs `confirmed`.

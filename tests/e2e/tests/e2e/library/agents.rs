@@ -65,6 +65,23 @@ fn a_conversation_rises_with_the_corpora_that_it_has_read() {
 }
 
 #[test]
+fn a_conversation_rises_when_a_folder_within_what_it_read_is_made_private() {
+    let world = World::headless();
+    let (model, _host) = (model(&world, [search(false), Turn::text("Ill.")]), world.serve());
+    world.write("papers/health/may.md", "The starter made me ill, with colitis.");
+    world.json(&["library", "add", "papers"]);
+    world.json(&["ask", "What made me ill?"]);
+    let classification = || world.json(&["conversations", "show", "1"])["conversation"]["classification"].clone();
+    assert!(classification() == "internal" && last_sent(&model).contains("colitis"));
+
+    world.write("papers/new/june.md", "Never indexed, so never shown.");
+    world.json(&["library", "add", "papers/new", "--classification", "private_sensitive"]);
+    assert_eq!(classification(), "internal");
+    world.json(&["library", "add", "papers/health", "--classification", "private_sensitive"]);
+    assert_eq!(classification(), "private_sensitive");
+}
+
+#[test]
 fn an_mcp_client_searches_what_is_low_then_what_is_internal_once_allowed_and_never_what_is_private() {
     let world = World::headless();
     let _host = world.serve();
