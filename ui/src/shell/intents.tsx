@@ -8,12 +8,15 @@ import { AppIcon } from "../kit/AppIcon";
 import { store } from "../kit/store";
 import { selectionChip } from "../surfaces/ask/chips";
 import { openAsk } from "../surfaces/ask/opening";
+import type { Lowering } from "../surfaces/inbox/ConfirmLowering";
+import { isLower } from "../surfaces/inbox/capture";
 import { sourceOf } from "../surfaces/inbox/selected";
 import { proposeIdea } from "../surfaces/today/idea";
 import { here } from "./navigation";
 import { started } from "./panels";
 
-export const intended = store<{ app: string; form: IntentForm } | null>(null);
+export type Intended = { app: string; form: IntentForm; lowering?: Lowering };
+export const intended = store<Intended | null>(null);
 
 export function selectedText(): string {
   const box = document.activeElement;
@@ -21,14 +24,14 @@ export function selectedText(): string {
   return box.type === "password" ? "" : box.value.slice(box.selectionStart ?? 0, box.selectionEnd ?? 0).trim();
 }
 
-function show(form: IntentForm, { app }: { app: string }) {
+function show(intent: Intended) {
   started.set(true);
-  intended.set({ app, form });
+  intended.set(intent);
 }
 
 export function useQuickForms() {
   const apps = useAnswer("apps", {}).data ?? [];
-  const open = useCommand("quick_form", { done: show });
+  const open = useCommand("quick_form", { done: (form, { app }) => show({ app, form }) });
   return apps.flatMap(({ id, name, icon, offers }) =>
     offers.forms.map(({ label, operation }) => ({
       title: label,
@@ -42,9 +45,14 @@ export function useQuickForms() {
 /** The last are those that no app offers: Ask, and the new app. */
 export function useIntents(text: string) {
   const apps = useAnswer("apps", {}).data ?? [];
-  const open = useCommand("intent_form", { done: show });
   // Read at once, as the palette takes the selection away.
   const chip = useMemo(() => selectionChip(text, here.get()), [text]);
+  const open = useCommand("intent_form", {
+    async done(form, { app }) {
+      const [from, into] = [(await sourceOf(chip))?.classification, apps.find(({ id }) => id === app)];
+      show({ app, form, lowering: from && into && isLower(into.classification, from) ? { from, into } : undefined });
+    },
+  });
   return [
     ...apps.flatMap(({ id, name, icon, offers }) =>
       offers.intents.map((label) => ({

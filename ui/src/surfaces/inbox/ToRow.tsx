@@ -5,14 +5,14 @@ import { useState } from "react";
 import type { CaptureTarget, Failure, InboxCapture, IntentForm } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
-import { Confirm, Dialog } from "../../kit/Dialog";
+import { Dialog } from "../../kit/Dialog";
 import { Floating, Option, SearchList } from "../../kit/Picker";
 import { hasWords } from "../../kit/search";
 import { toast } from "../../kit/toast";
-import { CLASSIFICATIONS } from "../../kit/words";
 import { ActionForm } from "../../renderer/form/ActionForm";
 import { PageContext } from "../../renderer/page";
 import type { TypedFields } from "../../renderer/submit";
+import { ConfirmLowering } from "./ConfirmLowering";
 
 type Props = { capture: InboxCapture; onClose: () => void };
 
@@ -34,16 +34,13 @@ export function ToRow({ anchor, capture, onClose }: Props & { anchor: HTMLElemen
   if (target && form.data) return <RowForm target={target} form={form.data} capture={capture} onClose={onClose} />;
   if (target && form.error?.code === "unconfirmed")
     return (
-      <Confirm
-        title="Lower its classification?"
-        verb="Lower and go on"
+      <ConfirmLowering
+        what="capture"
+        from={capture.classification}
+        into={target}
         onConfirm={() => open(target, true)}
         onClose={() => setTarget(undefined)}
-      >
-        This capture is {CLASSIFICATIONS[capture.classification].label.toLowerCase()}. In {target.name} it would be{" "}
-        {CLASSIFICATIONS[target.classification].label.toLowerCase()}, like the rest of that app’s data, and more routes
-        could see it.
-      </Confirm>
+      />
     );
   if (target) return null;
   const found = targets?.filter(({ name, label }) => hasWords(`${name} ${label}`, search));

@@ -3,13 +3,13 @@
 import type { InboxCapture } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { toast } from "../../kit/toast";
-import { go } from "../../shell/navigation";
+import { go, selectProject } from "../../shell/navigation";
 import type { Place } from "../../shell/place";
 import { proposeIdea } from "../today/idea";
 
 export const placeOfNote = (entry: string): Place => ({ at: "find", query: `${new URLSearchParams({ entry })}` });
 
-export function useTriage({ id: capture, text, classification }: InboxCapture) {
+export function useTriage({ id: capture, text, classification, project }: InboxCapture) {
   const note = useCommand("capture_to_note", {
     done: ({ filed }) =>
       filed?.as === "note" &&
@@ -20,6 +20,8 @@ export function useTriage({ id: capture, text, classification }: InboxCapture) {
   });
   const back = useCommand("capture_put_back", { says: "It is back in the inbox" });
   const toIdea = () => {
+    // A build belongs to the selected project.
+    if (project !== null) selectProject(project, true);
     proposeIdea(text, classification);
     handed.mutate({ capture, filed: { as: "idea" } });
   };

@@ -154,6 +154,13 @@ fn selected_words_keep_the_classification_of_their_note_or_conversation() {
         wait_for_no_dialog(&window);
     }
     assert_eq!(each(&world, &["inbox"], "classification"), json!(["private_sensitive", "private_sensitive"]));
+    world.json(&["new", "notes"]);
+    pick(&note, "Ferritin was low", "Save as a note");
+    window.wait_for_text("This text is private");
+    window.click("button", "Lower and go on");
+    window.fill("Title", "Blood\u{e007}");
+    wait_for_no_dialog(&window);
+    assert_eq!(world.json(&["sql", "notes", "select body from notes"]), json!([{ "body": "Ferritin was low" }]));
     pick("#/agents/ask/1", "Take iron with vitamin C.", "Use as an app idea");
     wait_until("the idea", || window.value("Describe the app you want") == "Take iron with vitamin C.");
     assert!(idea_is_private(&window));
