@@ -5,7 +5,7 @@ mod fault;
 mod files;
 mod fixtures;
 mod manage;
-mod names;
+pub(crate) mod names;
 mod read;
 mod setup;
 mod shelf;

@@ -39,7 +39,7 @@ pub(super) fn start_of(text: &str, most: usize) -> String {
 }
 
 /// Small letters and digits with hyphens between words, as a skill is named.
-pub(super) fn slug(text: &str, otherwise: &str) -> String {
+pub(crate) fn slug(text: &str, otherwise: &str) -> String {
     let lower = text.to_lowercase();
     let words: Vec<_> = lower.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
     let slug = words.join("-");
