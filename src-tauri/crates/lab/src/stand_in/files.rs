@@ -9,7 +9,7 @@ use crate::experiment::{Experiment, Files, HeldFile};
 
 pub(super) struct Folder {
     files: Files,
-    /// What the folder of fixtures is called.
+    /// The folder of fixtures, from the experiment's.
     fixtures: String,
     /// Within that, ending in `/`.
     prefix: String,
@@ -17,7 +17,8 @@ pub(super) struct Folder {
 
 impl Folder {
     pub fn new(experiment: &Experiment, of: &StandIn) -> Self {
-        let fixtures = experiment.fixtures.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let within = experiment.file.parent().and_then(|folder| experiment.fixtures.strip_prefix(folder).ok());
+        let fixtures = within.unwrap_or(&experiment.fixtures).display().to_string();
         Self { files: experiment.fixture_files.clone(), fixtures, prefix: format!("tools/{}/", of.key()) }
     }
 

@@ -9,6 +9,7 @@ use whittle_apps::suggest;
 use whittle_store::Result;
 
 use super::{files::Folder, made_up, schema, server::Tool};
+use crate::checks::as_json;
 
 #[derive(Serialize)]
 pub(super) struct Fixture {
@@ -92,16 +93,6 @@ pub fn holds(wanted: &Value, given: &Value) -> bool {
             wanted.as_f64() == given.as_f64()
         }
         _ => wanted == given,
-    }
-}
-
-/// Serde would turn a date into a private table of the TOML crate's.
-fn as_json(value: toml::Value) -> Value {
-    match value {
-        toml::Value::Datetime(date) => date.to_string().into(),
-        toml::Value::Array(items) => items.into_iter().map(as_json).collect(),
-        toml::Value::Table(table) => table.into_iter().map(|(name, value)| (name, as_json(value))).collect(),
-        plain => serde_json::json!(plain),
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
     fixtures, list,
     server::{Server, Tool, clear, unknown},
 };
-use crate::{Lab, experiment::Experiment};
+use crate::{Lab, experiment::ExperimentId};
 
 /// A connection or an app that can be stood in for.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -40,7 +40,8 @@ pub struct StandInTool {
 
 impl Lab {
     /// This machine's connections and apps, and then the chosen ones that it lacks.
-    pub fn stand_in_offers(&self, experiment: &Experiment) -> Result<Vec<StandInOffer>> {
+    pub fn stand_in_offers(&self, id: ExperimentId) -> Result<Vec<StandInOffer>> {
+        let experiment = &self.draft(id)?;
         let chosen = &experiment.stand_ins;
         let mut all = self.originals().map(|originals| originals.all()).transpose()?.unwrap_or_default();
         for one in chosen {
@@ -66,32 +67,30 @@ impl Lab {
     }
 
     /// Starts the tool's file if it has none, and gives its name among the fixtures.
-    pub fn start_fixture(&self, experiment: &Experiment, of: &StandIn, tool: &str) -> Result<String> {
+    pub fn start_fixture(&self, id: ExperimentId, of: &StandIn, tool: &str) -> Result<String> {
+        let experiment = &self.draft(id)?;
         let server = Server::find(self.originals(), of, experiment)?;
         let tool = server.tool(tool)?;
         let name = server.folder.name(&tool.file());
         if !server.folder.has(&tool.file()) {
             server.clear(experiment.classification)?;
-            put(experiment, &name, &fixtures::starter(tool))?;
+            self.save_fixture(id, &name, &fixtures::starter(tool), None)?;
         }
         Ok(name)
     }
 
     /// For a machine that lacks the real one. Gives the file's name among the fixtures.
-    pub fn save_tool_list(&self, experiment: &Experiment, of: &StandIn) -> Result<String> {
+    pub fn save_tool_list(&self, id: ExperimentId, of: &StandIn) -> Result<String> {
+        let experiment = &self.draft(id)?;
         let folder = Folder::new(experiment, of);
         let real = self.originals().map(|originals| originals.tools(of)).transpose()?.flatten();
         let real = real.ok_or_else(|| unknown(of, &folder))?;
         clear(of, real.classification, experiment.classification)?;
         let name = folder.name(list::FILE);
-        put(experiment, &name, &format!("{}\n", serde_json::to_string_pretty(&real)?)).map(|()| name)
+        let before = folder.has(list::FILE).then(|| self.fixture(id, &name)).transpose()?;
+        let text = format!("{}\n", serde_json::to_string_pretty(&real)?);
+        self.save_fixture(id, &name, &text, before.as_ref().map(|before| &*before.version)).map(|_| name)
     }
-}
-
-fn put(experiment: &Experiment, name: &str, text: &str) -> Result<()> {
-    let path = experiment.fixtures.join(name);
-    let made = path.parent().map_or(Ok(()), std::fs::create_dir_all);
-    made.and_then(|()| whittle_store::config::replace(&path, text)).map_err(Error::file("write", &path))
 }
 
 impl Server {

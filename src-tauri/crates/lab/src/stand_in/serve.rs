@@ -57,7 +57,7 @@ impl StandIns {
                 let (called, write) = (server.name_of(tool), tool.writes());
                 // The ledger keeps the kind, and holds no result.
                 let kind = format!("{called} failed ({:.6}).", content_hash([&result]));
-                record(Happening::Called { tool: called, arguments, result: result.clone(), write, failed });
+                record(Happening::Called { tool: called, arguments, result: result.clone(), write, failed, note });
                 if failed { Err(ToolError::Tell { text: result, kind }) } else { Ok(result) }
             };
             let spec = ToolSpec { name, description: tool.listed.description.clone(), parameters: portable(&schema) };

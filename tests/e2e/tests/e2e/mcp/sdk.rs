@@ -1,5 +1,7 @@
 //! Drives the official SDK's client, which starts `whittle mcp` itself.
 
+use std::ffi::OsStr;
+
 use serde_json::{Value, json};
 use whittle_e2e::{Running, World, executable, repository};
 
@@ -13,9 +15,15 @@ pub struct Sdk {
 impl Sdk {
     /// `prompts` says whether it supports elicitation.
     pub fn start(world: &World, name: &str, prompts: bool, args: &[&str]) -> Self {
+        let whittle = executable("whittle");
+        Self::of(world, name, prompts, [whittle.to_str().unwrap(), "mcp"].iter().chain(args))
+    }
+
+    /// As the client of any server.
+    pub fn of(world: &World, name: &str, prompts: bool, command: impl IntoIterator<Item: AsRef<OsStr>>) -> Self {
         let mut node = world.command(crate::fixtures::node());
         node.arg(repository().join("tests/e2e/tests/e2e/mcp/client.mjs")).args([name, &prompts.to_string()]);
-        Self { node: Running::start(node.arg(executable("whittle")).arg("mcp").args(args)), requests: 0 }
+        Self { node: Running::start(node.args(command)), requests: 0 }
     }
 
     pub fn send(&mut self, line: Value) {
