@@ -1,13 +1,13 @@
 //! Results as they are shown: the grid of variants by models, and the runs of its cells.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use whittle_costs::Cost;
 
 use super::{
     Cell, CellRun, CheckHeading, Grid, NamedVerdict, Report, Tally,
     plan::{Plan, Slot},
-    record::{Records, need},
+    record::{Records, need, position},
     under_way::Standing,
 };
 use crate::checks::{Measure, Outcome, Sample, difference, spread};
@@ -17,6 +17,8 @@ const MEASURES: [Measure; 3] = [Measure::PassRate, Measure::Cost, Measure::Time]
 pub(super) struct Results {
     pub plan: Plan,
     pub records: Records,
+    /// The positions of the results that an edit has outdated.
+    pub outdated: HashSet<String>,
     pub standing: Option<Standing>,
 }
 
@@ -55,6 +57,7 @@ impl Results {
                 unanswered: 0,
                 running: 0,
                 lacking: 0,
+                outdated: 0,
                 tally: Tally::default(),
                 checks: vec![Tally::default(); checks.len()],
                 cost: Cost::default(),
@@ -72,7 +75,10 @@ impl Results {
             cell.runs += 1;
             cell.running += u32::from(self.is_running(slot));
             cell.lacking += u32::from(need(plan, slot, &self.records).is_some());
-            let Some(record) = self.records.get(&slot.key) else { continue };
+            let Some(record) = self.records.get(&slot.key) else {
+                cell.outdated += u32::from(self.outdated.contains(&position(plan, slot)));
+                continue;
+            };
             cell.cost += record.cost;
             for (key, check) in plan.checks(slot) {
                 for tally in [&mut tally, &mut cell.tally, &mut cell.checks[columns[&check.name]]] {

@@ -119,7 +119,8 @@ impl Lab {
     fn results(&self, experiment: ExperimentId) -> Result<Results> {
         // Before the records, so that a batch which is told as ended has all of its results.
         let (standing, plan) = (self.batches.standing(experiment), self.plan(&Subject::Experiment(experiment))?);
-        Ok(Results { records: Shelf(&self.parts.store, Some(experiment)).records(&plan)?, plan, standing })
+        let shelf = Shelf(&self.parts.store, Some(experiment));
+        Ok(Results { records: shelf.records(&plan)?, outdated: shelf.outdated(&plan)?, plan, standing })
     }
 
     /// The batch counts as under way from here, so what this gives must be called.
@@ -141,7 +142,7 @@ impl Lab {
             for (key, earlier) in work.earlier.into_iter().filter(|_| !order.afresh) {
                 records.entry(key).or_insert(earlier);
             }
-            Results { plan: work.plan, records, standing: Some(batch.standing()) }
+            Results { plan: work.plan, records, outdated: Default::default(), standing: Some(batch.standing()) }
         })
     }
 }

@@ -22,6 +22,8 @@ pub(super) type Records = HashMap<String, Record>;
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Record {
     pub run: Option<RunId>,
+    /// Its [`position`] when it was made.
+    pub position: String,
     /// The run's, which no grader may be cleared for less than.
     pub classification: Classification,
     pub cost: Cost,
@@ -71,6 +73,11 @@ impl Record {
         let lacking = plan.checks(slot).filter(|(key, _)| self.outcome(key) == Outcome::NotRun);
         lacking.filter_map(|(key, check)| Some((key, check, plan.grader(check)?))).collect()
     }
+}
+
+/// Where a run is in the grid. Unlike its key, this stays the same through an edit.
+pub(super) fn position(plan: &Plan, slot: &Slot) -> String {
+    format!("{} {} {} {}", slot.input, slot.repeat, plan.model(slot), plan.variant(slot).name)
 }
 
 pub(super) fn need(plan: &Plan, slot: &Slot, records: &Records) -> Option<Need> {

@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use std::collections::HashSet;
+
 use rusqlite::{OptionalExtension, params};
 use serde_json::{Value, json};
 use whittle_models::{Cleared, Confirmation, ModelId};
@@ -57,6 +59,14 @@ impl Shelf<'_> {
         Ok(records)
     }
 
+    /// The positions of the answers that are not the plan's.
+    pub fn outdated(self, plan: &Plan) -> Result<HashSet<String>> {
+        let select = "select record ->> 'position' from cell_runs
+                      where experiment = ? and key not in (select value from json_each(?)) and record ->> 'failure' is null";
+        let (keys, db) = (keys_of(plan), self.0.db.lock());
+        Ok(db.prepare_cached(select)?.query_map(params![self.1, keys], |row| row.get(0))?.collect::<Result<_, _>>()?)
+    }
+
     pub fn transcript(self, key: &str) -> Result<Option<Transcript>> {
         let select =
             "select transcript from cell_transcripts join cell_runs using (id) where experiment = ? and key = ?";
@@ -98,8 +108,7 @@ impl Shelf<'_> {
                       delete from cell_runs where experiment = ?1 and (?3 and key in planned or id in (
                         select id from cell_runs where experiment = ?1 and key not in planned
                         order by id desc limit -1 offset ?4))";
-        let keys: Value = plan.slots.iter().map(|slot| slot.key.as_str()).collect();
-        Ok(self.0.db.lock().execute(delete, params![experiment, keys.to_string(), afresh, MOST_OUTDATED]).map(drop)?)
+        Ok(self.0.db.lock().execute(delete, params![experiment, keys_of(plan), afresh, MOST_OUTDATED]).map(drop)?)
     }
 
     pub fn confirmation(self, model: &ModelId) -> Result<Option<Confirmation>> {
@@ -114,6 +123,11 @@ impl Shelf<'_> {
         }
         Ok(())
     }
+}
+
+/// As a JSON array.
+fn keys_of(plan: &Plan) -> String {
+    plan.slots.iter().map(|slot| slot.key.as_str()).collect::<Value>().to_string()
 }
 
 /// Every moment stays, as verdicts point to them. The longest texts are cut until the whole fits.

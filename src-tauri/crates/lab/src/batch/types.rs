@@ -152,6 +152,8 @@ pub struct Cell {
     pub unanswered: u32,
     pub running: u32,
     pub lacking: u32,
+    /// Those of the lacking runs that had a result before an edit.
+    pub outdated: u32,
     pub tally: Tally,
     /// In the order of the grid's checks.
     pub checks: Vec<Tally>,

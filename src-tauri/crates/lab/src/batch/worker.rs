@@ -19,7 +19,7 @@ use super::{
     State,
     plan::Slot,
     prompt,
-    record::{Need, Record, Records},
+    record::{Need, Record, Records, position},
     shelf::Shelf,
     under_way::{Batch, Places},
     work::{Clearances, Work},
@@ -159,7 +159,7 @@ impl Worker<'_> {
             record.classification = runner.classification();
             transcript
         });
-        record.run = run.get().copied();
+        (record.run, record.position) = (run.get().copied(), position(plan, slot));
         record.cost = record.run.map(|run| parts.costs.of_run(run)).transpose()?.unwrap_or_default();
         let transcript = match answered {
             Ok(transcript) => Some(Transcript { cost: record.cost, ..transcript }),
