@@ -15,7 +15,7 @@ use whittle_api::{Client, commands::*};
 use whittle_lab::batch::{Order, Subject};
 use whittle_store::{Code, Error, Result, Root};
 
-use super::experiments::find;
+use super::experiments::named;
 use crate::{
     job::Job,
     launch::reach,
@@ -63,11 +63,11 @@ pub(super) fn run(root: &Root, verb: Verb, output: Output) -> Result<ExitCode> {
             output.report(&report, text::report, report.passed)
         }
         Verb::Results { experiment } => {
-            let experiment = find(&mut host, &experiment)?;
+            let experiment = named(&mut host, &experiment)?;
             output.done(&host.call(GetLabReport { experiment })?, text::report)
         }
         Verb::Stop { experiment } => {
-            let experiment = experiment.map(|name| find(&mut host, &name)).transpose()?;
+            let experiment = experiment.map(|name| named(&mut host, &name)).transpose()?;
             let stopped = host.call(StopBatch { experiment, job: None })?;
             let said = if stopped > 0 { "Stopped." } else { "Nothing was running." };
             output.done(&json!({ "stopped": stopped }), |_| said.into())
@@ -79,7 +79,7 @@ pub(super) fn run(root: &Root, verb: Verb, output: Output) -> Result<ExitCode> {
 fn subject(host: &mut Client, given: &str) -> Result<Subject> {
     let path = Path::new(given);
     if !path.is_file() {
-        match find(host, given) {
+        match named(host, given) {
             Ok(experiment) if !path.join("experiment.toml").is_file() => return Ok(Subject::Experiment(experiment)),
             Err(error) if !path.exists() && path.extension().is_none() && path.components().count() == 1 => {
                 return Err(error);
