@@ -3,14 +3,7 @@
 use serde_json::{Value, json};
 use whittle_e2e::{Running, World, wait_until};
 
-/// Runs a script in the home folder.
-fn sh(world: &World, script: &str) -> String {
-    let helpers = r#"save() { git add -A; git -c user.name=A -c user.email=a@example.org commit -qm "$1"; }
-        put() { mkdir -p "$(dirname "$1")"; printf '%b\n' "$2" >"$1"; }"#;
-    let mut shell = world.command("/bin/sh");
-    shell.args(["-ec", &format!("{helpers}\n{script}")]).current_dir(world.home());
-    Running::start(&mut shell).finish().exited(0).stdout
-}
+use crate::fixtures::sh;
 
 /// `src` holds clones of `up/fern`, a library, and of `up/moss`, a tool.
 fn clone_both(world: &World) -> String {

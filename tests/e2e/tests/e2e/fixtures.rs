@@ -82,3 +82,12 @@ pub fn edit() -> Turn {
     let files = json!([{ "path": "app.tsx", "content": APP }, { "path": "examples.ts", "content": EXAMPLES }]);
     Turn::call("edit", json!({ "summary": "Count the unread books", "files": files }))
 }
+
+/// Runs a script in the home folder, where `put` writes a file and `save` commits.
+pub fn sh(world: &World, script: &str) -> String {
+    let helpers = r#"save() { git add -A; git -c user.name=A -c user.email=a@example.org commit -qm "$1"; }
+        put() { mkdir -p "$(dirname "$1")"; printf '%b\n' "$2" >"$1"; }"#;
+    let mut shell = world.command("/bin/sh");
+    shell.args(["-ec", &format!("{helpers}\n{script}")]).current_dir(world.home());
+    Running::start(&mut shell).finish().exited(0).stdout
+}

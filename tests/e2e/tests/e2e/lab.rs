@@ -7,4 +7,5 @@ mod experiments;
 mod grid_window;
 mod promote;
 mod stand_ins;
+mod ways_in;
 mod window;

@@ -7,12 +7,7 @@ use whittle_api::Client;
 use whittle_e2e::{World, wait_for, wait_until};
 use whittle_scripted_model::Turn;
 
-use crate::fixtures::{install_plants, model};
-
-fn sh(world: &World, script: &str) {
-    let ran = world.command("sh").args(["-ec", script]).output().unwrap();
-    assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
-}
+use crate::fixtures::{install_plants, model, sh};
 
 /// In `code`, `fern` is a commit ahead of its remote and has an edit. The others are each odd in one way.
 fn repositories(world: &World) {
