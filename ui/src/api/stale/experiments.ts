@@ -2,4 +2,12 @@
 
 import type { Stale } from "../changes";
 
-export const OF_EXPERIMENTS: Stale[] = [["experiments"], ["experiment"], ["variant_diff"], ["fixture"], ["stand_ins"]];
+export const OF_EXPERIMENTS: Stale[] = [
+  ["experiments"],
+  ["experiment"],
+  ["variant_diff"],
+  ["fixture"],
+  ["promotion"],
+  ["adoption"],
+  ["stand_ins"],
+];

@@ -5,6 +5,7 @@ import { Status } from "../../kit/Status";
 import { CLASSIFICATIONS, LOCATIONS, modelParts } from "../../kit/words";
 import { address, type Place } from "../../shell/place";
 import { when } from "../agents/cadence";
+import { OpenInLab } from "../lab/promote/opening";
 import { keyOf } from "./draft";
 import { SourceIcon } from "./Sources";
 import { interval } from "./words";
@@ -35,7 +36,10 @@ export function Facts({ bot, allOn }: { bot: Bot; allOn: boolean }) {
         {held || (next !== null && when(next))} {isOn && <span className="faint">{interval(minutes)}</span>}
       </dd>
       <dt>Focus</dt>
-      <dd className="prose">{focus || <span className="soft">Anything that needs you</span>}</dd>
+      <dd className="line bot-focus">
+        <span className="grow prose">{focus || <span className="soft">Anything that needs you</span>}</span>
+        <OpenInLab source={{ kind: "bot", bot: bot.id }} look="quiet" data-command="Open the focus in the Lab" />
+      </dd>
       <dt>Sources</dt>
       <dd className="line wrap">
         {sources.length === 0 && "None"}

@@ -10,6 +10,7 @@ import { CLASSIFICATIONS } from "../../kit/words";
 import { address } from "../../shell/place";
 import { openAsk } from "../ask/opening";
 import { openCapture } from "../inbox/capture";
+import { OpenInLab } from "../lab/promote/opening";
 import { Reader } from "../reader/Reader";
 import { placeOfEntry } from "./asked";
 
@@ -83,6 +84,16 @@ function About({ entry, hit }: { entry: LibraryEntry; hit?: LibraryHit }) {
         >
           Cite
         </Button>
+        {entry.kind === "patterns" && (
+          <OpenInLab
+            source={{ kind: "entry", entry: id }}
+            look="quiet"
+            aria-label="Open in the Lab"
+            title="Open in the Lab"
+          >
+            Lab
+          </OpenInLab>
+        )}
       </div>
     </>
   );

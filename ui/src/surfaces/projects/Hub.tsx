@@ -16,6 +16,7 @@ import { askAbout } from "../ask/opening";
 import { Commitments } from "../inbox/Commitments";
 import { Changes } from "./Changes";
 import { Commits } from "./Commits";
+import { Experiments, NewExperimentButton } from "./Experiments";
 import { useFromDisk } from "./fresh";
 import { LinkedApps, LinkedConnections } from "./Links";
 import { ChooseOpener, useOpen } from "./openers";
@@ -68,6 +69,7 @@ function Body({ project }: { project: Project }) {
             <Commitments project={id} />
           </Section>
           <Runs project={id} />
+          <Experiments project={id} />
           <LinkedApps project={project} />
           <LinkedConnections project={project} />
         </div>
@@ -95,6 +97,7 @@ function Actions({ project: { id: project, path, status } }: { project: Project 
       <Button icon={MessageSquare} aria-label="Ask about this project" onClick={() => askAbout(project)}>
         Ask
       </Button>
+      <NewExperimentButton project={project} />
       <DropMenu trigger={<IconButton label="More for this project" icon={Ellipsis} />}>
         <Item icon={FolderOpen} onSelect={() => reveal.mutate({ project })}>
           Show in the file manager

@@ -10,6 +10,7 @@ import { THEMES, theme } from "../../shell/theme";
 import { StandingAnswers } from "../approvals/StandingAnswers";
 import { BudgetSettings } from "../costs/BudgetSettings";
 import { EvaluationSettings } from "../evaluation/EvaluationSettings";
+import { LabSettings } from "../lab/promote/LabSettings";
 import { McpSettings } from "../mcp/McpSettings";
 import { MemorySettings } from "../memory/MemorySettings";
 import { PingSettings } from "../pings/PingSettings";
@@ -19,6 +20,7 @@ import { WebSettings } from "../web/WebSettings";
 import { Backups } from "./Backups";
 import { Desktop } from "./Desktop";
 import { Formats } from "./Formats";
+import { Instructions } from "./Instructions";
 import { Models } from "./Models";
 import { Routing } from "./Routing";
 
@@ -29,6 +31,8 @@ const ABOUT: Record<SettingsPage, string> = {
     "Is a model good enough? It builds and changes twelve apps, which are judged by checks that it never sees.",
   budget: "Limits on what models may cost, and the prices that costs are worked out from.",
   memory: "Facts that Ask keeps from one conversation to the next.",
+  engineer: "Your standing words to the engineer, which it is given in every interview, build and change.",
+  lab: "Where a variant goes once it has proved itself.",
   web: "The engineer can search and read pages, to learn how an outside service works. What it builds after that waits for your review.",
   runs: "How many runs go at once, how long their record is kept, and where else it is sent.",
   backups: "Once a day, Whittle copies all your apps, data and settings to a folder, and verifies the copy.",
@@ -60,6 +64,10 @@ function Page({ page }: { page: SettingsPage }) {
       return <BudgetSettings />;
     case "memory":
       return <MemorySettings />;
+    case "engineer":
+      return <Instructions />;
+    case "lab":
+      return <LabSettings />;
     case "web":
       return <WebSettings />;
     case "runs":

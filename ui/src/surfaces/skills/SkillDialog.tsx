@@ -15,6 +15,7 @@ import { useKept } from "../../kit/store";
 import { Answer } from "../ask/Answer";
 import { SCROLLS } from "../ask/scrolling";
 import "../ask/ask.css";
+import { OpenInLab } from "../lab/promote/opening";
 
 type Draft = Pick<SkillText, "source" | "version">;
 type Props = { skill: SkillId; editing?: boolean; onDuplicate: (skill: Skill) => void; onClose: () => void };
@@ -52,6 +53,7 @@ export function SkillDialog({ skill, editing: begins, onDuplicate, onClose }: Pr
         {!(editing && query.data) && (
           <div className="dialog-buttons">
             <Button onClick={onClose}>Close</Button>
+            <OpenInLab source={{ kind: "skill", skill }} shortcut="l" disabled={!query.data} />
             <Button
               icon={CopyPlus}
               shortcut="d"

@@ -16,6 +16,7 @@ import { address, type Place } from "../../shell/place";
 import { openAsk } from "../ask/opening";
 import { CostText } from "../costs/CostText";
 import { moment } from "../data/words";
+import { RunAsInput } from "../lab/promote/RunAsInput";
 import { Timeline } from "./Timeline";
 import { CALLERS, KINDS, lasting, Outcome, useAppNames } from "./words";
 
@@ -107,6 +108,7 @@ function Actions({ trace: { run, keptCalls, link, tier } }: { trace: Trace }) {
       <Button icon={MessageCircle} onClick={() => openAsk({ chips: [{ kind: "run", run: run.id }] })}>
         Ask about this run
       </Button>
+      <RunAsInput run={run.id} />
       {link && (
         <Button icon={ExternalLink} title={link} onClick={() => open.mutate({ url: link })}>
           Open in {new URL(link).host}

@@ -1,3 +1,83 @@
-export function Promote(_: { experiment: number; variant: string }) {
-  return null;
+// Taking a variant out of the Lab: how it did, and then a commit of it, or its use in Whittle.
+
+import "./promote.css";
+import { useQuery } from "@tanstack/react-query";
+import { GitBranchPlus } from "lucide-react";
+import { useState } from "react";
+import type { VariantResult } from "../../../api/bindings";
+import { ask } from "../../../api/hooks";
+import { Button } from "../../../kit/Button";
+import { Dialog } from "../../../kit/Dialog";
+import { Segments } from "../../../kit/Segments";
+import { Status } from "../../../kit/Status";
+import { Answered } from "../../../kit/states";
+import { saveTyping } from "../typing";
+import { Adopting } from "./Adopting";
+import { Committing } from "./Committing";
+import type { Chosen } from "./parts";
+
+export function Promote(props: { experiment: number; variant: string }) {
+  const [open, setOpen] = useState(false);
+  return (
+    <>
+      <Button
+        icon={GitBranchPlus}
+        title={`Promote ${props.variant}`}
+        data-command={`Promote ${props.variant}`}
+        onClick={async () => setOpen(await saveTyping(props.experiment))}
+      >
+        Promote
+      </Button>
+      {open && <PromoteDialog {...props} onClose={() => setOpen(false)} />}
+    </>
+  );
+}
+
+/** No event tells of a commit made elsewhere, so each opening asks again. */
+const AFRESH = { staleTime: 0, gcTime: 0 };
+
+const WAYS = { adopt: "Use it in Whittle", commit: "Commit it" };
+
+function PromoteDialog(chosen: Chosen) {
+  const { experiment, variant, onClose } = chosen;
+  const promotion = useQuery({ ...ask("promotion", { experiment, variant }), ...AFRESH });
+  const adoption = useQuery({ ...ask("adoption", { experiment, variant }), ...AFRESH });
+  const [way, setWay] = useState<keyof typeof WAYS>("adopt");
+  return (
+    <Dialog title={`Promote ${variant}`} onClose={onClose}>
+      <div className="stack promote">
+        <Answered query={promotion}>
+          {(planned) => (
+            <>
+              <Results results={planned.results} />
+              {adoption.data && <Segments of="Promote" choices={WAYS} value={way} onChange={setWay} />}
+              {adoption.data && way === "adopt" ? (
+                <Adopting {...chosen} adoption={adoption.data} />
+              ) : (
+                !adoption.isPending && <Committing {...chosen} {...planned} lookAgain={promotion.refetch} />
+              )}
+            </>
+          )}
+        </Answered>
+      </div>
+    </Dialog>
+  );
+}
+
+function Results({ results }: { results: VariantResult[] }) {
+  if (!results.some(({ judged }) => judged > 0))
+    return <Status is="not_run">This text has no results yet, so nothing shows that it is better.</Status>;
+  return (
+    <ul className="promote-results" aria-label="Its results">
+      {results.map(({ model, passed, judged, words }) => (
+        <li key={model}>
+          <Status is={judged === 0 ? "not_run" : passed === judged ? "ok" : "fail"} />
+          <span className="clip mono" title={model}>
+            {model}
+          </span>
+          <span className="soft digits">{words}</span>
+        </li>
+      ))}
+    </ul>
+  );
 }
