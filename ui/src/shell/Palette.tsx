@@ -30,6 +30,7 @@ import { useAddStarter } from "../surfaces/apps/Starters";
 import { openAsk } from "../surfaces/ask/opening";
 import { useBotCommands } from "../surfaces/bots/commands";
 import { CAPTURES, KeepTyped, useCaptureCommand } from "../surfaces/inbox/commands";
+import { useLabCommands } from "../surfaces/lab/commands";
 import { exportRows, importRows, startFromSheet } from "../surfaces/sheets/open";
 import { useShown } from "../surfaces/today/appsOnly";
 import { proposeIdea } from "../surfaces/today/idea";
@@ -143,6 +144,7 @@ function useEntries(typed: string): Record<string, Entry[]> {
   const capture = useCaptureCommand(selected);
   const forms = useQuickForms();
   const bots = useBotCommands();
+  const lab = useLabCommands();
   const shown = useShown();
   // There may be hundreds, so they wait for a search.
   const projects = (useAnswer("project_names", {}).data ?? []).filter(() => typed && shown(SURFACES.projects.place));
@@ -212,6 +214,7 @@ function useEntries(typed: string): Record<string, Entry[]> {
         ? []
         : [{ title: "Show all projects", icon: <FolderGit2 />, run: () => selectProject(null) }]),
     ],
+    Lab: shown(SURFACES.lab.place) ? lab : [],
     Bots: bots,
     Forms: quick ? [] : forms,
     Builds: builds.map(({ id, title }) => ({ title, icon: <Hammer />, run: () => go({ at: "build", build: id }) })),

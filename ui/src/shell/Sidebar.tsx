@@ -29,6 +29,7 @@ import { useInScope } from "./scope";
 
 const AppItems = lazily(async () => (await import("../surfaces/apps/AppItems")).AppItems);
 const ProjectItems = lazily(async () => (await import("../surfaces/projects/ProjectItems")).ProjectItems);
+const LabItems = lazily(async () => (await import("../surfaces/lab/LabItems")).LabItems);
 const DataClassification = lazily(async () => (await import("../surfaces/apps/DataClassification")).DataClassification);
 
 const SETTINGS_ICONS = {
@@ -65,6 +66,7 @@ export function Sidebar({ place }: { place: Place }) {
         )}
         {surface === "projects" && <ProjectItems place={place} />}
         {surface === "library" && <LibraryItems place={place} />}
+        {surface === "lab" && <LabItems place={place} />}
         {surface === "agents" && <AgentsItems place={place} />}
         {(surface === "today" || surface === "apps") && apps.length > 0 && (
           <Group title="Your apps">

@@ -1,8 +1,9 @@
 // Back and forward, a tab for each open item, and the way into the palette.
 
+import { useQuery } from "@tanstack/react-query";
 import { ArrowLeft, ArrowRight, PanelLeft, SquareArrowOutUpRight, X } from "lucide-react";
 import { useEffect, useRef } from "react";
-import { useAnswer, useCommand } from "../api/hooks";
+import { ask, useAnswer, useCommand } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { IconButton } from "../kit/Button";
 import { lazily } from "../kit/lazily";
@@ -91,12 +92,16 @@ export function useLabel(place: Place) {
   const app = useAppName("app" in place ? place.app : undefined);
   const builds = useAnswer("builds", {}).data;
   const projects = useAnswer("project_names", {}).data;
+  const experiments = useQuery({ ...ask("experiments", { project: null }), enabled: place.at === "experiment" }).data;
   const only = useStore(appsOnly);
   if (place.at === "project") {
     const project = projects?.find(({ id }) => id === place.project);
     return { title: project?.name ?? "Project", icon: <SURFACES.projects.icon /> };
   }
-  if (place.at === "experiment") return { title: "Experiment", icon: <SURFACES.lab.icon /> };
+  if (place.at === "experiment") {
+    const experiment = experiments?.find(({ id }) => id === place.experiment);
+    return { title: experiment?.name ?? "Experiment", icon: <SURFACES.lab.icon /> };
+  }
   if ("app" in place) return { title: app.name, icon: <AppIcon name={app.icon} /> };
   if (place.at === "build") {
     const build = builds?.find(({ id }) => id === place.build);

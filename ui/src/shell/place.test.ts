@@ -12,6 +12,8 @@ test.each<Place>([
   { at: "project", project: 4 },
   { at: "find", query: "q=a%26b" },
   { at: "ingest" },
+  { at: "lab" },
+  { at: "experiment", experiment: 3, query: "variant=variant+2" },
   { at: "build", build: 12 },
   { at: "settings", page: "routing" },
   { at: "review", app: "notes", path: "/tags/a%2Fb?q=1" },
@@ -35,7 +37,7 @@ test("a list is scoped or says that it is not, and a single thing is neither", (
 });
 
 test("an unknown address leads to Today", () => {
-  for (const hash of ["", "#/lab", "#/today/builds/x"]) expect(parse(hash)).toEqual({ at: "today" });
+  for (const hash of ["", "#/nowhere", "#/today/builds/x"]) expect(parse(hash)).toEqual({ at: "today" });
 });
 
 test("another page of an open app takes over its tab", () => {

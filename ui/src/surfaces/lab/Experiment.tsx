@@ -1,9 +1,124 @@
-import { Heading } from "../../kit/layout";
+// One experiment: its variants beside their results.
 
-export function Experiment(_: { experiment: number; query?: string }) {
+import "./lab.css";
+import { FlaskConical, SlidersHorizontal } from "lucide-react";
+import { useEffect, useState } from "react";
+import type { ExperimentDetail } from "../../api/bindings";
+import { useAnswer } from "../../api/hooks";
+import { Button } from "../../kit/Button";
+import { Answered, Empty } from "../../kit/states";
+import { useStore } from "../../kit/store";
+import { closeTab } from "../../shell/navigation";
+import { ExperimentMenu } from "./ExperimentMenu";
+import { Facts } from "./Facts";
+import { FirstSteps, NoChecks } from "./FirstSteps";
+import { Results } from "./grid/Results";
+import { RunActions } from "./grid/RunActions";
+import { Promote } from "./promote/Promote";
+import { openSetUp, revise, settingUp } from "./query";
+import { Problems, Source } from "./Source";
+import { SetUp } from "./setup/SetUp";
+import type { Caret } from "./TextPane";
+import { saveTyping, saveVariants } from "./typing";
+import { Unsaved } from "./Unsaved";
+import { useFreshFiles } from "./useExperiments";
+import { Variants } from "./Variants";
+
+type Props = { experiment: number; query?: string };
+
+export function Experiment({ experiment, query }: Props) {
+  const answer = useAnswer("experiment", { experiment });
+  useFreshFiles();
+  useEffect(() => {
+    const save = () => void saveVariants(experiment);
+    // The last window may have closed on some typing.
+    save();
+    window.addEventListener("blur", save);
+    return () => {
+      window.removeEventListener("blur", save);
+      settingUp.set(null);
+      save();
+    };
+  }, [experiment]);
+  if (answer.error?.code === "not_found")
+    return (
+      <Empty icon={FlaskConical} title="This experiment is no longer in the Lab.">
+        <Button onClick={() => closeTab({ at: "experiment", experiment }, { at: "lab" })}>All experiments</Button>
+      </Empty>
+    );
   return (
-    <div className="screen">
-      <Heading title="Experiment" />
+    <div className="experiment">
+      <Answered query={answer}>{(detail) => <Bench detail={detail} query={query} />}</Answered>
     </div>
+  );
+}
+
+function Bench({ detail, query }: { detail: ExperimentDetail; query?: string }) {
+  const { summary, setup, variants, problems } = detail;
+  const experiment = summary.id;
+  const part = useStore(settingUp);
+  const [wantsSource, setWantsSource] = useState(false);
+  const [caret, setCaret] = useState<Caret & { variant?: string }>();
+  const open = variants.find(({ name }) => name === new URLSearchParams(query).get("variant")) ?? variants[0];
+  const openVariant = (variant: string, at?: Caret) => {
+    revise(experiment, query, { variant });
+    setCaret(at && { ...at, variant });
+  };
+  const openSource = (line: number) => {
+    setWantsSource(true);
+    setCaret({ line });
+  };
+  const lacks = setup && (setup.models.length === 0 || setup.inputs.length === 0);
+  const isReady = setup && !lacks && problems.length === 0;
+  return (
+    <>
+      <header className="experiment-head">
+        <h1 className="clip">{summary.name}</h1>
+        <div className="line">
+          <ExperimentMenu summary={summary} onSource={() => openSource(1)} />
+          <Button icon={SlidersHorizontal} data-command="Set up" disabled={!setup} onClick={() => openSetUp()}>
+            Set up
+          </Button>
+          {open && <Promote experiment={experiment} variant={open.name} />}
+          {isReady && <RunActions experiment={experiment} />}
+        </div>
+        <Facts summary={summary} setup={setup} />
+      </header>
+      <div className="stack experiment-notices">
+        <Problems detail={detail} onMend={openSource} />
+        <Unsaved detail={detail} />
+      </div>
+      <div className="experiment-panes">
+        {open && setup && !wantsSource ? (
+          <Variants
+            detail={detail}
+            open={open}
+            caret={caret?.variant === open.name ? caret : undefined}
+            onOpen={openVariant}
+          />
+        ) : (
+          <Source
+            experiment={experiment}
+            caret={caret?.variant ? undefined : caret}
+            onClose={open && setup ? () => setWantsSource(false) : undefined}
+          />
+        )}
+        {setup && problems.length === 0 && (
+          <div className="stack experiment-results">
+            {lacks ? (
+              <FirstSteps detail={detail} setup={setup} />
+            ) : (
+              <>
+                <NoChecks setup={setup} />
+                <Results experiment={experiment} query={query} />
+              </>
+            )}
+          </div>
+        )}
+      </div>
+      <button type="button" hidden data-shortcut="mod+e" onClick={() => openSetUp()} />
+      <button type="button" hidden data-shortcut="mod+s" onClick={() => saveTyping(experiment)} />
+      {part && setup && <SetUp detail={detail} setup={setup} part={part} />}
+    </>
   );
 }

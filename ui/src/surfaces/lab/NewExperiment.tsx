@@ -1,0 +1,117 @@
+// A new experiment: a blank one, or a copy of something that is in use.
+
+import { type FormEvent, useState } from "react";
+import type { ArtifactKind, Classification } from "../../api/bindings";
+import type { Args } from "../../api/command";
+import { useAnswer, useCommand } from "../../api/hooks";
+import { Button } from "../../kit/Button";
+import { Dialog } from "../../kit/Dialog";
+import { Field, Select } from "../../kit/fields";
+import { Notice } from "../../kit/Status";
+import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
+import { go } from "../../shell/navigation";
+import { ProjectSelect, useProjects } from "../inbox/projects";
+import { useOpenInLab } from "./promote/opening";
+import { ARTIFACT_CHOICES } from "./words";
+
+type Original = { value: string; label: string; source: Args<"lab_open">["source"] };
+
+function useOriginals(artifact: ArtifactKind, project: number | null): Original[] {
+  const skills = useAnswer("skills", { project }).data ?? [];
+  const bots = useAnswer("bots", {}).data ?? [];
+  if (artifact === "skill")
+    return skills.map(({ id, name, scope }) => ({
+      value: `skill ${id}`,
+      label: `${name} (${scope})`,
+      source: { kind: "skill", skill: id },
+    }));
+  if (artifact === "bot_focus")
+    return bots.map(({ id, name }) => ({ value: `bot ${id}`, label: name, source: { kind: "bot", bot: id } }));
+  return artifact === "engineer"
+    ? [{ value: "engineer", label: "Those in use now", source: { kind: "engineer" } }]
+    : [];
+}
+
+export function NewExperiment({ project: selected, onClose }: { project: number | null; onClose: () => void }) {
+  const [name, setName] = useState("");
+  const [artifact, setArtifact] = useState<ArtifactKind>("pattern");
+  const [from, setFrom] = useState("");
+  const [project, setProject] = useState(selected);
+  const [classification, setClassification] = useState<Classification>("internal");
+  const hasProjects = useProjects().length > 0;
+  const originals = useOriginals(artifact, selected);
+  const original = originals.find(({ value }) => value === from);
+  const open = useOpenInLab();
+  const create = useCommand("experiment_create", {
+    says: (made) => `Made ${made.name}`,
+    showsFailure: true,
+    done: ({ id }) => {
+      onClose();
+      go({ at: "experiment", experiment: id });
+    },
+  });
+  const submit = (event: FormEvent) => {
+    event.preventDefault();
+    if (original) open.mutateAsync({ source: original.source }).then(onClose, () => {});
+    else create.mutate({ name, artifact, mode: null, text: null, project, classification });
+  };
+  const failure = original ? null : create.error;
+  return (
+    <Dialog title="New experiment" onClose={onClose}>
+      <form className="stack" onSubmit={submit}>
+        <Field label="Name" failure={failure?.field === "name" ? failure.message : undefined}>
+          {(control) => (
+            <input
+              {...control}
+              className="input"
+              placeholder={original?.label ?? "commit-messages"}
+              spellCheck={false}
+              disabled={!!original}
+              value={original ? "" : name}
+              onChange={(event) => setName(event.target.value)}
+            />
+          )}
+        </Field>
+        <Field label="What to test" help={artifact === "pattern" && "A pattern is any prompt that you use again."}>
+          {(control) => <Select {...control} value={artifact} choices={ARTIFACT_CHOICES} onChange={setArtifact} />}
+        </Field>
+        {originals.length > 0 && (
+          <Field label="Start from" help={original && "The Lab works on a copy, and leaves the original alone."}>
+            {(control) => (
+              <Select
+                {...control}
+                value={original ? from : ""}
+                choices={[{ value: "", label: "A blank page" }, ...originals]}
+                onChange={setFrom}
+              />
+            )}
+          </Field>
+        )}
+        {!original && hasProjects && (
+          <Field label="Project" help={project === null && "It is general, and is listed in every project."}>
+            {(control) => <ProjectSelect {...control} value={project} onChange={setProject} />}
+          </Field>
+        )}
+        {!original && (
+          <Field label="Classification" help={CLASSIFICATIONS[classification].meaning}>
+            {(control) => (
+              <Select
+                {...control}
+                value={classification}
+                choices={CLASSIFICATION_CHOICES}
+                onChange={setClassification}
+              />
+            )}
+          </Field>
+        )}
+        {failure && failure.field !== "name" && <Notice is="fail">{failure.message}</Notice>}
+        <div className="dialog-buttons">
+          <Button onClick={onClose}>Cancel</Button>
+          <Button type="submit" look="primary" shortcut="mod+enter" busy={create.isPending || open.isPending}>
+            {original ? "Open in the Lab" : "Create"}
+          </Button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}

@@ -1,0 +1,101 @@
+// The connections and apps that a run seems to have, and the fixtures that answer for them.
+
+import { Cable } from "lucide-react";
+import { useState } from "react";
+import type { StandIn, StandInOffer } from "../../../api/bindings";
+import { useAnswer, useCommand } from "../../../api/hooks";
+import { Button } from "../../../kit/Button";
+import { Section } from "../../../kit/layout";
+import { Notice } from "../../../kit/Status";
+import { Answered, Empty } from "../../../kit/states";
+import { counted } from "../../../kit/words";
+import type { PartProps } from "./draft";
+import { FixtureDialog } from "./FixtureDialog";
+import { FieldFailure } from "./parts";
+
+const keyOf = (standIn: StandIn) => JSON.stringify(standIn);
+
+export function StandIns({ experiment, draft: { standIns }, revise, failureAt }: PartProps & { experiment: number }) {
+  const [fixture, setFixture] = useState<string | null>(null);
+  return (
+    <Section
+      title="Stand-ins"
+      about="The same tools as the real thing, which a run never touches. Reads come from fixtures."
+    >
+      <Answered query={useAnswer("stand_ins", { experiment })}>
+        {(offers) => (
+          <div className="card rows">
+            {offers.length === 0 && (
+              <Empty icon={Cable} title="Add a connection or an app, and it can be stood in for." />
+            )}
+            {offers.map((offer) => {
+              const others = standIns.filter((standIn) => keyOf(standIn) !== keyOf(offer.standIn));
+              const isChosen = others.length < standIns.length;
+              return (
+                <div key={keyOf(offer.standIn)} className="block set-up-row">
+                  <label className="line">
+                    <input
+                      type="checkbox"
+                      checked={isChosen}
+                      onChange={() => revise({ standIns: isChosen ? others : [...others, offer.standIn] })}
+                    />
+                    <span className="grow clip">{offer.title}</span>
+                    <span className="faint">
+                      {"app" in offer.standIn ? "App" : "Connection"} · {counted(offer.tools.length, "tool")}
+                    </span>
+                  </label>
+                  {isChosen && <Chosen experiment={experiment} offer={offer} onOpen={setFixture} />}
+                </div>
+              );
+            })}
+          </div>
+        )}
+      </Answered>
+      <FieldFailure
+        message={failureAt("stand_ins") ?? standIns.map((_, index) => failureAt(`stand_ins.${index}`)).find(Boolean)}
+      />
+      {fixture && <FixtureDialog experiment={experiment} name={fixture} onClose={() => setFixture(null)} />}
+    </Section>
+  );
+}
+
+type Props = { experiment: number; offer: StandInOffer; onOpen: (fixture: string) => void };
+
+function Chosen({ experiment, offer: { standIn, problem, tools, isSaved }, onOpen }: Props) {
+  const start = useCommand("stand_in_fixture", { done: onOpen });
+  const keep = useCommand("stand_in_save_tools", { says: "The tool list is beside the fixtures" });
+  return (
+    <div className="stack stand-in">
+      {problem && <Notice is="warn">{problem}</Notice>}
+      <ul>
+        {tools.map(({ name, description, write, fixture, answers }) => (
+          <li key={name} className="line">
+            <span className="clip mono" title={description}>
+              {name}
+            </span>
+            <span className="grow clip faint">
+              {answers > 0 ? counted(answers, "answer") : write ? "Recorded, and answered plausibly" : "No answers yet"}
+            </span>
+            <Button
+              look="quiet"
+              aria-label={`${fixture ? "Edit" : "Add"} the fixture of ${name}`}
+              onClick={() => start.mutate({ experiment, standIn, tool: name })}
+            >
+              {fixture ? "Edit fixture" : "Add fixture"}
+            </Button>
+          </li>
+        ))}
+      </ul>
+      {tools.length > 0 && (
+        <div className="line">
+          <span className="grow faint">
+            With its tool list saved, it also runs where the real one is missing, as in CI.
+          </span>
+          <Button busy={keep.isPending} onClick={() => keep.mutate({ experiment, standIn })}>
+            {isSaved ? "Save the list again" : "Save the list"}
+          </Button>
+        </div>
+      )}
+    </div>
+  );
+}
