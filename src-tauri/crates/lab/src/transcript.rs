@@ -7,6 +7,7 @@ use whittle_costs::Cost;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
+#[ts(rename = "LabTranscript")]
 pub struct Transcript {
     pub moments: Vec<Moment>,
     /// The model's last words.
