@@ -7,7 +7,7 @@ use ts_rs::TS;
 use whittle_items::BotId;
 use whittle_lab::{
     experiment::{ExperimentId, ExperimentSummary},
-    promote::{PromoteChoice, Promoted, Promotion, SkillsRepository},
+    promote::{MadeCommit, PromoteChoice, Promotion, SkillsRepository},
 };
 use whittle_library::EntryId;
 use whittle_repos::RepoPatch;
@@ -81,7 +81,7 @@ commands! {
 
     /// What `promote` would do.
     promotion: GetPromotion { experiment: ExperimentId, variant: String } -> Promotion;
-    promote: Promote { experiment: ExperimentId, variant: String, choice: PromoteChoice } -> Promoted;
+    promote: Promote { experiment: ExperimentId, variant: String, choice: PromoteChoice } -> MadeCommit;
     /// What `adopt` would do. Nothing, if the artifact is not one that Whittle itself uses.
     adoption: GetAdoption { experiment: ExperimentId, variant: String } -> Option<Adoption>;
     adopt: Adopt { experiment: ExperimentId, variant: String, confirmed: bool } -> Adoption;

@@ -4,7 +4,7 @@ use std::{path::PathBuf, process::ExitCode};
 
 use clap::{Args, Subcommand};
 use whittle_api::commands::*;
-use whittle_lab::promote::{PlannedCommit, PromoteChoice, Promoted, Promotion, SkillsRepository};
+use whittle_lab::promote::{MadeCommit, PlannedCommit, PromoteChoice, Promotion, SkillsRepository};
 use whittle_library::EntryId;
 use whittle_repos::{RepoDiff, RepoPatch};
 use whittle_store::{Code, Error, Result, Root, RunId};
@@ -182,7 +182,7 @@ fn planned(
     lines.join("\n")
 }
 
-fn promoted(Promoted { branch, commit, .. }: &Promoted) -> String {
+fn promoted(MadeCommit { branch, commit, .. }: &MadeCommit) -> String {
     format!("Committed {} to the new branch {branch}. Nothing was checked out or pushed.", &commit[..7])
 }
 

@@ -9,7 +9,7 @@ use std::path::Path;
 use whittle_api::commands::*;
 use whittle_lab::{
     experiment::ExperimentSummary,
-    promote::{Promoted, Promotion, SkillsRepository},
+    promote::{MadeCommit, Promotion, SkillsRepository},
 };
 use whittle_store::Result;
 
@@ -37,7 +37,7 @@ impl PromoteCommands for Session<'_> {
         self.host.lab.promotion(experiment, &variant, is_secret)
     }
 
-    fn promote(&self, Promote { experiment, variant, choice }: Promote) -> Result<Promoted> {
+    fn promote(&self, Promote { experiment, variant, choice }: Promote) -> Result<MadeCommit> {
         self.host.lab.promote(experiment, &variant, choice, is_secret)
     }
 

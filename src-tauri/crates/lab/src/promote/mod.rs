@@ -50,7 +50,7 @@ impl Lab {
         variant: &str,
         choice: PromoteChoice,
         is_secret: SecretTest,
-    ) -> Result<Promoted> {
+    ) -> Result<MadeCommit> {
         let experiment = self.draft(id)?;
         let variant = experiment.variant(variant)?;
         let results = self.results_of(id, &variant.name);
@@ -66,7 +66,7 @@ impl Lab {
         let at_ms = self.parts.store.clock.now_ms();
         let commit = tip.commit(&NewCommit { branch: &branch, files: &files, message: &shown.message, at_ms })?;
         let paths = files.into_iter().map(|file| file.path).collect();
-        Ok(Promoted { repository: shown.repository, branch, commit, paths })
+        Ok(MadeCommit { repository: shown.repository, branch, commit, paths })
     }
 
     fn plan_commit(

@@ -62,7 +62,7 @@ pub struct PromoteChoice {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
-pub struct Promoted {
+pub struct MadeCommit {
     pub repository: String,
     pub branch: String,
     pub commit: String,

@@ -1,8 +1,13 @@
 //! Promote, into repositories that git made, judged by git.
 
 use serde_json::json;
+use whittle_api::{
+    commands::{GetPromotion, ListExperiments, Promote},
+    wire::Channel,
+};
 use whittle_e2e::World;
 use whittle_scripted_model::Turn;
+use whittle_store::Code;
 
 use crate::fixtures::{model, sh};
 
@@ -181,14 +186,11 @@ fn a_work_machine_a_private_experiment_and_a_key_each_need_a_yes() {
 
 #[test]
 fn the_host_itself_wants_the_yes_and_commits_only_what_was_shown() {
-    use whittle_api::commands::{GetPromotion, ListExperiments, Promote};
-    use whittle_store::Code;
-
     let world = ready(COMMITTED);
     world.write("root/routing.local.toml", "machine = \"work\"");
     world.json(&["stop"]);
     let _host = world.serve();
-    let mut host = world.client(whittle_gate::Channel::User);
+    let mut host = world.client(Channel::User);
     let experiment = host.call(ListExperiments { project: None }).unwrap()[0].id;
     let seen = host.call(GetPromotion { experiment, variant: "brief".into() }).unwrap().commit.unwrap().seen;
     let mut promote = |confirmed: bool| {

@@ -2,7 +2,7 @@
 
 import { Copy } from "lucide-react";
 import { type FormEvent, useState } from "react";
-import type { Promoted, Promotion } from "../../../api/bindings";
+import type { MadeCommit, Promotion } from "../../../api/bindings";
 import { useCommand } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
 import { copy } from "../../../kit/copy";
@@ -100,7 +100,7 @@ function takeFocus(element: HTMLElement | null) {
   if (!document.activeElement?.closest(".segments")) element?.focus();
 }
 
-function Committed({ repository, branch, commit, onClose }: Promoted & { onClose: () => void }) {
+function Committed({ repository, branch, commit, onClose }: MadeCommit & { onClose: () => void }) {
   return (
     <>
       <Notice is="ok" actions={<IconButton label="Copy the branch's name" icon={Copy} onClick={() => copy(branch)} />}>
