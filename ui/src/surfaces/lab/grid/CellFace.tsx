@@ -1,0 +1,68 @@
+// What a cell of the grid shows: checks passed with their spread, cost and time, and how it compares.
+
+import type { LabCell, LabDifference, LabSpread } from "../../../api/bindings";
+import { counted } from "../../../kit/words";
+import { explained } from "../../costs/CostText";
+import { dollars, withoutAmount } from "../../costs/money";
+import { lasting } from "../../traces/words";
+import { CellStatus, FINDINGS, grouped, passedOf, percent, rangeOf } from "./words";
+
+export function CellFace({ cell, isBatchRunning }: { cell: LabCell; isBatchRunning: boolean }) {
+  const { passRate, time, runs, answered, unanswered, differences } = cell;
+  const status = <CellStatus cell={cell} awaited={isBatchRunning && cell.lacking > unanswered} />;
+  const difference = differences.find(({ measure }) => measure === "pass_rate");
+  const perRun = withoutAmount(cell.cost) ?? (cell.runCost && dollars(cell.runCost.mean));
+  const shortfall = [
+    unanswered > 0 && `${counted(unanswered, "run")} unanswered`,
+    answered + unanswered < runs && `${grouped(runs - answered - unanswered)} of ${counted(runs, "run")} to go`,
+  ];
+  return (
+    <div className="lab-face digits">
+      <div className="line">
+        {passRate && <strong className="grow">{percent(passRate.mean)}</strong>}
+        {status}
+      </div>
+      {passRate && (
+        <>
+          <Range spread={passRate} />
+          <p className="soft">{passedOf(cell.tally)} checks passed</p>
+          {passRate.repeats > 1 && <p className="faint">{rangeOf("pass_rate", passRate)}</p>}
+        </>
+      )}
+      {time && (
+        <p className="faint" title={explained(cell.cost)}>
+          {[perRun, `${lasting(time.mean)} a run`].filter(Boolean).join(" · ")}
+        </p>
+      )}
+      {shortfall.map(
+        (words) =>
+          words && (
+            <p key={words} className="faint">
+              {words}
+            </p>
+          ),
+      )}
+      {difference && <Finding difference={difference} />}
+    </div>
+  );
+}
+
+/** The mean as a dot and the repeats as a band, on a line from none to all. */
+function Range({ spread: { mean, low, high } }: { spread: LabSpread }) {
+  return (
+    <div className="lab-range" aria-hidden>
+      <span style={{ left: `${low * 100}%`, right: `${(1 - high) * 100}%` }} />
+      <span style={{ left: `${mean * 100}%` }} />
+    </div>
+  );
+}
+
+function Finding({ difference: { finding, sentence } }: { difference: LabDifference }) {
+  const { word, icon: Icon } = FINDINGS[finding];
+  return (
+    <p className="line lab-finding" data-finding={finding} title={sentence}>
+      <Icon />
+      {word}
+    </p>
+  );
+}

@@ -1,0 +1,98 @@
+// The selected run: what each check found, and what happened.
+
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { useId } from "react";
+import type { LabCheckHeading, LabEvidence, LabVerdict } from "../../../api/bindings";
+import type { Args } from "../../../api/command";
+import { ask } from "../../../api/hooks";
+import { Notice } from "../../../kit/Status";
+import { Answered } from "../../../kit/states";
+import { address } from "../../../shell/place";
+import { CostText } from "../../costs/CostText";
+import { lasting } from "../../traces/words";
+import { Graded } from "./Graded";
+import { Timeline } from "./Timeline";
+import { Outcome } from "./words";
+
+export function Evidence({ of, checks }: { of: Args<"lab_evidence">; checks: LabCheckHeading[] }) {
+  const answer = useQuery({ ...ask("lab_evidence", of), placeholderData: keepPreviousData });
+  return (
+    <Answered query={answer}>
+      {(evidence) => <Run key={`${evidence.run.input} ${evidence.run.repeat}`} {...evidence} checks={checks} />}
+    </Answered>
+  );
+}
+
+function Run({ run, transcript, shortened, checks }: LabEvidence & { checks: LabCheckHeading[] }) {
+  const id = useId();
+  return (
+    <article className="stack lab-evidence" aria-label="Evidence">
+      <header className="line">
+        <h3 className="clip">{run.inputName}</h3>
+        <span className="grow faint digits">
+          repeat {run.repeat}
+          {transcript && ` · ${lasting(run.ms)}`}
+          {run.cost.calls > 0 && transcript && (
+            <>
+              {" · "}
+              <CostText cost={run.cost} />
+            </>
+          )}
+        </span>
+        {run.run !== null && (
+          <a className="link" href={address({ at: "traces", run: run.run })}>
+            Open its trace
+          </a>
+        )}
+      </header>
+      {run.failure !== null && (
+        <Notice is="not_run">
+          <p className="lab-quoted">{run.failure}</p>
+        </Notice>
+      )}
+      {run.outcome === null && (
+        <p className="soft">{run.running ? "The model is answering." : "This has not run yet."}</p>
+      )}
+      {transcript && run.verdicts.length > 0 && (
+        <ul className="card rows lab-verdicts" aria-label="What the checks found">
+          {run.verdicts.map((verdict) => (
+            <Verdict
+              key={verdict.check}
+              verdict={verdict}
+              grader={verdict.grading?.model ?? checks.find(({ name }) => name === verdict.check)?.grader}
+              onShow={() => document.getElementById(`${id}-${verdict.moment}`)?.focus()}
+            />
+          ))}
+        </ul>
+      )}
+      {transcript && <Timeline id={id} transcript={transcript} />}
+      {shortened && <p className="faint">Long texts were shortened to be kept. The checks read them whole.</p>}
+    </article>
+  );
+}
+
+function Verdict({ verdict, grader, onShow }: { verdict: LabVerdict; grader?: string | null; onShow: () => void }) {
+  const { check, outcome, evidence, moment, grading } = verdict;
+  return (
+    <li>
+      <Outcome is={outcome} />
+      <div className="grow">
+        <p>
+          <strong>{check}</strong> <Graded by={grader} />
+        </p>
+        <p className="soft lab-quoted">{evidence}</p>
+      </div>
+      {grading ? (
+        <a className="link" href={address({ at: "traces", run: grading.run })} aria-label={`Grading of ${check}`}>
+          Grading
+        </a>
+      ) : (
+        moment !== undefined && (
+          <button type="button" className="link" aria-label={`Show the moment for ${check}`} onClick={onShow}>
+            Show
+          </button>
+        )
+      )}
+    </li>
+  );
+}
