@@ -6,6 +6,7 @@ import { useEffect, useState } from "react";
 import type { ExperimentDetail } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
+import { Segments } from "../../kit/Segments";
 import { Answered, Empty } from "../../kit/states";
 import { useStore } from "../../kit/store";
 import { closeTab } from "../../shell/navigation";
@@ -19,10 +20,13 @@ import { openSetUp, revise, settingUp } from "./query";
 import { Problems, Source } from "./Source";
 import { SetUp } from "./setup/SetUp";
 import type { Caret } from "./TextPane";
-import { saveTyping, saveVariants } from "./typing";
+import { saveTyping, saveVariants, typedIn } from "./typing";
 import { Unsaved } from "./Unsaved";
 import { useFreshFiles } from "./useExperiments";
 import { Variants } from "./Variants";
+
+/** A narrow screen shows one of them at a time. */
+const PANES = { editor: "Variants", results: "Results" };
 
 type Props = { experiment: number; query?: string };
 
@@ -57,19 +61,22 @@ function Bench({ detail, query }: { detail: ExperimentDetail; query?: string }) 
   const { summary, setup, variants, problems } = detail;
   const experiment = summary.id;
   const part = useStore(settingUp);
-  const [wantsSource, setWantsSource] = useState(false);
+  const [wantsSource, setWantsSource] = useState(() => !!typedIn({ experiment, variant: null }));
   const [caret, setCaret] = useState<Caret & { variant?: string }>();
+  const [pane, setPane] = useState<keyof typeof PANES>(variants[0]?.text && !wantsSource ? "results" : "editor");
   const open = variants.find(({ name }) => name === new URLSearchParams(query).get("variant")) ?? variants[0];
   const openVariant = (variant: string, at?: Caret) => {
     revise(experiment, query, { variant });
     setCaret(at && { ...at, variant });
+    setPane("editor");
   };
   const openSource = (line: number) => {
     setWantsSource(true);
     setCaret({ line });
+    setPane("editor");
   };
+  const hasResults = setup && problems.length === 0;
   const lacks = setup && (setup.models.length === 0 || setup.inputs.length === 0);
-  const isReady = setup && !lacks && problems.length === 0;
   return (
     <>
       <header className="experiment-head">
@@ -80,22 +87,26 @@ function Bench({ detail, query }: { detail: ExperimentDetail; query?: string }) 
             Set up
           </Button>
           {open && <Promote experiment={experiment} variant={open.name} />}
-          {isReady && <RunActions experiment={experiment} />}
+          {hasResults && !lacks && (
+            <div className="line" onClickCapture={() => setPane("results")}>
+              <RunActions experiment={experiment} />
+            </div>
+          )}
         </div>
-        <Facts summary={summary} setup={setup} />
+        {setup && (
+          <div className="line experiment-beneath">
+            <Facts summary={summary} setup={setup} />
+            {hasResults && <Segments of="Pane" choices={PANES} value={pane} onChange={setPane} />}
+          </div>
+        )}
       </header>
       <div className="stack experiment-notices">
         <Problems detail={detail} onMend={openSource} />
         <Unsaved detail={detail} />
       </div>
-      <div className="experiment-panes">
+      <div className="experiment-panes" data-pane={hasResults ? pane : "editor"}>
         {open && setup && !wantsSource ? (
-          <Variants
-            detail={detail}
-            open={open}
-            caret={caret?.variant === open.name ? caret : undefined}
-            onOpen={openVariant}
-          />
+          <Variants detail={detail} open={open} caret={caret} onOpen={openVariant} />
         ) : (
           <Source
             experiment={experiment}
@@ -103,7 +114,7 @@ function Bench({ detail, query }: { detail: ExperimentDetail; query?: string }) 
             onClose={open && setup ? () => setWantsSource(false) : undefined}
           />
         )}
-        {setup && problems.length === 0 && (
+        {hasResults && (
           <div className="stack experiment-results">
             {lacks ? (
               <FirstSteps detail={detail} setup={setup} />

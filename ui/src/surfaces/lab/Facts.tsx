@@ -6,8 +6,7 @@ import { ProjectBadge } from "../inbox/projects";
 import { openSetUp, type SetUpPart } from "./query";
 import { ARTIFACTS, MODES } from "./words";
 
-export function Facts({ summary, setup }: { summary: ExperimentSummary; setup: ExperimentSetup | null }) {
-  if (!setup) return null;
+export function Facts({ summary, setup }: { summary: ExperimentSummary; setup: ExperimentSetup }) {
   const facts: [SetUpPart, string][] = [
     ["models", `${ARTIFACTS[setup.artifact].label}, ${MODES[setup.mode].toLowerCase()} mode`],
     ["models", CLASSIFICATIONS[setup.classification].label],
@@ -18,7 +17,7 @@ export function Facts({ summary, setup }: { summary: ExperimentSummary; setup: E
   ];
   if (setup.standIns.length > 0) facts.push(["tools", counted(setup.standIns.length, "stand-in")]);
   return (
-    <div className="experiment-facts">
+    <div className="grow experiment-facts">
       {facts.map(([part, fact], index) => (
         <button key={index} type="button" className="faint" tabIndex={-1} onClick={() => openSetUp(part)}>
           {fact}

@@ -6,7 +6,7 @@ import { useEffect, useRef, useState } from "react";
 import type { ExperimentDetail, VariantText } from "../../api/bindings";
 import { catchUp } from "../../api/changes";
 import { useAnswer, useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
+import { Button, IconButton } from "../../kit/Button";
 import { Segments } from "../../kit/Segments";
 import { Answered, Empty } from "../../kit/states";
 import { counted } from "../../kit/words";
@@ -21,7 +21,7 @@ const VIEWS = { edit: "Edit", diff: "Diff" };
 type Props = {
   detail: ExperimentDetail;
   open: VariantText;
-  caret?: Caret;
+  caret?: Caret & { variant?: string };
   onOpen: (variant: string, caret?: Caret) => void;
 };
 
@@ -41,6 +41,7 @@ export function Variants({ detail, open, caret, onOpen }: Props) {
   });
   const addCopy = async () =>
     (await saveTyping(experiment)) && add.mutate({ experiment, name: null, from: open.name, text: null });
+  const adding = { icon: Plus, "data-command": "Add variant", busy: add.isPending, onClick: addCopy };
   const list = useRef<HTMLDivElement>(null);
   useEffect(() => {
     const tab = list.current?.querySelector<HTMLElement>("[aria-selected=true]");
@@ -58,17 +59,22 @@ export function Variants({ detail, open, caret, onOpen }: Props) {
             </Tabs.Trigger>
           ))}
         </Tabs.List>
-        <Button look="quiet" icon={Plus} data-command="Add variant" busy={add.isPending} onClick={addCopy}>
-          Add variant
-        </Button>
+        {variants.length > 1 ? (
+          <IconButton label="Add variant" {...adding} />
+        ) : (
+          <Button look="quiet" {...adding}>
+            Add variant
+          </Button>
+        )}
         <span className="grow" />
+        {!isBaseline && <Segments of="View" choices={VIEWS} value={view} onChange={setView} />}
         <VariantMenu detail={detail} variant={open.name} onOpen={onOpen} />
       </header>
       {/* All stay, so that each keeps its own undo and its place. */}
       {variants.map(({ name }) => (
         <Tabs.Content key={name} value={name} forceMount hidden={name !== open.name} tabIndex={-1}>
           <div hidden={view === "diff"}>
-            <Text detail={detail} variant={name} caret={name === open.name ? caret : undefined} />
+            <Text detail={detail} variant={name} caret={name === caret?.variant ? caret : undefined} />
           </div>
           {view === "diff" && name === open.name && <Difference experiment={experiment} variant={name} />}
         </Tabs.Content>
@@ -79,7 +85,6 @@ export function Variants({ detail, open, caret, onOpen }: Props) {
           {open.files.length > 0 && ` and ${counted(open.files.length, "more file")}`}
         </span>
         <SaveState experiment={experiment} variant={open.name} />
-        {!isBaseline && <Segments of="View" choices={VIEWS} value={view} onChange={setView} />}
       </footer>
     </Tabs.Root>
   );

@@ -22,7 +22,7 @@ export const typing = store(stored.get());
 typing.subscribe(() => stored.set(typing.get().filter(({ text }) => text.length <= LONGEST_STORED)));
 
 const isOf = (file: File) => (typed: Typed) => typed.experiment === file.experiment && typed.variant === file.variant;
-const typedIn = (file: File) => typing.get().find(isOf(file));
+export const typedIn = (file: File) => typing.get().find(isOf(file));
 
 export const forget = (file: File) => typing.set(typing.get().filter((typed) => !isOf(file)(typed)));
 export const forgetAll = (experiment: number) =>
@@ -68,13 +68,22 @@ async function send({ experiment, variant, text, version }: Typed) {
   return answer.version;
 }
 
+/** A window can close between a save and its answer, which leaves typing that the file already has. */
+async function unlessThere({ experiment, variant, text }: Typed, cause: unknown) {
+  const held = onDisk(await cache.fetchQuery({ ...ask("experiment", { experiment }), staleTime: 0 }), variant);
+  if (held?.text !== text) throw cause;
+  return held.version;
+}
+
 async function save(file: File) {
   const sent = typedIn(file);
   if (!sent) return;
-  const outcome = await send(sent).then(
-    (version) => ({ version, failure: undefined }),
-    (cause) => ({ failure: asFailure(cause) }),
-  );
+  const outcome = await send(sent)
+    .catch((cause) => unlessThere(sent, cause))
+    .then(
+      (version) => ({ version, failure: undefined }),
+      (cause) => ({ failure: asFailure(cause) }),
+    );
   const now = typedIn(file);
   if (!outcome.failure && now?.text === sent.text) forget(file);
   else if (now) note({ ...now, ...outcome });

@@ -1,11 +1,14 @@
 // One check, with the fields of its kind.
 
-import { Plus, Trash2, X } from "lucide-react";
+import { ChevronDown, Plus, Trash2, X } from "lucide-react";
+import { useAnswer } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
 import { Field, Select } from "../../../kit/fields";
+import { DropMenu, Item } from "../../../renderer/table/menu";
 import type { Argument, CheckDraft, Draft } from "./draft";
 import { KINDS } from "./kinds";
 import { FieldFailure, TextField } from "./parts";
+import { keyOf } from "./StandIns";
 
 const SCORES = [
   { value: "2", label: "2 of 5 or more" },
@@ -15,6 +18,7 @@ const SCORES = [
 ];
 
 type Props = {
+  experiment: number;
   check: CheckDraft;
   draft: Draft;
   /** It takes a key of the check, or nothing for the check as a whole. */
@@ -62,6 +66,7 @@ export function CheckForm({ onRemove, ...props }: Props & { onRemove: () => void
               onChange={(text) => onChange({ [key]: text })}
             />
           ))}
+          {hasArguments && <ToolMenu {...props} />}
         </div>
       )}
       {hasArguments && <Arguments {...props} />}
@@ -69,6 +74,22 @@ export function CheckForm({ onRemove, ...props }: Props & { onRemove: () => void
       <FieldFailure message={failure} />
       {!failure && needsAgent && draft.mode !== "agent" && <p className="faint">It needs agent mode, under Models.</p>}
     </fieldset>
+  );
+}
+
+function ToolMenu({ experiment, draft, onChange }: Props) {
+  const chosen = draft.standIns.map(keyOf);
+  const offers = useAnswer("stand_ins", { experiment }).data?.filter(({ standIn }) => chosen.includes(keyOf(standIn)));
+  const names = [...(offers ?? []).flatMap(({ tools }) => tools.map(({ name }) => name)), ...draft.tools];
+  if (names.length === 0) return null;
+  return (
+    <DropMenu trigger={<IconButton label="Choose a tool" icon={ChevronDown} />}>
+      {names.map((tool) => (
+        <Item key={tool} onSelect={() => onChange({ tool })}>
+          {tool}
+        </Item>
+      ))}
+    </DropMenu>
   );
 }
 

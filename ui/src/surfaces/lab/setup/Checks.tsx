@@ -10,12 +10,18 @@ import type { CheckDraft, Draft, PartProps } from "./draft";
 import { KINDS } from "./kinds";
 import { FieldFailure } from "./parts";
 
-export function Checks({ draft, revise, failureAt }: PartProps) {
+export function Checks({ experiment, draft, revise, failureAt }: PartProps) {
   const { checks } = draft;
   return (
     <>
       <p className="soft">Every run is held to each of these. An input can also have checks of its own.</p>
-      <CheckList checks={checks} draft={draft} failureAt={failureAt} onChange={(checks) => revise({ checks })} />
+      <CheckList
+        experiment={experiment}
+        checks={checks}
+        draft={draft}
+        failureAt={failureAt}
+        onChange={(checks) => revise({ checks })}
+      />
       <div>
         <AddCheck label="Add check" draft={draft} onAdd={(check) => revise({ checks: [...checks, check] })} />
       </div>
@@ -25,12 +31,13 @@ export function Checks({ draft, revise, failureAt }: PartProps) {
 
 type ListProps = Omit<PartProps, "revise"> & { checks: CheckDraft[]; onChange: (checks: CheckDraft[]) => void };
 
-export function CheckList({ checks, draft, failureAt, onChange }: ListProps) {
+export function CheckList({ experiment, checks, draft, failureAt, onChange }: ListProps) {
   return (
     <>
       {checks.map((check, index) => (
         <CheckForm
           key={index}
+          experiment={experiment}
           check={check}
           draft={draft}
           failureAt={(key) => failureAt(`checks.${index}${key && "."}${key}`)}
@@ -72,7 +79,12 @@ export function AddCheck({ label, look, draft, onAdd }: AddProps) {
     </Button>
   );
   return (
-    <DropMenu trigger={trigger} align="start" className="floating menu check-menu" onCloseAutoFocus={focusNew}>
+    <DropMenu
+      trigger={trigger}
+      align="start"
+      className="floating menu table-menu check-menu"
+      onCloseAutoFocus={focusNew}
+    >
       {(Object.keys(KINDS) as CheckKind[]).map((kind) => (
         <Item key={kind} onSelect={() => add(kind)}>
           {KINDS[kind].label}{" "}

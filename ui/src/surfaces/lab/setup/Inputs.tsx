@@ -47,7 +47,7 @@ type Props = PartProps & {
   onRemove: () => void;
 };
 
-function Input({ input, index, isNew, draft, failureAt, onChange, onRemove }: Props) {
+function Input({ input, index, isNew, experiment, draft, failureAt, onChange, onRemove }: Props) {
   const { turns, checks } = input;
   const place = `inputs.${index}`;
   const title = `Input ${index + 1}`;
@@ -88,6 +88,7 @@ function Input({ input, index, isNew, draft, failureAt, onChange, onRemove }: Pr
         </div>
       ))}
       <CheckList
+        experiment={experiment}
         checks={checks}
         draft={draft}
         failureAt={(field) => failureAt(`${place}.${field}`)}

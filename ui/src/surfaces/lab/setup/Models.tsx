@@ -17,7 +17,8 @@ import { ARTIFACT_CHOICES, MODE_MEANINGS, MODES } from "../words";
 import type { PartProps } from "./draft";
 import { FieldFailure, TextField } from "./parts";
 
-export function Models({ draft, revise, failureAt }: PartProps) {
+export function Models(props: PartProps) {
+  const { draft, revise, failureAt } = props;
   const { mode, classification, models } = draft;
   const hasRubric = [draft, ...draft.inputs].some(({ checks }) => checks.some(({ kind }) => kind === "rubric"));
   return (
@@ -80,7 +81,7 @@ export function Models({ draft, revise, failureAt }: PartProps) {
           onPick={(model) => revise({ models: [...new Set([...models, model])] })}
         />
       </section>
-      {(draft.grader || hasRubric) && <Grader draft={draft} revise={revise} failureAt={failureAt} />}
+      {(draft.grader || hasRubric) && <Grader {...props} />}
     </>
   );
 }

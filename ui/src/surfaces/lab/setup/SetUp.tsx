@@ -56,11 +56,12 @@ export function SetUp({ detail, setup, part }: Props) {
   useLayoutEffect(() => {
     const message = form.current?.querySelector(".field-failure");
     setBesideField(!!message);
-    message?.scrollIntoView({ block: "nearest" });
+    message?.scrollIntoView({ block: "center" });
     form.current?.querySelector<HTMLElement>("[aria-invalid=true]")?.focus();
   }, [failure, part]);
 
   const props: PartProps = {
+    experiment,
     draft,
     revise: (change) => {
       setEdit({ from: present, ...edit, draft: { ...draft, ...change } });
@@ -84,7 +85,7 @@ export function SetUp({ detail, setup, part }: Props) {
             {part === "models" && <Models {...props} />}
             {part === "inputs" && <Inputs {...props} />}
             {part === "checks" && <Checks {...props} />}
-            {part === "tools" && <Tools {...props} experiment={experiment} />}
+            {part === "tools" && <Tools {...props} />}
           </Tabs.Content>
         </Tabs.Root>
         {isBehind && (

@@ -13,9 +13,9 @@ import type { PartProps } from "./draft";
 import { FixtureDialog } from "./FixtureDialog";
 import { FieldFailure } from "./parts";
 
-const keyOf = (standIn: StandIn) => JSON.stringify(standIn);
+export const keyOf = (standIn: StandIn) => JSON.stringify(standIn);
 
-export function StandIns({ experiment, draft: { standIns }, revise, failureAt }: PartProps & { experiment: number }) {
+export function StandIns({ experiment, draft: { standIns }, revise, failureAt }: PartProps) {
   const [fixture, setFixture] = useState<string | null>(null);
   return (
     <Section
@@ -70,10 +70,10 @@ function Chosen({ experiment, offer: { standIn, problem, tools, isSaved }, onOpe
       <ul>
         {tools.map(({ name, description, write, fixture, answers }) => (
           <li key={name} className="line">
-            <span className="clip mono" title={description}>
+            <span className="grow clip mono" title={description}>
               {name}
             </span>
-            <span className="grow clip faint">
+            <span className="faint">
               {answers > 0 ? counted(answers, "answer") : write ? "Recorded, and answered plausibly" : "No answers yet"}
             </span>
             <Button

@@ -9,7 +9,7 @@ import type { PartProps } from "./draft";
 import { FieldFailure } from "./parts";
 import { StandIns } from "./StandIns";
 
-export function Tools(props: PartProps & { experiment: number }) {
+export function Tools(props: PartProps) {
   const { draft, revise } = props;
   if (draft.mode === "prompt" && draft.tools.length + draft.standIns.length === 0)
     return (
@@ -19,8 +19,8 @@ export function Tools(props: PartProps & { experiment: number }) {
     );
   return (
     <>
-      <OwnTools {...props} />
       <StandIns {...props} />
+      <OwnTools {...props} />
     </>
   );
 }

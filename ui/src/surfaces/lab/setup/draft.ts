@@ -73,6 +73,7 @@ export const setupOf = (draft: Draft): ExperimentSetup => ({
 
 /** What each part of the form is given. `failureAt` takes a place such as `checks.1.pattern`. */
 export type PartProps = {
+  experiment: number;
   draft: Draft;
   revise: (change: Partial<Draft>) => void;
   failureAt: (field: string) => string | undefined;
