@@ -142,3 +142,6 @@ fn written(value: &Value) -> toml_edit::Value {
     merge_array(&mut list, &[], entries);
     list.into()
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,7 +1,7 @@
 //! What is wrong with an experiment's file, known by its key and shown with its line.
 
 use toml::de::DeTable;
-use whittle_apps::Problem;
+use whittle_apps::{Problem, suggest};
 use whittle_store::{Code, Error};
 
 use super::names;
@@ -43,6 +43,11 @@ impl Fault {
         let message = [Some(self.message.as_str()), self.fix.as_deref()].into_iter().flatten().collect::<Vec<_>>();
         Error::new(Code::Invalid, message.join(" ")).on_field(&self.key)
     }
+}
+
+/// The fix that is given when `name` is what was meant.
+pub(super) fn offer(name: &str) -> String {
+    suggest(name, [name])
 }
 
 pub(super) fn under(key: &str, part: impl std::fmt::Display) -> String {

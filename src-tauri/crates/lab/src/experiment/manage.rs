@@ -96,6 +96,7 @@ impl Lab {
 
     /// Its folder and its results, for good. Its runs stay in Traces.
     pub fn remove(&self, id: ExperimentId) -> Result<()> {
+        self.stop(id);
         let _held = self.editing.lock();
         let folder = self.folder(&self.record(id)?);
         // The record goes last, so that nothing is left behind without its classification.

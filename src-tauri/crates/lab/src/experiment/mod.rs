@@ -1,5 +1,6 @@
 //! Experiments, and the plain files that hold them.
 
+mod anywhere;
 mod document;
 mod fault;
 mod files;

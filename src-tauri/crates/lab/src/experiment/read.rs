@@ -193,7 +193,7 @@ impl Reading {
                 .fix("Use fewer repeats, inputs, variants or models.");
         }
         for (key, _, example) in parts.into_iter().filter(|part| part.1 == 0) {
-            let meant = Some(suggest(key, [key]));
+            let meant = Some(fault::offer(key));
             if !self.faults.iter().any(|fault| fault.key.split('.').next() == Some(key) || fault.fix == meant) {
                 self.note(Harm::Lacking, key, format!("There are no {key} yet.")).fix(format!("Add some: {example}"));
             }
@@ -254,3 +254,6 @@ fn parse(source: &str) -> (Table, Option<Fault>) {
     });
     (top.unwrap_or_default(), fault)
 }
+
+#[cfg(test)]
+mod tests;

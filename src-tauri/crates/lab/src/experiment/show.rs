@@ -1,9 +1,8 @@
 //! Finding experiments and reading them. Nothing is kept, so an edit made elsewhere holds from the next call.
 
-use std::path::Path;
+use std::path::PathBuf;
 
-use whittle_apps::Problem;
-use whittle_store::{Error, ProjectId, Result};
+use whittle_store::{ProjectId, Result};
 
 use super::{
     Experiment, ExperimentDetail, ExperimentId, ExperimentSummary, Fixture, VariantText,
@@ -36,39 +35,6 @@ impl Lab {
         Ok(self.open(id, true)?.1.experiment)
     }
 
-    /// As [`Self::experiment`], for a file anywhere, or a folder that holds an `experiment.toml`.
-    pub fn experiment_at(&self, path: &Path) -> Result<Experiment> {
-        self.read_at(path)?.runnable()
-    }
-
-    /// Everything that would keep a file from being run.
-    pub fn problems_at(&self, path: &Path) -> Result<Vec<Problem>> {
-        let reading = self.read_at(path)?;
-        Ok(reading.problems(&reading.experiment.file.display().to_string(), true))
-    }
-
-    fn read_at(&self, path: &Path) -> Result<Reading> {
-        let file = if path.is_dir() { path.join(EXPERIMENT) } else { path.into() };
-        let source = files::read(&file)?;
-        let file = file.canonicalize().map_err(Error::file("find", &file))?;
-        let _held = self.editing.lock();
-        let folder = |record: &Record| self.folder(record).canonicalize().ok();
-        let around = self.records()?.into_iter().find(|record| folder(record).is_some_and(|it| file.starts_with(it)));
-        let own = around.as_ref().and_then(|record| self.folder(record).join(EXPERIMENT).canonicalize().ok());
-        if let Some(record) = around.as_ref().filter(|_| own.as_ref() == Some(&file)) {
-            return self.read(record, &self.setting(true));
-        }
-        let name = file.parent().and_then(Path::file_name).filter(|_| file.ends_with(EXPERIMENT)).or(file.file_stem());
-        let mut reading = Reading::of(&file, &name.unwrap_or_default().to_string_lossy(), source, &self.setting(true));
-        // Another file in an experiment's folder can name the same variants.
-        if let Some(record) = around {
-            let held = self.read(&record, &self.setting(false))?.experiment.classification;
-            reading.experiment.classification = reading.experiment.classification.max(held);
-            reading.experiment.project = record.project;
-        }
-        Ok(reading)
-    }
-
     pub fn summary(&self, id: ExperimentId) -> Result<ExperimentSummary> {
         self.open(id, false).map(|(record, reading)| summary(&record, &reading))
     }
@@ -93,7 +59,7 @@ impl Lab {
         })
     }
 
-    pub fn folder_of(&self, id: ExperimentId) -> Result<std::path::PathBuf> {
+    pub fn folder_of(&self, id: ExperimentId) -> Result<PathBuf> {
         Ok(self.folder(&self.record(id)?))
     }
 }

@@ -9,7 +9,7 @@ use serde::de::{
 use toml::Value;
 use whittle_apps::suggest;
 
-use super::fault::{Fault, Harm, under};
+use super::fault::{Fault, Harm, offer, under};
 
 type Known = &'static [&'static str];
 
@@ -149,7 +149,7 @@ pub(super) fn typed<T: DeserializeOwned>(value: &Value, key: &str, faults: &mut 
         let misfit = error.into_inner();
         let fix = match &misfit {
             // It was misspelled, which has been said.
-            Misfit::Missing(lacking) if meant.contains(&Some(suggest(lacking, [lacking]))) => return None,
+            Misfit::Missing(lacking) if meant.contains(&Some(offer(lacking))) => return None,
             Misfit::Key(name, known) | Misfit::Word(name, known) => Some(suggest(name, *known)),
             _ => None,
         };
