@@ -1,8 +1,6 @@
 //! How each kind of artifact reaches an agent. A skill is listed and a pattern is in the library, so the model has to
 //! fetch them. The others are always given, each where it is in real use.
 
-use std::path::Path;
-
 use schemars::JsonSchema;
 use serde::Deserialize;
 use whittle_locale::{fold, line};
@@ -16,7 +14,7 @@ use crate::{
 };
 
 const AGENT: &str = "You are an agent that works for one person. Use your tools where they help, ask when you need to \
-    know more, and end with a short answer.";
+    know more, and end with a short answer. Paths begin in your working folder.";
 const SKILLS: &str = "Skills hold instructions for particular tasks. When one fits the request, load it with the Skill \
     tool before you do anything else. These are available:";
 /// In characters, of what a search shows of a pattern.
@@ -74,8 +72,8 @@ impl<'a> Artifact<'a> {
     }
 
     /// Claude Code has a prompt of its own, and lists its skills itself.
-    pub fn system(&self, is_claude_code: bool, folder: &Path) -> String {
-        let frame = (!is_claude_code).then(|| format!("{AGENT} The working folder is {}.", folder.display()));
+    pub fn system(&self, is_claude_code: bool) -> String {
+        let frame = (!is_claude_code).then(|| AGENT.to_owned());
         let own = match self {
             Self::Skill(Skill { name, description, is_listed: true, .. }) if !is_claude_code => {
                 Some(format!("{SKILLS}\n- {name}: {description}"))

@@ -59,7 +59,7 @@ pub fn run(
             recorder.will_see(&tool.spec.name, name, tool.effect);
             offered.push(tool);
         }
-        let system = artifact.system(is_claude_code, &folders.work);
+        let system = artifact.system(is_claude_code);
         let news = || recorder.after_reply();
         let talk = Talk { system: &system, tools: &offered, steps: STEPS, news: &news, save: &|_| Ok(()) };
         let mut conversation = Conversation::new(artifact.opening(&input.text));
