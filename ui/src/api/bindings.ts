@@ -23,7 +23,30 @@ shortcut: string | null, danger: boolean, };
 
 export type Activation = { "status": "live", app: App, } | { "status": "stopped", reason: string, review: Review, };
 
+/**
+ * Putting a variant to use as a bot's focus, or as the engineer's extra instructions.
+ */
+export type Adoption = { target: ArtifactSource,
+/**
+ * What is replaced, in words.
+ */
+what: string,
+/**
+ * The text that is replaced.
+ */
+before: string, patch: RepoPatch,
+/**
+ * With one, adopting needs `confirmed`.
+ */
+warning: string | null, refusal: Failure | null, };
+
 export type Advice = "retry" | "revise" | "split" | "accept";
+
+export type AgentTool = { name: string, about: string,
+/**
+ * Why a run does not get it on this machine.
+ */
+absent: string | null, };
 
 /**
  * How much of the answer being written a reader has.
@@ -294,6 +317,16 @@ sort: Sort | null, group: Grouping | null,
 totals: { [key in string]: ColumnAggregate }, };
 
 /**
+ * What the variants are variants of.
+ */
+export type ArtifactKind = "skill" | "pattern" | "rule" | "bot_focus" | "engineer";
+
+/**
+ * Something of the person's that can be an experiment's baseline.
+ */
+export type ArtifactSource = { "kind": "skill", skill: SkillId, } | { "kind": "entry", entry: EntryId, } | { "kind": "bot", bot: BotId, } | { "kind": "engineer" };
+
+/**
  * Something that the person is looking at, named by id. The host finds what it stands for.
  */
 export type AskChip = { "kind": "app", app: AppId, } | { "kind": "page", app: AppId, path: string, } | { "kind": "selection", text: string, within: AskChip | null, } | { "kind": "conversation", conversation: ConversationId, } | { "kind": "run", run: RunId, } | { "kind": "build", build: number, } | { "kind": "connection", connection: number, } | { "kind": "workflow", workflow: number, } | { "kind": "entry", entry: string, } | { "kind": "project", project: ProjectId, };
@@ -474,6 +507,72 @@ overdue: boolean, running: boolean,
 failure: BackupFailure | null, };
 
 export type BadgeNode = { id: string | null, text: string, tone: Tone | null, };
+
+export type BatchEstimate = {
+/**
+ * The N of Run N.
+ */
+runs: number,
+/**
+ * How many of those have their answer, and are only graded.
+ */
+onlyGraded: number,
+/**
+ * Of the whole experiment.
+ */
+total: number, atOnce: number,
+/**
+ * With its calls and tokens, grading included.
+ */
+cost: Cost,
+/**
+ * The part of `cost` that grades rubrics.
+ */
+grading: Cost,
+/**
+ * Whether earlier runs of each model gave the length of its answers.
+ */
+isMeasured: boolean, classification: Classification,
+/**
+ * Each model that would be called, graders too.
+ */
+models: Array<BatchModelEstimate>,
+/**
+ * Why it would be held now.
+ */
+held: BudgetAlert | null, warnings: Array<string>,
+/**
+ * The figures, and how sure they are.
+ */
+text: string, };
+
+export type BatchModelEstimate = { model: ModelId,
+/**
+ * It counts a yes that the experiment already has.
+ */
+routing: RoutingPreview, answers: boolean, grades: boolean, cost: Cost, };
+
+export type BatchOrder = {
+/**
+ * Every run is made again, in place of the results so far. Otherwise only those that are lacking.
+ */
+afresh: boolean,
+/**
+ * The person's yes to its cloud routes, which is kept with the experiment.
+ */
+confirmed: boolean,
+/**
+ * Only the first run, which no budget holds. The person has confirmed that.
+ */
+one: boolean, };
+
+export type BatchProgress = { state: BatchState, done: number, total: number, atOnce: number,
+/**
+ * Why it was held or failed, and the next move.
+ */
+reason: string | null, };
+
+export type BatchState = "running" | "finished" | "stopped" | "held" | "failed";
 
 /**
  * All that a route was billed in one month.
@@ -867,6 +966,35 @@ moments: Array<number>, scatter: Scatter | null,
  */
 note: string | null, empty: string, };
 
+/**
+ * Flat, so that a mistake keeps its line and a form can change the kind. [`Self::validate`] holds it to its kind.
+ */
+export type Check = { name: string, kind: CheckKind,
+/**
+ * It passes when the thing does not happen.
+ */
+not?: boolean,
+/**
+ * `*` stands for any text.
+ */
+tool?: string,
+/**
+ * What a call's arguments must include.
+ */
+arguments?: JsonValue,
+/**
+ * A regular expression.
+ */
+pattern?: string,
+/**
+ * A place in the answer's JSON, as in `items[0].name`.
+ */
+path?: string, equals?: JsonValue, dollars?: number, seconds?: number, rubric?: string,
+/**
+ * The lowest score that passes, of 1 to 5.
+ */
+threshold?: number, };
+
 export type CheckIn = { id: number, bot: BotId,
 /**
  * Gone once retention has pruned it.
@@ -906,6 +1034,10 @@ export type CheckInTally = { outcome: CheckInOutcome, skip: CheckInSkip | null,
  * Such as "Quiet" or "Skipped: nothing new".
  */
 label: string, count: number, };
+
+export type CheckKind = "triggered" | "tool_called" | "no_tool_called" | "asked_user" | "text_matches" | "json_matches" | "max_cost" | "max_time" | "rubric";
+
+export type CheckOutcome = "pass" | "fail" | "not_run";
 
 export type ChecklistNode = {
 /**
@@ -1757,6 +1889,62 @@ export type ExampleResult = { name: string, passed: boolean, };
 
 export type ExampleState = "new" | "changed" | "removed" | "same";
 
+/**
+ * As much as could be read, however broken its files are.
+ */
+export type ExperimentDetail = { summary: ExperimentSummary, folder: string,
+/**
+ * The text of `experiment.toml`.
+ */
+source: string,
+/**
+ * Give it back to save the source or the setup, so that an edit made elsewhere is not overwritten.
+ */
+version: string,
+/**
+ * None while the file has a part that cannot be read.
+ */
+setup: ExperimentSetup | null,
+/**
+ * The first is the baseline.
+ */
+variants: Array<VariantText>, fixtures: Array<Fixture>,
+/**
+ * What each of the checks of every input asks, in words.
+ */
+sentences: Array<string>,
+/**
+ * What the policy says of each of its models.
+ */
+routing: Array<RoutingPreview>,
+/**
+ * What is wrong. Having no models or inputs yet is not.
+ */
+problems: Array<Problem>, };
+
+export type ExperimentId = number;
+
+export type ExperimentMode = "prompt" | "agent";
+
+/**
+ * All of `experiment.toml` but its variants.
+ */
+export type ExperimentSetup = { artifact: ArtifactKind, mode: ExperimentMode, classification: Classification, models: Array<ModelId>, grader: ModelId | null, repeats: number, inputs: Array<InputSetup>, checks: Array<Check>, tools: Array<string>, standIns: Array<StandIn>, };
+
+export type ExperimentSummary = { id: ExperimentId,
+/**
+ * Its folder's.
+ */
+name: string,
+/**
+ * None for a general one.
+ */
+project: ProjectId | null, classification: Classification, origin: string | null, artifact: ArtifactKind, mode: ExperimentMode, variants: number, models: number, inputs: number, checks: number,
+/**
+ * The first thing that is wrong with its files.
+ */
+problem: Problem | null, };
+
 export type ExportFormat = "csv" | "tsv" | "xlsx" | "json";
 
 export type ExportedApp = { path: string, bytes: number, withData: boolean, };
@@ -1768,6 +1956,12 @@ export type ExportedRows = { path: string, rows: number, attachments: number,
 folder: string | null, };
 
 export type ExportedRuns = { file: string, runs: number, };
+
+export type ExtraInstructions = {
+/**
+ * It can be too long, if it was written by hand.
+ */
+text: string, longest: number, };
 
 export type Fact = { id: number, text: string, classification: Classification,
 /**
@@ -1912,6 +2106,18 @@ export type FiringCause = "clock" | "catch_up" | "person";
 
 export type FiringOutcome = "running" | "succeeded" | "failed" | "cancelled" | "skipped" | "held" | "missed" | "unknown";
 
+export type Fixture = {
+/**
+ * Within the fixtures folder.
+ */
+name: string, bytes: number, };
+
+export type FixtureText = { text: string,
+/**
+ * Give it back to save, so that an edit made elsewhere is not overwritten.
+ */
+version: string, };
+
 /**
  * The person picks it later.
  */
@@ -2026,6 +2232,12 @@ collapsed: boolean,
  */
 except: Array<JsonValue>, };
 
+export type Happening = { "kind": "told", text: string, } | { "kind": "said", text: string, } | { "kind": "triggered", how: string, } | { "kind": "asked", question: string, } | { "kind": "noted", text: string, } | { "kind": "called", tool: string, arguments: JsonValue, result: string, write: boolean, failed: boolean,
+/**
+ * What the person should know of how it was answered.
+ */
+note: string | null, };
+
 export type Health = "ok" | "warn" | "fail";
 
 export type HeatmapDay = { label: string, text: string,
@@ -2056,7 +2268,7 @@ clients: number, apps: number, buildsRunning: number, changesRunning: number,
 /**
  * Turns in Ask.
  */
-answersRunning: number, evaluationsRunning: number, };
+answersRunning: number, evaluationsRunning: number, batchesRunning: number, };
 
 export type HostUse = {
 /**
@@ -2169,6 +2381,12 @@ export type IndexProgress = { done: number,
  */
 total: number, };
 
+export type InputSetup = { name: string | null,
+/**
+ * With a `file` it is that file's text, and is not saved.
+ */
+text: string, file: string | null, turns: Array<string>, checks: Array<Check>, };
+
 export type InstallOptions = { acceptDataLoss: boolean,
 /**
  * Every capability that the folder lists. Otherwise it goes live with only those that it had.
@@ -2242,6 +2460,205 @@ on: boolean, lessons: Array<Lesson>, cases: Array<LessonCase>, recurring: Array<
  * The cases that are being distilled or replayed now.
  */
 studies: Array<Study>, };
+
+export type LabCell = { variant: string, model: ModelId,
+/**
+ * Inputs times repeats.
+ */
+runs: number, answered: number,
+/**
+ * Tried and not answered.
+ */
+unanswered: number, running: number, lacking: number,
+/**
+ * Those of the lacking runs that had a result before an edit.
+ */
+outdated: number, tally: LabTally,
+/**
+ * In the order of the grid's checks.
+ */
+checks: Array<LabTally>,
+/**
+ * Of all its runs, without grading.
+ */
+cost: Cost, passRate: LabSpread | null,
+/**
+ * Of one run, as is `time`.
+ */
+runCost: LabSpread | null, time: LabSpread | null,
+/**
+ * From the baseline on the same model, for each measure that both have.
+ */
+differences: Array<LabDifference>,
+/**
+ * Why one of its runs was not answered.
+ */
+failure: string | null, };
+
+export type LabCheckHeading = { name: string, kind: CheckKind,
+/**
+ * The model that grades it.
+ */
+grader: ModelId | null, };
+
+export type LabDifference = { measure: LabMeasure, finding: LabFinding,
+/**
+ * The variant's figure less the baseline's, input by input, in the measure's unit.
+ */
+gap: number,
+/**
+ * How often identical variants would differ this much.
+ */
+chance: number,
+/**
+ * For noise: about how many repeats would tell, unless that is over 100.
+ */
+repeatsToTell: number | null, sentence: string, };
+
+export type LabEvidence = { run: LabRun,
+/**
+ * Nothing unless it was answered.
+ */
+transcript: LabTranscript | null,
+/**
+ * The transcript was too long to keep whole. It was judged before it was shortened.
+ */
+shortened: boolean, };
+
+export type LabFinding = "better" | "worse" | "noise" | "same";
+
+export type LabGrid = {
+/**
+ * The first is the baseline.
+ */
+variants: Array<string>, models: Array<ModelId>,
+/**
+ * Each name once, the inputs' own included.
+ */
+checks: Array<LabCheckHeading>, inputs: number, repeats: number,
+/**
+ * Variant by variant, and in each model by model.
+ */
+cells: Array<LabCell>, runs: number,
+/**
+ * The N of Run N.
+ */
+lacking: number, tally: LabTally,
+/**
+ * Of the results shown, grading included.
+ */
+cost: Cost,
+/**
+ * The batch under way, or else the last one since Whittle started.
+ */
+batch: BatchProgress | null, };
+
+export type LabMeasure = "pass_rate" | "cost" | "time";
+
+export type LabReport = { name: string,
+/**
+ * Every run was answered, and every check of each passed.
+ */
+passed: boolean, results: Array<LabRun>,
+/**
+ * The first is the baseline.
+ */
+variants: Array<string>, models: Array<ModelId>,
+/**
+ * Each name once, the inputs' own included.
+ */
+checks: Array<LabCheckHeading>, inputs: number, repeats: number,
+/**
+ * Variant by variant, and in each model by model.
+ */
+cells: Array<LabCell>, runs: number,
+/**
+ * The N of Run N.
+ */
+lacking: number, tally: LabTally,
+/**
+ * Of the results shown, grading included.
+ */
+cost: Cost,
+/**
+ * The batch under way, or else the last one since Whittle started.
+ */
+batch: BatchProgress | null, };
+
+/**
+ * One input and repeat of a cell.
+ */
+export type LabRun = { variant: string, model: ModelId,
+/**
+ * From 0.
+ */
+input: number, inputName: string,
+/**
+ * From 1.
+ */
+repeat: number, running: boolean,
+/**
+ * Its worst verdict. Nothing until it has been tried.
+ */
+outcome: CheckOutcome | null, verdicts: Array<LabVerdict>, run: RunId | null, cost: Cost, ms: number,
+/**
+ * Why it was not answered.
+ */
+failure: string | null, };
+
+export type LabRuns = { runs: Array<LabRun>, total: number, };
+
+/**
+ * Of one run. A repeat's figure is its mean over the inputs, so an easy and a hard input are no spread.
+ */
+export type LabSpread = { mean: number,
+/**
+ * The lowest and the highest repeat.
+ */
+low: number, high: number,
+/**
+ * The repeats' standard deviation, if there are two.
+ */
+deviation: number | null,
+/**
+ * The repeats that have a figure for every input.
+ */
+repeats: number, };
+
+export type LabSubject = { "experiment": ExperimentId } | { "file": string };
+
+/**
+ * Verdicts. Those of a run that has not been tried are in none of the three.
+ */
+export type LabTally = { passed: number, failed: number, notRun: number, };
+
+export type LabTranscript = { moments: Array<Moment>,
+/**
+ * The model's last words.
+ */
+answer: string,
+/**
+ * Without what grading cost.
+ */
+cost: Cost,
+/**
+ * Without the wait for its turn.
+ */
+ms: number, };
+
+export type LabVerdict = { check: string, outcome: CheckOutcome,
+/**
+ * One line, safe for a terminal: what was found, or why it was not run.
+ */
+evidence: string,
+/**
+ * The index in the transcript of the moment that decided it, or that came nearest.
+ */
+moment?: number,
+/**
+ * Present if a model was asked, whether or not it gave a score.
+ */
+grading?: RubricGrading, };
 
 export type Labelled = { label: string, text: string, };
 
@@ -2499,6 +2916,8 @@ export type LostFileKind = "edited" | "added" | "deleted" | "overwritten";
 
 export type Machine = "personal" | "work";
 
+export type MadeCommit = { repository: string, branch: string, commit: string, paths: Array<string>, };
+
 export type McpClient = { id: number,
 /**
  * Its own claim.
@@ -2572,6 +2991,12 @@ policyError: Failure | null, };
 export type ModelTier = "light" | "standard" | "deep";
 
 export type ModelUse = { daily_tokens: number, reason: string, };
+
+export type Moment = {
+/**
+ * Since the run began.
+ */
+atMs: number, what: Happening, };
 
 /**
  * Billionths of a US dollar.
@@ -2747,6 +3172,12 @@ asking: boolean,
  */
 note: string, usage: Usage, startedAt: number, plan: Plan, };
 
+export type OpenedInLab = { experiment: ExperimentSummary, isNew: boolean,
+/**
+ * The source has been edited since, and no variant has its present text.
+ */
+isBehind: boolean, };
+
 export type OpenerChoices = {
 /**
  * The name of the one that would start, or the person's own command line.
@@ -2883,7 +3314,7 @@ export type Pin = { id: PinId, target: PinTarget, title: string, };
 
 export type PinId = number;
 
-export type PinTarget = { "kind": "app", app: AppId, path: string, } | { "kind": "project", project: ProjectId, } | { "kind": "conversation", conversation: ConversationId, } | { "kind": "bot", bot: BotId, } | { "kind": "workflow", workflow: WorkflowId, } | { "kind": "screen", address: string, };
+export type PinTarget = { "kind": "app", app: AppId, path: string, } | { "kind": "project", project: ProjectId, } | { "kind": "conversation", conversation: ConversationId, } | { "kind": "bot", bot: BotId, } | { "kind": "workflow", workflow: WorkflowId, } | { "kind": "experiment", experiment: ExperimentId, } | { "kind": "screen", address: string, };
 
 /**
  * A phone or a chat.
@@ -3033,6 +3464,24 @@ why: string,
  * Earlier examples that the step has changed. The person may accept them.
  */
 changed: Array<ChangedExample>, };
+
+export type PlannedCommit = { repository: string,
+/**
+ * What the branch starts from, in words.
+ */
+base: string,
+/**
+ * A name that is free.
+ */
+branch: string, message: string, patches: Array<RepoPatch>, notes: Array<string>,
+/**
+ * With any, committing needs `confirmed`.
+ */
+warnings: Array<string>,
+/**
+ * Give it back, so that nothing is committed but what was shown.
+ */
+seen: string, };
 
 /**
  * A page, or a component on it. Only what stands in the app's source is kept.
@@ -3191,6 +3640,8 @@ workflows: Array<WorkflowId>,
  */
 builds: Array<BuildId>, };
 
+export type PromoteChoice = { branch?: string | null, seen?: string | null, confirmed: boolean, };
+
 export type Promoted = { filed: number,
 /**
  * Addresses that turned out to be feeds.
@@ -3200,6 +3651,12 @@ followed: number,
  * One sentence for each that still waits.
  */
 problems: Array<string>, };
+
+export type Promotion = { results: Array<VariantResult>,
+/**
+ * There is either a commit or a refusal.
+ */
+commit: PlannedCommit | null, refusal: Failure | null, };
 
 /**
  * It is off until the person turns it on.
@@ -3710,6 +4167,8 @@ more: boolean,
  */
 stoppedEarly: boolean, };
 
+export type RubricGrading = { model: ModelId, run: RunId, score: number | null, cost: Cost, };
+
 export type Run = { id: RunId, kind: RunKind, title: string, channel: Channel,
 /**
  * The id of the schedule, workflow or MCP client that it is a run of.
@@ -3745,6 +4204,23 @@ problems: boolean,
 text?: string | null, };
 
 export type RunId = number;
+
+/**
+ * A run, as an experiment's input.
+ */
+export type RunInput = { text: string,
+/**
+ * Whether these are the words that the run was given. Otherwise Whittle wrote them.
+ */
+isRecovered: boolean,
+/**
+ * Where they are from.
+ */
+about: string,
+/**
+ * The experiment's rises to it.
+ */
+classification: Classification, };
 
 export type RunKind = "call" | "interview" | "build" | "change" | "schedule" | "workflow" | "ask" | "check_in" | "task" | "lesson" | "transcription" | "lab";
 
@@ -3983,6 +4459,16 @@ files: Array<string>,
  */
 version: string, };
 
+export type SkillsRepository = { folder: string,
+/**
+ * What a new branch starts from, such as "main".
+ */
+base: string | null, remote: string | null,
+/**
+ * Why nothing can be committed there.
+ */
+problem: string | null, };
+
 export type SkipCondition = { when: ValueSource, is: SkipTest, value?: ValueSource, };
 
 export type SkipTest = "empty" | "not_empty" | "equal" | "not_equal" | "above" | "below";
@@ -4086,6 +4572,38 @@ export type Stage = "live" | "preview";
 export type StagedEntry = { id: ResearchEntryId, origin: StagedOrigin, title: string, link: string | null, classification: Classification, findings: Array<ScanFinding>, arrivedAt: number, };
 
 export type StagedOrigin = { "kind": "feed", feed: FeedId, name: string, } | { "kind": "agent", run: RunId, reason: string, fetched: boolean, };
+
+/**
+ * What an experiment names, as `{ connection = "github" }` or `{ app = "plants" }`.
+ */
+export type StandIn = { "connection": string } | { "app": AppId };
+
+/**
+ * A connection or an app that can be stood in for.
+ */
+export type StandInOffer = { standIn: StandIn, title: string, isChosen: boolean,
+/**
+ * Its tool list lies beside the fixtures.
+ */
+isSaved: boolean,
+/**
+ * Why a run with it would be refused.
+ */
+problem: string | null, tools: Array<StandInTool>, };
+
+export type StandInTool = {
+/**
+ * As checks spell it.
+ */
+name: string, description: string, write: boolean,
+/**
+ * Its file's name among the fixtures, if it has one.
+ */
+fixture: string | null,
+/**
+ * How many that file has.
+ */
+answers: number, };
 
 /**
  * How long "Always allow" holds.
@@ -4519,6 +5037,33 @@ export type ValueSample = { row: string, before: string, after: string, };
 export type ValueSource = { parameter: string, } | { step: string, path: string, } | { today: number, } | { join: Array<ValueSource>, } | { fields: { [key in string]: ValueSource }, } | { nothing: boolean, } | { typed: Typed, } | Array<ValueSource> | string | number | boolean;
 
 /**
+ * How the variant did on one model.
+ */
+export type VariantResult = { model: ModelId, passed: number,
+/**
+ * The checks that passed or failed, over all its runs.
+ */
+judged: number,
+/**
+ * Numbers and Whittle's own words, with nothing from an input or an answer.
+ */
+words: string, };
+
+export type VariantText = { name: string, text: string,
+/**
+ * None if its text is in `experiment.toml`.
+ */
+file: string | null,
+/**
+ * The other files of a skill.
+ */
+files: Array<string>,
+/**
+ * Give it back to save, so that an edit made elsewhere is not overwritten.
+ */
+version: string, };
+
+/**
  * What the person has asked to see of a collection. The default is what comes with the page.
  */
 export type WantedRows = { search: string,
@@ -4810,6 +5355,11 @@ export type Commands = {
    */
   activate: { args: { app: AppId, draft: ReleaseId, acceptedLoss?: string | null, acceptedTerms?: string | null, }; result: Activation };
   draft_discard: { args: { app: AppId, }; result: null };
+  instructions: { args: Record<symbol, never>; result: ExtraInstructions };
+  /**
+   * An empty text removes them.
+   */
+  instructions_set: { args: { text: string, }; result: ExtraInstructions };
   /**
    * `table` is the table that a field references.
    */
@@ -5744,6 +6294,135 @@ export type Commands = {
   clone_reset: { args: { clone: CloneId, seen: string, }; result: ResetLoss };
   clone_ignore: { args: { clone: CloneId, }; result: null };
   scope: { args: { project: ProjectId, }; result: ProjectScope };
+  /**
+   * By name: those of `project` and the general ones, or all.
+   */
+  experiments: { args: { project?: ProjectId | null, }; result: Array<ExperimentSummary> };
+  experiment: { args: { experiment: ExperimentId, }; result: ExperimentDetail };
+  /**
+   * With no `project`, it is general. `text` is the baseline's.
+   */
+  experiment_create: { args: { name: string, artifact?: ArtifactKind | null, mode?: ExperimentMode | null, text?: string | null, project?: ProjectId | null, classification?: Classification | null, }; result: ExperimentSummary };
+  experiment_rename: { args: { experiment: ExperimentId, name: string, }; result: ExperimentSummary };
+  /**
+   * With no `project`, it becomes general.
+   */
+  experiment_move: { args: { experiment: ExperimentId, project?: ProjectId | null, }; result: ExperimentSummary };
+  /**
+   * Its folder and its results, for good. The person has been asked.
+   */
+  experiment_remove: { args: { experiment: ExperimentId, }; result: null };
+  experiment_reveal: { args: { experiment: ExperimentId, }; result: null };
+  /**
+   * The only way to lower its classification. A refusal names its field.
+   */
+  experiment_set_up: { args: { experiment: ExperimentId, setup: ExperimentSetup, version: string, }; result: ExperimentDetail };
+  /**
+   * It is saved even with problems, which the answer lists.
+   */
+  experiment_source_save: { args: { experiment: ExperimentId, source: string, version: string, }; result: ExperimentDetail };
+  /**
+   * The route's models that may see `classification`, some of them only after a yes.
+   */
+  experiment_models: { args: { route: string, classification: Classification, }; result: Array<RoutingPreview> };
+  /**
+   * Everything that would keep a file from being run.
+   */
+  experiment_check: { args: { file: string, }; result: Array<Problem> };
+  /**
+   * The names that `tools` takes, and why any is absent on this machine.
+   */
+  agent_tools: { args: Record<symbol, never>; result: Array<AgentTool> };
+  /**
+   * A copy of `from`, or else of the baseline, unless there is a `text`.
+   */
+  variant_add: { args: { experiment: ExperimentId, name?: string | null, from?: string | null, text?: string | null, }; result: VariantText };
+  /**
+   * Fails with `conflict` if it has changed since `version`.
+   */
+  variant_save: { args: { experiment: ExperimentId, variant: string, text: string, version: string, }; result: VariantText };
+  variant_rename: { args: { experiment: ExperimentId, variant: string, name: string, }; result: VariantText };
+  /**
+   * Its file too. The person has been asked.
+   */
+  variant_remove: { args: { experiment: ExperimentId, variant: string, }; result: null };
+  /**
+   * Puts it first.
+   */
+  variant_make_baseline: { args: { experiment: ExperimentId, variant: string, }; result: null };
+  /**
+   * The runs of lines in which it differs from the baseline.
+   */
+  variant_diff: { args: { experiment: ExperimentId, variant: string, }; result: Array<Array<DiffLine>> };
+  fixture: { args: { experiment: ExperimentId, name: string, }; result: FixtureText };
+  /**
+   * With no `version`, it is a new one.
+   */
+  fixture_save: { args: { experiment: ExperimentId, name: string, text: string, version?: string | null, }; result: FixtureText };
+  fixture_remove: { args: { experiment: ExperimentId, name: string, }; result: null };
+  /**
+   * Sends nothing.
+   */
+  lab_estimate: { args: { subject: LabSubject, order: BatchOrder, }; result: BatchEstimate };
+  /**
+   * Fails with `unconfirmed`, `denied` or `held` before anything is sent.
+   */
+  lab_start: { args: { experiment: ExperimentId, order: BatchOrder, }; result: null };
+  /**
+   * Answers when the batch has ended. Its progress is told under `job`.
+   */
+  lab_run: { args: { subject: LabSubject, order: BatchOrder, job: string, }; result: LabReport };
+  /**
+   * With neither, it stops every batch. Gives how many it stopped.
+   */
+  lab_stop: { args: { experiment?: ExperimentId | null, job?: string | null, }; result: number };
+  lab_grid: { args: { experiment: ExperimentId, }; result: LabGrid };
+  /**
+   * The grid, with every run.
+   */
+  lab_report: { args: { experiment: ExperimentId, }; result: LabReport };
+  /**
+   * Those that failed first, and 500 at most.
+   */
+  lab_cell: { args: { experiment: ExperimentId, variant: string, model: ModelId, offset?: number | null, limit?: number | null, }; result: LabRuns };
+  lab_evidence: { args: { experiment: ExperimentId, variant: string, model: ModelId, input: number, repeat: number, }; result: LabEvidence };
+  /**
+   * Every connection and app, chosen or not. No server is started.
+   */
+  stand_ins: { args: { experiment: ExperimentId, }; result: Array<StandInOffer> };
+  /**
+   * Starts the tool's fixture if it has none. Gives its name, for `fixture`.
+   */
+  stand_in_fixture: { args: { experiment: ExperimentId, standIn: StandIn, tool: string, }; result: string };
+  /**
+   * Keeps its tool list among the fixtures, for a machine that lacks the real one. Gives the file's name.
+   */
+  stand_in_save_tools: { args: { experiment: ExperimentId, standIn: StandIn, }; result: string };
+  skills_repository: { args: Record<symbol, never>; result: SkillsRepository | null };
+  skills_repository_choose: { args: { folder?: string | null, }; result: SkillsRepository | null };
+  /**
+   * Nothing on disk is touched.
+   */
+  skills_repository_forget: { args: Record<symbol, never>; result: null };
+  /**
+   * What `promote` would do.
+   */
+  promotion: { args: { experiment: ExperimentId, variant: string, }; result: Promotion };
+  promote: { args: { experiment: ExperimentId, variant: string, choice: PromoteChoice, }; result: MadeCommit };
+  /**
+   * What `adopt` would do. Nothing, if the artifact is not one that Whittle itself uses.
+   */
+  adoption: { args: { experiment: ExperimentId, variant: string, }; result: Adoption | null };
+  adopt: { args: { experiment: ExperimentId, variant: string, confirmed: boolean, }; result: Adoption };
+  /**
+   * Gives its experiment, which is made the first time.
+   */
+  lab_open: { args: { source: ArtifactSource, }; result: OpenedInLab };
+  run_input: { args: { run: RunId, }; result: RunInput };
+  /**
+   * With no `experiment` it makes one, which `name` can name. With no `text` it takes that of `run_input`.
+   */
+  run_input_add: { args: { run: RunId, text?: string | null, experiment?: ExperimentId | null, name?: string | null, }; result: ExperimentSummary };
   /**
    * `table` is the id of a table on the page.
    */
