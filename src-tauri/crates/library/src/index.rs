@@ -6,10 +6,15 @@ use parking_lot::{Mutex, MutexGuard};
 use rusqlite::{Connection, OptionalExtension, config::DbConfig, params};
 use whittle_store::{Error, Result};
 
-use crate::{CorpusId, EntryId, corpora::Record, prepare::Prepared};
+use crate::{
+    CorpusId, EntryId,
+    corpora::Record,
+    prepare::{Content, Prepared},
+    rank,
+};
 
 /// Raise it with any change to the schema, or to what is stored of a file.
-const VERSION: u32 = 3;
+const VERSION: u32 = 4;
 
 /// `entries` is narrow, as a search looks at the row of every match.
 const SCHEMA: &str = "
@@ -18,6 +23,7 @@ const SCHEMA: &str = "
       id integer primary key autoincrement,
       key text not null unique,
       corpus integer not null references corpora,
+      length integer not null,
       path text not null,
       stamp integer not null,
       title text not null,
@@ -56,6 +62,7 @@ impl Index {
         if known.is_none() {
             index.reset()?;
         }
+        rank::register(&index.read())?;
         index.writer.lock().execute_batch("pragma synchronous = normal; pragma journal_size_limit = 4000000")?;
         for (id, folder) in known.unwrap_or_default() {
             if !corpora.iter().any(|corpus| corpus.id == id && corpus.folder == Path::new(&folder)) {
@@ -127,10 +134,11 @@ impl Index {
     }
 }
 
-fn insert(db: &Connection, corpus: CorpusId, entry: &Prepared) -> Result<()> {
+pub(crate) fn insert(db: &Connection, corpus: CorpusId, entry: &Prepared) -> Result<()> {
     let Prepared { path, stamp, title, category, tier, modified, state, problem, content } = entry;
-    let row = params![EntryId::of(corpus, path), corpus, path, stamp, title, category, tier, modified, state, problem];
-    let id = db.prepare_cached("insert into entries values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.insert(row)?;
+    let (key, length) = (EntryId::of(corpus, path), content.as_ref().map_or(0, Content::length));
+    let row = params![key, corpus, length, path, stamp, title, category, tier, modified, state, problem];
+    let id = db.prepare_cached("insert into entries values (null, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")?.insert(row)?;
     let Some(content) = content else { return Ok(()) };
     db.prepare_cached("insert into texts values (?, ?)")?.execute(params![id, content.text])?;
     if let Some((names, declarations)) = &content.defined {

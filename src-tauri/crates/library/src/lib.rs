@@ -10,6 +10,7 @@ mod notes;
 mod pass;
 mod prepare;
 mod query;
+mod rank;
 mod rules;
 mod search;
 mod secrets;

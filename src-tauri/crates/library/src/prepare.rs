@@ -40,6 +40,11 @@ pub(crate) struct Content {
 }
 
 impl Content {
+    /// In words, each of which has a space after it.
+    pub fn length(&self) -> u32 {
+        self.words.iter().map(|words| memchr::memchr_iter(b' ', words.as_bytes()).count() as u32).sum()
+    }
+
     pub fn bytes(&self) -> usize {
         let defined = self.defined.as_ref().map_or(0, |(names, declarations)| names.len() + declarations.capacity());
         self.words.iter().map(String::capacity).sum::<usize>() + self.text.capacity() + defined

@@ -138,7 +138,7 @@ impl Searching<'_> {
             return Ok(Vec::new());
         } else {
             let select = format!(
-                "select id, -bm25(words, 12.0, 4.0, 1.0) * {WEIGHT} from words cross join entries on id = words.rowid
+                "select id, score(words, length) * {WEIGHT} from words cross join entries on id = words.rowid
                  where words match ?4 and {CHOSEN}"
             );
             (select, if manner == Manner::Loose { query.any() } else { query.all() })
