@@ -1,10 +1,15 @@
 //! `whittle skills`: the `SKILL.md` files of the person and of their projects.
 
-use std::{fs, path::PathBuf, process::ExitCode};
+use std::{
+    fs::File,
+    io::Read,
+    path::{Path, PathBuf},
+    process::ExitCode,
+};
 
 use clap::Subcommand;
 use whittle_api::{Client, commands::*};
-use whittle_skills::Skill;
+use whittle_skills::{MAX_BYTES, Skill, too_large};
 use whittle_store::{Code, Error, ProjectId, Result, Root};
 
 use crate::{
@@ -49,7 +54,7 @@ pub(crate) fn run(root: &Root, SkillVerb::Skills { action, project }: SkillVerb,
         }
         Some(Action::New { name, description }) => host.call(CreateSkill { name, description, project })?,
         Some(Action::Edit { skill, file }) => {
-            let source = whittle_documents::decode(&fs::read(&file).map_err(Error::file("read", &file))?)?;
+            let source = text_of(&file)?;
             let skill = find(host, &skill, project)?.id;
             let version = host.call(GetSkill { skill: skill.clone() })?.version;
             host.call(SaveSkill { skill, source, version })?
@@ -73,6 +78,15 @@ pub(crate) fn find(host: &mut Client, typed: &str, project: Option<ProjectId>) -
         ));
     }
     skills.pop().ok_or_else(|| Error::new(Code::NotFound, format!("There is no skill {typed}. See `whittle skills`.")))
+}
+
+fn text_of(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    let read = File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
+    if read.map_err(Error::file("read", path))? > MAX_BYTES {
+        return Err(too_large());
+    }
+    whittle_documents::decode(&bytes)
 }
 
 fn long_name(skill: &Skill) -> String {

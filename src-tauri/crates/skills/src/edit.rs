@@ -5,7 +5,7 @@ use std::{fs, path::Path};
 use whittle_store::{Change, Code, Error, Result, config::replace, content_hash};
 
 use crate::{
-    Skill, SkillId, SkillScope, Skills, copy, file, find,
+    Skill, SkillId, SkillScope, Skills, copy, file, find, front,
     places::{FILE, Found},
 };
 
@@ -20,7 +20,11 @@ impl Skills {
                 "The file was changed elsewhere after you began. Nothing was saved.",
             ));
         }
-        let line_end = if before.contains(&b'\r') { "\r\n" } else { "\n" };
+        if source.trim().is_empty() {
+            return Err(Error::new(Code::Invalid, "The new text is empty, so the skill was left as it was."));
+        }
+        let count = |end| before.iter().filter(|byte| **byte == end).count();
+        let line_end = if count(b'\r') * 2 > count(b'\n') { "\r\n" } else { "\n" };
         let text = source.replace("\r\n", "\n").replace('\n', line_end);
         if text.len() > file::MAX_BYTES {
             return Err(file::too_large());
@@ -32,6 +36,10 @@ impl Skills {
     pub fn create(&self, to: &SkillScope, name: &str, description: &str) -> Result<Skill> {
         if description.trim().is_empty() {
             return Err(Error::new(Code::Invalid, "Say what it does, and when to use it.").on_field("description"));
+        }
+        if description.trim().chars().count() > file::MAX_DESCRIPTION {
+            let message = "A description holds 1,024 characters at most. Put the rest in the instructions.";
+            return Err(Error::new(Code::Invalid, message).on_field("description"));
         }
         // A JSON string is a YAML one too.
         let description = serde_json::to_string(description.trim())?;
@@ -51,8 +59,9 @@ impl Skills {
         if !file::is_name(name) {
             return Err(Error::new(Code::Invalid, file::NAME_RULE).on_field("name"));
         }
-        if to.has(name) {
-            return Err(Error::new(Code::Conflict, format!("There is a skill called {name} already.")).on_field("name"));
+        if let Some(holder) = to.holder_of(name) {
+            let message = format!("{} is there already. Choose another name.", holder.display());
+            return Err(Error::new(Code::Conflict, message).on_field("name"));
         }
         let shelf = to.shelf(original.and_then(Path::parent));
         let found = Found { scope: to, folder: shelf.join(name) };
@@ -61,7 +70,7 @@ impl Skills {
         let made = aside.path().join(name);
         fs::create_dir(&made).map_err(Error::file("write in", shelf))?;
         original.map(|original| copy::copy_other_files(original, &made)).transpose()?;
-        let written = fs::write(made.join(FILE), file::renamed(source, name));
+        let written = fs::write(made.join(FILE), front::renamed(source, name));
         written.and_then(|()| fs::rename(&made, &found.folder)).map_err(Error::file("write", &found.folder))?;
         self.changed(&found)
     }

@@ -4,11 +4,13 @@
 mod copy;
 mod edit;
 mod file;
+mod front;
 mod places;
 mod types;
 
-use std::sync::Arc;
+use std::{collections::HashSet, sync::Arc};
 
+pub use file::{MAX_BYTES, too_large};
 use places::Found;
 pub use places::SkillScope;
 pub use types::{Skill, SkillId, SkillText};
@@ -29,7 +31,14 @@ impl Skills {
             Ok(text) => text.skill,
             Err(error) => Skill { problems: vec![error.message], ..found.bare() },
         };
-        scopes.iter().flat_map(SkillScope::skills).map(describe).collect()
+        // A home folder can be a project too.
+        let mut seen = HashSet::new();
+        scopes
+            .iter()
+            .flat_map(SkillScope::skills)
+            .filter(|found| seen.insert(found.folder.clone()))
+            .map(describe)
+            .collect()
     }
 
     pub fn read(&self, scopes: &[SkillScope], id: &SkillId) -> Result<SkillText> {

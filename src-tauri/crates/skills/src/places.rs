@@ -57,8 +57,9 @@ impl SkillScope {
         self.shelves.iter().find(|shelf| Some(shelf.as_path()) == near).unwrap_or(&self.shelves[0])
     }
 
-    pub(crate) fn has(&self, name: &str) -> bool {
-        self.shelves.iter().any(|shelf| shelf.join(name).symlink_metadata().is_ok())
+    /// What has that name already, which need not be a skill.
+    pub(crate) fn holder_of(&self, name: &str) -> Option<PathBuf> {
+        self.shelves.iter().map(|shelf| shelf.join(name)).find(|path| path.symlink_metadata().is_ok())
     }
 }
 

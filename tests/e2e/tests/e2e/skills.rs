@@ -49,6 +49,54 @@ fn skills_are_listed_by_scope_however_they_were_saved() {
 }
 
 #[test]
+fn a_warning_names_what_would_make_an_agent_pass_a_skill_over() {
+    let world = World::headless();
+    for (source, why) in [
+        ("---\nname: notes\ndescription: Use when: a tag is new\n---\n", "Line 3 is not valid YAML"),
+        ("---\nname: notes\ndescription: Writes notes.\n  Use when: a tag is new\n---\n", "Line 4 is not valid YAML"),
+        ("---\nname: notes\ndescription:\u{a0}Writes notes.\n---\n", "Line 3 has a no-break space"),
+        ("---\ndescription: Writes notes.\n---\n", "It has no name. Add `name: notes`"),
+        ("\n---\nname: notes\ndescription: Writes notes.\n---\n", "Remove what comes before"),
+        ("---\nname: notes\ndescription: Writes notes.\n\n# Notes\n", "never ends"),
+    ] {
+        world.write(OWN, source);
+        let problems = world.json(&["skills"])[0]["problems"].take();
+        assert!(problems[0].as_str().is_some_and(|said| said.contains(why)) && problems[1].is_null(), "{problems}");
+    }
+}
+
+#[test]
+fn a_home_that_is_also_a_project_has_its_skills_once() {
+    let mut world = World::headless();
+    world.write("people/ana/.claude/skills/notes/SKILL.md", NOTES);
+    let people = world.home().join("people");
+    world.set("HOME", people.join("ana"));
+    world.json(&["projects", people.to_str().unwrap()]);
+    assert_eq!(column(&world, &["skills"], "scope"), json!(["User"]));
+    assert_eq!(world.whittle(&["skills", "show", "notes"]).exited(0).stdout, NOTES);
+}
+
+#[test]
+fn a_slip_neither_empties_a_skill_nor_makes_a_broken_one() {
+    let world = World::headless();
+    world.write(OWN, &NOTES.replace("Be ", "Be\r"));
+    world.write("empty.md", "\n");
+    fs::File::create(world.home().join("film.md")).unwrap().set_len(1 << 30).unwrap();
+    let refusal = |args: &[&str]| world.whittle(&[&["skills"], args].concat()).exited(1).stderr;
+    assert!(refusal(&["edit", "notes", "empty.md"]).contains("is empty"));
+    assert!(refusal(&["edit", "notes", "film.md"]).contains("256 KB"));
+    assert!(refusal(&["new", "wordy", &"a".repeat(1025)]).contains("1,024"));
+    symlink("gone", world.home().join(".claude/skills/moved")).unwrap();
+    assert!(refusal(&["new", "moved", "Moves."]).contains(".claude/skills/moved"));
+    assert_eq!(column(&world, &["skills"], "name"), json!(["notes"]));
+
+    // One stray carriage return does not make it a Windows file.
+    world.write("edited.md", NOTES);
+    world.json(&["skills", "edit", "notes", "edited.md"]);
+    assert_eq!(read(&world, OWN), NOTES);
+}
+
+#[test]
 fn a_duplicate_has_the_files_and_its_own_name_and_replaces_nothing() {
     let world = World::headless();
     world.write(OWN, NOTES);
