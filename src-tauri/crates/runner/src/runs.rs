@@ -96,13 +96,15 @@ impl Runs {
     /// Does `work` as one run, once its turn has come. Blocks until it has ended.
     pub fn run<T>(&self, launch: Launch<'_>, work: impl FnOnce(&Runner<'_>) -> Result<T>) -> Result<T> {
         let run = self.begin(&launch)?;
+        // It takes a moment, and the person cannot go on typing until it has.
+        let waits = launch.kind != RunKind::Transcription;
         let runner = Runner::new(self, run, launch);
         let end = |error: Option<&Error>| {
             if let Err(error) = self.gate.ledger.end(run, error) {
                 tracing::error!(%error, "could not record the end of a run");
             }
         };
-        let _ticket = self.admit(&runner).inspect_err(|error| end(Some(error)))?;
+        let _ticket = self.admit(&runner, waits).inspect_err(|error| end(Some(error)))?;
         let (gate, stop) = (self.gate.clone(), runner.stop.clone());
         let withdrawal = self.runtime.spawn(async move {
             stop.cancelled().await;
@@ -146,11 +148,11 @@ impl Runs {
     }
 
     /// Asks the budget first, so that work which is held does not wait to be told.
-    fn admit(&self, runner: &Runner<'_>) -> Result<Ticket<'_>> {
+    fn admit(&self, runner: &Runner<'_>, waits: bool) -> Result<Ticket<'_>> {
         runner.alert(self.costs.admit(runner.urgency, &runner.cleared())?.as_ref());
         self.read_setting();
         let (run, ticket) = (runner.run, self.queue.join(runner.run, runner.stop));
-        if let Some(ahead) = ticket.ahead() {
+        if let Some(ahead) = ticket.ahead().filter(|_| waits) {
             let wait = self.gate.ledger.begin_span(run, EventKind::Queue, "queue", &json!({ "ahead": ahead }))?;
             let turn = ticket.turn(|ahead| (runner.watch)(Event::Queued { run, ahead }));
             let stopped = self.runtime.block_on(runner.stop.run_until_cancelled(turn)).is_none();

@@ -8,6 +8,8 @@ use whittle_store::{Code, Error, Result};
 
 /// The most that OpenAI and Groq take.
 const MAX_BYTES: u64 = 25_000_000;
+/// The shortest that one can be.
+const WAV_HEADER: u64 = 44;
 
 pub(crate) fn read(path: &Path) -> Result<Audio> {
     let refusal = |code, why: &str| Err(Error::new(code, format!("{} {why}", path.display())));
@@ -24,16 +26,22 @@ pub(crate) fn read(path: &Path) -> Result<Audio> {
     let Some((extension, media_type)) = kind(&bytes) else {
         return refusal(Code::Invalid, "is not WAV, MP3, M4A, FLAC, Ogg or WebM. Save it as one of those.");
     };
-    Ok(Audio { extension, media_type, seconds: seconds(bytes.as_slice(), about.len()), bytes: bytes.into() })
+    let seconds = seconds(bytes.as_slice(), about.len());
+    if seconds == Some(0) {
+        return refusal(Code::Invalid, "holds no sound. Record it again.");
+    }
+    Ok(Audio { extension, media_type, seconds, bytes: bytes.into() })
 }
 
 /// The length of a WAV file of `size` bytes, rounded up.
 pub(crate) fn seconds(wav: impl Read, size: u64) -> Option<u32> {
     let reader = WavReader::new(wav).ok()?;
     let spec = reader.spec();
-    // A recorder that writes to a pipe cannot go back to its header, and claims hours there.
-    let held = size.checked_div(u64::from(spec.channels) * u64::from(spec.bits_per_sample / 8))?;
-    (spec.sample_rate > 0).then(|| held.min(reader.duration().into()).div_ceil(spec.sample_rate.into()) as u32)
+    // A recorder that writes to a pipe cannot go back to its header, and claims hours there, or nothing.
+    let held =
+        size.saturating_sub(WAV_HEADER).checked_div(u64::from(spec.channels) * u64::from(spec.bits_per_sample / 8))?;
+    let claimed = if reader.duration() == 0 { held } else { reader.duration().into() };
+    (spec.sample_rate > 0).then(|| held.min(claimed).div_ceil(spec.sample_rate.into()) as u32)
 }
 
 fn kind(bytes: &[u8]) -> Option<(&'static str, &'static str)> {
