@@ -7,6 +7,7 @@ use super::VariantResult;
 use crate::experiment::{ArtifactKind, Experiment, names::slug};
 
 const LONGEST_NAME: usize = 64;
+const WIDTH: usize = 72;
 
 pub(super) fn branch(artifact: &str, variant: &str) -> String {
     format!("lab/{}-{}", slug(artifact, "artifact"), slug(variant, "variant"))
@@ -23,9 +24,21 @@ pub(super) fn message(experiment: &Experiment, variant: &str, is_new: bool, resu
     };
     let (verb, variant) = (if is_new { "Add" } else { "Update" }, line(variant, LONGEST_NAME));
     let tried = results.iter().filter(|result| result.judged > 0);
-    let tried: String = tried.map(|it| format!("- {}: {}\n", line(it.model.as_str(), 100), it.words)).collect();
-    let evidence = if tried.is_empty() { "It has no results.\n".into() } else { format!("Its results:\n\n{tried}") };
-    format!("{verb} {what}\n\nThis is the variant \"{variant}\" from Whittle's Lab. {evidence}")
+    let tried: String = tried.map(|it| format!("\n{}\n{}", line(it.model.as_str(), 100), wrapped(&it.words))).collect();
+    let evidence = if tried.is_empty() { "\nIt has no results.\n" } else { &tried };
+    format!("{verb} {what}\n\nThis is the variant \"{variant}\" from Whittle's Lab.\n{evidence}")
+}
+
+/// Indented, and within the width that git's tools expect.
+fn wrapped(text: &str) -> String {
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut().filter(|last| last.len() + word.len() < WIDTH) {
+            Some(last) => *last += &format!(" {word}"),
+            None => lines.push(format!("  {word}")),
+        }
+    }
+    lines.join("\n") + "\n"
 }
 
 #[cfg(test)]

@@ -64,7 +64,7 @@ fn a_pattern_and_a_focus_come_with_their_classification() {
     let name = made["name"].as_str().unwrap();
     world.write(format!("root/lab/{name}/variants/baseline.md"), "Thirst, and pests.\r\n");
     world.json(&["lab", "adopt", name, "baseline"]);
-    assert_eq!(world.json(&["bot", "show", "Keeper"])["bot"]["focus"], "Thirst, and pests.");
+    assert_eq!(world.json(&["bot", "show", "Keeper"])["focus"], "Thirst, and pests.");
     assert!(world.whittle(&["lab", "adopt", name, "baseline"]).exited(1).stderr.contains("in use already"));
 }
 

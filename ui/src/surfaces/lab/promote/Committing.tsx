@@ -95,9 +95,9 @@ export function Committing({ experiment, variant, commit, refusal, lookAgain, on
   );
 }
 
-/** The dialog opens before it has anything to focus. The choice of way keeps the focus, for its arrow keys. */
+/** The dialog opens before it has anything to focus. A choice keeps the focus, for its arrow keys. */
 function takeFocus(element: HTMLElement | null) {
-  if (!document.activeElement?.closest(".segments")) element?.focus();
+  if (!document.activeElement?.closest(".segments, .select")) element?.focus();
 }
 
 function Committed({ repository, branch, commit, onClose }: MadeCommit & { onClose: () => void }) {

@@ -5,9 +5,10 @@ import { useQuery } from "@tanstack/react-query";
 import { GitBranchPlus } from "lucide-react";
 import { useState } from "react";
 import type { VariantResult } from "../../../api/bindings";
-import { ask } from "../../../api/hooks";
+import { ask, useAnswer } from "../../../api/hooks";
 import { Button } from "../../../kit/Button";
 import { Dialog } from "../../../kit/Dialog";
+import { Select } from "../../../kit/fields";
 import { Segments } from "../../../kit/Segments";
 import { Status } from "../../../kit/Status";
 import { Answered } from "../../../kit/states";
@@ -38,29 +39,42 @@ const AFRESH = { staleTime: 0, gcTime: 0 };
 
 const WAYS = { adopt: "Use it in Whittle", commit: "Commit it" };
 
-function PromoteDialog(chosen: Chosen) {
-  const { experiment, variant, onClose } = chosen;
+function PromoteDialog({ experiment, variant: open, onClose }: Chosen) {
+  // A narrow window shows the results without the variants' tabs, so the winner may not be the open one.
+  const [variant, setVariant] = useState(open);
+  const names = useAnswer("experiment", { experiment }).data?.variants.map(({ name }) => name) ?? [];
+  const choices = names.map((name) => ({ value: name, label: name }));
+  return (
+    <Dialog title={`Promote ${variant}`} onClose={onClose}>
+      <div className="stack promote">
+        {names.length > 1 && (
+          <Select aria-label="Variant to promote" value={variant} choices={choices} onChange={setVariant} />
+        )}
+        <Ways key={variant} experiment={experiment} variant={variant} onClose={onClose} />
+      </div>
+    </Dialog>
+  );
+}
+
+function Ways(chosen: Chosen) {
+  const { experiment, variant } = chosen;
   const promotion = useQuery({ ...ask("promotion", { experiment, variant }), ...AFRESH });
   const adoption = useQuery({ ...ask("adoption", { experiment, variant }), ...AFRESH });
   const [way, setWay] = useState<keyof typeof WAYS>("adopt");
   return (
-    <Dialog title={`Promote ${variant}`} onClose={onClose}>
-      <div className="stack promote">
-        <Answered query={promotion}>
-          {(planned) => (
-            <>
-              <Results results={planned.results} />
-              {adoption.data && <Segments of="Promote" choices={WAYS} value={way} onChange={setWay} />}
-              {adoption.data && way === "adopt" ? (
-                <Adopting {...chosen} adoption={adoption.data} />
-              ) : (
-                !adoption.isPending && <Committing {...chosen} {...planned} lookAgain={promotion.refetch} />
-              )}
-            </>
+    <Answered query={promotion}>
+      {(planned) => (
+        <>
+          <Results results={planned.results} />
+          {adoption.data && <Segments of="Promote" choices={WAYS} value={way} onChange={setWay} />}
+          {adoption.data && way === "adopt" ? (
+            <Adopting {...chosen} adoption={adoption.data} />
+          ) : (
+            !adoption.isPending && <Committing {...chosen} {...planned} lookAgain={promotion.refetch} />
           )}
-        </Answered>
-      </div>
-    </Dialog>
+        </>
+      )}
+    </Answered>
   );
 }
 
