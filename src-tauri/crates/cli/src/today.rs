@@ -14,7 +14,7 @@ use whittle_store::{AppId, ProjectId, Result, Root};
 use whittle_workflows::WorkflowId;
 
 use crate::{
-    bots, inbox,
+    bots, inbox, lab,
     launch::reach,
     output::{Output, indent, table},
     projects, schedules, text, traces,
@@ -75,6 +75,8 @@ pub(crate) enum Target {
     Bot { name: String },
     /// A workflow, by its number
     Workflow { number: u32 },
+    /// An experiment, by its name
+    Experiment { name: String },
 }
 
 #[derive(Serialize)]
@@ -129,6 +131,7 @@ impl Target {
             Self::Conversation { number } => PinTarget::Conversation { conversation: ConversationId(number) },
             Self::Bot { name } => PinTarget::Bot { bot: bots::find(host, &name)? },
             Self::Workflow { number } => PinTarget::Workflow { workflow: WorkflowId(number) },
+            Self::Experiment { name } => PinTarget::Experiment { experiment: lab::named(host, &name)? },
         })
     }
 }

@@ -138,6 +138,7 @@ pub(super) fn run(root: &Root, verb: Verb, output: Output) -> Result<ExitCode> {
         Verb::Show { experiment } => named(host, &experiment)?,
         Verb::New { name, from, project, kind: Kind { artifact, mode, classification } } => {
             let (project, text) = (project_named(host, project)?, from.as_deref().map(read).transpose()?);
+            let artifact = artifact.or(from.filter(|file| file.ends_with("SKILL.md")).map(|_| ArtifactKind::Skill));
             host.call(CreateExperiment { name, artifact, mode, text, project, classification })?.id
         }
         Verb::Set { experiment, settings } => {
@@ -161,7 +162,7 @@ pub(super) fn run(root: &Root, verb: Verb, output: Output) -> Result<ExitCode> {
 }
 
 /// By its name, in any case, or else its id.
-pub(super) fn named(host: &mut Client, typed: &str) -> Result<ExperimentId> {
+pub(crate) fn named(host: &mut Client, typed: &str) -> Result<ExperimentId> {
     let all = host.call(ListExperiments { project: None })?;
     let found = all.iter().find(|it| it.name == typed);
     let found = found.or_else(|| all.iter().find(|it| it.name.to_lowercase() == typed.to_lowercase()));

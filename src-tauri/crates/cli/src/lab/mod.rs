@@ -10,6 +10,7 @@ use clap::Subcommand;
 use whittle_store::{Result, Root};
 
 use crate::output::Output;
+pub(crate) use experiments::named;
 
 #[derive(Subcommand)]
 pub(crate) enum LabVerb {
