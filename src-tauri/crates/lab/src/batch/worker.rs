@@ -190,7 +190,15 @@ impl Worker<'_> {
                     checks::judge(
                         check,
                         transcript,
-                        Some(&Grader { parts, model, classification, confirmed, urgency, stop }),
+                        Some(&Grader {
+                            parts,
+                            experiment: plan.experiment.id,
+                            model,
+                            classification,
+                            confirmed,
+                            urgency,
+                            stop,
+                        }),
                     )
                 }
                 Err(refusal) => Verdict::not_run(refusal.message),

@@ -1,6 +1,7 @@
 //! Checks on the tools that the model called.
 
 use serde_json::Value;
+use whittle_locale::line;
 
 use super::{
     Verdict,
@@ -12,18 +13,23 @@ use crate::{
     transcript::{Happening, Transcript},
 };
 
+const LONGEST_NOTE: usize = 300;
+
 struct Call<'a> {
     at: usize,
     tool: &'a str,
     arguments: &'a Value,
     failed: bool,
+    note: Option<&'a str>,
 }
 
 /// A call that failed still counts: it is the model's choice that is judged, and not the stand-in's answer.
 pub(super) fn called(transcript: &Transcript, tool: Option<&str>, shape: Option<&Shape<'_>>, wanted: bool) -> Verdict {
     let calls: Vec<_> = (transcript.moments.iter().enumerate())
         .filter_map(|(at, moment)| match &moment.what {
-            Happening::Called { tool, arguments, failed, .. } => Some(Call { at, tool, arguments, failed: *failed }),
+            Happening::Called { tool, arguments, failed, note, .. } => {
+                Some(Call { at, tool, arguments, failed: *failed, note: note.as_deref() })
+            }
             _ => None,
         })
         .collect();
@@ -34,7 +40,8 @@ pub(super) fn called(transcript: &Transcript, tool: Option<&str>, shape: Option<
     match nearest {
         Some((call, differences)) if differences.is_empty() => {
             let failed = if call.failed { ", and the call failed" } else { "" };
-            let evidence = format!("It called {} with {}{failed}.", short(call.tool), json(call.arguments));
+            let note = call.note.map(|note| format!(" {}", line(note, LONGEST_NOTE))).unwrap_or_default();
+            let evidence = format!("It called {} with {}{failed}.{note}", short(call.tool), json(call.arguments));
             Verdict::of(wanted, evidence).at(call.at)
         }
         Some((call, differences)) => {

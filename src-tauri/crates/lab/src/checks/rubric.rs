@@ -15,7 +15,7 @@ use whittle_store::{Classification, Code, Error, Result, RunId};
 use super::{CheckKind, Grading, Verdict};
 use crate::{
     Parts,
-    experiment::Experiment,
+    experiment::{Experiment, ExperimentId},
     transcript::{Happening, Transcript},
 };
 
@@ -34,6 +34,8 @@ a whole number: 1 misses the rubric, 2 mostly misses it, 3 meets half of it, 4 m
 /// What a rubric needs in order to ask a model.
 pub struct Grader<'a> {
     pub parts: &'a Parts,
+    /// By which a grading joins the experiment's project.
+    pub experiment: Option<ExperimentId>,
     /// From [`Experiment::graded_by`].
     pub model: &'a ModelId,
     /// The experiment's.
@@ -93,7 +95,7 @@ impl Grader<'_> {
             title: "Grade a rubric".into(),
             app: None,
             conversation: None,
-            subject: None,
+            subject: self.experiment.map(|id| id.0),
             cleared: self.parts.models.clear(Some(self.model), self.classification, self.confirmed)?,
             tier: Tier::Reader,
             untrusted: false,

@@ -83,6 +83,14 @@ fn the_nearest_call_says_how_its_arguments_differed() {
 }
 
 #[test]
+fn a_call_that_failed_counts_and_says_so() {
+    let mut failed = call("Read", json!({}));
+    (failed["failed"], failed["note"]) = (json!(true), json!("It has no fixture."));
+    let evidence = "It called Read with {}, and the call failed. It has no fixture.";
+    expect("kind = 'tool_called', tool = 'Read'", &run("", [failed]), Pass, evidence);
+}
+
+#[test]
 fn a_star_stands_for_any_text_in_each_spelling_of_a_tool() {
     let calls = run("", [call("whittle-plants__plants_create", json!({}))]);
     let named = |tool| outcome(&format!("kind = 'tool_called', tool = '{tool}'"), &calls);
