@@ -48,7 +48,7 @@ impl Apps {
                 only_adds: is_plain && matches!(operation.builtin, Some((_, Verb::Create))),
             };
             let tables = running.data.schema.tables.iter().map(|table| {
-                let columns = table.columns.iter().map(|c| (c.name.clone(), schema(&Input::of_column(table, c))));
+                let columns = table.columns.iter().map(|c| (c.name.clone(), stored(Input::of_column(table, c))));
                 (table.name.clone(), columns.collect::<Value>())
             });
             let (operations, currency) =
@@ -63,6 +63,16 @@ fn object(inputs: &Inputs) -> Value {
     let properties: Object = inputs.iter().map(|(name, input)| (name.clone(), schema(input))).collect();
     let required: Vec<_> = inputs.iter().filter(|(_, input)| input.is_required()).map(|(name, _)| name).collect();
     json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}
+
+/// Of a column, with its default if that is a plain value.
+fn stored(column: Input) -> Value {
+    let literal = |sql: &str| match sql.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')) {
+        Some(text) => (!text.replace("''", "").contains('\'')).then(|| text.replace("''", "'").into()),
+        None => serde_json::from_str(&sql.to_lowercase()).ok(),
+    };
+    let default = column.default_sql.as_deref().and_then(literal).and_then(|value| column.scalar(&value));
+    schema(&Input { default, ..column })
 }
 
 fn schema(input: &Input) -> Value {

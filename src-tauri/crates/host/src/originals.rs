@@ -88,7 +88,9 @@ fn output(schemas: &AppSchemas, operation: &OperationSchema) -> Option<Value> {
     let required: Vec<_> = columns.keys().filter(|_| verb == "create").cloned().collect();
     if verb != "list" {
         // Tags are inputs, and come back with the row.
-        columns.extend(operation.input["properties"].as_object()?.clone());
+        for (name, input) in operation.input["properties"].as_object()? {
+            columns.entry(name).or_insert_with(|| input.clone());
+        }
     }
     let row = json!({ "type": "object", "properties": columns, "required": required });
     Some(if verb == "list" { json!({ "type": "array", "items": row }) } else { row })
