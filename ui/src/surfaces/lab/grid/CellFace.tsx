@@ -5,7 +5,7 @@ import { counted } from "../../../kit/words";
 import { explained } from "../../costs/CostText";
 import { dollars, withoutAmount } from "../../costs/money";
 import { lasting } from "../../traces/words";
-import { CellStatus, FINDINGS, grouped, passedOf, percent, rangeOf } from "./words";
+import { CellStatus, FINDINGS, passedOf, percent, rangeOf } from "./words";
 
 export function CellFace({ cell, isBatchRunning }: { cell: LabCell; isBatchRunning: boolean }) {
   const { passRate, time, runs, answered, unanswered, differences } = cell;
@@ -14,7 +14,7 @@ export function CellFace({ cell, isBatchRunning }: { cell: LabCell; isBatchRunni
   const perRun = withoutAmount(cell.cost) ?? (cell.runCost && dollars(cell.runCost.mean));
   const shortfall = [
     unanswered > 0 && `${counted(unanswered, "run")} unanswered`,
-    answered + unanswered < runs && `${grouped(runs - answered - unanswered)} of ${counted(runs, "run")} to go`,
+    answered + unanswered < runs && `${counted(runs - answered - unanswered, "run")} to go`,
   ];
   return (
     <div className="lab-face digits">
@@ -26,7 +26,6 @@ export function CellFace({ cell, isBatchRunning }: { cell: LabCell; isBatchRunni
         <>
           <Range spread={passRate} />
           <p className="soft">{passedOf(cell.tally)} checks passed</p>
-          {passRate.repeats > 1 && <p className="faint">{rangeOf("pass_rate", passRate)}</p>}
         </>
       )}
       {time && (
@@ -48,11 +47,16 @@ export function CellFace({ cell, isBatchRunning }: { cell: LabCell; isBatchRunni
 }
 
 /** The mean as a dot and the repeats as a band, on a line from none to all. */
-function Range({ spread: { mean, low, high } }: { spread: LabSpread }) {
+function Range({ spread }: { spread: LabSpread }) {
+  const { mean, low, high, repeats } = spread;
+  const [from, to] = [percent(low), percent(high)];
   return (
-    <div className="lab-range" aria-hidden>
-      <span style={{ left: `${low * 100}%`, right: `${(1 - high) * 100}%` }} />
-      <span style={{ left: `${mean * 100}%` }} />
+    <div className="line lab-spread" title={rangeOf("pass_rate", spread)}>
+      <div className="grow lab-range" aria-hidden>
+        <span style={{ left: `${low * 100}%`, right: `${(1 - high) * 100}%` }} />
+        <span style={{ left: `${mean * 100}%` }} />
+      </div>
+      <span className="faint">{repeats > 1 && (from === to ? "steady" : `${from.slice(0, -1)}–${to}`)}</span>
     </div>
   );
 }

@@ -1,7 +1,8 @@
 // Variants by models. The arrows move the selection, and Enter goes on to the selected cell's runs.
 // biome-ignore-all lint/a11y/noNoninteractiveElementToInteractiveRole: a table with the role grid is ARIA's own pattern.
 
-import type { KeyboardEvent } from "react";
+import type { CSSProperties, KeyboardEvent } from "react";
+import { flushSync } from "react-dom";
 import type { LabCell, LabGrid } from "../../../api/bindings";
 import { modelParts } from "../../../kit/words";
 import { CellFace } from "./CellFace";
@@ -11,6 +12,11 @@ type Props = { grid: LabGrid; selected?: LabCell; onSelect: (cell: LabCell | nul
 export function Grid({ grid, selected, onSelect }: Props) {
   const { variants, models, cells } = grid;
   const width = models.length;
+  // What a click opens may lie below the window's edge.
+  const open = (cell: LabCell, clicked: Element) => {
+    if (cell !== selected) flushSync(() => onSelect(cell));
+    clicked.closest("section")?.querySelector(".lab-cell > header")?.scrollIntoView({ block: "nearest" });
+  };
   const onKeyDown = (event: KeyboardEvent<HTMLElement>) => {
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     const drawn = [...event.currentTarget.querySelectorAll("td")];
@@ -36,7 +42,7 @@ export function Grid({ grid, selected, onSelect }: Props) {
   };
   return (
     <div className="card around-scroller">
-      <div className="lab-grid">
+      <div className="lab-grid" style={{ "--models": width } as CSSProperties}>
         <table className="ruled" role="grid" aria-label="Variants by models" onKeyDown={onKeyDown}>
           <thead>
             <tr>
@@ -61,7 +67,7 @@ export function Grid({ grid, selected, onSelect }: Props) {
                     role="gridcell"
                     tabIndex={cell === (selected ?? cells[0]) ? 0 : -1}
                     aria-selected={cell === selected}
-                    onClick={() => cell !== selected && onSelect(cell)}
+                    onClick={(event) => open(cell, event.currentTarget)}
                   >
                     <span className="unseen">
                       {variant} on {cell.model}:

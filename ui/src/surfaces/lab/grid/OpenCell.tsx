@@ -60,7 +60,10 @@ function Figures({ cell }: { cell: LabCell }) {
                 </span>
                 {difference && (
                   <p className="lab-finding" data-finding={difference.finding}>
-                    {difference.sentence}
+                    {/* What is looked for is in the checks, so noise in the rest needs only its name. */}
+                    {measure !== "pass_rate" && difference.finding === "noise"
+                      ? "Too close to the baseline's to tell from noise."
+                      : difference.sentence}
                   </p>
                 )}
               </dd>

@@ -96,7 +96,7 @@ function Run({ run }: { run: LabRun }) {
   return (
     <>
       {run.running ? <Status is="running" /> : <Outcome is={run.outcome} />}
-      <span className="clip">{run.inputName}</span>
+      <span className="clip lab-input">{run.inputName}</span>
       <span className="faint digits">repeat {run.repeat}</span>
       <span className="grow clip faint">{failed.join(", ")}</span>
       {run.outcome && !run.failure && <span className="faint digits">{lasting(run.ms)}</span>}

@@ -1,7 +1,7 @@
 // What happened in a run, in order. Whatever a model or a tool said is drawn as plain text.
 
 import { Info, type LucideIcon, MessageCircle, MessageCircleQuestionMark, User, Wrench, Zap } from "lucide-react";
-import type { Happening, Transcript } from "../../../api/bindings";
+import type { Happening, LabTranscript } from "../../../api/bindings";
 import { Notice, Status } from "../../../kit/Status";
 import { SCROLLS } from "../../ask/scrolling";
 import { laidOut } from "../../ask/tools";
@@ -17,7 +17,7 @@ const KINDS: Record<Happening["kind"], { label: string; icon: LucideIcon }> = {
 };
 
 /** A moment's element has the id `id-INDEX`, so that a verdict can lead to it. */
-export function Timeline({ id, transcript: { moments, answer, ms } }: { id: string; transcript: Transcript }) {
+export function Timeline({ id, transcript: { moments, answer, ms } }: { id: string; transcript: LabTranscript }) {
   const isAnswer = ({ what }: { what: Happening }) => what.kind === "said" && what.text === answer;
   const all = moments.some(isAnswer)
     ? moments
@@ -27,6 +27,8 @@ export function Timeline({ id, transcript: { moments, answer, ms } }: { id: stri
     <ol className="lab-timeline" aria-label="Timeline">
       {all.map(({ atMs, what }, index) => {
         const { label, icon: Icon } = KINDS[what.kind];
+        const before = all[index - 1]?.what;
+        const isEcho = what.kind === "asked" && before?.kind === "said" && before.text.trim() === what.question;
         return (
           <li key={index} id={`${id}-${index}`} tabIndex={-1}>
             <Icon />
@@ -41,7 +43,7 @@ export function Timeline({ id, transcript: { moments, answer, ms } }: { id: stri
               )}
               <time className="faint digits">{lasting(atMs)}</time>
             </div>
-            <Body what={what} />
+            {isEcho ? <p className="faint">The words above are its question.</p> : <Body what={what} />}
           </li>
         );
       })}

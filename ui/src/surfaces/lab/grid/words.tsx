@@ -48,7 +48,7 @@ export function CellStatus({ cell, awaited }: { cell: LabCell; awaited: boolean 
   const { tally, answered, lacking } = cell;
   if (cell.running > 0 || (awaited && answered > 0)) return <Status is="running" />;
   if (awaited) return <Status is="not_run">Queued</Status>;
-  if (tally.failed > 0) return <Status is="fail" />;
+  if (tally.failed > 0) return <Status is="fail">{grouped(tally.failed)} failed</Status>;
   if (answered === 0) return cell.outdated > 0 ? <Status is="warn">Outdated</Status> : <Status is="not_run" />;
   if (lacking > 0 || tally.notRun > 0) return <Status is="not_run">Partly run</Status>;
   return <Status is="ok">{tally.passed > 0 ? "Pass" : "Answered"}</Status>;
