@@ -133,7 +133,8 @@ fn merge_array(list: &mut Array, old: &[Value], new: &[Value]) {
 
 /// Whether each entry gets a line.
 fn is_tall(list: &[Value]) -> bool {
-    list.iter().any(Value::is_table) || list.iter().map(|entry| entry.to_string().len()).sum::<usize>() > 80
+    list.iter().any(|entry| entry.is_table() || entry.as_str().is_some_and(|text| text.contains('\n')))
+        || list.iter().map(|entry| entry.to_string().len()).sum::<usize>() > 80
 }
 
 fn written(value: &Value) -> toml_edit::Value {

@@ -158,7 +158,7 @@ pub fn files_beside(skill: &Path) -> Result<Files> {
 }
 
 impl HeldFile {
-    pub fn write_in(&self, folder: &Path) -> Result<()> {
+    pub(super) fn write_in(&self, folder: &Path) -> Result<()> {
         let path = folder.join(&self.path);
         let made = path.parent().map_or(Ok(()), fs::create_dir_all);
         made.and_then(|()| fs::write(&path, &self.bytes)).map_err(Error::file("write", &path))?;

@@ -2,12 +2,12 @@
 
 mod inputs;
 mod parts;
+mod syntax;
 mod variants;
 
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
-use toml::{Table, de::DeTable};
+use toml::Table;
 use whittle_apps::{Problem, suggest};
 use whittle_models::ModelId;
 use whittle_store::{Code, Error, Result};
@@ -82,7 +82,7 @@ impl Reading {
 
     /// As if `file` held `source`.
     pub fn of(file: &Path, name: &str, source: String, setting: &Setting) -> Self {
-        let (top, syntax) = parse(&source);
+        let (top, syntax) = syntax::parse(&source);
         let mut reading = Self {
             experiment: Experiment { name: name.into(), file: file.into(), ..Experiment::default() },
             source,
@@ -206,7 +206,18 @@ impl Reading {
     }
 
     pub fn runnable(self) -> Result<Experiment> {
-        let problems = self.problems(&self.experiment.file.display().to_string(), true);
+        self.without(|_| true)
+    }
+
+    /// A text that could not be read must not pass for an empty one.
+    pub fn draft(self) -> Result<Experiment> {
+        let is_of_files = |key: &str| ["variants", "files", "fixtures"].iter().any(|part| key.starts_with(part));
+        self.without(|fault| fault.harm == Harm::Unread || fault.harm == Harm::Wrong && is_of_files(&fault.key))
+    }
+
+    fn without(self, matters: impl Fn(&&Fault) -> bool) -> Result<Experiment> {
+        let file = self.experiment.file.display().to_string();
+        let problems = fault::problems(&file, &self.source, self.faults.iter().filter(matters));
         let said: Vec<_> = problems.iter().map(Problem::to_string).collect();
         if said.is_empty() { Ok(self.experiment) } else { Err(Error::new(Code::Invalid, said.join("\n"))) }
     }
@@ -233,26 +244,6 @@ impl Reading {
             stand_ins,
         })
     }
-}
-
-/// As much as can be made of it, and the first slip of syntax.
-fn parse(source: &str) -> (Table, Option<Fault>) {
-    let (top, errors) = DeTable::parse_recoverable(source);
-    let top = Table::deserialize(toml::de::Deserializer::from(top));
-    let offset = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
-    let first = errors.iter().min_by_key(|error| offset(error)).or(top.as_ref().err());
-    let fault = first.map(|error| {
-        let (before, after) = source.split_at(source.floor_char_boundary(offset(error)));
-        let (start, end) = (before.rsplit('\n').next().unwrap_or_default(), after.lines().next().unwrap_or_default());
-        let fix = if start.ends_with('\\') {
-            Some("Put a pattern or a path in 'single quotes', where a backslash is itself.".into())
-        } else {
-            end.starts_with(['“', '”', '‘', '’']).then(|| "Use straight quotes: \"like these\".".into())
-        };
-        let message = format!("This is not TOML: {}.", error.message().trim());
-        Fault { offset: Some(before.len()), fix, ..Fault::new(Harm::Unread, "", message) }
-    });
-    (top.unwrap_or_default(), fault)
 }
 
 #[cfg(test)]

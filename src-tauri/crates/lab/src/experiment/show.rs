@@ -30,9 +30,9 @@ impl Lab {
         self.open(id, true)?.1.runnable()
     }
 
-    /// Whatever could be read of it, which may not be enough to run.
+    /// Read whole, though it may not be ready to run.
     pub fn draft(&self, id: ExperimentId) -> Result<Experiment> {
-        Ok(self.open(id, true)?.1.experiment)
+        self.open(id, true)?.1.draft()
     }
 
     pub fn summary(&self, id: ExperimentId) -> Result<ExperimentSummary> {

@@ -31,7 +31,9 @@ pub(super) fn detail(detail: &ExperimentDetail, projects: &[ProjectName]) -> Str
         ("Variants", detail.variants.iter().map(|it| format!("{} ({})", it.name, home(it))).collect()),
     ];
     if let Some(setup) = setup {
+        let own = summary.checks as usize - setup.checks.len();
         let checks = setup.checks.iter().map(|check| format!("{}: {}", check.name, check.sentence()));
+        let checks = checks.chain((own > 0).then(|| format!("{own} of single inputs")));
         facts.push(("Models", setup.models.iter().map(ToString::to_string).collect()));
         facts.push(("Inputs", vec![summary.inputs.to_string()]));
         facts.push(("Repeats", vec![setup.repeats.to_string()]));

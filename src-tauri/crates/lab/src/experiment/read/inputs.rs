@@ -1,13 +1,15 @@
 //! The file's inputs and checks.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::LazyLock};
 
+use parking_lot::Mutex;
 use toml::{Table, Value};
+use whittle_store::{Result, content_hash};
 
 use super::{Harm, Reading, names, under};
 use crate::{
     checks::Check,
-    experiment::{Input, InputSetup, typed::typed},
+    experiment::{ArtifactKind, Input, InputSetup, Mode, typed::typed},
 };
 
 const KEYS: [&str; 5] = ["name", "text", "file", "turns", "checks"];
@@ -15,6 +17,21 @@ const MAX_INPUTS: usize = 2_000;
 const MAX_TURNS: usize = 20;
 const MAX_CHECKS: usize = 50;
 const NAME_LENGTH: usize = 48;
+
+/// Compiling patterns is most of the cost of a large file, which is read for every command. So sound checks are known.
+fn validate(check: &Check, mode: Mode, artifact: ArtifactKind) -> Result<()> {
+    static SOUND: LazyLock<Mutex<HashSet<String>>> = LazyLock::new(Mutex::default);
+    let hash = content_hash([serde_json::to_string(&(check, mode, artifact))?]);
+    if !SOUND.lock().contains(&hash) {
+        check.validate_for(mode, artifact)?;
+        let mut sound = SOUND.lock();
+        if sound.len() >= MAX_INPUTS * MAX_CHECKS {
+            sound.clear();
+        }
+        sound.insert(hash);
+    }
+    Ok(())
+}
 
 impl Reading {
     /// None of them may have the name of one of `shared`.
@@ -30,7 +47,7 @@ impl Reading {
     fn check(&mut self, value: &Value, at: &str) -> Option<Check> {
         let check: Check = typed(value, at, &mut self.faults)?;
         // What it lacks may be the key that was misspelled.
-        let error = check.validate_for(self.experiment.mode, self.experiment.artifact).err();
+        let error = validate(&check, self.experiment.mode, self.experiment.artifact).err();
         if let Some(error) = error.filter(|_| !self.has_unread(at)) {
             self.wrong(&under(at, error.field.unwrap_or_default()), error.message);
         }

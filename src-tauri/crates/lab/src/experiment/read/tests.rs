@@ -45,6 +45,8 @@ fn one_mistake_is_one_problem_with_its_line_and_fix() {
         ("= 5", "= \"5\"", "2: This should be a whole number, not text in quotes."),
         ("= 5", "= 2.5", "2: This should be a whole number, not 2.5."),
         ("= 5", "= -1", "2: This should be a whole number, not -1."),
+        ("= 5", "=\u{a0}5", "no-break space"),
+        ("models", "```toml\nmodels", "Remove the lines of ```"),
         ("= 5", "= 0", "2: Repeats are from 1 to 1,000."),
         ("= 5", "= 5\nmode = \"agnet\"", "3: \"agnet\" is not one of the choices. Did you mean agent?"),
         ("= 5", "= 5\nclassification = \"private\"", "3: \"private\" is not one of the choices. There are: internal,"),
@@ -106,6 +108,14 @@ seconds = 3
     let lines: Vec<_> = said.iter().map(|it| it.split_once(':').unwrap().0).collect();
     assert_eq!(lines, ["1", "5", "6", "11", "15", "18"], "{said:#?}");
     assert!(said[2].contains("Move it to the top"));
+}
+
+#[test]
+fn a_draft_may_lack_inputs_but_not_a_variants_text() {
+    let (folder, lacking) = (folder_of(&[]), LEAST.replace("\"Say hello\"", ""));
+    assert_eq!(read_in(folder.path(), &lacking).draft().unwrap().variants.len(), 1);
+    let error = read_in(folder.path(), &lacking.replace("text = ", "file = ")).draft().unwrap_err();
+    assert!(error.message.contains("There is no file") && !error.message.contains("no inputs"), "{error}");
 }
 
 #[test]
