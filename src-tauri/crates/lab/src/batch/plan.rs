@@ -39,8 +39,9 @@ impl Plan {
         let it = &experiment;
         let stand_ins = (it.mode == Mode::Agent).then(|| lab.stand_ins(it)).transpose()?;
         let setting = stand_ins.as_ref().map_or_else(String::new, |stand_ins| {
-            let named = json!([it.artifact, it.artifact_name, it.tools, stand_ins.fingerprint()]);
-            content_hash([named.to_string(), of_files(agent::seeds(it))])
+            let tools = (&it.tools, agent::absent(&it.tools).len());
+            let named = json!([it.artifact, it.artifact_name, tools, stand_ins.fingerprint()]);
+            content_hash([named.to_string(), of_files(agent::seeds(it).map(|(_, file)| file))])
         });
         let variants = told_apart(it.variants.iter().map(|variant| {
             let files = if it.mode == Mode::Agent { of_files(&*variant.files) } else { String::new() };

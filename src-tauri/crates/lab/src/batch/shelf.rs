@@ -7,7 +7,7 @@ use std::collections::HashSet;
 use rusqlite::{OptionalExtension, params};
 use serde_json::{Value, json};
 use whittle_models::{Cleared, Confirmation, ModelId};
-use whittle_store::{Result, Store};
+use whittle_store::{Classification, Result, Store};
 
 use super::{
     plan::Plan,
@@ -109,6 +109,11 @@ impl Shelf<'_> {
                         select id from cell_runs where experiment = ?1 and key not in planned
                         order by id desc limit -1 offset ?4))";
         Ok(self.0.db.lock().execute(delete, params![experiment, keys_of(plan), afresh, MOST_OUTDATED]).map(drop)?)
+    }
+
+    pub fn classification(self) -> Result<Option<Classification>> {
+        let select = "select classification from experiments where id = ?";
+        Ok(self.0.db.lock().prepare_cached(select)?.query_row([self.1], |row| row.get(0)).optional()?)
     }
 
     pub fn confirmation(self, model: &ModelId) -> Result<Option<Confirmation>> {

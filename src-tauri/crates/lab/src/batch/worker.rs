@@ -1,6 +1,7 @@
 //! Doing a batch's runs, a few at a time: the answer, then the checks, then the rubrics.
 
 use std::{
+    collections::HashMap,
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc, OnceLock,
@@ -11,7 +12,7 @@ use std::{
 
 use parking_lot::Mutex;
 use whittle_gate::RunKind;
-use whittle_models::ModelError;
+use whittle_models::{ModelError, ModelId};
 use whittle_runner::{Event, Launch, Tier};
 use whittle_store::{Code, Error, Result};
 
@@ -26,14 +27,20 @@ use super::{
 };
 use crate::{
     Lab, agent,
-    checks::{self, Grader, Verdict},
+    checks::{self, Grader, Outcome, Verdict},
     transcript::Transcript,
 };
 
 /// A model that fails this often in a row is not tried again in the batch, as each failure can take minutes.
 const MOST_FAILURES: u32 = 10;
 
-pub(super) struct Worker<'a> {
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    Answers,
+    Grades,
+}
+
+struct Worker<'a> {
     lab: &'a Lab,
     work: &'a Work,
     clearances: &'a Clearances,
@@ -41,8 +48,7 @@ pub(super) struct Worker<'a> {
     next: AtomicUsize,
     /// No run starts after it, and those in hand are finished.
     halt: OnceLock<Error>,
-    /// For each model.
-    failures_in_a_row: Mutex<Vec<u32>>,
+    failures_in_a_row: Mutex<HashMap<(ModelId, Role), u32>>,
     gave_up: OnceLock<String>,
     made: Mutex<Records>,
 }
@@ -56,7 +62,7 @@ pub(super) fn run(lab: &Lab, work: &Work, clearances: &Clearances, batch: &Arc<B
         batch,
         next: AtomicUsize::new(0),
         halt: OnceLock::new(),
-        failures_in_a_row: Mutex::new(vec![0; work.plan.experiment.models.len()]),
+        failures_in_a_row: Mutex::default(),
         gave_up: OnceLock::new(),
         made: Mutex::default(),
     };
@@ -101,10 +107,8 @@ impl Worker<'_> {
             if self.halt.get().is_some() {
                 break;
             }
-            if self.failures_in_a_row.lock()[slot.model] >= MOST_FAILURES {
-                let model = plan.model(slot);
-                let advice = "so the rest of its runs were left. Mend that, then run it again";
-                self.gave_up.get_or_init(|| format!("{model} failed {MOST_FAILURES} times in a row, {advice}."));
+            self.unless_raised()?;
+            if need != Need::Grade && self.gives_up(plan.model(slot), Role::Answers) {
                 continue;
             }
             self.batch.advance(parts, |standing| _ = standing.running.insert(slot.key.clone()));
@@ -116,6 +120,33 @@ impl Worker<'_> {
             outcome?;
         }
         Ok(())
+    }
+
+    /// Its clearances are from its start, so a batch cannot go on once its experiment is made more private.
+    fn unless_raised(&self) -> Result<()> {
+        match self.shelf().classification()? {
+            Some(now) if now > self.work.plan.experiment.classification => {
+                Err(Error::new(Code::Denied, format!("The experiment has become {now}. Run it again to go on.")))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn fared(&self, model: &ModelId, role: Role, well: bool) {
+        let mut failures = self.failures_in_a_row.lock();
+        let failures = failures.entry((model.clone(), role)).or_default();
+        *failures = if well { 0 } else { *failures + 1 };
+    }
+
+    fn gives_up(&self, model: &ModelId, role: Role) -> bool {
+        let failures = self.failures_in_a_row.lock().get(&(model.clone(), role)).copied();
+        let gives_up = failures >= Some(MOST_FAILURES);
+        if gives_up {
+            let work = if role == Role::Answers { "its runs were" } else { "the grading was" };
+            let advice = format!("so the rest of {work} left. Mend that, then run it again");
+            self.gave_up.get_or_init(|| format!("{model} failed {MOST_FAILURES} times in a row, {advice}."));
+        }
+        gives_up
     }
 
     /// The answer is kept before it is graded, so that a stop between the two does not lose it.
@@ -174,14 +205,16 @@ impl Worker<'_> {
             record.judge(plan, slot, transcript);
         }
         self.shelf().keep(plan, &slot.key, record, transcript.as_ref())?;
-        let failures = &mut self.failures_in_a_row.lock()[slot.model];
-        *failures = if transcript.is_some() { 0 } else { *failures + 1 };
+        self.fared(plan.model(slot), Role::Answers, transcript.is_some());
         Ok(transcript)
     }
 
     fn grade(&self, slot: &Slot, record: &mut Record, transcript: &Transcript) -> Result<()> {
         let (parts, plan, stop) = (&self.lab.parts, &self.work.plan, &self.batch.stop);
         for (key, check, model) in record.ungraded(plan, slot) {
+            if self.gives_up(model, Role::Grades) {
+                break;
+            }
             parts.costs.admit(self.work.urgency(), &self.clearances[model])?;
             let verdict = match parts.models.raise(&self.clearances[model], record.classification, false) {
                 Ok(cleared) => {
@@ -203,6 +236,7 @@ impl Worker<'_> {
                 }
                 Err(refusal) => Verdict::not_run(refusal.message),
             };
+            self.fared(model, Role::Grades, verdict.outcome != Outcome::NotRun);
             record.verdicts.retain(|kept, _| plan.checks(slot).any(|(key, _)| key == kept));
             record.verdicts.insert(key.clone(), verdict);
             self.shelf().amend(&slot.key, record)?;

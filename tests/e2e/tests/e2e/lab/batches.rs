@@ -70,6 +70,10 @@ impl Trial {
     /// Gives the grid once the batch has ended.
     fn run(&self, order: Value) -> Value {
         self.start(order).unwrap();
+        self.ended()
+    }
+
+    fn ended(&self) -> Value {
         wait_for("the batch to end", || Some(self.grid()).filter(|grid| grid["batch"]["state"] != "running"))
     }
 
@@ -262,4 +266,29 @@ fn a_long_transcript_is_judged_whole_and_kept_short_and_is_not_judged_again() {
     trial.edit("\"Hello\" }", "\"Hello$\" }");
     let grid = trial.grid();
     assert_eq!(json!([grid["tally"], grid["lacking"]]), json!([tally(0, 0, 4), 4]));
+}
+
+#[test]
+fn making_an_experiment_more_private_ends_its_batch() {
+    let trial = Trial::new();
+    trial.model.answer_with(|chat| echo(chat).held());
+    trial.start(json!({})).unwrap();
+    trial.model.wait_for_chats(2);
+    trial.world.json(&["lab", "set", "trial", "--classification", "private_sensitive"]);
+    trial.model.release();
+    assert!(trial.ended()["batch"]["reason"].as_str().unwrap().contains("become private_sensitive"));
+    assert_eq!(trial.model.chats().len(), 2);
+}
+
+#[test]
+fn a_grader_that_keeps_failing_is_given_up_and_the_answers_are_kept() {
+    let trial = Trial::new();
+    trial.edit("checks = [", RUBRIC);
+    trial.edit("repeats = 2", "repeats = 5\ngrader = \"lab:gone\"");
+    trial.model.answer_with(|chat| if chat.body["model"] == "gone" { Turn::error(404, "Gone") } else { echo(chat) });
+    assert_eq!(trial.run(json!({}))["tally"], tally(10, 10, 20));
+    assert!(trial.model.chats().len() <= 31);
+    trial.model.answer_with(echo);
+    assert_eq!(trial.estimate(json!({}))["onlyGraded"], 20);
+    assert_eq!(trial.run(json!({}))["tally"], tally(30, 10, 0));
 }

@@ -13,7 +13,6 @@ use crate::{
 };
 
 const NOT_RUN: &str = "○ not run";
-/// Of the runs that fail one check in one cell, the first stands for all. JSON has every one.
 const MOST_FAULTS: usize = 40;
 
 pub(super) fn estimate(estimate: &Estimate) -> String {
@@ -71,6 +70,7 @@ fn row(cell: &Cell) -> Vec<String> {
     ]
 }
 
+/// Of the runs that fail one check in one cell, the first stands for all. JSON has every one.
 fn faults(results: &[CellRun]) -> String {
     // Each with its first run and that one's evidence, and how many runs have it.
     let mut faults: Vec<(String, &CellRun, &str, u32)> = Vec::new();

@@ -29,7 +29,9 @@ fn the_real_ollama_answers_and_a_model_that_it_lacks_is_not_run() {
     world.set("OLLAMA_NO_CLOUD", "1");
     let _ollama = Running::start(world.command(&program).arg("serve"));
     wait_until("Ollama to listen", || TcpStream::connect(address).is_ok());
-    let parameters = "PARAMETER temperature 0\nPARAMETER stop <|im_end|>";
+    // Its threads spin while they wait for each other, which on a busy machine takes minutes.
+    let parameters = ["num_thread 1", "num_predict 40", "temperature 0", "stop <|im_end|>"];
+    let parameters = parameters.map(|parameter| format!("PARAMETER {parameter}")).join("\n");
     world.write("Modelfile", &format!("FROM {weights}\nTEMPLATE \"\"\"{TEMPLATE}\"\"\"\n{parameters}\n"));
     Running::start(world.command(&program).args(["create", "smol"])).finish().exited(0);
     world.configure(&format!("[routes.ollama]\nkind = 'ollama'\nbase_url = 'http://{address}'\nlocation = 'local'"));
