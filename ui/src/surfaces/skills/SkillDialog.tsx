@@ -75,7 +75,7 @@ export function SkillDialog({ skill, editing: begins, onDuplicate, onClose }: Pr
 function Shown({ skill: { description, problems }, facts, files, body }: SkillText) {
   const rows = [["description", description], ...facts, ["files", files.join(", ")]].filter(([, value]) => value);
   return (
-    <section className="stack skill-text" aria-label="Instructions" {...SCROLLS}>
+    <section className="stack dialog-scroll skill-text" aria-label="Instructions" {...SCROLLS}>
       {problems.map((problem) => (
         <Notice key={problem} is="warn">
           {problem}

@@ -36,7 +36,7 @@ export function Adopting({ experiment, variant, adoption, onClose }: Chosen & { 
       {refusal ? (
         <Notice is="info">{refusal.message}</Notice>
       ) : (
-        <section className="stack promote-written" aria-label="What will be replaced" {...SCROLLS}>
+        <section className="stack dialog-scroll promote-written" aria-label="What will be replaced" {...SCROLLS}>
           <Patch patch={patch} title={`Replaces ${what}`} />
         </section>
       )}

@@ -62,7 +62,7 @@ export function Committing({ experiment, variant, commit, refusal, lookAgain, on
           />
         )}
       </Field>
-      <section className="stack promote-written" aria-label="What will be written" {...SCROLLS}>
+      <section className="stack dialog-scroll promote-written" aria-label="What will be written" {...SCROLLS}>
         {notes.map((note) => (
           <Status key={note} is="info">
             {note}
