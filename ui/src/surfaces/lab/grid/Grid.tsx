@@ -9,6 +9,10 @@ import { CellFace } from "./CellFace";
 
 type Props = { grid: LabGrid; selected?: LabCell; onSelect: (cell: LabCell | null) => void };
 
+/** Gives the focus back to the selected cell, from anywhere in the results. */
+export const focusGrid = (from: Element) =>
+  from.closest("section")?.querySelector<HTMLElement>("td[aria-selected=true]")?.focus();
+
 export function Grid({ grid, selected, onSelect }: Props) {
   const { variants, models, cells } = grid;
   const width = models.length;

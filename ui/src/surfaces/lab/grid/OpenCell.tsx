@@ -1,12 +1,13 @@
 // The selected cell: its figures against the baseline's, its checks, its runs, and the evidence of one of them.
 
 import { X } from "lucide-react";
-import { Fragment } from "react";
+import { Fragment, type MouseEvent } from "react";
 import type { LabCell, LabGrid, LabMeasure } from "../../../api/bindings";
 import { IconButton } from "../../../kit/Button";
 import { withoutAmount } from "../../costs/money";
 import { Evidence } from "./Evidence";
 import { Graded } from "./Graded";
+import { focusGrid } from "./Grid";
 import { RunList } from "./RunList";
 import type { RunPlace } from "./selection";
 import { useRuns } from "./useRuns";
@@ -25,13 +26,17 @@ export function OpenCell({ experiment, grid, cell, run, onSelect, onClose }: Pro
   const of = { experiment, variant: cell.variant, model: cell.model };
   const gravest = useRuns(of, 0).at(0);
   const shown = run ?? gravest;
+  const close = (event: MouseEvent) => {
+    focusGrid(event.currentTarget);
+    onClose();
+  };
   return (
     <div className="stack lab-cell">
       <header className="line">
         <h2 className="grow clip">
           {cell.variant} <span className="soft">on</span> {cell.model}
         </h2>
-        <IconButton label="Close the cell" icon={X} onClick={onClose} />
+        <IconButton label="Close the cell" icon={X} onClick={close} />
       </header>
       {cell.answered > 0 && <Figures cell={cell} />}
       {cell.answered > 0 && grid.checks.length > 0 && <Checks grid={grid} cell={cell} />}

@@ -1,12 +1,13 @@
 // A cell's runs, the failing ones first. Only those in view are drawn.
 
-import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
+import { type KeyboardEvent, useEffect, useId, useState } from "react";
 import type { LabRun } from "../../../api/bindings";
 import { Status } from "../../../kit/Status";
 import { Failed } from "../../../kit/states";
 import { counted } from "../../../kit/words";
 import { ROW_HEIGHT, scrollToShow, spanAt } from "../../../renderer/table/scroll";
 import { lasting } from "../../traces/words";
+import { focusGrid } from "./Grid";
 import { isAt, type RunPlace } from "./selection";
 import { type CellName, useRuns } from "./useRuns";
 import { Outcome } from "./words";
@@ -18,7 +19,7 @@ const PAGE = Math.floor(ROWS_IN_VIEW);
 type Props = { of: CellName; total: number; selected?: RunPlace; onSelect: (run: RunPlace) => void };
 
 export function RunList({ of, total, selected, onSelect }: Props) {
-  const [id, list] = [useId(), useRef<HTMLDivElement>(null)];
+  const id = useId();
   const [scrollTop, setScrollTop] = useState(0);
   const extent = { total, view: Math.min(total, ROWS_IN_VIEW) * ROW_HEIGHT };
   const { start, end } = spanAt(extent, scrollTop);
@@ -36,8 +37,7 @@ export function RunList({ of, total, selected, onSelect }: Props) {
   });
   const onKeyDown = (event: KeyboardEvent<HTMLElement>) => {
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE, End: total, Home: -total }[event.key];
-    if (event.key === "Escape")
-      list.current?.closest("section")?.querySelector<HTMLElement>("td[tabindex='0']")?.focus();
+    if (event.key === "Escape") focusGrid(event.currentTarget);
     if (!step) return;
     event.preventDefault();
     const to = Math.max(0, Math.min(total - 1, (aim ?? current ?? start) + step));
@@ -55,7 +55,6 @@ export function RunList({ of, total, selected, onSelect }: Props) {
       {runs.error && <Failed message={runs.error.message} retry={runs.refetch} />}
       <div className="card around-scroller">
         <div
-          ref={list}
           className="lab-runs"
           style={{ height: extent.view }}
           role="listbox"
