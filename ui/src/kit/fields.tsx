@@ -33,7 +33,8 @@ export function Field({ label, help, failure, className = "", children }: FieldP
 
 type SelectProps<T> = Omit<ComponentProps<"select">, "onChange"> & {
   value: T;
-  choices: (Choice & { value: T })[];
+  /** Disable a placeholder, and never take it out: once the rest move up, WebKit shows a choice that it does not report. */
+  choices: (Choice & { value: T; disabled?: boolean })[];
   onChange: (value: T) => void;
   lead?: ReactNode;
 };
@@ -43,8 +44,8 @@ export function Select<T extends string>({ choices, onChange, lead, className = 
     <span className="select">
       {lead}
       <select className={className} onChange={(event) => onChange(event.target.value as T)} {...rest}>
-        {choices.map(({ value, label }) => (
-          <option key={value} value={value}>
+        {choices.map(({ value, label, disabled }) => (
+          <option key={value} value={value} disabled={disabled}>
             {label}
           </option>
         ))}

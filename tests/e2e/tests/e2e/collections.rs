@@ -1,4 +1,4 @@
-//! A board and a checklist in the real window.
+//! A board, a checklist and a list of choices in the real window.
 
 use serde_json::{Value, json};
 use whittle_e2e::{World, wait_until};
@@ -21,6 +21,7 @@ export const home = page("/", "Deals", () => (
 "#;
 
 const RIGHT: char = '\u{e014}';
+const DOWN: &str = "\u{e015}";
 const ENTER: char = '\u{e007}';
 
 #[test]
@@ -95,4 +96,30 @@ fn keys_turn_a_flashcard_and_follow_a_link_to_a_checklist_with_its_own_word() {
     window.click("checkbox", "Acme");
     window.wait_for_text("1 of 1 rung");
     window.wait_for_text("Ticked Acme");
+}
+
+#[test]
+fn a_required_choice_is_saved_as_it_is_shown_after_a_change_of_mind() {
+    let world = World::desktop();
+    let window = world.open_window();
+    let form = APP.replace("Board, Checklist", "Form, Checklist").replace("<Board", "<Form");
+    world.write("deals/app.toml", "name = \"Deals\"\n");
+    world.write("deals/app.tsx", &form.replace(" group=\"stage\"", ""));
+    world
+        .write("deals/migrations/001_deals.sql", SCHEMA.replace(" default 'Lead'", "").split("insert").next().unwrap());
+    world.json(&["install", "deals"]);
+    window.click("link", "Apps");
+    window.click("link", "Deals");
+    window.fill("Name", "Acme");
+
+    let choice = "document.querySelector('select[name=stage]')";
+    window.script(&format!("{choice}.focus()"));
+    for stage in ["Lead", "Offer"] {
+        window.press(DOWN);
+        assert_eq!(window.script(&format!("return {choice}.value")), stage);
+    }
+    window.script(&format!("{choice}.form.requestSubmit()"));
+    let stored = || world.json(&["sql", "deals", "select stage from deals"]);
+    wait_until("the row", || stored() != json!([]));
+    assert_eq!(stored(), json!([{ "stage": "Offer" }]));
 }

@@ -109,6 +109,35 @@ fn what_is_not_sound_is_refused_and_ctrl_c_stops_the_run() {
 }
 
 #[test]
+fn a_wav_with_no_sound_is_refused_and_one_whose_header_was_never_finished_is_priced() {
+    let mut world = World::headless();
+    world.set("OPENAI_API_KEY", "sk-made-up");
+    let server = ScriptedModel::start([heard("Call Ana.")]);
+    configure(&world, &server, "openai", "cloud", "");
+    let args = ["transcribe", "memo.wav", "--classification", "low_sensitive"];
+    memo(&world, 0);
+    assert!(world.whittle(&args).exited(1).stderr.contains("holds no sound"));
+    assert_eq!(server.connections(), 0);
+
+    let mut wav = memo(&world, 20);
+    wav[40..44].fill(0);
+    fs::write(world.home().join("memo.wav"), wav).unwrap();
+    world.json(&args);
+    assert_eq!(world.json(&["traces"])["runs"][0]["cost"]["amount"], 1_500_000);
+}
+
+#[test]
+fn speech_does_not_wait_behind_long_runs() {
+    let world = World::headless();
+    let server = ScriptedModel::start([Turn::hang(), heard("Call Ana.")]);
+    configure(&world, &server, "openai-compatible", "local", "[runs]\nat_once = 1");
+    memo(&world, 1);
+    let _asking = world.start(&["ask", "Think it over"]);
+    server.wait_for_chats(1);
+    assert_eq!(world.json(&["transcribe", "memo.wav"])["text"], "Call Ana.");
+}
+
+#[test]
 fn the_voice_model_is_set_and_unset() {
     let world = World::headless();
     configure(&world, &ScriptedModel::start([]), "anthropic", "cloud", "");
@@ -206,4 +235,24 @@ fn with_no_model_or_no_microphone_dictation_says_so() {
     window.click("option", "whisper-small");
     window.wait_for_text("No microphone was found.");
     assert_eq!(server.chats().len(), 0);
+}
+
+#[test]
+fn the_arrow_keys_reach_each_classification_of_a_recording() {
+    let world = World::desktop();
+    let _microphone = microphone(&world);
+    configure(&world, &ScriptedModel::start([]), "openai-compatible", "local", "");
+    let window = world.open_window();
+    window.click("link", "Inbox");
+    window.click("button", "New capture");
+    window.click("button", "Dictate");
+    window.wait_for_text("Listening");
+    let choice = "document.querySelector('[aria-label=\"Classification of the recording\"]')";
+    window.script(&format!("{choice}.focus()"));
+    for expected in ["low_sensitive", "internal", "private_sensitive"] {
+        window.press("\u{e015}");
+        let is_ready = "return !!document.querySelector('dialog dialog .primary:enabled')";
+        wait_until("the route's verdict", || window.script(is_ready) == true);
+        assert_eq!(window.script(&format!("return {choice}.value")), expected);
+    }
 }

@@ -68,8 +68,9 @@ export function FieldInput(props: InputProps) {
     );
   }
   if (field.choices.length > 0) {
-    const none = field.required && text ? [] : [{ value: "", label: blank ?? (field.required ? "Choose…" : "None") }];
-    return <Select {...shared} choices={[...none, ...field.choices]} onChange={onChange} />;
+    const label = blank ?? (field.required ? "Choose…" : "None");
+    const none = { value: "", label, disabled: field.required && !!text };
+    return <Select {...shared} choices={[none, ...field.choices]} onChange={onChange} />;
   }
   if (field.kind === "markdown") return <MarkdownEditor {...props} value={text} />;
   if (isLong(field)) return <textarea {...input} rows={4} />;

@@ -48,7 +48,8 @@ export function Dictation({ name, kept, classification: given, onText, onClose }
   const isBusy = recorder.phase === "keeping" || transcribe.isPending;
   const primary = useRef<HTMLButtonElement>(null);
   useEffect(() => {
-    if (isReady) primary.current?.focus();
+    // The arrow keys pass through the lowest classification on the way to the others.
+    if (isReady && !(document.activeElement instanceof HTMLSelectElement)) primary.current?.focus();
   }, [isReady]);
 
   const confirmed = routing?.verdict === "confirm";
@@ -96,7 +97,7 @@ export function Dictation({ name, kept, classification: given, onText, onClose }
               aria-label="Classification of the recording"
               disabled={isBusy}
               value={chosen ?? ""}
-              choices={chosen ? CLASSIFICATION_CHOICES : [UNCHOSEN, ...CLASSIFICATION_CHOICES]}
+              choices={[{ ...UNCHOSEN, disabled: !!chosen }, ...CLASSIFICATION_CHOICES]}
               onChange={(value) => setChosen(value || null)}
             />
           )}
