@@ -21,7 +21,7 @@ pub fn question_in(reply: &str) -> Option<&str> {
         start -= line.len();
         if !line.starts_with('>') && MARK.is_match(line) {
             asked = Some(start);
-        } else if !ITEM.is_match(line) && !(is_last && line.len() <= SIGN_OFF) {
+        } else if !(ITEM.is_match(line) || is_last && line.len() <= SIGN_OFF) {
             break;
         }
         is_last = false;
