@@ -1910,10 +1910,6 @@ setup: ExperimentSetup | null,
  */
 variants: Array<VariantText>, fixtures: Array<Fixture>,
 /**
- * What each of the checks of every input asks, in words.
- */
-sentences: Array<string>,
-/**
  * What the policy says of each of its models.
  */
 routing: Array<RoutingPreview>,
@@ -6321,10 +6317,6 @@ export type Commands = {
    * It is saved even with problems, which the answer lists.
    */
   experiment_source_save: { args: { experiment: ExperimentId, source: string, version: string, }; result: ExperimentDetail };
-  /**
-   * The route's models that may see `classification`, some of them only after a yes.
-   */
-  experiment_models: { args: { route: string, classification: Classification, }; result: Array<RoutingPreview> };
   /**
    * Everything that would keep a file from being run.
    */

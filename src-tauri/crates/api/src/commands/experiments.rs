@@ -10,7 +10,6 @@ use whittle_lab::{
         VariantText,
     },
 };
-use whittle_models::RoutingPreview;
 use whittle_store::{Classification, ProjectId};
 
 use crate::table::commands;
@@ -40,8 +39,6 @@ commands! {
     experiment_set_up: SetUpExperiment { experiment: ExperimentId, setup: ExperimentSetup, version: String } -> ExperimentDetail;
     /// It is saved even with problems, which the answer lists.
     experiment_source_save: SaveExperimentSource { experiment: ExperimentId, source: String, version: String } -> ExperimentDetail;
-    /// The route's models that may see `classification`, some of them only after a yes.
-    experiment_models: ExperimentModels { route: String, classification: Classification } -> Vec<RoutingPreview>;
     /// Everything that would keep a file from being run.
     experiment_check: CheckExperiment { file: PathBuf } -> Vec<Problem>;
     /// The names that `tools` takes, and why any is absent on this machine.

@@ -6,7 +6,6 @@ use whittle_lab::{
     agent::{self, AgentTool},
     experiment::{Beginning, ExperimentDetail, ExperimentSummary, FixtureText, VariantText},
 };
-use whittle_models::{RoutingPreview, RoutingVerdict};
 use whittle_store::{Classification, ProjectId, Result};
 
 use super::Session;
@@ -55,12 +54,6 @@ impl ExperimentCommands for Session<'_> {
 
     fn experiment_source_save(&self, args: SaveExperimentSource) -> Result<ExperimentDetail> {
         self.host.lab.save_source(args.experiment, &args.source, &args.version)
-    }
-
-    fn experiment_models(&self, args: ExperimentModels) -> Result<Vec<RoutingPreview>> {
-        let listed = self.route_models(RouteModels { route: args.route })?;
-        let previews = listed.iter().map(|model| self.host.models.preview(Some(&model.id), args.classification));
-        Ok(previews.filter(|it| matches!(it.verdict, RoutingVerdict::Allowed | RoutingVerdict::Confirm)).collect())
     }
 
     fn experiment_check(&self, CheckExperiment { file }: CheckExperiment) -> Result<Vec<Problem>> {

@@ -10,7 +10,7 @@ use super::{
     read::Reading,
     shelf::Record,
 };
-use crate::{Lab, checks::Check};
+use crate::Lab;
 
 impl Lab {
     /// By name: those of `project` and the general ones, or all.
@@ -52,7 +52,6 @@ impl Lab {
             fixtures: fixtures
                 .map(|file| Fixture { name: file.path.clone(), bytes: file.bytes.len() as u32 })
                 .collect(),
-            sentences: reading.experiment.checks.iter().map(Check::sentence).collect(),
             routing: models.iter().map(|model| self.parts.models.preview(Some(model), *classification)).collect(),
             problems: reading.problems(EXPERIMENT, false),
             source: reading.source,

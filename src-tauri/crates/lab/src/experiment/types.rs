@@ -44,8 +44,6 @@ pub struct ExperimentDetail {
     /// The first is the baseline.
     pub variants: Vec<VariantText>,
     pub fixtures: Vec<Fixture>,
-    /// What each of the checks of every input asks, in words.
-    pub sentences: Vec<String>,
     /// What the policy says of each of its models.
     pub routing: Vec<RoutingPreview>,
     /// What is wrong. Having no models or inputs yet is not.

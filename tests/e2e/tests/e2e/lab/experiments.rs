@@ -211,12 +211,6 @@ fn no_edit_rename_or_copy_by_hand_lowers_a_classification() {
     assert!(
         world.whittle(&["lab", "set", "Tone", "--model", "far:scripted"]).exited(1).stderr.contains("never leaves")
     );
-    let offered = |route: &str, classification: &str| {
-        let offers = call::<ExperimentModels>(&world, json!({ "route": route, "classification": classification }));
-        offers.unwrap().as_array().unwrap().len()
-    };
-    assert_eq!([offered("far", "private_sensitive"), offered("lab", "private_sensitive")], [0, 1]);
-    assert_eq!(offered("far", "low_sensitive"), 1);
 
     let lowered = format!("classification = \"low_sensitive\"\n{}", TONE.replace("lab:", "far:"));
     for file in ["Tone/experiment.toml", "Tone/other.toml", "Copy/experiment.toml"] {
