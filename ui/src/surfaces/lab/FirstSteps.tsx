@@ -5,12 +5,12 @@ import { useState } from "react";
 import type { ExperimentDetail, ExperimentSetup } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
-import { Field } from "../../kit/fields";
 import { Section } from "../../kit/layout";
 import { Notice, Status } from "../../kit/Status";
 import { openSetUp } from "./query";
 import { newInput } from "./setup/draft";
 import { AddModel } from "./setup/Models";
+import { TextField } from "./setup/parts";
 
 export function FirstSteps({ detail, setup }: { detail: ExperimentDetail; setup: ExperimentSetup }) {
   const [text, setText] = useState("");
@@ -42,18 +42,14 @@ export function FirstSteps({ detail, setup }: { detail: ExperimentDetail; setup:
                 add({ inputs: [newInput(text)] });
               }}
             >
-              <Field label="What would someone ask?" failure={isOfInput ? save.error?.message : undefined}>
-                {(control) => (
-                  <textarea
-                    {...control}
-                    className="input"
-                    rows={3}
-                    placeholder="A real request, in the words that you would use"
-                    value={text}
-                    onChange={(event) => setText(event.target.value)}
-                  />
-                )}
-              </Field>
+              <TextField
+                label="What would someone ask?"
+                rows={3}
+                placeholder="A real request, in the words that you would use"
+                failure={isOfInput ? save.error?.message : undefined}
+                value={text}
+                onChange={setText}
+              />
               <div>
                 <Button type="submit" look="primary" shortcut="mod+enter" disabled={!text.trim()} busy={save.isPending}>
                   Add input

@@ -9,6 +9,7 @@ import { ask, useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { copy } from "../../kit/copy";
 import { Dialog } from "../../kit/Dialog";
+import { Saving } from "../../kit/Saving";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { useKept } from "../../kit/store";
@@ -126,22 +127,13 @@ function Editor({ text, draft: { source, version }, onDraft, onEnd }: EditorProp
         value={source}
         onChange={(event) => onDraft({ source: event.target.value, version })}
       />
-      {isBehind ? (
-        <Notice is="warn">The file was changed elsewhere after you began. Cancel to see it, or overwrite it.</Notice>
-      ) : (
-        save.error && <Notice is="fail">{save.error.message}</Notice>
-      )}
-      <div className="dialog-buttons">
-        <Button onClick={onEnd}>Cancel</Button>
-        <Button
-          look={isBehind ? "danger" : "primary"}
-          shortcut={isBehind ? null : "mod+enter"}
-          busy={save.isPending}
-          onClick={send}
-        >
-          {isBehind ? "Overwrite" : "Save"}
-        </Button>
-      </div>
+      <Saving
+        isBehind={isBehind}
+        failure={isBehind ? undefined : save.error?.message}
+        busy={save.isPending}
+        onCancel={onEnd}
+        onSave={send}
+      />
     </>
   );
 }

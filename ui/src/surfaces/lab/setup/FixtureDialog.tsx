@@ -4,9 +4,8 @@ import { useQuery } from "@tanstack/react-query";
 import type { FixtureText } from "../../../api/bindings";
 import { catchUp } from "../../../api/changes";
 import { ask, useCommand } from "../../../api/hooks";
-import { Button } from "../../../kit/Button";
 import { Dialog } from "../../../kit/Dialog";
-import { Notice } from "../../../kit/Status";
+import { Saving } from "../../../kit/Saving";
 import { Answered } from "../../../kit/states";
 import { useKept } from "../../../kit/store";
 import { TextPane } from "../TextPane";
@@ -54,22 +53,14 @@ export function FixtureDialog({
             </div>
           )}
         </Answered>
-        {isBehind ? (
-          <Notice is="warn">The file was changed elsewhere after you began. Cancel to see it, or overwrite it.</Notice>
-        ) : (
-          save.error && <Notice is="fail">{save.error.message}</Notice>
-        )}
-        <div className="dialog-buttons">
-          <Button onClick={end}>Cancel</Button>
-          <Button
-            look={isBehind ? "danger" : "primary"}
-            shortcut={isBehind ? null : "mod+enter"}
-            busy={save.isPending}
-            onClick={send}
-          >
-            {isBehind ? "Overwrite" : "Save fixture"}
-          </Button>
-        </div>
+        <Saving
+          verb="Save fixture"
+          isBehind={isBehind}
+          failure={isBehind ? undefined : save.error?.message}
+          busy={save.isPending}
+          onCancel={end}
+          onSave={send}
+        />
       </div>
     </Dialog>
   );

@@ -6,9 +6,8 @@ import { type FormEvent, useLayoutEffect, useRef, useState } from "react";
 import type { ExperimentDetail, ExperimentSetup } from "../../../api/bindings";
 import { catchUp } from "../../../api/changes";
 import { useCommand } from "../../../api/hooks";
-import { Button } from "../../../kit/Button";
 import { Dialog } from "../../../kit/Dialog";
-import { Notice } from "../../../kit/Status";
+import { Saving } from "../../../kit/Saving";
 import { useKept } from "../../../kit/store";
 import { openSetUp, type SetUpPart, settingUp } from "../query";
 import { Checks } from "./Checks";
@@ -69,6 +68,7 @@ export function SetUp({ detail, setup, part }: Props) {
     },
     failureAt: (field) => (failure?.field === field ? failure.message : undefined),
   };
+  const isTold = isBesideField || (isBehind && failure?.code === "conflict");
   const counts = { ...draft, tools: [...draft.tools, ...draft.standIns] };
   return (
     <Dialog title="Set up" onClose={hide}>
@@ -88,25 +88,12 @@ export function SetUp({ detail, setup, part }: Props) {
             {part === "tools" && <Tools {...props} />}
           </Tabs.Content>
         </Tabs.Root>
-        {isBehind && (
-          <Notice is="warn">
-            The set-up was changed elsewhere after you began. Cancel to see it, or overwrite it.
-          </Notice>
-        )}
-        {failure && !isBesideField && !(isBehind && failure.code === "conflict") && (
-          <Notice is="fail">{failure.message}</Notice>
-        )}
-        <div className="dialog-buttons">
-          <Button onClick={end}>Cancel</Button>
-          <Button
-            type="submit"
-            look={isBehind ? "danger" : "primary"}
-            shortcut={isBehind ? null : "mod+enter"}
-            busy={save.isPending}
-          >
-            {isBehind ? "Overwrite" : "Save"}
-          </Button>
-        </div>
+        <Saving
+          isBehind={isBehind}
+          failure={isTold ? undefined : failure?.message}
+          busy={save.isPending}
+          onCancel={end}
+        />
       </form>
     </Dialog>
   );
