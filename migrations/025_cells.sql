@@ -22,3 +22,11 @@ create table experiment_confirmations (
   confirmation text not null,
   primary key (experiment, route)
 ) strict;
+
+-- A run's error can quote its input, so the ledger's runs rise with their experiment.
+create trigger runs_rise_with_their_experiment after update of classification on experiments
+when new.classification != old.classification begin
+  update runs set classification = new.classification
+  where (new.classification = 'private_sensitive' or classification = 'low_sensitive')
+    and kind = 'lab' and subject = new.id;
+end;

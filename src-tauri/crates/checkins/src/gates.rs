@@ -1,6 +1,7 @@
 //! The gates that need no run: settings, the day's cap, the sources, the route and the budget.
 
 use whittle_models::Cleared;
+use whittle_runner::Urgency;
 use whittle_store::{Code, Error, Result};
 
 use crate::{Bots, Settings, Skip, Source, record::Record, sources};
@@ -67,7 +68,7 @@ impl Bots {
             Code::Denied | Code::Unconfirmed => Held::Skipped(Skip::RouteForbidden, error.message),
             _ => Held::Skipped(Skip::RouteUnavailable, error.message),
         })?;
-        if let Some(alert) = self.parts.costs.hold(&cleared)? {
+        if let Some(alert) = self.parts.costs.hold(Urgency::Background, &cleared)? {
             return Err(Held::Skipped(Skip::Budget, alert.to_string()));
         }
         if by_hand && let Some(minutes) = self.rest_left(bot)? {

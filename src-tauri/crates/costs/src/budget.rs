@@ -26,7 +26,9 @@ pub enum Urgency {
     Asked,
     /// As asked, but each run has a cap.
     Build,
-    /// Nobody asked by hand just now: a schedule, a bot or a batch.
+    /// Many runs that the person asked for at once. Money holds them, and they leave the cap on tokens to the bots.
+    Batch,
+    /// Nobody asked by hand just now: a schedule or a bot.
     Background,
 }
 
@@ -130,12 +132,18 @@ impl Budgets {
         Ok(db.prepare_cached(select)?.query_row(self.key(alert, today), |row| row.get(0)).optional()?)
     }
 
-    fn holds_background(&self, pricing: &Pricing, tokens: u32) -> Option<BudgetAlert> {
+    fn holds(&self, urgency: Urgency, pricing: &Pricing, tokens: u32) -> Option<BudgetAlert> {
         // A model on this machine spends no money.
         let spent = |alert: &&BudgetAlert| alert.spent && alert.budget != BudgetKind::BackgroundTokens;
         let money = self.alerts.iter().find(spent).filter(|_| !matches!(pricing, Pricing::Local));
         let is_over = self.background_tokens_today + i64::from(tokens.max(1)) > self.background_tokens.into();
-        money.cloned().or_else(|| (self.cap_background && is_over).then(|| self.token_alert()))
+        match urgency {
+            Urgency::Asked | Urgency::Build => None,
+            Urgency::Batch => money.cloned(),
+            Urgency::Background => {
+                money.cloned().or_else(|| (self.cap_background && is_over).then(|| self.token_alert()))
+            }
+        }
     }
 }
 
@@ -167,10 +175,10 @@ impl Costs {
         Budgets::read(&self.store.db.lock(), &config, self.today())
     }
 
-    /// Why background work on this model would be held now, if it would. It tells nobody.
-    pub fn hold(&self, cleared: &Cleared) -> Result<Option<BudgetAlert>> {
+    /// Why such work on this model would be held now, if it would. It tells nobody.
+    pub fn hold(&self, urgency: Urgency, cleared: &Cleared) -> Result<Option<BudgetAlert>> {
         let pricing = self.pricing(cleared, self.today())?;
-        Ok(self.budgets()?.holds_background(&pricing, 0))
+        Ok(self.budgets()?.holds(urgency, &pricing, 0))
     }
 
     /// Whether a run may start. Fails with [`Code::Held`] and the reason, or gives what to tell the person.
@@ -197,9 +205,7 @@ impl Costs {
         let is_local = matches!(pricing, Pricing::Local);
         let mut db = self.store.db.lock();
         let budgets = Budgets::read(&db, &config, today)?;
-        if spender.urgency == Urgency::Background
-            && let Some(alert) = budgets.holds_background(pricing, tokens)
-        {
+        if let Some(alert) = budgets.holds(spender.urgency, pricing, tokens) {
             drop(db);
             self.sound(&budgets, &alert)?;
             return Err(Error::new(Code::Held, alert.to_string()));

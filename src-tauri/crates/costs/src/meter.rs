@@ -78,7 +78,9 @@ impl Meter<'_> {
         let background = self.set_aside.map_or(0, |aside| if is_known { used - aside } else { (used - aside).max(0) });
         self.account.add(&mut self.costs.store.db.lock(), cost - self.pending(), background)?;
         self.costs.store.changes.announce(Change::Costs);
-        self.costs.sound_alerts()?;
+        if cost.amount > Money::default() {
+            self.costs.sound_alerts()?;
+        }
         Ok(cost)
     }
 

@@ -238,7 +238,8 @@ impl Ledger {
     }
 
     pub fn run(&self, run: RunId) -> Result<Run> {
-        let found = self.store.db.lock().query_row("select * from runs where id = ?", [run.0], Run::read).optional()?;
+        let db = self.store.db.lock();
+        let found = db.prepare_cached("select * from runs where id = ?")?.query_row([run.0], Run::read).optional()?;
         found.ok_or_else(|| Error::new(Code::NotFound, format!("There is no run {}.", run.0)))
     }
 

@@ -1,5 +1,6 @@
 //! The host's end of the socket. Each connection has a thread, which reads a request, runs it and writes the reply.
 
+mod person;
 mod visitor;
 
 use std::{
@@ -80,10 +81,10 @@ fn serve(host: &Arc<Host>, shared: &Arc<Stream>) -> io::Result<()> {
         });
         replies.send(&Reply::from(result))
     };
-    let mut requests = iter::from_fn(move || read(&mut wire, r#"a request, {"command":…,"args":{…}}"#).ok());
+    let requests = iter::from_fn(move || read(&mut wire, r#"a request, {"command":…,"args":{…}}"#).ok());
     match &visitor {
         Some(visitor) => visitor.serve(requests, answer),
-        None => requests.try_for_each(answer),
+        None => person::serve(host, requests, answer),
     }
 }
 

@@ -17,6 +17,7 @@ use std::{
 pub use edit::{Editor, replace};
 pub use features::{Budget, ClaudeCode, Dollars, Engineer, Lab, Memory, Otlp, Projects, Runs, SearchEngine, Web};
 pub use local::{LocalRouting, Machine, Narrowing};
+use parking_lot::Mutex;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 pub use values::{ApprovalSeconds, BaseUrl, LocaleTag, ModelId, RouteName};
@@ -141,8 +142,16 @@ pub enum Location {
 impl Config {
     /// A missing file is an empty config.
     pub fn load(root: &Root) -> Result<Self> {
+        // Each model call asks several times. The file is read every time, and parsed when its text is new.
+        static LAST: Mutex<Option<(String, Config)>> = Mutex::new(None);
         let path = root.config();
-        parse(&read(&path)?, &path)
+        let text = read(&path)?;
+        if let Some((_, config)) = LAST.lock().as_ref().filter(|(last, _)| *last == text) {
+            return Ok(config.clone());
+        }
+        let config: Self = parse(&text, &path)?;
+        *LAST.lock() = Some((text, config.clone()));
+        Ok(config)
     }
 }
 

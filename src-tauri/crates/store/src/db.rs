@@ -44,6 +44,8 @@ impl Db {
     pub(crate) fn open(path: &Path) -> Result<Self> {
         let mut db = Connection::open(path).map_err(Error::file("open", path))?;
         damage::refuse(&db, path)?;
+        // One model call alone uses about as many statements as the default keeps.
+        db.set_prepared_statement_cache_capacity(64);
         // Durable commits, because a call must be in the ledger before it starts.
         db.execute_batch("pragma journal_mode = wal; pragma synchronous = full").map_err(Error::file("open", path))?;
         let applied: u32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;

@@ -15,7 +15,7 @@ commands! {
     lab_estimate: EstimateBatch { subject: Subject, order: Order } -> Estimate;
     /// Fails with `unconfirmed`, `denied` or `held` before anything is sent.
     lab_start: StartBatch { experiment: ExperimentId, order: Order } -> ();
-    /// Answers when the batch has ended. Its progress is told under `job`.
+    /// Answers when the batch has ended. Its progress is told under `job`. It stops if its connection closes.
     lab_run: RunBatch { subject: Subject, order: Order, job: String } -> Report;
     /// With neither, it stops every batch. Gives how many it stopped.
     lab_stop: StopBatch { experiment: Option<ExperimentId>, job: Option<String> } -> u32;

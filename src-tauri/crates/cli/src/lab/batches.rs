@@ -12,7 +12,8 @@ use std::{
 use clap::Subcommand;
 use serde_json::json;
 use whittle_api::{Client, commands::*};
-use whittle_lab::batch::{Order, Subject};
+use whittle_lab::batch::{ModelEstimate, Order, Subject};
+use whittle_models::RoutingVerdict;
 use whittle_store::{Code, Error, Result, Root};
 
 use super::experiments::named;
@@ -54,7 +55,10 @@ pub(super) fn run(root: &Root, verb: Verb, output: Output) -> Result<ExitCode> {
             let (subject, order) = (subject(&mut host, &file)?, Order { afresh: !resume, confirmed: yes, one });
             let estimate = host.call(EstimateBatch { subject: subject.clone(), order })?;
             if only_estimate {
-                return output.done(&estimate, text::estimate);
+                let may_go = |model: &ModelEstimate| {
+                    matches!(model.routing.verdict, RoutingVerdict::Allowed | RoutingVerdict::Confirm)
+                };
+                return output.report(&estimate, text::estimate, estimate.models.iter().all(may_go));
             }
             tell(&text::estimate(&estimate));
             let mut job = Job::stopped_by(root, stop_once_begun)?.logged(root)?;

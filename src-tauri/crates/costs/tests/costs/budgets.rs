@@ -5,7 +5,7 @@ use crate::*;
 impl Till {
     /// Every way to ask must agree.
     fn holds(&self, model: &str) -> Option<BudgetKind> {
-        let hold = self.costs.hold(&self.cleared(model)).unwrap();
+        let hold = self.costs.hold(Urgency::Background, &self.cleared(model)).unwrap();
         let refusal = self.costs.admit(Urgency::Background, &self.cleared(model)).err();
         let expected = hold.as_ref().map(|why| (Code::Held, why.to_string()));
         assert_eq!(refusal.map(|error| (error.code, error.message)), expected);
@@ -77,6 +77,16 @@ fn the_token_cap_is_on_by_default_and_counts_unpriced_and_local_calls_and_those_
     }
     till.wait_days(1);
     assert_eq!(till.holds(UNPRICED), None);
+}
+
+#[test]
+fn a_batch_is_held_by_money_and_has_no_part_in_the_token_cap() {
+    let till = Till::new("monthly = 1\nbackground_tokens = 1000");
+    let batch = |model| till.meter(None, Urgency::Batch, model, 5_000);
+    batch(LOCAL).unwrap().record(input(5_000), false).unwrap();
+    assert_eq!((till.holds(LOCAL), till.costs.budgets().unwrap().background_tokens_today), (None, 0));
+    batch(PRICED).unwrap().record(input(1_000), false).unwrap();
+    assert_eq!([PRICED, LOCAL].map(|model| batch(model).err().map(|error| error.code)), [Some(Code::Held), None]);
 }
 
 #[test]

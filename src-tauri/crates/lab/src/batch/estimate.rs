@@ -62,16 +62,18 @@ pub(super) fn estimate(parts: &Parts, work: &Work, at_once: u32) -> Result<Estim
                 let usage = Usage { model_calls, input_tokens, output_tokens, ..Usage::default() };
                 *cost = parts.costs.foresee(&cleared, &usage)?;
             }
-            held = held.or(parts.costs.hold(&cleared)?);
+            held = held.or(parts.costs.hold(work.urgency(), &cleared)?);
         }
         grading += costs[1];
         let [answers, grades] = sizes.map(|size| size[0] > 0.0);
         models.push(ModelEstimate { model: model.clone(), routing, answers, grades, cost: costs[0] + costs[1] });
     }
-    let cost = models.iter().map(|model| model.cost).sum();
-    let held = held.filter(|_| !work.order.one);
+    let cost: Cost = models.iter().map(|model| model.cost).sum();
     let mut warnings =
         if plan.experiment.mode == Mode::Agent { agent::absent(&plan.experiment.tools) } else { Vec::new() };
+    if cost.unpriced > 0 {
+        warnings.push("A model has no price, so no budget limits what it spends. You can give it one in Costs.".into());
+    }
     if held.is_none() && !work.order.one {
         warnings.extend(beyond_budget(parts, cost)?);
     }
@@ -126,17 +128,15 @@ fn scale(plan: &Plan, records: &Records, model: usize) -> Option<Size> {
 fn beyond_budget(parts: &Parts, cost: Cost) -> Result<Option<String>> {
     let budgets = parts.costs.budgets()?;
     let is_over = |used: Cost, most| cost.amount.0 > 0 && (used + cost).amount > most;
-    let tokens = budgets.background_tokens_today + cost.input_tokens + cost.output_tokens;
     let limit = if is_over(budgets.month, budgets.monthly) {
         "the monthly budget"
     } else if budgets.daily.is_some_and(|most| is_over(budgets.today, most)) {
         "the daily budget"
-    } else if budgets.cap_background && tokens > budgets.background_tokens.into() {
-        "today's cap on background tokens, which bots share"
     } else {
         return Ok(None);
     };
-    Ok(Some(format!("This is likely to reach {limit}. The rest would then be held. You can raise it in Settings.")))
+    let held = "The rest would then be held, and so would bots and schedules";
+    Ok(Some(format!("This is likely to reach {limit}. {held}. You can raise it in Settings.")))
 }
 
 fn sentence(estimate: &Estimate) -> String {

@@ -2,6 +2,7 @@
 
 mod estimate;
 mod grid;
+mod keeper;
 mod plan;
 mod prompt;
 mod record;

@@ -1,8 +1,6 @@
 //! The results of the Lab's own experiments, in `whittle.db`. They go when their experiment does.
 
-use std::collections::HashMap;
-
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use rusqlite::{OptionalExtension, params};
 use serde_json::{Value, json};
@@ -101,14 +99,19 @@ impl Shelf<'_> {
         Ok(self.0.db.lock().prepare_cached(update)?.execute(row).map(drop)?)
     }
 
-    /// Before a batch: drops the oldest of the outdated results, and for a fresh start the plan's own.
-    pub fn make_room(self, plan: &Plan, afresh: bool) -> Result<()> {
+    /// Before a batch: drops the oldest of the outdated results.
+    pub fn make_room(self, plan: &Plan) -> Result<()> {
         let Some(experiment) = self.1 else { return Ok(()) };
-        let delete = "with planned as (select value from json_each(?2))
-                      delete from cell_runs where experiment = ?1 and (?3 and key in planned or id in (
-                        select id from cell_runs where experiment = ?1 and key not in planned
-                        order by id desc limit -1 offset ?4))";
-        Ok(self.0.db.lock().execute(delete, params![experiment, keys_of(plan), afresh, MOST_OUTDATED]).map(drop)?)
+        let delete = "delete from cell_runs where id in (
+                        select id from cell_runs where experiment = ? and key not in (select value from json_each(?))
+                        order by id desc limit -1 offset ?)";
+        Ok(self.0.db.lock().execute(delete, params![experiment, keys_of(plan), MOST_OUTDATED]).map(drop)?)
+    }
+
+    /// Drops the plan's own results.
+    pub fn clear(self, plan: &Plan) -> Result<()> {
+        let delete = "delete from cell_runs where experiment = ? and key in (select value from json_each(?))";
+        Ok(self.0.db.lock().execute(delete, params![self.1, keys_of(plan)]).map(drop)?)
     }
 
     pub fn classification(self) -> Result<Option<Classification>> {

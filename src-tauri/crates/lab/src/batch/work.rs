@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use whittle_costs::Urgency;
 use whittle_models::{Cleared, ModelId};
-use whittle_store::Result;
+use whittle_store::{Code, Error, Result};
 
 use super::{
     Order,
@@ -27,6 +27,11 @@ pub(super) struct Work {
 
 impl Work {
     pub fn new(parts: &Parts, plan: Plan, order: Order) -> Result<Self> {
+        if !order.afresh && plan.experiment.id.is_none() {
+            let message = "Results are kept only of the Lab's own experiments, so this file has none to resume. \
+                           Leave out --resume to make every run.";
+            return Err(Error::new(Code::Invalid, message));
+        }
         let earlier = Shelf(&parts.store, plan.experiment.id).records(&plan)?;
         let need = |slot| if order.afresh { Some(Need::Answer) } else { need(&plan, slot, &earlier) };
         let mut lacking: Vec<_> =
@@ -46,7 +51,7 @@ impl Work {
     }
 
     pub fn urgency(&self) -> Urgency {
-        if self.order.one { Urgency::Asked } else { Urgency::Background }
+        if self.order.one { Urgency::Asked } else { Urgency::Batch }
     }
 
     /// Each that would be called, to answer or to grade.

@@ -5,7 +5,7 @@ use std::{
     panic::{AssertUnwindSafe, catch_unwind},
     sync::{
         Arc, OnceLock,
-        atomic::{AtomicUsize, Ordering},
+        atomic::{AtomicU32, AtomicUsize, Ordering},
     },
     thread,
 };
@@ -18,6 +18,7 @@ use whittle_store::{Code, Error, Result};
 
 use super::{
     State,
+    keeper::Keeper,
     plan::Slot,
     prompt,
     record::{Need, Record, Records, position},
@@ -45,6 +46,7 @@ struct Worker<'a> {
     work: &'a Work,
     clearances: &'a Clearances,
     batch: &'a Arc<Batch>,
+    keeper: Keeper<'a>,
     next: AtomicUsize,
     /// No run starts after it, and those in hand are finished.
     halt: OnceLock<Error>,
@@ -60,6 +62,7 @@ pub(super) fn run(lab: &Lab, work: &Work, clearances: &Clearances, batch: &Arc<B
         work,
         clearances,
         batch,
+        keeper: Keeper::new(Shelf(&lab.parts.store, work.plan.experiment.id), work),
         next: AtomicUsize::new(0),
         halt: OnceLock::new(),
         failures_in_a_row: Mutex::default(),
@@ -68,7 +71,7 @@ pub(super) fn run(lab: &Lab, work: &Work, clearances: &Clearances, batch: &Arc<B
     };
     batch.tell(&lab.parts.store);
     worker.until_halt(|| {
-        worker.shelf().make_room(&work.plan, work.order.afresh && !work.order.one)?;
+        worker.shelf().make_room(&work.plan)?;
         thread::scope(|scope| {
             for _ in 0..work.lacking.len().min(places.count as usize) {
                 scope.spawn(|| worker.until_halt(|| worker.take_turns(&places)));
@@ -77,7 +80,7 @@ pub(super) fn run(lab: &Lab, work: &Work, clearances: &Clearances, batch: &Arc<B
         Ok(())
     });
     drop(places);
-    let (state, reason) = match (worker.halt.into_inner(), worker.gave_up.into_inner()) {
+    let (state, reason) = match (worker.halt.into_inner(), worker.keeper.unreplaced().or(worker.gave_up.into_inner())) {
         (Some(error), _) if error.code == Code::Cancelled => (State::Stopped, None),
         (Some(error), _) if error.code == Code::Held => (State::Held, Some(error.message)),
         (Some(Error { message: reason, .. }), _) | (None, Some(reason)) => (State::Failed, Some(reason)),
@@ -163,10 +166,12 @@ impl Worker<'_> {
     fn answer(&self, slot: &Slot, record: &mut Record) -> Result<Option<Transcript>> {
         let (parts, plan, run) = (&self.lab.parts, &self.work.plan, OnceLock::new());
         let (experiment, variant, input) = (&plan.experiment, plan.variant(slot), plan.input(slot));
-        let watch = |event: Event<'_>| {
-            if let Event::Started(started) = event {
-                run.get_or_init(|| started);
-            }
+        // A provider that is busy must not make a run fail its limit on time.
+        let waited = AtomicU32::new(0);
+        let watch = |event: Event<'_>| match event {
+            Event::Started(started) => _ = run.set(started),
+            Event::Retrying { wait, .. } => _ = waited.fetch_add(wait.as_millis() as u32, Ordering::SeqCst),
+            _ => {}
         };
         let launch = Launch {
             kind: RunKind::Lab,
@@ -193,7 +198,10 @@ impl Worker<'_> {
         (record.run, record.position) = (run.get().copied(), position(plan, slot));
         record.cost = record.run.map(|run| parts.costs.of_run(run)).transpose()?.unwrap_or_default();
         let transcript = match answered {
-            Ok(transcript) => Some(Transcript { cost: record.cost, ..transcript }),
+            Ok(transcript) => {
+                let ms = transcript.ms.saturating_sub(waited.into_inner());
+                Some(Transcript { cost: record.cost, ms, ..transcript })
+            }
             Err(error) if matches!(error.code, Code::Cancelled | Code::Held | Code::Storage) => return Err(error),
             Err(error) => {
                 record.failure = Some(error.message);
@@ -204,7 +212,7 @@ impl Worker<'_> {
             record.ms = transcript.ms;
             record.judge(plan, slot, transcript);
         }
-        self.shelf().keep(plan, &slot.key, record, transcript.as_ref())?;
+        self.keeper.keep(&slot.key, record, transcript.as_ref())?;
         self.fared(plan.model(slot), Role::Answers, transcript.is_some());
         Ok(transcript)
     }

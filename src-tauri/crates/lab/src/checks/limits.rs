@@ -13,7 +13,9 @@ pub(super) fn cost(cost: Cost, most: Money) -> Verdict {
             let least = if unpriced + cut > 0 { "at least " } else { "" };
             Verdict::of(false, format!("It cost {least}${spent}{about}, over the limit of ${limit}."))
         }
-        Cost { unpriced: 1.., .. } => Verdict::not_run("The model has no price. Give it one in Costs, then run again."),
+        Cost { unpriced: 1.., .. } => {
+            Verdict::not_run("The model had no price. Give it one in Costs, then make every run again.")
+        }
         Cost { cut: 1.., .. } => Verdict::not_run("A call was cut off, so its whole cost is not known. Run again."),
         Cost { calls: 0, .. } => Verdict::not_run("No cost was recorded for this run. Run again."),
         Cost { calls, local, .. } if calls == local => Verdict::of(true, "It ran on this machine, and cost nothing."),

@@ -194,3 +194,13 @@ fn a_restored_config_turns_nothing_on_that_lets_more_out() {
     assert_eq!(restored(then, Some(then)).0, load(then).unwrap());
     assert_eq!(restored(then, Some("")).0, Config::default());
 }
+
+#[test]
+fn an_edit_of_the_same_length_holds_at_once_and_so_does_a_mistake() {
+    let (_folder, store) = store_with("");
+    let at_once = |value: &str| {
+        fs::write(store.root.config(), format!("[runs]\nat_once = {value}")).unwrap();
+        Config::load(&store.root).ok().and_then(|config| config.runs.at_once).map(u32::from)
+    };
+    assert_eq!(["2", "2", "3", "x", "3"].map(at_once), [Some(2), Some(2), Some(3), None, Some(3)]);
+}

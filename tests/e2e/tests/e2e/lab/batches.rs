@@ -292,3 +292,38 @@ fn a_grader_that_keeps_failing_is_given_up_and_the_answers_are_kept() {
     assert_eq!(trial.estimate(json!({}))["onlyGraded"], 20);
     assert_eq!(trial.run(json!({}))["tally"], tally(30, 10, 0));
 }
+
+#[test]
+fn a_fresh_start_keeps_the_earlier_results_until_it_has_an_answer() {
+    let trial = Trial::new();
+    trial.run(json!({}));
+    trial.model.answer_with(|_| Turn::error(400, "Not today"));
+    let report = trial.world.whittle(&["lab", "run", "trial", "--json"]).exited(1).json();
+    let grid = trial.grid();
+    assert_eq!([&report["tally"], &grid["tally"]], [&tally(0, 0, 8), &tally(4, 4, 0)]);
+    let reason = grid["batch"]["reason"].as_str().unwrap();
+    assert!(reason.contains("keeps its earlier results") && reason.contains("Not today"), "{reason}");
+
+    trial.model.push([Turn::error(400, "No"), Turn::error(400, "No"), Turn::error(400, "No"), Turn::text("Hello")]);
+    assert_eq!(trial.run(json!({ "afresh": true }))["tally"], tally(1, 0, 7));
+}
+
+#[test]
+fn a_batch_leaves_the_cap_on_tokens_to_the_bots() {
+    let trial = Trial::new();
+    trial.world.configure(&(trial.model.config() + "[budget]\nbackground_tokens = 10"));
+    assert_eq!(trial.estimate(json!({}))["warnings"], json!([]));
+    assert_eq!(trial.run(json!({}))["lacking"], 0);
+    assert_eq!(trial.count("cost_days where background_tokens > 0"), 0);
+}
+
+#[test]
+fn earlier_runs_become_as_private_as_their_experiment_and_never_less() {
+    let trial = Trial::new();
+    trial.model.answer_with(|_| Turn::error(400, "Cannot read “I am Ann”"));
+    trial.run(json!({}));
+    for classification in ["private_sensitive", "low_sensitive"] {
+        trial.world.json(&["lab", "set", "trial", "--classification", classification]);
+        assert_eq!(trial.count("runs where error like '%Ann%' and classification = 'private_sensitive'"), 8);
+    }
+}

@@ -1,5 +1,7 @@
 //! `whittle lab run`, as CI uses it.
 
+use std::time::Instant;
+
 use serde_json::json;
 use whittle_e2e::wait_until;
 use whittle_scripted_model::Turn;
@@ -124,4 +126,38 @@ fn claude_code_answers_a_prompt_and_a_scripted_turn_with_no_tools() {
         );
         assert!(last["tools"].as_array().is_none_or(Vec::is_empty), "{last}");
     });
+}
+
+#[test]
+fn a_batch_ends_with_its_client_and_no_other_batch_does() {
+    for signal in ["TERM", "KILL"] {
+        let trial = with_file(LEAST);
+        trial.model.answer_with(|_| Turn::hang());
+        let running = trial.world.start(&["lab", "run", "ci.toml"]);
+        trial.model.wait_for_chats(2);
+        // It waits for the places that the first holds.
+        trial.start(json!({})).unwrap();
+        running.signal(signal);
+        wait_until("one batch to end", || trial.world.json(&["status"])["batchesRunning"] == 1);
+        assert_eq!(trial.count("runs where subject is null and status = 'cancelled'"), 2);
+        assert_eq!(trial.grid()["batch"]["state"], "running");
+    }
+}
+
+#[test]
+fn a_file_with_no_kept_results_is_not_resumed_and_a_refused_estimate_exits_with_one() {
+    let Trial { world, model, .. } = &with_file(LEAST);
+    assert!(world.whittle(&["lab", "run", "ci.toml", "--resume"]).exited(1).stderr.contains("none to resume"));
+    world.configure(&model.config().replace("\"local\"", "\"cloud\""));
+    assert!(world.whittle(&["lab", "run", "ci.toml", "--estimate"]).exited(1).stdout.contains("is not allowed"));
+    assert!(model.chats().is_empty());
+}
+
+#[test]
+fn the_wait_for_a_busy_provider_is_no_part_of_a_runs_time() {
+    let Trial { world, model, .. } = &with_file(&LEAST.replace("= 5", "= 1"));
+    model.push([Turn::error(429, "Slow down").header("retry-after", "1")]);
+    let began = Instant::now();
+    let ms = world.json(&["lab", "run", "ci.toml"])["results"][0]["ms"].as_u64().unwrap();
+    assert!(u128::from(ms) + 1000 <= began.elapsed().as_millis() && model.chats().len() == 2, "{ms}");
 }
