@@ -2513,6 +2513,10 @@ repeatsToTell: number | null, sentence: string, };
 
 export type LabEvidence = { run: LabRun,
 /**
+ * Where it lies among its cell's runs, from 0.
+ */
+row: number,
+/**
  * Nothing unless it was answered.
  */
 transcript: LabTranscript | null,
@@ -2638,7 +2642,7 @@ answer: string,
  */
 cost: Cost,
 /**
- * Without the wait for its turn.
+ * Without the waits for its turn, and before a retry.
  */
 ms: number, };
 
@@ -6296,9 +6300,9 @@ export type Commands = {
   experiments: { args: { project?: ProjectId | null, }; result: Array<ExperimentSummary> };
   experiment: { args: { experiment: ExperimentId, }; result: ExperimentDetail };
   /**
-   * With no `project`, it is general. `text` is the baseline's.
+   * With no `project`, it is general. `text` is the baseline's, and `skill` the folder that it is the `SKILL.md` of.
    */
-  experiment_create: { args: { name: string, artifact?: ArtifactKind | null, mode?: ExperimentMode | null, text?: string | null, project?: ProjectId | null, classification?: Classification | null, }; result: ExperimentSummary };
+  experiment_create: { args: { name: string, artifact?: ArtifactKind | null, mode?: ExperimentMode | null, text?: string | null, skill?: string | null, project?: ProjectId | null, classification?: Classification | null, }; result: ExperimentSummary };
   experiment_rename: { args: { experiment: ExperimentId, name: string, }; result: ExperimentSummary };
   /**
    * With no `project`, it becomes general.
@@ -6361,13 +6365,17 @@ export type Commands = {
    */
   lab_start: { args: { experiment: ExperimentId, order: BatchOrder, }; result: null };
   /**
-   * Answers when the batch has ended. Its progress is told under `job`.
+   * Answers when the batch has ended. Its progress is told under `job`. It stops if its connection closes.
    */
   lab_run: { args: { subject: LabSubject, order: BatchOrder, job: string, }; result: LabReport };
   /**
    * With neither, it stops every batch. Gives how many it stopped.
    */
   lab_stop: { args: { experiment?: ExperimentId | null, job?: string | null, }; result: number };
+  /**
+   * The one under way, or else the last. Unlike the grid, it is there whatever is wrong with the files.
+   */
+  lab_batch: { args: { experiment: ExperimentId, }; result: BatchProgress | null };
   lab_grid: { args: { experiment: ExperimentId, }; result: LabGrid };
   /**
    * The grid, with every run.

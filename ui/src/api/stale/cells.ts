@@ -2,7 +2,7 @@
 
 import type { Stale } from "../changes";
 
-const OF_ONE = ["lab_grid", "lab_cell", "lab_evidence"] as const;
+const OF_ONE = ["lab_batch", "lab_grid", "lab_cell", "lab_evidence"] as const;
 
 /** An edit to an experiment changes which results it has. */
 export const OF_RESULTS: Stale[] = OF_ONE.map((name) => [name]);

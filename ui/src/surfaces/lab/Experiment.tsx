@@ -13,7 +13,7 @@ import { closeTab } from "../../shell/navigation";
 import { ExperimentMenu } from "./ExperimentMenu";
 import { Facts } from "./Facts";
 import { FirstSteps, NoChecks } from "./FirstSteps";
-import { Results } from "./grid/Results";
+import { LastResults, Results } from "./grid/Results";
 import { RunActions } from "./grid/RunActions";
 import { Promote } from "./promote/Promote";
 import { openSetUp, revise, settingUp } from "./query";
@@ -75,7 +75,7 @@ function Bench({ detail, query }: { detail: ExperimentDetail; query?: string }) 
     setCaret({ line });
     setPane("editor");
   };
-  const hasResults = setup && problems.length === 0;
+  const isWhole = !!setup && problems.length === 0;
   const lacks = setup && (setup.models.length === 0 || setup.inputs.length === 0);
   return (
     <>
@@ -87,16 +87,14 @@ function Bench({ detail, query }: { detail: ExperimentDetail; query?: string }) 
             Set up
           </Button>
           {open && <Promote experiment={experiment} variant={open.name} />}
-          {hasResults && !lacks && (
-            <div className="line" onClickCapture={() => setPane("results")}>
-              <RunActions experiment={experiment} />
-            </div>
-          )}
+          <div className="line" onClickCapture={() => setPane("results")}>
+            <RunActions experiment={experiment} canRun={isWhole && !lacks} />
+          </div>
         </div>
         {setup && (
           <div className="line experiment-beneath">
             <Facts summary={summary} setup={setup} />
-            {hasResults && <Segments of="Pane" choices={PANES} value={pane} onChange={setPane} />}
+            {isWhole && <Segments of="Pane" choices={PANES} value={pane} onChange={setPane} />}
           </div>
         )}
       </header>
@@ -104,7 +102,7 @@ function Bench({ detail, query }: { detail: ExperimentDetail; query?: string }) 
         <Problems detail={detail} onMend={openSource} />
         <Unsaved detail={detail} />
       </div>
-      <div className="experiment-panes" data-pane={hasResults ? pane : "editor"}>
+      <div className="experiment-panes" data-pane={isWhole ? pane : "editor"}>
         {open && setup && !wantsSource ? (
           <Variants detail={detail} open={open} caret={caret} onOpen={openVariant} />
         ) : (
@@ -114,18 +112,18 @@ function Bench({ detail, query }: { detail: ExperimentDetail; query?: string }) 
             onClose={open && setup ? () => setWantsSource(false) : undefined}
           />
         )}
-        {hasResults && (
-          <div className="stack experiment-results">
-            {lacks ? (
-              <FirstSteps detail={detail} setup={setup} />
-            ) : (
-              <>
-                <NoChecks setup={setup} />
-                <Results experiment={experiment} query={query} />
-              </>
-            )}
-          </div>
-        )}
+        <div className="stack experiment-results">
+          {!isWhole ? (
+            <LastResults experiment={experiment} />
+          ) : lacks ? (
+            <FirstSteps detail={detail} setup={setup} />
+          ) : (
+            <>
+              <NoChecks setup={setup} />
+              <Results experiment={experiment} query={query} />
+            </>
+          )}
+        </div>
       </div>
       <button type="button" hidden data-shortcut="mod+e" onClick={() => openSetUp()} />
       <button type="button" hidden data-shortcut="mod+s" onClick={() => saveTyping(experiment)} />

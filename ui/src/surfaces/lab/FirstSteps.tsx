@@ -1,20 +1,23 @@
 // What an experiment lacks before its first run, and the shortest way to give it.
 
 import { Plus } from "lucide-react";
-import { useState } from "react";
 import type { ExperimentDetail, ExperimentSetup } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Section } from "../../kit/layout";
 import { Notice, Status } from "../../kit/Status";
+import { useKept } from "../../kit/store";
 import { openSetUp } from "./query";
 import { newInput } from "./setup/draft";
 import { AddModel } from "./setup/Models";
 import { TextField } from "./setup/parts";
 
 export function FirstSteps({ detail, setup }: { detail: ExperimentDetail; setup: ExperimentSetup }) {
-  const [text, setText] = useState("");
-  const save = useCommand("experiment_set_up", { showsFailure: true });
+  const [text, setText] = useKept(`first input ${detail.summary.id}`, "");
+  const save = useCommand("experiment_set_up", {
+    showsFailure: true,
+    done: (_, sent) => sent.setup.inputs.length > 0 && setText(""),
+  });
   const add = (change: Partial<ExperimentSetup>) =>
     save.mutate({ experiment: detail.summary.id, version: detail.version, setup: { ...setup, ...change } });
   const { models, inputs, classification } = setup;
@@ -45,6 +48,7 @@ export function FirstSteps({ detail, setup }: { detail: ExperimentDetail; setup:
               <TextField
                 label="What would someone ask?"
                 rows={3}
+                autoFocus={!!detail.variants[0]?.text}
                 placeholder="A real request, in the words that you would use"
                 failure={isOfInput ? save.error?.message : undefined}
                 value={text}

@@ -1,7 +1,7 @@
 //! Running an experiment, and its grid.
 
 use whittle_lab::{
-    batch::{CellRuns, Estimate, Evidence, Grid, Order, Report, Subject},
+    batch::{CellRuns, Estimate, Evidence, Grid, Order, Progress, Report, Subject},
     experiment::ExperimentId,
 };
 use whittle_models::ModelId;
@@ -19,6 +19,8 @@ commands! {
     lab_run: RunBatch { subject: Subject, order: Order, job: String } -> Report;
     /// With neither, it stops every batch. Gives how many it stopped.
     lab_stop: StopBatch { experiment: Option<ExperimentId>, job: Option<String> } -> u32;
+    /// The one under way, or else the last. Unlike the grid, it is there whatever is wrong with the files.
+    lab_batch: GetLabBatch { experiment: ExperimentId } -> Option<Progress>;
     lab_grid: GetLabGrid { experiment: ExperimentId } -> Grid;
     /// The grid, with every run.
     lab_report: GetLabReport { experiment: ExperimentId } -> Report;

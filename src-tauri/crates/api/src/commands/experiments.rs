@@ -20,12 +20,13 @@ commands! {
     /// By name: those of `project` and the general ones, or all.
     experiments: ListExperiments { project: Option<ProjectId> } -> Vec<ExperimentSummary>;
     experiment: GetExperiment { experiment: ExperimentId } -> ExperimentDetail;
-    /// With no `project`, it is general. `text` is the baseline's.
+    /// With no `project`, it is general. `text` is the baseline's, and `skill` the folder that it is the `SKILL.md` of.
     experiment_create: CreateExperiment {
         name: String,
         artifact: Option<ArtifactKind>,
         mode: Option<Mode>,
         text: Option<String>,
+        skill: Option<PathBuf>,
         project: Option<ProjectId>,
         classification: Option<Classification>
     } -> ExperimentSummary;

@@ -34,7 +34,7 @@ pub(crate) enum Verb {
     /// Make an experiment
     New {
         name: String,
-        /// The file that holds the baseline's text
+        /// The file that holds the baseline's text. A SKILL.md brings the other files of its folder
         #[arg(long, value_name = "FILE")]
         from: Option<PathBuf>,
         #[arg(long)]
@@ -138,8 +138,10 @@ pub(super) fn run(root: &Root, verb: Verb, output: Output) -> Result<ExitCode> {
         Verb::Show { experiment } => named(host, &experiment)?,
         Verb::New { name, from, project, kind: Kind { artifact, mode, classification } } => {
             let (project, text) = (project_named(host, project)?, from.as_deref().map(read).transpose()?);
-            let artifact = artifact.or(from.filter(|file| file.ends_with("SKILL.md")).map(|_| ArtifactKind::Skill));
-            host.call(CreateExperiment { name, artifact, mode, text, project, classification })?.id
+            let from = from.filter(|file| file.ends_with("SKILL.md"));
+            let artifact = artifact.or(from.as_ref().map(|_| ArtifactKind::Skill));
+            let skill = from.filter(|_| artifact == Some(ArtifactKind::Skill)).as_deref().map(folder_of).transpose()?;
+            host.call(CreateExperiment { name, artifact, mode, text, skill, project, classification })?.id
         }
         Verb::Set { experiment, settings } => {
             let experiment = named(host, &experiment)?;
@@ -171,6 +173,10 @@ pub(crate) fn named(host: &mut Client, typed: &str) -> Result<ExperimentId> {
         let fix = suggest(typed, all.iter().map(|it| &it.name));
         Error::new(Code::NotFound, format!("There is no experiment {typed:?}. {fix}"))
     })
+}
+
+fn folder_of(file: &Path) -> Result<PathBuf> {
+    file.with_file_name(".").canonicalize().map_err(Error::file("use", file))
 }
 
 fn read(file: &Path) -> Result<String> {

@@ -1,7 +1,7 @@
 //! Running an experiment, and its grid.
 
 use whittle_api::commands::*;
-use whittle_lab::batch::{CellRuns, Estimate, Evidence, Grid, Report, Subject};
+use whittle_lab::batch::{CellRuns, Estimate, Evidence, Grid, Progress, Report, Subject};
 use whittle_store::Result;
 
 use super::Session;
@@ -25,6 +25,10 @@ impl BatchCommands for Session<'_> {
             (None, Some(job)) => self.host.lab.stop_job(&job),
             (None, None) => self.host.lab.stop_all(),
         })
+    }
+
+    fn lab_batch(&self, GetLabBatch { experiment }: GetLabBatch) -> Result<Option<Progress>> {
+        Ok(self.host.lab.batch(experiment))
     }
 
     fn lab_grid(&self, GetLabGrid { experiment }: GetLabGrid) -> Result<Grid> {

@@ -1,10 +1,12 @@
 //! Experiments and their files.
 
+use std::path::Path;
+
 use whittle_api::commands::*;
 use whittle_apps::{DiffLine, Problem};
 use whittle_lab::{
     agent::{self, AgentTool},
-    experiment::{Beginning, ExperimentDetail, ExperimentSummary, FixtureText, VariantText},
+    experiment::{Beginning, ExperimentDetail, ExperimentSummary, FixtureText, VariantText, files_beside},
 };
 use whittle_store::{Classification, ProjectId, Result};
 
@@ -20,7 +22,8 @@ impl ExperimentCommands for Session<'_> {
     }
 
     fn experiment_create(&self, new: CreateExperiment) -> Result<ExperimentSummary> {
-        let CreateExperiment { name, artifact, mode, text, project, classification } = new;
+        let CreateExperiment { name, artifact, mode, text, skill, project, classification } = new;
+        let skill = skill.map(|folder| self.named(folder)).transpose()?;
         self.host.lab.create(Beginning {
             name,
             project,
@@ -28,6 +31,8 @@ impl ExperimentCommands for Session<'_> {
             artifact: artifact.unwrap_or_default(),
             mode: mode.unwrap_or_default(),
             text: text.unwrap_or_default(),
+            artifact_name: skill.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into()),
+            files: skill.as_deref().map(files_beside).transpose()?.unwrap_or_default(),
             ..Beginning::default()
         })
     }
@@ -57,7 +62,7 @@ impl ExperimentCommands for Session<'_> {
     }
 
     fn experiment_check(&self, CheckExperiment { file }: CheckExperiment) -> Result<Vec<Problem>> {
-        self.host.lab.problems_at(&file)
+        self.host.lab.problems_at(&self.named(file)?)
     }
 
     fn agent_tools(&self, _: ListAgentTools) -> Result<Vec<AgentTool>> {

@@ -211,6 +211,8 @@ pub struct CellRuns {
 #[ts(rename = "LabEvidence")]
 pub struct Evidence {
     pub run: CellRun,
+    /// Where it lies among its cell's runs, from 0.
+    pub row: u32,
     /// Nothing unless it was answered.
     pub transcript: Option<Transcript>,
     /// The transcript was too long to keep whole. It was judged before it was shortened.

@@ -18,9 +18,7 @@ pub(super) fn triggered(transcript: &Transcript, wanted: bool) -> Verdict {
         _ => None,
     });
     match loaded {
-        Some((at, how)) => {
-            Verdict::of(wanted, format!("It loaded the variant: {}.", short(how).trim_end_matches('.'))).at(at)
-        }
+        Some((at, how)) => Verdict::of(wanted, format!("{}.", short(how).trim_end_matches('.'))).at(at),
         None => Verdict::of(!wanted, format!("It never loaded the variant. {}", answered(&transcript.answer))),
     }
 }

@@ -284,3 +284,14 @@ fn the_library_never_indexes_the_lab() {
     assert!(hits.as_array().unwrap().len() == 1 && !hits.to_string().contains("variant"), "{hits}");
     assert!(world.whittle(&["library", "add", folder]).exited(1).stderr.contains("Whittle's own data"));
 }
+
+#[test]
+fn a_skill_brings_its_folders_name_and_its_other_files() {
+    let (world, _model) = world();
+    world.write("skills/notes/SKILL.md", "See references/style.md.");
+    world.write("skills/notes/references/style.md", "Short lines.");
+    let made = world.json(&["lab", "new", "Tone", "--from", "skills/notes/SKILL.md"]);
+    assert_eq!(made["variants"][0]["files"], json!(["references/style.md"]));
+    assert_eq!(read(&world, "Tone/skill/references/style.md"), "Short lines.");
+    assert!(read(&world, "Tone/experiment.toml").contains("artifact_name = \"notes\""));
+}

@@ -72,7 +72,7 @@ fn the_grid_fills_as_runs_end_and_a_stopped_batch_resumes_with_what_it_lacks() {
 
     window.wait_for_text("2 of 10 runs");
     wait_for_cell(&window, "warm", "100% Running 1 of 1 checks passed");
-    window.wait_for_text("Too small to tell");
+    window.wait_for_text("Could be noise");
     model.wait_for_chats(3);
     window.click("button", "Stop");
     wait_for_cell(&window, "warm", "100% Partly run");
@@ -199,23 +199,61 @@ fn what_a_model_says_stays_text_in_the_evidence_and_the_timeline() {
 }
 
 #[test]
-fn a_cell_of_a_thousand_runs_draws_those_in_view_with_the_failing_one_first() {
+fn a_long_list_of_runs_draws_those_in_view_with_the_failing_one_first() {
     let world = World::desktop();
-    let model = ScriptedModel::start((1..=1000).map(|run| Turn::text(if run == 777 { "Go away." } else { "Hello." })));
-    let inputs: Vec<_> = (1..=20).map(|number| format!("Visitor {number}")).collect();
-    let experiment = greetings(50)
-        .replace(r#"["Good morning"]"#, &json!(inputs).to_string())
-        .replace(r#", { name = "warm", text = "Be warm." }"#, "");
+    let model = ScriptedModel::start((1..=12).map(|run| Turn::text(if run == 7 { "Go away." } else { "Hello." })));
+    // The runs that are never made fill the list just as well, and cost nothing.
+    model.answer_with(|_| Turn::hang());
+    let experiment = greetings(1000).replace(r#", { name = "warm", text = "Be warm." }"#, "");
     let window = open(&world, &model.config(), &experiment);
     run(&window, "Run 1,000", "Run 1,000");
-    // In steps, each well within a wait's patience.
-    (1..=10).for_each(|step| drop(model.wait_for_chats(step * 100)));
-    wait_for_cell(&window, "baseline", "99% 1 failed 95–100% 999 of 1,000 checks passed");
+    window.wait_for_text("12 of 1,000 runs");
+    window.click("button", "Stop");
+    wait_for_cell(&window, "baseline", "92% 1 failed");
     window.click("gridcell", "baseline on");
     window.wait_for_text("Go away.");
-    window.click("option", "Fail Visitor 17 repeat 39");
+    window.click("option", "Fail Good morning repeat 7");
     window.press(END);
-    wait_for_address(&window, "input=20&repeat=50");
-    window.wait_for("option", "Pass Visitor 20 repeat 50");
+    wait_for_address(&window, "input=1&repeat=1000");
+    window.wait_for("option", "Not run Good morning repeat 1000");
     assert_eq!(count(&window, ".lab-runs [role=option]"), 7);
+
+    let address = window.script("return location.hash.replace('repeat=1000', 'repeat=700')");
+    window.click("link", "Overview");
+    window.wait_for("button", "New experiment");
+    window.script(&format!("location.hash = {address}"));
+    window.wait_for("option", "Not run Good morning repeat 700");
+}
+
+#[test]
+fn a_batch_can_be_stopped_while_the_file_is_broken() {
+    let world = World::desktop();
+    let model = ScriptedModel::start([Turn::text("Hello."), Turn::hang()]);
+    let window = open(&world, &model.config(), &greetings(2));
+    run(&window, "Run 4", "Run 4");
+    window.wait_for_text("1 of 1 checks passed");
+    write(&world, "repeats = ");
+    window.script("dispatchEvent(new Event('focus'))");
+    window.wait_for_text("Cannot run");
+    window.wait_for_text("1 of 4 runs");
+    assert!(window.text().contains("1 of 1 checks passed"));
+    window.click("button", "Stop");
+    wait_until("the batch to end", || count(&window, ".lab-standing [data-status=off]") == 1);
+
+    write(&world, &greetings(2));
+    window.script("dispatchEvent(new Event('focus'))");
+    window.wait_for("button", "Resume 3");
+}
+
+#[test]
+fn runs_that_the_grader_failed_still_count_as_made() {
+    let world = World::desktop();
+    let model = ScriptedModel::start([Turn::text("Hello.")]);
+    model.answer_with(|_| Turn::error(400, "No grading today"));
+    let experiment = greetings(1)
+        .replace(r#", { name = "warm", text = "Be warm." }"#, "")
+        .replace(r#""text_matches", pattern"#, r#""rubric", rubric"#);
+    let window = open(&world, &model.config(), &experiment);
+    run(&window, "Run 1", "Run 1");
+    window.wait_for_text("1 run, 1 with a check still to run");
 }

@@ -254,6 +254,13 @@ fn set_up_shows_a_mistake_beside_its_field_and_gives_an_agent_its_stand_ins() {
     window.click("button", "Save fixture");
     window.wait_for("button", "Edit the fixture of mail__list_messages");
     wait_until("the fixture to close", || !window.text().contains("Save fixture"));
+    window.click("button", "Add the fixture of mail__send_message");
+    window.wait_for_text("fixtures/tools/mail/send_message.toml");
+    window.press(ESCAPE);
+    window.click("button", "Remove the fixture of mail__send_message");
+    window.wait_for_text("Remove this fixture?");
+    window.click("button", "Remove");
+    window.wait_for("button", "Add the fixture of mail__send_message");
     window.click("button", "Save");
     window.wait_for("button", "1 stand-in");
 

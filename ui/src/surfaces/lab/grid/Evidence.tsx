@@ -1,10 +1,8 @@
 // The selected run: what each check found, and what happened.
 
-import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import type { UseQueryResult } from "@tanstack/react-query";
 import { useId } from "react";
 import type { LabCheckHeading, LabEvidence, LabVerdict } from "../../../api/bindings";
-import type { Args } from "../../../api/command";
-import { ask } from "../../../api/hooks";
 import { Notice } from "../../../kit/Status";
 import { Answered } from "../../../kit/states";
 import { address } from "../../../shell/place";
@@ -14,20 +12,25 @@ import { Graded } from "./Graded";
 import { Timeline } from "./Timeline";
 import { Outcome } from "./words";
 
-export function Evidence({ of, checks }: { of: Args<"lab_evidence">; checks: LabCheckHeading[] }) {
-  const answer = useQuery({ ...ask("lab_evidence", of), placeholderData: keepPreviousData });
+type Props = { experiment: number; checks: LabCheckHeading[] };
+
+/** The head of the evidence, from anywhere in the results. */
+export const evidenceNear = (from: Element) =>
+  from.closest("section")?.querySelector<HTMLElement>(".lab-evidence > header");
+
+export function Evidence({ answer, ...props }: Props & { answer: UseQueryResult<LabEvidence> }) {
   return (
     <Answered query={answer}>
-      {(evidence) => <Run key={`${evidence.run.input} ${evidence.run.repeat}`} {...evidence} checks={checks} />}
+      {(evidence) => <Run key={`${evidence.run.input} ${evidence.run.repeat}`} {...evidence} {...props} />}
     </Answered>
   );
 }
 
-function Run({ run, transcript, shortened, checks }: LabEvidence & { checks: LabCheckHeading[] }) {
+function Run({ run, transcript, shortened, experiment, checks }: LabEvidence & Props) {
   const id = useId();
   return (
     <article className="stack lab-evidence" aria-label="Evidence">
-      <header className="line">
+      <header className="line" tabIndex={-1}>
         <h3 className="clip">{run.inputName}</h3>
         <span className="grow faint digits">
           repeat {run.repeat}
@@ -65,7 +68,7 @@ function Run({ run, transcript, shortened, checks }: LabEvidence & { checks: Lab
           ))}
         </ul>
       )}
-      {transcript && <Timeline id={id} transcript={transcript} />}
+      {transcript && <Timeline id={id} experiment={experiment} transcript={transcript} />}
       {shortened && <p className="faint">Long texts were shortened to be kept. The checks read them whole.</p>}
     </article>
   );

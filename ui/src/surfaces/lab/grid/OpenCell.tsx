@@ -1,15 +1,17 @@
 // The selected cell: its figures against the baseline's, its checks, its runs, and the evidence of one of them.
 
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { X } from "lucide-react";
-import { Fragment, type MouseEvent } from "react";
+import { Fragment, type MouseEvent, useState } from "react";
 import type { LabCell, LabGrid, LabMeasure } from "../../../api/bindings";
+import { ask } from "../../../api/hooks";
 import { IconButton } from "../../../kit/Button";
 import { withoutAmount } from "../../costs/money";
 import { Evidence } from "./Evidence";
 import { Graded } from "./Graded";
 import { focusGrid } from "./Grid";
 import { RunList } from "./RunList";
-import type { RunPlace } from "./selection";
+import { isAt, type RunPlace } from "./selection";
 import { useRuns } from "./useRuns";
 import { grouped, MEASURES, passedOf, rangeOf, TallyStatus } from "./words";
 
@@ -26,6 +28,14 @@ export function OpenCell({ experiment, grid, cell, run, onSelect, onClose }: Pro
   const of = { experiment, variant: cell.variant, model: cell.model };
   const gravest = useRuns(of, 0).at(0);
   const shown = run ?? gravest;
+  const evidence = useQuery({
+    ...ask("lab_evidence", { ...of, input: shown?.input ?? 0, repeat: shown?.repeat ?? 1 }),
+    enabled: !!shown,
+    placeholderData: keepPreviousData,
+  });
+  // A run that the address names may lie anywhere in the list, and below the window's edge.
+  const [addressed] = useState(run);
+  const row = evidence.data && isAt(evidence.data.run, addressed) ? evidence.data.row : undefined;
   const close = (event: MouseEvent) => {
     focusGrid(event.currentTarget);
     onClose();
@@ -40,8 +50,8 @@ export function OpenCell({ experiment, grid, cell, run, onSelect, onClose }: Pro
       </header>
       {cell.answered > 0 && <Figures cell={cell} />}
       {cell.answered > 0 && grid.checks.length > 0 && <Checks grid={grid} cell={cell} />}
-      <RunList of={of} total={cell.runs} selected={shown} onSelect={onSelect} />
-      {shown && <Evidence of={{ ...of, input: shown.input, repeat: shown.repeat }} checks={grid.checks} />}
+      <RunList of={of} total={cell.runs} selected={shown} opensAt={row} onSelect={onSelect} />
+      {shown && <Evidence answer={evidence} experiment={experiment} checks={grid.checks} />}
     </div>
   );
 }

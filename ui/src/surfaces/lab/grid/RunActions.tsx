@@ -1,30 +1,35 @@
 // Run N, which opens the estimate, and Stop in its place while a batch is under way.
 
 import "./grid.css";
+import { useQuery } from "@tanstack/react-query";
 import { Play, RotateCw, Square } from "lucide-react";
 import { useState } from "react";
-import { useAnswer, useCommand } from "../../../api/hooks";
+import type { LabGrid } from "../../../api/bindings";
+import { catchUp } from "../../../api/changes";
+import { ask, useAnswer, useCommand } from "../../../api/hooks";
 import { Button } from "../../../kit/Button";
 import { saveTyping } from "../typing";
 import { RunDialog } from "./RunDialog";
 import { grouped } from "./words";
 
-export function RunActions({ experiment }: { experiment: number }) {
-  const { data: grid, refetch } = useAnswer("lab_grid", { experiment });
+export function RunActions({ experiment, canRun }: { experiment: number; canRun: boolean }) {
+  const answer = useQuery({ ...ask("lab_grid", { experiment }), enabled: canRun });
+  const grid = canRun && !answer.error ? answer.data : undefined;
+  const batch = useAnswer("lab_batch", { experiment }).data;
   const [isAsking, setAsking] = useState(false);
   const stop = useCommand("lab_stop", { says: "Stopped. The results so far are kept." });
-  if (!grid) return null;
-  const { batch, lacking, runs } = grid;
-  const ask = async () => {
-    // The estimate is of the text on the screen.
+  // Saving may be what breaks the file.
+  if (isAsking && !grid) setAsking(false);
+  const estimate = async () => {
+    // The estimate is of the text on the screen, so both are brought up to date with the files.
     if (!(await saveTyping(experiment))) return;
-    await refetch();
+    await catchUp({ kind: "experiments" });
     setAsking(true);
   };
-  const wasCutShort = batch && batch.state !== "finished" && lacking < runs;
+  const isFull = grid?.lacking === 0;
   return (
     <>
-      {batch?.state === "running" ? (
+      {(grid ? grid.batch : batch)?.state === "running" ? (
         <Button
           icon={Square}
           data-command="Stop the batch"
@@ -35,17 +40,21 @@ export function RunActions({ experiment }: { experiment: number }) {
           Stop
         </Button>
       ) : (
-        <Button
-          look={lacking > 0 ? "primary" : "plain"}
-          icon={lacking > 0 ? Play : RotateCw}
-          data-command="Run the experiment"
-          shortcut="mod+enter"
-          onClick={ask}
-        >
-          {lacking === 0 ? "Run again" : `${wasCutShort ? "Resume" : "Run"} ${grouped(lacking)}`}
-        </Button>
+        grid && (
+          <Button
+            look={isFull ? "plain" : "primary"}
+            icon={isFull ? RotateCw : Play}
+            data-command="Run the experiment"
+            shortcut="mod+enter"
+            onClick={estimate}
+          >
+            {isFull ? "Run again" : `${wasCutShort(grid) ? "Resume" : "Run"} ${grouped(grid.lacking)}`}
+          </Button>
+        )
       )}
-      {isAsking && <RunDialog experiment={experiment} grid={grid} onClose={() => setAsking(false)} />}
+      {isAsking && grid && <RunDialog experiment={experiment} grid={grid} onClose={() => setAsking(false)} />}
     </>
   );
 }
+
+const wasCutShort = ({ batch, lacking, runs }: LabGrid) => batch && batch.state !== "finished" && lacking < runs;

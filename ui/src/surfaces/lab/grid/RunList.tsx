@@ -1,12 +1,13 @@
 // A cell's runs, the failing ones first. Only those in view are drawn.
 
-import { type KeyboardEvent, useEffect, useId, useState } from "react";
+import { type KeyboardEvent, useEffect, useId, useRef, useState } from "react";
 import type { LabRun } from "../../../api/bindings";
 import { Status } from "../../../kit/Status";
 import { Failed } from "../../../kit/states";
 import { counted } from "../../../kit/words";
 import { ROW_HEIGHT, scrollToShow, spanAt } from "../../../renderer/table/scroll";
 import { lasting } from "../../traces/words";
+import { evidenceNear } from "./Evidence";
 import { focusGrid } from "./Grid";
 import { isAt, type RunPlace } from "./selection";
 import { type CellName, useRuns } from "./useRuns";
@@ -16,9 +17,18 @@ import { Outcome } from "./words";
 const ROWS_IN_VIEW = 6.5;
 const PAGE = Math.floor(ROWS_IN_VIEW);
 
-type Props = { of: CellName; total: number; selected?: RunPlace; onSelect: (run: RunPlace) => void };
+const showEvidence = (from: Element) => evidenceNear(from)?.scrollIntoView({ block: "nearest" });
 
-export function RunList({ of, total, selected, onSelect }: Props) {
+type Props = {
+  of: CellName;
+  total: number;
+  selected?: RunPlace;
+  /** The row to begin at, once that is known. */
+  opensAt?: number;
+  onSelect: (run: RunPlace) => void;
+};
+
+export function RunList({ of, total, selected, opensAt, onSelect }: Props) {
   const id = useId();
   const [scrollTop, setScrollTop] = useState(0);
   const extent = { total, view: Math.min(total, ROWS_IN_VIEW) * ROW_HEIGHT };
@@ -26,6 +36,15 @@ export function RunList({ of, total, selected, onSelect }: Props) {
   const runs = useRuns(of, start);
   const found = runs.known?.runs.findIndex((run) => isAt(run, selected)) ?? -1;
   const current = runs.known && found >= 0 ? runs.known.offset + found : undefined;
+
+  const list = useRef<HTMLDivElement>(null);
+  const hasOpened = useRef(false);
+  useEffect(() => {
+    if (opensAt === undefined || hasOpened.current || !list.current) return;
+    hasOpened.current = true;
+    list.current.scrollTop = scrollToShow(extent, 0, opensAt);
+    showEvidence(list.current);
+  });
 
   // A key can lead to a run that has not been read yet.
   const [aim, setAim] = useState<number>();
@@ -38,6 +57,10 @@ export function RunList({ of, total, selected, onSelect }: Props) {
   const onKeyDown = (event: KeyboardEvent<HTMLElement>) => {
     const step = { ArrowDown: 1, ArrowUp: -1, PageDown: PAGE, PageUp: -PAGE, End: total, Home: -total }[event.key];
     if (event.key === "Escape") focusGrid(event.currentTarget);
+    if (event.key === "Enter") {
+      showEvidence(event.currentTarget);
+      evidenceNear(event.currentTarget)?.focus();
+    }
     if (!step) return;
     event.preventDefault();
     const to = Math.max(0, Math.min(total - 1, (aim ?? current ?? start) + step));
@@ -55,6 +78,7 @@ export function RunList({ of, total, selected, onSelect }: Props) {
       {runs.error && <Failed message={runs.error.message} retry={runs.refetch} />}
       <div className="card around-scroller">
         <div
+          ref={list}
           className="lab-runs"
           style={{ height: extent.view }}
           role="listbox"
@@ -77,7 +101,10 @@ export function RunList({ of, total, selected, onSelect }: Props) {
                   aria-selected={index === current}
                   aria-posinset={index + 1}
                   aria-setsize={total}
-                  onClick={() => run && onSelect(run)}
+                  onClick={(event) => {
+                    if (run) onSelect(run);
+                    showEvidence(event.currentTarget);
+                  }}
                 >
                   {run && <Run run={run} />}
                 </div>

@@ -6,8 +6,7 @@ import { Notice } from "../../../kit/Status";
 import { counted } from "../../../kit/words";
 import { Open } from "../../today/Open";
 import { Refusals } from "./Refusals";
-
-const total = (cells: LabCell[], count: "outdated" | "unanswered") => cells.reduce((sum, cell) => sum + cell[count], 0);
+import { total } from "./words";
 
 export function Setbacks({
   experiment,

@@ -1,14 +1,13 @@
 // The line above the grid: the batch's progress, or what the results come to.
 
-import type { LabGrid } from "../../../api/bindings";
+import type { BatchProgress, LabGrid } from "../../../api/bindings";
 import { Status } from "../../../kit/Status";
 import { counted } from "../../../kit/words";
 import { CostText } from "../../costs/CostText";
-import { grouped } from "./words";
+import { grouped, total } from "./words";
 
-export function Standing({ grid, hasResults }: { grid: LabGrid; hasResults: boolean }) {
-  const { batch, runs, lacking, cost } = grid;
-  const isOutdated = grid.cells.some(({ outdated }) => outdated > 0);
+/** An experiment whose files have a problem may have a batch and no grid. */
+export function Standing({ grid, batch }: { grid?: LabGrid; batch?: BatchProgress | null }) {
   return (
     <header className="line lab-standing">
       <h2>Results</h2>
@@ -20,22 +19,27 @@ export function Standing({ grid, hasResults }: { grid: LabGrid; hasResults: bool
           </span>
         </>
       ) : (
-        <span className="grow clip faint digits">
-          {hasResults || isOutdated
-            ? `${lacking > 0 ? `${grouped(runs - lacking)} of ` : ""}${counted(runs, "run")}`
-            : "Nothing has run yet"}
-        </span>
+        <span className="grow clip faint digits">{grid && extentOf(grid)}</span>
       )}
-      {cost.calls > 0 && (
+      {grid && grid.cost.calls > 0 && (
         <span className="faint lab-spent">
-          Cost: <CostText cost={cost} />
+          Cost: <CostText cost={grid.cost} />
         </span>
       )}
       <span className="line" role="status">
         {batch?.state === "running" && <Status is="running" />}
-        {batch?.state === "stopped" && lacking > 0 && <Status is="off">Stopped</Status>}
-        {batch?.state === "finished" && lacking === 0 && <Status is="info">Finished</Status>}
+        {batch?.state === "stopped" && grid?.lacking !== 0 && <Status is="off">Stopped</Status>}
+        {batch?.state === "finished" && grid?.lacking === 0 && <Status is="info">Finished</Status>}
       </span>
     </header>
   );
+}
+
+/** A run that was answered still lacks something if a check has not judged it. */
+function extentOf({ cells, runs, lacking }: LabGrid) {
+  const answered = total(cells, "answered");
+  if (answered + total(cells, "unanswered") + total(cells, "outdated") === 0) return "Nothing has run yet";
+  const made = `${answered < runs ? `${grouped(answered)} of ` : ""}${counted(runs, "run")}`;
+  const unchecked = lacking - (runs - answered);
+  return unchecked > 0 ? `${made}, ${grouped(unchecked)} with a check still to run` : made;
 }

@@ -1,11 +1,14 @@
 // What happened in a run, in order. Whatever a model or a tool said is drawn as plain text.
 
 import { Info, type LucideIcon, MessageCircle, MessageCircleQuestionMark, User, Wrench, Zap } from "lucide-react";
-import type { Happening, LabTranscript } from "../../../api/bindings";
-import { Notice, Status } from "../../../kit/Status";
+import { useState } from "react";
+import type { Happening, LabTranscript, StandIn } from "../../../api/bindings";
+import { useAnswer, useCommand } from "../../../api/hooks";
+import { Status } from "../../../kit/Status";
 import { SCROLLS } from "../../ask/scrolling";
 import { laidOut } from "../../ask/tools";
 import { lasting } from "../../traces/words";
+import { FixtureDialog } from "../setup/FixtureDialog";
 
 const KINDS: Record<Happening["kind"], { label: string; icon: LucideIcon }> = {
   told: { label: "Scripted answer", icon: User },
@@ -16,8 +19,12 @@ const KINDS: Record<Happening["kind"], { label: string; icon: LucideIcon }> = {
   called: { label: "Called", icon: Wrench },
 };
 
+type Props = { id: string; experiment: number; transcript: LabTranscript };
+
 /** A moment's element has the id `id-INDEX`, so that a verdict can lead to it. */
-export function Timeline({ id, transcript: { moments, answer, ms } }: { id: string; transcript: LabTranscript }) {
+export function Timeline({ id, experiment, transcript: { moments, answer, ms } }: Props) {
+  const offers = useAnswer("stand_ins", { experiment }).data ?? [];
+  const standInOf = (tool: string) => offers.find(({ tools }) => tools.some(({ name }) => name === tool))?.standIn;
   const isAnswer = ({ what }: { what: Happening }) => what.kind === "said" && what.text === answer;
   const all = moments.some(isAnswer)
     ? moments
@@ -28,6 +35,7 @@ export function Timeline({ id, transcript: { moments, answer, ms } }: { id: stri
       {all.map(({ atMs, what }, index) => {
         const { label, icon: Icon } = KINDS[what.kind];
         const before = all[index - 1]?.what;
+        const standIn = what.kind === "called" ? standInOf(what.tool) : undefined;
         const isEcho = what.kind === "asked" && before?.kind === "said" && before.text.trim() === what.question;
         return (
           <li key={index} id={`${id}-${index}`} tabIndex={-1}>
@@ -37,13 +45,22 @@ export function Timeline({ id, transcript: { moments, answer, ms } }: { id: stri
               {what.kind === "called" && (
                 <>
                   <code className="clip">{what.tool}</code>
+                  {standIn && (
+                    <span className="badge" title="A stand-in answered. The real one was not touched.">
+                      stand-in
+                    </span>
+                  )}
                   {what.write && <span className="badge">write</span>}
                   {what.failed && <Status is="warn">Gave an error</Status>}
                 </>
               )}
               <time className="faint digits">{lasting(atMs)}</time>
             </div>
-            {isEcho ? <p className="faint">The words above are its question.</p> : <Body what={what} />}
+            {isEcho ? (
+              <p className="faint">The words above are its question.</p>
+            ) : (
+              <Body what={what} experiment={experiment} standIn={standIn} />
+            )}
           </li>
         );
       })}
@@ -51,7 +68,7 @@ export function Timeline({ id, transcript: { moments, answer, ms } }: { id: stri
   );
 }
 
-function Body({ what }: { what: Happening }) {
+function Body({ what, experiment, standIn }: { what: Happening; experiment: number; standIn?: StandIn }) {
   if (what.kind !== "called") {
     const text = what.kind === "triggered" ? what.how : what.kind === "asked" ? what.question : what.text;
     return text.trim() ? <Text text={text} /> : <p className="faint">No text</p>;
@@ -67,11 +84,31 @@ function Body({ what }: { what: Happening }) {
         <Text text={laidOut(what.result)} />
       </dd>
       {what.note && (
-        <dd>
-          <Notice is="warn">{what.note}</Notice>
+        <dd className="line">
+          <Status is="warn" />
+          <p className="grow soft">{what.note}</p>
+          {standIn && <OpenFixture experiment={experiment} standIn={standIn} tool={what.tool} />}
         </dd>
       )}
     </dl>
+  );
+}
+
+function OpenFixture(of: { experiment: number; standIn: StandIn; tool: string }) {
+  const [name, setName] = useState<string | null>(null);
+  const start = useCommand("stand_in_fixture", { done: setName });
+  return (
+    <>
+      <button
+        type="button"
+        className="link"
+        aria-label={`Open the fixture of ${of.tool}`}
+        onClick={() => start.mutate(of)}
+      >
+        Open fixture
+      </button>
+      {name && <FixtureDialog experiment={of.experiment} name={name} onClose={() => setName(null)} />}
+    </>
   );
 }
 

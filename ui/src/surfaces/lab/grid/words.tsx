@@ -8,6 +8,9 @@ import { lasting } from "../../traces/words";
 
 export const grouped = (count: number) => count.toLocaleString("en");
 
+export const total = (cells: LabCell[], count: "answered" | "unanswered" | "outdated") =>
+  cells.reduce((sum, cell) => sum + cell[count], 0);
+
 /** Only all is 100%, and only none is 0%. */
 export function percent(rate: number): string {
   return `${rate > 0 && rate < 1 ? Math.min(99, Math.max(1, Math.round(rate * 100))) : Math.round(rate * 100)}%`;
@@ -22,7 +25,7 @@ export const MEASURES: Record<LabMeasure, { label: string; spell: (figure: numbe
 export const FINDINGS: Record<LabFinding, { word: string; icon: LucideIcon }> = {
   better: { word: "Better, beyond noise", icon: TrendingUp },
   worse: { word: "Worse, beyond noise", icon: TrendingDown },
-  noise: { word: "Too small to tell", icon: EqualApproximately },
+  noise: { word: "Could be noise", icon: EqualApproximately },
   same: { word: "Same as the baseline", icon: Equal },
 };
 

@@ -3,7 +3,7 @@
 import { Copy } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import type { MadeCommit, Promotion } from "../../../api/bindings";
-import { useCommand } from "../../../api/hooks";
+import { useAnswer, useCommand } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
 import { copy } from "../../../kit/copy";
 import { Field } from "../../../kit/fields";
@@ -19,12 +19,17 @@ export function Committing({ experiment, variant, commit, refusal, lookAgain, on
   // A yes holds only for what was shown.
   const [confirmedFor, setConfirmedFor] = useState<string | null>(null);
   const promote = useCommand("promote", { showsFailure: true });
+  const isUnchosen = useAnswer("skills_repository", {}).data === null;
   if (promote.data) return <Committed {...promote.data} onClose={onClose} />;
   if (!commit) {
     const needsRepository = refusal?.field === "repository";
     return (
       <>
-        <Notice is={needsRepository ? "needs_you" : "info"}>{refusal?.message}</Notice>
+        <Notice is={needsRepository ? "needs_you" : "info"}>
+          {needsRepository && isUnchosen
+            ? "Choose the git repository that holds your skills. Promote commits there on a new branch, and leaves your working tree as it is."
+            : refusal?.message}
+        </Notice>
         <div className="dialog-buttons">
           <Button onClick={onClose}>Close</Button>
           {needsRepository && <ChooseRepository look="primary" />}
@@ -87,7 +92,13 @@ export function Committing({ experiment, variant, commit, refusal, lookAgain, on
       {error && error.field !== "branch" && <Notice is="fail">{error.message}</Notice>}
       <div className="dialog-buttons">
         <Button onClick={onClose}>Cancel</Button>
-        <Button type="submit" look="primary" busy={promote.isPending} disabled={warnings.length > 0 && !confirmed}>
+        <Button
+          type="submit"
+          look="primary"
+          shortcut="mod+enter"
+          busy={promote.isPending}
+          disabled={warnings.length > 0 && !confirmed}
+        >
           Commit
         </Button>
       </div>

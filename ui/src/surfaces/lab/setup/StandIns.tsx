@@ -1,10 +1,11 @@
 // The connections and apps that a run seems to have, and the fixtures that answer for them.
 
-import { Cable } from "lucide-react";
+import { Cable, Trash2 } from "lucide-react";
 import { useState } from "react";
 import type { StandIn, StandInOffer } from "../../../api/bindings";
 import { useAnswer, useCommand } from "../../../api/hooks";
-import { Button } from "../../../kit/Button";
+import { Button, IconButton } from "../../../kit/Button";
+import { Confirm } from "../../../kit/Dialog";
 import { Section } from "../../../kit/layout";
 import { Notice } from "../../../kit/Status";
 import { Answered, Empty } from "../../../kit/states";
@@ -64,6 +65,8 @@ type Props = { experiment: number; offer: StandInOffer; onOpen: (fixture: string
 function Chosen({ experiment, offer: { standIn, problem, tools, isSaved }, onOpen }: Props) {
   const start = useCommand("stand_in_fixture", { done: onOpen });
   const keep = useCommand("stand_in_save_tools", { says: "The tool list is beside the fixtures" });
+  const [removing, setRemoving] = useState<string | null>(null);
+  const remove = useCommand("fixture_remove", { says: "Removed the fixture" });
   return (
     <div className="stack stand-in">
       {problem && <Notice is="warn">{problem}</Notice>}
@@ -76,6 +79,9 @@ function Chosen({ experiment, offer: { standIn, problem, tools, isSaved }, onOpe
             <span className="faint">
               {answers > 0 ? counted(answers, "answer") : write ? "Recorded, and answered plausibly" : "No answers yet"}
             </span>
+            {fixture && (
+              <IconButton label={`Remove the fixture of ${name}`} icon={Trash2} onClick={() => setRemoving(fixture)} />
+            )}
             <Button
               look="quiet"
               aria-label={`${fixture ? "Edit" : "Add"} the fixture of ${name}`}
@@ -95,6 +101,17 @@ function Chosen({ experiment, offer: { standIn, problem, tools, isSaved }, onOpe
             {isSaved ? "Save the list again" : "Save the list"}
           </Button>
         </div>
+      )}
+      {removing && (
+        <Confirm
+          title="Remove this fixture?"
+          verb="Remove"
+          danger
+          onConfirm={() => remove.mutate({ experiment, name: removing })}
+          onClose={() => setRemoving(null)}
+        >
+          fixtures/{removing} is deleted for good, with its answers.
+        </Confirm>
       )}
     </div>
   );

@@ -55,9 +55,9 @@ fn line_endings_do_not_decide_a_match() {
 fn loading_and_asking_are_read_from_what_happened_and_not_from_the_answer() {
     let asked = |question| json!({ "kind": "asked", "question": question });
     let busy =
-        run("Done.", [json!({ "kind": "triggered", "how": "Skill" }), asked("Which day?"), asked("Which room?")]);
+        run("Done.", [json!({ "kind": "triggered", "how": "Loaded it" }), asked("Which day?"), asked("Which room?")]);
     let idle = said("I loaded the skill.");
-    expect("kind = 'triggered'", &busy, Pass, "It loaded the variant: Skill.");
+    expect("kind = 'triggered'", &busy, Pass, "Loaded it.");
     expect("kind = 'triggered'", &idle, Fail, "It never loaded the variant. The answer: “I loaded the skill.”");
     expect("kind = 'asked_user'", &idle, Fail, "It asked nothing. The answer: “I loaded the skill.”");
     assert_eq!(expect("kind = 'asked_user', pattern = 'room'", &busy, Pass, "It asked “Which room?”").moment, Some(2));
