@@ -31,7 +31,7 @@ impl RouteHealth {
         // Most calls fare as the one before did, and then nothing is written.
         let keep = "insert into route_health values (?1, ?2, ?3)
                     on conflict do update set base_url = ?2, fault = ?3 where (base_url, fault) is not (?2, ?3)";
-        let changed = store.db.lock().execute(keep, (&route.name, route.base_url.as_str(), fault))?;
+        let changed = store.db.lock().prepare_cached(keep)?.execute((&route.name, route.base_url.as_str(), fault))?;
         if changed > 0 {
             store.changes.announce(Change::Routes);
         }

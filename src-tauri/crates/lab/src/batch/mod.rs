@@ -7,6 +7,7 @@ mod plan;
 mod prompt;
 mod record;
 mod shelf;
+mod thoughts;
 mod types;
 mod under_way;
 mod work;
@@ -66,6 +67,10 @@ impl Lab {
         self.batches.running().len() as u32
     }
 
+    pub fn batch(&self, experiment: ExperimentId) -> Option<Progress> {
+        self.batches.standing(experiment).map(|standing| standing.progress)
+    }
+
     pub fn grid(&self, experiment: ExperimentId) -> Result<Grid> {
         Ok(self.results(experiment)?.grid())
     }
@@ -99,11 +104,13 @@ impl Lab {
         repeat: u32,
     ) -> Result<Evidence> {
         let results = self.results(experiment)?;
-        let wanted = (place(&results.plan, variant, model)?, input as usize, repeat);
-        let slot = results.plan.slots.iter().find(|it| ((it.variant, it.model), it.input, it.repeat) == wanted);
-        let slot = slot.ok_or_else(|| missing("input or repeat"))?;
+        let (variant, model) = place(&results.plan, variant, model)?;
+        let mut rows = (0..).zip(results.of_cell(variant, model));
+        let found = rows.find(|(_, it)| (it.input, it.repeat) == (input as usize, repeat));
+        let (row, slot) = found.ok_or_else(|| missing("input or repeat"))?;
         Ok(Evidence {
             run: results.run(slot),
+            row,
             transcript: Shelf(&self.parts.store, Some(experiment)).transcript(&slot.key)?,
             shortened: results.records.get(&slot.key).is_some_and(|record| record.shortened),
         })

@@ -6,6 +6,7 @@ use whittle_models::{Ending, Message, Request};
 use whittle_runner::Runner;
 use whittle_store::Result;
 
+use super::thoughts;
 use crate::{
     agent::question_in,
     experiment::{Input, Variant},
@@ -29,7 +30,7 @@ pub(super) fn run(runner: &Runner<'_>, variant: &Variant, input: &Input) -> Resu
             Ending::CutOff => note(Happening::Noted { text: "The reply reached the model's limit of output.".into() }),
             Ending::Refused => note(Happening::Noted { text: "The model declined to answer.".into() }),
         }
-        let Some(question) = question_in(&text) else { break text };
+        let Some(question) = question_in(thoughts::after(&text)) else { break text };
         note(Happening::Asked { question: question.into() });
         let Some(turn) = turns.next() else { break text };
         request.messages.push(Message::Assistant { text, calls: Vec::new(), echo: None });

@@ -23,6 +23,7 @@ use super::{
     prompt,
     record::{Need, Record, Records, position},
     shelf::Shelf,
+    thoughts,
     under_way::{Batch, Places},
     work::{Clearances, Work},
 };
@@ -198,7 +199,8 @@ impl Worker<'_> {
         (record.run, record.position) = (run.get().copied(), position(plan, slot));
         record.cost = record.run.map(|run| parts.costs.of_run(run)).transpose()?.unwrap_or_default();
         let transcript = match answered {
-            Ok(transcript) => {
+            Ok(mut transcript) => {
+                thoughts::drop_from(&mut transcript);
                 let ms = transcript.ms.saturating_sub(waited.into_inner());
                 Some(Transcript { cost: record.cost, ms, ..transcript })
             }

@@ -56,7 +56,10 @@ fn row(cell: &Cell) -> Vec<String> {
         (judged, 0) => format!("{passed} of {judged}"),
         (judged, _) => format!("{passed} of {judged}, {not_run} not run"),
     };
-    let range = |rate: Spread| format!("{:.0}–{:.0}%", rate.low * 100.0, rate.high * 100.0);
+    let range = |rate: Spread| match [rate.low, rate.high].map(|share| (share * 100.0).round()) {
+        [low, high] if low == high => format!("{low}%"),
+        [low, high] => format!("{low}–{high}%"),
+    };
     let time =
         |Spread { mean, .. }| if mean < 1000.0 { format!("{mean:.0} ms") } else { format!("{:.1} s", mean / 1000.0) };
     vec![

@@ -161,3 +161,11 @@ fn the_wait_for_a_busy_provider_is_no_part_of_a_runs_time() {
     let ms = world.json(&["lab", "run", "ci.toml"])["results"][0]["ms"].as_u64().unwrap();
     assert!(u128::from(ms) + 1000 <= began.elapsed().as_millis() && model.chats().len() == 2, "{ms}");
 }
+
+#[test]
+fn what_a_model_thinks_aloud_passes_no_check() {
+    let Trial { world, model, .. } = &with_file(LEAST);
+    model.answer_with(|_| Turn::text("<think>Shall I say hello?</think>\n\nNo."));
+    let printed = world.whittle(&["lab", "run", "ci.toml"]).exited(1).stdout;
+    assert!(printed.contains("0 of 5") && printed.contains(" 0% ") && printed.contains("“No.”"), "{printed}");
+}
