@@ -80,11 +80,22 @@ fn yaml(block: &str) -> Option<FrontMatter> {
 /// People write `title: Rust: a tour`, which is not YAML.
 fn lines(block: &str) -> Option<FrontMatter> {
     let mut found = FrontMatter::default();
+    // Each with the indented lines and the list that follow it.
+    let mut properties: Vec<String> = Vec::new();
     for line in block.lines().filter(|line| !line.trim().is_empty()) {
-        let (name, value) = line.split_once(':').filter(|(name, _)| !name.contains(' '))?;
-        match yaml(line) {
+        match properties.last_mut() {
+            Some(last) if line.starts_with([' ', '\t', '#']) || line.starts_with("- ") => *last += &format!("\n{line}"),
+            _ => properties.push(line.into()),
+        }
+    }
+    for property in properties {
+        let (name, value) = property.split_once(':').filter(|(name, _)| !name.contains(char::is_whitespace))?;
+        match yaml(&property) {
             Some(own) => found.0.extend(own.0),
-            None => found.add(name, value),
+            None => {
+                let lines = value.lines().filter(|line| !line.starts_with('#'));
+                found.add(name, &lines.map(str::trim).collect::<Vec<_>>().join(" "));
+            }
         }
     }
     Some(found)

@@ -89,6 +89,7 @@ fn front_matter_is_read_as_people_write_it() {
     );
     assert_eq!((yaml.front_matter.list("tags").join("|"), &*yaml.body), ("a|b c".into(), "Body"));
     assert_eq!(note("---\ntitle: Rust: a tour\n---\n").title.unwrap(), "Rust: a tour");
+    assert_eq!(note("---\ntitle: Rust: a\n  tour\n# Mine\ntags:\n- code\n---\n").title.unwrap(), "Rust: a tour");
     assert_eq!(note("+++\ntier = 1\n+++\n").front_matter.get("tier"), Some("1"));
     assert_eq!(note("---\nJust prose\n\n---\nMore").body, "\nJust prose\n\nMore");
 }
