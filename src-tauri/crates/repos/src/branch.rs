@@ -110,6 +110,11 @@ impl Tip {
         Ok(Some(self.git.find_blob(id).map_err(unreadable(&self.folder))?.content().to_vec()))
     }
 
+    /// Whether `git add` would pass over a new file there.
+    pub fn ignores(&self, path: &str) -> Result<bool> {
+        self.git.is_path_ignored(path).map_err(unreadable(&self.folder))
+    }
+
     /// `wanted`, or the nearest name to it that is not taken.
     pub fn free_branch(&self, wanted: &str) -> String {
         let is_blocked = self.taken.iter().any(|taken| is_under(&wanted.to_lowercase(), taken));

@@ -7,6 +7,8 @@ use super::place::{self, Place};
 use crate::experiment::{Experiment, Variant};
 
 const BOM: &str = "\u{feff}";
+/// In characters.
+const LONGEST_LIST: usize = 300;
 
 #[derive(Default)]
 pub(super) struct Written {
@@ -33,10 +35,12 @@ impl Written {
         let bytes = spelled_like(held.as_deref(), &variant.text).into_bytes();
         written.add(held, NewFile { path, bytes, is_executable: false })?;
 
-        let mut kept = Vec::new();
+        let (mut kept, mut ignored) = (Vec::new(), Vec::new());
         for file in variant.files.iter() {
             let path = format!("{folder}{}", file.path);
             match tip.read(&path)? {
+                // A skill is copied from a working tree, with its caches and its local settings.
+                None if tip.ignores(&path)? => ignored.push(path),
                 // The variant did not touch it, and the repository's may be the newer.
                 Some(held) if baseline.files.contains(file) => {
                     kept.extend((!is_same_text(&held, &file.bytes)).then_some(path));
@@ -48,6 +52,10 @@ impl Written {
         }
         if !kept.is_empty() {
             written.notes.push(format!("Not as they were in the Lab's runs, and left alone: {}.", kept.join(", ")));
+        }
+        if !ignored.is_empty() {
+            let names = whittle_locale::line(&ignored.join(", "), LONGEST_LIST);
+            written.notes.push(format!("Ignored by the repository, and left out: {names}."));
         }
         Ok(written)
     }

@@ -165,6 +165,22 @@ fn a_skill_that_is_new_there_goes_beside_the_others_with_its_files() {
 }
 
 #[test]
+fn a_file_that_the_repository_ignores_is_left_out() {
+    let world = World::headless();
+    shelf(&world, &format!("printf '__pycache__/\\n*.local.json\\n' > .gitignore; {COMMITTED}"));
+    world.write(".claude/skills/tidy/SKILL.md", &SKILL.replace("notes", "tidy"));
+    for file in ["run.py", "__pycache__/run.pyc", "team.local.json"] {
+        world.write(format!(".claude/skills/tidy/{file}"), "{}");
+    }
+    world.json(&["lab", "open", "skill", "tidy"]);
+    let shown = world.json(&["lab", "promote", "tidy", "baseline", "--dry-run"]).to_string();
+    assert!(shown.contains("left out: plugins/docs/tidy/__pycache__/run.pyc, plugins/docs/tidy/team.local"), "{shown}");
+    world.json(&["lab", "promote", "tidy", "baseline"]);
+    let added = git(&world, "diff --name-only main lab/tidy-baseline");
+    assert_eq!(added, "plugins/docs/tidy/SKILL.md\nplugins/docs/tidy/run.py");
+}
+
+#[test]
 fn a_work_machine_a_private_experiment_and_a_key_each_need_a_yes() {
     let world = ready(&format!("{COMMITTED}; git remote add origin https://ann:s3cret@example.com/ann/skills.git"));
     world.write("root/routing.local.toml", "machine = \"work\"");
