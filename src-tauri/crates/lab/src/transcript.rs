@@ -12,9 +12,13 @@ pub struct Transcript {
     pub moments: Vec<Moment>,
     /// The model's last words.
     pub answer: String,
+    /// The tools that an agent had, as checks name them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[ts(skip)]
+    pub tools: Option<Vec<String>>,
     /// Without what grading cost.
     pub cost: Cost,
-    /// Without the wait for its turn.
+    /// Without the waits for its turn, and before a retry.
     pub ms: u32,
 }
 

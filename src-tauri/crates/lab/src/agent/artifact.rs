@@ -13,6 +13,8 @@ use crate::{
     transcript::Happening,
 };
 
+pub const READ_PATTERN: &str = "read_library";
+
 const AGENT: &str = "You are an agent that works for one person. Use your tools where they help, ask when you need to \
     know more, and end with a short answer. Paths begin in your working folder.";
 const SKILLS: &str = "Skills hold instructions for particular tasks. When one fits the request, load it with the Skill \
@@ -37,6 +39,9 @@ pub(super) enum Artifact<'a> {
 struct Load {
     /// Its name.
     skill: String,
+    /// What it should be used on.
+    #[serde(default)]
+    args: String,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -71,6 +76,12 @@ impl<'a> Artifact<'a> {
         if let Self::Skill(skill) = self { Some(skill) } else { None }
     }
 
+    /// What the person should know before they read the run.
+    pub fn remark(&self) -> Option<String> {
+        let hidden = self.skill().filter(|skill| !skill.is_listed);
+        hidden.map(|_| "The skill has `disable-model-invocation: true`, so no model is offered it.".into())
+    }
+
     /// Claude Code has a prompt of its own, and lists its skills itself.
     pub fn system(&self, is_claude_code: bool) -> String {
         let frame = (!is_claude_code).then(|| AGENT.to_owned());
@@ -94,7 +105,7 @@ impl<'a> Artifact<'a> {
         match self {
             Self::Skill(skill) if skill.is_listed && !runner.is_claude_code() => {
                 vec![read(runner, SKILL, "Load a skill's instructions.", move |input: Load| {
-                    let text = format!("Base directory for this skill: {}\n\n{}", skill.folder.display(), skill.body);
+                    let text = skill.loaded(&input.args);
                     (input.skill.trim().trim_start_matches('/') == skill.name).then_some(text).ok_or(missing("skill"))
                 })]
             }
@@ -107,7 +118,7 @@ impl<'a> Artifact<'a> {
                         false => "Nothing was found.".into(),
                     })
                 }),
-                read(runner, "read_library", "Read an entry of the library.", move |input: Open| {
+                read(runner, READ_PATTERN, "Read an entry of the library.", move |input: Open| {
                     if input.entry.trim().trim_matches(['[', ']']) != name {
                         return Err(missing("entry"));
                     }

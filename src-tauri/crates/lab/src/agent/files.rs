@@ -107,9 +107,8 @@ pub(super) fn grep(confines: Confines<'_>, Grep { pattern, path, glob }: Grep) -
 }
 
 fn admitted(confines: Confines<'_>, tool: &str, path: &str) -> Result<PathBuf> {
-    confines
-        .admit(tool, &json!({ "file_path": path, "path": path }))
-        .map_err(|cause| Error::new(Code::Denied, cause))?;
+    // A denial would drop the reply's other calls, which a check has to see.
+    confines.admit(tool, &json!({ "file_path": path, "path": path })).map_err(invalid)?;
     Ok(confines.folder.join(path))
 }
 

@@ -24,6 +24,7 @@ use crate::{
     stand_in::StandIns,
     transcript::{Happening, Transcript},
 };
+pub use artifact::READ_PATTERN;
 pub use question::question_in;
 pub use scratch::{Scratch, seeds};
 pub use tools::{AgentTool, TOOLS, absent, tools};
@@ -42,19 +43,23 @@ pub fn run(
 ) -> Result<Transcript> {
     let folders = scratch.fresh(seeds(experiment))?;
     let artifact = Artifact::install(experiment, variant, &folders)?;
-    let recorder = Recorder::new(input, &folders.work);
-    absent(&experiment.tools).into_iter().for_each(|text| recorder.add(Happening::Noted { text }));
+    let confines = Confines { folder: &folders.work, readable: artifact.skill().map(|skill| &*skill.folder) };
+    let recorder = Recorder::new(input, confines);
+    for text in absent(&experiment.tools).into_iter().chain(artifact.remark()) {
+        recorder.add(Happening::Noted { text });
+    }
     recorder.add(Happening::Told { text: input.text.clone() });
 
-    let confines = Confines { folder: &folders.work, readable: artifact.skill().map(|skill| &*skill.folder) };
     let record = |happening| recorder.add(happening);
     let ended = runner.watched(&|event| recorder.hear(event), |runner| {
         let (served, is_claude_code) = (stand_ins.serve(runner, &record)?, runner.is_claude_code());
         let servers: BTreeSet<_> = served.iter().map(|served| served.server.clone()).collect();
         let mut offered = tools::offered(runner, &experiment.tools, confines, &folders, &recorder);
         offered.extend(artifact.tools(runner, &recorder));
+        let own = offered.iter().map(|tool| &*tool.spec.name).chain(tools::of_claude_code(&experiment.tools));
+        recorder.has(own.chain(served.iter().map(|served| &*served.name)));
         for served in served {
-            let name = served.offered.spec.name.clone();
+            let name = served.name.clone();
             let tool = if is_claude_code { served.for_claude_code() } else { served.offered };
             recorder.will_see(&tool.spec.name, name, tool.effect);
             offered.push(tool);
@@ -66,7 +71,7 @@ pub fn run(
         if !is_claude_code {
             return runner.converse(&talk, &mut conversation);
         }
-        let skill = artifact.skill().map(|skill| skill.name);
+        let skill = artifact.skill().filter(|skill| skill.is_listed).map(|skill| skill.name);
         let fresh = Fresh {
             home: &folders.home,
             confines,
@@ -80,9 +85,7 @@ pub fn run(
     runner.unless_stopped()?;
     let why = match ended {
         Ok(_) => return Ok(recorder.finish()),
-        Err(_) if recorder.is_unanswered() => {
-            "The run ended here, as the input has no turn left to answer with.".into()
-        }
+        Err(_) if let Some(why) = recorder.ending() => why.into(),
         Err(Halt::OutOfSteps(steps)) => format!("The model had not finished after {steps} replies, so the run ended."),
         Err(Halt::Repeating) => "The model kept making the same call, so the run ended.".into(),
         Err(Halt::SameFailure) => "The model kept failing in the same way, so the run ended.".into(),

@@ -1,12 +1,17 @@
 //! Writes down what happens in a run, and plays the person from the input's scripted turns.
 
-use std::{collections::HashMap, mem::take, path::Path, slice, time::Instant};
+use std::{
+    collections::{BTreeSet, HashMap},
+    mem::take,
+    slice,
+    time::Instant,
+};
 
 use parking_lot::Mutex;
 use serde_json::Value;
 use whittle_runner::{
     Effect, Event, Halt, NO_TOOLS, ToolOutcome,
-    claude::{ASK, SKILL},
+    claude::{Confines, SKILL},
 };
 use whittle_store::{Code, Error, Result};
 
@@ -16,10 +21,12 @@ use crate::{
     transcript::{Happening, Moment, Transcript},
 };
 
+const UNANSWERED: &str = "The run ended here, as the input has no turn left to answer with.";
+
 pub(super) struct Recorder<'a> {
     began: Instant,
-    /// The working folder, as a path within it begins.
-    folder: String,
+    /// The run's folders are new each time, so a check could not name them. Each comes with what is put in its place.
+    folders: Vec<(String, &'static str)>,
     state: Mutex<State<'a>>,
 }
 
@@ -33,21 +40,37 @@ struct State<'a> {
     call: Option<Value>,
     /// The last reply called nothing, and has had no answer.
     is_waiting: bool,
-    is_unanswered: bool,
+    /// Why the model is not asked again. The calls that it has made still go ahead, so that checks see them.
+    ending: Option<&'static str>,
     cannot_call: bool,
 }
 
 impl<'a> Recorder<'a> {
-    pub fn new(input: &'a Input, folder: &Path) -> Self {
+    pub fn new(input: &'a Input, Confines { folder, readable }: Confines<'_>) -> Self {
         let state = Mutex::new(State { turns: input.turns.iter(), ..State::default() });
-        Self { began: Instant::now(), folder: folder.join("").display().to_string(), state }
+        let within = folder.join("");
+        let folders = [(&*within, ""), (folder, ".")].into_iter().chain(readable.map(|skill| (skill, "skill")));
+        let folders = folders.map(|(path, short)| (path.display().to_string(), short)).collect();
+        Self { began: Instant::now(), folders, state }
+    }
+
+    pub fn has<'t>(&self, tools: impl Iterator<Item = &'t str>) {
+        self.state.lock().transcript.tools = Some(BTreeSet::from_iter(tools).into_iter().map(Into::into).collect());
     }
 
     pub fn will_see(&self, called: &str, name: String, effect: Effect) {
         self.state.lock().stand_ins.insert(called.into(), (name, effect));
     }
 
-    pub fn add(&self, what: Happening) {
+    pub fn add(&self, mut what: Happening) {
+        if let Happening::Called { arguments, result, .. } = &mut what {
+            let arguments = arguments.as_object_mut().into_iter().flat_map(|arguments| arguments.values_mut());
+            let texts =
+                arguments.filter_map(|argument| if let Value::String(text) = argument { Some(text) } else { None });
+            for text in texts.chain([result]) {
+                self.folders.iter().for_each(|(folder, short)| *text = text.replace(folder, short));
+            }
+        }
         let mut state = self.state.lock();
         state.call = None;
         state.transcript.moments.push(Moment { at_ms: self.ms(), what });
@@ -80,24 +103,14 @@ impl<'a> Recorder<'a> {
             let how = format!("Loaded the skill {}", arguments["skill"].as_str().unwrap_or_default());
             return self.add(Happening::Triggered { how });
         }
-        // The folder is new each time, so a check could not name it.
-        for argument in arguments.as_object_mut().into_iter().flat_map(|arguments| arguments.values_mut()) {
-            if let Value::String(text) = argument {
-                *text = text.replace(&self.folder, "");
-            }
+        if let Some(Value::String(path)) = arguments.get_mut("file_path") {
+            *path = path.trim_start_matches("./").into();
         }
         let (tool, write) = match stand_in {
             Some((tool, effect)) => (tool, effect != Effect::Read),
             None => (name.into(), tools::writes(name)),
         };
-        self.add(Happening::Called {
-            tool,
-            arguments,
-            result: result.replace(&self.folder, ""),
-            write,
-            failed,
-            note: None,
-        });
+        self.add(Happening::Called { tool, arguments, result: result.into(), write, failed, note: None });
     }
 
     /// What the person says to a reply that ends in a question.
@@ -106,20 +119,23 @@ impl<'a> Recorder<'a> {
             let mut state = self.state.lock();
             (take(&mut state.is_waiting), state.cannot_call, state.transcript.answer.clone())
         };
+        if let Some(why) = self.ending() {
+            return Err(Error::new(Code::Cancelled, why));
+        }
         if cannot_call {
             return Err(Halt::NoTools.into());
         }
         Ok(question_in(&reply).filter(|_| is_waiting).and_then(|question| self.asked(question.into())))
     }
 
-    /// What the person says to an [`ASK`] call. With no turn left it ends the run, as any stock answer would steer it.
-    pub fn answer(&self, input: &Value) -> Result<String> {
+    /// What the person says to the tool for asking. With no turn left it ends the run, as any stock answer would steer it.
+    pub fn answer(&self, input: &Value) -> String {
         let questions = input["questions"].as_array().into_iter().flatten();
         let question = questions.filter_map(|asked| asked["question"].as_str()).collect::<Vec<_>>().join("\n");
-        self.asked(question.clone()).ok_or_else(|| {
-            let mut state = self.state.lock();
-            (state.transcript.answer, state.is_unanswered) = (question, true);
-            Error::new(Code::Cancelled, format!("The input has no turn left to answer {ASK} with."))
+        self.asked(question.clone()).unwrap_or_else(|| {
+            self.state.lock().transcript.answer = question;
+            self.end(UNANSWERED);
+            UNANSWERED.into()
         })
     }
 
@@ -130,8 +146,12 @@ impl<'a> Recorder<'a> {
         Some(turn.clone())
     }
 
-    pub fn is_unanswered(&self) -> bool {
-        self.state.lock().is_unanswered
+    pub fn end(&self, why: &'static str) {
+        self.state.lock().ending.get_or_insert(why);
+    }
+
+    pub fn ending(&self) -> Option<&'static str> {
+        self.state.lock().ending
     }
 
     pub fn finish(&self) -> Transcript {

@@ -6,12 +6,17 @@ use std::{
     path::{Path, PathBuf},
 };
 
+use walkdir::WalkDir;
 use whittle_store::{Error, Result, Root};
 
 use crate::experiment::{Experiment, HeldFile};
 
 /// Within the fixtures.
 const SEEDS: &str = "files/";
+const MOST_BYTES: u64 = 256 << 20;
+const MOST_FILES: usize = 10_000;
+pub(super) const OVERFULL: &str =
+    "The run ended here, as its folders came to hold over 256 MB or 10,000 files, or could not be measured.";
 
 /// What the working folder starts with, each with its path there.
 pub fn seeds(experiment: &Experiment) -> impl Iterator<Item = (&str, &HeldFile)> {
@@ -47,6 +52,8 @@ impl Scratch {
             let [home, work, temporary] = ["home", "work", "tmp"].map(|name| whole.join(name));
             let folders = Folders { whole, home, work, temporary };
             [&folders.home, &folders.work, &folders.temporary].into_iter().try_for_each(fs::create_dir)?;
+            // Claude Code's Grep obeys the ignore files of every folder above, such as a home that is a repository.
+            fs::write(folders.whole.join(".rgignore"), "!*\n")?;
             Ok::<_, io::Error>(folders)
         };
         let folders = make().map_err(Error::file("create", &self.0))?;
@@ -55,6 +62,27 @@ impl Scratch {
         }
         Ok(folders)
     }
+}
+
+impl Folders {
+    /// Of those that a command can write to. A folder that cannot be read could hold anything.
+    pub fn is_overfull(&self) -> bool {
+        let mut bytes = 0;
+        let entries = [&self.work, &self.temporary].into_iter().flat_map(WalkDir::new);
+        entries.enumerate().any(|(count, entry)| {
+            match entry.and_then(|entry| entry.metadata()) {
+                Ok(about) => bytes += about.len(),
+                Err(error) if error.io_error().is_some_and(is_gone) => {}
+                Err(_) => return true,
+            }
+            bytes > MOST_BYTES || count > MOST_FILES
+        })
+    }
+}
+
+/// A command may be moving things while they are counted.
+fn is_gone(error: &io::Error) -> bool {
+    matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
 impl Drop for Folders {

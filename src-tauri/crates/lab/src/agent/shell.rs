@@ -16,7 +16,10 @@ use whittle_programs::Started;
 use whittle_runner::{Runner, claude::Confines};
 use whittle_store::{Code, Error, Result};
 
-use super::scratch::Folders;
+use super::{
+    recorder::Recorder,
+    scratch::{Folders, OVERFULL},
+};
 
 const LONGEST: Duration = Duration::from_secs(60);
 const LOOK_AGAIN: Duration = Duration::from_millis(50);
@@ -55,18 +58,40 @@ pub(super) fn confiner() -> Result<&'static Path, String> {
     tried.as_deref().map_err(String::clone)
 }
 
-pub(super) fn run(runner: &Runner<'_>, confines: Confines<'_>, folders: &Folders, input: Bash) -> Result<String> {
+pub(super) fn run(
+    runner: &Runner<'_>,
+    confines: Confines<'_>,
+    folders: &Folders,
+    recorder: &Recorder<'_>,
+    input: Bash,
+) -> Result<String> {
     let program = confiner().map_err(|cause| Error::new(Code::Unavailable, cause))?;
     if SYSTEM.iter().any(|shown| confines.folder.starts_with(shown)) {
-        return Err(Error::new(Code::Denied, "The data root is in a system folder, which a shell could read."));
+        return Err(Error::new(Code::Unavailable, "The data root is in a system folder, which a shell could read."));
+    }
+    // The system can limit one file but not a folder, so the folders are watched.
+    let is_overfull = || {
+        let is_overfull = folders.is_overfull();
+        if is_overfull {
+            recorder.end(OVERFULL);
+        }
+        is_overfull
+    };
+    let too_much = || Error::new(Code::Limit, "The working folder and /tmp hold too much, so no command can run.");
+    if is_overfull() {
+        return Err(too_much());
     }
     let word = Path::new;
-    let mut folders = vec![word("--bind"), &folders.temporary, word("/tmp")];
-    folders.extend([word("--bind"), confines.folder, confines.folder, word("--chdir"), confines.folder]);
-    folders.extend(confines.readable.into_iter().flat_map(|skill| [word("--ro-bind"), skill, skill]));
+    let mut shown = vec![word("--bind"), &folders.temporary, word("/tmp")];
+    shown.extend([word("--bind"), confines.folder, confines.folder, word("--chdir"), confines.folder]);
+    shown.extend(confines.readable.into_iter().flat_map(|skill| [word("--ro-bind"), skill, skill]));
     let patience = input.timeout.map_or(LONGEST, |ms| Duration::from_millis(ms.into()).min(LONGEST));
-    let (printed, code) = confined(program, &folders, &input.command, patience, || runner.stop.is_cancelled())?;
+    let (printed, code) =
+        confined(program, &shown, &input.command, patience, || runner.stop.is_cancelled() || is_overfull())?;
     runner.unless_stopped()?;
+    if is_overfull() {
+        return Err(too_much());
+    }
     let printed = printed.trim_end();
     Ok(match code {
         Some(0) if printed.is_empty() => "(It printed nothing.)".into(),

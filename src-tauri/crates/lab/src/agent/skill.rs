@@ -11,6 +11,7 @@ use super::scratch::put;
 use crate::experiment::Variant;
 
 const FILE: &str = "SKILL.md";
+const ARGUMENTS: &str = "$ARGUMENTS";
 
 pub(super) struct Skill<'a> {
     pub name: &'a str,
@@ -18,7 +19,7 @@ pub(super) struct Skill<'a> {
     pub description: String,
     /// Whether its author lets a model load it.
     pub is_listed: bool,
-    pub body: String,
+    body: String,
 }
 
 impl<'a> Skill<'a> {
@@ -32,6 +33,15 @@ impl<'a> Skill<'a> {
             put(&skill.folder.join(&file.path), &file.bytes, file.is_executable)?;
         }
         Ok(skill)
+    }
+
+    /// What a model gets when it loads the skill, with the placeholders filled in as Claude Code fills them.
+    pub fn loaded(&self, args: &str) -> String {
+        let (folder, args) = (self.folder.display().to_string(), args.trim());
+        let is_placed = args.is_empty() || self.body.contains(ARGUMENTS);
+        let after = if is_placed { String::new() } else { format!("\n\nARGUMENTS: {args}") };
+        let body = self.body.replace("${CLAUDE_SKILL_DIR}", &folder).replace(ARGUMENTS, args);
+        format!("Base directory for this skill: {folder}\n\n{body}{after}")
     }
 
     fn read(name: &'a str, text: &str, folder: PathBuf) -> Self {

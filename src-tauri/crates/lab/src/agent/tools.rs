@@ -91,9 +91,11 @@ pub(super) fn offered<'a>(
     recorder: &'a Recorder<'_>,
 ) -> Vec<Offered<'a>> {
     let tool = |name| match name {
-        SHELL => Some(read(runner, name, about(name), move |input| shell::run(runner, confines, folders, input))),
+        SHELL => {
+            Some(read(runner, name, about(name), move |input| shell::run(runner, confines, folders, recorder, input)))
+        }
         _ if runner.is_claude_code() => None,
-        ASK => Some(read(runner, name, about(name), |input: Ask| recorder.answer(&json!(input)))),
+        ASK => Some(read(runner, name, about(name), |input: Ask| Ok(recorder.answer(&json!(input))))),
         "Read" => Some(read(runner, name, about(name), move |input| files::read(confines, input))),
         "Write" => Some(read(runner, name, about(name), move |input| files::write(confines, input))),
         "Edit" => Some(read(runner, name, about(name), move |input| files::edit(confines, input))),

@@ -49,6 +49,12 @@ pub(super) fn called(transcript: &Transcript, tool: Option<&str>, shape: Option<
             Verdict::of(!wanted, format!("No call has those arguments. In the nearest, to {tool}, {differences}."))
                 .at(call.at)
         }
+        None if let (Some(tool), Some(had)) = (tool, &transcript.tools)
+            && !had.iter().any(|had| is_named(had, tool)) =>
+        {
+            let advice = "Mend its name, or see that `tools` or a stand-in gives it on this machine.";
+            Verdict::not_run(format!("The run had no tool {}, so this could go only one way. {advice}", short(tool)))
+        }
         None if calls.is_empty() => Verdict::of(!wanted, "It called no tool."),
         None => {
             let mut others: Vec<_> = calls.iter().map(|call| short(call.tool)).collect();

@@ -6,6 +6,7 @@ use regex::Regex;
 use serde_json::Value;
 use whittle_costs::Money;
 use whittle_locale::{fits, line};
+use whittle_runner::claude::{ASK, SKILL};
 use whittle_store::{Code, Error, Result, config::Dollars};
 
 use super::{
@@ -15,7 +16,10 @@ use super::{
     rubric::{DEFAULT_THRESHOLD, TOP_SCORE},
     shape::Shape,
 };
-use crate::experiment::{ArtifactKind, Mode};
+use crate::{
+    agent::READ_PATTERN,
+    experiment::{ArtifactKind, Mode},
+};
 
 const LONGEST_NAME: usize = 80;
 const LONGEST_TOOL: usize = 200;
@@ -53,6 +57,15 @@ impl Check {
         if kind == CheckKind::Triggered && !matches!(artifact, ArtifactKind::Skill | ArtifactKind::Pattern) {
             let cause = "Only a skill or a pattern is `triggered`, and this artifact is always in the prompt.";
             return Err(wrong("kind", format!("{cause} Remove the check.")));
+        }
+        let instead = match self.tool.as_deref().map(str::trim) {
+            Some(SKILL) => Some("triggered"),
+            Some(READ_PATTERN) if artifact == ArtifactKind::Pattern => Some("triggered"),
+            Some(ASK) => Some("asked_user"),
+            _ => None,
+        };
+        if let Some(instead) = instead {
+            return Err(wrong("tool", format!("Using this does not count as a tool call. Use the kind `{instead}`.")));
         }
         self.validate()
     }

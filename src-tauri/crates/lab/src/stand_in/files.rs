@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use whittle_mcp::plain_name;
 use whittle_store::{Code, Error, Result};
 
 use super::StandIn;
@@ -19,7 +20,12 @@ impl Folder {
     pub fn new(experiment: &Experiment, of: &StandIn) -> Self {
         let within = experiment.file.parent().and_then(|folder| experiment.fixtures.strip_prefix(folder).ok());
         let fixtures = within.unwrap_or(&experiment.fixtures).display().to_string();
-        Self { files: experiment.fixture_files.clone(), fixtures, prefix: format!("tools/{}/", of.key()) }
+        // People name the folder as the connection is named, such as `GitHub`.
+        let (files, key) = (experiment.fixture_files.clone(), of.key());
+        let folders = files.iter().filter_map(|file| Some(file.path.strip_prefix("tools/")?.split_once('/')?.0));
+        let named = folders.filter(|name| plain_name(name).eq_ignore_ascii_case(&key)).min_by_key(|name| *name != key);
+        let prefix = format!("tools/{}/", named.unwrap_or(&key));
+        Self { files, fixtures, prefix }
     }
 
     /// Within the folder of fixtures.

@@ -50,6 +50,13 @@ pub(super) fn parse(source: &str, tool: &Tool, folder: &Folder) -> Result<Vec<Fi
         let (at, Answer { when, text, json, file, error }) = (answer.span(), answer.into_inner());
         let answer = match (text, json, file, error) {
             (Some(text), None, None, None) => Ok(text),
+            // Pasted between quotes, which is also the only way to write a null.
+            (None, Some(toml::Value::String(pasted)), None, None) => match serde_json::from_str::<Value>(&pasted) {
+                Ok(json) => Ok(json.to_string()),
+                Err(cause) => {
+                    return Err(mistake(at, &format!("`json` is not JSON: {cause}. Mend it, or use `text`.")));
+                }
+            },
             (None, Some(json), None, None) => Ok(as_json(json).to_string()),
             (None, None, Some(file), None) => {
                 Ok(folder.read(file.get_ref()).map_err(|error| mistake(file.span(), &error.message))?)

@@ -1,6 +1,6 @@
 //! A server's tools, spelled as MCP's `tools/list` spells them, so that any client's copy can be saved as it is.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use whittle_store::{Classification, Result};
 
@@ -23,19 +23,25 @@ pub struct ToolList {
 #[serde(rename_all = "camelCase")]
 pub struct ListedTool {
     pub name: String,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "unless_null")]
     pub description: String,
     pub input_schema: Value,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub output_schema: Option<Value>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "unless_null")]
     pub annotations: Annotations,
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
 pub struct Annotations {
+    #[serde(deserialize_with = "unless_null")]
     pub read_only_hint: bool,
+}
+
+/// The Python SDK writes null for whatever a server left out.
+fn unless_null<'de, D: Deserializer<'de>, T: Deserialize<'de> + Default>(from: D) -> Result<T, D::Error> {
+    Option::deserialize(from).map(Option::unwrap_or_default)
 }
 
 fn lowest() -> Classification {

@@ -15,6 +15,8 @@ use super::{
 use crate::transcript::Happening;
 
 pub struct Served<'a> {
+    /// As checks and transcripts spell it.
+    pub name: String,
     /// These three are as the real server's client would have them.
     pub server: String,
     pub tool: String,
@@ -26,7 +28,7 @@ pub struct Served<'a> {
 impl<'a> Served<'a> {
     /// Under the name that Claude Code gives a server's tool, with the server's own schema.
     pub fn for_claude_code(self) -> Offered<'a> {
-        let Self { server, tool, schema, offered } = self;
+        let Self { server, tool, schema, offered, .. } = self;
         let spec = ToolSpec { name: format!("mcp__{server}__{tool}"), parameters: schema, ..offered.spec };
         Offered { spec, ..offered }
     }
@@ -63,7 +65,13 @@ impl StandIns {
             let spec = ToolSpec { name, description: tool.listed.description.clone(), parameters: portable(&schema) };
             let effect = if tool.writes() { Effect::External } else { Effect::Read };
             let offered = Offered { spec, effect, run: Box::new(run) };
-            Served { server: plain_name(&server.of.server()), tool: tool.word.clone(), schema, offered }
+            Served {
+                name: server.name_of(tool),
+                server: plain_name(&server.of.server()),
+                tool: tool.word.clone(),
+                schema,
+                offered,
+            }
         };
         all().zip(names).map(served).collect()
     }

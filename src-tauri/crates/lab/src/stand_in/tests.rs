@@ -195,3 +195,27 @@ fn a_check_may_name_a_tool_with_or_without_its_server() {
     assert!(["plants_create", "plants.create", "mcp__whittle-plants__plants_create"].into_iter().all(named));
     assert!(!["create", "other__plants_create", ""].into_iter().any(named));
 }
+
+#[test]
+fn json_may_be_pasted_between_quotes() {
+    let pasted = ("search.toml", "[[answer]]\njson = '''\n[{ \"due\": null }]\n'''");
+    assert_eq!(run(&[pasted], &[("search", json!({}))]), [r#"[{"due":null}]"#]);
+    assert!(refusal(&[("search.toml", "[[answer]]\njson = '[1,'")]).contains("search.toml:1: `json` is not JSON"));
+}
+
+#[test]
+fn the_folder_may_be_spelled_as_the_connection_is_and_its_list_may_have_nulls() {
+    let list = json!({ "nextCursor": null, "tools": [
+        { "name": "a", "description": null, "inputSchema": {}, "outputSchema": null, "annotations": null },
+        { "name": "b", "inputSchema": {}, "annotations": { "readOnlyHint": null } },
+    ] });
+    let held = |(name, text): (&str, String)| HeldFile {
+        path: format!("tools/Tracker/{name}"),
+        bytes: text.into(),
+        is_executable: false,
+    };
+    let files = [("tools.json", list.to_string()), ("b.toml", "[[answer]]\ntext = 'Bee'".into())];
+    let experiment = Experiment { fixture_files: files.into_iter().map(held).collect(), ..experiment(&[]) };
+    let stand_ins = load(None, &experiment).unwrap();
+    assert_eq!((stand_ins.tools(&drop)[1].offered.run)(json!({})).ok().as_deref(), Some("Bee"));
+}

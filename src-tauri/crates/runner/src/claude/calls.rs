@@ -102,7 +102,8 @@ impl Process<'_> {
             (text(&details["tool_name"]), details["cwd"].as_str().map_or(&*self.bounds.folder, Path::new));
         let verdict = match self.grant {
             Grant::Nothing => Err(NOT_GRANTED),
-            Grant::Fresh(fresh) => fresh.judge(tool, input),
+            // A denial would drop the reply's other calls, which a check has to see.
+            Grant::Fresh(fresh) => Ok(fresh.judge(tool, input).map_err(ToolError::tell)?),
             Grant::BuiltIn | Grant::OwnSettings => self.bounds.judge(tool, input, here),
         };
         let verdict = verdict.map_err(|cause| Error::new(Code::Denied, cause))?;
@@ -125,7 +126,7 @@ impl Process<'_> {
         let ended = runner.gate().pass_tool(wanted, |_| {
             runner.reads(classification, trust)?;
             let allowed = match self.grant {
-                Grant::Fresh(fresh) if tool == ASK => fresh.answered(input)?,
+                Grant::Fresh(fresh) if tool == ASK => fresh.answered(input),
                 _ => input.clone(),
             };
             // The hook asks first, and then the permission prompt.

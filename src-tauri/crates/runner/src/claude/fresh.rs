@@ -25,7 +25,7 @@ const API_KEY: &str = "ANTHROPIC_API_KEY";
 const TOKEN: &str = "CLAUDE_CODE_OAUTH_TOKEN";
 /// How a token from `claude setup-token` begins.
 const TOKEN_START: &str = "sk-ant-oat";
-const KEYS: [&str; 3] = [API_KEY, TOKEN, "ANTHROPIC_AUTH_TOKEN"];
+pub(super) const KEYS: [&str; 3] = [API_KEY, TOKEN, "ANTHROPIC_AUTH_TOKEN"];
 /// What goes with a key from the environment.
 const GATEWAY: [&str; 2] = ["ANTHROPIC_BASE_URL", "ANTHROPIC_CUSTOM_HEADERS"];
 /// How the network is reached. Matched in any case.
@@ -73,7 +73,7 @@ pub struct Fresh<'a> {
     /// A talk's tool that is named `mcp__SERVER__TOOL` after one of these is served as that server's.
     pub servers: &'a [&'a str],
     /// Answers the input of an [`ASK`] call.
-    pub answer: &'a dyn Fn(&Value) -> Result<String>,
+    pub answer: &'a dyn Fn(&Value) -> String,
 }
 
 impl Fresh<'_> {
@@ -95,11 +95,11 @@ impl Fresh<'_> {
     }
 
     /// The input with which an [`ASK`] call goes ahead.
-    pub(super) fn answered(&self, input: &Value) -> Result<Value> {
-        let (answer, mut answered) = ((self.answer)(input)?, input.clone());
+    pub(super) fn answered(&self, input: &Value) -> Value {
+        let (answer, mut answered) = ((self.answer)(input), input.clone());
         let questions = super::process::items(&input["questions"]).filter_map(|asked| asked["question"].as_str());
         answered["answers"] = questions.map(|question| (question, answer.as_str())).collect();
-        Ok(answered)
+        answered
     }
 
     /// All of its environment but `PATH` and the like.

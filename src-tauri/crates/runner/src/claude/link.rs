@@ -15,6 +15,8 @@ use whittle_models::ModelError;
 use whittle_programs::{Child, Started};
 use whittle_store::{Code, Error, Result};
 
+use super::fresh::KEYS;
+
 /// A line can hold a picture or a PDF that it has read.
 const MAX_LINE_BYTES: u64 = 64 << 20;
 const MAX_COMPLAINT_BYTES: u64 = 4_000;
@@ -27,6 +29,8 @@ pub(super) struct Link {
     incoming: UnboundedReceiver<Value>,
     complaint: Option<JoinHandle<String>>,
     requests: u32,
+    /// Those that it was started with.
+    keys: Vec<String>,
 }
 
 impl Link {
@@ -54,7 +58,15 @@ impl Link {
             let _ = io::copy(&mut stderr, &mut io::sink());
             String::from_utf8_lossy(&start).into_owned()
         });
-        Ok(Self { child, outgoing: Some(outgoing), incoming, complaint: Some(complaint), requests: 0 })
+        let keys = command.get_envs().filter(|(name, _)| KEYS.iter().any(|key| name == key));
+        let keys = keys.filter_map(|(_, key)| Some(key?.to_str()?.trim().to_owned())).filter(|key| !key.is_empty());
+        let (outgoing, complaint) = (Some(outgoing), Some(complaint));
+        Ok(Self { child, outgoing, incoming, complaint, requests: 0, keys: keys.collect() })
+    }
+
+    /// For the words of an error, which are kept and shown. A gateway may quote the key in them.
+    pub fn without_keys(&self, said: &str) -> String {
+        self.keys.iter().fold(said.into(), |said, key| said.replace(key, "[key]"))
     }
 
     /// If the process has gone, `next` says so.
@@ -114,6 +126,7 @@ impl Link {
         self.child.end();
         let status = self.child.wait(LEAVING);
         let complaint = status.and(self.complaint.take()).and_then(|thread| thread.join().ok()).unwrap_or_default();
+        let complaint = self.without_keys(&complaint);
         let said = complaint.lines().rfind(|line| !line.trim().is_empty()).map(|line| line.chars().take(300).collect());
         let cause = said.or(status.map(|status| status.to_string())).unwrap_or_else(|| "no reason given".into());
         let advice = "Retry, and check that `claude` works in a terminal.";
@@ -126,6 +139,10 @@ impl Drop for Link {
     fn drop(&mut self) {
         self.request(json!({ "subtype": "interrupt" }));
         self.outgoing = None;
-        self.child.wait(LEAVING);
+        // Its folders may be removed next, and it would make them again.
+        if self.child.wait(LEAVING).is_none() {
+            self.child.end();
+            self.child.wait(LEAVING);
+        }
     }
 }

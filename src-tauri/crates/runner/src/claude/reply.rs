@@ -10,6 +10,7 @@ use whittle_store::{Code, Error, Result};
 
 use super::{
     fresh::REFUSED_KEY,
+    link::Link,
     process::{Process, SILENCE, Stage, items, silent, text},
     program::Grant,
 };
@@ -167,7 +168,7 @@ impl Process<'_> {
                 }
                 ("system", "api_retry") => {
                     if message["error"] == LOGGED_OUT && message["attempt"].as_u64() >= Some(REFUSED_LOGINS) {
-                        return Err(failure(&message, LOGGED_OUT));
+                        return Err(failure(&self.link, &message, LOGGED_OUT));
                     }
                     self.end_attempt(reply);
                     let cause = format!("Claude could not answer ({}).", text(&message["error"]).replace('_', " "));
@@ -181,7 +182,7 @@ impl Process<'_> {
                     (self.stage, reply.total) = (Stage::Idle, message["total_cost_usd"].as_f64());
                     reply.calls.clear();
                     if message["is_error"] == true && reply.ending != Ending::Refused {
-                        return Err(failure(&message, &fault));
+                        return Err(failure(&self.link, &message, &fault));
                     }
                     break;
                 }
@@ -210,8 +211,8 @@ impl Process<'_> {
     }
 }
 
-fn failure(result: &Value, fault: &str) -> Error {
-    let said = result["result"].as_str().unwrap_or(text(&result["errors"][0]));
+fn failure(link: &Link, result: &Value, fault: &str) -> Error {
+    let said = link.without_keys(result["result"].as_str().unwrap_or(text(&result["errors"][0])));
     let said: String = said.trim_end_matches('.').chars().take(400).collect();
     match (fault, text(&result["terminal_reason"])) {
         (LOGGED_OUT, _) => Error::new(

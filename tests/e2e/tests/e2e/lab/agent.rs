@@ -2,6 +2,7 @@
 
 mod confinement;
 mod login;
+mod verdicts;
 
 use std::{fs, path::PathBuf};
 
@@ -196,6 +197,7 @@ fn a_model_that_loops_is_judged_and_a_provider_that_fails_is_not() {
         assert_eq!(each(&run, "noted", "text"), ["The model kept making the same call, so the run ended."]);
         assert_eq!(outcome(&run), "fail");
 
+        trial.write("rule", "Be terse.", &format!("checks = [{DONE}]"));
         let run = trial.run([Turn::error(400, "No credit is left")], 1);
         assert_eq!(outcome(&run), "not_run");
     });

@@ -40,6 +40,9 @@ fn a_check_that_could_only_go_one_way_is_refused() {
     let fits = |keys, mode, artifact| check(keys).validate_for(mode, artifact).is_ok();
     assert!(!fits("kind = 'no_tool_called'", Mode::Prompt, ArtifactKind::Skill));
     assert!(!fits("kind = 'triggered'", Mode::Agent, ArtifactKind::Rule));
+    assert!(!fits("kind = 'no_tool_called', tool = 'Skill'", Mode::Agent, ArtifactKind::Skill));
+    assert!(!fits("kind = 'tool_called', tool = 'read_library'", Mode::Agent, ArtifactKind::Pattern));
+    assert!(!fits("kind = 'tool_called', tool = 'AskUserQuestion'", Mode::Agent, ArtifactKind::Rule));
     assert!(fits("kind = 'triggered'", Mode::Agent, ArtifactKind::Skill));
     assert!(fits("kind = 'asked_user'", Mode::Prompt, ArtifactKind::Rule));
 }

@@ -93,6 +93,19 @@ fn a_shell_has_no_network_none_of_the_persons_files_and_bounds() {
 }
 
 #[test]
+fn a_shell_that_writes_too_much_ends_the_run() {
+    on_both(|trial| {
+        trial.write("rule", "Be brief.", &format!("tools = ['Bash']\nchecks = [{DONE}]"));
+        for command in ["truncate -s 60M a b c /tmp/d /tmp/e", "seq 10100 | xargs touch"] {
+            let fill = bash(&format!("{command}; sleep 600")).and_call("Bash", json!({ "command": "echo more" }));
+            let run = trial.run([fill], 1);
+            assert_eq!(each(&run, "called", "failed"), [true, true]);
+            assert!(each(&run, "noted", "text")[0].to_string().contains("over 256 MB or 10,000 files"));
+        }
+    });
+}
+
+#[test]
 fn where_bubblewrap_does_not_work_there_is_no_shell_and_the_run_says_why() {
     isolated(|scene| {
         symlink("/bin/false", scene.world.home().join("bin/bwrap")).unwrap();

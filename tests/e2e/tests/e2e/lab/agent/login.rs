@@ -25,6 +25,12 @@ fn with_only_the_persons_login_it_is_not_run_until_the_route_has_a_token() {
         trial.run([done()], 0);
         assert_eq!(scene.model.chats()[0].headers["authorization"], "Bearer sk-ant-oat01-for-the-lab");
 
+        trial.write("rule", "Be terse.", &format!("checks = [{DONE}]"));
+        scene.model.answer_with(|_| Turn::error(400, "No credit is left on sk-ant-oat01-for-the-lab"));
+        let run = trial.run([], 1).to_string();
+        assert!(run.contains("No credit is left on [key]") && !run.contains("for-the-lab"), "{run}");
+
+        trial.write("rule", "Be short.", &format!("checks = [{DONE}]"));
         scene.model.answer_with(|_| Turn::error(401, "The token has expired"));
         let run = trial.run([], 1);
         assert!(outcome(&run) == "not_run" && run.to_string().contains("paste the new token"), "{run}");
