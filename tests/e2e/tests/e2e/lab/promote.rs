@@ -132,6 +132,26 @@ fn an_empty_a_bare_a_detached_and_a_linked_repository_each_take_a_branch() {
 }
 
 #[test]
+fn a_repository_in_the_midst_of_something_is_left_in_it() {
+    let diverged = "git switch -qc other; echo a > x; git add x; git commit -qm A; git switch -q main; \
+                    echo b > x; git add x; git commit -qm B";
+    for state in [
+        &format!("{diverged}; git merge other || true"),
+        &format!("{diverged}; git rebase other || true"),
+        "git update-index --split-index; touch .git/index.lock",
+        "git sparse-checkout set --sparse-index elsewhere",
+        "git commit -qm More --allow-empty; git rev-parse HEAD > .git/shallow; git gc -q",
+    ] {
+        let world = ready(&format!("{COMMITTED}; {state}"));
+        let files = "cd shelf; find . -type f ! -path './.git/objects/*' ! -path '*/heads/lab/*' | sort | xargs cksum";
+        let before = sh(&world, files);
+        world.json(&PROMOTE);
+        assert_eq!(sh(&world, files), before, "{state}");
+        assert_eq!(git(&world, "diff --name-only HEAD lab/notes-brief"), "plugins/docs/notes/SKILL.md", "{state}");
+    }
+}
+
+#[test]
 fn what_stands_in_the_way_is_named() {
     let world = ready(&format!("mv plugins ..; ln -s ../plugins skills; {COMMITTED}"));
     assert!(refused(&world, &[]).contains("skills is a link"));

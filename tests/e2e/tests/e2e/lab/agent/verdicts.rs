@@ -106,8 +106,8 @@ fn nothing_in_the_folders_above_the_root_has_a_say() {
         world.write(".claude/skills/report/SKILL.md", "---\ndescription: I keep bees\n---\nI keep bees");
         // A home that is a repository of dotfiles.
         world.write(".git/HEAD", "ref: refs/heads/bees\n");
-        [".git/objects/keep", ".git/refs/keep"].into_iter().for_each(|file| _ = world.write(file, ""));
-        [".gitignore", ".ignore"].into_iter().for_each(|file| _ = world.write(file, "*\n"));
+        [".git/objects/keep", ".git/refs/keep"].into_iter().for_each(|file| world.write(file, ""));
+        [".gitignore", ".ignore"].into_iter().for_each(|file| world.write(file, "*\n"));
         world.write(trial.folder().join("fixtures/files/week.md"), "Sowed beans\n");
         trial.write("skill", SKILL, &format!("tools = ['Glob', 'Grep']\nchecks = [{TRIGGERED}]"));
         let look = Turn::call("Grep", json!({ "pattern": "beans" })).and_call("Glob", json!({ "pattern": "*.md" }));
