@@ -1,7 +1,7 @@
 // One experiment: its variants beside their results.
 
 import "./lab.css";
-import { FlaskConical, SlidersHorizontal } from "lucide-react";
+import { FlaskConical, Play, SlidersHorizontal } from "lucide-react";
 import { useEffect, useState } from "react";
 import type { ExperimentDetail } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
@@ -62,7 +62,9 @@ function Bench({ detail, query }: { detail: ExperimentDetail; query?: string }) 
   const experiment = summary.id;
   const part = useStore(settingUp);
   const [wantsSource, setWantsSource] = useState(() => !!typedIn({ experiment, variant: null }));
-  const [caret, setCaret] = useState<Caret & { variant?: string }>();
+  const [caret, setCaret] = useState<(Caret & { variant?: string }) | undefined>(
+    variants.length === 1 && variants[0]?.text === "" ? { variant: variants[0].name, line: 1 } : undefined,
+  );
   const [pane, setPane] = useState<keyof typeof PANES>(variants[0]?.text && !wantsSource ? "results" : "editor");
   const open = variants.find(({ name }) => name === new URLSearchParams(query).get("variant")) ?? variants[0];
   const openVariant = (variant: string, at?: Caret) => {
@@ -89,6 +91,16 @@ function Bench({ detail, query }: { detail: ExperimentDetail; query?: string }) 
           {open && <Promote experiment={experiment} variant={open.name} />}
           <div className="line" onClickCapture={() => setPane("results")}>
             <RunActions experiment={experiment} canRun={isWhole && !lacks} />
+            {isWhole && lacks && (
+              <Button
+                className="experiment-next"
+                look={pane === "editor" ? "primary" : "plain"}
+                icon={Play}
+                onClick={() => setPane("results")}
+              >
+                Prepare to run
+              </Button>
+            )}
           </div>
         </div>
         {setup && (

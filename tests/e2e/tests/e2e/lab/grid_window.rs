@@ -91,6 +91,8 @@ fn the_grid_fills_as_runs_end_and_a_stopped_batch_resumes_with_what_it_lacks() {
     window.wait_for_text("Morning.");
     window.press(DOWN);
     wait_for_address(&window, "variant=baseline&model=lab%3Ascripted&input=1&repeat=2");
+    // Until then the link is the earlier run's.
+    window.wait_for_text("repeat 2 ·");
     window.click("link", "Open its trace");
     window.wait_for("heading", "Variant 1, input 1, repeat 2");
     window.script("history.back()");
