@@ -4,6 +4,7 @@ pub mod bindings;
 mod client;
 pub mod commands;
 pub mod log;
+pub mod release;
 pub mod socket;
 mod table;
 mod task;

@@ -24,7 +24,7 @@ pub struct Common {
 
 /// Whittle's host and its window. `whittle` starts it when it is needed.
 #[derive(Parser)]
-#[command(name = "whittle-desktop", version)]
+#[command(name = "whittle-desktop", version = whittle_api::release::NAME)]
 pub struct DesktopArgs {
     #[command(flatten)]
     pub common: Common,
@@ -54,7 +54,7 @@ impl DesktopArgs {
 
 /// Software that keeps adapting to its owner. With no command, opens the window.
 #[derive(Parser)]
-#[command(name = "whittle", version)]
+#[command(name = "whittle", version = whittle_api::release::NAME)]
 #[command(mut_subcommand("new", |new| new.mut_group("ReadArgs", |group| group.requires("from"))))]
 pub(crate) struct Cli {
     #[command(flatten)]
@@ -241,6 +241,8 @@ pub(crate) enum Verb {
     Status,
     /// Open the palette, for quick entry
     Palette,
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
     /// Stop the host
     Stop,
     /// Say what is missing, and how to mend it

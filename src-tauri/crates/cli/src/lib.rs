@@ -175,6 +175,11 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Serve => become_host(root, &["--no-window".as_ref()], output.json),
         Verb::Status => show_status(output, root, status(root)?.as_ref()).map(|()| ExitCode::SUCCESS),
         Verb::Palette => output.done(&reach(root)?.call(OpenPalette {})?, |()| "The palette is open.".into()),
+        Verb::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "whittle", &mut script);
+            output.done(&String::from_utf8_lossy(&script), |script| script.to_string())
+        }
         Verb::Stop => {
             let stopped = Client::stop(root)?;
             let said = if stopped { "Whittle has stopped." } else { "Whittle was not running." };
