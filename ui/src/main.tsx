@@ -7,6 +7,7 @@ import { QueryClientProvider } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { followChanges } from "./api/changes";
 import { cache, prefetch } from "./api/hooks";
+import { catchLostFocus } from "./kit/landing";
 import { lazily } from "./kit/lazily";
 import { listenForShortcuts } from "./kit/shortcuts";
 import { ownApp } from "./shell/alone";
@@ -24,6 +25,7 @@ const answers = [prefetchToday(), prefetch("routing_preview", { model: null, cla
 followTheme();
 followAddress();
 listenForShortcuts();
+catchLostFocus();
 void import("./kit/textUndo").then((text) => text.listenForTextUndo());
 // The webview's menu is for text. Elsewhere it would offer a browser's Reload and Open in New Window.
 window.addEventListener("contextmenu", (event) => {

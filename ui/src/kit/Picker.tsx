@@ -5,6 +5,7 @@ import * as Popover from "@radix-ui/react-popover";
 import { Command } from "cmdk";
 import { Check } from "lucide-react";
 import { type ReactNode, useEffect, useRef, useState } from "react";
+import { isAdrift } from "./landing";
 import { layerOf } from "./layer";
 
 type FloatingProps = Popover.PopoverContentProps & { anchor: HTMLElement; label: string; onClose: () => void };
@@ -22,7 +23,7 @@ export function Floating({ anchor, label, onClose, className = "picker", ...rest
           sideOffset={4}
           collisionPadding={12}
           onInteractOutside={(event) => anchor.contains(event.target as Node) && event.preventDefault()}
-          onCloseAutoFocus={() => document.activeElement?.matches("body, dialog") && anchor.focus()}
+          onCloseAutoFocus={() => isAdrift() && anchor.focus()}
           {...rest}
         />
       </Popover.Portal>

@@ -28,6 +28,7 @@ import {
   Wrench,
 } from "lucide-react";
 import { useAnswer } from "../api/hooks";
+import { Button } from "../kit/Button";
 import { spell } from "../kit/shortcuts";
 import { useShown, useSurface } from "../surfaces/today/appsOnly";
 import { address, type Place, surfaceOf } from "./place";
@@ -75,6 +76,9 @@ export function Rail({ place }: { place: Place }) {
   const surfaceAt = useSurface();
   return (
     <nav className="rail" aria-label="Surfaces">
+      <Button className="skip" onClick={() => document.querySelector("main")?.focus()}>
+        Skip to the screen
+      </Button>
       {Object.values(SURFACES)
         .filter(({ place }) => shown(place))
         .map((surface) => (

@@ -7,6 +7,7 @@ import type { Column, ColumnTest, Distinct, FilterWords } from "../../api/bindin
 import { ask, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Field, Select } from "../../kit/fields";
+import { isAdrift } from "../../kit/landing";
 import { Floating, Option, SearchList } from "../../kit/Picker";
 import { humanise } from "../../kit/words";
 import { usePage } from "../page";
@@ -123,7 +124,7 @@ export function FilterEditor({ column, anchor, source, onClose }: EditorProps) {
         input?.focus();
       }}
       onCloseAutoFocus={() => {
-        if (document.activeElement === document.body) (anchor.closest<HTMLElement>(".grid") ?? anchor).focus();
+        if (isAdrift()) (anchor.closest<HTMLElement>(".grid") ?? anchor).focus();
       }}
     >
       <div className="line">

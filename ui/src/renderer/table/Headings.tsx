@@ -3,6 +3,7 @@
 import { ArrowDown, ArrowUp, ChevronDown, ListFilter } from "lucide-react";
 import { memo, type PointerEvent, useRef } from "react";
 import type { Column } from "../../api/bindings";
+import { isAdrift } from "../../kit/landing";
 import { useMoveColumn } from "../layout/columns";
 import { reorderable } from "../layout/reorder";
 import { useWidths } from "./arrangement";
@@ -66,8 +67,7 @@ function Heading({ column, cell }: { column: Column; cell: object }) {
 
   const onMenuGone = (event: Event) => {
     event.preventDefault();
-    if (document.activeElement === document.body)
-      ref.current?.closest<HTMLElement>(".grid")?.focus({ preventScroll: true });
+    if (isAdrift()) ref.current?.closest<HTMLElement>(".grid")?.focus({ preventScroll: true });
     if (ref.current) next.current?.(ref.current);
     next.current = undefined;
   };

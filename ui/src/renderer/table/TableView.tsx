@@ -126,7 +126,8 @@ function NoRows({ children }: { children: ReactNode }) {
   const { paste } = useEdits();
   const ref = useRef<HTMLDivElement>(null);
   const isOnlyOne = () =>
-    document.activeElement?.matches("body, main") && document.querySelectorAll(".takes-paste").length === 1;
+    document.activeElement?.matches("body, main, [data-landing]") &&
+    document.querySelectorAll(".takes-paste").length === 1;
   usePaste(
     () => !!table.create && !!(ref.current?.contains(document.activeElement) || isOnlyOne()),
     (text) => paste(text, null).catch((failure) => toastFailure(target.app, failure)),
