@@ -7,6 +7,7 @@ const native = {
   combobox: "select",
   checkbox: "input[type=checkbox]",
   radio: "input[type=radio]",
+  dialog: "dialog",
   heading: "h1, h2, h3, h4",
 };
 const words = (text) => (text ?? "").replace(/\s+/g, " ").trim();

@@ -83,6 +83,25 @@ impl<'a> Window<'a> {
         self.block(async { self.session.active_element().await?.send_keys(keys).await }).unwrap();
     }
 
+    /// Presses Tab until the element with this role and name has the focus.
+    #[track_caller]
+    pub fn tab_to(&self, role: &str, name: &str) {
+        const MOST_STOPS: usize = 100;
+        let has_focus = |element| {
+            let asking = self.session.execute("return arguments[0] === document.activeElement", vec![json!(element)]);
+            self.block(asking).is_ok_and(|has| has == true)
+        };
+        self.until(&format!("Tab to reach {role} {name:?}"), || {
+            for _ in 0..MOST_STOPS {
+                if has_focus(self.find(role, name)?) {
+                    return Some(());
+                }
+                self.block(async { self.session.active_element().await?.send_keys("\u{e004}").await }).ok()?;
+            }
+            None
+        });
+    }
+
     #[track_caller]
     pub fn wait_for(&self, role: &str, name: &str) {
         self.until(&format!("{role} {name:?}"), || self.find(role, name));

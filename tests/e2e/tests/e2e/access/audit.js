@@ -1,0 +1,170 @@
+// Judges what the window shows now. Each check gives its faults as sentences.
+
+const RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
+const CONTROLS = "a[href], button, input, select, textarea, summary, [tabindex], [contenteditable=true]";
+/** Tab stops once in each of these, and the arrow keys do the rest. */
+const GROUPS = "[role=grid], [role=tablist], [role=radiogroup], [role=listbox], [role=tree], [role=toolbar]";
+/** What has two dimensions by nature, and so may scroll sideways. */
+const WIDE = "table, [role=grid], [role=tablist], pre, .lane, .tab, .heatmap, .cm-content";
+
+const frame = () => new Promise(requestAnimationFrame);
+const all = (within, selector) => [...within.querySelectorAll(selector)];
+const box = (element) => element.getBoundingClientRect();
+const front = () => all(document, "dialog[open]").at(-1) ?? document.body;
+const isShown = (element) =>
+  element.checkVisibility({ visibilityProperty: true }) &&
+  !element.closest(".unseen, [inert], details:not([open]) > :not(summary)");
+
+function named(element) {
+  const words = (element.ariaLabel ?? element.textContent).trim().slice(0, 40);
+  return `${[element.localName, ...element.classList].join(".")} “${words}”`;
+}
+
+function* upFrom(element) {
+  for (let at = element; at; at = at.parentElement) yield at;
+}
+
+// Commands reach the host by `fetch`.
+let asked = 0;
+let changed = true;
+const send = window.fetch;
+window.fetch = (...request) => {
+  asked++;
+  return send(...request).finally(() => {
+    asked--;
+    changed = true;
+  });
+};
+new MutationObserver(() => {
+  changed = true;
+}).observe(document, { childList: true, subtree: true });
+
+async function isSettled() {
+  changed = false;
+  await frame();
+  await frame();
+  const isFinite = (animation) => animation.effect.getTiming().iterations < Infinity;
+  for (const animation of document.getAnimations().filter(isFinite)) animation.finish();
+  return !changed && !asked && !document.querySelector(".loading") && !!document.querySelector("main > *");
+}
+
+async function violations() {
+  const options = { runOnly: RULES, resultTypes: ["violations"], preload: false, selectors: false, elementRef: true };
+  const { violations } = await axe.run(document, options);
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ element, any, all, none }) => `${id}: ${named(element)}: ${[...any, ...all, ...none][0]?.message}`),
+  );
+}
+
+/** What hides a part of this element that no scrolling brings into view. An ellipsis is no accident, and passes. */
+function cutter(element, styleOf) {
+  for (const [overflow, from, to, size] of [
+    ["overflowX", "left", "right", innerWidth],
+    ["overflowY", "top", "bottom", innerHeight],
+  ]) {
+    let part = box(element);
+    const sticksOut = (start, end) => part[from] < start - 1.5 || part[to] > end + 1.5;
+    for (const around of upFrom(element)) {
+      const style = styleOf(around);
+      const shortens = style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none";
+      if (around !== element && style[overflow] !== "visible") {
+        if (shortens || /auto|scroll/.test(style[overflow])) part = box(around);
+        else if (sticksOut(box(around)[from], box(around)[to])) return named(around).split(" ")[0];
+      }
+      if (style.position === "fixed") break;
+    }
+    if (sticksOut(0, size)) return "the window";
+  }
+}
+
+function misfits() {
+  const styles = new Map();
+  const styleOf = (element) => styles.get(element) ?? styles.set(element, getComputedStyle(element)).get(element);
+  const hasWords = (element) => [...element.childNodes].some((node) => node instanceof Text && node.data.trim());
+  const shown = all(front(), "*").filter((element) => box(element).width > 1 && isShown(element));
+  const sideways = [front(), ...shown].filter((element) => {
+    if (element.scrollWidth <= element.clientWidth + 1) return false;
+    if (element.matches("main, dialog, .beside")) return true;
+    const mayScroll = element.matches(`${WIDE}, input`) || element.querySelector(WIDE);
+    return /auto|scroll/.test(styleOf(element).overflowX) && !mayScroll;
+  });
+  const cut = shown
+    .filter((element) => element.matches(CONTROLS) || hasWords(element))
+    .map((element) => [element, cutter(element, styleOf)])
+    .filter(([, by]) => by);
+  return [
+    ...sideways.map((element) => `sideways: ${named(element)}`),
+    ...cut.map(([element, by]) => `cut off: ${named(element)} by ${by}`),
+  ];
+}
+
+/** All that could mark the focus: on the control, just around it, or within it. */
+function look(control) {
+  const marks = (style) => {
+    const outline = style.outlineStyle !== "none" && style.outlineWidth !== "0px" && style.outlineColor;
+    return [outline, style.boxShadow, style.borderColor, style.backgroundColor, style.backgroundImage, style.stroke];
+  };
+  const within = all(control, "[aria-selected=true], [data-active], [data-cursor]").slice(0, 3);
+  const parts = [...[...upFrom(control)].slice(0, 4), ...control.children, ...within];
+  return parts.map((part) => [null, "::after"].map((pseudo) => marks(getComputedStyle(part, pseudo)))).join();
+}
+
+function isInSight(control) {
+  if (!control.checkVisibility({ opacityProperty: true })) return false;
+  return [...control.getClientRects()].some(({ left, right, top, bottom }) => {
+    const across = (from, to, most) => [0.1, 0.5, 0.9].map((at) => Math.max(from, 0) * (1 - at) + Math.min(to, most) * at);
+    const isAt = (x, y) => control.contains(document.elementFromPoint(x, y));
+    return across(left, right, innerWidth).some((x) => across(top, bottom, innerHeight).some((y) => isAt(x, y)));
+  });
+}
+
+let walk;
+
+/** Puts a post before the first control and after the last, and notes each stop that real presses of Tab make between. */
+function beginWalk() {
+  const scope = front();
+  const controls = all(scope, CONTROLS).filter((it) => isShown(it) && !it.matches(":disabled"));
+  const [first, last] = [0, 1].map(() => Object.assign(document.createElement("button"), { className: "unseen" }));
+  scope.prepend(first);
+  scope.append(last);
+  const before = document.activeElement;
+  first.focus();
+  const listening = new AbortController();
+  const on = (event, listener) => addEventListener(event, listener, { capture: true, signal: listening.signal });
+  const stops = new Map();
+  on("keydown", (event) => document.activeElement === last && event.preventDefault());
+  on("keyup", () => {
+    const control = document.activeElement;
+    if (control !== last && !stops.has(control)) stops.set(control, { look: look(control), seen: isInSight(control) });
+  });
+  walk = { controls, first, last, before, stops, listening };
+  return controls.filter((it) => it.tabIndex >= 0).length + 1;
+}
+
+const hasArrived = () => document.activeElement === walk.last;
+
+function endWalk() {
+  const { controls, first, last, before, stops, listening } = walk;
+  const faults = hasArrived() ? [] : [`trap: ${named(document.activeElement)}`];
+  last.focus();
+  for (const [control, { look: focused, seen }] of stops) {
+    const hasCaret = control.matches("textarea, [contenteditable], input:not([type=checkbox], [type=radio])");
+    if (!control.isConnected) continue;
+    if (!seen) faults.push(`focus out of sight: ${named(control)}`);
+    else if (!hasCaret && focused === look(control)) faults.push(`focus unmarked: ${named(control)}`);
+  }
+  const visited = [...stops.keys()];
+  const isReached = (control) =>
+    stops.has(control) ||
+    visited.some((stop) => control.closest(GROUPS)?.contains(stop)) ||
+    (control.type === "radio" && visited.some((stop) => stop.name === control.name));
+  const isOperable = (it) => it.tabIndex >= 0 || it.matches("a, button, input, select, textarea");
+  const missed = controls.filter((it) => it.isConnected && isOperable(it) && !isReached(it));
+  listening.abort();
+  first.remove();
+  last.remove();
+  before.focus({ preventScroll: true });
+  return [...faults, ...missed.map((control) => `not reached: ${named(control)}`)];
+}
+
+window.audit = { isSettled, violations, misfits, beginWalk, hasArrived, endWalk };

@@ -1,0 +1,128 @@
+//! Looks at screens with the checks of `audit.js`, in each size and theme.
+
+use std::fs;
+
+use serde_json::{Value, json};
+use whittle_e2e::{Window, World, repository, wait_until};
+
+const TAB: &str = "\u{e004}";
+const ESCAPE: &str = "\u{e00c}";
+
+#[derive(Clone, Copy, Debug)]
+pub struct View {
+    size: [u32; 2],
+    theme: &'static str,
+    with_ask: bool,
+}
+
+pub const LAPTOP: View = View { size: [1280, 720], theme: "light", with_ask: true };
+pub const SMALLEST: View = View { size: [720, 480], theme: "dark", with_ask: false };
+
+pub struct Audit<'a> {
+    world: &'a World,
+    pub window: Window<'a>,
+}
+
+pub fn beside(file: &str) -> String {
+    repository().join("tests/e2e/tests/e2e/access").join(file).to_str().unwrap().into()
+}
+
+impl<'a> Audit<'a> {
+    /// WebDriver's scripts are not the page's, so the content security policy stays as it is.
+    pub fn open(world: &'a World) -> Self {
+        let window = world.open_window();
+        window.wait_for("link", "Today");
+        for script in [repository().join("node_modules/axe-core/axe.min.js"), beside("audit.js").into()] {
+            assert_eq!(window.script(&(fs::read_to_string(script).unwrap() + "\n")), Value::Null);
+        }
+        Self { world, window }
+    }
+
+    pub fn take(&self, View { size: [width, height], theme, with_ask }: View) {
+        let native = self.world.wait_for_window("Whittle");
+        self.world.xdotool(&["windowsize", &native, &width.to_string(), &height.to_string()]);
+        wait_until("the size", || self.window.script("return [innerWidth, innerHeight]") == json!([width, height]));
+        self.window.script(&format!("document.documentElement.dataset.theme = '{theme}'; location.hash = '#/today'"));
+        self.settle();
+        if self.has(".beside") != with_ask {
+            self.window.click("button", if with_ask { "Ask" } else { "Close Ask" });
+            wait_until("the panel", || self.has(".beside textarea") == with_ask);
+        }
+    }
+
+    /// Fails with every fault of the screens in this list, whose format `empty.txt` describes.
+    pub fn tour(&self, list: &str) {
+        let list = fs::read_to_string(beside(list)).unwrap();
+        let mut faults = Vec::new();
+        for view in [LAPTOP, SMALLEST] {
+            self.take(view);
+            for screen in list.lines().filter(|line| line.starts_with('/')) {
+                let found = self.visit(screen);
+                eprintln!("{} {screen} {found:#?}", view.theme);
+                faults.extend(found.iter().map(|fault| format!("{screen} at {:?}: {fault}", view.size)));
+            }
+        }
+        assert!(faults.is_empty(), "{}", faults.join("\n"));
+    }
+
+    fn visit(&self, screen: &str) -> Vec<String> {
+        let mut steps = screen.split(" > ");
+        self.window.script(&format!("location.hash = '{}'", steps.next().unwrap()));
+        self.settle();
+        for step in steps {
+            match step.split_once(' ').unwrap() {
+                ("see", text) => self.window.wait_for_text(text),
+                ("dialog", title) => self.window.wait_for("dialog", title),
+                (role, name) => self.window.click(role, name),
+            }
+        }
+        // A fault stays. What was only a screen caught between two states does not.
+        let mut faults = self.faults();
+        if !faults.is_empty() {
+            faults = self.faults();
+        }
+        faults.extend(self.leave());
+        faults
+    }
+
+    pub fn faults(&self) -> Vec<String> {
+        self.settle();
+        let mut faults = self.check("[...audit.misfits(), ...await audit.violations()]");
+        let presses = self.window.script("return audit.beginWalk()").as_u64().unwrap() as usize;
+        // Some controls have several stops, and some appear only once the focus is near.
+        for _ in 0..3 {
+            self.window.press(&TAB.repeat(presses));
+            if self.window.script("return audit.hasArrived()") == true {
+                break;
+            }
+        }
+        faults.extend(self.check("audit.endWalk()"));
+        faults
+    }
+
+    /// Escape closes what is open, and the focus is then somewhere.
+    pub fn leave(&self) -> Option<String> {
+        if !self.has("dialog[open]") {
+            return None;
+        }
+        wait_until("Escape to close the dialog", || {
+            self.window.press(ESCAPE);
+            self.settle();
+            !self.has("dialog[open]")
+        });
+        (!self.has(":focus")).then(|| "focus lost: after the dialog".into())
+    }
+
+    fn settle(&self) {
+        wait_until("the screen to settle", || self.window.script("return audit.isSettled()") == true);
+    }
+
+    fn has(&self, selector: &str) -> bool {
+        self.window.script(&format!("return !!document.querySelector('{selector}')")) == true
+    }
+
+    fn check(&self, faults: &str) -> Vec<String> {
+        let found = self.window.script(&format!("try {{ return {faults} }} catch (thrown) {{ return `${{thrown}}` }}"));
+        serde_json::from_value(found.clone()).unwrap_or_else(|_| panic!("the check broke: {found}"))
+    }
+}
