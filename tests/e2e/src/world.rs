@@ -23,9 +23,9 @@ pub fn repository() -> PathBuf {
     Path::new(&package).ancestors().find(|folder| folder.join("Cargo.lock").exists()).unwrap().into()
 }
 
-/// One that cargo built with the same profile as the running test or benchmark.
+/// One that cargo built with the same profile as the running test or benchmark, or else one that is installed.
 pub fn executable(name: &str) -> PathBuf {
-    let path = profile_folder().join(name);
+    let path = env::var_os("WHITTLE_INSTALLED").map_or_else(profile_folder, PathBuf::from).join(name);
     assert!(path.exists(), "{} is missing: run `cargo xtask test`", path.display());
     path
 }
