@@ -4,6 +4,7 @@ use std::{borrow::Cow, path::Path, sync::LazyLock};
 
 use regex::{Captures, Regex};
 use whittle_documents::Format;
+use whittle_net::KEY_SHAPES;
 
 const ENDINGS: &str = "env pem key p8 p12 pfx ppk jks keystore kdbx gpg ovpn tfvars tfstate secret secrets";
 const STARTS: &str = ".env id_rsa id_dsa id_ecdsa id_ed25519 .netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials";
@@ -39,20 +40,6 @@ pub fn is_secret(path: &Path) -> bool {
 
 const REMOVED: &str = "[secret]";
 
-/// Keys that are known by their shape. They are apart from [`ASSIGNED`], so that each is found by its literals.
-static SHAPED: LazyLock<Regex> = LazyLock::new(|| {
-    let shapes = [
-        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?su:.*?)-----END [A-Z ]*-----|[A-Za-z0-9+/=\s]*)",
-        r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
-        r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk_live_|rk_live_|AIza|pypi-AgE)[\w-]{20,}",
-        r"\b(?:hf_|npm_)[A-Za-z0-9]{30,}",
-        r"\bsk-(?:ant-|proj-|[A-Za-z0-9]{16})[\w-]{4,}",
-        r"\beyJ[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{10,}",
-        r"hooks\.slack\.com/services/[\w/]{20,}",
-    ];
-    Regex::new(&format!("(?-u){}", shapes.join("|"))).expect("the pattern is fixed")
-});
-
 /// A value that is given to a telling name, or a password in an address.
 static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
     let name = "(?:[Pp]ass(?:word|wd|phrase)|PASS(?:WORD|WD|PHRASE)|[Ss]ecret|SECRET|[Tt]oken|TOKEN|_key|_KEY\
@@ -66,7 +53,7 @@ static ASSIGNED: LazyLock<Regex> = LazyLock::new(|| {
 /// Lines keep their numbers.
 pub fn without_secrets(text: String) -> String {
     let text =
-        changed(SHAPED.replace_all(&text, |found: &Captures<'_>| {
+        changed(KEY_SHAPES.replace_all(&text, |found: &Captures<'_>| {
             REMOVED.to_owned() + &"\n".repeat(found[0].matches('\n').count())
         }))
         .unwrap_or(text);

@@ -5,6 +5,7 @@
 mod address;
 mod fetch;
 mod secret;
+mod shapes;
 mod site;
 
 use std::{collections::HashMap, error::Error, io, net::IpAddr, time::Duration};
@@ -15,6 +16,7 @@ use reqwest::{Client, Response, Url, redirect::Policy};
 pub use address::{Resolver, system_resolver};
 pub use fetch::{Fetch, FetchError, Fetched, Guard, Limits};
 pub use secret::{Scrubber, Secret, SecretPlace};
+pub use shapes::KEY_SHAPES;
 pub use site::{BadSite, Site};
 
 const USER_AGENT: &str = concat!("whittle/", env!("CARGO_PKG_VERSION"));
