@@ -1,21 +1,29 @@
 //! `cargo xtask`: the project's tasks. Each does its own set-up, on a machine that has Rust and Node.
 //! No task names a package to cargo, so all of them settle on the same features and share what is built.
 
+mod bundle;
+mod licences;
 mod setup;
 
-use std::{env, fs, path::Path, process::Command, time::SystemTime};
+use std::{
+    env, fs,
+    path::{Path, PathBuf},
+    process::{Command, Stdio},
+    time::SystemTime,
+};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use crate::setup::Purpose;
 
 const USAGE: &str = "\
 Usage: cargo xtask TASK
 
-  run [ARGS]    Build Whittle and run `whittle ARGS`, which with no ARGS opens the window
-  test [ARGS]   Run every check and test; ARGS go to `cargo test`
-  bindings      Rewrite ui/src/api/bindings.ts from the command table
-  bench [ARGS]  Build the release executables and run the benchmarks";
+  run [ARGS]        Build Whittle and run `whittle ARGS`, which with no ARGS opens the window
+  test [ARGS]       Run every check and test; ARGS go to `cargo test`
+  bindings          Rewrite ui/src/api/bindings.ts from the command table
+  bench [ARGS]      Build the executables as they are packaged, and run the benchmarks
+  bundle [FORMATS]  Build this platform's packages, signed if the keys are in the environment";
 
 const BINDINGS: &str = "ui/src/api/bindings.ts";
 
@@ -29,6 +37,7 @@ fn main() -> Result<()> {
             Ok(fs::write(repository().join(BINDINGS), bindings()?)?)
         }
         Some(("bench", rest)) => bench(rest),
+        Some(("bundle", rest)) => bundle::bundle(rest),
         _ => {
             eprintln!("{USAGE}");
             std::process::exit(2);
@@ -49,6 +58,7 @@ fn run_whittle(args: &[String]) -> Result<()> {
 fn test(args: &[String]) -> Result<()> {
     prepare_with_ui(Purpose::Test)?;
     setup::claude_code()?;
+    licences::audit()?;
     run(cargo().args(["fmt", "--all", "--check"]))?;
     for script in ["lint", "typecheck", "test"] {
         run(npm().args(["run", script]))?;
@@ -63,16 +73,12 @@ fn test(args: &[String]) -> Result<()> {
 
 fn bench(args: &[String]) -> Result<()> {
     prepare_with_ui(Purpose::Test)?;
-    run(cargo().args(["build", "--locked", "--release", "--bins"]))?;
-    run(cargo().args(["run", "--locked", "--release", "--bin", "whittle-bench", "--"]).args(args))
+    run(cargo().args(["build", "--locked", "--profile", "dist", "--bins"]))?;
+    run(cargo().args(["run", "--locked", "--profile", "dist", "--bin", "whittle-bench", "--"]).args(args))
 }
 
 fn bindings() -> Result<String> {
-    let mut printer = cargo();
-    printer.args(["run", "--locked", "--example", "bindings"]);
-    let printed = printer.stderr(std::io::stderr()).output()?;
-    ensure!(printed.status.success(), "the bindings could not be generated");
-    Ok(String::from_utf8(printed.stdout)?)
+    printed(cargo().args(["run", "--locked", "--example", "bindings"]))
 }
 
 fn prepare_with_ui(purpose: Purpose) -> Result<()> {
@@ -94,14 +100,18 @@ fn last_change(path: &Path) -> Option<SystemTime> {
     inside.map(|entry| last_change(&entry.path())).max().flatten().max(path.metadata().ok()?.modified().ok())
 }
 
-fn repository() -> std::path::PathBuf {
+fn target() -> Result<PathBuf> {
+    Ok(env::current_exe()?.ancestors().nth(2).context("xtask is not in a target folder")?.into())
+}
+
+fn repository() -> PathBuf {
     // Read as it runs, since one target folder can serve several clones.
     Path::new(&env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into())).join("..")
 }
 
 fn program(name: impl AsRef<std::ffi::OsStr>) -> Command {
     let mut command = Command::new(name);
-    command.current_dir(repository());
+    bundle::keys::withhold_from(command.current_dir(repository()));
     command
 }
 
@@ -121,12 +131,16 @@ fn npm() -> Command {
 }
 
 fn run(command: &mut Command) -> Result<()> {
+    printed(command.stdout(Stdio::inherit())).map(drop)
+}
+
+fn printed(command: &mut Command) -> Result<String> {
     let name = Path::new(command.get_program()).file_stem().unwrap_or_default();
     let words: Vec<_> = [name].into_iter().chain(command.get_args()).map(|word| word.to_string_lossy()).collect();
     let line = words.join(" ");
     eprintln!("$ {line}");
-    if !command.status().with_context(|| format!("could not run `{line}`. Is it installed?"))?.success() {
-        bail!("`{line}` failed");
-    }
-    Ok(())
+    let ended = command.stdin(Stdio::inherit()).stderr(Stdio::inherit()).output();
+    let ended = ended.with_context(|| format!("could not run `{line}`. Is it installed?"))?;
+    ensure!(ended.status.success(), "`{line}` failed");
+    Ok(String::from_utf8(ended.stdout)?)
 }

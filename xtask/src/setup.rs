@@ -1,10 +1,10 @@
 //! Installs the system and npm packages that a task needs, and only those that are missing.
 
-use std::{env, fs, process::Command};
+use std::{fs, path::PathBuf, process::Command};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
-use crate::{npm, program, repository, run};
+use crate::{npm, program, repository, run, target};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Purpose {
@@ -45,20 +45,26 @@ pub fn prepare(purpose: Purpose) -> Result<()> {
     npm_packages()
 }
 
-/// The real Claude Code, for the tests of its route. It is large and no part of Whittle, so it is installed beside the
-/// build, where no PATH leads.
+/// The real Claude Code, for the tests of its route.
 pub fn claude_code() -> Result<()> {
-    let this = env::current_exe()?;
-    let folder = this.ancestors().nth(2).context("xtask is not in a target folder")?.join("claude-code");
+    if cfg!(target_os = "linux") {
+        beside_the_build("claude-code", CLAUDE_CODE)?;
+    }
+    Ok(())
+}
+
+/// Installs a large npm package that only one task needs. No PATH leads to its folder.
+pub fn beside_the_build(name: &str, package: &str) -> Result<PathBuf> {
+    let folder = target()?.join(name);
     let stamp = folder.join("installed");
-    if cfg!(target_os = "linux") && fs::read_to_string(&stamp).ok().as_deref() != Some(CLAUDE_CODE) {
+    if fs::read_to_string(&stamp).ok().as_deref() != Some(package) {
         fs::create_dir_all(&folder)?;
         let mut install = npm();
         install.args(["install", "--no-audit", "--no-fund", "--ignore-scripts=false", "--prefix"]);
-        run(install.arg(&folder).arg(CLAUDE_CODE))?;
-        fs::write(stamp, CLAUDE_CODE)?;
+        run(install.arg(&folder).arg(package))?;
+        fs::write(stamp, package)?;
     }
-    Ok(())
+    Ok(folder)
 }
 
 fn system_packages(wanted: &[&str]) -> Result<()> {
