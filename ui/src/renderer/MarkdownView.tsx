@@ -2,11 +2,13 @@
 
 import ReactMarkdown, { type Components } from "react-markdown";
 import gfm from "remark-gfm";
+import { TaskBox } from "../kit/TaskBox";
 import { PageLink } from "./controls";
 
 const PLUGINS = [gfm];
 const COMPONENTS: Components = {
   a: ({ href, children }) => (href && !href.startsWith("#") ? <PageLink to={href}>{children}</PageLink> : children),
+  input: TaskBox,
   img: ({ src, alt }) => <span className="badge">Image: {alt || src}</span>,
 };
 

@@ -29,7 +29,7 @@ export function ProjectSelector() {
     <div className="project-selector">
       <Button
         icon={FolderGit2}
-        aria-label={`Project: ${project?.name ?? "all"}`}
+        aria-label={`Project: ${project?.name ?? "All projects"}`}
         aria-expanded={!!anchor}
         onClick={(event) => setAnchor(anchor ? null : event.currentTarget)}
       >

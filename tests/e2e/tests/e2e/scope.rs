@@ -120,7 +120,7 @@ fn the_selector_scopes_the_window_and_is_kept_by_links_and_undone_by_back() {
     let is_at = |hash: String| wait_until(&hash, || window.script("return location.hash") == hash);
 
     window.click("link", "Apps");
-    window.click("button", "Project: all");
+    window.click("button", "Project: All projects");
     window.click("option", "atlas");
     window.wait_for_text("Showing only atlas");
     wait_until("only its app", || sidebar().contains("Plants") && !sidebar().contains("Notes"));

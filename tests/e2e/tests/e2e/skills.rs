@@ -166,7 +166,7 @@ fn the_tools_screen_makes_edits_and_duplicates_a_skill() {
     window.click("button", "Make the copy");
     window.wait_for("heading", "notes-copy");
     window.click("button", "Close");
-    window.wait_for("button", "notes-copy, User");
+    window.wait_for("button", "notes-copy");
     let expected = read(&world, OWN).replace("name: notes", "name: notes-copy");
     wait_until("the copy", || read(&world, ".claude/skills/notes-copy/SKILL.md") == expected);
 }

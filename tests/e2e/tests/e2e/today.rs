@@ -283,7 +283,7 @@ fn where_you_left_off_opens_a_terminal_and_a_diff_and_the_run_in_hand_can_be_sto
     asking.finish().exited(1);
     window.wait_for("link", "Is the fern dry? Stopped");
 
-    window.click("button", "Project: all");
+    window.click("button", "Project: All projects");
     window.click("option", "kiln");
     wait_until("only the project", || links_in(&window, ".left-off") == json!(["kiln"]));
     wait_until("none of its runs", || !window.text().contains("Is the fern dry?"));

@@ -40,7 +40,7 @@ export function Dots({ chart, scatter, about }: { chart: Chart; scatter: Scatter
         {...up}
         dataKey="y"
         width="auto"
-        label={{ ...TITLE, value: scatter.yName, angle: -90, position: "insideLeft" }}
+        label={{ ...TITLE, value: scatter.yName, angle: -90, position: "insideLeft", offset: 12 }}
       />
       <Tooltip
         isAnimationActive={false}

@@ -61,6 +61,7 @@ export function DateInput({ control, kind, value, onChange }: Props) {
           label="Choose a day"
           icon={Calendar}
           tabIndex={-1}
+          aria-keyshortcuts="ArrowDown"
           aria-haspopup="dialog"
           aria-expanded={!!shown}
           onClick={() => (shown ? show(null) : read(value, show))}

@@ -33,7 +33,10 @@ export function Automations({ schedule }: { schedule?: number }) {
       >
         {(all) =>
           all.length > 0 ? (
-            <AutomationList all={all} opened={schedule} />
+            <>
+              <h2 className="unseen">Schedules</h2>
+              <AutomationList all={all} opened={schedule} />
+            </>
           ) : (
             <div className="card">
               <Empty icon={CalendarClock} title="Nothing runs on a schedule yet.">

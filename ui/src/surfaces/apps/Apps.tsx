@@ -37,7 +37,10 @@ export function Apps() {
       <Answered query={apps}>
         {(apps) =>
           apps.length > 0 ? (
-            <AppCards apps={apps} />
+            <>
+              <h2 className="unseen">Your apps</h2>
+              <AppCards apps={apps} />
+            </>
           ) : (
             <div className="card">
               <Empty

@@ -93,8 +93,6 @@ export function Asked({ question, busy, onAnswer }: AskedProps) {
             <button
               key={choice}
               type="button"
-              aria-label={choice}
-              aria-description={recommended ? `Recommended. ${question.reason}` : undefined}
               data-shortcut={index + 1}
               disabled={busy}
               onClick={() => onAnswer(choice)}

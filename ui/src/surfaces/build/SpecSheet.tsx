@@ -32,7 +32,7 @@ function describe({ type: kind, choices, references }: SpecField, currency: stri
 
 export function SpecSheet({ spec, build: { capabilities, schedules, plan } }: { spec: Spec; build: Build }) {
   return (
-    <section className="card spec" aria-label="Spec">
+    <section className="card spec" aria-label={`Spec of ${spec.name}`}>
       <Part title="Purpose">{spec.purpose}</Part>
       <Part title="Records">
         {spec.records.map(({ name, fields }) => (

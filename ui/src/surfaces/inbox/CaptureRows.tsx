@@ -40,6 +40,7 @@ function Row({ capture, scoped }: { capture: InboxCapture; scoped: boolean }) {
   const remove = useCommand("capture_delete", {
     done: (deleted) => toast("ok", "Deleted", { label: "Undo", run: () => restore.mutate({ deleted }) }),
   });
+  const shown = text.slice(0, SHOWN_LENGTH).replace(/\n\s*\n/g, "\n");
   const name = text.slice(0, 60).split("\n")[0];
   const to = (
     word: string,
@@ -64,13 +65,13 @@ function Row({ capture, scoped }: { capture: InboxCapture; scoped: boolean }) {
       <button
         type="button"
         className="capture-words"
-        aria-label={`Edit ${name}`}
+        aria-label={`Edit ${shown}`}
         data-key="e"
         data-lead
         onClick={() => setOpen("edit")}
       >
         <span className="prose" dir="auto">
-          {text.slice(0, SHOWN_LENGTH).replace(/\n\s*\n/g, "\n")}
+          {shown}
         </span>
       </button>
       <div className="line wrap">

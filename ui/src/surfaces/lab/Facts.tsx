@@ -19,7 +19,7 @@ export function Facts({ summary, setup }: { summary: ExperimentSummary; setup: E
   return (
     <div className="grow experiment-facts">
       {facts.map(([part, fact], index) => (
-        <button key={index} type="button" className="faint" tabIndex={-1} onClick={() => openSetUp(part)}>
+        <button key={index} type="button" className="faint" onClick={() => openSetUp(part)}>
           {fact}
         </button>
       ))}

@@ -92,7 +92,7 @@ export function Skills() {
 
 function Row({ skill: { name, description, scope, problems }, onOpen }: { skill: Skill; onOpen: () => void }) {
   return (
-    <button type="button" aria-label={`${name}, ${scope}`} aria-description={description} onClick={onOpen}>
+    <button type="button" onClick={onOpen}>
       <span className="tile">
         <ScrollText />
       </span>

@@ -1,7 +1,7 @@
 // Judges what the window shows now. Each check gives its faults as sentences.
 
 const RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"];
-const CONTROLS = "a[href], button, input, select, textarea, summary, [tabindex], [contenteditable=true]";
+const CONTROLS = "a[href], button, input, select, textarea, summary, [tabindex='0'], [contenteditable=true]";
 /** Tab stops once in each of these, and the arrow keys do the rest. */
 const GROUPS = "[role=grid], [role=tablist], [role=radiogroup], [role=listbox], [role=tree], [role=toolbar]";
 /** What has two dimensions by nature, and so may scroll sideways. */
@@ -13,7 +13,7 @@ const box = (element) => element.getBoundingClientRect();
 const front = () => all(document, "dialog[open]").at(-1) ?? document.body;
 const isShown = (element) =>
   element.checkVisibility({ visibilityProperty: true }) &&
-  !element.closest(".unseen, [inert], details:not([open]) > :not(summary)");
+  !element.closest(".unseen, #recharts_measurement_span, [inert], details:not([open]) > :not(summary)");
 
 function named(element) {
   const words = (element.ariaLabel ?? element.textContent).trim().slice(0, 40);
@@ -24,19 +24,22 @@ function* upFrom(element) {
   for (let at = element; at; at = at.parentElement) yield at;
 }
 
-// Commands reach the host by `fetch`.
+// Commands reach the host by `fetch`, and a screen's code comes by a `link`.
 let asked = 0;
 let changed = true;
-const send = window.fetch;
-window.fetch = (...request) => {
+function awaited(answer) {
   asked++;
-  return send(...request).finally(() => {
+  return answer.finally(() => {
     asked--;
     changed = true;
   });
-};
-new MutationObserver(() => {
+}
+const send = window.fetch;
+window.fetch = (...request) => awaited(send(...request));
+new MutationObserver((changes) => {
   changed = true;
+  for (const node of changes.flatMap(({ addedNodes }) => [...addedNodes]))
+    if (node.rel === "modulepreload") awaited(import(node.href));
 }).observe(document, { childList: true, subtree: true });
 
 async function isSettled() {
@@ -48,9 +51,15 @@ async function isSettled() {
   return !changed && !asked && !document.querySelector(".loading") && !!document.querySelector("main > *");
 }
 
+/** The frame around a screen is judged once for each surface, panel and size. */
+const judgedFrames = new Set();
+const frameName = () => [innerWidth, ...all(document, ".sidebar nav, .beside, .rail [aria-current]").map((it) => it.ariaLabel ?? it.title)].join();
+const isFrameNew = () => front() === document.body && !judgedFrames.has(frameName());
+
 async function violations() {
+  const exclude = isFrameNew() ? [] : [".rail", ".sidebar", ".beside", ".status-bar"];
   const options = { runOnly: RULES, resultTypes: ["violations"], preload: false, selectors: false, elementRef: true };
-  const { violations } = await axe.run(document, options);
+  const { violations } = await axe.run({ exclude }, options);
   return violations.flatMap(({ id, nodes }) =>
     nodes.map(({ element, any, all, none }) => `${id}: ${named(element)}: ${[...any, ...all, ...none][0]?.message}`),
   );
@@ -68,6 +77,8 @@ function cutter(element, styleOf) {
       const style = styleOf(around);
       const shortens = style.textOverflow === "ellipsis" || style.webkitLineClamp !== "none";
       if (around !== element && style[overflow] !== "visible") {
+        // What is folded away until its row has the focus is judged by the walk.
+        if (around.matches(".on-hover")) return;
         if (shortens || /auto|scroll/.test(style[overflow])) part = box(around);
         else if (sticksOut(box(around)[from], box(around)[to])) return named(around).split(" ")[0];
       }
@@ -104,12 +115,14 @@ function look(control) {
     const outline = style.outlineStyle !== "none" && style.outlineWidth !== "0px" && style.outlineColor;
     return [outline, style.boxShadow, style.borderColor, style.backgroundColor, style.backgroundImage, style.stroke];
   };
-  const within = all(control, "[aria-selected=true], [data-active], [data-cursor]").slice(0, 3);
+  const within = all(control, "[role=row] > [id], [aria-selected=true]").slice(0, 3);
   const parts = [...[...upFrom(control)].slice(0, 4), ...control.children, ...within];
   return parts.map((part) => [null, "::after"].map((pseudo) => marks(getComputedStyle(part, pseudo)))).join();
 }
 
-function isInSight(control) {
+function isInSight(focused) {
+  // A label may stand for its input, as in a row of segments.
+  const control = focused.closest("label") ?? focused;
   if (!control.checkVisibility({ opacityProperty: true })) return false;
   return [...control.getClientRects()].some(({ left, right, top, bottom }) => {
     const across = (from, to, most) => [0.1, 0.5, 0.9].map((at) => Math.max(from, 0) * (1 - at) + Math.min(to, most) * at);
@@ -122,7 +135,7 @@ let walk;
 
 /** Puts a post before the first control and after the last, and notes each stop that real presses of Tab make between. */
 function beginWalk() {
-  const scope = front();
+  const scope = front() === document.body && !isFrameNew() ? document.querySelector("main") : front();
   const controls = all(scope, CONTROLS).filter((it) => isShown(it) && !it.matches(":disabled"));
   const [first, last] = [0, 1].map(() => Object.assign(document.createElement("button"), { className: "unseen" }));
   scope.prepend(first);
@@ -143,23 +156,32 @@ function beginWalk() {
 
 const hasArrived = () => document.activeElement === walk.last;
 
-function endWalk() {
+/** WebKit scrolls to the focus a moment after it has moved. */
+async function comesIntoSight(control) {
+  control.focus();
+  await frame();
+  await frame();
+  return isInSight(control);
+}
+
+async function endWalk() {
   const { controls, first, last, before, stops, listening } = walk;
   const faults = hasArrived() ? [] : [`trap: ${named(document.activeElement)}`];
   last.focus();
-  for (const [control, { look: focused, seen }] of stops) {
+  const remaining = [...stops].filter(([control]) => control.isConnected);
+  for (const [control, { look: focused }] of remaining) {
     const hasCaret = control.matches("textarea, [contenteditable], input:not([type=checkbox], [type=radio])");
-    if (!control.isConnected) continue;
-    if (!seen) faults.push(`focus out of sight: ${named(control)}`);
-    else if (!hasCaret && focused === look(control)) faults.push(`focus unmarked: ${named(control)}`);
+    if (!hasCaret && focused === look(control)) faults.push(`focus unmarked: ${named(control)}`);
   }
+  for (const [control, { seen }] of remaining)
+    if (!seen && !(await comesIntoSight(control))) faults.push(`focus out of sight: ${named(control)}`);
   const visited = [...stops.keys()];
   const isReached = (control) =>
     stops.has(control) ||
+    control.hasAttribute("aria-keyshortcuts") ||
     visited.some((stop) => control.closest(GROUPS)?.contains(stop)) ||
     (control.type === "radio" && visited.some((stop) => stop.name === control.name));
-  const isOperable = (it) => it.tabIndex >= 0 || it.matches("a, button, input, select, textarea");
-  const missed = controls.filter((it) => it.isConnected && isOperable(it) && !isReached(it));
+  const missed = controls.filter((it) => it.isConnected && !isReached(it));
   listening.abort();
   first.remove();
   last.remove();
@@ -167,4 +189,6 @@ function endWalk() {
   return [...faults, ...missed.map((control) => `not reached: ${named(control)}`)];
 }
 
-window.audit = { isSettled, violations, misfits, beginWalk, hasArrived, endWalk };
+const pass = () => front() === document.body && void judgedFrames.add(frameName());
+
+window.audit = { isSettled, violations, misfits, beginWalk, hasArrived, endWalk, pass };

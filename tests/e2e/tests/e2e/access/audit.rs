@@ -40,6 +40,8 @@ impl<'a> Audit<'a> {
 
     pub fn take(&self, View { size: [width, height], theme, with_ask }: View) {
         let native = self.world.wait_for_window("Whittle");
+        // With no window manager, the window has the focus only while the pointer is over it.
+        self.world.xdotool(&["mousemove", "--window", &native, "1", "1"]);
         self.world.xdotool(&["windowsize", &native, &width.to_string(), &height.to_string()]);
         wait_until("the size", || self.window.script("return [innerWidth, innerHeight]") == json!([width, height]));
         self.window.script(&format!("document.documentElement.dataset.theme = '{theme}'; location.hash = '#/today'"));
@@ -96,7 +98,10 @@ impl<'a> Audit<'a> {
                 break;
             }
         }
-        faults.extend(self.check("audit.endWalk()"));
+        faults.extend(self.check("await audit.endWalk()"));
+        if faults.is_empty() {
+            self.window.script("audit.pass()");
+        }
         faults
     }
 

@@ -26,7 +26,7 @@ whittle memory add 'I water the plants on Sundays'
 whittle lessons write 'Give each money column its format' --cues 'money format'
 whittle prices set lab:scripted --input 500 --cached 50 --output 2000
 whittle budget --monthly 20
-whittle bills add anthropic 41.20 --month 2026-12
+whittle bills add lab 41.20 --month 2026-12
 whittle pins add app plants /
 mkdir backups
 whittle backup folder backups

@@ -44,9 +44,8 @@ export const home = page("/", "Overview", { search: z.string().default(""), paid
       <Timer id="bench" label="At the bench" since={now()} />
     </Row>
     <Section title="This week" description="What is on the bench">
-      <Text tone="muted">
-        The oil needs a day. <Link to="/board">See the board</Link>
-      </Text>
+      <Text tone="muted">The oil needs a day.</Text>
+      <Link to="/board">See the board</Link>
       <Row>
         <Badge tone="ok">On time</Badge>
         <Badge tone="warn">Tight</Badge>
