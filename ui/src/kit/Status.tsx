@@ -27,13 +27,19 @@ export function Status({ is, children }: { is: StatusName; children?: ReactNode 
   );
 }
 
+/** The host puts a command or a setting in backticks, as a terminal would show it. */
+function withCode(sentence: string) {
+  // biome-ignore lint/suspicious/noArrayIndexKey: the parts have nothing but their order
+  return sentence.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
+}
+
 type NoticeProps = { is: StatusName; word?: string; children: ReactNode; actions?: ReactNode };
 
 export function Notice({ is, word, children, actions }: NoticeProps) {
   return (
     <div className="notice" data-status={is} role={is === "fail" ? "alert" : "status"}>
       <Status is={is}>{word}</Status>
-      <div className="grow prose">{children}</div>
+      <div className="grow prose">{typeof children === "string" ? withCode(children) : children}</div>
       {actions}
     </div>
   );

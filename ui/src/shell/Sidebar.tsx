@@ -23,6 +23,7 @@ import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { lazily } from "../kit/lazily";
 import { useSurface } from "../surfaces/today/appsOnly";
+import { OpenTabs } from "../surfaces/today/PlaceItems";
 import { TodayItems } from "../surfaces/today/TodayItems";
 import { ProjectSelector } from "./ProjectSelector";
 import { address, listedPage, type Place, SETTINGS, type SettingsPage } from "./place";
@@ -34,22 +35,23 @@ const ProjectItems = lazily(async () => (await import("../surfaces/projects/Proj
 const LabItems = lazily(async () => (await import("../surfaces/lab/LabItems")).LabItems);
 const DataClassification = lazily(async () => (await import("../surfaces/apps/DataClassification")).DataClassification);
 
-const SETTINGS_ICONS = {
-  models: <Cpu />,
-  routing: <Route />,
-  evaluation: <Gauge />,
-  budget: <Wallet />,
-  memory: <Brain />,
-  engineer: <Hammer />,
-  web: <Globe />,
-  lab: <FlaskConical />,
-  runs: <Activity />,
-  backups: <Archive />,
-  approvals: <ShieldCheck />,
-  mcp: <Plug />,
-  notifications: <Bell />,
-  desktop: <Monitor />,
-  appearance: <Palette />,
+/** In the order that they are listed. */
+const SETTINGS_ITEMS: Record<SettingsPage, { group: string; icon: ReactNode }> = {
+  models: { group: "Models and costs", icon: <Cpu /> },
+  routing: { group: "Models and costs", icon: <Route /> },
+  budget: { group: "Models and costs", icon: <Wallet /> },
+  evaluation: { group: "Models and costs", icon: <Gauge /> },
+  engineer: { group: "Agents", icon: <Hammer /> },
+  web: { group: "Agents", icon: <Globe /> },
+  memory: { group: "Agents", icon: <Brain /> },
+  lab: { group: "Agents", icon: <FlaskConical /> },
+  approvals: { group: "Agents", icon: <ShieldCheck /> },
+  mcp: { group: "Agents", icon: <Plug /> },
+  runs: { group: "Agents", icon: <Activity /> },
+  appearance: { group: "General", icon: <Palette /> },
+  notifications: { group: "General", icon: <Bell /> },
+  desktop: { group: "General", icon: <Monitor /> },
+  backups: { group: "General", icon: <Archive /> },
 };
 
 export function Sidebar({ place }: { place: Place }) {
@@ -87,20 +89,32 @@ export function Sidebar({ place }: { place: Place }) {
             ))}
           </Group>
         )}
-        {place.at === "settings" &&
-          (Object.keys(SETTINGS) as SettingsPage[]).map((page) => (
-            <Item
-              key={page}
-              to={{ at: "settings", page }}
-              current={page === place.page}
-              icon={SETTINGS_ICONS[page]}
-              title={SETTINGS[page]}
-            />
-          ))}
+        {surface === "today" && <OpenTabs />}
+        {place.at === "settings" && <SettingsItems open={place.page} />}
       </nav>
       {open && <DataClassification app={open} />}
     </aside>
   );
+}
+
+function SettingsItems({ open }: { open: SettingsPage }) {
+  const pages = Object.keys(SETTINGS_ITEMS) as SettingsPage[];
+  const groupOf = (page: SettingsPage) => SETTINGS_ITEMS[page].group;
+  return [...new Set(pages.map(groupOf))].map((title) => (
+    <Group key={title} title={title}>
+      {pages
+        .filter((page) => groupOf(page) === title)
+        .map((page) => (
+          <Item
+            key={page}
+            to={{ at: "settings", page }}
+            current={page === open}
+            icon={SETTINGS_ITEMS[page].icon}
+            title={SETTINGS[page]}
+          />
+        ))}
+    </Group>
+  ));
 }
 
 function LibraryItems({ place }: { place: Place }) {

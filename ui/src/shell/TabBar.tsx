@@ -59,7 +59,12 @@ function Tab({ place, current }: { place: Place; current: boolean }) {
   const { title, icon } = useLabel(place);
   const box = useRef<HTMLDivElement>(null);
   useEffect(() => {
-    if (current) box.current?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    const tab = box.current;
+    if (!current || !tab?.parentElement) return;
+    // An app's tools, and the tab's own title, arrive later and take its room.
+    const observer = new ResizeObserver(() => tab.scrollIntoView({ block: "nearest", inline: "nearest" }));
+    for (const element of [tab, tab.parentElement]) observer.observe(element);
+    return () => observer.disconnect();
   }, [current]);
   const closeOnMiddleClick = (event: React.MouseEvent) => {
     event.preventDefault();

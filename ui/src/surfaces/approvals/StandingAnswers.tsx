@@ -24,7 +24,9 @@ export function StandingAnswers() {
     <Answered query={useAnswer("standing_answers", {})}>
       {(answers) =>
         answers.length === 0 ? (
-          <Empty icon={ShieldCheck} title="No standing answers. “Always allow” on an approval gives one." />
+          <div className="card">
+            <Empty icon={ShieldCheck} title="No standing answers. “Always allow” on an approval gives one." />
+          </div>
         ) : (
           [...new Set(answers.map(nameOf))].map((name) => (
             <Section key={name} title={name}>

@@ -41,6 +41,7 @@ export function AppTools({ place }: { place: AppPlace }) {
       )}
       <Button
         look="quiet"
+        className="keeps-words"
         icon={Sparkles}
         shortcut="mod+j"
         aria-label="Ask for a change"

@@ -57,7 +57,7 @@ export function Welcome() {
   if (!preview.routing.model) {
     return (
       <div className="ask-welcome">
-        <Empty icon={Cpu} title="Ask needs a model">
+        <Empty icon={Cpu} title="Ask needs a model.">
           <p className="faint">{configError?.message ?? "Use one on this machine, or a provider’s."}</p>
           <a className="button primary" href={address({ at: "settings", page: "models" })}>
             Connect a model

@@ -27,7 +27,7 @@ function List() {
   const actions = (
     <>
       <Button icon={Download} onClick={() => setOpen("import")}>
-        Import
+        Import…
       </Button>
       <Button look="primary" icon={Plus} shortcut="n" onClick={() => setOpen("add")}>
         Add a connection

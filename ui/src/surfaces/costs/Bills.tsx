@@ -39,7 +39,14 @@ export function Bills() {
             {bills.length > 0 ? (
               <BillTable bills={bills} />
             ) : (
-              <Empty icon={Receipt} title="Add a provider’s bill to see how much of it Whittle explains." />
+              <Empty
+                icon={Receipt}
+                title={
+                  routes.length > 0
+                    ? "Add a provider’s bill to see how much of it Whittle explains."
+                    : "Once there is a route, you can check its bills here."
+                }
+              />
             )}
           </div>
         )}

@@ -34,7 +34,7 @@ export function InboxScreen() {
         most={50}
         filed={filed}
         empty={
-          <Empty icon={Inbox} title={filed ? "Nothing has been filed lately" : "The inbox is empty"}>
+          <Empty icon={Inbox} title={filed ? "Nothing has been filed lately." : "The inbox is empty."}>
             <p className="faint">
               Capture with {spell(CAPTURE_SHORTCUT)}, from the palette, Ask or the tray, or with{" "}
               <code>whittle capture</code>.

@@ -55,9 +55,11 @@ export function Week() {
                   {next.commitments.length > 0 && <Group title="Next week" list={next} {...shared} />}
                 </div>
               ) : (
-                <Empty icon={CalendarCheck} title="Nothing is due this week">
-                  <p className="faint">End a commitment with its day, such as “tomorrow”, “fri” or “in 3 days”.</p>
-                </Empty>
+                <div className="card">
+                  <Empty icon={CalendarCheck} title="Nothing is due this week.">
+                    <p className="faint">End a commitment with its day, such as “tomorrow”, “fri” or “in 3 days”.</p>
+                  </Empty>
+                </div>
               )
             }
           </Answered>

@@ -1,5 +1,6 @@
 // MCP clients: what each may do, and how to connect one.
 
+import { Plug } from "lucide-react";
 import { useState } from "react";
 import type { McpClient } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
@@ -7,7 +8,7 @@ import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Section } from "../../kit/layout";
 import { Status } from "../../kit/Status";
-import { Answered } from "../../kit/states";
+import { Answered, Empty } from "../../kit/states";
 import { Connect } from "./Connect";
 import "./mcp.css";
 
@@ -22,8 +23,8 @@ export function McpSettings() {
         <Answered query={useAnswer("mcp_clients", {})}>
           {(clients) =>
             clients.length === 0 ? (
-              <div className="card rows">
-                <p className="soft">No client has called yet. One appears here the first time that it does.</p>
+              <div className="card">
+                <Empty icon={Plug} title="No client has called yet. One appears here the first time that it does." />
               </div>
             ) : (
               clients.map((client) => <Client key={client.id} client={client} />)

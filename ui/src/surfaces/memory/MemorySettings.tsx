@@ -57,7 +57,9 @@ function Facts({ facts }: { facts: Fact[] }) {
   return (
     <Section title="Facts" about={ABOUT} actions={actions}>
       {facts.length === 0 ? (
-        <Empty icon={Brain} title="No facts yet. With memory on, tell Ask to remember something." />
+        <div className="card">
+          <Empty icon={Brain} title="No facts yet. With memory on, tell Ask to remember something." />
+        </div>
       ) : (
         <ul className="card rows">
           {facts.toReversed().map((fact) => (
@@ -101,7 +103,7 @@ function Row({
               {edited && ", reworded by you"}
             </>
           )}{" "}
-          · {new Date(at).toLocaleDateString(undefined, { dateStyle: "medium" })}
+          · {new Date(at).toLocaleDateString("en-GB", { dateStyle: "medium" })}
         </p>
       </div>
       <IconButton label={`Edit “${text}”`} title="Edit" icon={Pencil} onClick={onEdit} />

@@ -30,7 +30,7 @@ export function Channels({ channels }: { channels: PingChannel[] }) {
           <Row key={channel.name} {...channel} />
         ))}
         {channels.length === 0 && (
-          <Empty icon={Smartphone} title="No phone or chat yet">
+          <Empty icon={Smartphone} title="No phone or chat yet.">
             <p className="faint">Add ntfy, Slack or Teams to hear from Whittle while you are away from it.</p>
           </Empty>
         )}

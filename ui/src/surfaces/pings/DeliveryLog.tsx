@@ -19,7 +19,7 @@ export function DeliveryLog() {
         {(log) =>
           log.length === 0 ? (
             <div className="card">
-              <Empty icon={BellOff} title="Nothing has been sent yet" />
+              <Empty icon={BellOff} title="Nothing has been sent yet." />
             </div>
           ) : (
             <div className="card rows deliveries">

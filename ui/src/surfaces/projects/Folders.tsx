@@ -27,9 +27,7 @@ export function Folders({ folders, onClose }: { folders: ProjectFolder[]; onClos
   return (
     <Dialog title="Folders" onClose={onClose}>
       <div className="stack">
-        <p className="soft">
-          Each directory in these is a project. It has its folder’s domain, unless you give it one.
-        </p>
+        <p className="soft">Each folder inside these is a project. It takes their domain, unless you give it one.</p>
         {folders.length > 0 && (
           <ul className="card rows project-folders">
             {folders.map(({ id: folder, path, domain, fault }) => (

@@ -77,7 +77,7 @@ export function Projects() {
 function None({ hasFolders }: { hasFolders: boolean }) {
   const title = hasFolders
     ? "There are no directories in your folders yet."
-    : "Add the folder that holds your projects. Each directory in it gets a row.";
+    : "Add the folder that holds your projects. Each folder in it gets a row.";
   return (
     <div className="card">
       <Empty icon={FolderGit2} title={title}>

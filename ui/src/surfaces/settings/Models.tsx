@@ -2,7 +2,7 @@
 
 import { Cloud, Cpu, KeyRound, Laptop, Pencil, Plus, RotateCw, Trash2 } from "lucide-react";
 import { useState } from "react";
-import type { ModelSettings, RouteSummary } from "../../api/bindings";
+import type { ListedModel, ModelSettings, RouteSummary } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
@@ -18,6 +18,7 @@ import { RouteDialog } from "./RouteDialog";
 import { PolicyMistake } from "./Routing";
 import { listAgain, useRouteModels } from "./routeModels";
 import { Tiers } from "./Tiers";
+import { formOf, useSetUp } from "./useSetUp";
 
 export function Models({ settings }: { settings: ModelSettings }) {
   const routing = useAnswer("routing_preview", { model: null, classification: "internal" }).data;
@@ -79,6 +80,7 @@ function Route({ route, settings }: { route: RouteSummary; settings: ModelSettin
   const serves = (model: string | null) => !!model && modelParts(model).route === name;
   // A Whisper server may work well and have no list of models.
   const isUnlisted = models.error?.code === "model" && serves(settings.voiceModel) && !serves(settings.defaultModel);
+  const recommended = models.data?.find((model) => model.recommended);
   const problem = route.problem ?? (isUnlisted ? undefined : models.error?.message);
   return (
     <li className="block" aria-label={name}>
@@ -115,6 +117,7 @@ function Route({ route, settings }: { route: RouteSummary; settings: ModelSettin
       </div>
       {isClaudeCode && <OwnSettings on={settings.claudeCodeOwnSettings} />}
       {problem && <Notice is="warn">{problem}</Notice>}
+      {!settings.defaultModel && recommended && <NoDefault route={route} model={recommended} />}
       {dialog === "edit" && <RouteDialog settings={settings} route={route} onClose={close} />}
       {dialog === "key" && <KeyDialog route={route} onClose={close} />}
       {dialog === "remove" && (
@@ -129,6 +132,21 @@ function Route({ route, settings }: { route: RouteSummary; settings: ModelSettin
         </Confirm>
       )}
     </li>
+  );
+}
+
+function NoDefault({ route, model }: { route: RouteSummary; model: ListedModel }) {
+  const setUp = useSetUp(false);
+  const use = (
+    <Button look="primary" busy={setUp.isPending} onClick={() => setUp.mutate({ route: formOf(route), key: null })}>
+      Use {model.title}
+    </Button>
+  );
+  return (
+    <Notice is="info" actions={use}>
+      There is no default model yet.
+      {route.location === "cloud" && " Using this one allows its route for internal data."}
+    </Notice>
   );
 }
 

@@ -84,7 +84,11 @@ export function RouteDialog({ settings, route, onClose }: Props) {
           </p>
         ) : (
           <>
-            <Field label="Base URL" failure={failureOf("baseUrl")}>
+            <Field
+              label="Base URL"
+              help={form.kind === "openai-compatible" ? "It usually ends in /v1." : undefined}
+              failure={failureOf("baseUrl")}
+            >
               {(control) => (
                 <input
                   {...control}

@@ -120,7 +120,9 @@ function Machine({ settings: { machine, hasLocalRouting, localRoutingPath } }: P
           {!hasLocalRouting && <Status is="off">No such file</Status>}
         </div>
         {!hasLocalRouting && (
-          <pre className="mono soft">{'machine = "work"\n\n[policy.internal]\ncloud = false  # local routes only'}</pre>
+          <pre className="mono soft">
+            {'# For example:\nmachine = "work"\n\n[policy.internal]\ncloud = false  # local routes only'}
+          </pre>
         )}
       </div>
     </Section>

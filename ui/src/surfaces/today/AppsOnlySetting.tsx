@@ -19,7 +19,8 @@ export function AppsOnlySetting() {
           <span className="grow">
             <strong>Show only Apps</strong>
             <p className="soft">
-              Hides the briefing, Projects, Library and Agents. Nothing in them is lost, and bots and automations go on.
+              Hides the briefing, Projects, Library, the Lab and Agents. Nothing in them is lost, and bots and
+              automations go on.
             </p>
           </span>
         </label>

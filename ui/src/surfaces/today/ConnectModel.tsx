@@ -3,20 +3,23 @@
 import { Cloud, KeyRound, Laptop } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import type { ModelSettings } from "../../api/bindings";
-import { useAnswer, useCommand } from "../../api/hooks";
+import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Select } from "../../kit/fields";
 import { Section } from "../../kit/layout";
 import { Notice, Status } from "../../kit/Status";
-import { modelParts } from "../../kit/words";
 import { address } from "../../shell/place";
+import { formOf, useSetUp } from "../settings/useSetUp";
 
 export function ConnectModel({ settings }: { settings: ModelSettings }) {
   const offers = useAnswer("route_offers", {});
-  const setUp = useCommand("route_set_up", {
-    says: (model) => `Ready to build with ${modelParts(model).name}`,
-    showsFailure: true,
-  });
+  const setUp = useSetUp(true);
+  const saved = settings.routes.map((route) => ({
+    title: route.name,
+    detail: "A route that you added",
+    route: formOf(route),
+  }));
+  const offered = [...saved, ...(offers.data ?? [])];
   const trying = setUp.isPending ? setUp.variables : undefined;
   const [key, setKey] = useState("");
   const providers = settings.presets.filter((preset) => preset.needsKey);
@@ -41,7 +44,7 @@ export function ConnectModel({ settings }: { settings: ModelSettings }) {
     >
       <div className="card rows">
         {/* As tall as an offer, so that nothing beneath moves when the search ends. */}
-        {!offers.data?.length && (
+        {offered.length === 0 && (
           <div>
             <span className="tile">
               <Laptop />
@@ -53,7 +56,7 @@ export function ConnectModel({ settings }: { settings: ModelSettings }) {
             {offers.isPending ? <Status is="running">Looking</Status> : <Status is="off">None found</Status>}
           </div>
         )}
-        {offers.data?.map(({ title, detail, route }) => (
+        {offered.map(({ title, detail, route }) => (
           <div key={route.name}>
             <span className="tile">{route.location === "local" ? <Laptop /> : <Cloud />}</span>
             <div className="grow">

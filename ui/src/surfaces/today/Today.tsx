@@ -82,6 +82,7 @@ export function Today() {
                 <BuildsInProgress builds={builds.filter(({ id }) => inScope.build(id))} needs={needs.data ?? []} />
               )}
             </Answered>
+            {apps.data?.length === 0 && <Starters />}
             {whole && (
               <Part of="commitments" title="Commitments" more="This week">
                 <Commitments project={project} most={COMMITMENTS} />
@@ -90,7 +91,6 @@ export function Today() {
             <Answered query={apps}>
               {(apps) => {
                 const shown = apps.filter(({ id }) => inScope.app(id));
-                if (apps.length === 0) return <Starters />;
                 return (
                   shown.length > 0 && (
                     <Part of="apps" title="Your apps">

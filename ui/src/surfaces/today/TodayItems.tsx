@@ -11,7 +11,7 @@ import { BACKLOG, HOME, INBOX, NEEDS, NeedsCount, SURFACES, WEEK } from "../../s
 import { Group, Item } from "../../shell/Sidebar";
 import { useScope } from "../../shell/scope";
 import { appsOnly } from "./appsOnly";
-import { OpenTabs, Pinned } from "./PlaceItems";
+import { Pinned } from "./PlaceItems";
 
 export function TodayItems({ place }: { place: Place }) {
   const builds = useAnswer("builds", {}).data ?? [];
@@ -45,7 +45,6 @@ export function TodayItems({ place }: { place: Place }) {
           ))}
         </Group>
       )}
-      {!only && <OpenTabs />}
     </>
   );
 }

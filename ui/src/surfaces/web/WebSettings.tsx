@@ -15,7 +15,7 @@ import { TestSearch } from "./TestSearch";
 const ENGINES: Record<SearchEngine, string> = { duckduckgo: "DuckDuckGo", searxng: "SearXNG", brave: "Brave" };
 
 const ABOUT: Record<SearchEngine, string> = {
-  duckduckgo: "Needs no key. After many searches it may take this computer for a bot, and refuse for a while.",
+  duckduckgo: "Needs no key. After many searches it may take this machine for a bot, and refuse for a while.",
   searxng: "A server of your own, which may be on your network. Its settings must allow the JSON format.",
   brave: "Needs a key for the Brave Search API. Each search counts against your plan there.",
 };

@@ -39,7 +39,7 @@ function List({ onDraft }: { onDraft: (draft: WorkflowDefinition) => void }) {
   const actions = (
     <>
       <Button icon={Plus} onClick={() => onDraft({ name: "", parameters: [], steps: [] })}>
-        New
+        New workflow
       </Button>
       <Button look="primary" icon={History} onClick={() => setPicking(true)}>
         Save recent steps

@@ -2,17 +2,16 @@
 
 import type { UseQueryResult } from "@tanstack/react-query";
 import { useId } from "react";
-import type { LabCheckHeading, LabEvidence, LabVerdict } from "../../../api/bindings";
+import type { LabEvidence, LabVerdict } from "../../../api/bindings";
 import { Notice } from "../../../kit/Status";
 import { Answered } from "../../../kit/states";
 import { address } from "../../../shell/place";
 import { CostText } from "../../costs/CostText";
 import { lasting } from "../../traces/words";
-import { Graded } from "./Graded";
 import { Timeline } from "./Timeline";
 import { Outcome } from "./words";
 
-type Props = { experiment: number; checks: LabCheckHeading[] };
+type Props = { experiment: number };
 
 /** The head of the evidence, from anywhere in the results. */
 export const evidenceNear = (from: Element) =>
@@ -26,7 +25,7 @@ export function Evidence({ answer, ...props }: Props & { answer: UseQueryResult<
   );
 }
 
-function Run({ run, transcript, shortened, experiment, checks }: LabEvidence & Props) {
+function Run({ run, transcript, shortened, experiment }: LabEvidence & Props) {
   const id = useId();
   return (
     <article className="stack lab-evidence" aria-label="Evidence">
@@ -62,7 +61,6 @@ function Run({ run, transcript, shortened, experiment, checks }: LabEvidence & P
             <Verdict
               key={verdict.check}
               verdict={verdict}
-              grader={verdict.grading?.model ?? checks.find(({ name }) => name === verdict.check)?.grader}
               onShow={() => document.getElementById(`${id}-${verdict.moment}`)?.focus()}
             />
           ))}
@@ -74,14 +72,14 @@ function Run({ run, transcript, shortened, experiment, checks }: LabEvidence & P
   );
 }
 
-function Verdict({ verdict, grader, onShow }: { verdict: LabVerdict; grader?: string | null; onShow: () => void }) {
+function Verdict({ verdict, onShow }: { verdict: LabVerdict; onShow: () => void }) {
   const { check, outcome, evidence, moment, grading } = verdict;
   return (
     <li>
       <Outcome is={outcome} />
       <div className="grow">
         <p>
-          <strong>{check}</strong> <Graded by={grader} />
+          <strong>{check}</strong>
         </p>
         <p className="soft lab-quoted">{evidence}</p>
       </div>

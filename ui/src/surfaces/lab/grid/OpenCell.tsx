@@ -51,7 +51,7 @@ export function OpenCell({ experiment, grid, cell, run, onSelect, onClose }: Pro
       {cell.answered > 0 && <Figures cell={cell} />}
       {cell.answered > 0 && grid.checks.length > 0 && <Checks grid={grid} cell={cell} />}
       <RunList of={of} total={cell.runs} selected={shown} opensAt={row} onSelect={onSelect} />
-      {shown && <Evidence answer={evidence} experiment={experiment} checks={grid.checks} />}
+      {shown && <Evidence answer={evidence} experiment={experiment} />}
     </div>
   );
 }

@@ -24,7 +24,7 @@ export function Models(props: PartProps) {
   return (
     <>
       <div className="set-up-pair">
-        <Field label="What is tested" failure={failureAt("artifact")}>
+        <Field label="What to test" failure={failureAt("artifact")}>
           {(control) => (
             <Select
               {...control}
