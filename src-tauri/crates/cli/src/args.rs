@@ -101,6 +101,7 @@ pub(crate) enum Verb {
     Discard { app: AppId },
     /// Make a new app from a starter or a spreadsheet, with no model
     New {
+        /// An id for it, such as reading-log
         app: AppId,
         /// notes, expenses or habits [default: the one called APP, or else notes]
         #[arg(long, value_name = "NAME", conflicts_with = "from")]
@@ -134,6 +135,7 @@ pub(crate) enum Verb {
     /// Run one of an app's operations
     Call {
         app: AppId,
+        /// One of the app's own, or a table's, such as plants.create
         operation: String,
         /// The input, such as '{"name": "Fern"}'
         #[arg(value_name = "JSON", default_value = "{}", value_parser = |text: &str| serde_json::from_str::<Value>(text))]
@@ -144,6 +146,7 @@ pub(crate) enum Verb {
     /// Show one of an app's pages
     Page {
         app: AppId,
+        /// The page's path in the app
         #[arg(default_value = "/")]
         path: String,
         #[command(flatten)]
@@ -154,12 +157,19 @@ pub(crate) enum Verb {
     /// Read an app's data with a SELECT
     Sql {
         app: AppId,
+        /// One statement, in quotes
         select: String,
         #[command(flatten)]
         on: On,
     },
     /// List the apps
+    #[command(alias = "list")]
     Apps,
+    /// List the routes to models, or connect one
+    Models {
+        #[command(subcommand)]
+        action: Option<crate::models::Action>,
+    },
     #[command(flatten)]
     History(HistoryVerb),
     #[command(flatten)]
@@ -182,8 +192,10 @@ pub(crate) enum Verb {
     #[command(flatten)]
     Schedule(crate::schedules::ScheduleVerb),
     /// List, save and run workflows
-    #[command(subcommand)]
-    Workflow(crate::workflows::WorkflowVerb),
+    Workflow {
+        #[command(subcommand)]
+        verb: Option<crate::workflows::WorkflowVerb>,
+    },
     #[command(flatten)]
     Approval(crate::approvals::ApprovalVerb),
     #[command(flatten)]
@@ -233,8 +245,10 @@ pub(crate) enum Verb {
     #[command(flatten)]
     Clone(crate::clones::CloneVerb),
     /// Find out which skill, prompt or model works
-    #[command(subcommand)]
-    Lab(crate::lab::LabVerb),
+    Lab {
+        #[command(subcommand)]
+        verb: Option<crate::lab::LabVerb>,
+    },
     /// Run the host here, with no window, until it is stopped
     Serve,
     /// Say whether a host is running

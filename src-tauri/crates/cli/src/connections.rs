@@ -73,7 +73,7 @@ pub(crate) fn run(
         Action::SignIn { name } => {
             let connection = find(host, &name)?.id;
             let page = host.call(SignIn { connection })?;
-            tell(&format!("Open this page in a browser on this computer:\n{page}\nWaiting for the sign-in…"));
+            tell(&format!("Open this page in a browser on this machine:\n{page}\nWaiting for the sign-in…"));
             if io::stdin().is_terminal() {
                 // With no desktop, the address above has to do.
                 let _ = host.call(OpenLink { url: page });

@@ -8,7 +8,7 @@ use std::{
 
 use whittle_api::{Client, Subscription, commands::*};
 use whittle_engineer::{LogEntry, LogLevel, Work};
-use whittle_models::{Location, ModelId, RoutingVerdict};
+use whittle_models::{ModelId, RoutingVerdict};
 use whittle_store::{Change, Classification, Code, Error, Result, Root};
 
 use crate::{
@@ -70,7 +70,7 @@ impl Follower {
         else {
             return Ok(false);
         };
-        let location = if routing.location == Some(Location::Local) { "local" } else { "cloud" };
+        let location = routing.location.map_or("cloud", crate::text::location);
         tell(&format!("Model {chosen} ({location}), classification {classification}."));
         if routing.verdict == RoutingVerdict::Allowed {
             return Ok(false);

@@ -13,6 +13,7 @@ mod eval;
 mod fields;
 mod follow;
 mod grants;
+mod help;
 mod history;
 mod inbox;
 mod instructions;
@@ -25,6 +26,7 @@ mod lessons;
 mod library;
 mod mcp;
 mod memory;
+mod models;
 mod output;
 mod ownership;
 mod pings;
@@ -77,7 +79,7 @@ pub fn main() -> ExitCode {
         Ok(cli) => cli,
         Err(error) => {
             let json = std::env::args_os().take_while(|arg| arg != "--").any(|arg| arg == "--json");
-            return misuse(Output { json }, &error);
+            return misuse(Output { json }, &help::explained(error));
         }
     };
     let output = Output { json: common.json };
@@ -134,6 +136,7 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
             output.done(&text::row_objects(&rows), |_| text::rows(&rows))
         }
         Verb::Apps => output.done(&reach(root)?.call(ListApps {})?, |apps| text::apps(apps)),
+        Verb::Models { action } => models::run(&mut reach(root)?, action, output),
         Verb::Field(verb) => fields::field(&mut reach(root)?, verb, output),
         Verb::Choice(verb) => fields::choice(&mut reach(root)?, verb, output),
         Verb::History(verb) => history::run(&mut reach(root)?, verb, output),
@@ -146,7 +149,7 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Needs { settle: Some(entry), .. } => settle(&mut reach(root)?, entry, output),
         Verb::Grant(verb) => grants::run(root, verb, output),
         Verb::Schedule(verb) => schedules::run(root, verb, output),
-        Verb::Workflow(verb) => workflows::run(root, verb, output),
+        Verb::Workflow { verb } => workflows::run(root, verb.unwrap_or(workflows::WorkflowVerb::List), output),
         Verb::Approval(verb) => approvals::run(root, verb, output),
         Verb::Mcp(verb) => mcp::run(root, verb, output),
         Verb::Ask(verb) => ask::run(root, verb, output),
@@ -171,7 +174,7 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
         Verb::Research(verb) => research::run(root, verb, output),
         Verb::Skill(verb) => skills::run(root, verb, output),
         Verb::Clone(verb) => clones::run(root, verb, output),
-        Verb::Lab(verb) => lab::run(root, verb, output),
+        Verb::Lab { verb } => lab::run(root, verb, output),
         Verb::Serve => become_host(root, &["--no-window".as_ref()], output.json),
         Verb::Status => show_status(output, root, status(root)?.as_ref()).map(|()| ExitCode::SUCCESS),
         Verb::Palette => output.done(&reach(root)?.call(OpenPalette {})?, |()| "The palette is open.".into()),

@@ -4,6 +4,7 @@ use jiff::{Timestamp, tz::TimeZone};
 use serde_json::Value;
 use whittle_api::{Finding, Health, HostStatus, Json, Need, NeedSubject, Presence, Severity};
 use whittle_apps::{App, Installed, SqlRows, view::Object};
+use whittle_models::Location;
 use whittle_store::{AppId, Root};
 
 use crate::output::{indent, one_line, table};
@@ -19,6 +20,13 @@ pub(crate) fn size(bytes: u64) -> String {
         ..1_000_000 => format!("{} kB", bytes.div_ceil(1000)),
         1_000_000..1_000_000_000 => format!("{:.1} MB", bytes as f64 / 1e6),
         _ => format!("{:.1} GB", bytes as f64 / 1e9),
+    }
+}
+
+pub(crate) fn location(location: Location) -> &'static str {
+    match location {
+        Location::Local => "local",
+        Location::Cloud => "cloud",
     }
 }
 

@@ -125,6 +125,9 @@ fn misuse_exits_with_two_and_starts_nothing() {
         assert!(ended.stdout.is_empty() && !ended.stderr.is_empty(), "{ended:?}");
         assert_eq!(world.whittle(&[args, &["--json"]].concat()).exited(2).json()["error"]["code"], "invalid");
     }
+    assert!(world.whittle(&["build", "a", "reading", "log"]).exited(2).stderr.contains("in quotes"));
+    assert!(!world.whittle(&["build", "a log", "--fast"]).exited(2).stderr.contains("in quotes"));
+    assert!(world.whittle(&["help", "undo"]).exited(0).stdout.contains("as `whittle apps` lists it"));
     assert!(world.whittle(&["--help"]).exited(0).stdout.contains("doctor"));
     assert!(!world.root().path().exists());
 }

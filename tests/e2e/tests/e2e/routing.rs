@@ -1,5 +1,6 @@
 //! The routing policy, judged by what a "cloud" server on loopback received.
 
+mod connecting;
 mod pairings;
 mod scene;
 

@@ -9,7 +9,7 @@ use whittle_ask::{
     AnswerMark, AskChoice, AskConversation, AskState, Chip, ConversationId, Said, ThreadEntry, ToolStatus,
 };
 use whittle_gate::Tier;
-use whittle_models::{Location, RoutingVerdict};
+use whittle_models::RoutingVerdict;
 use whittle_store::{Change, Code, Error, Result, Root, RunId};
 
 use super::{AskArgs, NONE, entries_after, last_number, worded};
@@ -76,7 +76,7 @@ fn choose(follower: &mut Follower, conversation: Option<ConversationId>, args: &
         let what = "This conversation and the data that it reads";
         choice.cloud_confirmed = follower.clear(routing.model.as_ref(), routing.classification, what)?;
     } else if let Some(model) = &routing.model {
-        let location = if routing.location == Some(Location::Local) { "local" } else { "cloud" };
+        let location = routing.location.map_or("cloud", crate::text::location);
         tell(&format!("Model {model} ({location}), classification {}.", routing.classification));
     }
     // So that the message goes where the person was told, even if the default changes meanwhile.

@@ -22,8 +22,8 @@ pub(crate) enum LabVerb {
     Promote(promote::Verb),
 }
 
-pub(crate) fn run(root: &Root, verb: LabVerb, output: Output) -> Result<ExitCode> {
-    match verb {
+pub(crate) fn run(root: &Root, verb: Option<LabVerb>, output: Output) -> Result<ExitCode> {
+    match verb.unwrap_or(LabVerb::Experiment(experiments::Verb::List { project: None })) {
         LabVerb::Experiment(verb) => experiments::run(root, verb, output),
         LabVerb::Batch(verb) => batches::run(root, verb, output),
         LabVerb::Promote(verb) => promote::run(root, verb, output),
