@@ -57,7 +57,10 @@ impl Apps {
         match self.find(app)? {
             Some(found) => Ok(found),
             None => {
-                let known = suggest(app.as_str(), self.list()?.iter().map(|app| app.id.as_str()));
+                let known = match self.list()?.as_slice() {
+                    [] => "There are no apps yet: build one, or add a starter.".into(),
+                    all => suggest(app.as_str(), all.iter().map(|app| app.id.as_str())),
+                };
                 Err(Error::new(Code::NotFound, format!("There is no app {app}. {known}")))
             }
         }

@@ -6,10 +6,10 @@ use jiff::ZonedDateTime;
 use serde::Deserialize;
 use whittle_gate::Effect;
 use whittle_sandbox::{Host, Limits, Module, Program, Refusal, Sandbox, compile};
-use whittle_store::{ReleaseId, Result};
+use whittle_store::{Code, Error, ReleaseId, Result};
 
 use crate::{
-    Problem, Source,
+    Source,
     input::Inputs,
     manifest::Manifest,
     problem::{Failure, fault},
@@ -60,7 +60,11 @@ impl Release {
         now: &ZonedDateTime,
     ) -> Result<Self, Failure> {
         if source.get(MAIN).is_none() {
-            return Err(Problem::in_file(MAIN, "This file is missing.").into());
+            return Err(Error::new(
+                Code::CheckFailed,
+                format!("The app has no {MAIN}. Add it, with at least one page."),
+            )
+            .into());
         }
         let (program, described) = load_and_ask(sandbox, modules, sdk::APP_ENTRY, "[]", now)?;
         let definitions = serde_json::from_str(&described)

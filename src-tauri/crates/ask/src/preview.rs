@@ -55,7 +55,8 @@ impl Ask {
             return Err(refusal);
         }
         if preview.lowering && !choice.lowering_confirmed {
-            let message = format!("This would be {}. Confirm to send it as {classification}.", preview.suggested);
+            let message =
+                format!("This would be {}. Confirm to send it as {}.", preview.suggested.word(), classification.word());
             return Err(Error::new(Code::Unconfirmed, message).on_field("classification"));
         }
         let cleared = self.models.resume(model, classification, found.earlier.as_ref(), choice.cloud_confirmed)?;
@@ -91,10 +92,10 @@ impl Ask {
         let suggested = suggested.max().unwrap_or_default();
         let of_chips = chips.iter().filter(|chip| chip.chip.is_classified());
         let of_chips =
-            of_chips.map(|chip| (chip.classification, format!("{} is {}.", chip.label, chip.classification)));
-        let of_history = held.map(|held| (held, format!("This conversation already holds what is {held}.")));
+            of_chips.map(|chip| (chip.classification, format!("{} is {}.", chip.label, chip.classification.word())));
+        let of_history = held.map(|held| (held, format!("This conversation already holds what is {}.", held.word())));
         let of_owner =
-            profile.zip(owned).map(|(owner, floor)| (floor, format!("{} holds what is {floor}.", owner.name)));
+            profile.zip(owned).map(|(owner, floor)| (floor, format!("{} holds what is {}.", owner.name, floor.word())));
         let (floor, why) = of_chips.chain(of_history).chain(of_owner).max_by_key(|(floor, _)| *floor).unzip();
         let floor = floor.unwrap_or(Classification::LowSensitive);
         let floor_reason = why.filter(|_| floor > Classification::LowSensitive);
@@ -105,7 +106,7 @@ impl Ask {
                 floor if floor == held => "start a new conversation",
                 _ => "do not attach it",
             };
-            let message = format!("{why} To send this as {wanted}, {next}.");
+            let message = format!("{why} To send this as {}, {next}.", wanted.word());
             refusals.push(Error::new(Code::Denied, message).on_field("classification"));
         }
         let classification = wanted.max(floor);

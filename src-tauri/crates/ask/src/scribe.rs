@@ -159,8 +159,11 @@ impl<'a> Scribe<'a> {
         }
         self.edit(|edit| {
             if higher {
-                let text =
-                    format!("This conversation is now {classification}, because of what {} read.", record.speaker);
+                let text = format!(
+                    "This conversation is now {}, because of what {} read.",
+                    classification.word(),
+                    record.speaker
+                );
                 edit.add(&Said::Notice { text, warning: false })?;
             }
             if tainted {

@@ -75,7 +75,7 @@ impl Connections {
         let (record, tool) = (self.record_if_on(id)?, self.usable(id, tool)?);
         let private = Classification::PrivateSensitive;
         let warning = (carries == private && record.classification < private).then(|| {
-            format!("This may hold private data, and {} is classified {}.", record.name, record.classification)
+            format!("This may hold private data, and {} is classified {}.", record.name, record.classification.word())
         });
         let description = match tool.review {
             Review::New => format!("You have not reviewed this tool. Its server says: {}", tool.description),

@@ -173,7 +173,8 @@ fn toolbox_id(id: u32) -> String {
 
 fn refuse_lower(from: Classification, to: Classification, confirmed: bool) -> Result<()> {
     if to < from && !confirmed {
-        let message = format!("{to} is lower than {from}, so more routes may see what this connection gives.");
+        let message =
+            format!("As {}, what this connection gives may go to more routes. Confirm to lower it.", to.word());
         return Err(Error::new(Code::Unconfirmed, message).on_field("classification"));
     }
     Ok(())

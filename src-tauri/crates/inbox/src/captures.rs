@@ -118,7 +118,8 @@ impl Inbox {
             let before = Capture::find(db, id)?;
             let classification = edit.classification.unwrap_or(before.classification);
             if classification < before.classification && !confirmed {
-                let message = format!("As {classification}, this capture may go to more routes. Confirm to lower it.");
+                let message =
+                    format!("As {}, this capture may go to more routes. Confirm to lower it.", classification.word());
                 return Err(Error::new(Code::Unconfirmed, message));
             }
             let text = words::captured(&edit.text.unwrap_or(before.text))?;

@@ -146,7 +146,8 @@ impl Library {
             return Err(Error::new(Code::Invalid, message));
         }
         if classification < before.classification && !confirmed {
-            let message = format!("As {classification}, {} may go to more routes. Confirm to lower it.", before.name);
+            let message =
+                format!("As {}, {} may go to more routes. Confirm to lower it.", classification.word(), before.name);
             return Err(Error::new(Code::Unconfirmed, message));
         }
         let name = edit.name.map_or(Ok(before.name), |name| named(&name))?;

@@ -99,8 +99,9 @@ fn lost_within<'a>(outer: &Record, records: &'a [Record]) -> Option<&'a Record> 
 
 fn held_back(Record { name, classification, .. }: &Record) -> Error {
     let message = format!(
-        "New files are not indexed, as the folder of {name} ({classification}) is missing and they may be its own. \
-         If it has moved, add it at its new place with that classification. Then remove the old corpus."
+        "New files are not indexed, as the folder of {name} ({}) is missing and they may be its own. \
+         If it has moved, add it at its new place with that classification. Then remove the old corpus.",
+        classification.word()
     );
     Error::new(Code::Conflict, message)
 }

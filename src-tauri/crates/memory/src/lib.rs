@@ -90,7 +90,8 @@ impl Memory {
         let text = text.map_or(Ok(before.text.clone()), worded)?;
         let classification = classification.unwrap_or(before.classification);
         if classification < before.classification && !confirmed {
-            let message = format!("As {classification}, this fact may go to more routes. Confirm to lower it.");
+            let message =
+                format!("As {}, this fact may go to more routes. Confirm to lower it.", classification.word());
             return Err(Error::new(Code::Unconfirmed, message));
         }
         let update = "update facts set text = ?, classification = ?, edited = edited or ? where id = ?";

@@ -57,7 +57,7 @@ impl Models {
     /// Names the cloud routes that a classification may use. Local routes need no naming.
     pub fn set_policy(&self, classification: Classification, allow: &[String]) -> Result<()> {
         if classification == Classification::PrivateSensitive {
-            let message = format!("{classification} may use local routes only, and that cannot be changed.");
+            let message = "Private data may use local routes only, and that cannot be changed.";
             return Err(Error::new(Code::Denied, message));
         }
         Config::edit(&self.store, |editor| {

@@ -26,8 +26,7 @@ impl Models {
     ) -> Result<Cleared> {
         let rules = self.rules()?;
         let model = model.or(rules.config.models.default.as_ref()).cloned().ok_or_else(|| {
-            let path = self.store.root.config();
-            let advice = format!("Choose one in Settings, or set `default` under [models] in {}.", path.display());
+            let advice = "Connect one in Settings → Models, or with `whittle models connect`.";
             Error::new(Code::Config, format!("No model is set up yet. {advice}"))
         })?;
         let route = Route::named(model.route(), &rules.config, &self.environment)?;
@@ -38,7 +37,8 @@ impl Models {
         // A yes that nothing asked for is not kept, so it cannot cover a route that turns cloud later.
         let is_given = earlier == Some(&needed) || confirmed && rule == RoutingRule::Confirmed;
         if rule == RoutingRule::Confirmed && !is_given {
-            let question = format!("{model} runs in the cloud, and this is {classification}. Confirm to send it.");
+            let question =
+                format!("{model} runs in the cloud, and this is {}. Confirm to send it.", classification.word());
             return Err(Error::new(Code::Unconfirmed, question));
         }
         let (narrowed, confirmation) = (rules.narrows(classification), is_given.then_some(needed));
@@ -100,7 +100,8 @@ impl Models {
         if self.rules()?.admits_clients(classification) {
             return Ok(());
         }
-        let message = format!("The routing policy of this machine keeps {classification} data from MCP clients.");
+        let message =
+            format!("The routing policy of this machine keeps {} data from MCP clients.", classification.word());
         Err(Error::new(Code::Denied, message))
     }
 
@@ -122,17 +123,17 @@ impl Models {
 }
 
 fn denial(refusal: Refusal, model: &ModelId, classification: Classification) -> Error {
-    let route = model.route();
+    let (route, word) = (model.route(), classification.word());
     let message = match refusal {
         Refusal::Private => {
-            format!("{model} runs in the cloud, and {classification} never leaves this machine. Choose a local model.")
+            format!("{model} runs in the cloud, and {word} data never leaves this machine. Choose a local model.")
         }
         Refusal::Unlisted => format!(
-            "{model} runs in the cloud, and route {route} is not allowed for {classification}. \
-             Allow it in Settings or under [policy.{classification}] in config.toml, or choose a local model."
+            "{model} runs in the cloud, and route {route} is not allowed for {word} data. \
+             Allow it in Settings → Routing or under [policy.{classification}] in config.toml, or choose a local model."
         ),
         Refusal::Narrowed(under) => format!(
-            "On this machine, {model} may not see {classification}: [policy.{under}] in routing.local.toml rules it \
+            "On this machine, {model} may not see {word} data: [policy.{under}] in routing.local.toml rules it \
              out. Choose another model."
         ),
     };

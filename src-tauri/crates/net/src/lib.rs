@@ -60,11 +60,11 @@ fn why_insecure(error: &native_tls::Error) -> &'static str {
     let text = error.to_string().to_lowercase();
     let has = |words: &[&str]| words.iter().any(|word| text.contains(word));
     if has(&["expired", "not yet valid", "validity period"]) {
-        "its certificate is out of date, or this computer's clock is wrong"
+        "its certificate is out of date, or this machine's clock is wrong"
     } else if has(&["mismatch", "not match"]) {
         "its certificate is for another host"
     } else if has(&["certificate"]) {
-        "this computer does not trust its certificate"
+        "this machine does not trust its certificate"
     } else {
         "it does not answer by https, or not in a way that is still safe"
     }

@@ -85,7 +85,7 @@ fn clear(outside: &Outside, app: &AppId, confirmed: Option<&str>) -> Result<Clea
     let model = cleared.model().to_string();
     if cleared.confirmed() && confirmed != Some(&cleared.destination()) {
         let advice = "Confirm it in the app's Permissions, or choose a local model.";
-        let message = format!("{model} runs in the cloud, and this app's data is {classification}. {advice}");
+        let message = format!("{model} runs in the cloud, and this app's data is {}. {advice}", classification.word());
         return Err(Error::new(Code::Unconfirmed, message));
     }
     Ok(cleared)

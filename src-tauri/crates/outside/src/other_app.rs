@@ -38,7 +38,7 @@ pub(crate) fn call(
     } else {
         return apps.call_for(outing, app, operation, input);
     };
-    let (high, low) = (from.classification, to.classification);
+    let (high, low) = (from.classification.word(), to.classification.word());
     let message = format!(
         "The data of {} is {high}, so it cannot pass to {}, which is {low}. Make that {high} too.",
         from.id, to.id

@@ -193,7 +193,7 @@ fn add(
     let (items, set_time) = ping.map_or((&[][..], false), |ping| (&ping.items, ping.set_time));
     let note = match outcome {
         Outcome::Sent => "Shown as a notification.",
-        Outcome::Failed => "Nothing on this computer could show a notification.",
+        Outcome::Failed => "Nothing on this machine could show a notification.",
         _ => "On its way.",
     };
     let id = db.query_row(

@@ -138,7 +138,8 @@ impl Research {
         }
         let classification = changes.classification.unwrap_or(before.classification);
         if classification < before.classification && !confirmed {
-            let message = format!("As {classification}, its entries may go to more routes. Confirm to lower it.");
+            let message =
+                format!("As {}, its entries may go to more routes. Confirm to lower it.", classification.word());
             return Err(Error::new(Code::Unconfirmed, message));
         }
         if classification != before.classification {

@@ -149,11 +149,9 @@ impl<'a> Runner<'a> {
             cleared => self.runs.models.raise(&cleared, classification, false).map_err(|error| match error.code {
                 // A plain retry would begin as low as this run did, and so be asked nothing.
                 Code::Unconfirmed => {
-                    let (model, next) = (cleared.model(), format!("Retry as {classification} to confirm that."));
-                    Error::new(
-                        error.code,
-                        format!("{model} runs in the cloud, and would be given {classification} data. {next}"),
-                    )
+                    let (model, word) = (cleared.model(), classification.word());
+                    let next = format!("Retry as {word} to confirm that.");
+                    Error::new(error.code, format!("{model} runs in the cloud, and would be given {word} data. {next}"))
                 }
                 _ => error,
             }),

@@ -17,6 +17,17 @@ pub enum Classification {
 
 crate::sql_as_serde_text!(Classification);
 
+impl Classification {
+    /// As a sentence says it. `Display` spells it as a flag or a config file does.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::LowSensitive => "low-sensitivity",
+            Self::Internal => "internal",
+            Self::PrivateSensitive => "private",
+        }
+    }
+}
+
 impl FromStr for Classification {
     type Err = serde::de::value::Error;
 

@@ -77,7 +77,12 @@ impl Error {
 
     /// For `map_err`: "Could not `verb` `path`: cause."
     pub fn file<E: Display>(verb: &str, path: &Path) -> impl FnOnce(E) -> Self {
-        move |cause| Self::new(Code::Storage, format!("Could not {verb} {}: {cause}.", path.display()))
+        move |cause| {
+            let cause = cause.to_string();
+            // The system's number for it tells a person nothing.
+            let words = cause.rsplit_once(" (os error ").map_or(cause.as_str(), |(words, _)| words);
+            Self::new(Code::Storage, format!("Could not {verb} {}: {words}.", path.display()))
+        }
     }
 }
 

@@ -45,7 +45,7 @@ impl fmt::Debug for Key {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum KeychainError {
-    #[error("This computer has no keychain that Whittle can use")]
+    #[error("This machine has no keychain that Whittle can use")]
     Absent,
     #[error("The keychain is locked or does not answer")]
     Locked,

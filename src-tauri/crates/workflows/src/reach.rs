@@ -44,13 +44,13 @@ impl Workflows {
             // Whether a step runs at all tells something too, so its condition counts.
             let given = step.sources().flat_map(Source::steps).filter_map(|name| carried.get(name)).max().cloned();
             if let Some((class, from)) = &given {
-                let lead = format!("{} takes {} data from {from}", step.title(index), word(*class));
+                let lead = format!("{} takes {} data from {from}", step.title(index), class.word());
                 match about.effect {
                     Some(Effect::External) if *class > Classification::LowSensitive => {
                         flows.push(format!("{lead}, and can send it outside {}.", own.1));
                     }
                     Some(Effect::Write) if *class > own.0 => {
-                        flows.push(format!("{lead} into {}, whose data is {}.", own.1, word(own.0)));
+                        flows.push(format!("{lead} into {}, whose data is {}.", own.1, own.0.word()));
                     }
                     _ => {}
                 }
@@ -63,13 +63,5 @@ impl Workflows {
             steps.push(about);
         }
         Ok(Reach { steps, fingerprint: content_hash(parts.iter().chain(&flows)), flows })
-    }
-}
-
-fn word(classification: Classification) -> &'static str {
-    match classification {
-        Classification::LowSensitive => "low-sensitivity",
-        Classification::Internal => "internal",
-        Classification::PrivateSensitive => "private",
     }
 }

@@ -115,7 +115,7 @@ impl Capability {
 
 fn site(host: &str) -> String {
     let warning = match host.parse::<Site>() {
-        Ok(site) if site.is_private() => ", on this computer or your own network",
+        Ok(site) if site.is_private() => ", on this machine or your own network",
         Ok(site) if !site.is_encrypted() => ", unencrypted",
         _ => "",
     };

@@ -122,7 +122,9 @@ impl InboxCommands for Session<'_> {
         if app.classification < capture.classification && !confirmed {
             let message = format!(
                 "This capture is {}, and the data of {} is {}, which may go to more routes. Confirm to lower it.",
-                capture.classification, app.name, app.classification
+                capture.classification.word(),
+                app.name,
+                app.classification.word()
             );
             return Err(Error::new(Code::Unconfirmed, message));
         }

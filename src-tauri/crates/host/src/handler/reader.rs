@@ -33,7 +33,8 @@ impl ReaderCommands for Session<'_> {
             Some(entry) => Followed::Entry { entry: entry.id, anchor },
             // An attachment is captured and asked about as the entry that it was opened from.
             None if classification > from.classification && Format::of(&path).is_some() => {
-                let message = format!("{name} is in {holder}, which is {classification} and does not index it.");
+                let message =
+                    format!("{name} is in {holder}, which is {} and does not index it.", classification.word());
                 return Err(Error::new(Code::Denied, message));
             }
             None if Format::of(&path).is_some() => Followed::Document { name, anchor },

@@ -129,9 +129,10 @@ impl Worker<'_> {
     /// Its clearances are from its start, so a batch cannot go on once its experiment is made more private.
     fn unless_raised(&self) -> Result<()> {
         match self.shelf().classification()? {
-            Some(now) if now > self.work.plan.experiment.classification => {
-                Err(Error::new(Code::Denied, format!("The experiment has become {now}. Run it again to go on.")))
-            }
+            Some(now) if now > self.work.plan.experiment.classification => Err(Error::new(
+                Code::Denied,
+                format!("The experiment has become {}. Run it again to go on.", now.word()),
+            )),
             _ => Ok(()),
         }
     }

@@ -98,6 +98,7 @@ pub(super) fn unknown(of: &StandIn, folder: &Folder) -> Error {
 /// A model is given the descriptions, and may repeat them into the experiment's results.
 pub(super) fn clear(of: &StandIn, tools: Classification, experiment: Classification) -> Result<()> {
     if tools > experiment {
+        let (tools, experiment) = (tools.word(), experiment.word());
         let next = format!("Make the experiment {tools} to use this stand-in.");
         let message = format!("The tools of {of} are {tools}, and this experiment is {experiment}. {next}");
         return Err(Error::new(Code::Denied, message));

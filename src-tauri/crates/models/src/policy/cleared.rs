@@ -84,12 +84,12 @@ impl Cleared {
 
     /// Why the policy allowed it, for the run's record.
     pub fn reason(&self) -> String {
-        let (route, address, classification) = (&self.route.name, self.address(), self.classification);
+        let (route, address, classification) = (&self.route.name, self.address(), self.classification.word());
         let rule = match self.rule {
             RoutingRule::Local => "runs on this machine".to_owned(),
-            RoutingRule::Open => format!("may see {classification}, as any route may"),
-            RoutingRule::Listed => format!("is allowed for {classification}"),
-            RoutingRule::Confirmed => format!("is allowed for {classification}, and you confirmed it"),
+            RoutingRule::Open => format!("may see {classification} data, as any route may"),
+            RoutingRule::Listed => format!("is allowed for {classification} data"),
+            RoutingRule::Confirmed => format!("is allowed for {classification} data, and you confirmed it"),
         };
         let narrowed = if self.narrowed { " routing.local.toml allows it too." } else { "" };
         format!("Route {route}, at {address}, {rule}.{narrowed}")

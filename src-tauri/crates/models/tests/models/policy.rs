@@ -113,7 +113,11 @@ fn a_clearance_only_rises_and_only_as_far_as_its_route_may_see() {
     let low = rig.models.clear(Some(&far), LowSensitive, true).unwrap();
     assert_eq!(raise(&low, Internal, false).unwrap_err(), Code::Unconfirmed);
     let internal = raise(&low, Internal, true).unwrap();
-    assert!(internal.reason().ends_with("is allowed for internal, and you confirmed it."), "{}", internal.reason());
+    assert!(
+        internal.reason().ends_with("is allowed for internal data, and you confirmed it."),
+        "{}",
+        internal.reason()
+    );
     assert_eq!(raise(&internal, LowSensitive, false).unwrap().classification(), Internal);
     assert_eq!(raise(&internal, PrivateSensitive, true).unwrap_err(), Code::Denied);
     assert_eq!(raise(&rig.cleared(), PrivateSensitive, false).unwrap().classification(), PrivateSensitive);

@@ -9,7 +9,7 @@ use super::{Hit, Search};
 use crate::html::{self, Piece};
 
 const TURNED_AWAY: &str =
-    "takes this computer for a bot, which can last an hour. Try later, or choose SearXNG or Brave in Settings";
+    "takes this machine for a bot, which can last an hour. Try later, or choose SearXNG or Brave in Settings";
 
 pub(super) async fn search(search: &Search<'_>) -> Result<Vec<Hit>> {
     let form = form_urlencoded::Serializer::new(String::new()).extend_pairs([("q", search.query), ("b", "")]).finish();

@@ -15,7 +15,7 @@ pub(super) async fn search(search: &Search<'_>) -> Result<Vec<Hit>> {
         }
         200 if body["results"].is_array() => return Ok(found),
         403 => (Code::Config, "does not give JSON. Add json to search.formats in its settings.yml"),
-        429 => (Code::Limit, "turned the search away. Add this computer to pass_ip in its limiter.toml"),
+        429 => (Code::Limit, "turned the search away. Add this machine to pass_ip in its limiter.toml"),
         _ => return Err(search.not_understood(&fetched)),
     };
     Err(search.failed(code, what))

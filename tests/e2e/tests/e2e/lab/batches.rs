@@ -276,7 +276,7 @@ fn making_an_experiment_more_private_ends_its_batch() {
     trial.model.wait_for_chats(2);
     trial.world.json(&["lab", "set", "trial", "--classification", "private_sensitive"]);
     trial.model.release();
-    assert!(trial.ended()["batch"]["reason"].as_str().unwrap().contains("become private_sensitive"));
+    assert!(trial.ended()["batch"]["reason"].as_str().unwrap().contains("become private."));
     assert_eq!(trial.model.chats().len(), 2);
 }
 

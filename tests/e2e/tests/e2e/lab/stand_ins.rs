@@ -233,7 +233,7 @@ fn what_is_off_or_more_private_than_the_experiment_reaches_no_model_whatever_lis
     };
     world.json(&["connections", "edit", "Files", "--classification", "private_sensitive"]);
     refused("are private_sensitive, and this experiment is internal");
-    assert!(call::<SaveToolList>(&world, files).unwrap_err().message.contains("private_sensitive"));
+    assert!(call::<SaveToolList>(&world, files).unwrap_err().message.contains("Make the experiment private"));
     world.json(&["connections", "off", "Files"]);
     refused("Files is turned off");
     world.json(&["install", &plants(), "--classification", "private_sensitive"]);
