@@ -6,6 +6,7 @@ import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Section } from "../../kit/layout";
 import { Answered, Empty } from "../../kit/states";
+import { moment } from "../data/words";
 
 const PLACES: Record<Place, string> = {
   window: "in the window",
@@ -14,8 +15,6 @@ const PLACES: Record<Place, string> = {
   notification: "in a notification",
   mcp_client: "in the MCP client",
 };
-
-const moment = (at: number) => new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
 
 export function StandingAnswers() {
   const apps = useAnswer("apps", {}).data;
