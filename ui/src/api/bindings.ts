@@ -1,5 +1,27 @@
 // Generated from the command table by `cargo xtask bindings`. Do not edit.
 
+export type AboutBuild = { version: string, signed: boolean,
+/**
+ * The path of the third-party licences, which only a package has.
+ */
+licences: string | null,
+/**
+ * Why it cannot update itself, and what to do instead.
+ */
+obstacle: string | null, checksDaily: boolean,
+/**
+ * When a check last had an answer.
+ */
+checkedAt: number | null,
+/**
+ * The newer version which that check found.
+ */
+found: string | null,
+/**
+ * Why the last check or install failed.
+ */
+failure: string | null, step: UpdateStep | null, };
+
 /**
  * Something the person can do. With `fields` it is a form; with none it runs at once.
  */
@@ -907,7 +929,7 @@ export type CellProblem = {
  */
 row: number | null, header: string | null, message: string, };
 
-export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "conversations" } | { "kind": "conversation", conversation: number, } | { "kind": "answering", conversation: number, } | { "kind": "connections" } | { "kind": "runs" } | { "kind": "costs" } | { "kind": "memory" } | { "kind": "bots" } | { "kind": "items" } | { "kind": "pings" } | { "kind": "lessons" } | { "kind": "evaluations" } | { "kind": "projects" } | { "kind": "inbox" } | { "kind": "library" } | { "kind": "research" } | { "kind": "skills" } | { "kind": "clones" } | { "kind": "experiments" } | { "kind": "cells", experiment: number, } | { "kind": "pins" } | { "kind": "routes" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "progress", job: string,
+export type Change = { "kind": "apps" } | { "kind": "app_data", app: AppId, } | { "kind": "build", build: number, } | { "kind": "draft", app: AppId, } | { "kind": "copies" } | { "kind": "approvals" } | { "kind": "grants", app: AppId, } | { "kind": "schedules" } | { "kind": "workflows" } | { "kind": "clients" } | { "kind": "conversations" } | { "kind": "conversation", conversation: number, } | { "kind": "answering", conversation: number, } | { "kind": "connections" } | { "kind": "runs" } | { "kind": "costs" } | { "kind": "memory" } | { "kind": "bots" } | { "kind": "items" } | { "kind": "pings" } | { "kind": "lessons" } | { "kind": "evaluations" } | { "kind": "projects" } | { "kind": "inbox" } | { "kind": "library" } | { "kind": "research" } | { "kind": "skills" } | { "kind": "clones" } | { "kind": "experiments" } | { "kind": "cells", experiment: number, } | { "kind": "pins" } | { "kind": "routes" } | { "kind": "config" } | { "kind": "desktop" } | { "kind": "updates" } | { "kind": "progress", job: string,
 /**
  * Such as "Reading".
  */
@@ -1191,7 +1213,7 @@ export type ColumnAggregate = "sum" | "average" | "min" | "max" | "count";
 /**
  * Where a column of the table gets its values.
  */
-export type ColumnFeed = { "from": "nothing" } | { "from": "header", header: string, } | { "from": "in_out", moneyIn: string, moneyOut: string, } | { "from": "fixed", text: string, };
+export type ColumnFeed = { "from": "nothing" } | { "from": "header", header: string, } | { "from": "in_out", moneyIn: string, moneyOut: string, } | { "from": "signed", amount: string, direction: string, } | { "from": "fixed", text: string, };
 
 export type ColumnFilter = { column: string, test: ColumnTest, };
 
@@ -1226,7 +1248,11 @@ choices: Array<string>,
 /**
  * Its cells in the first few rows, blanks too.
  */
-examples: Array<string>, };
+examples: Array<string>,
+/**
+ * For amounts that have no sign.
+ */
+direction: DirectionPlan | null, };
 
 export type ColumnTest = { "type": "contains", text: string, } | { "type": "one_of", values: Array<JsonValue>, } | { "type": "none_of", values: Array<JsonValue>, } | { "type": "empty" } | { "type": "not_empty" } | { "type": "range", from: JsonValue, to: JsonValue, };
 
@@ -1651,6 +1677,19 @@ export type DetailNode = { id: string, title: string | null, columns: Array<Colu
  * An added line has no `before`, and a removed one no `after`.
  */
 export type DiffLine = { before: number | null, after: number | null, text: string, };
+
+/**
+ * A column that says which way the money went, as in Debit and Credit.
+ */
+export type DirectionPlan = { header: string,
+/**
+ * Whether money out is made negative.
+ */
+signs: boolean,
+/**
+ * Why that was not the guess, as a clause.
+ */
+doubt: string | null, };
 
 export type Distinct = { value: JsonValue, label: string, count: number, };
 
@@ -2341,6 +2380,15 @@ rows: Array<Array<string>>, saved: boolean, undoable: boolean, };
 
 export type ImportedConnections = { added: Array<Connection>, failures: Array<Failure>, };
 
+/**
+ * One table of a page, as the person has searched, filtered and sorted it.
+ */
+export type InView = {
+/**
+ * Of the page, with its `?query`.
+ */
+path: string, arrangement: Arrangement, };
+
 export type InboxCapture = { id: CaptureId, text: string, classification: Classification, project: ProjectId | null, source: CaptureSource | null, at: number, filed: CaptureFiled | null, };
 
 /**
@@ -3026,11 +3074,15 @@ conversation: number | null, };
 
 export type NewBuild = { request: string,
 /**
+ * Its runs belong to this project, and so will its app.
+ */
+project?: ProjectId | null,
+/**
  * The default model, if none is named.
  */
-model: ModelId | null,
+model?: ModelId | null,
 /**
- * Of the request and the answers, which are what the model sees.
+ * Of what the person says. That of an app's data plays no part, as the model sees none of it.
  */
 classification: Classification,
 /**
@@ -3038,13 +3090,10 @@ classification: Classification,
  */
 confirmed: boolean,
 /**
- * Skips the interview, and approves a spec that lists no capability.
+ * A build skips its interview and approves its spec, and a change activates its draft. Neither does so if a
+ * capability would be added, or stored values lost or overwritten.
  */
-yes: boolean, approach?: Approach | null,
-/**
- * Its runs belong to this project, and so will its app.
- */
-project?: ProjectId | null, };
+yes: boolean, approach?: Approach | null, };
 
 /**
  * There is no default classification, so nothing is filed until the person has given one.
@@ -3053,11 +3102,19 @@ export type NewCapture = { text: string, classification: Classification, project
 
 export type NewChange = {
 /**
+ * May be empty beside an `outline`.
+ */
+request: string, pointed?: Pointed | null,
+/**
+ * The outline of the error to fix.
+ */
+outline?: string | null,
+/**
  * The default model, if none is named.
  */
 model?: ModelId | null,
 /**
- * Of the requests. That of the app's data plays no part, as the model sees none of it.
+ * Of what the person says. That of an app's data plays no part, as the model sees none of it.
  */
 classification: Classification,
 /**
@@ -3065,17 +3122,10 @@ classification: Classification,
  */
 confirmed: boolean,
 /**
- * Activates the draft, unless stored values would be lost or overwritten, or a capability added.
+ * A build skips its interview and approves its spec, and a change activates its draft. Neither does so if a
+ * capability would be added, or stored values lost or overwritten.
  */
-yes: boolean, approach?: Approach | null,
-/**
- * May be empty beside an `outline`.
- */
-request: string, pointed?: Pointed | null,
-/**
- * The outline of the error to fix.
- */
-outline?: string | null, };
+yes: boolean, approach?: Approach | null, };
 
 /**
  * How to add a row from inside a picker.
@@ -3758,6 +3808,10 @@ run: RunId | null, app: AppId, operation: string, input: JsonValue,
 result: JsonValue, };
 
 export type Recording = { name: RecordingName, seconds: number,
+/**
+ * It is never sent at a lower one. None, if the person has not chosen yet.
+ */
+classification: Classification | null,
 /**
  * For the person to find it by.
  */
@@ -5011,6 +5065,8 @@ operation: string,
  */
 at: number, };
 
+export type UpdateStep = { "kind": "downloading", percent: number, } | { "kind": "installing" } | { "kind": "ready" };
+
 export type Usage = { modelCalls: number, inputTokens: number,
 /**
  * The part of `input_tokens` that the provider read from its cache.
@@ -5541,9 +5597,10 @@ export type Commands = {
   import: { args: { app: AppId, stage?: Stage | null, table: string, file: FileGiven, options?: ImportOptions | null, preview: boolean, job?: string | null, }; result: Imported };
   /**
    * With no `file` it asks where to save, and gives nothing if the person cancels. With no `format`, the file's
-   * extension decides. Attachments are written beside the file, unless `attachments` is false.
+   * extension decides. Attachments are written beside the file, unless `attachments` is false. With `view`, `table`
+   * is the id of a table on that page, and only what it shows is written.
    */
-  export: { args: { app: AppId, stage?: Stage | null, table: string, format?: ExportFormat | null, file?: string | null, attachments?: boolean | null, job?: string | null, }; result: ExportedRows | null };
+  export: { args: { app: AppId, stage?: Stage | null, table: string, format?: ExportFormat | null, file?: string | null, view?: InView | null, attachments?: boolean | null, job?: string | null, }; result: ExportedRows | null };
   sheet_plan: { args: { file: FileGiven, layout?: SheetLayout | null, job?: string | null, }; result: AppPlan };
   /**
    * With no `app`, a free id is chosen.
@@ -6098,7 +6155,7 @@ export type Commands = {
   /**
    * `sound` is base64 of little-endian 16-bit samples, at 16 kHz.
    */
-  recording_keep: { args: { name: RecordingName, sound: string, }; result: null };
+  recording_keep: { args: { name: RecordingName, classification?: Classification | null, sound: string, }; result: null };
   /**
    * The recording stays until it is discarded, as the window that asked may have closed.
    */
@@ -6436,4 +6493,18 @@ export type Commands = {
    * Reads the ends of a range as the person typed them. An error names its field, `from` or `to`.
    */
   read_range: { args: { app: AppId, stage?: Stage | null, path: string, table: string, column: string, from: string, to: string, }; result: ColumnTest };
+  /**
+   * It sends nothing.
+   */
+  about: { args: Record<symbol, never>; result: AboutBuild };
+  update_check: { args: Record<symbol, never>; result: AboutBuild };
+  update_daily_set: { args: { on: boolean, }; result: null };
+  /**
+   * Installs exactly that version, and restarts. Work under way has it `held`, unless the person said to `interrupt`.
+   */
+  update_install: { args: { version: string, interrupt: boolean, job?: string | null, }; result: null };
+  /**
+   * Stops the download.
+   */
+  update_stop: { args: Record<symbol, never>; result: null };
 };

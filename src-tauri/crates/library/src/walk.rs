@@ -8,6 +8,7 @@ use std::{
 
 use walkdir::{DirEntry, WalkDir};
 use whittle_documents::Format;
+use whittle_platform::identity::last_write;
 use whittle_store::{Code, Error, Result, Root};
 
 use crate::{CorpusKind, CorpusSelection, EntryCategory, is_secret, rules::Rules};
@@ -30,14 +31,8 @@ pub(crate) struct Listed {
 impl Listed {
     pub fn new(path: String, format: Format, about: &Metadata) -> Self {
         let modified = about.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok()).unwrap_or_default();
-        let written = modified.as_nanos() as i64;
-        #[cfg(unix)]
-        let written = {
-            use std::os::unix::fs::MetadataExt;
-            written ^ (about.ctime() << 30 | about.ctime_nsec()).rotate_left(17)
-        };
         let (category, modified) = (category(&path, format), modified.as_millis() as i64);
-        Self { path, format, category, bytes: about.len(), modified, written }
+        Self { path, format, category, bytes: about.len(), modified, written: last_write(about) }
     }
 }
 

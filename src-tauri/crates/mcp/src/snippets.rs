@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
+use whittle_platform::shell;
 use whittle_store::AppId;
 
 /// Longer than an approval lasts, so that the client does not give up first.
@@ -21,7 +22,7 @@ pub struct Snippet {
 pub fn snippets(program: &str, root: &str, app: Option<&AppId>) -> Vec<Snippet> {
     let name = app.map_or_else(|| "whittle".to_owned(), crate::app_server);
     let args: Vec<_> = ["--root", root, "mcp"].into_iter().chain(app.map(AppId::as_str)).collect();
-    let words: Vec<_> = [program].iter().chain(&args).map(|word| shell_word(word)).collect();
+    let words: Vec<_> = [program].iter().chain(&args).map(|word| shell::quoted(word)).collect();
     let json = format!("{:#}", json!({ "mcpServers": { &name: { "command": program, "args": args } } }));
     let (command, list) = (toml::Value::from(program), toml::Value::from(args));
     let toml =
@@ -35,17 +36,6 @@ pub fn snippets(program: &str, root: &str, app: Option<&AppId>) -> Vec<Snippet> 
     ]
     .map(|(client, place, text)| Snippet { client: client.into(), place: place.into(), text })
     .into()
-}
-
-fn shell_word(word: &str) -> String {
-    if word.chars().all(|c| c.is_ascii_alphanumeric() || "/._-".contains(c)) {
-        word.to_owned()
-    } else if cfg!(windows) {
-        // No path there can hold a double quote.
-        format!("\"{word}\"")
-    } else {
-        format!("'{}'", word.replace('\'', r"'\''"))
-    }
 }
 
 #[cfg(all(test, unix))]

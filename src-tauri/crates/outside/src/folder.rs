@@ -5,13 +5,12 @@ use std::{
     path::{Path, PathBuf},
 };
 
-#[cfg(unix)]
-use cap_std::fs::{OpenOptionsExt, PermissionsExt};
 use cap_std::{
     ambient_authority,
     fs::{Dir, OpenOptions},
 };
 use whittle_apps::{FolderEntry, MAX_BODY_BYTES, grants::GrantedFolder, ownership::is_whittles};
+use whittle_platform::granted::{copy_access, reading};
 use whittle_store::{Code, Error, Result};
 
 const MAX_ENTRIES: usize = 10_000;
@@ -47,11 +46,7 @@ impl Folder {
     pub fn read(&self, path: &str) -> Result<Vec<u8>> {
         let inside = self.shown(path)?;
         let read = || {
-            let mut options = OpenOptions::new();
-            // Or opening a named pipe would wait for ever.
-            #[cfg(unix)]
-            options.custom_flags(libc::O_NONBLOCK);
-            let file = self.dir.open_with(&inside, options.read(true))?;
+            let file = self.dir.open_with(&inside, &reading())?;
             if !file.metadata()?.is_file() {
                 return Err(not_a_file());
             }
@@ -152,9 +147,8 @@ fn replace(dir: &Dir, name: &Path, bytes: &[u8]) -> io::Result<()> {
     let mut file = dir.open_with(&temporary, OpenOptions::new().write(true).create_new(true))?;
     let mut fill = || {
         // A private file stays private, and nothing that an app wrote can be run.
-        #[cfg(unix)]
         if let Some(old) = &old {
-            file.set_permissions(PermissionsExt::from_mode(old.permissions().mode() & 0o666))?;
+            copy_access(old, &file)?;
         }
         file.write_all(bytes)?;
         file.sync_all()?;

@@ -2,7 +2,7 @@
 
 use std::{
     collections::BTreeSet,
-    io, iter,
+    io,
     path::Path,
     process::{ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio},
     sync::Arc,
@@ -11,16 +11,15 @@ use std::{
 };
 
 use parking_lot::{Condvar, Mutex};
+use whittle_platform::keeper::{self, Lifeline};
 use whittle_store::{Code, Error, Result};
 
-use crate::{
-    Variables, environment,
-    keeper::{self, Lifeline},
-};
+use crate::{Variables, environment};
 
 /// What any program needs, and which holds no key. Separated by spaces, and matched in any case.
 const INHERITED: &str = "HOME LANG LC_ALL LOGNAME PATH SHELL TERM TMPDIR TZ USER \
-    APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP USERNAME USERPROFILE";
+    APPDATA COMSPEC HOMEDRIVE HOMEPATH LOCALAPPDATA PATHEXT PROGRAMFILES SYSTEMDRIVE SYSTEMROOT TEMP TMP \
+    USERNAME USERPROFILE WINDIR";
 
 static KEEPERS: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
 
@@ -99,22 +98,7 @@ pub fn any_running() -> bool {
 /// Whether the process descends from a program that [`spawn`] started. None if it has gone, so that nobody can tell.
 pub fn started_here(process: u32) -> Option<bool> {
     let keepers = KEEPERS.lock().clone();
-    descends(process, &keepers, keeper::parent)
-}
-
-fn descends(process: u32, keepers: &BTreeSet<u32>, parent: impl Fn(u32) -> Option<u32>) -> Option<bool> {
-    let mut unseen = None;
-    loop {
-        let line = iter::successors(Some(process), |&at| (at > 1 && !keepers.contains(&at)).then(|| parent(at))?);
-        match line.last()? {
-            top if top <= 1 || keepers.contains(&top) => return Some(top > 1),
-            top if top == process => return None,
-            // The children of an ancestor that leaves get a new parent. So one that is unseen twice is another
-            // user's, which some systems hide.
-            top if unseen.replace(top) == Some(top) => return Some(false),
-            _ => {}
-        }
-    }
+    keeper::is_kept(process, &keepers)
 }
 
 #[cfg(all(test, target_os = "linux"))]
@@ -155,14 +139,6 @@ mod tests {
         started.child.end();
         started.child.wait(LONG).unwrap();
         assert_eq!(started_here(detached), None);
-    }
-
-    #[test]
-    fn an_ancestor_that_is_hidden_is_told_from_one_that_has_just_left() {
-        let keepers = BTreeSet::from([5]);
-        assert_eq!(descends(9, &keepers, |process| (process == 9).then_some(8)), Some(false));
-        let parents = Mutex::new(vec![5, 8]);
-        assert_eq!(descends(9, &keepers, |process| (process == 9).then(|| parents.lock().pop())?), Some(true));
     }
 
     #[test]

@@ -6,12 +6,12 @@ use std::{
     ffi::{OsStr, OsString},
     io::Read,
     path::{Path, PathBuf},
-    process::Command,
     sync::{OnceLock, mpsc},
     thread,
     time::Duration,
 };
 
+use whittle_platform::shell::{HOME, MARK, login, runnable};
 use whittle_store::{Code, Error, Result};
 
 use crate::{Started, child};
@@ -20,9 +20,6 @@ pub type Variables = BTreeMap<OsString, OsString>;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const MAX_BYTES: u64 = 4 << 20;
-/// Start-up files print things too, so the variables come after a mark. Every shell can read this line.
-const PRINT: &str = r"/usr/bin/printf '\0whittle\0'; /usr/bin/env -0";
-const MARK: &str = "whittle";
 
 /// Whittle's own variables, overlaid with those of the person's login shell. The first call asks that shell, which
 /// can take seconds, so keep it off the way to the first paint.
@@ -37,9 +34,8 @@ pub fn find(name: impl AsRef<Path>) -> Result<PathBuf> {
 }
 
 fn with_shell(mut variables: Variables, patience: Duration) -> Variables {
-    let Some(shell) = variables.get(OsStr::new("SHELL")).filter(|_| cfg!(unix)) else { return variables };
-    let mut command = Command::new(shell);
-    command.args(["-l", "-i", "-c", PRINT]).envs(&variables);
+    let Some(mut command) = variables.get(OsStr::new("SHELL")).and_then(|shell| login(shell)) else { return variables };
+    command.envs(&variables);
     let Ok(Started { child: _child, stdout, mut stderr, .. }) = child::start(&command, Variables::new()) else {
         return variables;
     };
@@ -57,7 +53,7 @@ fn with_shell(mut variables: Variables, patience: Duration) -> Variables {
 }
 
 fn find_in(variables: &Variables, name: &Path) -> Result<PathBuf> {
-    let path = match (name.strip_prefix("~"), variables.get(OsStr::new("HOME"))) {
+    let path = match (name.strip_prefix("~"), variables.get(OsStr::new(HOME))) {
         (Ok(rest), Some(home)) => Path::new(home).join(rest),
         _ => name.into(),
     };
@@ -75,18 +71,6 @@ fn find_in(variables: &Variables, name: &Path) -> Result<PathBuf> {
     folders.find_map(|folder| runnable(&folder.join(name))).ok_or_else(|| {
         missing(format!("`{}` is not on your PATH. Install it, then start Whittle again.", name.display()))
     })
-}
-
-#[cfg(unix)]
-fn runnable(path: &Path) -> Option<PathBuf> {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o111 != 0).then(|| path.into())
-}
-
-#[cfg(windows)]
-fn runnable(path: &Path) -> Option<PathBuf> {
-    let own = path.extension().map(|_| path.to_owned());
-    ["exe", "cmd", "bat"].map(|ending| path.with_added_extension(ending)).into_iter().chain(own).find(|at| at.is_file())
 }
 
 #[cfg(all(test, unix))]

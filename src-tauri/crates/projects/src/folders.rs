@@ -2,14 +2,14 @@
 
 use std::{
     collections::{HashMap, HashSet},
-    fs::{self, Metadata},
-    io,
+    fs, io,
     path::{Path, PathBuf},
 };
 
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use whittle_platform::identity;
 use whittle_store::{Code, Error, ProjectId, Result};
 
 use crate::{Domain, Projects};
@@ -153,18 +153,10 @@ fn directories(folder: ProjectFolderId, path: &Path) -> io::Result<Vec<Directory
         if found.len() == MOST_IN_A_FOLDER {
             return Err(io::Error::other("it holds more than 5,000 directories"));
         }
-        found.push(Directory { folder, path: path.to_string_lossy().into_owned(), identity: identity(&about) });
+        found.push(Directory { folder, path: path.to_string_lossy().into_owned(), identity: identity::of(&about) });
     }
     found.sort_by(|a, b| a.path.cmp(&b.path));
     Ok(found)
-}
-
-/// An inode's number is reused, so it counts only together with its time of birth.
-fn identity(about: &Metadata) -> Option<String> {
-    let born = about.created().ok()?.duration_since(std::time::UNIX_EPOCH).ok()?.as_nanos();
-    #[cfg(unix)]
-    let born = format!("{born} {}", std::os::unix::fs::MetadataExt::ino(about));
-    Some(born.to_string())
 }
 
 fn fault(path: &Path, cause: &io::Error) -> String {

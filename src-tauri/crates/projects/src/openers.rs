@@ -10,14 +10,16 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use whittle_platform::{
+    openers::{EDITORS, FOLDER, TERMINALS},
+    process, shell,
+};
 use whittle_store::{Code, Error, Result, config::Config};
 
 use crate::Projects;
 
 /// A program that fails does so at once, and one that works may never end.
 const TO_FAIL: Duration = Duration::from_millis(300);
-/// Stands for the folder in a command line.
-const FOLDER: &str = "{path}";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "snake_case")]
@@ -34,36 +36,6 @@ pub struct OpenerChoices {
     /// The names of those that are known and installed.
     pub installed: Vec<String>,
 }
-
-const EDITORS: &[(&str, &str)] = &[
-    ("Visual Studio Code", "code"),
-    ("Cursor", "cursor"),
-    ("Zed", "zed"),
-    ("VSCodium", "codium"),
-    ("Sublime Text", "subl"),
-    ("IntelliJ IDEA", "idea"),
-    ("Kate", "kate"),
-    ("Emacs", "emacs"),
-    ("gVim", "gvim"),
-];
-
-const TERMINALS: &[(&str, &str)] = &[
-    #[cfg(target_os = "macos")]
-    ("Terminal", "open -a Terminal {path}"),
-    ("Windows Terminal", "wt -d ."),
-    ("Default terminal", "xdg-terminal-exec"),
-    ("System terminal", "x-terminal-emulator"),
-    ("Ghostty", "ghostty --working-directory={path}"),
-    ("kitty", "kitty"),
-    ("Alacritty", "alacritty"),
-    ("WezTerm", "wezterm start --cwd {path}"),
-    ("Ptyxis", "ptyxis --new-window --working-directory={path}"),
-    ("GNOME Terminal", "gnome-terminal --working-directory={path}"),
-    ("Konsole", "konsole --workdir {path}"),
-    ("Xfce Terminal", "xfce4-terminal --working-directory={path}"),
-    ("foot", "foot"),
-    ("XTerm", "xterm"),
-];
 
 impl Opener {
     fn key(self) -> &'static str {
@@ -108,7 +80,7 @@ impl Projects {
         }
         let none = || Error::new(Code::Unavailable, format!("Whittle found no {key}. {mend}"));
         let line = self.line(opener)?.ok_or_else(none)?;
-        let words = shlex::split(&line).unwrap_or_default();
+        let words = shell::words(&line).unwrap_or_default();
         let Some((program, arguments)) = words.split_first() else {
             return Err(Error::new(Code::Config, format!("{line:?} is not a command line. {mend}")));
         };
@@ -133,8 +105,7 @@ impl Projects {
 fn start(mut command: Command, folder: &Path) -> std::io::Result<()> {
     command.current_dir(folder).envs(whittle_programs::environment()).env("PWD", folder);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    process::detach(&mut command);
     let (mut program, (send, ended)) = (command.spawn()?, mpsc::channel());
     thread::spawn(move || send.send(program.wait()));
     match ended.recv_timeout(TO_FAIL) {

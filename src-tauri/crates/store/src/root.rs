@@ -3,7 +3,7 @@
 mod replace;
 
 use std::{
-    fs::{DirBuilder, File, TryLockError},
+    fs::{File, TryLockError},
     path::{Path, PathBuf},
 };
 
@@ -48,10 +48,7 @@ impl Root {
 
     /// Makes the root if it is missing, for this OS user alone.
     pub fn create(&self) -> Result<()> {
-        let mut folder = DirBuilder::new();
-        #[cfg(unix)]
-        std::os::unix::fs::DirBuilderExt::mode(&mut folder, 0o700);
-        folder.recursive(true).create(&self.0).map_err(Error::file("create", &self.0))
+        whittle_platform::files::create_private_folder(&self.0).map_err(Error::file("create", &self.0))
     }
 
     /// The system releases the lock when its holder ends, however it ends.

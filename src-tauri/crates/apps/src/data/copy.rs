@@ -6,6 +6,7 @@ use rusqlite::{
     Connection, OpenFlags,
     backup::{Backup, StepResult},
 };
+use whittle_platform::files;
 use whittle_store::{Code, Error, Result};
 
 /// `to` is whole and durable, or is not there at all.
@@ -32,9 +33,7 @@ pub(crate) fn copy(from: &Path, to: &Path) -> Result<()> {
     }
     partial.as_file().sync_all().map_err(Error::file("write", to))?;
     partial.persist(to).map_err(Error::file("write", to))?;
-    #[cfg(unix)]
-    std::fs::File::open(folder).and_then(|folder| folder.sync_all()).map_err(Error::file("write in", folder))?;
-    Ok(())
+    files::sync_folder(folder).map_err(Error::file("write in", folder))
 }
 
 /// With its log.

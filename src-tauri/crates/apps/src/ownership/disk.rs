@@ -9,6 +9,7 @@ use std::{
 
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
+use whittle_platform::files;
 use whittle_store::{Code, Error, Result};
 
 /// Each file's SHA-256, or a link's target, by its path within a folder.
@@ -31,7 +32,7 @@ pub(crate) fn failed<E: Into<io::Error>>(verb: &str, path: &Path) -> impl FnOnce
 
 /// Fails unless a file can be made in the folder. One marked read-only counts as such even for the superuser.
 pub(super) fn require_writable(folder: &Path) -> Result<()> {
-    let probe = || match fs::metadata(folder)?.permissions().readonly() && cfg!(unix) {
+    let probe = || match files::is_read_only_folder(&fs::metadata(folder)?) {
         true => Err(io::Error::from(ErrorKind::ReadOnlyFilesystem)),
         false => tempfile::tempfile_in(folder).map(drop),
     };
@@ -83,7 +84,7 @@ fn copy_entry(entry: &DirEntry, to: &Path) -> Result<()> {
     match entry.file_type() {
         kind if kind.is_dir() => fs::create_dir(to).map_err(failed("create", to)),
         kind if kind.is_symlink() => {
-            fs::read_link(entry.path()).and_then(|target| link(target, to)).map_err(failed("create", to))
+            fs::read_link(entry.path()).and_then(|target| files::link(target, to)).map_err(failed("create", to))
         }
         kind if kind.is_file() => copy_file(entry.path(), to),
         _ => Ok(()),
@@ -101,11 +102,6 @@ pub(super) fn copy_file(from: &Path, to: &Path) -> Result<()> {
     });
     copied.map_err(failed("write", to))
 }
-
-#[cfg(unix)]
-use std::os::unix::fs::symlink as link;
-#[cfg(windows)]
-use std::os::windows::fs::symlink_file as link;
 
 pub(super) fn listing(folder: &Path, wanted: impl Fn(&str) -> bool) -> Result<Listing> {
     let mut listing = Listing::new();
@@ -152,7 +148,7 @@ pub(super) fn remove_folder(folder: &Path) -> Result<()> {
 
 /// Makes the names in a folder durable, where the system can.
 pub(super) fn sync_folder(folder: &Path) {
-    File::open(folder).and_then(|folder| folder.sync_all()).ok();
+    files::sync_folder(folder).ok();
 }
 
 /// A time as a folder's name, in UTC.

@@ -246,12 +246,7 @@ impl Apps {
         *held = None;
         let folder = self.preview_folder(app);
         if folder.exists() {
-            // Freeing a large file's blocks is slow, and waits for its last handle, which another thread can close.
-            #[cfg(unix)]
-            let handle = std::fs::File::open(folder.join("data.db"));
-            std::fs::remove_dir_all(&folder).map_err(Error::file("remove", &folder))?;
-            #[cfg(unix)]
-            std::thread::spawn(move || drop(handle));
+            whittle_platform::files::remove_folder_with(&folder, "data.db").map_err(Error::file("remove", &folder))?;
         }
         std::fs::create_dir(&folder).map_err(Error::file("create", &folder))
     }

@@ -33,8 +33,8 @@ impl Folder {
             Err(error) if error.code != Code::NotFound => return Err(error),
             _ => return Ok(value.to_owned()),
         };
-        // An app can write any name, and on Windows a colon would leave the folder.
-        let name = name.replace(|c: char| c.is_control() || (cfg!(windows) && r#"<>:"|?*"#.contains(c)), "_");
+        // An app can write any name.
+        let name = whittle_platform::files::allowed_name(&name);
         let folder = self.path.join(hash);
         fs::create_dir_all(&folder).map_err(Error::file("create", &folder))?;
         fs::write(folder.join(&name), bytes).map_err(Error::file("write", &folder.join(&name)))?;

@@ -115,6 +115,7 @@ fn tree(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
     files.map(|file| (file.path().strip_prefix(folder).unwrap().to_owned(), fs::read(file.path()).unwrap())).collect()
 }
 
+#[cfg(unix)]
 fn set_read_only(folder: &Path, read_only: bool) {
     let mut permissions = fs::metadata(folder).unwrap().permissions();
     permissions.set_readonly(read_only);

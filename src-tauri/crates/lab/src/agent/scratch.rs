@@ -7,6 +7,7 @@ use std::{
 };
 
 use walkdir::WalkDir;
+use whittle_platform::files::make_private;
 use whittle_store::{Error, Result, Root};
 
 use crate::experiment::{Experiment, HeldFile};
@@ -95,7 +96,7 @@ pub(super) fn put(path: &Path, bytes: &[u8], is_executable: bool) -> Result<()> 
     let write = || {
         path.parent().map(fs::create_dir_all).transpose()?;
         fs::write(path, bytes)?;
-        if is_executable { open_up(path) } else { Ok(()) }
+        if is_executable { make_private(path) } else { Ok(()) }
     };
     write().map_err(Error::file("write", path))
 }
@@ -104,7 +105,7 @@ fn remove(folder: &Path) {
     // A command may have taken away the right to empty a folder.
     let mut waiting = vec![folder.to_owned()];
     while let Some(next) = waiting.pop() {
-        let entries = open_up(&next).and_then(|()| fs::read_dir(next)).into_iter().flatten().flatten();
+        let entries = make_private(&next).and_then(|()| fs::read_dir(next)).into_iter().flatten().flatten();
         waiting.extend(entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|it| it.path()));
     }
     match fs::remove_dir_all(folder) {
@@ -113,14 +114,4 @@ fn remove(folder: &Path) {
         }
         _ => {}
     }
-}
-
-#[cfg(unix)]
-fn open_up(path: &Path) -> io::Result<()> {
-    fs::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(0o700))
-}
-
-#[cfg(not(unix))]
-fn open_up(_: &Path) -> io::Result<()> {
-    Ok(())
 }

@@ -43,10 +43,7 @@ pub(super) struct Bash {
 pub(super) fn confiner() -> Result<&'static Path, String> {
     static TRIED: OnceLock<Result<PathBuf, String>> = OnceLock::new();
     let tried = TRIED.get_or_init(|| {
-        let program = whittle_programs::find("bwrap").map_err(|_| match cfg!(target_os = "linux") {
-            true => "A shell is offered only inside bubblewrap. Install that, then start Whittle again.",
-            false => "A shell is offered only on Linux, where bubblewrap can confine it.",
-        })?;
+        let program = whittle_programs::find("bwrap").map_err(|_| whittle_platform::shell::NO_CONFINER)?;
         match confined(&program, &[], "true", LONGEST, || false).map_err(|error| error.message)? {
             (_, Some(0)) => Ok(program),
             (said, _) => Err(format!(

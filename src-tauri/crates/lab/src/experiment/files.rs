@@ -7,6 +7,7 @@ use std::{
 };
 
 use walkdir::WalkDir;
+use whittle_platform::files::{is_executable, make_executable};
 use whittle_store::{Code, Error, Result, config::replace, content_hash};
 
 use super::{Files, HeldFile};
@@ -123,11 +124,7 @@ pub(super) fn find(folder: &Path, top: &Path) -> Result<Vec<Found>> {
             return Err(invalid(format!("{name} is not a file of this folder's own. Replace the link with a copy.")));
         };
         let about = path.metadata().map_err(Error::file("read", &path))?;
-        #[cfg(unix)]
-        let is_executable = std::os::unix::fs::MetadataExt::mode(&about) & 0o100 != 0;
-        #[cfg(not(unix))]
-        let is_executable = false;
-        found.push(Found { name, path, bytes: about.len(), is_executable });
+        found.push(Found { name, path, bytes: about.len(), is_executable: is_executable(&about) });
     }
     Ok(found)
 }
@@ -162,10 +159,8 @@ impl HeldFile {
         let path = folder.join(&self.path);
         let made = path.parent().map_or(Ok(()), fs::create_dir_all);
         made.and_then(|()| fs::write(&path, &self.bytes)).map_err(Error::file("write", &path))?;
-        #[cfg(unix)]
         if self.is_executable {
-            let mode = std::os::unix::fs::PermissionsExt::from_mode(0o755);
-            fs::set_permissions(&path, mode).map_err(Error::file("write", &path))?;
+            fs::File::open(&path).and_then(|file| make_executable(&file)).map_err(Error::file("write", &path))?;
         }
         Ok(())
     }

@@ -86,7 +86,7 @@ fn cached_module(engine: &wasmtime::Engine, cache: &Path) -> Result<Module> {
         }
     });
     drop(code);
-    release_freed_memory();
+    whittle_platform::memory::release_freed();
     module
 }
 
@@ -102,14 +102,4 @@ fn map_module(engine: &wasmtime::Engine, path: &Path) -> Result<Module> {
     // SAFETY: the digest shows that this is the whole output of `precompile_module`. Such files are only ever
     // replaced by a rename, so the one that is open here does not change while it is mapped.
     unsafe { Module::deserialize_open_file(engine, file) }
-}
-
-/// glibc would otherwise keep the tens of megabytes that the compiler has freed.
-fn release_freed_memory() {
-    // SAFETY: `malloc_trim` has no preconditions and may be called from any thread.
-    #[cfg(all(target_os = "linux", target_env = "gnu"))]
-    #[allow(unsafe_code)]
-    unsafe {
-        libc::malloc_trim(0);
-    }
 }

@@ -37,8 +37,7 @@ impl Installation {
     pub fn unpack(&self) -> io::Result<()> {
         self.mend_libraries()?;
         cache::replace(&self.program(), |file| {
-            #[cfg(unix)]
-            file.set_permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700))?;
+            whittle_platform::files::make_executable(file)?;
             zstd::stream::copy_decode(PROGRAM, file)
         })
     }

@@ -51,19 +51,16 @@ impl Checker {
 
     fn run(&self, folder: &Path) -> Result<Vec<Diagnostic>, Fault> {
         let mut command = Command::new(self.0.program());
-        command
+        whittle_platform::process::bare(&mut command)
             // With --noResolve an import can only name a listed file, whatever `confine` might overlook.
             .args(["--project", PROJECT, "--noResolve", "--noEmit", "--pretty", "false"])
             // For a few files, threads and garbage collection cost more than they save.
             .arg("--singleThreaded")
-            .env_clear()
             .envs([("GOGC", "off"), ("GOMEMLIMIT", "512MiB")])
             .current_dir(folder)
             .stdin(Stdio::null())
             .stdout(Stdio::piped())
             .stderr(Stdio::null());
-        #[cfg(windows)]
-        std::os::windows::process::CommandExt::creation_flags(&mut command, 0x0800_0000); // CREATE_NO_WINDOW
 
         let mut child = spawn(&mut command).map_err(unavailable)?;
         let stdout = child.stdout.take().expect("stdout is piped");

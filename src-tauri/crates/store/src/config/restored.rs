@@ -95,9 +95,8 @@ fn keep_local_routing(present: &Root, restored: &Root) -> Result<()> {
         return Ok(());
     }
     fs::remove_file(&to).ok();
-    #[cfg(unix)]
     if let Ok(target) = fs::read_link(&from) {
-        return std::os::unix::fs::symlink(target, &to).map_err(Error::file("keep", &from));
+        return whittle_platform::files::link(target, &to).map_err(Error::file("keep", &from));
     }
     let copied = fs::read(&from).and_then(|bytes| fs::write(&to, bytes));
     copied.and_then(|()| fs::File::options().write(true).open(&to)?.sync_all()).map_err(Error::file("keep", &from))

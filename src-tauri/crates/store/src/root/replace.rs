@@ -71,7 +71,7 @@ fn rename(from: &Path, to: &Path) -> Result<()> {
     fs::rename(from, to).map_err(Error::file("move", from))?;
     // Not every system can make a folder durable.
     for folder in [to, from].into_iter().filter_map(Path::parent) {
-        fs::File::open(folder).and_then(|folder| folder.sync_all()).ok();
+        whittle_platform::files::sync_folder(folder).ok();
     }
     Ok(())
 }

@@ -2,7 +2,7 @@ use whittle_apps::ownership::restore_root;
 use whittle_store::{Classification, Code, config::Config};
 
 use super::*;
-use crate::support::{assert_has, with};
+use crate::support::assert_has;
 
 #[test]
 fn a_truncated_config_stops_no_app_and_no_backup_and_is_left_as_it_is() {
@@ -175,7 +175,7 @@ fn a_full_disk_is_named_harms_nothing_and_is_got_over() {
     let world = World::with_two_apps_in(&disk.folder);
     let (backup, archive) = (world.back_up(), world.at("test.whittle"));
     world.apps.export_app(HERE, &world.id, &archive, true).unwrap();
-    let tagged = with(notes(), "migrations/002_tags.sql", "alter table notes add tag text;");
+    let tagged = crate::support::with(notes(), "migrations/002_tags.sql", "alter table notes add tag text;");
     let folder = world.write(&tagged);
     let before = (tree(&world.at("drive")), fs::read(&archive).unwrap());
 
