@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, net::IpAddr, path::Path, sync::LazyLock};
 use regex::{Captures, Regex};
 use serde_json::json;
 use url::Url;
-use whittle_net::Scrubber;
+use whittle_net::{KEY_SHAPES, Scrubber};
 
 use crate::FormValue;
 
@@ -33,6 +33,14 @@ static WRITTEN_KEYS: LazyLock<[Regex; 5]> = LazyLock::new(|| {
     ]
 });
 
+/// A reference with a default, which may be a key.
+static WITH_DEFAULT: LazyLock<Regex> = LazyLock::new(|| pattern(r"\$\{[\w:]+:-(?<value>[^}]+)\}"));
+/// An argument or a flag's value, also inside the script of `sh -c`.
+static ARGUMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r#"(?<flag>--?[\w-]+=)?(?<value>[^\s"',;]+)"#));
+/// What keys are spelled with. A path, an address, a scoped package and an image's digest each have something else.
+static KEY_LETTERS: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[a-z\d][\w+/=.-]*(?::[\w+=.-]+)?$"));
+static UUID: LazyLock<Regex> = LazyLock::new(|| pattern(r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}$"));
+
 fn pattern(text: &str) -> Regex {
     Regex::new(&format!("(?i){text}")).expect("a fixed pattern")
 }
@@ -46,21 +54,10 @@ pub(crate) fn lift(words: &mut [String], values: &mut Vec<FormValue>) {
     values.retain(|one| {
         !one.name.starts_with(KEPT) || words.iter().any(|word| word.contains(&format!("${{{}}}", one.name)))
     });
-    let mut reference = |name: &str, value: &str| {
-        if value.contains("${") {
-            return value.to_owned();
-        }
-        let name = name.trim_start_matches('-').replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
-        let numbered = (2..).map(|count| format!("{KEPT}{name}_{count}"));
-        let is_free = |name: &String| values.iter().all(|other| other.name != *name);
-        let name = [format!("{KEPT}{name}")].into_iter().chain(numbered).find(is_free).unwrap_or_default();
-        values.push(FormValue { name: name.clone(), value: Some(value.into()) });
-        format!("${{{name}}}")
-    };
     let mut flag: Option<String> = None;
     for word in words {
         if let Some(flag) = flag.take().filter(|_| !word.starts_with('-')) {
-            *word = reference(&flag, word);
+            *word = reference(values, &flag, word);
             continue;
         }
         flag = (word.starts_with("--") && !word.contains('=') && KEY_NAME.is_match(word)).then(|| word.clone());
@@ -69,17 +66,57 @@ pub(crate) fn lift(words: &mut [String], values: &mut Vec<FormValue>) {
                 let (whole, value) = (found.get_match(), found.name("value").expect("every pattern has one"));
                 let name = found.name("name").map_or("password", |name| name.as_str());
                 let (before, after) = (&word[whole.start()..value.start()], &word[value.end()..whole.end()]);
-                format!("{before}{}{after}", reference(name, value.as_str()))
+                format!("{before}{}{after}", reference(values, name, value.as_str()))
             };
             *word = written.replace_all(word, replace).into_owned();
         }
         if let Some(path) = WEB_PATH.captures(word).and_then(|found| found.name("path")) {
             let stays = |part: &str| COMMON_PART.is_match(part) || part.ends_with('}');
-            let lifted = |part: &str| if stays(part) { part.to_owned() } else { reference("path", part) };
+            let lifted = |part: &str| if stays(part) { part.to_owned() } else { reference(values, "path", part) };
             let (range, parts) = (path.range(), path.as_str().split('/').map(lifted).collect::<Vec<_>>());
             word.replace_range(range, &parts.join("/"));
         }
+        *word = lift_bare(word, values);
     }
+}
+
+/// The keys that nothing names, and that only their looks give away.
+fn lift_bare(word: &str, values: &mut Vec<FormValue>) -> String {
+    // References do not nest, so the whole of this one is kept.
+    let word = WITH_DEFAULT.replace_all(word, |found: &Captures<'_>| {
+        let is_key = KEY_SHAPES.is_match(&found["value"]) || looks_random(&found["value"]);
+        if is_key { keep(values, "key", &found[0]) } else { found[0].to_owned() }
+    });
+    let word = KEY_SHAPES.replace_all(&word, |found: &Captures<'_>| keep(values, "key", &found[0]));
+    let word = ARGUMENT.replace_all(&word, |found: &Captures<'_>| match looks_random(&found["value"]) {
+        true => found.name("flag").map_or("", |flag| flag.as_str()).to_owned() + &keep(values, "key", &found["value"]),
+        false => found[0].to_owned(),
+    });
+    word.into_owned()
+}
+
+/// No name that a person chose goes back and forth between letters and digits for so long.
+fn looks_random(text: &str) -> bool {
+    let is_jumble = |run: &str| {
+        let turns = run.as_bytes().windows(2).filter(|pair| pair[0].is_ascii_digit() != pair[1].is_ascii_digit());
+        run.len() >= 16 && turns.count() >= 3
+    };
+    KEY_LETTERS.is_match(text) && (UUID.is_match(text) || text.split(|c: char| !c.is_alphanumeric()).any(is_jumble))
+}
+
+/// As [`keep`], unless the value is taken from elsewhere already.
+fn reference(values: &mut Vec<FormValue>, name: &str, value: &str) -> String {
+    if value.contains("${") { value.to_owned() } else { keep(values, name, value) }
+}
+
+/// Adds the value under a free name, and gives the reference to it.
+fn keep(values: &mut Vec<FormValue>, name: &str, value: &str) -> String {
+    let name = name.trim_start_matches('-').replace(|c: char| !c.is_ascii_alphanumeric(), "_").to_uppercase();
+    let numbered = (2..).map(|count| format!("{KEPT}{name}_{count}"));
+    let is_free = |name: &String| values.iter().all(|other| other.name != *name);
+    let name = [format!("{KEPT}{name}")].into_iter().chain(numbered).find(is_free).unwrap_or_default();
+    values.push(FormValue { name: name.clone(), value: Some(value.into()) });
+    format!("${{{name}}}")
 }
 
 pub(crate) fn scrubber(values: &[(String, String)]) -> Scrubber {
@@ -150,6 +187,34 @@ mod tests {
         lift(&mut words, &mut values);
         assert_eq!(words.join(" "), left, "an edit moves nothing twice");
         assert_eq!(values.iter().flat_map(|one| one.value.as_deref()).collect::<Vec<_>>(), ["k2", "k3", "k1", "k4"]);
+    }
+
+    #[test]
+    fn a_bare_argument_moves_if_it_looks_like_a_key() {
+        let (shaped, random) = (format!("ghp_{}", "x".repeat(36)), "9f86d081884c7d659a2feaa0");
+        let uuid = "123e4567-e89b-12d3-a456-426614174000";
+        for (word, left, kept) in [
+            (shaped.clone(), "${KEPT_KEY}", shaped.clone()),
+            (format!(r#"{{"auth":"{shaped}"}}"#), r#"{"auth":"${KEPT_KEY}"}"#, shaped.clone()),
+            (format!("${{MINE:-{shaped}}}"), "${KEPT_KEY}", format!("${{MINE:-{shaped}}}")),
+            (format!("serve {random} | tee log"), "serve ${KEPT_KEY} | tee log", random.into()),
+            (format!("--auth=live_{random}"), "--auth=${KEPT_KEY}", format!("live_{random}")),
+            (uuid.into(), "${KEPT_KEY}", uuid.into()),
+        ] {
+            let (mut words, mut values) = ([word], Vec::new());
+            for _ in ["added", "edited"] {
+                lift(&mut words, &mut values);
+                assert_eq!(words, [left]);
+                assert_eq!(Vec::from_iter(values.iter().flat_map(|one| one.value.as_deref())), [&kept]);
+            }
+        }
+        let plain = format!(
+            "-y @scope/server-filesystem@2026.8.31 awslabs.s3-tables-mcp-server QuarterlyReports2026 /data/{random} \
+             ~/{uuid} mcp/time@sha256:{random} ${{PORT:-8080}}"
+        );
+        let (mut words, mut values) = (shlex::split(&plain).unwrap(), Vec::new());
+        lift(&mut words, &mut values);
+        assert_eq!((words.join(" "), values.len()), (plain, 0));
     }
 
     #[test]
