@@ -96,7 +96,7 @@ impl Ask {
         let costs = self.costs.of_runs(&Vec::from_iter(entries.iter().filter_map(run_of)))?;
         for entry in &mut entries {
             if let Said::End { run: Some(run), cost, .. } = &mut entry.said {
-                *cost = costs.get(run).copied();
+                *cost = costs.get(run).copied().or(*cost);
             }
         }
         Ok(ThreadPage { entries, earlier: after > 0, later: last < count })

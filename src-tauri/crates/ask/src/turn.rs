@@ -213,7 +213,9 @@ impl Edit<'_> {
         // After a failure the end comes last, so that Retry is at the foot of the thread.
         let steered = failure.is_some() && self.take_steering()?;
         self.record.can_retry = failure.is_some();
-        self.add(&Said::End { run, model: self.record.model.clone(), failure, cost: None })?;
+        // The thread outlives its runs.
+        let cost = run.map(|run| whittle_costs::of_run(self.db, run)).transpose()?.flatten();
+        self.add(&Said::End { run, model: self.record.model.clone(), failure, cost })?;
         let steered = steered || self.take_steering()?;
         self.record.turn = None;
         Ok(steered)

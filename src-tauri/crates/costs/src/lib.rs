@@ -20,7 +20,7 @@ pub use cost::Cost;
 pub use meter::{Meter, Spender};
 pub use money::Money;
 pub use prices::{LongPrompt, ModelPrice, PriceForm, PriceTable, Rates, Tariff};
-pub use report::{CostDay, CostReport, CostShare};
+pub use report::{CostDay, CostReport, CostShare, of_run};
 pub use whittle_sheets::{Mark, Order};
 
 type Notify = Box<dyn Fn(&BudgetAlert) + Send + Sync>;

@@ -140,7 +140,8 @@ fn first_of(today: Date, days: u32) -> Result<Date> {
     first.ok_or_else(|| Error::new(Code::Invalid, format!("Ask for 1 to {LONGEST} days.")))
 }
 
-pub(crate) fn of_run(db: &Connection, run: RunId) -> Result<Option<Cost>> {
+/// None, if it made no call or has been pruned.
+pub fn of_run(db: &Connection, run: RunId) -> Result<Option<Cost>> {
     let select = format!("select {} from cost_runs where run = ?", COLUMNS.join(", "));
     Ok(db.prepare_cached(&select)?.query_row([run.0], Cost::read).optional()?)
 }

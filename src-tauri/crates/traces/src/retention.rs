@@ -1,5 +1,5 @@
 //! The one rule for how long runs are kept: the oldest go once any limit of age, count or size is passed.
-//! Costs have tables of their own, so no total changes.
+//! A run's own cost goes with it. Totals are kept by the day, so none changes.
 
 use std::{thread, time::Duration};
 
@@ -54,10 +54,9 @@ impl Traces {
         while go_on() {
             let step = next_step(&db, &lapsed, after, if excess > 0 { u32::MAX } else { too_many }, too_old)?;
             let Some(&last) = step.last() else { break };
-            let writer = self.store.db.lock();
+            let mut writer = self.store.db.lock();
             let before = used_bytes(&writer)?;
-            let delete = format!("delete from runs where id in (select value from json_each(?2)) and not ({HELD})");
-            deleted += writer.execute(&delete, [&lapsed, &serde_json::to_string(&step)?])? as u32;
+            deleted += delete(&mut writer, &lapsed, &serde_json::to_string(&step)?)?;
             excess -= (before - used_bytes(&writer)?).max(0);
             drop(writer);
             after = last;
@@ -68,6 +67,18 @@ impl Traces {
         }
         Ok(deleted)
     }
+}
+
+/// Those of `runs` that are still not held, and how many they were.
+fn delete(db: &mut Connection, lapsed: &str, runs: &str) -> Result<u32> {
+    let transaction = db.transaction()?;
+    let delete = format!("delete from runs where id in (select value from json_each(?2)) and not ({HELD})");
+    let deleted = transaction.execute(&delete, [lapsed, runs])?;
+    let costs =
+        "delete from cost_runs where run in (select value from json_each(?)) and run not in (select id from runs)";
+    transaction.execute(costs, [runs])?;
+    transaction.commit()?;
+    Ok(deleted as u32)
 }
 
 /// The oldest runs past `after` that are due to go, found without the database's lock.
@@ -97,6 +108,6 @@ fn used_bytes(db: &Connection) -> Result<i64> {
 fn ledger_bytes(db: &Connection) -> Result<i64> {
     let sum = "select sum((select pgsize from dbstat where name = s.name and aggregate = 1)) from sqlite_schema s
         where type in ('table', 'index')
-          and tbl_name in ('runs', 'run_events', 'run_apps', 'approvals', 'standing_answers')";
+          and tbl_name in ('runs', 'run_events', 'run_apps', 'cost_runs', 'approvals', 'standing_answers')";
     Ok(db.query_row(sum, [], |row| row.get(0))?)
 }

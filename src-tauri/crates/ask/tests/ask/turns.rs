@@ -15,6 +15,8 @@ fn a_turn_uses_tools_answers_and_is_remembered_by_the_next() {
     let id = world.turn(None, "How many?", &plain()).id;
     world.turn(id, "Sure?", &plain());
     assert_eq!(world.thread(id), ["> How many?", "read: Succeeded", "Three notes.", "end", "> Sure?", "Yes.", "end"]);
+    // As when its run has been pruned.
+    world.sql("delete from cost_runs");
     assert!(matches!(world.entries(id)[3].said, Said::End { run: Some(_), cost: Some(_), .. }));
 
     let chats = world.lab.chats();

@@ -16,7 +16,7 @@ fn add_runs(it: &Fixture, count: u32) {
 }
 
 #[test]
-fn old_runs_go_but_not_their_cost_nor_those_that_are_needed() {
+fn old_runs_go_with_their_own_cost_but_not_the_totals_nor_those_that_are_needed() {
     let it = Fixture::new();
     add_runs(&it, 9);
     it.sql(
@@ -32,7 +32,8 @@ fn old_runs_go_but_not_their_cost_nor_those_that_are_needed() {
         insert into firings (schedule, cause, outcome, count, at, run) values (1, '', '', 1, 0, 6), (1, '', '', 1, 0, null);
         insert into recent_calls (at, channel, run, app, operation, input, result)
           values (0, 'mcp', 7, 'plants', '', '', ''), (0, 'user', null, 'plants', '', '', '');
-        insert into cost_runs values (8, 420, 1, 1, 0, 0, 0, 9, 0, 9)"#,
+        insert into cost_runs values (8, 420, 1, 1, 0, 0, 0, 9, 0, 9), (7, 80, 1, 1, 0, 0, 0, 9, 0, 9);
+        insert into cost_days values ('2026-01-01', 'lab', 'm', 'call', '', 'mcp', 0, 0, 500, 2, 2, 0, 0, 0, 18, 0, 18)"#,
     );
     it.wait(89 * DAY);
     assert_eq!(it.traces.prune(|| true).unwrap(), 0);
@@ -41,7 +42,8 @@ fn old_runs_go_but_not_their_cost_nor_those_that_are_needed() {
     assert_eq!(it.traces.prune(|| true).unwrap(), 3);
     assert_eq!(it.ids(RunFilter::default()), [10, 7, 6, 5, 4, 2, 1]);
     assert_eq!([it.number("select count(*) from run_events"), it.number("select count(*) from run_apps")], [7, 7]);
-    assert_eq!(it.number("select sum(amount) from cost_runs"), 420);
+    assert_eq!(it.number("select sum(amount) from cost_runs"), 80);
+    assert_eq!(it.number("select sum(amount) from cost_days"), 500);
 }
 
 #[test]
