@@ -185,7 +185,7 @@ fn dictation_fills_the_idea_box_and_the_interview_and_a_failure_loses_nothing() 
     let script = [Turn::error(400, "The model is loading"), heard("a reading log"), question(), heard("Only novels.")];
     let server = ScriptedModel::start(script);
     configure(&world, &server, "openai-compatible", "local", "");
-    let kept = world.root().path().join("recordings/idea.wav");
+    let kept = world.root().path().join("recordings/idea.internal.wav");
     let record = |window: &Window<'_>| {
         window.click("button", "Dictate");
         window.wait_for("button", "Voice model: gpt-transcribe ears · Local");

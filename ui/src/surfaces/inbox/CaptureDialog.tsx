@@ -71,7 +71,7 @@ export function CaptureDialog({ text: given, source, onCaptured, editing, onClos
   };
   const onText = (said: string, classification: Classification) => {
     write(withSpoken(text, said));
-    choose(chosen ?? classification);
+    choose(classification);
   };
   return (
     <Dialog title={editing ? "Edit the capture" : "Capture"} onClose={onClose}>

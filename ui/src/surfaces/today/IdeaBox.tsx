@@ -77,7 +77,7 @@ export function IdeaBox() {
         <VoiceButton
           name="idea"
           classification={classification}
-          onText={(spoken) => revise({ text: withSpoken(text, spoken) })}
+          onText={(spoken, classification) => revise({ text: withSpoken(text, spoken), classification })}
         />
         <IconButton label="Add a spreadsheet" icon={Paperclip} onClick={startFromSheet} />
         <Button look="primary" disabled={!text.trim()} busy={start.isPending} onClick={build}>

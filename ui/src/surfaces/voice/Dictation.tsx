@@ -11,6 +11,7 @@ import { Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 import { isRefused } from "../build/RouteChoice";
+import { isLower } from "../inbox/capture";
 import { Level } from "./Level";
 import { useDiscard } from "./recordings";
 import { useRecorder } from "./useRecorder";
@@ -25,11 +26,15 @@ type Props = VoiceProps & { name: RecordingName; kept: Recording | undefined; on
 export function Dictation({ name, kept, classification: given, onText, onClose }: Props) {
   const settings = useAnswer("model_settings", {}).data;
   const model = settings?.voiceModel ?? null;
-  const [chosen, setChosen] = useState<Classification | null>(null);
-  const classification = given ?? chosen;
+  const [chosen, setChosen] = useState(kept?.classification ?? null);
+  const wanted = given ?? chosen;
+  const recorder = useRecorder(name, wanted);
+  // A kept recording goes at no less than it was made for. Another take starts afresh.
+  const least = recorder.phase === "idle" ? kept?.classification : null;
+  const isRaised = !!least && (!wanted || isLower(wanted, least));
+  const classification = isRaised ? least : wanted;
   const preview = useAnswer("routing_preview", { model, classification: classification ?? "internal" }).data;
   const routing = model && classification ? preview : undefined;
-  const recorder = useRecorder(name);
   const discard = useDiscard();
   const transcribe = useCommand("recording_transcribe", { showsFailure: true });
 
@@ -87,16 +92,16 @@ export function Dictation({ name, kept, classification: given, onText, onClose }
         )}
         <div className="line">
           {settings && <VoiceModel settings={settings} disabled={isBusy} onPicked={transcribe.reset} />}
-          {given ? (
-            <span className="line soft voice-classification" title={CLASSIFICATIONS[given].meaning}>
+          {given && classification ? (
+            <span className="line soft voice-classification" title={CLASSIFICATIONS[classification].meaning}>
               <Shield />
-              {CLASSIFICATIONS[given].label}
+              {CLASSIFICATIONS[classification].label}
             </span>
           ) : (
             <Select<Classification | "">
               aria-label="Classification of the recording"
               disabled={isBusy}
-              value={chosen ?? ""}
+              value={classification ?? ""}
               choices={[{ ...UNCHOSEN, disabled: !!chosen }, ...CLASSIFICATION_CHOICES]}
               onChange={(value) => setChosen(value || null)}
             />
@@ -108,6 +113,7 @@ export function Dictation({ name, kept, classification: given, onText, onClose }
           </Notice>
         )}
         {model && !classification && <p className="faint">Choose a classification. It decides where this may go.</p>}
+        {isRaised && <p className="faint">It keeps the classification that it was recorded at, and so do its words.</p>}
         {confirmed && <p className="faint">This recording will leave this machine. Your yes holds for it alone.</p>}
         {recorder.fault && <Notice is="fail">{recorder.fault}</Notice>}
         {failure && <Notice is="fail">{failure.message} The recording is kept.</Notice>}

@@ -12,6 +12,7 @@ const Dictation = lazily(async () => (await import("./Dictation")).Dictation);
 export type VoiceProps = {
   /** With none, the person is asked for one before anything is sent. */
   classification: Classification | null;
+  /** The classification is never below the one given, and the text box must take it on. */
   onText: (text: string, classification: Classification) => void;
 };
 

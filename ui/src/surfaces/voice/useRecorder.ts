@@ -1,7 +1,7 @@
 // One recording, from opening the microphone until the host has it on disk.
 
 import { useEffect, useRef, useState } from "react";
-import type { RecordingName } from "../../api/bindings";
+import type { Classification, RecordingName } from "../../api/bindings";
 import { asFailure, command } from "../../api/command";
 import { asBase64, listen, loudness, RATE, whyDeaf } from "./microphone";
 import { recordingsChanged } from "./recordings";
@@ -20,7 +20,10 @@ export type Recorder = ReturnType<typeof useRecorder>;
 /** A `held` recording is one that the host could not keep, and that is still in memory. */
 type Phase = "idle" | "opening" | "recording" | "keeping" | "held";
 
-export function useRecorder(name: RecordingName) {
+export function useRecorder(name: RecordingName, classification: Classification | null) {
+  // The microphone may end a take long after it began, by when the person has chosen.
+  const latest = useRef(classification);
+  latest.current = classification;
   const take = useRef<Take | null>(null);
   const [phase, setPhase] = useState<Phase>("idle");
   const [heard, setHeard] = useState({ seconds: 0, levels: [] as number[] });
@@ -40,7 +43,7 @@ export function useRecorder(name: RecordingName) {
     take.current = null;
     setPhase("keeping");
     try {
-      await command("recording_keep", { name, sound: asBase64(ended.pieces) });
+      await command("recording_keep", { name, classification: latest.current, sound: asBase64(ended.pieces) });
       await recordingsChanged();
       setFault(null);
       setPhase("idle");

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use whittle_models::{ListedModel, ModelId};
+use whittle_store::Classification;
 use whittle_voice::{Recording, RecordingName, Transcript, Transcription};
 
 use crate::table::commands;
@@ -16,7 +17,7 @@ commands! {
 
     recordings: ListRecordings {} -> Vec<Recording>;
     /// `sound` is base64 of little-endian 16-bit samples, at 16 kHz.
-    recording_keep: KeepRecording { name: RecordingName, sound: String } -> ();
+    recording_keep: KeepRecording { name: RecordingName, classification: Option<Classification>, sound: String } -> ();
     /// The recording stays until it is discarded, as the window that asked may have closed.
     recording_transcribe: TranscribeRecording { name: RecordingName, order: Transcription } -> Transcript;
     recording_discard: DiscardRecording { name: RecordingName } -> ();

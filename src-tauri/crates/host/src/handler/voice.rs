@@ -21,13 +21,13 @@ impl VoiceCommands for Session<'_> {
         Ok(self.host.voice.recordings.list())
     }
 
-    fn recording_keep(&self, KeepRecording { name, sound }: KeepRecording) -> Result<()> {
+    fn recording_keep(&self, KeepRecording { name, classification, sound }: KeepRecording) -> Result<()> {
         let sound = BASE64_STANDARD.decode(sound).map_err(|_| Error::new(Code::Invalid, "The sound is not base64."))?;
-        self.host.voice.recordings.keep(&name, &sound)
+        self.host.voice.recordings.keep(&name, classification, &sound)
     }
 
     fn recording_transcribe(&self, TranscribeRecording { name, order }: TranscribeRecording) -> Result<Transcript> {
-        self.host.voice.transcribe(&self.host.voice.recordings.path(&name), &order)
+        self.host.voice.transcribe(&self.host.voice.recordings.to_send(&name, order.classification)?, &order)
     }
 
     fn recording_discard(&self, DiscardRecording { name }: DiscardRecording) -> Result<()> {
