@@ -86,6 +86,8 @@ pub struct Column {
     pub proven: (Option<Mark>, Option<Order>),
     /// Most of its numbers are below zero.
     pub is_negative: bool,
+    /// Its amounts have no sign, and another column seems to give them one.
+    pub direction: Option<Direction>,
     /// Some of its dates have a time of day.
     pub has_time: bool,
     /// The most that any of its numbers needs.
@@ -107,6 +109,14 @@ pub struct Column {
     pub(crate) is_numbered: bool,
     pub(crate) open_number: String,
     pub(crate) open_date: (String, Vec<Order>),
+}
+
+/// A column that says which way the money went, as in Debit and Credit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Direction {
+    pub header: String,
+    /// Why it is not safe to go by it unasked, as a clause.
+    pub doubt: Option<String>,
 }
 
 impl Column {

@@ -13,8 +13,8 @@ mod source;
 mod value;
 mod write;
 
-pub use book::{Book, Column, Format, LeftOut, Question, Reason, Sheet};
-pub use inspect::{Options, inspect};
+pub use book::{Book, Column, Direction, Format, LeftOut, Question, Reason, Sheet};
+pub use inspect::{Options, inspect, is_money_out};
 pub use value::{Settings, Type, Value, Want};
 pub use whittle_locale::read::{Mark, Order};
 pub use write::Writer;

@@ -74,3 +74,23 @@ fn an_import_into_the_preview_leaves_the_live_rows_alone() {
     let count = |more: &[&str]| world.json(&[&["export", "bank", "bank"], more].concat()).as_array().unwrap().len();
     assert_eq!([count(&[]), count(&["--preview"])], [3, 4]);
 }
+
+#[test]
+fn debits_are_negative_unless_the_person_says_otherwise_and_a_search_can_be_exported() {
+    let world = World::headless();
+    world.write("bank.csv", "Date,Payee,Amount,D/C\n2026-03-02,Bakery,4.80,D\n2026-03-27,Work,900.00,C\n");
+    let total = |app| world.json(&["sql", app, &format!("select sum(amount) as n from {app}")])[0]["n"].take();
+    let said = world.whittle(&["new", "bank", "--from", "bank.csv"]).exited(0).stdout;
+    assert!(said.contains("Money out is negative in “Amount”, going by “D/C”"), "{said}");
+    world.json(&["new", "plain", "--from", "bank.csv", "--signed", "Amount="]);
+    assert_eq!([total("bank"), total("plain")], [89_520, 90_480]);
+
+    world.write("more.csv", "Date,Payee,Amount,D/C\n2026-04-02,Bus,2.00,D\n");
+    let said =
+        world.whittle(&["import", "plain", "plain", "more.csv", "--signed", "amount=Amount,D/C"]).exited(0).stdout;
+    assert!(said.contains("Amount, signed by D/C"), "{said}");
+    assert_eq!(total("plain"), 90_280);
+
+    let found = world.whittle(&["export", "bank", "rows", "--page", "/", "--search", "bakery"]).exited(0).stdout;
+    assert_eq!(Vec::from_iter(found.lines()), ["Date,Payee,Amount,D/C", "2026-03-02,Bakery,-4.80,D"]);
+}

@@ -94,3 +94,26 @@ fn a_bad_cell_is_named_by_row_and_column_and_nothing_can_be_imported() {
     assert_eq!(window.script("return document.querySelector('dialog .primary').disabled"), true);
     assert_eq!(spent(&world)["n"], 0);
 }
+
+#[test]
+fn debits_are_signed_and_a_searched_table_exports_the_rows_in_view() {
+    let world = World::desktop();
+    let window = world.open_window();
+    window.click("button", "Add a spreadsheet");
+    let debits: String = (1..=20).map(|day| format!("2026-03-{day:02},Shop {day},{day}.50,Debit\n")).collect();
+    choose(&world, "bank.csv", &format!("Date,Payee,Amount,Type\n{debits}2026-03-27,Work,900.00,Credit\n"));
+    window.wait_for_text("Make money out negative in “Amount”, going by “Type”");
+    window.click("button", "Create app");
+    window.wait_for_text("is ready, with 21 rows");
+
+    window.fill("Search Rows", "shop 17");
+    window.wait_for_text("1 of 21 rows");
+    window.click("button", "More for Rows");
+    window.click("menuitem", "Export…");
+    window.wait_for("radio", "The 1 row in view");
+    window.click("button", "Export…");
+    let file = world.home().join("out.csv");
+    world.pick("Export rows", &file);
+    window.wait_for_text("Exported 1 row");
+    assert_eq!(fs::read_to_string(file).unwrap().lines().nth(1), Some("2026-03-17,Shop 17,-17.50,Debit"));
+}

@@ -12,16 +12,21 @@ import { ChooseColumns } from "../layout/columns";
 import { usePage } from "../page";
 import { useWidths } from "./arrangement";
 import { useTable } from "./context";
+import type { Source } from "./lines";
 import { DropMenu, Item } from "./menu";
 import { useEdits } from "./useEdits";
 
-export function TableMenu({ onReset }: { onReset: () => void }) {
+export function TableMenu({ source, onReset }: { source: Source; onReset: () => void }) {
   const { table, name } = useTable();
   const [, setWidths] = useWidths(table);
   const { app, stage } = usePage().target;
-  // Files go in and out of the live app's own tables. For any other rows, the dialog asks which table is meant.
+  // Files go in and out of the live app only.
   const stored = table.stored ?? undefined;
   const isLive = stage === "live";
+  const { path, arrangement, first } = source;
+  const isNarrowed = !!arrangement.search || arrangement.filters.length > 0;
+  const shown =
+    first.total > 0 ? { id: table.id, view: { path, arrangement }, rows: first.total, isNarrowed } : undefined;
   const [pasting, setPasting] = useState(false);
   const reset = () => {
     onReset();
@@ -42,7 +47,7 @@ export function TableMenu({ onReset }: { onReset: () => void }) {
             </Item>
           )}
           {isLive && (
-            <Item icon={Download} onSelect={() => exportRows(app, stored)}>
+            <Item icon={Download} onSelect={() => exportRows(app, stored, shown)}>
               Export…
             </Item>
           )}

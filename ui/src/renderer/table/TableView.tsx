@@ -76,7 +76,7 @@ export function TableView({ table }: { table: Table }) {
                 />
               )}
               {!isEmpty && add}
-              <TableMenu onReset={reset} />
+              <TableMenu source={source} onReset={reset} />
             </>
           )}
         </header>

@@ -1,6 +1,7 @@
 // A table's rows as a file.
 
 import { useMutation } from "@tanstack/react-query";
+import { useState } from "react";
 import type { ExportFormat } from "../../api/bindings";
 import { command } from "../../api/command";
 import { Button } from "../../kit/Button";
@@ -10,6 +11,7 @@ import { saved, useStore } from "../../kit/store";
 import { toast } from "../../kit/toast";
 import { counted } from "../../kit/words";
 import { JobBar, JobFailure, useJob } from "./job";
+import type { Shown } from "./open";
 import { Choose, type Reading } from "./parts";
 import { useTables } from "./useTables";
 
@@ -21,12 +23,18 @@ const FORMATS: Reading<ExportFormat>[] = [
 
 const lastFormat = saved<ExportFormat>("export format", "csv");
 
-export function ExportDialog({ app, table: asked, onClose }: { app: string; table?: string; onClose: () => void }) {
+type Props = { app: string; table?: string; shown?: Shown; onClose: () => void };
+
+export function ExportDialog({ app, table: asked, shown, onClose }: Props) {
   const { table, choices, choose, error } = useTables(app, asked);
   const format = useStore(lastFormat);
+  // Rows that are worked out have no table of their own to stand for them.
+  const [which, setWhich] = useState<"view" | "table">(shown?.isNarrowed || !asked ? "view" : "table");
+  const inView = which === "view" ? shown : undefined;
+  const name = inView?.id ?? table?.name;
   const job = useJob();
   const save = useMutation({
-    mutationFn: (table: string) => job.run((job) => command("export", { app, table, format, job })),
+    mutationFn: (table: string) => job.run((job) => command("export", { app, table, view: inView?.view, format, job })),
     onSuccess: (file) => {
       if (!file) return;
       onClose();
@@ -39,16 +47,29 @@ export function ExportDialog({ app, table: asked, onClose }: { app: string; tabl
     <Dialog title="Export rows" onClose={onClose}>
       <div className="sheet small">
         <fieldset className="sheet-body" disabled={save.isPending}>
-          <Field
-            label="Table"
-            help={
-              table
-                ? `All of its ${counted(table.rows, "row")}, whatever a page shows.`
-                : choices && "This app has no tables."
-            }
-          >
-            {(control) => <Select {...control} value={table?.name ?? ""} choices={choices ?? []} onChange={choose} />}
-          </Field>
+          {shown && (
+            <Choose
+              legend="Rows"
+              readings={[
+                { value: "view", meaning: `The ${counted(shown.rows, "row")} in view`, rule: "As they show" },
+                { value: "table", meaning: "A whole table", rule: "Every column" },
+              ]}
+              value={which}
+              onChange={setWhich}
+            />
+          )}
+          {!inView && (
+            <Field
+              label="Table"
+              help={
+                table
+                  ? `All of its ${counted(table.rows, "row")}, whatever a page shows.`
+                  : choices && "This app has no tables."
+              }
+            >
+              {(control) => <Select {...control} value={table?.name ?? ""} choices={choices ?? []} onChange={choose} />}
+            </Field>
+          )}
           <Choose legend="Format" readings={FORMATS} value={format} onChange={lastFormat.set} />
         </fieldset>
         <JobFailure failure={failure} />
@@ -58,9 +79,9 @@ export function ExportDialog({ app, table: asked, onClose }: { app: string; tabl
           <Button
             look="primary"
             shortcut="mod+enter"
-            disabled={!table}
+            disabled={!name}
             busy={save.isPending}
-            onClick={() => table && save.mutate(table.name)}
+            onClick={() => name && save.mutate(name)}
           >
             Export…
           </Button>

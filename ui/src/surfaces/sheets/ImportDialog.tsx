@@ -13,7 +13,7 @@ import { counted, humanise } from "../../kit/words";
 import { offerTo } from "../../renderer/undo";
 import { JobBar, JobFailure, useJob } from "./job";
 import { Layout } from "./Layout";
-import { Mapping } from "./Mapping";
+import { headersOf, Mapping } from "./Mapping";
 import { sheetWork } from "./open";
 import { isNumber } from "./PlanTable";
 import { answerTo, BadCells, FileName, focusOnArrival, LeftOut, Questions, Tick, Warnings } from "./parts";
@@ -247,9 +247,7 @@ function counts({ added, alreadyThere, deletedSince }: Imported) {
 }
 
 function Unused({ imported }: { imported: Imported }) {
-  const used = imported.columns.flatMap(({ feed }) =>
-    feed.from === "header" ? [feed.header] : feed.from === "in_out" ? [feed.moneyIn, feed.moneyOut] : [],
-  );
+  const used = imported.columns.flatMap(({ feed }) => headersOf(feed));
   const unused = imported.headers.map(({ header }) => header).filter((header) => !used.includes(header));
   return unused.length > 0 && <p className="faint">Not imported: {unused.join(", ")}.</p>;
 }

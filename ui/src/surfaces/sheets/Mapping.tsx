@@ -25,6 +25,13 @@ export function Mapping({ columns, headers, onChange }: Props) {
   );
 }
 
+/** Those of the file's columns that it reads. */
+export function headersOf(feed: ColumnFeed) {
+  if (feed.from === "in_out") return [feed.moneyIn, feed.moneyOut];
+  if (feed.from === "signed") return [feed.amount, feed.direction];
+  return feed.from === "header" ? [feed.header] : [];
+}
+
 type FeedProps = { column: ImportColumn; headers: SheetHeader[]; onChange: (feed: ColumnFeed) => void };
 
 function Feed({ column: { label, kind, feed }, headers, onChange }: FeedProps) {
@@ -37,6 +44,10 @@ function Feed({ column: { label, kind, feed }, headers, onChange }: FeedProps) {
   ];
   if (kind === "money" || feed.from === "in_out")
     feeds.push(["Money in, less money out…", { from: "in_out", moneyIn, moneyOut }]);
+  if (kind === "money" || feed.from === "signed") {
+    const amount = feed.from === "header" ? feed.header : moneyOut;
+    feeds.push(["An amount, signed by Debit or Credit…", { from: "signed", amount, direction: moneyIn }]);
+  }
   const nameOf = (feed: ColumnFeed) => (feed.from === "header" ? `header ${feed.header}` : feed.from);
   return (
     <>
@@ -67,6 +78,22 @@ function Feed({ column: { label, kind, feed }, headers, onChange }: FeedProps) {
             value={feed.moneyOut}
             choices={names}
             onChange={(moneyOut) => onChange({ ...feed, moneyOut })}
+          />
+        </span>
+      ) : feed.from === "signed" ? (
+        <span className="line">
+          <Select
+            aria-label="Unsigned amount"
+            value={feed.amount}
+            choices={names}
+            onChange={(amount) => onChange({ ...feed, amount })}
+          />
+          by
+          <Select
+            aria-label="Debit or credit"
+            value={feed.direction}
+            choices={names}
+            onChange={(direction) => onChange({ ...feed, direction })}
           />
         </span>
       ) : (

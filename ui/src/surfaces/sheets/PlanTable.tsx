@@ -2,6 +2,7 @@
 
 import type { ColumnPlan, Kind, TablePlan } from "../../api/bindings";
 import { Select } from "../../kit/fields";
+import { Tick } from "./parts";
 
 const KINDS: { value: Kind; label: string }[] = [
   { value: "text", label: "Text" },
@@ -19,7 +20,28 @@ const KINDS: { value: Kind; label: string }[] = [
 
 export const isNumber = (kind: Kind) => ["integer", "real", "percent", "money"].includes(kind);
 
-export function PlanTable({ table, onChange }: { table: TablePlan; onChange: (columns: ColumnPlan[]) => void }) {
+type Props = { table: TablePlan; onChange: (columns: ColumnPlan[]) => void };
+
+/** For amounts that have no sign, beside a column that says Debit or Credit. */
+export function Signs({ table: { columns }, onChange }: Props) {
+  return columns.map((column, at) => {
+    const { header, direction, kind, skip } = column;
+    if (!direction || skip || !isNumber(kind)) return null;
+    const sign = (signs: boolean) => onChange(columns.with(at, { ...column, direction: { ...direction, signs } }));
+    return (
+      <Tick key={header} checked={direction.signs} onChange={sign}>
+        Make money out negative in “{header}”, going by “{direction.header}”
+        <span className="faint">
+          {direction.doubt
+            ? `Check this first, because ${direction.doubt}.`
+            : "Otherwise a total adds money in and money out together."}
+        </span>
+      </Tick>
+    );
+  });
+}
+
+export function PlanTable({ table, onChange }: Props) {
   const { columns } = table;
   const depth = Math.max(0, ...columns.map(({ examples }) => examples.length));
   return (

@@ -17,7 +17,7 @@ import { askEngineer, revise as reviseAsking } from "../change/asking";
 import { type Idea, idea, NO_IDEA } from "../today/idea";
 import { JobBar, JobFailure, useJob } from "./job";
 import { Layout } from "./Layout";
-import { isNumber, PlanTable } from "./PlanTable";
+import { isNumber, PlanTable, Signs } from "./PlanTable";
 import { answerTo, BadCells, FileName, focusOnArrival, LeftOut, Questions, Tick, Warnings } from "./parts";
 
 type Props = { file: ChosenFile; onClose: () => void };
@@ -165,6 +165,7 @@ function Plan({ guessed, file, onClose }: Props & { guessed: AppPlan }) {
               )}
             </div>
             {!table.skip && <PlanTable table={table} onChange={(columns) => reviseTable({ columns })} />}
+            {!table.skip && <Signs table={table} onChange={(columns) => reviseTable({ columns })} />}
             <LeftOut rows={table.leftOut} />
           </div>
         )}

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_apps::sheets::{
-    AppFromFile, AppPlan, ExportFormat, ExportedRows, ImportOptions, Imported, SheetLayout, StoredTable,
+    AppFromFile, AppPlan, ExportFormat, ExportedRows, ImportOptions, Imported, InView, SheetLayout, StoredTable,
 };
 use whittle_gate::Stage;
 use whittle_store::AppId;
@@ -41,10 +41,11 @@ commands! {
         preview: bool, job: Option<String>
     } -> Imported;
     /// With no `file` it asks where to save, and gives nothing if the person cancels. With no `format`, the file's
-    /// extension decides. Attachments are written beside the file, unless `attachments` is false.
+    /// extension decides. Attachments are written beside the file, unless `attachments` is false. With `view`, `table`
+    /// is the id of a table on that page, and only what it shows is written.
     export: Export {
         app: AppId, stage: Option<Stage>, table: String, format: Option<ExportFormat>, file: Option<PathBuf>,
-        attachments: Option<bool>, job: Option<String>
+        view: Option<InView>, attachments: Option<bool>, job: Option<String>
     } -> Option<ExportedRows>;
     sheet_plan: SheetPlan { file: FileGiven, layout: Option<SheetLayout>, job: Option<String> } -> AppPlan;
     /// With no `app`, a free id is chosen.

@@ -30,13 +30,14 @@ use crate::{
     data::{Data, Sql},
     locale::Locale,
     problem::suggest,
-    view::{Arrangement, ColumnValues, Rows, Window},
+    view::{Arrangement, ColumnValues, Grouping, Rows, Window},
 };
 use frame::Frame;
 use plain::Keyed;
 
 /// Up to this many rows are quicker to read again than to keep true.
 pub(crate) const FEW_ROWS: usize = 2_000;
+const ROWS_AT_ONCE: u32 = 500;
 const MAX_ROWS: usize = 10_000_000;
 /// Fewer rows are kept too, if they took this long to find.
 const SLOW: Duration = Duration::from_millis(50);
@@ -72,6 +73,24 @@ impl Source<'_> {
             return Ok(opening);
         }
         self.with_frame(|frame| frame.window(self, window))
+    }
+
+    /// Every row that matches, as [`Self::window`] gives them and in its order, with how many there are.
+    pub fn each(&self, arrangement: &Arrangement, mut each: impl FnMut(u32, Vec<Value>) -> Result<()>) -> Result<()> {
+        let group = arrangement.group.clone().map(|group| Grouping { collapsed: false, except: Vec::new(), ..group });
+        let arrangement = Arrangement { group, totals: Default::default(), ..arrangement.clone() };
+        let mut window = Window { arrangement, offset: 0, limit: ROWS_AT_ONCE };
+        self.with_frame(|frame| {
+            loop {
+                let (rows, Rows { total, lines, .. }) = frame.window(self, &window)?;
+                rows.into_iter().try_for_each(|row| each(total, row))?;
+                window.offset += ROWS_AT_ONCE;
+                if window.offset >= lines {
+                    return Ok(());
+                }
+                self.data.renew_limits()?;
+            }
+        })
     }
 
     /// The column's own filters are left out, so that its other values can still be chosen.

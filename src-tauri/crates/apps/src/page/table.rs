@@ -1,6 +1,7 @@
 //! `Table`.
 
 mod filters;
+mod in_view;
 
 use std::{
     collections::BTreeMap,

@@ -1,11 +1,11 @@
-//! A table's rows, written as a file that imports to the same rows.
+//! Rows as a file: a whole table, which imports to the same rows, or those in view on a page.
 
 use std::{io::BufWriter, path::Path};
 
 use rusqlite::types::ValueRef;
 use serde_json::json;
 use whittle_gate::{Caller, Place};
-use whittle_sheets::{Format, Settings, Value, Writer};
+use whittle_sheets::{Format, Settings, Sheet, Value, Writer};
 use whittle_store::{Code, Error, Result};
 
 use super::{
@@ -24,7 +24,9 @@ use crate::{
 
 #[derive(Clone, Copy)]
 pub struct ExportRequest<'a> {
+    /// A stored table's name, or with `view` the id of a table on that page.
     pub table: &'a str,
+    pub view: Option<&'a InView>,
     pub file: &'a Path,
     /// With none, the file's extension decides.
     pub format: Option<ExportFormat>,
@@ -32,8 +34,19 @@ pub struct ExportRequest<'a> {
     pub job: Option<&'a str>,
 }
 
-pub(super) struct Exported {
-    pub header: String,
+/// Takes how many rows there are in all, and one of them.
+pub(crate) type EachRow<'a> = &'a mut dyn FnMut(u64, &[ValueRef<'_>]) -> Result<()>;
+
+/// Rows to write.
+pub(crate) trait Listed {
+    fn columns(&self) -> Vec<(String, Kind)>;
+    fn walk(&self, each: EachRow<'_>) -> Result<()>;
+}
+
+struct Whole<'a>(&'a Data, &'a Table);
+
+struct Exported {
+    header: String,
     kind: Kind,
     sql: String,
 }
@@ -72,13 +85,38 @@ impl Apps {
             None => return Err(Error::new(Code::Invalid, "End the file's name with .csv, .tsv, .xlsx or .json.")),
         };
         self.read(Caller::Person(place), app, "data:export", &json!(request.table), |running| {
-            write(running, request, format, &Job::new(self, request.job))
+            let write = |rows: &dyn Listed| write(running, rows, request, format, &Job::new(self, request.job));
+            running.begin_call();
+            match request.view {
+                Some(view) => running.in_view(view, request.table, write),
+                None => write(&Whole(&running.data, table(running, request.table)?)),
+            }
         })
     }
 }
 
+impl Listed for Whole<'_> {
+    fn columns(&self) -> Vec<(String, Kind)> {
+        columns(self.0, self.1).into_iter().map(|column| (column.header, column.kind)).collect()
+    }
+
+    fn walk(&self, each: EachRow<'_>) -> Result<()> {
+        let Self(data, table) = *self;
+        let list: Vec<_> = columns(data, table).into_iter().map(|column| column.sql).collect();
+        let select =
+            format!("select {} from {} order by {}", list.join(", "), quote(&table.name), builtin::key_list(table));
+        let total = super::count(data, table)?;
+        data.walk(&select, |row| each(total, &Vec::from_iter((0..list.len()).map(|at| row.get_ref_unwrap(at)))))
+    }
+}
+
+/// Whether the sheet has the very headers of this table's export.
+pub(super) fn is_of(data: &Data, table: &Table, sheet: &Sheet) -> bool {
+    sheet.columns.iter().map(|column| &column.name).eq(columns(data, table).iter().map(|column| &column.header))
+}
+
 /// Every column, and then the tags. A reference has its key, for the way back, and beside it the name, for people.
-pub(super) fn columns(data: &Data, table: &Table) -> Vec<Exported> {
+fn columns(data: &Data, table: &Table) -> Vec<Exported> {
     let own = |name: &str| format!("{}.{}", quote(&table.name), quote(name));
     let mut taken: Vec<_> = table.column_names().chain(table.tags.iter().map(|tags| &*tags.name)).map(bare).collect();
     let mut all = Vec::new();
@@ -100,10 +138,14 @@ pub(super) fn columns(data: &Data, table: &Table) -> Vec<Exported> {
     all
 }
 
-fn write(running: &Running, request: ExportRequest<'_>, format: Format, job: &Job<'_>) -> Result<ExportedRows> {
-    running.begin_call();
-    let (data, table, locale, file) = (&running.data, table(running, request.table)?, running.locale(), request.file);
-    let (columns, total) = (columns(data, table), super::count(data, table)?);
+fn write(
+    running: &Running,
+    rows: &dyn Listed,
+    request: ExportRequest<'_>,
+    format: Format,
+    job: &Job<'_>,
+) -> Result<ExportedRows> {
+    let (data, locale, file, columns) = (&running.data, running.locale(), request.file, rows.columns());
     let mut builder = tempfile::Builder::new();
     // As any new file would be, and not only the owner's.
     #[cfg(unix)]
@@ -111,29 +153,25 @@ fn write(running: &Running, request: ExportRequest<'_>, format: Format, job: &Jo
     let partial = builder.suffix(".partial").tempfile_in(file.with_file_name(""));
     let partial = partial.map_err(Error::file("write", file))?;
     let mut out = BufWriter::with_capacity(1 << 16, partial.as_file());
-    let headers: Vec<_> = columns.iter().map(|column| (column.header.clone(), cell_type(column.kind))).collect();
+    let headers: Vec<_> = columns.iter().map(|(header, kind)| (header.clone(), cell_type(*kind))).collect();
     let settings = Settings { zone: locale.zone.clone(), decimals: locale.decimals() as u32 };
-    let mut writer = Writer::new(&mut out, format, &table.name, &headers, &settings)?;
+    let mut writer = Writer::new(&mut out, format, request.table, &headers, &settings)?;
 
     let (mut folder, mut watch) = (Folder::beside(file), job.stage("Exporting"));
-    let list: Vec<_> = columns.iter().map(|column| column.sql.as_str()).collect();
-    let select =
-        format!("select {} from {} order by {}", list.join(", "), quote(&table.name), builtin::key_list(table));
     let attached: Vec<_> =
-        (0..columns.len()).filter(|&at| request.attachments && columns[at].kind.is_attachment()).collect();
-    data.walk(&select, |row| {
+        (0..columns.len()).filter(|&at| request.attachments && columns[at].1.is_attachment()).collect();
+    rows.walk(&mut |total, row| {
         if job.rows.get().is_multiple_of(256) && !watch(job.rows.get() as f32 / total as f32) {
             return job.go_on();
         }
         job.count_row();
         let mut paths = Vec::new();
         for &at in &attached {
-            if let Ok(value) = row.get_ref(at)?.as_str() {
+            if let Ok(value) = row[at].as_str() {
                 paths.push((at, folder.write(data, value)?));
             }
         }
-        let mut cells: Vec<_> =
-            columns.iter().enumerate().map(|(at, column)| cell(row.get_ref_unwrap(at), column.kind)).collect();
+        let mut cells: Vec<_> = row.iter().zip(&columns).map(|(value, (_, kind))| cell(*value, *kind)).collect();
         paths.iter().for_each(|(at, path)| cells[*at] = Value::Text(path));
         writer.row(&cells)
     })?;

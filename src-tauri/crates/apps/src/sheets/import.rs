@@ -8,7 +8,7 @@ use whittle_sheets::{Book, Sheet, Type};
 use whittle_store::{Code, Error, Result};
 
 use super::{
-    book,
+    book, export,
     job::Job,
     known::{self, Known},
     load,
@@ -70,7 +70,8 @@ pub(super) fn run(running: &Running, book: &Book, request: ImportRequest<'_>, jo
     let (sheet, earlier) = (&book.sheets[at], data.imports_into(&table.name)?);
     let shape = mapping::shape(sheet);
     let last = earlier.iter().find(|import| import.shape == shape);
-    let mapping = Mapping::new(table, sheet, last, options.mapping.as_deref().unwrap_or_default())?;
+    let mut mapping = Mapping::new(table, sheet, last, options.mapping.as_deref().unwrap_or_default())?;
+    let unsigned = if export::is_of(data, table, sheet) { Vec::new() } else { mapping.sign(sheet, &earlier)? };
 
     let is_empty = data.is_empty(table)?;
     let standing = earlier.iter().find(|import| import.shape == shape && !import.undone && !is_empty);
@@ -89,7 +90,7 @@ pub(super) fn run(running: &Running, book: &Book, request: ImportRequest<'_>, jo
         columns: mapping.columns(table),
         remembered: last.is_some(),
         left_out: book::left_out(sheet),
-        warnings: book.skipped.iter().chain(&sheet.warnings).cloned().collect(),
+        warnings: book.skipped.iter().chain(&sheet.warnings).cloned().chain(unsigned).collect(),
         ..Imported::default()
     };
     let remembered = last.map(|last| Manner::of(last).answers).unwrap_or_default();

@@ -79,7 +79,11 @@ impl Manner {
     }
 }
 
-pub(super) struct Mapping<'a>(pub Vec<(Field<'a>, ColumnFeed)>);
+pub(super) struct Mapping<'a> {
+    pub feeds: Vec<(Field<'a>, ColumnFeed)>,
+    /// For each, whether it was given or remembered, and so is no guess.
+    pub chosen: Vec<bool>,
+}
 
 /// The same for two files with the same headers, in any order.
 pub(super) fn shape(sheet: &Sheet) -> String {
@@ -100,6 +104,7 @@ impl<'a> Mapping<'a> {
             let by_label = |error| names().position(|name| bare(&label(name)) == bare(column)).ok_or(error);
             feeds[position(names(), "column", column).or_else(by_label)?] = Some(feed.clone());
         }
+        let chosen = feeds.iter().map(Option::is_some).collect();
         let mut free: Vec<_> = sheet.columns.iter().collect();
         for header in feeds.iter_mut().flatten().flat_map(ColumnFeed::headers_mut) {
             header.clone_from(&sheet.columns[header_at(sheet, header)?].name);
@@ -114,11 +119,12 @@ impl<'a> Mapping<'a> {
                 free.retain(|column| !taken.contains(&column.name.as_str()));
             }
         }
-        Ok(Self(fields.into_iter().zip(feeds.into_iter().map(|feed| feed.unwrap_or(ColumnFeed::Nothing))).collect()))
+        let feeds = feeds.into_iter().map(|feed| feed.unwrap_or(ColumnFeed::Nothing));
+        Ok(Self { feeds: fields.into_iter().zip(feeds).collect(), chosen })
     }
 
     pub fn fed(&self) -> impl Iterator<Item = (Field<'a>, &ColumnFeed)> {
-        self.0.iter().filter(|(_, feed)| *feed != ColumnFeed::Nothing).map(|(field, feed)| (*field, feed))
+        self.feeds.iter().filter(|(_, feed)| *feed != ColumnFeed::Nothing).map(|(field, feed)| (*field, feed))
     }
 
     /// The headers and types of a first import's prints. A time is taken as written, as the person's zone may change.
@@ -126,13 +132,16 @@ impl<'a> Mapping<'a> {
         let printed = self.fed().flat_map(|(field, feed)| {
             let is_name = field.column().is_some_and(|column| column.references.is_some());
             let kind = if is_name || field.kind() == Kind::Datetime { Type::Text } else { cell_type(field.kind()) };
-            feed.headers().into_iter().map(move |header| (header.to_owned(), kind))
+            let second = if matches!(feed, ColumnFeed::Signed { .. }) { Type::Text } else { kind };
+            feed.headers().into_iter().map(str::to_owned).zip([kind, second])
         });
         printed.unzip()
     }
 
     pub fn to_json(&self) -> Result<String> {
-        Ok(serde_json::to_string(&self.0.iter().map(|(field, feed)| (field.name(), feed)).collect::<BTreeMap<_, _>>())?)
+        Ok(serde_json::to_string(
+            &self.feeds.iter().map(|(field, feed)| (field.name(), feed)).collect::<BTreeMap<_, _>>(),
+        )?)
     }
 
     pub fn columns(&self, table: &Table) -> Vec<ImportColumn> {
@@ -144,7 +153,7 @@ impl<'a> Mapping<'a> {
             references: field.column().and_then(|column| column.references.clone()),
             feed: feed.clone(),
         };
-        self.0.iter().map(describe).collect()
+        self.feeds.iter().map(describe).collect()
     }
 }
 
@@ -200,6 +209,7 @@ impl ColumnFeed {
         match self {
             Self::Header { header } => vec![header],
             Self::InOut { money_in, money_out } => vec![money_in, money_out],
+            Self::Signed { amount, direction } => vec![amount, direction],
             Self::Nothing | Self::Fixed { .. } => Vec::new(),
         }
     }
@@ -208,6 +218,7 @@ impl ColumnFeed {
         match self {
             Self::Header { header } => vec![header],
             Self::InOut { money_in, money_out } => vec![money_in, money_out],
+            Self::Signed { amount, direction } => vec![amount, direction],
             Self::Nothing | Self::Fixed { .. } => Vec::new(),
         }
     }

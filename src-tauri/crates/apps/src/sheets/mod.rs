@@ -14,6 +14,7 @@ mod plan;
 mod references;
 mod rows;
 mod scaffold;
+mod signs;
 mod types;
 
 use serde_json::Value;
@@ -22,6 +23,7 @@ use whittle_store::{Code, Error, Result};
 
 pub(crate) use book::cell_type;
 pub use export::ExportRequest;
+pub(crate) use export::{EachRow, Listed};
 pub use import::ImportRequest;
 pub use job::Job;
 pub use types::*;

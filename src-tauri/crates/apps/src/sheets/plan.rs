@@ -5,7 +5,7 @@ use std::{fs, path::Path, sync::Arc};
 use iso_currency::Currency;
 use whittle_gate::Place;
 use whittle_locale::Region;
-use whittle_sheets::{Book, Column, Sheet, Type};
+use whittle_sheets::{Book, Column, Direction, Sheet, Type};
 use whittle_store::{AppId, Classification, Code, Error, Result};
 
 use super::{
@@ -113,7 +113,10 @@ impl Apps {
         for table in &design.tables {
             let mapping = table.columns.iter().map(|column| ColumnMapping {
                 column: column.name.clone(),
-                feed: ColumnFeed::Header { header: column.header.to_owned() },
+                feed: match column.signed_by {
+                    Some(by) => ColumnFeed::Signed { amount: column.header.to_owned(), direction: by.to_owned() },
+                    None => ColumnFeed::Header { header: column.header.to_owned() },
+                },
             });
             let id = ColumnMapping { column: "id".into(), feed: ColumnFeed::Nothing };
             let options = ImportOptions {
@@ -140,6 +143,11 @@ fn table_plan(sheet: &Sheet) -> TablePlan {
         kind: kind(column),
         skip: false,
         choices: column.choices.clone(),
+        direction: column.direction.clone().map(|Direction { header, doubt }| DirectionPlan {
+            header,
+            signs: doubt.is_none(),
+            doubt,
+        }),
         examples: sample
             .iter()
             .take(EXAMPLE_ROWS)

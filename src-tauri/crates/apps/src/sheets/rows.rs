@@ -17,6 +17,7 @@ use super::{
     mapping::{Field, Mapping},
     piles::Hash,
     references::{Lookup, json},
+    signs,
     types::*,
 };
 use crate::{
@@ -85,6 +86,7 @@ impl Rows {
 pub(super) enum Source {
     Cell(usize),
     InOut { money_in: usize, money_out: usize, out_is_signed: bool },
+    Signed { amount: usize, direction: usize },
     Fixed(String),
 }
 
@@ -142,8 +144,7 @@ impl<'a> Reader<'a> {
         create_missing: bool,
     ) -> Result<Self> {
         let (data, sheet) = (&running.data, &file.book.sheets[file.sheet]);
-        let own = export::columns(data, table);
-        let is_export = sheet.columns.iter().map(|column| &column.name).eq(own.iter().map(|column| &column.header));
+        let is_export = export::is_of(data, table, sheet);
         let mut wants = Vec::<Want>::new();
         let mut want = |header: &str, kind: Type| -> Result<usize> {
             let column = header_at(sheet, header)?;
@@ -163,10 +164,15 @@ impl<'a> Reader<'a> {
                     first_print = first_print.with(fold(text).as_ref().into());
                     Source::Fixed(text.clone())
                 }
-                ColumnFeed::InOut { .. } if !matches!(kind, Type::Money | Type::Integer | Type::Real) => {
+                ColumnFeed::InOut { .. } | ColumnFeed::Signed { .. }
+                    if !signs::is_number(field.kind()) || parent.is_some() =>
+                {
                     let message =
-                        format!("{} is not a number, so two columns cannot be added up in it.", label(field.name()));
+                        format!("{} is not a number, so it cannot be made of two columns.", label(field.name()));
                     return Err(Error::new(Code::Invalid, message));
+                }
+                ColumnFeed::Signed { amount, direction } => {
+                    Source::Signed { amount: want(amount, kind)?, direction: want(direction, Type::Text)? }
                 }
                 ColumnFeed::InOut { money_in, money_out } => Source::InOut {
                     money_in: want(money_in, kind)?,
@@ -299,6 +305,7 @@ impl<'a> Reader<'a> {
             Source::InOut { money_in, money_out, out_is_signed } => {
                 net(cells[*money_in], cells[*money_out], *out_is_signed)
             }
+            Source::Signed { amount, direction } => signs::signed(cells[*amount], cells[*direction])?,
             Source::Fixed(text) if text.is_empty() => Value::Null,
             Source::Fixed(text) if slot.lookup.is_some() || cell_type(kind) == Type::Text => Value::Text(text),
             Source::Fixed(text) => {

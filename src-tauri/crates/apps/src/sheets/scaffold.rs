@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use whittle_sheets::{Book, Sheet};
 use whittle_store::{AppId, Code, Error, Result};
 
-use super::{book, names::Names, plan::one_line, types::*};
+use super::{book, names::Names, plan::one_line, signs, types::*};
 use crate::{Kind, Source, data::tokens::literal};
 
 const KINDS: [Kind; 11] = [
@@ -45,6 +45,8 @@ pub(super) struct Table<'a> {
 pub(super) struct Column<'a> {
     pub name: String,
     pub header: &'a str,
+    /// The header of the column that says which way its money went.
+    pub signed_by: Option<&'a str>,
     label: String,
     kind: Kind,
     /// Only those that may be shared.
@@ -72,9 +74,11 @@ impl<'a> Design<'a> {
                 let is_shared =
                     plan.share_values && is_category && !column.choices.iter().any(|c| c.contains(char::is_control));
                 let choices = column.choices.iter().filter(|_| is_shared).map(String::as_str).collect();
+                let direction = column.direction.as_ref().filter(|it| it.signs && signs::is_number(column.kind));
                 columns.push(Column {
                     name: column_names.give(&label),
                     header,
+                    signed_by: direction.map(|direction| direction.header.as_str()),
                     label,
                     kind: column.kind,
                     choices,
@@ -214,7 +218,8 @@ impl Table<'_> {
             } else {
                 format!("one of {}", choices.join(", "))
             };
-            format!("- {} (`{}`): {kind}\n", markdown(&column.label), column.name)
+            let sign = if column.signed_by.is_some() { ", negative for money out" } else { "" };
+            format!("- {} (`{}`): {kind}{sign}\n", markdown(&column.label), column.name)
         };
         let chart =
             self.chart().map_or_else(String::new, |(title, _)| format!(" Its chart shows {}.", markdown(&title)));

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 pub use whittle_locale::read::{Mark, Order};
 
-use crate::{App, Kind};
+use crate::{App, Kind, view::Arrangement};
 
 /// What the file itself may leave open. An answer overrules what the file suggests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, TS)]
@@ -88,6 +88,11 @@ pub enum ColumnFeed {
     InOut {
         money_in: String,
         money_out: String,
+    },
+    /// Negative where `direction` says Debit or the like.
+    Signed {
+        amount: String,
+        direction: String,
     },
     /// The same for every row, as it would be typed.
     Fixed {
@@ -177,6 +182,14 @@ pub enum ExportFormat {
     Json,
 }
 
+/// One table of a page, as the person has searched, filtered and sorted it.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct InView {
+    /// Of the page, with its `?query`.
+    pub path: String,
+    pub arrangement: Arrangement,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
 pub struct ExportedRows {
     pub path: String,
@@ -236,6 +249,18 @@ pub struct ColumnPlan {
     pub choices: Vec<String>,
     /// Its cells in the first few rows, blanks too.
     pub examples: Vec<String>,
+    /// For amounts that have no sign.
+    pub direction: Option<DirectionPlan>,
+}
+
+/// A column that says which way the money went, as in Debit and Credit.
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+pub struct DirectionPlan {
+    pub header: String,
+    /// Whether money out is made negative.
+    pub signs: bool,
+    /// Why that was not the guess, as a clause.
+    pub doubt: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

@@ -4,6 +4,7 @@ mod again;
 mod exports;
 mod from_file;
 mod imports;
+mod signs;
 mod undo;
 
 use std::path::PathBuf;

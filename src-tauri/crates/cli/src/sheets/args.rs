@@ -80,8 +80,11 @@ pub(crate) struct ImportArgs {
     #[arg(long, value_name = "COLUMN=HEADER", value_parser = pair)]
     pub map: Vec<(String, String)>,
     /// Fill a column with money in, less money out
-    #[arg(long, value_name = "COLUMN=IN,OUT", value_parser = in_and_out)]
+    #[arg(long, value_name = "COLUMN=IN,OUT", value_parser = two_headers)]
     pub in_out: Vec<(String, String, String)>,
+    /// Fill a column with amounts, made negative where another column says Debit or the like
+    #[arg(long, value_name = "COLUMN=AMOUNT,DIRECTION", value_parser = two_headers)]
+    pub signed: Vec<(String, String, String)>,
     /// Give a column the same value in every row
     #[arg(long, value_name = "COLUMN=VALUE", value_parser = pair)]
     pub set: Vec<(String, String)>,
@@ -106,6 +109,12 @@ pub(crate) struct ExportArgs {
     /// csv, tsv, xlsx or json [default: by the file's extension, or else csv]
     #[arg(long, value_parser = |name: &str| ExportFormat::named(name).ok_or("use csv, tsv, xlsx or json"))]
     pub format: Option<ExportFormat>,
+    /// Write only what this page shows. TABLE is then the id of a table on it
+    #[arg(long, value_name = "PATH")]
+    pub page: Option<String>,
+    /// Of those rows, only the ones with these words
+    #[arg(long, value_name = "TEXT", requires = "page")]
+    pub search: Option<String>,
     #[command(flatten)]
     pub on: On,
 }
@@ -128,6 +137,9 @@ pub(crate) struct PlanArgs {
     /// Give a column another name
     #[arg(long, value_name = "HEADER=NAME", value_parser = pair)]
     pub rename: Vec<(String, String)>,
+    /// Make amounts negative where another column says Debit or the like, or with none leave them as written
+    #[arg(long, value_name = "HEADER=DIRECTION", value_parser = pair)]
+    pub signed: Vec<(String, String)>,
     /// Leave a column out
     #[arg(long, value_name = "HEADER")]
     pub skip: Vec<String>,
@@ -156,10 +168,10 @@ fn pair(text: &str) -> Result<(String, String), &'static str> {
     text.split_once('=').map(|(left, right)| (left.into(), right.into())).ok_or("it needs an =")
 }
 
-fn in_and_out(text: &str) -> Result<(String, String, String), &'static str> {
+fn two_headers(text: &str) -> Result<(String, String, String), &'static str> {
     let (column, headers) = pair(text)?;
-    let (money_in, money_out) = headers.split_once(',').ok_or("it needs two headers, with a comma between them")?;
-    Ok((column, money_in.trim().into(), money_out.trim().into()))
+    let (first, second) = headers.split_once(',').ok_or("it needs two headers, with a comma between them")?;
+    Ok((column, first.trim().into(), second.trim().into()))
 }
 
 fn typed(text: &str) -> Result<(String, Kind), String> {

@@ -11,7 +11,10 @@ use std::{
 };
 
 use whittle_api::commands::*;
-use whittle_apps::sheets::{AppPlan, ColumnFeed, ColumnMapping, ColumnPlan, ExportFormat, ImportOptions};
+use whittle_apps::{
+    sheets::{AppPlan, ColumnFeed, ColumnMapping, ColumnPlan, DirectionPlan, ExportFormat, ImportOptions, InView},
+    view::Arrangement,
+};
 use whittle_store::{AppId, Code, Error, Result, Root};
 
 pub(crate) use args::{ExportArgs, ImportArgs, PlanArgs, ReadArgs};
@@ -21,12 +24,14 @@ use crate::{Output, job::Job, whole};
 const MARK: &[u8] = "\u{feff}".as_bytes();
 
 pub(crate) fn import(root: &Root, args: ImportArgs, output: Output) -> Result<ExitCode> {
-    let ImportArgs { app, table, file, sheet, map, in_out, set, create_missing, include_deleted, read, on } = args;
+    let ImportArgs { app, table, file, sheet, map, in_out, signed, set, create_missing, include_deleted, read, on } =
+        args;
     let header = |header: String| if header.is_empty() { ColumnFeed::Nothing } else { ColumnFeed::Header { header } };
     let feeds = (map.into_iter().map(|(column, from)| (column, header(from))))
         .chain(
             in_out.into_iter().map(|(column, money_in, money_out)| (column, ColumnFeed::InOut { money_in, money_out })),
         )
+        .chain(signed.into_iter().map(|(column, amount, direction)| (column, ColumnFeed::Signed { amount, direction })))
         .chain(set.into_iter().map(|(column, text)| (column, ColumnFeed::Fixed { text })));
     let options = Some(ImportOptions {
         sheet,
@@ -46,13 +51,23 @@ pub(crate) fn import(root: &Root, args: ImportArgs, output: Output) -> Result<Ex
 
 pub(crate) fn export(
     root: &Root,
-    ExportArgs { app, table, file, format, on }: ExportArgs,
+    ExportArgs { app, table, file, format, page, search, on }: ExportArgs,
     output: Output,
 ) -> Result<ExitCode> {
+    let arrangement = Arrangement { search: search.unwrap_or_default(), ..Arrangement::default() };
+    let view = page.map(|path| InView { path, arrangement });
     let write = |file: &Path, format, attachments| {
         let (file, attachments) = (Some(whole(file)?), Some(attachments));
-        let exported =
-            Job::open(root)?.call(|job| Export { app, stage: on.stage(), table, format, file, attachments, job })?;
+        let exported = Job::open(root)?.call(|job| Export {
+            app,
+            stage: on.stage(),
+            table,
+            format,
+            file,
+            view,
+            attachments,
+            job,
+        })?;
         exported.ok_or_else(|| Error::new(Code::Cancelled, "Nothing was exported."))
     };
     if let Some(file) = file.filter(|file| file != "-") {
@@ -112,7 +127,7 @@ pub(crate) fn new(
 }
 
 fn correct(plan: &mut AppPlan, args: PlanArgs) -> Result<()> {
-    let PlanArgs { name, sheet, table, types, rename, skip, choices, currency, share_values } = args;
+    let PlanArgs { name, sheet, table, types, rename, signed, skip, choices, currency, share_values } = args;
     plan.name = name.unwrap_or_else(|| plan.name.clone());
     plan.currency = currency.map_or_else(|| plan.currency.clone(), |code| code.to_uppercase());
     plan.share_values = share_values;
@@ -145,6 +160,10 @@ fn correct(plan: &mut AppPlan, args: PlanArgs) -> Result<()> {
     types.iter().try_for_each(|(header, kind)| change(header, &|column| column.kind = *kind))?;
     rename.iter().try_for_each(|(header, name)| change(header, &|column| column.label.clone_from(name)))?;
     choices.iter().try_for_each(|(header, text)| change(header, &|column| column.choices = list(text)))?;
+    for (header, by) in signed {
+        let direction = (!by.is_empty()).then_some(DirectionPlan { header: by, signs: true, doubt: None });
+        change(&header, &|column| column.direction.clone_from(&direction))?;
+    }
     skip.iter().try_for_each(|header| change(header, &|column| column.skip = true))
 }
 

@@ -60,6 +60,7 @@ pub(super) fn mapping(report: &Imported) -> String {
             ColumnFeed::Nothing => return None,
             ColumnFeed::Header { header } => header.clone(),
             ColumnFeed::InOut { money_in, money_out } => format!("{money_in}, less {money_out}"),
+            ColumnFeed::Signed { amount, direction } => format!("{amount}, signed by {direction}"),
             ColumnFeed::Fixed { text } => format!("always “{text}”"),
         };
         Some(vec![column.column.clone(), "←".into(), from])
@@ -148,7 +149,7 @@ pub(super) fn plan(plan: &AppPlan) -> String {
         Ambiguity::DecimalMark => plan.answers.decimal_mark.is_none(),
     };
     let questions: String = plan.questions.iter().filter(is_open).map(|asked| question(asked) + "\n").collect();
-    format!("{text}\n{}{questions}{}No app was made.", notes(&[], &plan.warnings), unshared(plan))
+    format!("{text}\n{}{questions}{}No app was made.", plan_notes(plan), unshared(plan))
 }
 
 pub(super) fn made(app: &App, plan: &AppPlan, imports: &[Imported]) -> String {
@@ -158,7 +159,26 @@ pub(super) fn made(app: &App, plan: &AppPlan, imports: &[Imported]) -> String {
         format!("{}: {}\n{}\n{}", report.table, rows(report.added), indent(&columns), notes(&report.left_out, &[]))
     };
     let sheets: String = imports.iter().map(sheet).collect();
-    format!("{sheets}{}{}{}", notes(&[], &plan.warnings), unshared(plan), crate::text::live(&app.name, &app.id))
+    format!("{sheets}{}{}{}", plan_notes(plan), unshared(plan), crate::text::live(&app.name, &app.id))
+}
+
+fn plan_notes(plan: &AppPlan) -> String {
+    let sign = |column: &ColumnPlan| {
+        let is_number = matches!(column.kind, Kind::Money | Kind::Integer | Kind::Real);
+        let DirectionPlan { header: by, doubt, .. } =
+            column.direction.as_ref().filter(|_| is_number && !column.skip)?;
+        let header = &column.header;
+        Some(match doubt {
+            None => format!(
+                "Money out is negative in “{header}”, going by “{by}”. --signed \"{header}=\" leaves it as written."
+            ),
+            Some(doubt) => format!(
+                "The amounts in “{header}” are left as written, because {doubt}. --signed \"{header}={by}\" makes money out negative."
+            ),
+        })
+    };
+    let signs = plan.tables.iter().flat_map(|table| &table.columns).filter_map(sign);
+    notes(&[], &plan.warnings.iter().cloned().chain(signs).collect::<Vec<_>>())
 }
 
 fn has_choices(column: &ColumnPlan) -> bool {

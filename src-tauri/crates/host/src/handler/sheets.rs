@@ -28,7 +28,7 @@ impl SheetCommands for Session<'_> {
 
     fn export(
         &self,
-        Export { app, stage, table, format, file, attachments, job }: Export,
+        Export { app, stage, table, format, file, view, attachments, job }: Export,
     ) -> Result<Option<ExportedRows>> {
         let name = format!("{}.{}", table.replace(['/', '\\'], "-"), format.unwrap_or(ExportFormat::Csv).extension());
         let is_asked = file.is_none();
@@ -37,7 +37,8 @@ impl SheetCommands for Session<'_> {
             let typed =
                 file.extension().and_then(|extension| ExportFormat::named(extension.to_str()?)).filter(|_| is_asked);
             let (format, attachments) = (typed.or(format), attachments != Some(false));
-            let request = ExportRequest { table: &table, file: &file, format, attachments, job: job.as_deref() };
+            let (view, job) = (view.as_ref(), job.as_deref());
+            let request = ExportRequest { table: &table, view, file: &file, format, attachments, job };
             self.host.apps.export_rows(self.place()?, self.target(&app, stage)?, request)
         })
     }

@@ -42,27 +42,7 @@ pub(super) fn columns(
         order: unanimous(dates().filter_map(|tally| unanimous(possible_orders(&tally.dates).into_iter()))),
         currency: unanimous(tallies.iter().filter_map(named_currency)),
     };
-    let columns: Vec<_> =
-        tallies.iter().map(|(at, name, tally)| column(*at, name.clone(), tally, &habits, warnings)).collect();
-    warnings.extend(unsigned_money(columns.iter().zip(all())));
-    columns
-}
-
-/// Some banks say in a column of its own which way the money went. A sum of the amounts then means nothing.
-fn unsigned_money<'a>(columns: impl Iterator<Item = (&'a Column, &'a Tally)> + Clone) -> Option<String> {
-    let is_direction = |(_, tally): &(&Column, &Tally)| {
-        let has = |word: &&str| tally.distinct().iter().any(|cell| cell.eq_ignore_ascii_case(word));
-        tally.distinct().len() == 2 && words::DIRECTIONS.iter().any(|pair| pair.iter().all(has))
-    };
-    let (direction, sides) = columns.clone().find(is_direction)?;
-    let (amount, tally) = columns.into_iter().find(|(column, _)| column.kind == Type::Money)?;
-    (tally.numbers.negatives == 0 && amount.filled == sides.filled).then(|| {
-        format!(
-            "The amounts in “{}” have no sign, and only “{}” tells money in from money out. A total adds both together.",
-            excerpt(&amount.name),
-            excerpt(&direction.name)
-        )
-    })
+    tallies.iter().map(|(at, name, tally)| column(*at, name.clone(), tally, &habits, warnings)).collect()
 }
 
 fn unanimous<T: PartialEq>(mut votes: impl Iterator<Item = T>) -> Option<T> {
@@ -217,6 +197,7 @@ fn column(at: usize, name: String, tally: &Tally, habits: &Habits, warnings: &mu
         order,
         proven: (own_mark(numbers), unanimous(orders.iter().copied())),
         is_negative: numbers.negatives > numbers.positives,
+        direction: None,
         has_time: dates.has_time,
         decimals,
         currency: unit.map(|unit| unit.code().to_owned()),

@@ -1,5 +1,6 @@
 //! The first pass: where a sheet's data is, and what its columns hold.
 
+mod direction;
 mod foot;
 mod guess;
 mod head;
@@ -10,6 +11,7 @@ use std::{collections::HashSet, path::Path};
 
 use whittle_store::Result;
 
+pub use self::direction::is_money_out;
 pub(crate) use self::words::{currency, is_totals_label};
 use self::{foot::Verdict, tally::Tally};
 use crate::{
@@ -251,8 +253,10 @@ impl<'a> Survey<'a> {
         let is_used = |&at: &usize| !self.names[at].is_empty() || self.tallies[at].longest > 0;
         let used: Vec<_> = (0..self.names.len()).filter(is_used).collect();
         let names = unique(used.iter().map(|&at| (at, self.names[at].as_str())).collect());
+        let tallies: Vec<_> = used.iter().map(|&at| &self.tallies[at]).collect();
         let columns = used.into_iter().zip(names).map(|(at, name)| (at, name, &self.tallies[at])).collect();
         sheet.columns = guess::columns(columns, delimiter, &mut sheet.warnings);
+        direction::find(&mut sheet, &tallies);
         Ok(sheet)
     }
 }

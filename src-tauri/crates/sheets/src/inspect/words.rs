@@ -104,9 +104,6 @@ pub(super) const CODES: &str = "phone telephone tel mobile fax telefon zip zipco
 pub(super) const NUMBERED: &str = "id no nr number code #";
 /// What a bank calls the line below its last transaction.
 pub(super) const BALANCES: &str = "balance total totals kontostand saldo anfangssaldo solde";
-/// What a bank writes beside an amount that has no sign: money out, and money in.
-pub(super) const DIRECTIONS: [[&str; 2]; 7] =
-    [["debit", "credit"], ["dr", "cr"], ["d", "c"], ["dbit", "crdt"], ["af", "bij"], ["s", "h"], ["soll", "haben"]];
 pub(super) const MONEY: &str = "price prices cost costs salary fee fees rent budget revenue income expense expenses spend spent \
     debit credit payment wage wages betrag preis kosten saldo umsatz prix montant precio importe prezzo importo bedrag prijs money \
     débit crédit solde belopp beløp beløb kwota";

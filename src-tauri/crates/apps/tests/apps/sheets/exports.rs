@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 use whittle_apps::sheets::ExportRequest;
 use whittle_gate::Place;
 
-use super::problems;
+use super::{BANK, long_file, problems};
 use crate::support::{PERSON, World, assert_has};
 
 const THINGS: &str = "
@@ -20,9 +20,9 @@ const ALBUM: &str = "
     create table photo_tags (
       photo_id integer not null references photos, tag_id integer not null references tags, primary key (photo_id, tag_id));";
 
-fn export(world: &World, table: &str, name: &str) -> PathBuf {
+pub(super) fn export(world: &World, table: &str, name: &str) -> PathBuf {
     let file = world.folder.path().join(name);
-    let request = ExportRequest { table, file: &file, format: None, attachments: true, job: None };
+    let request = ExportRequest { table, view: None, file: &file, format: None, attachments: true, job: None };
     world.apps.export_rows(Place::CommandLine, &world.id, request).unwrap();
     file
 }
@@ -116,4 +116,29 @@ fn no_cell_attaches_a_file_from_outside_the_folder_or_a_hidden_one() {
     let found = problems(&world.import_file("photos", &world.file("inner/rows.csv", &text), json!({}), false).unwrap());
     assert_eq!(found.len(), 4);
     found.iter().for_each(|problem| assert_has(problem, "cannot be attached"));
+}
+
+#[test]
+fn the_rows_in_view_are_written_in_their_order_and_with_the_columns_that_show() {
+    let page = r#"export const home = page("/", "Home", () => (
+      <Table id="paid" query={sql`select payee, category_id, amount * 2 as twice from spending where amount > 100`}
+        columns={{ twice: "money" }} />));"#;
+    let world = World::with_app(BANK, page);
+    world.import_text("spending", &long_file(0..3000));
+    world.call("categories.create", json!({ "name": "Food" })).unwrap();
+    world.call("spending.update", json!({ "id": 3000, "category_id": 1 })).unwrap();
+    let lines = |arrangement: Value| {
+        let view = serde_json::from_value(json!({ "path": "/", "arrangement": arrangement })).unwrap();
+        let file = world.folder.path().join("view.csv");
+        let request =
+            ExportRequest { table: "paid", view: Some(&view), file: &file, format: None, attachments: true, job: None };
+        world.apps.export_rows(Place::CommandLine, &world.id, request).unwrap();
+        Vec::from_iter(std::fs::read_to_string(file).unwrap().trim_start_matches('\u{feff}').lines().map(str::to_owned))
+    };
+    let sort = json!({ "column": "twice", "descending": true });
+    assert_eq!(lines(json!({ "search": "shop food" })), ["Payee,Category,Twice", "Shop 2999,Food,5999.00"]);
+    let all = lines(json!({ "sort": sort }));
+    assert_eq!((all.len(), &*all[2], &*all[2999]), (3000, "Shop 2998,,5997.00", "Shop 1,,3.00"));
+    assert_eq!(lines(json!({ "sort": sort, "group": { "column": "category_id", "collapsed": true } })), all);
+    assert_eq!(lines(json!({ "search": "nowhere" })).len(), 1);
 }

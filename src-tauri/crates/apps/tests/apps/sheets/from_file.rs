@@ -8,7 +8,7 @@ use whittle_gate::Place;
 use super::problems;
 use crate::support::{World, assert_has};
 
-fn make(world: &World, name: &str, text: &str, correct: impl FnOnce(&mut AppPlan)) -> AppFromFile {
+pub(super) fn make(world: &World, name: &str, text: &str, correct: impl FnOnce(&mut AppPlan)) -> AppFromFile {
     let file = world.file(name, text);
     let mut plan = world.apps.plan_app(Place::CommandLine, &file, SheetLayout::default(), None).unwrap();
     correct(&mut plan);
