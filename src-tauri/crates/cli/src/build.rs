@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use whittle_api::commands::*;
-use whittle_engineer::{Build, BuildId, BuildStatus, CriterionState, NewBuild, PlanDecision, PlanOwner};
+use whittle_engineer::{Build, BuildId, BuildStatus, CriterionState, NewBuild, PlanDecision, PlanOwner, Terms};
 use whittle_store::{Change, Code, Error, Result, Root};
 
 use crate::{
@@ -53,13 +53,8 @@ impl Follower {
         let confirmed = self.clear(model.as_ref(), classification, "Your request and answers")?;
         let build = NewBuild {
             request: request.unwrap_or_default(),
-            model,
-            classification,
-            confirmed,
-            yes,
-            approach: approach.chosen(),
-            relayed: false,
             project,
+            terms: Terms { model, classification, confirmed, yes, approach: approach.chosen(), relayed: false },
         };
         self.host.call(BuildStart { build })
     }

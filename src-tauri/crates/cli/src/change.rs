@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use serde::Serialize;
 use whittle_api::{Client, commands::*};
 use whittle_apps::{Activation, Review};
-use whittle_engineer::{AppChange, ChangeMessage, ChangeStatus, NewChange, Retry};
+use whittle_engineer::{AppChange, ChangeMessage, ChangeStatus, NewChange, Retry, Terms};
 use whittle_store::{AppId, Change, Code, Error, Result, Root};
 
 use crate::{
@@ -96,12 +96,7 @@ fn begin(follower: &mut Follower, open: Option<AppChange>, args: ChangeArgs) -> 
             let confirmed = follower.clear(model.as_ref(), classification, SENT)?;
             let change = NewChange {
                 message,
-                model,
-                classification,
-                confirmed,
-                yes,
-                approach: approach.chosen(),
-                relayed: false,
+                terms: Terms { model, classification, confirmed, yes, approach: approach.chosen(), relayed: false },
             };
             follower.host.call(ChangeStart { app, change })
         }

@@ -5,10 +5,9 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_apps::grants::Asked;
-use whittle_models::ModelId;
-use whittle_store::{AppId, Classification, ProjectId};
+use whittle_store::{AppId, ProjectId};
 
-use crate::{Approach, ChangeMessage, Spec, Work};
+use crate::{ChangeMessage, Spec, Terms, Work};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
 pub struct BuildId(pub u32);
@@ -23,23 +22,8 @@ impl fmt::Display for BuildId {
 #[serde(rename_all = "camelCase")]
 pub struct NewBuild {
     pub request: String,
-    /// The default model, if none is named.
-    pub model: Option<ModelId>,
-    /// Of the request and the answers, which are what the model sees.
-    #[serde(default)]
-    pub classification: Classification,
-    /// The person has said yes to a cloud route for this conversation.
-    #[serde(default)]
-    pub confirmed: bool,
-    /// Skips the interview, and approves a spec that lists no capability.
-    #[serde(default)]
-    pub yes: bool,
-    /// Ask wrote the request, and may have put the person's data in it. Only the host sets this.
-    #[serde(skip)]
-    #[ts(skip)]
-    pub relayed: bool,
-    #[ts(optional = nullable)]
-    pub approach: Option<Approach>,
+    #[serde(flatten)]
+    pub terms: Terms,
     /// Its runs belong to this project, and so will its app.
     #[ts(optional = nullable)]
     pub project: Option<ProjectId>,

@@ -33,7 +33,6 @@ impl Engineer {
     /// Fails before anything is stored or sent if the routing policy does not allow the model.
     pub fn start(self: &Arc<Self>, place: Place, new: NewBuild) -> Result<Build> {
         let request = words(&new.request, "Say what you would like to build.")?;
-        let cleared = self.models.clear(new.model.as_ref(), new.classification, new.confirmed)?;
         let build = Build {
             id: BuildId(0),
             request: request.to_owned(),
@@ -47,19 +46,15 @@ impl Engineer {
             criteria: Vec::new(),
             requests: Vec::new(),
             summaries: Vec::new(),
-            work: Work {
-                approach: new.approach.unwrap_or_default(),
-                web: crate::web::WebUse::new(new.relayed),
-                ..Work::new(&cleared, new.classification, self.store.clock.now_ms())
-            },
+            work: Work::new(&self.models, &new.terms, self.store.clock.now_ms())?,
         };
         let mut state = State {
             build,
             project: new.project,
             stage: Stage::Interview,
-            yes: new.yes.then_some(place),
+            yes: new.terms.yes.then_some(place),
             asked: 0,
-            enough: new.yes || interview::says_just_build(request),
+            enough: new.terms.yes || interview::says_just_build(request),
             no_tools: false,
             interview: Conversation::default(),
             reviewed: None,

@@ -115,6 +115,7 @@ impl<S: Record> Job<S> {
 }
 
 impl Edit {
+    pub const DESCRIPTION: &str = "Change any number of files, all or nothing, and run the check.";
     pub const EXAMPLE: &str = concat!(
         r#"{"summary": "Books have notes.", "files": ["#,
         r#"{"path": "migrations/002_notes.sql", "content": "alter table books add column notes text;\n"}, "#,

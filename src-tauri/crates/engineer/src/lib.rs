@@ -27,6 +27,7 @@ mod sketch;
 mod spec;
 mod state;
 mod stepwise;
+mod terms;
 mod turn;
 mod web;
 mod work;
@@ -48,6 +49,7 @@ pub use learning::{Knowledge, Study};
 pub use plan::types::*;
 use records::Records;
 pub use spec::*;
+pub use terms::Terms;
 pub use work::*;
 
 /// In characters, for a request, an answer or feedback.

@@ -3,10 +3,10 @@
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_gate::Usage;
-use whittle_models::{Cleared, Confirmation, ModelId};
-use whittle_store::{Classification, Code, Error};
+use whittle_models::{Cleared, Confirmation, ModelId, Models};
+use whittle_store::{Classification, Code, Error, Result};
 
-use crate::{Approach, Plan, PlanState, StepState};
+use crate::{Approach, Plan, PlanState, StepState, Terms};
 
 /// How many earlier attempts the model is told of.
 const MOST_RECALLED: usize = 4;
@@ -51,12 +51,13 @@ pub struct Work {
 }
 
 impl Work {
-    pub(crate) fn new(cleared: &Cleared, classification: Classification, now: i64) -> Self {
-        Self {
+    pub(crate) fn new(models: &Models, terms: &Terms, now: i64) -> Result<Self> {
+        let cleared = models.clear(terms.model.as_ref(), terms.classification, terms.confirmed)?;
+        Ok(Self {
             working: false,
             queued: None,
             model: cleared.model().clone(),
-            classification,
+            classification: terms.classification,
             streaming: String::new(),
             log: Vec::new(),
             usage: Usage::default(),
@@ -64,14 +65,14 @@ impl Work {
             worked_ms: 0,
             working_since: None,
             failure: None,
-            approach: Approach::Either,
+            approach: terms.approach.unwrap_or_default(),
             plan: None,
             read_web: false,
             not_done: Vec::new(),
             confirmation: cleared.confirmation().cloned(),
-            web: Default::default(),
+            web: crate::web::WebUse::new(terms.relayed),
             tried: Vec::new(),
-        }
+        })
     }
 
     /// A new app ends at a review, where it would otherwise go live.

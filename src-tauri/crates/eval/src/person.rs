@@ -3,7 +3,7 @@
 use whittle_apps::{Accepted, Activation};
 use whittle_engineer::{
     Advice, Approach, BuildStatus, ChangeMessage, ChangeStatus, Engineer, MOST_STEPS, NewBuild, NewChange,
-    PlanDecision, PlanGo, PlanOwner, Work,
+    PlanDecision, PlanGo, PlanOwner, Terms, Work,
 };
 use whittle_gate::Place;
 use whittle_models::{Cleared, ModelError};
@@ -43,7 +43,11 @@ impl Person<'_> {
 
     fn build(&self, request: String, app: &mut Option<AppId>, result: &mut StageResult) -> Result<()> {
         let (model, classification, confirmed, approach) = self.choices();
-        let new = NewBuild { request, model, classification, confirmed, approach, yes: true, ..NewBuild::default() };
+        let new = NewBuild {
+            request,
+            terms: Terms { model, classification, confirmed, approach, yes: true, ..Terms::default() },
+            ..NewBuild::default()
+        };
         let id = self.engineer.start(PLACE, new)?.id;
         for _ in 0..MOST_MOVES {
             let build = self.at_rest(result, || self.engineer.get(id), |build| &build.work)?;
@@ -66,8 +70,10 @@ impl Person<'_> {
     fn change(&self, request: String, app: &AppId, result: &mut StageResult) -> Result<()> {
         let (model, classification, confirmed, approach) = self.choices();
         let said = |request| ChangeMessage { request, ..ChangeMessage::default() };
-        let new =
-            NewChange { message: said(request), model, classification, confirmed, approach, ..NewChange::default() };
+        let new = NewChange {
+            message: said(request),
+            terms: Terms { model, classification, confirmed, approach, ..Terms::default() },
+        };
         self.engineer.start_change(PLACE, app, new)?;
         let owner = PlanOwner::Change { app: app.clone() };
         let look = || self.engineer.last_change(app)?.ok_or_else(|| Error::new(Code::Internal, "The change is gone."));

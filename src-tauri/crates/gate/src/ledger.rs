@@ -154,14 +154,7 @@ impl Run {
             decision: row.get::<_, Option<String>>("decision")?.and_then(|json| serde_json::from_str(&json).ok()),
             conversation: row.get("conversation")?,
             subject: row.get("subject")?,
-            usage: Usage {
-                model_calls: row.get("model_calls")?,
-                input_tokens: row.get("input_tokens")?,
-                cached_tokens: row.get("cached_tokens")?,
-                cache_write_tokens: row.get("cache_write_tokens")?,
-                output_tokens: row.get("output_tokens")?,
-                ..Usage::default()
-            },
+            usage: Usage::read(row)?,
             started_at: row.get("started_at")?,
             ended_at: row.get("ended_at")?,
             error: row.get("error")?,

@@ -23,6 +23,20 @@ pub struct Usage {
     pub audio_seconds: u32,
 }
 
+impl Usage {
+    /// From a row of `runs`.
+    pub fn read(row: &rusqlite::Row<'_>) -> rusqlite::Result<Self> {
+        Ok(Self {
+            model_calls: row.get("model_calls")?,
+            input_tokens: row.get("input_tokens")?,
+            cached_tokens: row.get("cached_tokens")?,
+            cache_write_tokens: row.get("cache_write_tokens")?,
+            output_tokens: row.get("output_tokens")?,
+            ..Self::default()
+        })
+    }
+}
+
 impl AddAssign for Usage {
     fn add_assign(&mut self, more: Self) {
         self.model_calls = self.model_calls.saturating_add(more.model_calls);

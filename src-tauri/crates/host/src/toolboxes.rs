@@ -6,7 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use whittle_apps::{App, Apps};
-use whittle_engineer::{ChangeMessage, Engineer, NewBuild, NewChange};
+use whittle_engineer::{ChangeMessage, Engineer, NewBuild, NewChange, Terms};
 use whittle_gate::{Place, ToolUse};
 use whittle_runner::{Effect, Offered, Runner, Scope, ToolError, Toolbox};
 use whittle_store::{Classification::PrivateSensitive, Code, Error, Result};
@@ -57,10 +57,13 @@ impl EngineerTools {
         let (input, model) = (json!({ "request": request }), Some(runner.cleared().model().clone()));
         let new = NewBuild {
             request,
-            model,
-            classification: runner.classification(),
-            confirmed: true,
-            relayed: true,
+            terms: Terms {
+                model,
+                classification: runner.classification(),
+                confirmed: true,
+                relayed: true,
+                ..Terms::default()
+            },
             ..NewBuild::default()
         };
         let start = |place| self.engineer.start(place, new);
@@ -72,11 +75,13 @@ impl EngineerTools {
         let input = json!({ "app": app.id, "request": request });
         let new = NewChange {
             message: ChangeMessage { request, ..ChangeMessage::default() },
-            model: Some(runner.cleared().model().clone()),
-            classification: runner.classification(),
-            confirmed: true,
-            relayed: true,
-            ..NewChange::default()
+            terms: Terms {
+                model: Some(runner.cleared().model().clone()),
+                classification: runner.classification(),
+                confirmed: true,
+                relayed: true,
+                ..Terms::default()
+            },
         };
         let could_leak = runner.classification() == PrivateSensitive && app.classification != PrivateSensitive;
         let (title, warning) = (format!("Draft a change to {}", app.name), could_leak.then_some(COULD_LEAK));

@@ -179,14 +179,7 @@ impl TraceRow {
             classification,
             route: row.get("route")?,
             model: row.get("model")?,
-            usage: Usage {
-                model_calls: row.get("model_calls")?,
-                input_tokens: row.get("input_tokens")?,
-                cached_tokens: row.get("cached_tokens")?,
-                cache_write_tokens: row.get("cache_write_tokens")?,
-                output_tokens: row.get("output_tokens")?,
-                ..Usage::default()
-            },
+            usage: Usage::read(row)?,
             cost: None,
             started_at: row.get("started_at")?,
             ended_at: row.get("ended_at")?,

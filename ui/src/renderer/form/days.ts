@@ -3,7 +3,7 @@
 export const dateOf = (day: string) => new Date(`${day}T00:00:00Z`);
 const dayOf = (date: Date) => date.toISOString().slice(0, 10);
 
-export const addDays = (day: string, days: number) => dayOf(new Date(dateOf(day).getTime() + days * 86_400_000));
+const addDays = (day: string, days: number) => dayOf(new Date(dateOf(day).getTime() + days * 86_400_000));
 
 /** A day that the other month lacks becomes its last. */
 export function addMonths(day: string, months: number): string {

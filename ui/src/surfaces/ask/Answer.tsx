@@ -65,7 +65,7 @@ function Code({ children }: { children: ReactNode }) {
 }
 
 /** The host of a web address or the mailbox of a mail one, as the browser would read it. Nothing else is a link. */
-export function destination(to: string): string | null {
+function destination(to: string): string | null {
   if (!URL.canParse(to)) return null;
   const { protocol, host, pathname } = new URL(to);
   return protocol === "mailto:" ? pathname : /^https?:$/.test(protocol) ? host : null;

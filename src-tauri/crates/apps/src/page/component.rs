@@ -47,18 +47,22 @@ pub(crate) trait Drawn: Display {
         Ok(self.first_rows().map(|rows| rows.into_iter().cloned().collect()))
     }
 
-    /// Its figures, where it has no rows.
-    fn points(&self) -> Option<Vec<Object>> {
+    /// What it has in place of rows.
+    fn figures(&self) -> Option<Figures<'_>> {
         None
+    }
+
+    fn points(&self) -> Option<Vec<Object>> {
+        self.figures().map(|figures| figures.points.to_vec())
     }
 
     /// The parts of a figure that lead somewhere, the broadest first.
     fn spots(&self) -> &[Spot] {
-        &[]
+        self.figures().map_or(&[], |figures| figures.spots)
     }
 
     fn value(&self) -> Option<Value> {
-        None
+        self.figures().map(|figures| figures.total.clone())
     }
 
     /// What can be pressed, apart from its rows' actions.
@@ -75,4 +79,10 @@ pub(crate) trait Drawn: Display {
     fn address_with(&self, _values: &Object) -> Option<Result<String>> {
         None
     }
+}
+
+pub(crate) struct Figures<'a> {
+    pub points: &'a [Object],
+    pub spots: &'a [Spot],
+    pub total: &'a Value,
 }

@@ -9,7 +9,7 @@ use ts_rs::TS;
 use whittle_store::Result;
 
 use super::{
-    component::{Component, Drawing, Drawn},
+    component::{Component, Drawing, Drawn, Figures},
     dataset::{Dataset, Feed},
     drill::{Drill, Spot},
     grouping::{Aggregate, Axis, Grouping, Measure, Tally},
@@ -146,16 +146,8 @@ impl Drawn for Heatmap {
         ("heatmap", self.title.as_ref())
     }
 
-    fn points(&self) -> Option<Vec<Object>> {
-        Some(self.points.clone())
-    }
-
-    fn spots(&self) -> &[Spot] {
-        &self.spots
-    }
-
-    fn value(&self) -> Option<Value> {
-        Some(self.total.clone())
+    fn figures(&self) -> Option<Figures<'_>> {
+        Some(Figures { points: &self.points, spots: &self.spots, total: &self.total })
     }
 }
 

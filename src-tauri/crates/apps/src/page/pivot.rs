@@ -12,7 +12,7 @@ use ts_rs::TS;
 use whittle_store::Result;
 
 use super::{
-    component::{Component, Drawing, Drawn},
+    component::{Component, Drawing, Drawn, Figures},
     dataset::{Dataset, Feed},
     drill::{Drill, Spot},
     grouping::{Aggregate, Axis, Group, Grouping, Measure, is_time},
@@ -216,16 +216,8 @@ impl Drawn for Pivot {
         ("pivot", self.title.as_ref())
     }
 
-    fn points(&self) -> Option<Vec<Object>> {
-        Some(self.points.clone())
-    }
-
-    fn spots(&self) -> &[Spot] {
-        &self.spots
-    }
-
-    fn value(&self) -> Option<Value> {
-        Some(self.total.clone())
+    fn figures(&self) -> Option<Figures<'_>> {
+        Some(Figures { points: &self.points, spots: &self.spots, total: &self.total })
     }
 }
 

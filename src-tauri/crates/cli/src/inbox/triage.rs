@@ -134,13 +134,8 @@ fn build(root: &Root, id: CaptureId, yes: bool, output: Output) -> Result<ExitCo
     let confirmed = follower.clear(None, classification, "The capture and your answers")?;
     let build = whittle_engineer::NewBuild {
         request: text,
-        classification,
-        confirmed,
-        yes,
-        model: None,
-        approach: None,
-        relayed: false,
         project,
+        terms: whittle_engineer::Terms { classification, confirmed, yes, model: None, approach: None, relayed: false },
     };
     let build = follower.host.call(BuildStart { build })?;
     follower.host.call(MarkCaptureFiled { capture: id, filed: Filed::Idea })?;

@@ -117,10 +117,7 @@ impl Engineer {
             return self.go_on_changing(place, app)?.ok_or_else(crate::go_on::nothing_left);
         }
         let requests = vec![self.admit(app, new.message)?];
-        let cleared = self.models.clear(new.model.as_ref(), new.classification, new.confirmed)?;
-        let web = crate::web::WebUse::new(new.relayed);
-        let work = Work { web, ..Work::new(&cleared, new.classification, self.store.clock.now_ms()) };
-        let work = Work { approach: new.approach.unwrap_or_default(), ..work };
+        let work = Work::new(&self.models, &new.terms, self.store.clock.now_ms())?;
         let (app_id, status, (summaries, taken_back, questions)) =
             (app.clone(), ChangeStatus::Failed, Default::default());
         let change =
@@ -128,7 +125,7 @@ impl Engineer {
         let state = State {
             change,
             place,
-            yes: new.yes,
+            yes: new.terms.yes,
             heard: 0,
             answered: 0,
             asked: false,

@@ -191,7 +191,7 @@ impl Tool for Draft<'_> {
     type Output = Option<ReleaseId>;
     const NAME: &'static str = "edit";
     const EXAMPLE: &'static str = Edit::EXAMPLE;
-    const DESCRIPTION: &'static str = "Change any number of files, all or nothing, and run the check.";
+    const DESCRIPTION: &'static str = Edit::DESCRIPTION;
 
     fn run(&self, edit: Edit) -> Result<Step<Self::Output>, ToolError> {
         let (live, before) = (self.live()?, self.source()?);

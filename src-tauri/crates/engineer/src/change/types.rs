@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whittle_models::ModelId;
-use whittle_store::{AppId, Classification};
+use whittle_store::AppId;
 
-use crate::{Approach, BuildId, Question, Work};
+use crate::{BuildId, Question, Terms, Work};
 
 /// One thing that the person asks for.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
@@ -35,24 +34,8 @@ pub struct Pointed {
 pub struct NewChange {
     #[serde(flatten)]
     pub message: ChangeMessage,
-    /// The default model, if none is named.
-    #[ts(optional = nullable)]
-    pub model: Option<ModelId>,
-    /// Of the requests. That of the app's data plays no part, as the model sees none of it.
-    #[serde(default)]
-    pub classification: Classification,
-    /// The person has said yes to a cloud route for this conversation.
-    #[serde(default)]
-    pub confirmed: bool,
-    /// Activates the draft, unless stored values would be lost or overwritten, or a capability added.
-    #[serde(default)]
-    pub yes: bool,
-    /// Ask wrote the request, and may have put the person's data in it. Only the host sets this.
-    #[serde(skip)]
-    #[ts(skip)]
-    pub relayed: bool,
-    #[ts(optional = nullable)]
-    pub approach: Option<Approach>,
+    #[serde(flatten)]
+    pub terms: Terms,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, TS)]

@@ -82,7 +82,7 @@ impl Tool for Scratch<'_> {
     type Output = ();
     const NAME: &'static str = "edit";
     const EXAMPLE: &'static str = Edit::EXAMPLE;
-    const DESCRIPTION: &'static str = "Change any number of files, all or nothing, and run the check.";
+    const DESCRIPTION: &'static str = Edit::DESCRIPTION;
 
     fn run(&self, edit: Edit) -> Result<Step<()>, ToolError> {
         let mut source = self.source.borrow_mut();

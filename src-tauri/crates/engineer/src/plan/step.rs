@@ -106,7 +106,7 @@ impl<S: Planned> Tool for Attempt<'_, S> {
     type Output = Verdict;
     const NAME: &'static str = "edit";
     const EXAMPLE: &'static str = Edit::EXAMPLE;
-    const DESCRIPTION: &'static str = "Change any number of files, all or nothing, and run the check.";
+    const DESCRIPTION: &'static str = Edit::DESCRIPTION;
 
     fn run(&self, edit: Edit) -> Result<Step<Verdict>, ToolError> {
         let (site, job) = (self.site, self.site.job);

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use whittle_apps::{Apps, Starter};
-use whittle_engineer::{Advice, BuildStatus, ChangeStatus, NewChange, StepState, Work};
+use whittle_engineer::{Advice, BuildStatus, ChangeStatus, NewChange, StepState, Terms, Work};
 use whittle_scripted_model::Turn;
 
 use crate::{books::*, steps::*, world::*};
@@ -84,14 +84,14 @@ fn is_never_counted_complete(kind: &str) {
     let (world, bad) = (World::with_books([]), against_books(kind));
     let live = world.apps.get(&app()).unwrap().release;
     play(&world, &bad);
-    let change = world.change(NewChange { yes: true, ..asking("count my books") });
+    let change = world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count my books") });
     assert_eq!(change.status, ChangeStatus::Failed, "{kind}: {change:#?}");
     assert_ended(kind, &world, &bad, 0, 1);
     world.engineer.discard_draft(HERE, &app()).unwrap();
 
     let earlier = world.model.chats().len() + 1;
     world.model.push([plan(&["total", "more"])]);
-    let change = world.change(NewChange { yes: true, ..asking("count my books") });
+    let change = world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count my books") });
     assert_eq!(change.status, ChangeStatus::Failed, "{kind}: {change:#?}");
     assert_stopped(kind, &change.work, &bad);
     assert_ended(kind, &world, &bad, earlier, 2);
@@ -161,7 +161,11 @@ fn the_same_edits_without_the_fault_are_complete_in_one_call() {
     assert_at(&world.change(asking("count")), ChangeStatus::Review, 1);
     world.engineer.discard_draft(HERE, &app()).unwrap();
     world.model.push([plan(&["total", "more"]), told("Counted", counting()), step(3, "more")]);
-    assert_at(&world.change(NewChange { yes: true, ..asking("count") }), ChangeStatus::Live, 3);
+    assert_at(
+        &world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count") }),
+        ChangeStatus::Live,
+        3,
+    );
 }
 
 #[test]
@@ -189,7 +193,11 @@ fn what_the_person_removed_by_hand_is_not_held_against_the_model() {
 fn a_draft_in_which_only_examples_and_the_spec_differ_is_no_change() {
     let again = hunk("examples.ts", "", &LISTED.replace("1. listed", "2. counted"));
     let world = World::with_books([edit([again, criterion("total")]), Turn::call("cannot", json!({"reason": "No."}))]);
-    assert_at(&world.change(NewChange { yes: true, ..asking("count") }), ChangeStatus::Failed, 2);
+    assert_at(
+        &world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count") }),
+        ChangeStatus::Failed,
+        2,
+    );
     world.assert_told(1, &["The app itself is as it was"]);
 
     let only_examples = edit([examples(&[LISTED, &LISTED.replace("1. listed", "2. counted")])]);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use whittle_apps::{EDIT_DRAFT, FIRST_ACTIVATION, REFERENCE};
-use whittle_engineer::{Build, BuildStatus, CriterionState::*, NewBuild, Retry};
+use whittle_engineer::{Build, BuildStatus, CriterionState::*, NewBuild, Retry, Terms};
 use whittle_gate::{Caller, Channel, RunKind, Status};
 use whittle_scripted_model::Turn;
 use whittle_store::{Classification, Code};
@@ -56,7 +56,11 @@ fn the_system_prompt_carries_the_whole_reference_in_under_5500_tokens() {
 fn a_taken_id_is_mended_and_the_data_is_never_less_than_internal() {
     let world = World::new([spec(), whole(), spec(), whole()]);
     let built = [Classification::LowSensitive, Classification::PrivateSensitive].map(|classification| {
-        let build = world.settled(world.engineer.start(HERE, NewBuild { classification, ..request(true) }));
+        let build = world.settled(
+            world
+                .engineer
+                .start(HERE, NewBuild { terms: Terms { classification, ..request(true).terms }, ..request(true) }),
+        );
         world.apps.get(&build.app.unwrap()).unwrap()
     });
     assert_ne!(built[0].id, built[1].id);

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use whittle_apps::{Activation, Evidence, Review};
-use whittle_engineer::{ChangeStatus, NewChange, Retry};
+use whittle_engineer::{ChangeStatus, NewChange, Retry, Terms};
 use whittle_gate::RunKind;
 use whittle_store::Code;
 
@@ -63,7 +63,11 @@ fn a_change_of_look_needs_neither() {
 #[test]
 fn the_prompts_conversion_works_and_yes_stops_short_of_overwriting_values() {
     let world = World::with_books([edit(doubling()), edit([doubling_example()])]);
-    assert_at(&world.change(NewChange { yes: true, ..asking("out of 10") }), ChangeStatus::Review, 2);
+    assert_at(
+        &world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("out of 10") }),
+        ChangeStatus::Review,
+        2,
+    );
     world.assert_told(1, &["002_out_of_ten.sql converts stored rows"]);
     assert!(matches!(activate(&world, None), Activation::Stopped { .. }));
     assert!(world.engineer.change(&app()).unwrap().is_some());
@@ -94,7 +98,11 @@ fn every_alteration_that_the_prompt_names_works() {
 #[test]
 fn yes_activates_a_change_that_loses_nothing() {
     let world = World::with_books([adds("total")]);
-    assert_at(&world.change(NewChange { yes: true, ..asking("count") }), ChangeStatus::Live, 1);
+    assert_at(
+        &world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count") }),
+        ChangeStatus::Live,
+        1,
+    );
     assert!(world.apps.live_source(&app()).unwrap().get("app.tsx").unwrap().contains("total"));
     assert!(world.engineer.change(&app()).unwrap().is_none());
 }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use whittle_apps::{Accepted, Activation};
-use whittle_engineer::{BuildStatus, ChangeStatus, NewChange};
+use whittle_engineer::{BuildStatus, ChangeStatus, NewChange, Terms};
 use whittle_scripted_model::Turn;
 
 use crate::{books::*, world::*};
@@ -59,7 +59,11 @@ fn a_capability_or_cadence_that_cannot_be_goes_back_to_the_model() {
 fn a_change_that_adds_a_capability_waits_for_a_yes_to_exactly_that() {
     let wider = hunk("app.toml", "", "[capabilities]\nhosts = [{ host = \"books.test\", reason = \"Find covers\" }]\n");
     let world = World::with_books([told("Covers", [figure("n"), example("n"), criterion("n"), wider])]);
-    assert_at(&world.change(NewChange { yes: true, ..asking("covers") }), ChangeStatus::Review, 1);
+    assert_at(
+        &world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("covers") }),
+        ChangeStatus::Review,
+        1,
+    );
 
     let comparison = world.apps.review(HERE, &app(), false).unwrap().unwrap().comparison;
     assert_eq!(comparison.capabilities[0].to_string(), "Connect to books.test: Find covers");

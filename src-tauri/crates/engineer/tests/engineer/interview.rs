@@ -1,7 +1,7 @@
 //! From a request to a spec.
 
 use serde_json::json;
-use whittle_engineer::{BuildStatus, NewBuild, Retry, Speaker, SpecFieldKind};
+use whittle_engineer::{BuildStatus, NewBuild, Retry, Speaker, SpecFieldKind, Terms};
 use whittle_scripted_model::Turn;
 use whittle_store::{Classification, Code};
 
@@ -100,11 +100,16 @@ fn nothing_is_stored_or_sent_for_a_bad_request_or_a_route_that_may_not_see_it() 
     let cloud = world.model.config().replace("\"local\"", "\"cloud\"") + "[policy.internal]\nallow = [\"lab\"]\n";
     std::fs::write(world.store.root.config(), cloud).unwrap();
     assert_eq!(refused(request(false)), Code::Unconfirmed);
-    let private = NewBuild { classification: Classification::PrivateSensitive, confirmed: true, ..request(false) };
+    let private = NewBuild {
+        terms: Terms { classification: Classification::PrivateSensitive, confirmed: true, ..Terms::default() },
+        ..request(false)
+    };
     assert_eq!(refused(private), Code::Denied);
     assert!(world.engineer.list().unwrap().is_empty() && world.model.connections() == 0);
 
-    let confirmed = world.settled(world.engineer.start(HERE, NewBuild { confirmed: true, ..request(false) }));
+    let confirmed = world.settled(
+        world.engineer.start(HERE, NewBuild { terms: Terms { confirmed: true, ..Terms::default() }, ..request(false) }),
+    );
     assert_eq!(confirmed.status, BuildStatus::Ready);
 }
 

@@ -1,17 +1,17 @@
-//! From a first run to a live app with a real Ollama and nothing scripted. docs/models.md says how to run it.
+//! From a first run to a live app with a real Ollama and nothing scripted. docs/contributing.md says how to run it.
 
 use std::{sync::mpsc, time::Duration};
 
 use whittle_apps::Apps;
 use whittle_costs::Costs;
-use whittle_engineer::{BuildStatus, Engineer, NewBuild};
+use whittle_engineer::{BuildStatus, Engineer, NewBuild, Terms};
 use whittle_gate::{Caller, Gate, Place};
 use whittle_models::{Environment, Models};
 use whittle_runner::Runs;
 use whittle_store::{Classification, Clock, Root, Store};
 
 #[test]
-#[ignore = "needs a running Ollama at OLLAMA_HOST: see docs/models.md"]
+#[ignore = "needs a running Ollama at OLLAMA_HOST: see docs/contributing.md"]
 fn a_real_ollama_streams_reports_usage_and_yields_a_live_app() {
     let host = std::env::var("OLLAMA_HOST").expect("OLLAMA_HOST names the Ollama to test");
     let folder = tempfile::tempdir().unwrap();
@@ -29,7 +29,11 @@ fn a_real_ollama_streams_reports_usage_and_yields_a_live_app() {
     let runs = Runs::new(store.clone(), gate.clone(), models.clone(), costs, runtime.handle().clone());
     let engineer = Engineer::open(store, gate, apps.clone(), models, runs, runtime.handle().clone()).unwrap();
     let request = "a reading log with each book's title, author and the date I finished it".into();
-    let new = NewBuild { request, classification: Classification::PrivateSensitive, yes: true, ..NewBuild::default() };
+    let new = NewBuild {
+        request,
+        terms: Terms { classification: Classification::PrivateSensitive, yes: true, ..Terms::default() },
+        ..NewBuild::default()
+    };
     let mut build = engineer.start(Place::CommandLine, new).unwrap();
     let mut streamed = false;
     while build.work.working {

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use whittle_engineer::{
     Approach, Build, BuildStatus, ChangeStatus, NewBuild, NewChange, Plan, PlanEdit, PlanGo, PlanOwner, StepForm,
-    StepId, StepState,
+    StepId, StepState, Terms,
 };
 use whittle_scripted_model::Turn;
 use whittle_store::config::ModelTier;
@@ -75,7 +75,11 @@ fn the_person_can_force_a_plan_or_forbid_one() {
     let planned =
         || spec_with(json!({"steps": [step("List", &CRITERIA[..1], &[]), step("Count", &CRITERIA[1..], &[])]}));
     let world = World::with_books([planned(), spec(), planned(), adds("total")]);
-    let start = |approach| world.settled(world.engineer.start(HERE, NewBuild { approach, ..request(false) }));
+    let start = |approach| {
+        world.settled(
+            world.engineer.start(HERE, NewBuild { terms: Terms { approach, ..Terms::default() }, ..request(false) }),
+        )
+    };
     let direct = start(Some(Approach::Direct));
     assert!(direct.work.plan.is_none() && direct.spec.unwrap().criteria == CRITERIA);
     assert_eq!(titles(plan(&start(Some(Approach::Planned)))), ["List", "Count"]);
@@ -83,7 +87,10 @@ fn the_person_can_force_a_plan_or_forbid_one() {
     let step = &world.model.chats()[0].body["tools"][1]["function"]["parameters"]["properties"]["steps"]["items"];
     assert_eq!(step["properties"]["operations"]["items"]["properties"]["effect"]["enum"][1], "write", "{step}");
     assert_at(
-        &world.change(NewChange { approach: Some(Approach::Direct), ..asking("count") }),
+        &world.change(NewChange {
+            terms: Terms { approach: Some(Approach::Direct), ..Terms::default() },
+            ..asking("count")
+        }),
         ChangeStatus::Review,
         1,
     );

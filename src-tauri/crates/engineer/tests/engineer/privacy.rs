@@ -1,6 +1,6 @@
 //! None of the person's values reaches the model.
 
-use whittle_engineer::{ChangeMessage, ChangeStatus, NewChange, Pointed};
+use whittle_engineer::{ChangeMessage, ChangeStatus, NewChange, Pointed, Terms};
 use whittle_scripted_model::Turn;
 use whittle_store::{Classification, Code};
 
@@ -37,7 +37,11 @@ fn a_page_and_a_migration_that_fail_on_the_copy_are_told_in_outline() {
 fn fix_this_sends_the_outline_of_a_live_error() {
     let broken = edit([on_home(&THROWS.replace("id > 1", "id > 2")), figure("a"), example("a"), criterion("a")]);
     let world = World::with_books([broken, Turn::error(400, "no")]);
-    assert_at(&world.change(NewChange { yes: true, ..asking("count") }), ChangeStatus::Live, 1);
+    assert_at(
+        &world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count") }),
+        ChangeStatus::Live,
+        1,
+    );
     world.apps.call(PERSON, &app(), "books.create", &serde_json::json!({"title": MARKER})).unwrap();
     let error = world.apps.page(PERSON, &app(), "/").unwrap_err();
     assert!(error.message.contains(MARKER));
@@ -50,7 +54,7 @@ fn fix_this_sends_the_outline_of_a_live_error() {
 #[test]
 fn keep_working_after_a_loss_tells_nothing_of_the_impact() {
     let world = World::with_books([edit(doubling().into_iter().chain([doubling_example()])), adds("total")]);
-    world.change(NewChange { yes: true, ..asking("out of 10") });
+    world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("out of 10") });
     assert_at(&world.rested(world.engineer.send_change(HERE, &app(), message("count"))), ChangeStatus::Review, 2);
     world.assert_told(1, &["<file path=\"migrations/002_out_of_ten.sql\">", "migrations/003_name.sql"]);
     assert!(!world.sent(1).pop().unwrap().contains("overwrit"));
@@ -78,9 +82,15 @@ fn the_route_is_limited_by_the_requests_classification_and_not_by_the_datas() {
     let world = World::with_books([adds("total")]);
     world.apps.set_classification(HERE, &app(), Classification::PrivateSensitive).unwrap();
     std::fs::write(world.store.root.config(), world.model.config().replace("\"local\"", "\"cloud\"")).unwrap();
-    let secret = NewChange { classification: Classification::PrivateSensitive, ..asking("count") };
+    let secret = NewChange {
+        terms: Terms { classification: Classification::PrivateSensitive, ..Terms::default() },
+        ..asking("count")
+    };
     assert_eq!(world.engineer.start_change(HERE, &app(), secret).unwrap_err().code, Code::Denied);
     assert!(world.engineer.change(&app()).unwrap().is_none() && world.model.connections() == 0);
-    let open = NewChange { classification: Classification::LowSensitive, ..asking("count") };
+    let open = NewChange {
+        terms: Terms { classification: Classification::LowSensitive, ..Terms::default() },
+        ..asking("count")
+    };
     assert_at(&world.change(open), ChangeStatus::Review, 1);
 }

@@ -1,6 +1,6 @@
 //! Messages during and after a change's work, and stopping, retrying and crashing.
 
-use whittle_engineer::{ChangeStatus, NewChange, Retry};
+use whittle_engineer::{ChangeStatus, NewChange, Retry, Terms};
 use whittle_scripted_model::Turn;
 use whittle_store::Code;
 
@@ -10,7 +10,10 @@ use crate::{books::*, world::*};
 fn steered(script: [Turn; 2], yes: bool) -> World {
     let [first, second] = script;
     let world = World::with_books([first.held(), second]);
-    world.engineer.start_change(HERE, &app(), NewChange { yes, ..asking("count") }).unwrap();
+    world
+        .engineer
+        .start_change(HERE, &app(), NewChange { terms: Terms { yes, ..Terms::default() }, ..asking("count") })
+        .unwrap();
     world.model.wait_for_chats(1);
     let sent = world.engineer.send_change(HERE, &app(), message("and again"));
     world.model.release();

@@ -3,7 +3,7 @@
 use serde_json::{Value, json};
 use whittle_engineer::{
     Advice, AppChange, BuildStatus, ChangeStatus, CriterionState, NewChange, PlanDecision, PlanEdit, PlanGo, PlanOwner,
-    PlanState, Retry, StepState, Work,
+    PlanState, Retry, StepState, Terms, Work,
 };
 use whittle_gate::RunKind;
 use whittle_scripted_model::Turn;
@@ -157,7 +157,7 @@ fn a_helper_of_an_earlier_step_changes_only_with_the_persons_yes() {
     let owning_up = || Turn::call("edit", json!({"files": [], "retires": ["2"]}));
     let first = told("Added a", [figure("a"), hunk("examples.ts", "", helped), criterion("a")]);
     let world = World::with_books([plan(&["a", "b"]), first, edit(weakening), owning_up()]);
-    let change = world.change(NewChange { yes: true, ..asking("count") });
+    let change = world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count") });
     assert_at(&change, ChangeStatus::Failed, 4);
     world.assert_told(3, &["\"2. a\" has changed", "expect(n).toBe(0)"]);
     let stop = change.work.plan.unwrap().stop.unwrap();
@@ -181,7 +181,11 @@ fn what_is_said_while_the_steps_run_gets_a_turn_after_them_which_keeps_their_exa
         edit([hunk("examples.ts", "2. a", "2. x")]),
     ]);
     world.model.push([edit([hunk("examples.ts", "2. x", "2. a"), figure("c"), example("c"), criterion("c")])]);
-    let started = world.engineer.start_change(HERE, &app(), NewChange { yes: true, ..asking("count") });
+    let started = world.engineer.start_change(
+        HERE,
+        &app(),
+        NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count") },
+    );
     world.model.wait_for_chats(2);
     world.engineer.send_change(HERE, &app(), message("and c too")).unwrap();
     world.model.release();
@@ -234,7 +238,10 @@ fn a_new_app_whose_step_was_left_out_says_so_in_its_spec_and_can_be_activated() 
 #[test]
 fn plans_on_two_apps_run_side_by_side() {
     let world = World::with_books([plan(&["a", "b"]), Turn::hang()]);
-    world.engineer.start_change(HERE, &app(), NewChange { yes: true, ..asking("count") }).unwrap();
+    world
+        .engineer
+        .start_change(HERE, &app(), NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count") })
+        .unwrap();
     world.model.wait_for_chats(2);
     world.model.push([planned_spec(), listing([]), edit([stat("finished"), hunk("examples.ts", "", COUNTED)])]);
     assert_eq!(world.build().status, BuildStatus::Review);
@@ -319,7 +326,7 @@ fn a_new_apps_plan_outlives_a_crash_and_so_does_its_first_activation() {
 #[test]
 fn a_yes_does_not_outlast_a_stop() {
     let world = World::with_books([plan(&["a", "b"]), declines(), step(2, "a"), step(3, "b")]);
-    world.change(NewChange { yes: true, ..asking("count") });
+    world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count") });
     assert_at(&world.go(PlanDecision::Run), ChangeStatus::Review, 4);
 }
 

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 use whittle_apps::InstallOptions;
-use whittle_engineer::{BuildStatus, ChangeStatus, NewChange};
+use whittle_engineer::{BuildStatus, ChangeStatus, NewChange, Terms};
 use whittle_runner::Waste;
 use whittle_scripted_model::Turn;
 use whittle_store::{Code, RunId};
@@ -133,7 +133,8 @@ fn a_part_that_was_not_done_stops_a_yes_at_the_review() {
     let part = "An app cannot send texts.";
     let partly = |files: &[Value]| Turn::call("edit", json!({ "files": files, "not_done": part }));
     let world = World::with_books([partly(&[figure("all")]), partly(&[example("all"), criterion("all")])]);
-    let change = world.change(NewChange { yes: true, ..asking("count them, and text me") });
+    let change =
+        world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count them, and text me") });
     assert_at(&change, ChangeStatus::Review, 2);
     assert_eq!(change.work.not_done, [part]);
     let files = [figure("more"), example("more"), criterion("more")];

@@ -6,7 +6,7 @@ use std::{
 };
 
 use serde_json::json;
-use whittle_engineer::{BuildStatus, ChangeStatus, NewBuild, NewChange, Retry};
+use whittle_engineer::{BuildStatus, ChangeStatus, NewBuild, NewChange, Retry, Terms};
 use whittle_gate::{Approval, RunKind};
 use whittle_net::Guard;
 use whittle_scripted_model::{ScriptedModel, Turn};
@@ -77,7 +77,11 @@ fn a_change_that_read_the_web_goes_on_editing_and_waits_at_its_review_even_after
     let net = world.online();
     let read = |find| Turn::call("read_page", json!({"url": net.docs, "find": find}));
     world.model.push([search(), read(""), read("count"), Turn::error(400, "No.")]);
-    let started = world.engineer.start_change(HERE, &app(), NewChange { yes: true, ..asking(OUTSIDE) });
+    let started = world.engineer.start_change(
+        HERE,
+        &app(),
+        NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking(OUTSIDE) },
+    );
     let question = world.web_question();
     assert_eq!((question.summary.as_str(), net.server.requests().len()), ("shelves API", 0));
     world.gate.allow_web_for_run(question.id, HERE).unwrap();
@@ -125,7 +129,11 @@ fn after_a_denial_it_is_not_asked_again_and_yes_still_activates() {
     let net = world.online();
     let private = Turn::call("read_page", json!({"url": net.server.origin()}));
     world.model.push([private, search(), Turn::call("read_page", json!({"url": net.docs})), adds("total")]);
-    let started = world.engineer.start_change(HERE, &app(), NewChange { yes: true, ..asking(OUTSIDE) });
+    let started = world.engineer.start_change(
+        HERE,
+        &app(),
+        NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking(OUTSIDE) },
+    );
     assert_eq!(world.answer_web(false).operation, "search");
     assert_at(&world.rested(started), ChangeStatus::Live, 4);
     world.assert_told(1, &["private address"]);
@@ -134,20 +142,27 @@ fn after_a_denial_it_is_not_asked_again_and_yes_still_activates() {
     assert_eq!(net.server.connections(), 0);
 
     world.model.push([adds("more"), adds("most")]);
-    world.change(NewChange { yes: true, ..asking("count again") });
+    world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking("count again") });
     net.web.turn(false).unwrap();
-    world.change(NewChange { yes: true, ..asking(OUTSIDE) });
+    world.change(NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking(OUTSIDE) });
     assert_eq!([0, 4, 5].map(|chat| world.offers_web(chat)), [true, false, false]);
 }
 
 #[test]
 fn the_web_cannot_be_allowed_for_a_run_once_the_source_may_hold_the_persons_data() {
-    let private = NewChange { classification: Classification::PrivateSensitive, ..asking(OUTSIDE) };
-    for (first, why) in [(NewChange { relayed: true, ..asking(OUTSIDE) }, "Ask wrote"), (private, "is private")] {
+    let private = NewChange {
+        terms: Terms { classification: Classification::PrivateSensitive, ..Terms::default() },
+        ..asking(OUTSIDE)
+    };
+    for (first, why) in [
+        (NewChange { terms: Terms { relayed: true, ..Terms::default() }, ..asking(OUTSIDE) }, "Ask wrote"),
+        (private, "is private"),
+    ] {
         let world = World::with_books([search(), adds("total"), search(), adds("more")]);
         let _net = world.online();
         for new in [first, asking(OUTSIDE)] {
-            let started = world.engineer.start_change(HERE, &app(), NewChange { yes: true, ..new });
+            let started =
+                world.engineer.start_change(HERE, &app(), NewChange { terms: Terms { yes: true, ..new.terms }, ..new });
             let question = world.answer_web(false);
             assert_eq!(world.rested(started).status, ChangeStatus::Live);
             assert!(!question.web.unwrap().for_run && question.warning.unwrap().contains(why), "{why}");
@@ -164,7 +179,11 @@ fn the_web_cannot_be_allowed_for_a_run_once_the_source_may_hold_the_persons_data
 fn a_step_that_read_the_web_marks_the_later_ones_and_its_answer_ends_with_it() {
     let world = World::with_books([plan(&["api", "b"]), search(), step(2, "api"), search(), step(3, "b")]);
     let _net = world.online();
-    let started = world.engineer.start_change(HERE, &app(), NewChange { yes: true, ..asking(OUTSIDE) });
+    let started = world.engineer.start_change(
+        HERE,
+        &app(),
+        NewChange { terms: Terms { yes: true, ..Terms::default() }, ..asking(OUTSIDE) },
+    );
     world.gate.allow_web_for_run(world.web_question().id, HERE).unwrap();
     assert!(world.answer_web(true).untrusted);
     assert_at(&world.rested(started), ChangeStatus::Review, 5);

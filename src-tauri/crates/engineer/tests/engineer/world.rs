@@ -9,7 +9,7 @@ use std::{
 use serde_json::{Value, json};
 use whittle_apps::Apps;
 use whittle_costs::Costs;
-use whittle_engineer::{Build, BuildId, Engineer, NewBuild};
+use whittle_engineer::{Build, BuildId, Engineer, NewBuild, Terms};
 use whittle_gate::{Gate, Place};
 use whittle_models::{Environment, Models};
 use whittle_runner::Runs;
@@ -118,7 +118,7 @@ fn copy(from: &Path, to: &Path) {
 }
 
 pub fn request(yes: bool) -> NewBuild {
-    NewBuild { request: REQUEST.into(), yes, ..NewBuild::default() }
+    NewBuild { request: REQUEST.into(), terms: Terms { yes, ..Terms::default() }, ..NewBuild::default() }
 }
 
 pub fn ask(question: &str) -> Turn {
