@@ -113,7 +113,7 @@ async fn ollama_counts_its_cache_and_has_its_own_login() {
 }
 
 #[tokio::test]
-#[ignore = "needs a running Ollama at OLLAMA_HOST: see docs/models.md"]
+#[ignore = "needs a running Ollama at OLLAMA_HOST: see docs/contributing.md"]
 async fn a_real_ollama_streams_counts_obeys_a_schema_and_refuses_a_long_prompt() {
     let host = std::env::var("OLLAMA_HOST").expect("OLLAMA_HOST names the Ollama to test");
     let rig = Rig::new("", Environment::only([("OLLAMA_HOST", host)]));
