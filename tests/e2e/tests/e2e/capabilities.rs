@@ -328,7 +328,7 @@ fn data_never_passes_to_an_app_of_a_lower_classification() {
     world.json(&["call", "blog", "notes.create", r#"{"body":"Public"}"#]);
 
     assert!(call(&world, "relay", relay("blog", "notes.list", json!({}))).to_string().contains("Public"));
-    refused(&world, "relay", relay("diary", "notes.list", json!({})), "is private_sensitive, so it cannot pass");
+    refused(&world, "relay", relay("diary", "notes.list", json!({})), "is private, so it cannot pass");
     refused(
         &world,
         "relay",
