@@ -232,13 +232,13 @@ fn what_is_off_or_more_private_than_the_experiment_reaches_no_model_whatever_lis
         assert_eq!(model.chats().len(), 1);
     };
     world.json(&["connections", "edit", "Files", "--classification", "private_sensitive"]);
-    refused("are private_sensitive, and this experiment is internal");
+    refused("are private, and this experiment is internal");
     assert!(call::<SaveToolList>(&world, files).unwrap_err().message.contains("Make the experiment private"));
     world.json(&["connections", "off", "Files"]);
     refused("Files is turned off");
     world.json(&["install", &plants(), "--classification", "private_sensitive"]);
     world.write(FILE, &source("lab:scripted", r#"{ app = "plants" }"#));
-    refused("The tools of the app plants are private_sensitive");
+    refused("The tools of the app plants are private,");
 }
 
 #[test]
