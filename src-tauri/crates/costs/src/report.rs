@@ -120,6 +120,10 @@ fn surface(kind: &str) -> &str {
         "schedule" => "Schedules",
         "workflow" => "Workflows",
         "lab" => "Lab",
+        "check_in" => "Bots",
+        "task" => "Tasks",
+        "lesson" => "Lessons",
+        "transcription" => "Voice",
         other => other,
     }
 }
