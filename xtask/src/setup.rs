@@ -26,6 +26,7 @@ const TO_TEST: &[&str] = &[
     "iproute2",
     "libglib2.0-bin",
     "libsecret-tools",
+    "minisign",
     "poppler-utils",
     "pulseaudio",
     "ripgrep",

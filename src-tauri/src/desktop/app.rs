@@ -13,7 +13,7 @@ use whittle_cli::{Output, show_status};
 use whittle_host::{Desktop, Host, choose_backup, claim};
 use whittle_store::{Code, Error, Result, Root};
 
-use crate::{clicks, dialogs, drops, notifications, own, shell::Shell, shortcut, tray, window};
+use crate::{clicks, dialogs, drops, notifications, own, shell::Shell, shortcut, tray, updater, window};
 
 /// What this launch found, and so how it begins.
 pub enum Opening {
@@ -30,11 +30,13 @@ pub fn run(root: Root, opening: Opening, output: Output) -> Result<()> {
     let builder = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())
+        .plugin(tauri_plugin_updater::Builder::new().build())
         .plugin(window::memory(&root))
         .on_menu_event(|app, event| clicks::follow(app, event.id().as_ref()))
         .invoke_handler(tauri::generate_handler![command])
         .on_window_event(drops::relay)
         .manage(root)
+        .manage(updater::Successor::default())
         .setup(move |app| {
             #[cfg(target_os = "linux")]
             hold_the_caret_still();
@@ -70,6 +72,7 @@ pub fn run(root: Root, opening: Opening, output: Output) -> Result<()> {
                 host.stop();
                 host.run_until_stopped();
                 notifications::withdraw_all(app);
+                updater::hand_over(app);
             }
         }
         _ => {}

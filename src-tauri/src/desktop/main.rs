@@ -15,6 +15,7 @@ mod services;
 mod shell;
 mod shortcut;
 mod tray;
+mod updater;
 mod window;
 
 use std::{process::ExitCode, sync::Arc};

@@ -9,7 +9,7 @@ use tauri::{AppHandle, Emitter, Manager};
 use whittle_api::Destination;
 use whittle_apps::{App, ownership::Backup};
 use whittle_gate::ApprovalId;
-use whittle_host::{Desktop, Dialog, Notice, Question};
+use whittle_host::{Desktop, Dialog, Notice, Question, Updater};
 use whittle_store::{Change, Code, Error, Result, Root};
 
 use crate::{app::failed, dialogs, login, menu, notifications, print, services, shortcut, tray, window};
@@ -130,5 +130,9 @@ impl Desktop for Shell {
 
     fn set_start_at_login(&self, on: bool) -> Result<()> {
         login::set(&self.0, on)
+    }
+
+    fn updater(&self) -> &dyn Updater {
+        self
     }
 }

@@ -211,6 +211,8 @@ function staleAfter(change: Change): Stale[] {
       ];
     case "desktop":
       return [["desktop"]];
+    case "updates":
+      return [["about"]];
     case "progress":
       return [];
   }

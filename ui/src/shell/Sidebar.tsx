@@ -10,6 +10,7 @@ import {
   Gauge,
   Globe,
   Hammer,
+  Info,
   LayoutGrid,
   Monitor,
   Palette,
@@ -52,6 +53,7 @@ const SETTINGS_ITEMS: Record<SettingsPage, { group: string; icon: ReactNode }> =
   notifications: { group: "General", icon: <Bell /> },
   desktop: { group: "General", icon: <Monitor /> },
   backups: { group: "General", icon: <Archive /> },
+  about: { group: "General", icon: <Info /> },
 };
 
 export function Sidebar({ place }: { place: Place }) {

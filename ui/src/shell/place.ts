@@ -18,6 +18,7 @@ export const SETTINGS = {
   notifications: "Notifications",
   desktop: "Desktop",
   appearance: "Appearance",
+  about: "About",
 };
 export type SettingsPage = keyof typeof SETTINGS;
 

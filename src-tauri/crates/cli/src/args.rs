@@ -261,6 +261,8 @@ pub(crate) enum Verb {
     Stop,
     /// Say what is missing, and how to mend it
     Doctor,
+    /// Look for a newer version of Whittle
+    Update(crate::update::UpdateArgs),
 }
 
 #[derive(Args)]

@@ -27,7 +27,7 @@ const SUBJECTS: [(&str, &str); 13] = [
     ("The engineer", "instructions web lessons eval"),
     ("The workbench", "projects project library feed skills clones lab"),
     ("Runs and costs", "traces friction systems costs budget prices bills"),
-    ("Whittle itself", "status serve stop palette completions"),
+    ("Whittle itself", "status serve stop palette update completions"),
 ];
 
 /// These take a sentence, which a shell splits unless it is in quotes.

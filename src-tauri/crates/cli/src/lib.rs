@@ -44,6 +44,7 @@ mod tasks;
 mod text;
 mod today;
 mod traces;
+mod update;
 mod voice;
 mod web;
 mod workflows;
@@ -188,6 +189,7 @@ fn run(root: &Root, verb: Option<Verb>, output: Output) -> Result<ExitCode> {
             let said = if stopped { "Whittle has stopped." } else { "Whittle was not running." };
             output.done(&json!({ "stopped": stopped }), |_| said.into())
         }
+        Verb::Update(args) => update::run(root, args, output),
         Verb::Doctor => {
             let no_host =
                 |error: Error| Finding { subject: "Host".into(), health: Health::Fail, detail: error.message };

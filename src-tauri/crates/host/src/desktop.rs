@@ -13,6 +13,8 @@ use whittle_store::{Change, Result};
 pub use glance::{Glance, Question};
 pub use preferences::Preferences;
 
+use crate::Updater;
+
 /// Called from any thread but the UI's.
 pub trait Desktop: Send + Sync {
     /// Opens the window, or brings it to the front.
@@ -57,6 +59,7 @@ pub trait Desktop: Send + Sync {
     fn set_shortcut(&self, keys: Option<&str>) -> Result<()>;
     fn starts_at_login(&self) -> Result<bool>;
     fn set_start_at_login(&self, on: bool) -> Result<()>;
+    fn updater(&self) -> &dyn Updater;
 }
 
 /// A native dialog that asks for a path.

@@ -9,7 +9,7 @@ use whittle_gate::{Caller, Place};
 use whittle_models::{KeyStatus, Machine, ModelSettings, RouteSummary, RoutingVerdict};
 use whittle_store::{Classification, Code, Error, Result, keychain::Keychain};
 
-use crate::{Desktop, Host, needs};
+use crate::{Desktop, Host, needs, updates};
 
 const ROUTE_PATIENCE: Duration = Duration::from_secs(10);
 
@@ -52,6 +52,7 @@ pub(crate) fn examine(host: &Host) -> Vec<Finding> {
     findings.extend(connections(host));
     findings.push(finding("Keychain", Health::Warn, keychain()));
     findings.push(finding("Window", Health::Warn, window(host)));
+    findings.push(finding("Updates", Health::Warn, version(host)));
     if let Ok(desktop) = host.desktop() {
         findings.push(finding("Tray", Health::Warn, tray(desktop)));
         findings.push(finding("Notifications", Health::Warn, notifications(desktop)));
@@ -117,7 +118,8 @@ fn backups(host: &Host) -> Result<String> {
     if let Some(need) = needs::of_backups(status) {
         return Err(missing(format!("{}. {}", need.title, need.detail)));
     }
-    let none = || missing(format!("{folder} holds none. Check that it is there, and run `whittle backup now`."));
+    let none =
+        || missing(format!("{folder} holds no backup yet. If one is not being made now, run `whittle backup now`."));
     let newest = host.apps.backups(Place::CommandLine)?.into_iter().next().ok_or_else(none)?;
     Ok(format!("The newest, {}, is whole.", verify_backup(newest.path.as_ref())?.path))
 }
@@ -209,6 +211,15 @@ fn window(host: &Host) -> Result<String> {
         Presence::Desktop => Ok("Run `whittle` to open it.".into()),
         _ => Err(missing("This host has no window. Commands work; for the window, run `whittle` on a desktop.")),
     }
+}
+
+/// It sends nothing, as nobody has asked for a check.
+fn version(host: &Host) -> Result<String> {
+    let about = updates::about(host);
+    let newer = about.found.map(|found| format!("{found} is available. Run `whittle update --install`."));
+    let when = if about.checks_daily { "checks once a day" } else { "checks only when you run `whittle update`" };
+    let fine = format!("{} is a signed build, and {when}.", about.version);
+    about.obstacle.or(about.failure).or(newer).map_or(Ok(fine), |problem| Err(missing(problem)))
 }
 
 fn tray(desktop: &dyn Desktop) -> Result<String> {

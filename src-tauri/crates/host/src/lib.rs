@@ -22,6 +22,7 @@ mod spending;
 mod tasks;
 mod today;
 mod toolboxes;
+mod updates;
 mod upkeep;
 mod workbench;
 
@@ -58,6 +59,7 @@ pub use claim::{Claim, claim};
 pub use desktop::{Desktop, Dialog, Glance, Notice, Preferences, Question};
 pub use reminders::Reminders;
 pub use restore::{choose_backup, restore_root};
+pub use updates::{Offer, Publisher, Updater};
 
 use crate::{feed::Feed, handler::Session, lifetime::Lifetime, upkeep::Upkeep};
 
@@ -93,6 +95,7 @@ pub struct Host {
     pings: Arc<whittle_pings::Pings>,
     lifetime: Arc<Lifetime>,
     upkeep: Upkeep,
+    updates: updates::Updates,
     /// The file that the person last picked to import, which the window can then use without naming it.
     chosen_archive: Mutex<Option<PathBuf>>,
     pub chosen: chosen::Chosen,
@@ -242,6 +245,7 @@ impl Host {
             notifier,
             lifetime,
             upkeep: Upkeep::default(),
+            updates: Default::default(),
             chosen_archive: Mutex::default(),
             chosen: Default::default(),
             reader: Default::default(),
@@ -315,6 +319,7 @@ impl Host {
         self.lifetime.wait(|| is_busy() || self.status().is_ok_and(|status| status.working()));
         self.lifetime.ended.call_once(|| {
             self.scheduler.stop();
+            self.updates.shutdown();
             self.research.shutdown();
             self.clones.stop();
             self.pings.stop();

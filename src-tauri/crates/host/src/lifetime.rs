@@ -67,6 +67,10 @@ impl Lifetime {
         self.state.lock().clients
     }
 
+    pub(crate) fn commands(&self) -> usize {
+        self.state.lock().commands
+    }
+
     pub(crate) fn stop(&self) {
         self.state.lock().stopping = true;
         self.changed.notify_all();

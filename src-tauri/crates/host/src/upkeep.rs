@@ -1,10 +1,10 @@
-//! Daily snapshots and backups, keys that are left to erase and old runs and items, on a thread of their own.
+//! Daily snapshots, backups and update checks, keys that are left to erase and old runs and items, on one thread.
 
 use std::time::Duration;
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 
-use crate::{Host, contained};
+use crate::{Host, contained, updates};
 
 /// After the first paint, and before a transient host would leave.
 const FIRST_PAUSE: Duration = Duration::from_secs(3);
@@ -60,6 +60,8 @@ impl Upkeep {
                     host.traces.prune(|| host.lifetime.turn().is_ok())
                 })
             });
+            // A failed check shows in Settings.
+            let _ = MutexGuard::unlocked(&mut owed, || contained("updates", || updates::do_due(host)));
             *owed -= covered;
             pause = PAUSE;
         }

@@ -86,6 +86,8 @@ pub enum Change {
     Config,
     /// The desktop's settings, or the recent apps.
     Desktop,
+    /// What a check for a newer version found, or how far its install has come.
+    Updates,
     /// How far an import or export has come. A long one has several stages, each from 0 to 100.
     Progress {
         job: String,

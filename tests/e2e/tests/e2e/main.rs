@@ -64,6 +64,7 @@ mod tasks;
 mod today;
 mod traces;
 mod tray;
+mod updates;
 mod voice;
 mod web;
 mod window;

@@ -17,6 +17,7 @@ import { PingSettings } from "../pings/PingSettings";
 import { AppsOnlySetting } from "../today/AppsOnlySetting";
 import { RunSettings } from "../traces/RunSettings";
 import { WebSettings } from "../web/WebSettings";
+import { About } from "./About";
 import { Backups } from "./Backups";
 import { Desktop } from "./Desktop";
 import { Formats } from "./Formats";
@@ -42,6 +43,7 @@ const ABOUT: Record<SettingsPage, string> = {
   notifications: "What Whittle tells you, where and when. Needs you always has all that waits.",
   desktop: "How Whittle starts, and how you reach it from anywhere.",
   appearance: "How Whittle and your apps look.",
+  about: "Which Whittle this is, and how it is kept up to date.",
 };
 
 export function Settings({ page }: { page: SettingsPage }) {
@@ -82,6 +84,8 @@ function Page({ page }: { page: SettingsPage }) {
       return <PingSettings />;
     case "desktop":
       return <Desktop />;
+    case "about":
+      return <About />;
     case "appearance":
       return (
         <>

@@ -49,6 +49,7 @@ mod tables;
 mod tasks;
 mod today;
 mod traces;
+mod updates;
 mod voice;
 mod web;
 mod workflows;
@@ -103,4 +104,5 @@ crate::table::groups! {
     stand_ins::StandInCommands,
     promote::PromoteCommands,
     tables::TableCommands,
+    updates::UpdateCommands,
 }

@@ -6,7 +6,7 @@ use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use whittle_store::{AppId, Change, Error, Result};
 
-use crate::Host;
+use crate::{Host, updates::Checked};
 
 const FILE: &str = "desktop.json";
 /// On macOS, Ctrl+Alt+Space changes the keyboard.
@@ -20,11 +20,22 @@ pub struct Preferences {
     pub recent: Vec<AppId>,
     /// That Whittle goes on after its window has closed, though no tray shows it.
     pub told_of_no_tray: bool,
+    pub checks_for_updates: bool,
+    pub last_check: Option<Checked>,
+    /// The newer version that is no longer news.
+    pub told_of_version: Option<String>,
 }
 
 impl Default for Preferences {
     fn default() -> Self {
-        Self { shortcut: Some(USUAL_SHORTCUT.into()), recent: Vec::new(), told_of_no_tray: false }
+        Self {
+            shortcut: Some(USUAL_SHORTCUT.into()),
+            recent: Vec::new(),
+            told_of_no_tray: false,
+            checks_for_updates: false,
+            last_check: None,
+            told_of_version: None,
+        }
     }
 }
 

@@ -45,6 +45,7 @@ mod tables;
 mod tasks;
 mod today;
 pub(crate) mod traces;
+mod updates;
 mod voice;
 mod web;
 mod workflows;
