@@ -13,7 +13,7 @@ use whittle_cli::{Output, show_status};
 use whittle_host::{Desktop, Host, choose_backup, claim};
 use whittle_store::{Code, Error, Result, Root};
 
-use crate::{clicks, dialogs, drops, notifications, own, shell::Shell, shortcut, tray, updater, window};
+use crate::{clicks, dialogs, drops, notifications, own, platform, shell::Shell, shortcut, tray, updater, window};
 
 /// What this launch found, and so how it begins.
 pub enum Opening {
@@ -38,8 +38,7 @@ pub fn run(root: Root, opening: Opening, output: Output) -> Result<()> {
         .manage(root)
         .manage(updater::Successor::default())
         .setup(move |app| {
-            #[cfg(target_os = "linux")]
-            hold_the_caret_still();
+            platform::prepare();
             let app = app.handle().clone();
             match opening {
                 Opening::Window(host, restored) => {
@@ -75,6 +74,7 @@ pub fn run(root: Root, opening: Opening, output: Output) -> Result<()> {
                 updater::hand_over(app);
             }
         }
+        event if platform::asks_for_window(&event) => clicks::follow(app, &clicks::Click::Raise.id()),
         _ => {}
     });
     Ok(())
@@ -118,8 +118,7 @@ pub fn settle(app: &AppHandle) {
             if let Err(error) = shortcut::set(&app, keys.as_deref()) {
                 tracing::warn!(%error, "there is no shortcut");
             }
-            #[cfg(target_os = "macos")]
-            crate::menu::install(&app);
+            platform::settle(&app);
             tray::run(&app);
         });
     });
@@ -178,14 +177,4 @@ pub fn no_display() -> Error {
 
 pub fn failed(cause: impl std::fmt::Display) -> Error {
     Error::new(Code::Unavailable, format!("The desktop failed: {cause}."))
-}
-
-/// WebKitGTK redraws the window for each blink of the caret, and is as busy with blinking off. So the blink never comes.
-#[cfg(target_os = "linux")]
-fn hold_the_caret_still() {
-    use gtk::prelude::GtkSettingsExt;
-    if let Some(settings) = gtk::Settings::default() {
-        settings.set_gtk_cursor_blink(true);
-        settings.set_gtk_cursor_blink_time(2_000_000_000);
-    }
 }

@@ -13,8 +13,7 @@ pub fn relay(window: &Window, event: &WindowEvent) {
         DragDropEvent::Drop { position, paths } => ("drop", *position, &paths[..]),
         _ => ("leave", PhysicalPosition::default(), &[][..]),
     };
-    // Whatever their type says, only Windows counts them in device pixels.
-    let scale = if cfg!(windows) { window.scale_factor().unwrap_or(1.0) } else { 1.0 };
+    let scale = crate::platform::drop_scale(window);
     let files: Vec<_> =
         paths.iter().filter(|path| path.is_file()).map(|path| host.chosen.admit(path.clone())).collect();
     let news = json!({ "phase": phase, "x": at.x / scale, "y": at.y / scale, "files": files });

@@ -4,7 +4,7 @@ use auto_launch::{AutoLaunch, AutoLaunchBuilder};
 use tauri::{AppHandle, Manager};
 use whittle_store::{Code, Error, Result, Root, content_hash};
 
-use crate::app::failed;
+use crate::{app::failed, platform::login_word};
 
 pub fn is_on(app: &AppHandle) -> Result<bool> {
     entry(app)?.is_enabled().map_err(refused)
@@ -25,22 +25,8 @@ fn entry(app: &AppHandle) -> Result<AutoLaunch> {
     let is_usual = Root::locate(None).is_ok_and(|usual| *usual.path() == *root);
     let name = if is_usual { "Whittle".into() } else { format!("Whittle-{:.8}", content_hash([&root])) };
     let mut entry = AutoLaunchBuilder::new();
-    entry.set_app_name(&name).set_app_path(&quoted(&program.to_string_lossy()));
-    entry.set_args(&["--root", &quoted(&root), "--tray"]).build().map_err(refused)
-}
-
-/// The library pastes its arguments into the entry as they are.
-fn quoted(path: &str) -> String {
-    if cfg!(target_os = "macos") {
-        path.replace('&', "&amp;").replace('<', "&lt;")
-    } else if cfg!(windows) {
-        format!("\"{path}\"")
-    } else {
-        // A desktop entry is unescaped twice: as a value, and then as a command line.
-        let argument =
-            ["\\", "\"", "`", "$"].iter().fold(path.to_owned(), |text, mark| text.replace(mark, &format!("\\{mark}")));
-        format!("\"{}\"", argument.replace('\\', r"\\").replace('\n', r"\n").replace('%', "%%"))
-    }
+    entry.set_app_name(&name).set_app_path(&login_word(&program.to_string_lossy()));
+    entry.set_args(&["--root", &login_word(&root), "--tray"]).build().map_err(refused)
 }
 
 fn refused(cause: auto_launch::Error) -> Error {

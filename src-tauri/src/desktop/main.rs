@@ -10,8 +10,7 @@ mod drops;
 mod login;
 mod menu;
 mod notifications;
-mod print;
-mod services;
+mod platform;
 mod shell;
 mod shortcut;
 mod tray;
@@ -22,14 +21,18 @@ use std::{process::ExitCode, sync::Arc};
 
 use clap::Parser;
 use whittle_api::{Presence, commands::Raise};
-use whittle_cli::{DesktopArgs, Output, has_display, restored_root, show_status};
+use whittle_cli::{DesktopArgs, Output, restored_root, show_status};
 use whittle_host::{Claim, Host, claim, restore_root};
+use whittle_platform::{console, desktop::has_display};
 use whittle_store::{Code, Error, Result, Root};
 
 use crate::app::Opening;
 
 fn main() -> ExitCode {
     let args = DesktopArgs::parse();
+    if args.no_window && !args.transient {
+        console::join();
+    }
     let output = Output { json: args.common.json };
     run(&args, output).map_or_else(|error| output.failure(&error), |()| ExitCode::SUCCESS)
 }

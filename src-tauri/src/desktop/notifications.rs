@@ -12,6 +12,7 @@ use whittle_store::Result;
 use crate::{
     app::failed,
     clicks::{self, Click},
+    platform,
 };
 
 /// A question's notification has the question's id, which is positive.
@@ -78,19 +79,11 @@ fn number(question: Option<ApprovalId>) -> i32 {
 
 fn draft(app: &AppHandle, Notice { title, body, destination }: &Notice) -> NotificationBuilder<Wry> {
     let on_tap = Click::LeadTo(destination.clone()).id();
-    app.notification().builder().title(title).body(as_body(body)).extra(ON_TAP, on_tap)
+    app.notification().builder().title(title).body(platform::notification_body(body)).extra(ON_TAP, on_tap)
 }
 
 fn show(notification: NotificationBuilder<Wry>) {
     if let Err(error) = notification.show() {
         tracing::warn!(%error, "could not show a notification");
     }
-}
-
-/// A freedesktop notification's body is markup.
-fn as_body(text: &str) -> String {
-    if cfg!(any(windows, target_os = "macos")) {
-        return text.into();
-    }
-    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }

@@ -12,7 +12,12 @@ use whittle_gate::ApprovalId;
 use whittle_host::{Desktop, Dialog, Notice, Question, Updater};
 use whittle_store::{Change, Code, Error, Result, Root};
 
-use crate::{app::failed, dialogs, login, menu, notifications, print, services, shortcut, tray, window};
+use crate::{
+    app::failed,
+    dialogs, login, menu, notifications,
+    platform::{print, services},
+    shortcut, tray, window,
+};
 
 pub struct Shell(pub AppHandle);
 
@@ -72,7 +77,7 @@ impl Desktop for Shell {
     }
 
     fn saves_pdf(&self) -> bool {
-        cfg!(target_os = "linux")
+        print::SAVES_PDF
     }
 
     fn save_pdf(&self, html: String, file: &Path) -> Result<()> {

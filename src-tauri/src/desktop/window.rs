@@ -138,8 +138,7 @@ fn to_front(window: &WebviewWindow) -> Result<()> {
 }
 
 fn is_ui(url: &Url) -> bool {
-    let origin = if cfg!(windows) { ("http", Some("tauri.localhost")) } else { ("tauri", Some("localhost")) };
-    (url.scheme(), url.host_str()) == origin && url.port().is_none()
+    (url.scheme(), url.host_str()) == crate::platform::UI_ORIGIN && url.port().is_none()
 }
 
 fn after_first_paint(app: AppHandle) {

@@ -7,12 +7,12 @@ use std::{
 };
 
 use serde::de::DeserializeOwned;
+use whittle_platform::socket::{self, Stream};
 use whittle_store::{Change, Code, Error, Result, Root};
 
 use crate::{
     Command,
     commands::Stop,
-    socket::{self, Stream},
     wire::{Aside, Channel, Heard, Hello, Question, Reply, Request, Wire},
 };
 
@@ -61,7 +61,7 @@ impl Client {
 
     fn greet(root: &Root, hello: &Hello) -> Result<Option<(Self, Result<()>)>> {
         use ErrorKind::{ConnectionRefused, ConnectionReset, NotFound};
-        let mut client = match socket::connect(root).map(|stream| Shared(Arc::new(stream))) {
+        let mut client = match socket::connect(root.path()).map(|stream| Shared(Arc::new(stream))) {
             Ok(stream) => Self(Wire::new(stream.clone()), stream),
             Err(cause) if matches!(cause.kind(), NotFound | ConnectionRefused | ConnectionReset) => return Ok(None),
             Err(cause) => return Err(Error::file("use the data root", root.path())(cause)),

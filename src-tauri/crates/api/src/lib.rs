@@ -5,7 +5,6 @@ mod client;
 pub mod commands;
 pub mod log;
 pub mod release;
-pub mod socket;
 mod table;
 mod task;
 mod types;

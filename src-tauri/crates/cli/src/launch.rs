@@ -1,4 +1,4 @@
-//! Starts `whittle-desktop`, which sits beside this executable. The platform code for processes is all here.
+//! Starts `whittle-desktop`, which sits beside this executable.
 
 use std::{
     env,
@@ -11,15 +11,11 @@ use whittle_api::{
     Client, log,
     wire::{Channel, Reply},
 };
+use whittle_platform::{desktop::has_display, process};
 use whittle_store::{Code, Error, Result, Root};
 
 /// A host that was just found can still leave before it is reached.
 const ATTEMPTS: usize = 3;
-
-pub fn has_display() -> bool {
-    let named = |variable| env::var_os(variable).is_some_and(|name| !name.is_empty());
-    cfg!(any(windows, target_os = "macos")) || named("DISPLAY") || named("WAYLAND_DISPLAY")
-}
 
 /// Connects to the root's host, which is started if need be.
 pub(crate) fn reach(root: &Root) -> Result<Client> {
@@ -47,11 +43,7 @@ pub(crate) fn reach_with(root: &Root, connect: impl Fn() -> Result<Option<Client
 fn start(root: &Root, mode: &[&str]) -> Result<()> {
     let mut command = desktop(root, mode, true)?;
     command.stderr(log::open(root)?).stdin(Stdio::null()).stdout(Stdio::piped()).current_dir(root.path());
-    // Ctrl-C on this command must not reach the host.
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
-    #[cfg(windows)]
-    std::os::windows::process::CommandExt::creation_flags(&mut command, 0x200);
+    process::detach(&mut command);
     let stdout = command.spawn().map_err(|cause| cannot_run(&command, &cause))?.stdout.take();
     let line = stdout.and_then(|stdout| BufReader::new(stdout).lines().next()?.ok()).ok_or_else(|| ended(root))?;
     match serde_json::from_str(&line) {
@@ -63,11 +55,7 @@ fn start(root: &Root, mode: &[&str]) -> Result<()> {
 /// Turns this process into the host, so that signals and the exit code are the host's own.
 pub(crate) fn become_host(root: &Root, mode: &[&OsStr], json: bool) -> Result<ExitCode> {
     let mut command = desktop(root, mode, json)?;
-    #[cfg(unix)]
-    let ended: io::Result<std::process::ExitStatus> = Err(std::os::unix::process::CommandExt::exec(&mut command));
-    #[cfg(windows)]
-    let ended = command.status();
-    let status = ended.map_err(|cause| cannot_run(&command, &cause))?;
+    let status = process::replace_with(&mut command).map_err(|cause| cannot_run(&command, &cause))?;
     Ok(if status.success() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -63,7 +63,6 @@ use whittle_gate::ApprovalId;
 use whittle_store::{AppId, Code, Error, Result, Root, RunId};
 
 pub use args::DesktopArgs;
-pub use launch::has_display;
 pub use output::Output;
 pub use ownership::restored_root;
 pub use text::moment;

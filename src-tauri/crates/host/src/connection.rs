@@ -15,10 +15,10 @@ use serde::de::DeserializeOwned;
 use whittle_api::{
     Command,
     commands::{Status, Stop},
-    socket::{self, Listener, Stream},
     wire::{Channel, Hello, MAX_REQUEST_BYTES, Reply, Request, VERSION, Wire},
 };
 use whittle_gate::{Caller, Place};
+use whittle_platform::socket::{self, Listener, Stream};
 use whittle_store::{Change, Code, Error, Result};
 
 use self::visitor::Visitor;

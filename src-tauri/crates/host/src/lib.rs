@@ -36,7 +36,7 @@ use std::{
 use parking_lot::Mutex;
 use serde_json::value::RawValue;
 use tokio::runtime::Runtime;
-use whittle_api::{HostStatus, Presence, commands, socket, wire};
+use whittle_api::{HostStatus, Presence, commands, wire};
 use whittle_apps::Apps;
 use whittle_ask::Ask;
 use whittle_checkins::Bots;
@@ -48,6 +48,7 @@ use whittle_gate::{Caller, Gate, Place};
 use whittle_items::Items;
 use whittle_models::{Environment, Models};
 use whittle_outside::{Notify, Outside};
+use whittle_platform::socket;
 use whittle_runner::{Runs, Toolbox};
 use whittle_schedule::Scheduler;
 use whittle_store::{Clock, Code, Error, Result, Root, Store};
@@ -263,7 +264,8 @@ impl Host {
 
     /// Starts answering on the socket, the schedules and the upkeep.
     pub fn listen(self: &Arc<Self>) -> Result<()> {
-        let listener = socket::listen(&self.store.root).map_err(Error::file("listen in", self.store.root.path()))?;
+        let listener =
+            socket::listen(self.store.root.path()).map_err(Error::file("listen in", self.store.root.path()))?;
         handler::traces::start(self)?;
         self.lab.scratch.sweep();
         self.engineer.resume_plans()?;

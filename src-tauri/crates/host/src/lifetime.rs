@@ -78,20 +78,11 @@ impl Lifetime {
 
     pub(crate) fn stop_on_signals(self: &Arc<Self>, runtime: &Runtime) -> io::Result<()> {
         let _inside = runtime.enter();
-        #[cfg(unix)]
-        let signals = {
-            use tokio::signal::unix::{SignalKind, signal};
-            [signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?]
-        };
-        #[cfg(windows)]
-        let signals = [tokio::signal::windows::ctrl_c()?];
-        for mut signal in signals {
-            let lifetime = self.clone();
-            runtime.spawn(async move {
-                signal.recv().await;
-                lifetime.stop();
-            });
-        }
+        let (asked, lifetime) = (whittle_platform::signals::asked_to_end()?, self.clone());
+        runtime.spawn(async move {
+            asked.await;
+            lifetime.stop();
+        });
         Ok(())
     }
 

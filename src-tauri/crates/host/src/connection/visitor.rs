@@ -7,12 +7,10 @@ use std::{
 };
 
 use parking_lot::Mutex;
-use whittle_api::{
-    socket::Stream,
-    wire::{Aside, Heard, Hello, Question, Request, Wire},
-};
+use whittle_api::wire::{Aside, Heard, Hello, Question, Request, Wire};
 use whittle_gate::{Approval, ApprovalId, Caller, ClientId, Place};
 use whittle_mcp::{Clients, McpClient};
+use whittle_platform::socket::Stream;
 use whittle_store::{Code, Error, Result};
 
 use crate::{Host, handler::mcp::shows};

@@ -4,13 +4,12 @@ use std::{fs, io::Write};
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
+use whittle_platform::desktop::USUAL_SHORTCUT;
 use whittle_store::{AppId, Change, Error, Result};
 
 use crate::{Host, updates::Checked};
 
 const FILE: &str = "desktop.json";
-/// On macOS, Ctrl+Alt+Space changes the keyboard.
-const USUAL_SHORTCUT: &str = if cfg!(target_os = "macos") { "Shift+Super+Space" } else { "Ctrl+Alt+Space" };
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]

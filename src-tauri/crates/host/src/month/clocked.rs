@@ -9,10 +9,11 @@ use std::{
 };
 
 use jiff::{Timestamp, ZonedDateTime, tz::TimeZone};
-use whittle_api::{Client, Command, Presence, socket, wire::Channel};
+use whittle_api::{Client, Command, Presence, wire::Channel};
 use whittle_e2e::World;
 use whittle_items::ItemId;
 use whittle_pings::{Ping, Pings, Screen};
+use whittle_platform::socket;
 use whittle_store::{Clock, Result, Root, keychain::Keychain};
 
 use crate::{Host, connection};
@@ -44,7 +45,7 @@ fn host() {
     let clock = Clock::stopped(times.next().unwrap());
     let host = Host::open(Root::locate(Some(root.into())).unwrap(), Presence::Serving, clock.clone()).unwrap();
     let pings = Pings::open(host.store.clone(), host.items.clone(), Keychain::Absent, AlwaysThere).unwrap();
-    let (listener, serving) = (socket::listen(&host.store.root).unwrap(), host.clone());
+    let (listener, serving) = (socket::listen(host.store.root.path()).unwrap(), host.clone());
     thread::spawn(move || connection::accept_all(&serving, &listener));
     println!("{MARK}[]");
     for time in times {
