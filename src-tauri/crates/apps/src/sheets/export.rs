@@ -4,6 +4,7 @@ use std::{io::BufWriter, path::Path};
 
 use rusqlite::types::ValueRef;
 use serde_json::json;
+use whittle_platform::files::ordinary_temporary;
 use whittle_gate::{Caller, Place};
 use whittle_sheets::{Format, Settings, Sheet, Value, Writer};
 use whittle_store::{Code, Error, Result};
@@ -146,11 +147,7 @@ fn write(
     job: &Job<'_>,
 ) -> Result<ExportedRows> {
     let (data, locale, file, columns) = (&running.data, running.locale(), request.file, rows.columns());
-    let mut builder = tempfile::Builder::new();
-    // As any new file would be, and not only the owner's.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let partial = builder.suffix(".partial").tempfile_in(file.with_file_name(""));
+    let partial = ordinary_temporary().suffix(".partial").tempfile_in(file.with_file_name(""));
     let partial = partial.map_err(Error::file("write", file))?;
     let mut out = BufWriter::with_capacity(1 << 16, partial.as_file());
     let headers: Vec<_> = columns.iter().map(|(header, kind)| (header.clone(), cell_type(*kind))).collect();

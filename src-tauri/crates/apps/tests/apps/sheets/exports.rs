@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use whittle_apps::sheets::ExportRequest;
 use whittle_gate::Place;
 
-use super::{BANK, long_file, problems};
-use crate::support::{PERSON, World, assert_has};
+use super::{BANK, long_file};
+use crate::support::{PERSON, World};
 
 const THINGS: &str = "
     create table owners (id integer primary key, name text not null);
@@ -107,6 +107,9 @@ fn attachments_and_tags_go_with_an_export_and_come_back() {
 #[test]
 #[cfg(unix)]
 fn no_cell_attaches_a_file_from_outside_the_folder_or_a_hidden_one() {
+    use super::problems;
+    use crate::support::assert_has;
+
     let world = World::with_app(ALBUM, "");
     let (secret, inner) = (world.file("secret.txt", "secret"), world.folder.path().join("inner"));
     std::fs::create_dir(&inner).unwrap();
