@@ -20,7 +20,8 @@ check() {
   echo "ok  $2  $1"
 }
 
-for sums in SHA256SUMS-*; do
+for signature in SHA256SUMS-*.minisig; do
+  sums=${signature%.minisig}
   check by_minisign "$sums"
   sha256sum --check --quiet "$sums"
   while read -r _ package; do

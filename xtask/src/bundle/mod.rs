@@ -106,6 +106,8 @@ fn extras(folder: &Path, keys: Option<&Keys>) -> Result<PathBuf> {
     let files = |licence: &str, zsh: &str| -> Result<Value> {
         Ok(json!({ "files": {
             licence: ours,
+            "/usr/share/doc/whittle/CHANGELOG.md": repository().join("CHANGELOG.md"),
+            "/usr/share/icons/hicolor/scalable/apps/whittle-desktop.svg": repository().join("icons/icon.svg"),
             "/usr/share/doc/whittle/THIRD-PARTY-LICENSES.txt": theirs,
             "/usr/share/bash-completion/completions/whittle": completions("bash")?,
             "/usr/share/fish/vendor_completions.d/whittle.fish": completions("fish")?,
@@ -118,10 +120,13 @@ fn extras(folder: &Path, keys: Option<&Keys>) -> Result<PathBuf> {
         json!({ "linux": { "deb": deb, "rpm": rpm, "appimage": deb } })
     } else {
         let (ours, theirs) = (ours.to_string_lossy(), theirs.to_string_lossy());
-        json!({
-            "resources": { ours: "LICENSE.txt", theirs: "THIRD-PARTY-LICENSES.txt" },
-            "windows": { "certificateThumbprint": keys.and_then(|keys| keys.get(THUMBPRINT)) },
-        })
+        let mut resources = json!({ ours: "LICENSE.txt", theirs: "THIRD-PARTY-LICENSES.txt" });
+        if OS == "windows" {
+            // The installer takes both executables for the main one, and so would carry only the first.
+            resources[&*folder.join("release/whittle.exe").to_string_lossy()] = "whittle.exe".into();
+        }
+        let thumbprint = keys.and_then(|keys| keys.get(THUMBPRINT));
+        json!({ "resources": resources, "windows": { "certificateThumbprint": thumbprint } })
     };
     Ok(write("extras.json", json!({ "version": VERSION, "bundle": bundle }).to_string())?)
 }
