@@ -152,7 +152,7 @@ fn the_window_turns_a_proposal_on_runs_it_and_pauses_it() {
     window.wait_for("heading", "Every 45 minutes");
     window.click("button", "Turn on");
     window.wait_for_text("Not run");
-    window.click("button", "Run Tally: Count a sheep now");
+    window.click("button", "Run now: Tally: Count a sheep");
     window.click("button", "History of Tally: Count a sheep");
     window.wait_for_text("You ran it");
     wait_until("the sheep", || sheep(&world) == 1);

@@ -72,7 +72,7 @@ function Controls({ id, automation: { title, state, status } }: Stored) {
   return (
     <>
       <Button
-        aria-label={`Run ${title} now`}
+        aria-label={`Run now: ${title}`}
         busy={run.isPending || status === "running"}
         onClick={() => run.mutate({ id })}
       >

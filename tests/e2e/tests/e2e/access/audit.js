@@ -52,8 +52,9 @@ async function isSettled() {
 }
 
 /** The frame around a screen is judged once for each surface, panel and size. */
+const FRAME_MARKS = ".sidebar nav, .beside, .rail [aria-current]";
 const judgedFrames = new Set();
-const frameName = () => [innerWidth, ...all(document, ".sidebar nav, .beside, .rail [aria-current]").map((it) => it.ariaLabel ?? it.title)].join();
+const frameName = () => [innerWidth, ...all(document, FRAME_MARKS).map((it) => it.ariaLabel ?? it.title)].join();
 const isFrameNew = () => front() === document.body && !judgedFrames.has(frameName());
 
 async function violations() {
@@ -125,7 +126,8 @@ function isInSight(focused) {
   const control = focused.closest("label") ?? focused;
   if (!control.checkVisibility({ opacityProperty: true })) return false;
   return [...control.getClientRects()].some(({ left, right, top, bottom }) => {
-    const across = (from, to, most) => [0.1, 0.5, 0.9].map((at) => Math.max(from, 0) * (1 - at) + Math.min(to, most) * at);
+    const across = (from, to, most) =>
+      [0.1, 0.5, 0.9].map((at) => Math.max(from, 0) * (1 - at) + Math.min(to, most) * at);
     const isAt = (x, y) => control.contains(document.elementFromPoint(x, y));
     return across(left, right, innerWidth).some((x) => across(top, bottom, innerHeight).some((y) => isAt(x, y)));
   });
@@ -159,8 +161,7 @@ const hasArrived = () => document.activeElement === walk.last;
 /** WebKit scrolls to the focus a moment after it has moved. */
 async function comesIntoSight(control) {
   control.focus();
-  await frame();
-  await frame();
+  for (let frames = 0; frames < 30 && !isInSight(control); frames++) await frame();
   return isInSight(control);
 }
 

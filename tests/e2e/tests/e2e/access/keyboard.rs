@@ -16,6 +16,7 @@ use crate::{
 const ENTER: &str = "\u{e007}";
 const RIGHT: &str = "\u{e014}";
 const DELETE: &str = "\u{e017}";
+const SELECT_ALL: &str = "\u{e009}a\u{e000}";
 
 fn choose(window: &Window, role: &str, name: &str) {
     window.tab_to(role, name);
@@ -78,7 +79,8 @@ fn a_cell_is_edited_and_a_card_is_moved() {
     window.tab_to("grid", "Jobs");
     window.press(ENTER);
     wait_for_focus(&window, "input, textarea");
-    window.press(&format!("\u{e009}a\u{e000}Elm table{ENTER}"));
+    window.press(SELECT_ALL);
+    window.press(&format!("Elm table{ENTER}"));
     let first = |column| stored(&world, "studio", &format!("select {column} as value from jobs where id = 1"));
     wait_until("the name", || first("name") == "Elm table");
     wait_for_focus(&window, "[role=grid], [role=grid] *");
