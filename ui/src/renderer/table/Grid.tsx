@@ -76,6 +76,7 @@ export function Grid({ source, picked, waiting, children }: Props) {
           aria-busy={waiting || !complete}
           aria-activedescendant={cursor.line === HEADINGS || lineAt(cursor.line) ? cursorId : undefined}
           onScroll={onScroll}
+          onFocus={reveal}
           {...gestures}
         >
           <div style={{ ...layout, height: bodyHeight(first.lines) + fixedRows * ROW_HEIGHT }}>
@@ -158,4 +159,10 @@ function Tally({ source, sheet, range }: { source: Source; sheet: Sheet; range: 
       )}
     </p>
   );
+}
+
+/** WebKit does not scroll back to a link that Shift-Tab reaches to the left of what is shown. */
+function reveal({ target }: { target: Element }) {
+  if (target.matches(".grid :is(a, button):focus-visible"))
+    target.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
