@@ -78,7 +78,8 @@ fn nothing_is_requested_until_the_person_asks_and_the_request_is_the_same_for_ev
     let found = world.json(&["update"]);
     assert_eq!((&found["found"], &found["installed"]), (&json!(NEWER), &json!(false)));
     let [request] = &site.heard()[..] else { panic!("{:?}", site.heard()) };
-    let mut request: Vec<_> = request.iter().filter(|line| !line.starts_with("host:")).collect();
+    let mut request: Vec<_> =
+        request.iter().filter(|line| !line.starts_with("host:") && !line.starts_with("accept-encoding:")).collect();
     request.sort();
     assert_eq!(
         request,
