@@ -23,7 +23,7 @@ import {
 import { createPortal } from "react-dom";
 import type { RowEntry } from "../../api/bindings";
 
-export type Place = { key: string; label: string };
+type Place = { key: string; label: string };
 type Load = { entry: RowEntry; name: string; from: string };
 type Held = Load & { over: string | null; byPointer: boolean };
 type Hand = {

@@ -46,7 +46,7 @@ function Feed({ column: { label, kind, feed }, headers, onChange }: FeedProps) {
     feeds.push(["Money in, less money out…", { from: "in_out", moneyIn, moneyOut }]);
   if (kind === "money" || feed.from === "signed") {
     const amount = feed.from === "header" ? feed.header : moneyOut;
-    feeds.push(["An amount, signed by Debit or Credit…", { from: "signed", amount, direction: moneyIn }]);
+    feeds.push(["Signed by Debit or Credit…", { from: "signed", amount, direction: moneyIn }]);
   }
   const nameOf = (feed: ColumnFeed) => (feed.from === "header" ? `header ${feed.header}` : feed.from);
   return (
