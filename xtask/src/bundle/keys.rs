@@ -2,7 +2,7 @@
 
 use std::{env, process::Command};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 /// The minisign key that the executables trust, as `tauri signer generate` writes it.
 pub const PUBLIC_KEY: &str = "WHITTLE_RELEASE_KEY";
@@ -47,6 +47,8 @@ impl Keys {
         if !missing.is_empty() {
             bail!("a signed build also needs {}. See docs/releasing.md.", missing.join(", "));
         }
+        // The updater refuses any other, which would show only once the build was installed.
+        ensure!(variable(RELEASES).is_some_and(|it| it.starts_with("https://")), "{RELEASES} must begin with https://");
         let all = needed.into_iter().chain(PASSWORDS).map(|name| (name, variable(name).unwrap_or_default()));
         Ok(Some(Self(all.collect())))
     }
@@ -72,7 +74,7 @@ mod tests {
     use super::*;
 
     fn with(os: &str, set: &[&str]) -> Result<Option<Keys>> {
-        Keys::from(os, |name| set.contains(&name).then(|| "x".into()))
+        Keys::from(os, |name| set.contains(&name).then(|| "https://x".into()))
     }
 
     #[test]
@@ -82,5 +84,7 @@ mod tests {
         assert!(with("linux", &[EVERYWHERE, ON_LINUX].concat()).unwrap().is_some());
         let half = with("windows", &[EVERYWHERE, ON_LINUX].concat()).err().unwrap();
         assert!(half.to_string().contains(THUMBPRINT), "{half}");
+        let plain = Keys::from("linux", |_| Some("http://x".into())).err().unwrap();
+        assert!(plain.to_string().contains("https://"), "{plain}");
     }
 }
