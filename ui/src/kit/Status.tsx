@@ -29,7 +29,6 @@ export function Status({ is, children }: { is: StatusName; children?: ReactNode 
 
 /** The host puts a command or a setting in backticks, as a terminal would show it. */
 function withCode(sentence: string) {
-  // biome-ignore lint/suspicious/noArrayIndexKey: the parts have nothing but their order
   return sentence.split(/`([^`\n]+)`/).map((part, at) => (at % 2 ? <code key={at}>{part}</code> : part));
 }
 

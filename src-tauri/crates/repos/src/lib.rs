@@ -13,7 +13,9 @@ mod tree;
 use std::path::Path;
 
 pub use branch::{NewCommit, NewFile, Tip};
-pub use diff::{RepoChanges, RepoDiff, RepoFile, RepoFileKind, RepoLine, RepoPatch, changes, diff, patch, patch_between};
+pub use diff::{
+    RepoChanges, RepoDiff, RepoFile, RepoFileKind, RepoLine, RepoPatch, changes, diff, patch, patch_between,
+};
 use git2::{Commit, ErrorCode, Repository, RepositoryInitOptions, RepositoryOpenFlags};
 pub use index::index;
 pub use log::{RepoCommit, log};

@@ -4,8 +4,8 @@ use std::{io::BufWriter, path::Path};
 
 use rusqlite::types::ValueRef;
 use serde_json::json;
-use whittle_platform::files::ordinary_temporary;
 use whittle_gate::{Caller, Place};
+use whittle_platform::files::ordinary_temporary;
 use whittle_sheets::{Format, Settings, Sheet, Value, Writer};
 use whittle_store::{Code, Error, Result};
 
