@@ -125,11 +125,17 @@ fn a_reading_that_may_surprise_is_told() {
     for (text, told) in [
         ("Name,Born\nAnn,14/03/45\n", "“14/03/45” in row 2 is read as 2045"),
         ("Name,Rate\nAnn,5%\nBo,7\n", "only some numbers have a % sign"),
-        ("Af Bij;Bedrag\nAf;12,50\nBij;500,00\n", "only “Af Bij” tells money in from money out"),
     ] {
         assert!(csv(text).sheet().warnings.concat().contains(told), "{text}");
     }
     assert!(csv("Way,Amount,Due\nDebit,-1.50,14/03/2045\nCredit,2.00,\n").sheet().warnings.is_empty());
+}
+
+#[test]
+fn amounts_with_no_sign_know_the_column_that_gives_them_one() {
+    let direction = |text| csv(text).sheet().columns[1].direction.clone().map(|it| (it.header, it.doubt));
+    assert_eq!(direction("Af Bij;Bedrag\nAf;12,50\nBij;500,00\n"), Some(("Af Bij".into(), None)));
+    assert_eq!(direction("Way,Amount\nDebit,-1.50\nCredit,2.00\n"), None);
 }
 
 #[test]
