@@ -1,6 +1,6 @@
 // Modal dialogs. The browser's own element holds the focus, closes on Escape and needs no inline style.
 
-import { type ReactNode, useLayoutEffect, useRef } from "react";
+import { type ComponentProps, type ReactNode, useLayoutEffect, useRef } from "react";
 import { Button } from "./Button";
 
 type Props = { title: string; onClose: () => void; children: ReactNode };
@@ -29,6 +29,18 @@ export function Dialog({ title, onClose, children, bare }: Props & { bare?: bool
   );
 }
 
+type FootProps = ComponentProps<typeof Button> & { onCancel: () => void };
+
+/** Cancel, and the button that goes ahead. With no `onClick`, that submits its form. */
+export function DialogFoot({ onCancel, ...ahead }: FootProps) {
+  return (
+    <div className="dialog-buttons">
+      <Button onClick={onCancel}>Cancel</Button>
+      <Button type={ahead.onClick ? "button" : "submit"} look="primary" shortcut="mod+enter" {...ahead} />
+    </div>
+  );
+}
+
 type ConfirmProps = Props & { verb: string; danger?: boolean; onConfirm: () => void };
 
 export function Confirm({ verb, danger, onConfirm, children, ...dialog }: ConfirmProps) {
@@ -40,12 +52,9 @@ export function Confirm({ verb, danger, onConfirm, children, ...dialog }: Confir
     <Dialog {...dialog}>
       <div className="stack">
         <p className="soft prose">{children}</p>
-        <div className="dialog-buttons">
-          <Button onClick={dialog.onClose}>Cancel</Button>
-          <Button look={danger ? "danger" : "primary"} shortcut="mod+enter" onClick={confirm}>
-            {verb}
-          </Button>
-        </div>
+        <DialogFoot onCancel={dialog.onClose} look={danger ? "danger" : "primary"} onClick={confirm}>
+          {verb}
+        </DialogFoot>
       </div>
     </Dialog>
   );

@@ -1,6 +1,6 @@
 // The foot of a dialog that edits a file, which may have been changed elsewhere meanwhile.
 
-import { Button } from "./Button";
+import { DialogFoot } from "./Dialog";
 import { Notice } from "./Status";
 
 type Props = {
@@ -20,18 +20,15 @@ export function Saving({ verb = "Save", isBehind, failure, busy, onCancel, onSav
         <Notice is="warn">The file was changed elsewhere after you began. Cancel to see it, or overwrite it.</Notice>
       )}
       {failure && <Notice is="fail">{failure}</Notice>}
-      <div className="dialog-buttons">
-        <Button onClick={onCancel}>Cancel</Button>
-        <Button
-          type={onSave ? "button" : "submit"}
-          look={isBehind ? "danger" : "primary"}
-          shortcut={isBehind ? null : "mod+enter"}
-          busy={busy}
-          onClick={onSave}
-        >
-          {isBehind ? "Overwrite" : verb}
-        </Button>
-      </div>
+      <DialogFoot
+        onCancel={onCancel}
+        look={isBehind ? "danger" : "primary"}
+        shortcut={isBehind ? null : "mod+enter"}
+        busy={busy}
+        onClick={onSave}
+      >
+        {isBehind ? "Overwrite" : verb}
+      </DialogFoot>
     </>
   );
 }

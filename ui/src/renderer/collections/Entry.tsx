@@ -6,7 +6,7 @@ import { type ComponentProps, type PointerEvent, type ReactNode, useState } from
 import type { Action, Column, Row, RowEntry } from "../../api/bindings";
 import { IconButton } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { layerOf } from "../../kit/layer";
+import { DropMenu } from "../../kit/menus";
 import { go, pageOf } from "../../shell/navigation";
 import { PageLink } from "../controls";
 import { Facts, RecordActions } from "../Detail";
@@ -88,7 +88,6 @@ type MenuProps = Of & {
 
 export function EntryMenu({ node, row, entry, moves = [], except = 0 }: MenuProps) {
   const { perform } = usePage();
-  const [trigger, setTrigger] = useState<HTMLElement | null>(null);
   const actions = [...row.actions.slice(except), row.edit].filter((action) => action !== null);
   if (actions.length + moves.length === 0 && !row.delete) return null;
   const item = (action: Action) => (
@@ -99,35 +98,27 @@ export function EntryMenu({ node, row, entry, moves = [], except = 0 }: MenuProp
   // A press here must not start to drag the entry.
   const keep = (event: PointerEvent) => event.stopPropagation();
   return (
-    // A modal menu would add a style element, which the CSP forbids.
-    <Menu.Root modal={false}>
-      <Menu.Trigger asChild ref={setTrigger}>
+    <DropMenu
+      trigger={
         <IconButton label={`Actions for ${titleOf(node, row)}`} icon={Ellipsis} data-entry-menu onPointerDown={keep} />
-      </Menu.Trigger>
-      <Menu.Portal container={layerOf(trigger)}>
-        <Menu.Content
-          className="floating menu entry-menu"
-          align="end"
-          sideOffset={4}
-          data-entry={entry}
-          onPointerDown={keep}
-        >
-          {actions.map(item)}
-          {moves.length > 0 && (
-            <Menu.Group aria-label="Move to">
-              <Menu.Label className="list-note">Move to</Menu.Label>
-              {moves.map(({ key, label, here, move }) => (
-                <Menu.Item key={key} disabled={here} onSelect={move}>
-                  <span className="grow clip">{label}</span>
-                  {here && <Check />}
-                </Menu.Item>
-              ))}
-            </Menu.Group>
-          )}
-          {row.delete && <Menu.Group>{item(row.delete)}</Menu.Group>}
-        </Menu.Content>
-      </Menu.Portal>
-    </Menu.Root>
+      }
+      data-entry={entry}
+      onPointerDown={keep}
+    >
+      {actions.map(item)}
+      {moves.length > 0 && (
+        <Menu.Group aria-label="Move to">
+          <Menu.Label className="list-note">Move to</Menu.Label>
+          {moves.map(({ key, label, here, move }) => (
+            <Menu.Item key={key} disabled={here} onSelect={move}>
+              <span className="grow clip">{label}</span>
+              {here && <Check />}
+            </Menu.Item>
+          ))}
+        </Menu.Group>
+      )}
+      {row.delete && <Menu.Group>{item(row.delete)}</Menu.Group>}
+    </DropMenu>
   );
 }
 

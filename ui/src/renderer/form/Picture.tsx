@@ -3,12 +3,13 @@
 import "./fields.css";
 import { useQuery } from "@tanstack/react-query";
 import { Download, Image, ImageOff, X } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { useState } from "react";
 import { createPortal } from "react-dom";
 import type { PictureSize } from "../../api/bindings";
 import { command } from "../../api/command";
 import { IconButton } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
+import { useNear } from "../../kit/near";
 import type { Target } from "../../shell/navigation";
 import { useSaveFile } from "../controls";
 import { usePage } from "../page";
@@ -31,24 +32,11 @@ function pictureQuery(target: Target, value: string, size: PictureSize) {
   };
 }
 
-function useNear() {
-  const ref = useRef<HTMLSpanElement>(null);
-  const [near, setNear] = useState(false);
-  useEffect(() => {
-    const watcher = new IntersectionObserver((seen) => seen.some((each) => each.isIntersecting) && setNear(true), {
-      rootMargin: "400px",
-    });
-    if (ref.current) watcher.observe(ref.current);
-    return () => watcher.disconnect();
-  }, []);
-  return [ref, near] as const;
-}
-
 type Props = { value: string; size: "small" | "card"; zoom?: boolean; tabIndex?: number; alt?: string };
 
 export function Picture({ value, size, zoom, tabIndex, alt = fileName(value) }: Props) {
   const { target, onPaper } = usePage();
-  const [ref, near] = useNear();
+  const [ref, near] = useNear("400px");
   const [open, setOpen] = useState(false);
   const { data, error } = useQuery({ ...pictureQuery(target, value, size), enabled: (near || !!onPaper) && !!value });
   const picture = data && <img src={data} alt={alt} draggable={false} decoding="async" />;

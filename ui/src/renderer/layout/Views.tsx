@@ -8,13 +8,13 @@ import type { Arrangement, SavedView } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
+import { DropMenu, Item } from "../../kit/menus";
+import { NameDialog } from "../../kit/NameDialog";
 import { useStore } from "../../kit/store";
 import { toast } from "../../kit/toast";
 import { go, pageOf } from "../../shell/navigation";
 import { usePage, usePageState } from "../page";
-import { DropMenu, Item } from "../table/menu";
 import { awaitedView, useLayoutEdit, ViewsContext } from "./layout";
-import { NameDialog } from "./NameDialog";
 import { alike } from "./states";
 
 type Props = {

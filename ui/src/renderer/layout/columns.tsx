@@ -1,12 +1,12 @@
 // A table's own ways to rename, move and hide its columns.
 
 import { ArrowLeft, ArrowRight, Columns3, EyeOff, Pencil, TextCursorInput } from "lucide-react";
+import { Item } from "../../kit/menus";
 import { toast } from "../../kit/toast";
 import { editFields } from "../../surfaces/data/fields/open";
 import { usePage } from "../page";
 import type { SectionProps } from "../table/ColumnMenu";
 import { useTable } from "../table/context";
-import { Item } from "../table/menu";
 import { arranging, movedTo, useLayoutEdit } from "./layout";
 
 export function useMoveColumn() {

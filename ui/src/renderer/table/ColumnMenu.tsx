@@ -4,10 +4,10 @@ import * as Menu from "@radix-ui/react-dropdown-menu";
 import { ArrowDown, ArrowUp, ListFilter, Rows3, Sigma } from "lucide-react";
 import type { ComponentType } from "react";
 import type { Column, ColumnAggregate, GroupSpan } from "../../api/bindings";
+import { Item, Submenu } from "../../kit/menus";
 import { humanise } from "../../kit/words";
 import { ColumnLayout } from "../layout/columns";
 import { useTable } from "./context";
-import { Item, Submenu } from "./menu";
 import { isChronological, isDate, isNumber } from "./widths";
 
 /** `onClosed` runs its work once the menu has gone, with the column's heading to set a popover beside. */

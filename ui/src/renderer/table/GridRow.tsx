@@ -6,6 +6,7 @@ import { ChevronDown, ChevronRight, Ellipsis, Pencil, Trash2 } from "lucide-reac
 import { memo } from "react";
 import type { Arrangement, Column, FormField, Row, RowGroup, Rows } from "../../api/bindings";
 import { IconButton } from "../../kit/Button";
+import { DropMenu } from "../../kit/menus";
 import { pageOf } from "../../shell/navigation";
 import { address } from "../../shell/place";
 import { ActionButton } from "../controls";
@@ -13,7 +14,6 @@ import { identify, usePage } from "../page";
 import { isTicked, Value } from "../Value";
 import { totalWord } from "./ColumnMenu";
 import { CHECKBOXES } from "./cursor";
-import { DropMenu } from "./menu";
 import { isNumber, MOST_ROW_BUTTONS } from "./widths";
 
 /** What every line has in common. `cursorId` is the id that the cursor's cell takes. */

@@ -4,6 +4,7 @@ import { ArrowDown, ArrowUp, ChevronDown, ListFilter } from "lucide-react";
 import { memo, type PointerEvent, useRef } from "react";
 import type { Column } from "../../api/bindings";
 import { isAdrift } from "../../kit/landing";
+import { DropMenu } from "../../kit/menus";
 import { useMoveColumn } from "../layout/columns";
 import { reorderable } from "../layout/reorder";
 import { useWidths } from "./arrangement";
@@ -11,7 +12,6 @@ import { ColumnMenu } from "./ColumnMenu";
 import { useTable } from "./context";
 import { CHECKBOXES } from "./cursor";
 import type { Frame } from "./GridRow";
-import { DropMenu } from "./menu";
 import type { Picked } from "./usePicked";
 import { isNumber, resized } from "./widths";
 

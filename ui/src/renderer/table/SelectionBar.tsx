@@ -9,6 +9,7 @@ import type { Action, FormField, Row } from "../../api/bindings";
 import { Button, IconButton } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
+import { DropMenu } from "../../kit/menus";
 import { Fault, toastFailure } from "../faults";
 import { FieldInput } from "../form/FieldInput";
 import { typedOf } from "../form/typed";
@@ -17,7 +18,6 @@ import { type TypedFields, withOffered } from "../submit";
 import { same } from "./arrangement";
 import { useTable } from "./context";
 import { counted } from "./lines";
-import { DropMenu } from "./menu";
 import { useEdits } from "./useEdits";
 import type { Picked } from "./usePicked";
 

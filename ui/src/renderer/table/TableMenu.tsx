@@ -4,16 +4,16 @@ import * as Menu from "@radix-ui/react-dropdown-menu";
 import { useMutation } from "@tanstack/react-query";
 import { ClipboardPaste, Download, Ellipsis, RotateCcw, Upload } from "lucide-react";
 import { useState } from "react";
-import { Button, IconButton } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { IconButton } from "../../kit/Button";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
+import { DropMenu, Item } from "../../kit/menus";
 import { exportRows, importRows } from "../../surfaces/sheets/open";
 import { ChooseColumns } from "../layout/columns";
 import { usePage } from "../page";
 import { useWidths } from "./arrangement";
 import { useTable } from "./context";
 import type { Source } from "./lines";
-import { DropMenu, Item } from "./menu";
 import { useEdits } from "./useEdits";
 
 export function TableMenu({ source, onReset }: { source: Source; onReset: () => void }) {
@@ -89,18 +89,9 @@ function PasteRows({ onClose }: { onClose: () => void }) {
             />
           )}
         </Field>
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button
-            look="primary"
-            shortcut="mod+enter"
-            disabled={!text.trim()}
-            busy={add.isPending}
-            onClick={() => add.mutate()}
-          >
-            Add rows
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} disabled={!text.trim()} busy={add.isPending} onClick={() => add.mutate()}>
+          Add rows
+        </DialogFoot>
       </div>
     </Dialog>
   );

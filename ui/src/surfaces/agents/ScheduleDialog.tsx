@@ -6,8 +6,7 @@ import { type ReactNode, useState } from "react";
 import type { App, Automation, ScheduledWork } from "../../api/bindings";
 import { type Args, command } from "../../api/command";
 import { useAnswer } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
@@ -123,12 +122,9 @@ function ScheduleForm({ work, known, onClose, children }: FormProps) {
         It runs without asking you, until {work?.kind === "workflow" && "it is edited or "}what it can reach changes.
       </p>
       {set.error && <Notice is="fail">{set.error.message}</Notice>}
-      <div className="dialog-buttons">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button look="primary" type="submit" disabled={!work || "lacks" in cadence} busy={set.isPending}>
-          {known?.state === "on" ? "Save" : "Turn on"}
-        </Button>
-      </div>
+      <DialogFoot onCancel={onClose} disabled={!work || "lacks" in cadence} busy={set.isPending}>
+        {known?.state === "on" ? "Save" : "Turn on"}
+      </DialogFoot>
     </form>
   );
 }

@@ -7,6 +7,7 @@ import gfm from "remark-gfm";
 import { useCommand } from "../../api/hooks";
 import { IconButton } from "../../kit/Button";
 import { copy } from "../../kit/copy";
+import { TaskBox } from "../../kit/TaskBox";
 import { blocks } from "./blocks";
 import { SCROLLS } from "./scrolling";
 
@@ -20,7 +21,7 @@ const COMPONENTS: Components = {
   h4: Minor,
   h5: Minor,
   h6: Minor,
-  input: ({ checked }) => <input type="checkbox" aria-label="Done" checked={checked} disabled />,
+  input: TaskBox,
   img: ({ alt }) => (
     <span className="badge" title="Images in answers are never fetched.">
       <ImageOff /> {alt || "Image"}

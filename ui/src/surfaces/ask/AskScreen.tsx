@@ -1,9 +1,10 @@
 // Ask as a tab: the kept conversations, and one of them at full width.
 
 import { Lock, PanelRight, Pencil, Trash2 } from "lucide-react";
-import { type ComponentType, type KeyboardEvent, useEffect, useState } from "react";
+import { type ComponentType, useEffect, useState } from "react";
 import type { ConversationMatch } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
+import { arrowsAmong } from "../../kit/arrows";
 import { Button, IconButton } from "../../kit/Button";
 import { Status } from "../../kit/Status";
 import { Answered } from "../../kit/states";
@@ -50,7 +51,7 @@ function Conversations({ open }: { open: Open }) {
   const found = useConversations(search, limit);
   const waiting = approvalsAmong(useAnswer("needs", {}).data ?? []).map((approval) => approval.conversation);
   return (
-    <nav className="ask-list" aria-label="Conversations" onKeyDown={moveByArrows}>
+    <nav className="ask-list" aria-label="Conversations" onKeyDown={arrowsAmong("[type=search], li > a")}>
       <input
         className="input"
         type="search"
@@ -115,13 +116,4 @@ function Conversations({ open }: { open: Open }) {
 function State({ of }: { of: ConversationMatch }) {
   if (of.state === "idle") return <time className="digits">{lastSaid(of)}</time>;
   return of.state === "queued" ? <Status is="not_run">Queued</Status> : <Status is="running" />;
-}
-
-function moveByArrows(event: KeyboardEvent<HTMLElement>) {
-  const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const stops = [...event.currentTarget.querySelectorAll<HTMLElement>("[type=search], li > a")];
-  const at = stops.indexOf(event.target as HTMLElement);
-  if (!by || at < 0) return;
-  event.preventDefault();
-  stops[at + by]?.focus();
 }

@@ -1,12 +1,13 @@
 // Renaming a conversation, deleting it, and going on from it as an actor.
 
-import { type FormEvent, useRef, useState } from "react";
+import { useRef, useState } from "react";
 import type { AskConversation } from "../../api/bindings";
 import { command } from "../../api/command";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Confirm, Dialog } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
+import { NameDialog } from "../../kit/NameDialog";
 import { Notice } from "../../kit/Status";
 import { goInstead, here } from "../../shell/navigation";
 import { tabOf } from "../../shell/place";
@@ -16,34 +17,16 @@ import { useChoice, useConfirmed } from "./sending";
 export type DialogProps = { conversation: AskConversation; onClose: () => void };
 
 export function Rename({ conversation, onClose }: DialogProps) {
-  const [title, setTitle] = useState(conversation.title);
-  const rename = useCommand("conversation_rename", { says: "Renamed", done: onClose, showsFailure: true });
-  const submit = (event: FormEvent) => {
-    event.preventDefault();
-    rename.mutate({ conversation: conversation.id, title });
-  };
+  const rename = useCommand("conversation_rename", { says: "Renamed", showsFailure: true });
   return (
-    <Dialog title="Rename the conversation" onClose={onClose}>
-      <form className="stack" onSubmit={submit}>
-        <Field label="Title" failure={rename.error?.message}>
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              value={title}
-              onFocus={(event) => event.target.select()}
-              onChange={(event) => setTitle(event.target.value)}
-            />
-          )}
-        </Field>
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={!title.trim()} busy={rename.isPending}>
-            Rename
-          </Button>
-        </div>
-      </form>
-    </Dialog>
+    <NameDialog
+      title="Rename the conversation"
+      label="Title"
+      verb="Rename"
+      initial={conversation.title}
+      onSave={(title) => rename.mutateAsync({ conversation: conversation.id, title })}
+      onClose={onClose}
+    />
   );
 }
 

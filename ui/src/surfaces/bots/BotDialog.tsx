@@ -4,8 +4,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type FormEvent, useState } from "react";
 import type { Bot, BotForm, RoutingPreview } from "../../api/bindings";
 import { ask, useAnswer, useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { CLASSIFICATIONS } from "../../kit/words";
@@ -107,12 +106,9 @@ export function BotDialog({ bot, start, onClose }: Props) {
         {failure && !unconfirmed && !(failure.field && failure.field in draft) && (
           <Notice is="fail">{failure.message}</Notice>
         )}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" shortcut="mod+enter" busy={isPending}>
-            {bot ? "Save" : "Make bot"}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={isPending}>
+          {bot ? "Save" : "Make bot"}
+        </DialogFoot>
       </form>
       {unconfirmed && (
         <CloudYes

@@ -3,8 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { CodeClone, LostFileKind, ResetLoss } from "../../api/bindings";
 import { ask, useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { counted } from "../../kit/words";
@@ -26,17 +25,16 @@ export function ResetDialog({ clone: { id, name }, onClose }: { clone: CodeClone
       <div className="stack clone-reset">
         {reset.error && <Notice is="fail">{reset.error.message}</Notice>}
         <Answered query={loss}>{(loss) => <Lost {...loss} />}</Answered>
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button
-            look="danger"
-            disabled={!loss.data || loss.isFetching}
-            busy={reset.isPending}
-            onClick={() => loss.data && discard(loss.data.seen)}
-          >
-            Discard and reset
-          </Button>
-        </div>
+        <DialogFoot
+          onCancel={onClose}
+          shortcut={null}
+          look="danger"
+          disabled={!loss.data || loss.isFetching}
+          busy={reset.isPending}
+          onClick={() => loss.data && discard(loss.data.seen)}
+        >
+          Discard and reset
+        </DialogFoot>
       </div>
     </Dialog>
   );

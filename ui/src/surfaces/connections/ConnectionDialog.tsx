@@ -3,8 +3,7 @@
 import { type FormEvent, useState } from "react";
 import type { Connection, ConnectionForm, ConnectionTarget } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
 import { Segments } from "../../kit/Segments";
 import { Notice } from "../../kit/Status";
@@ -90,12 +89,9 @@ export function ConnectionDialog({ before, onClose }: { before?: Connection; onC
         </div>
         {lowers && <Notice is="warn">That is lower than it was, so more routes may see what it gives.</Notice>}
         {failure && !failure.field && <Notice is="fail">{failure.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" busy={add.isPending || edit.isPending}>
-            {lowers ? "Lower and save" : before ? "Save" : "Add and test"}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={add.isPending || edit.isPending}>
+          {lowers ? "Lower and save" : before ? "Save" : "Add and test"}
+        </DialogFoot>
       </form>
     </Dialog>
   );

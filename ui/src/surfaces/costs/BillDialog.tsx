@@ -3,8 +3,7 @@
 import { type FormEvent, useState } from "react";
 import type { BillPeriod, BillReading, BillSaved, ChosenFile, Failure } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { dollars } from "./money";
@@ -119,12 +118,9 @@ export function BillDialog({ routes, file, onClose }: { routes: string[]; file?:
           );
         })}
         {failure && !isBeside && <Notice is="fail">{failure.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" type="submit" busy={enter.isPending || read.isPending}>
-            {file ? "Import" : "Save"}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={enter.isPending || read.isPending}>
+          {file ? "Import" : "Save"}
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -3,8 +3,7 @@
 import { type FormEvent, useState } from "react";
 import type { PriceForm, Rates, Tariff } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { exact } from "./money";
@@ -95,12 +94,9 @@ export function PriceDialog({ price: { provider, model, tariff }, routes, onClos
         {isLong && input("longAbove", "Above how many tokens", form.longAbove, (longAbove) => ({ longAbove }))}
         {isLong && rates("longRates", "Rates for long prompts")}
         {save.error && <Notice is="fail">{save.error.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" type="submit" busy={save.isPending}>
-            Save price
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={save.isPending}>
+          Save price
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -4,9 +4,9 @@ import "./inbox.css";
 import { useLayoutEffect, useRef, useState } from "react";
 import type { Classification, InboxCapture } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Button, Keys } from "../../kit/Button";
+import { Keys } from "../../kit/Button";
 import { Composer } from "../../kit/Composer";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
@@ -122,12 +122,9 @@ export function CaptureDialog({ text: given, source, onCaptured, editing, onClos
           </Notice>
         )}
         {error && <Notice is="fail">{error.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" shortcut="mod+enter" disabled={!text.trim()} busy={isPending} onClick={file}>
-            {lowers ? "Lower and save" : editing ? "Save" : "Add to the inbox"}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} disabled={!text.trim()} busy={isPending} onClick={file}>
+          {lowers ? "Lower and save" : editing ? "Save" : "Add to the inbox"}
+        </DialogFoot>
       </div>
     </Dialog>
   );

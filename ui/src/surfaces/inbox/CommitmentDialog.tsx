@@ -3,8 +3,7 @@
 import { type FormEvent, useState } from "react";
 import type { Commitment, Failure, TypedCommitment } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { ProjectSelect } from "./projects";
@@ -101,12 +100,9 @@ export function CommitmentDialog({ title, verb, initial, failure, busy, onSave, 
           )}
         </Field>
         {failure && !failure.field && <Notice is="fail">{failure.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" shortcut="mod+enter" busy={busy}>
-            {verb}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={busy}>
+          {verb}
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -5,7 +5,7 @@ import { type FormEvent, useState } from "react";
 import type { Lesson } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
 
 export function WriteLesson() {
@@ -63,12 +63,9 @@ export function LessonDialog({ replaces, onClose }: { replaces?: Lesson; onClose
             />
           )}
         </Field>
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={!advice.trim() || !cues.trim()} busy={isPending}>
-            Save
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} disabled={!advice.trim() || !cues.trim()} busy={isPending}>
+          Save
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { LessonCase, ModelId, Study } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Notice, Status } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { CLASSIFICATIONS } from "../../kit/words";
@@ -61,12 +61,9 @@ export function StudyDialog({ of, lesson, onClose }: { of: LessonCase; lesson?: 
             This will leave your machine. Your yes holds for this one time.
           </Notice>
         )}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look="primary" disabled={!routing || isRefused(routing)} onClick={start}>
-            {confirmed ? `Send and ${verb.toLowerCase()}` : verb}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} shortcut={null} disabled={!routing || isRefused(routing)} onClick={start}>
+          {confirmed ? `Send and ${verb.toLowerCase()}` : verb}
+        </DialogFoot>
       </div>
     </Dialog>
   );

@@ -4,8 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { ArtifactKind, Classification } from "../../api/bindings";
 import type { Args } from "../../api/command";
 import { useAnswer, useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
@@ -105,12 +104,9 @@ export function NewExperiment({ project: selected, onClose }: { project: number 
           </Field>
         )}
         {failure && failure.field !== "name" && <Notice is="fail">{failure.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" shortcut="mod+enter" busy={create.isPending || open.isPending}>
-            {original ? "Open in the Lab" : "Create"}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={create.isPending || open.isPending}>
+          {original ? "Open in the Lab" : "Create"}
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -7,8 +7,8 @@ import { catchUp } from "../../api/changes";
 import { useCommand } from "../../api/hooks";
 import { IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
-import { NameDialog } from "../../renderer/layout/NameDialog";
-import { DropMenu, Item } from "../../renderer/table/menu";
+import { DropMenu, Item } from "../../kit/menus";
+import { NameDialog } from "../../kit/NameDialog";
 import { forget, saveTyping } from "./typing";
 
 type Props = { detail: ExperimentDetail; variant: string; onOpen: (variant: string) => void };

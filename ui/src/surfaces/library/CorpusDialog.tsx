@@ -3,8 +3,7 @@
 import { type FormEvent, useState } from "react";
 import type { Corpus, CorpusKind } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
@@ -69,12 +68,9 @@ export function CorpusDialog({ corpus, onClose }: { corpus?: Corpus; onClose: ()
         ) : (
           failure && (!corpus || failure.code !== "unconfirmed") && <Notice is="fail">{failure.message}</Notice>
         )}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" busy={add.isPending || edit.isPending}>
-            {!corpus ? "Choose the folder…" : lowers ? "Lower and save" : "Save"}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={add.isPending || edit.isPending}>
+          {!corpus ? "Choose the folder…" : lowers ? "Lower and save" : "Save"}
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -3,8 +3,7 @@
 import { type FormEvent, type KeyboardEvent, useState } from "react";
 import type { Fact } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
@@ -47,12 +46,9 @@ export function FactDialog({ fact, onClose }: { fact?: Fact; onClose: () => void
             More routes could then see this fact.
           </Notice>
         )}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={!text.trim()} busy={add.isPending || edit.isPending}>
-            {lowers ? "Lower and save" : "Save"}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} disabled={!text.trim()} busy={add.isPending || edit.isPending}>
+          {lowers ? "Lower and save" : "Save"}
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -3,8 +3,7 @@
 import { type ComponentProps, type FormEvent, useState } from "react";
 import type { PingService } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
 import { Segments } from "../../kit/Segments";
 import { Notice } from "../../kit/Status";
@@ -63,12 +62,9 @@ export function ChannelDialog({ onClose }: { onClose: () => void }) {
           input("Access token", { name: "token", type: "password", help: "Only for a protected topic." })}
         <p className="faint">The address goes to this system’s keychain, and is not shown again.</p>
         {add.error && !add.error.field && <Notice is="fail">{add.error.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" busy={add.isPending}>
-            Add
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={add.isPending}>
+          Add
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -4,6 +4,7 @@ import { Plus, X } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import type { Effect, Plan, PlanStep, StepOperation } from "../../api/bindings";
 import { Button, IconButton } from "../../kit/Button";
+import { DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import type { Editing } from "./editing";
 import { EFFECTS, isLeftOut, numberOf } from "./words";
@@ -95,12 +96,9 @@ export function StepForm({ step, plan, editing, onClose = () => editing.openForm
           Save this step or cancel, before the plan goes on.
         </p>
       )}
-      <div className="dialog-buttons">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button look="primary" type="submit" busy={editing.busy}>
-          {step ? "Save" : "Add"}
-        </Button>
-      </div>
+      <DialogFoot onCancel={onClose} shortcut={null} busy={editing.busy}>
+        {step ? "Save" : "Add"}
+      </DialogFoot>
     </form>
   );
 }

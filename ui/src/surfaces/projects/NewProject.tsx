@@ -3,8 +3,7 @@
 import { type FormEvent, useState } from "react";
 import type { Project, ProjectDomain, ProjectFolder } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { go } from "../../shell/navigation";
 import { AddFolder } from "./Folders";
@@ -60,12 +59,9 @@ export function NewProject({ folders, onClose }: { folders: ProjectFolder[]; onC
           <input type="checkbox" checked={git} onChange={(event) => setGit(event.target.checked)} />
           Make it a git repository
         </label>
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={!name.trim() || !folder} busy={create.isPending}>
-            Create
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} disabled={!name.trim() || !folder} busy={create.isPending}>
+          Create
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -3,7 +3,7 @@
 import { Code, SquareTerminal } from "lucide-react";
 import type { ProjectOpener } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Item, Submenu } from "../../renderer/table/menu";
+import { Item, Submenu } from "../../kit/menus";
 import { useFromDisk } from "./fresh";
 
 export const useOpen = () => useCommand("project_open", { says: (name) => `Opened in ${name}` });

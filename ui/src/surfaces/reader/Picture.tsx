@@ -2,9 +2,9 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { Image, ImageOff } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
 import type { EntryId } from "../../api/bindings";
 import { command } from "../../api/command";
+import { useNear } from "../../kit/near";
 
 type Props = {
   entry: EntryId;
@@ -17,17 +17,7 @@ type Props = {
 };
 
 export function Picture({ entry, trail, alt, version, width, isAlone }: Props) {
-  const place = useRef<HTMLSpanElement>(null);
-  const [isNear, setNear] = useState(false);
-  useEffect(() => {
-    if (!place.current) return;
-    const watch = new IntersectionObserver((seen) => seen.some((one) => one.isIntersecting) && setNear(true), {
-      root: place.current.closest(".reader-scroll"),
-      rootMargin: "0px 0px 800px",
-    });
-    watch.observe(place.current);
-    return () => watch.disconnect();
-  }, []);
+  const [place, isNear] = useNear("0px 0px 800px", ".reader-scroll");
   const { data, error } = useQuery({
     queryKey: ["library_picture", entry, trail, version],
     queryFn: () => command("library_picture", { entry, trail }),

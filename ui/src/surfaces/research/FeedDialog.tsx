@@ -3,8 +3,7 @@
 import { type FormEvent, useState } from "react";
 import type { Feed } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
@@ -59,12 +58,9 @@ export function FeedDialog({ feed, onClose }: { feed?: Feed; onClose: () => void
           )}
         </Field>
         {lowers && <Notice is="warn">{error.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={cancel}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={!text.trim()} busy={isPending}>
-            {lowers ? "Lower and save" : feed ? "Save" : "Follow"}
-          </Button>
-        </div>
+        <DialogFoot onCancel={cancel} disabled={!text.trim()} busy={isPending}>
+          {lowers ? "Lower and save" : feed ? "Save" : "Follow"}
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -5,7 +5,7 @@ import { useState } from "react";
 import { flushSync } from "react-dom";
 import type { AppId, Review } from "../../api/bindings";
 import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { AskedList } from "../apps/permissions/Asked";
 import { askEngineer } from "../change/asking";
 import { DiscardDraft } from "../change/DiscardDraft";
@@ -84,12 +84,9 @@ function Weighing({ review: { impact, comparison }, onAccept, onClose }: Weighin
             <p className="faint">You can revoke each in the app’s Permissions.</p>
           </>
         )}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button look={impact.loss ? "danger" : "primary"} onClick={accept}>
-            {verb}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} shortcut={null} look={impact.loss ? "danger" : "primary"} onClick={accept}>
+          {verb}
+        </DialogFoot>
       </div>
     </Dialog>
   );

@@ -4,8 +4,7 @@ import { useMutation } from "@tanstack/react-query";
 import { type ChangeEvent, type FormEvent, useState } from "react";
 import type { Choice, Location, ModelSettings, RouteForm, RouteSummary } from "../../api/bindings";
 import { command } from "../../api/command";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
@@ -124,12 +123,9 @@ export function RouteDialog({ settings, route, onClose }: Props) {
         )}
         {beside === "key" && <Notice is="info">The route is saved, without this key.</Notice>}
         {save.error && !beside && <Notice is="fail">{save.error.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" disabled={taken} busy={save.isPending}>
-            Save
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} disabled={taken} busy={save.isPending}>
+          Save
+        </DialogFoot>
       </form>
     </Dialog>
   );

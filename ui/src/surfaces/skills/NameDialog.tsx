@@ -3,8 +3,7 @@
 import { type FormEvent, useState } from "react";
 import type { Skill } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { useScope } from "../../shell/scope";
@@ -70,12 +69,9 @@ export function NameDialog({ original, onMade, onClose }: Props) {
           )}
         </Field>
         {error && !error.field && <Notice is="fail">{error.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" busy={isPending}>
-            {original ? "Make the copy" : "Create"}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={isPending}>
+          {original ? "Make the copy" : "Create"}
+        </DialogFoot>
       </form>
     </Dialog>
   );

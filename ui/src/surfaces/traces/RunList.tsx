@@ -2,9 +2,10 @@
 
 import { keepPreviousData, useInfiniteQuery } from "@tanstack/react-query";
 import { Activity, SearchX, TriangleAlert } from "lucide-react";
-import { Fragment, type KeyboardEvent, memo, useEffect, useRef } from "react";
+import { Fragment, memo, useEffect, useRef } from "react";
 import type { RunFilter, RunKind, TraceRow } from "../../api/bindings";
 import { command } from "../../api/command";
+import { arrowsAmong } from "../../kit/arrows";
 import { Button } from "../../kit/Button";
 import { Select } from "../../kit/fields";
 import { Heading } from "../../kit/layout";
@@ -123,19 +124,11 @@ function Filters({ filter }: { filter: RunFilter }) {
   );
 }
 
-function moveByArrows(event: KeyboardEvent<HTMLElement>) {
-  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  if (!step) return;
-  event.preventDefault();
-  const rows = [...event.currentTarget.querySelectorAll("a")];
-  rows[rows.indexOf(event.target as HTMLAnchorElement) + step]?.focus();
-}
-
 function Runs({ runs, query }: { runs: TraceRow[]; query?: string }) {
   const { nameOf } = useAppNames();
   const days = runs.map(({ startedAt }) => new Date(startedAt).toDateString());
   return (
-    <ol className="run-list" aria-label="Runs" onKeyDown={moveByArrows}>
+    <ol className="run-list" aria-label="Runs" onKeyDown={arrowsAmong("a")}>
       {runs.map((run, index) => (
         <Fragment key={run.id}>
           {days[index] !== days[index - 1] && <li className="faint run-day">{dayOf(run.startedAt)}</li>}

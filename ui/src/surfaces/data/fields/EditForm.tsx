@@ -6,7 +6,7 @@ import type { FieldEdit, TableFields } from "../../../api/bindings";
 import { catchUp } from "../../../api/changes";
 import { useCommand } from "../../../api/hooks";
 import { Button } from "../../../kit/Button";
-import { Dialog } from "../../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../../kit/Dialog";
 import { Notice } from "../../../kit/Status";
 import { toast } from "../../../kit/toast";
 import { askEngineer } from "../../change/asking";
@@ -85,12 +85,9 @@ export function EditForm({ app, table, onClose, title, verb, edit, inputs, child
       >
         {children((input) => (error?.field === input ? error.message : undefined))}
         {error && !inputs.includes(error.field ?? "") && <Notice is="fail">{error.message}</Notice>}
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" shortcut="mod+enter" busy={reshape.isPending}>
-            {verb}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={reshape.isPending}>
+          {verb}
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -4,7 +4,7 @@ import { useState } from "react";
 import type { Adoption } from "../../../api/bindings";
 import { asFailure, command } from "../../../api/command";
 import { useCommand } from "../../../api/hooks";
-import { Button } from "../../../kit/Button";
+import { DialogFoot } from "../../../kit/Dialog";
 import { Notice } from "../../../kit/Status";
 import { toast } from "../../../kit/toast";
 import { SCROLLS } from "../../ask/scrolling";
@@ -44,18 +44,14 @@ export function Adopting({ experiment, variant, adoption, onClose }: Chosen & { 
         <Warning text={warning} label="This text may go there" confirmed={confirmed} onChange={setConfirmed} />
       )}
       {adopt.error && <Notice is="fail">{adopt.error.message}</Notice>}
-      <div className="dialog-buttons">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button
-          look="primary"
-          shortcut="mod+enter"
-          busy={adopt.isPending}
-          disabled={!!refusal || (!!warning && !confirmed)}
-          onClick={() => adopt.mutate({ experiment, variant, confirmed })}
-        >
-          Adopt
-        </Button>
-      </div>
+      <DialogFoot
+        onCancel={onClose}
+        busy={adopt.isPending}
+        disabled={!!refusal || (!!warning && !confirmed)}
+        onClick={() => adopt.mutate({ experiment, variant, confirmed })}
+      >
+        Adopt
+      </DialogFoot>
     </>
   );
 }

@@ -6,6 +6,7 @@ import type { MadeCommit, Promotion } from "../../../api/bindings";
 import { useAnswer, useCommand } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
 import { copy } from "../../../kit/copy";
+import { DialogFoot } from "../../../kit/Dialog";
 import { Field } from "../../../kit/fields";
 import { Notice, Status } from "../../../kit/Status";
 import { SCROLLS } from "../../ask/scrolling";
@@ -90,18 +91,9 @@ export function Committing({ experiment, variant, commit, refusal, lookAgain, on
         />
       )}
       {error && error.field !== "branch" && <Notice is="fail">{error.message}</Notice>}
-      <div className="dialog-buttons">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button
-          type="submit"
-          look="primary"
-          shortcut="mod+enter"
-          busy={promote.isPending}
-          disabled={warnings.length > 0 && !confirmed}
-        >
-          Commit
-        </Button>
-      </div>
+      <DialogFoot onCancel={onClose} busy={promote.isPending} disabled={warnings.length > 0 && !confirmed}>
+        Commit
+      </DialogFoot>
     </form>
   );
 }

@@ -7,7 +7,7 @@ import { type FormEvent, useState } from "react";
 import type { Classification, RunInput } from "../../../api/bindings";
 import { ask, useAnswer, useCommand } from "../../../api/hooks";
 import { Button } from "../../../kit/Button";
-import { Dialog } from "../../../kit/Dialog";
+import { Dialog, DialogFoot } from "../../../kit/Dialog";
 import { Field, Select } from "../../../kit/fields";
 import { Notice } from "../../../kit/Status";
 import { Answered } from "../../../kit/states";
@@ -109,12 +109,9 @@ function Form({ run, found, onClose }: Props & { found: RunInput }) {
         </Notice>
       )}
       {add.error && !failureOf("text") && <Notice is="fail">{add.error.message}</Notice>}
-      <div className="dialog-buttons">
-        <Button onClick={onClose}>Cancel</Button>
-        <Button type="submit" look="primary" shortcut="mod+enter" busy={add.isPending}>
-          Add input
-        </Button>
-      </div>
+      <DialogFoot onCancel={onClose} busy={add.isPending}>
+        Add input
+      </DialogFoot>
     </form>
   );
 }

@@ -4,7 +4,7 @@ import { ChevronDown, Plus, Trash2, X } from "lucide-react";
 import { useAnswer } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
 import { Field, Select } from "../../../kit/fields";
-import { DropMenu, Item } from "../../../renderer/table/menu";
+import { DropMenu, Item } from "../../../kit/menus";
 import type { Argument, CheckDraft, Draft } from "./draft";
 import { KINDS } from "./kinds";
 import { FieldFailure, TextField } from "./parts";

@@ -4,7 +4,7 @@ import { Plus } from "lucide-react";
 import { useRef } from "react";
 import type { CheckKind } from "../../../api/bindings";
 import { Button } from "../../../kit/Button";
-import { DropMenu, Item } from "../../../renderer/table/menu";
+import { DropMenu, Item } from "../../../kit/menus";
 import { CheckForm } from "./CheckForm";
 import type { CheckDraft, Draft, PartProps } from "./draft";
 import { KINDS } from "./kinds";
@@ -79,12 +79,7 @@ export function AddCheck({ label, look, draft, onAdd }: AddProps) {
     </Button>
   );
   return (
-    <DropMenu
-      trigger={trigger}
-      align="start"
-      className="floating menu table-menu check-menu"
-      onCloseAutoFocus={focusNew}
-    >
+    <DropMenu trigger={trigger} align="start" className="check-menu" onCloseAutoFocus={focusNew}>
       {(Object.keys(KINDS) as CheckKind[]).map((kind) => (
         <Item key={kind} onSelect={() => add(kind)}>
           {KINDS[kind].label}{" "}

@@ -2,12 +2,12 @@
 
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
-import { Button } from "../../kit/Button";
-import { Dialog } from "../../kit/Dialog";
-import { Field } from "../../kit/fields";
+import { Dialog, DialogFoot } from "./Dialog";
+import { Field } from "./fields";
 
 type Props = {
   title: string;
+  label?: string;
   verb: string;
   initial?: string;
   help?: string;
@@ -15,7 +15,7 @@ type Props = {
   onClose: () => void;
 };
 
-export function NameDialog({ title, verb, initial = "", help, onSave, onClose }: Props) {
+export function NameDialog({ title, label = "Name", verb, initial = "", help, onSave, onClose }: Props) {
   const [name, setName] = useState(initial);
   const save = useMutation({ mutationFn: () => onSave(name), onSuccess: onClose });
   return (
@@ -27,7 +27,7 @@ export function NameDialog({ title, verb, initial = "", help, onSave, onClose }:
           if (!save.isPending) save.mutate();
         }}
       >
-        <Field label="Name" help={help} failure={save.error?.message}>
+        <Field label={label} help={help} failure={save.error?.message}>
           {(control) => (
             <input
               {...control}
@@ -38,12 +38,9 @@ export function NameDialog({ title, verb, initial = "", help, onSave, onClose }:
             />
           )}
         </Field>
-        <div className="dialog-buttons">
-          <Button onClick={onClose}>Cancel</Button>
-          <Button type="submit" look="primary" busy={save.isPending}>
-            {verb}
-          </Button>
-        </div>
+        <DialogFoot onCancel={onClose} busy={save.isPending}>
+          {verb}
+        </DialogFoot>
       </form>
     </Dialog>
   );

@@ -1,11 +1,14 @@
-// The pieces that a table's menus are made of.
+// A menu that drops from a button, its items, and a menu within it.
 
+import "./floating.css";
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { Check, ChevronRight, type LucideIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
-import { layerOf } from "../../kit/layer";
+import { layerOf } from "./layer";
 
-export function DropMenu({ trigger, ...content }: { trigger: ReactNode } & Menu.DropdownMenuContentProps) {
+type Props = Menu.DropdownMenuContentProps & { trigger: ReactNode };
+
+export function DropMenu({ trigger, className = "", ...content }: Props) {
   const [anchor, setAnchor] = useState<HTMLElement | null>(null);
   return (
     // A modal menu would add a style element, which the CSP forbids.
@@ -15,7 +18,7 @@ export function DropMenu({ trigger, ...content }: { trigger: ReactNode } & Menu.
       </Menu.Trigger>
       <Menu.Portal container={layerOf(anchor)}>
         <Menu.Content
-          className="floating menu table-menu"
+          className={`floating menu ${className}`}
           align="end"
           sideOffset={4}
           collisionPadding={8}
@@ -48,7 +51,7 @@ export function Submenu({ icon: Icon, label, children }: { icon: LucideIcon; lab
         <ChevronRight />
       </Menu.SubTrigger>
       <Menu.Portal container={layerOf(anchor)}>
-        <Menu.SubContent className="floating menu table-menu" sideOffset={6} alignOffset={-4} collisionPadding={8}>
+        <Menu.SubContent className="floating menu" sideOffset={6} alignOffset={-4} collisionPadding={8}>
           {children}
         </Menu.SubContent>
       </Menu.Portal>
