@@ -3,13 +3,15 @@
 import "./kit/tokens.css";
 import "./kit/base.css";
 import "./kit/kit.css";
-import { QueryClientProvider } from "@tanstack/react-query";
+import { QueryClientProvider, QueryObserver } from "@tanstack/react-query";
 import { createRoot } from "react-dom/client";
 import { followChanges } from "./api/changes";
-import { cache, prefetch } from "./api/hooks";
+import { ask, cache, prefetch } from "./api/hooks";
 import { catchLostFocus } from "./kit/landing";
 import { lazily } from "./kit/lazily";
+import { locale } from "./kit/locale";
 import { listenForShortcuts } from "./kit/shortcuts";
+import { useStore } from "./kit/store";
 import { ownApp } from "./shell/alone";
 import { Frame } from "./shell/Frame";
 import { followAddress } from "./shell/navigation";
@@ -20,8 +22,23 @@ const MOST_WAIT_MS = 100;
 
 const AppFrame = lazily(async () => (await import("./shell/AppFrame")).AppFrame);
 
+function followLocale() {
+  new QueryObserver(cache, ask("locale", {})).subscribe(({ data }) => data && locale.set(data.tag));
+  return prefetch("locale", {});
+}
+
+/** Drawn again when the locale changes. */
+function Root() {
+  useStore(locale);
+  return ownApp ? <AppFrame /> : <Frame />;
+}
+
 followChanges();
-const answers = [prefetchToday(), prefetch("routing_preview", { model: null, classification: "internal" })];
+const answers = [
+  prefetchToday(),
+  followLocale(),
+  prefetch("routing_preview", { model: null, classification: "internal" }),
+];
 followTheme();
 followAddress();
 listenForShortcuts();
@@ -36,6 +53,8 @@ window.addEventListener("contextmenu", (event) => {
 const patience = new Promise((spent) => setTimeout(spent, MOST_WAIT_MS));
 void Promise.race([Promise.all(answers), patience]).then(() =>
   createRoot(document.getElementById("root") as HTMLElement).render(
-    <QueryClientProvider client={cache}>{ownApp ? <AppFrame /> : <Frame />}</QueryClientProvider>,
+    <QueryClientProvider client={cache}>
+      <Root />
+    </QueryClientProvider>,
   ),
 );

@@ -1,6 +1,7 @@
 // How the host's names are put to the person.
 
 import type { Classification, Location } from "../api/bindings";
+import { figure, numberFormat } from "./locale";
 
 export const CLASSIFICATIONS: Record<Classification, { label: string; meaning: string }> = {
   low_sensitive: { label: "Low sensitivity", meaning: "May go to any route." },
@@ -21,8 +22,20 @@ export function modelParts(id: string) {
   return { route: id.slice(0, colon), name: id.slice(colon + 1) };
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export function counted(count: number, noun: string, plural = `${noun}s`): string {
+  return `${figure(count)} ${count === 1 ? noun : plural}`;
+}
+
+/** "a, b and c" */
+export const listed = (names: string[]) => new Intl.ListFormat("en-GB").format(names);
+
+const tenths = numberFormat({ maximumFractionDigits: 1 });
+
+export function fileSize(bytes: number): string {
+  if (bytes < 1000) return counted(bytes, "byte");
+  const rounded = Number(bytes.toPrecision(3));
+  const power = Math.min(4, Math.floor(Math.log10(rounded) / 3));
+  return `${tenths(rounded / 1000 ** power)} ${"kMGT"[power - 1]}B`;
 }
 
 /** `next_step` gives "Next step". */

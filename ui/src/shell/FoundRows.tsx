@@ -2,7 +2,7 @@
 
 import { Command } from "cmdk";
 import { AppIcon } from "../kit/AppIcon";
-import { counted } from "../kit/words";
+import { counted, listed } from "../kit/words";
 import { marks } from "./marks";
 import { type Found, openRow, type RowSearch } from "./rowSearch";
 
@@ -35,7 +35,7 @@ export function FoundRows({ found, search, onPick }: Props) {
 }
 
 export function SearchNote({ partly, unsearched, searching }: RowSearch) {
-  const names = partly.length > 3 ? counted(partly.length, "app") : new Intl.ListFormat("en").format(partly);
+  const names = partly.length > 3 ? counted(partly.length, "app") : listed(partly);
   const gaps = [
     partly.length > 0 && `not every row of ${names} was searched`,
     unsearched > 0 && `${counted(unsearched, "app")} not reached`,

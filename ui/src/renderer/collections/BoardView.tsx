@@ -6,6 +6,7 @@ import { Plus } from "lucide-react";
 import type { KeyboardEvent, ReactNode } from "react";
 import type { BoardNode, EntryGroup, RowEntry } from "../../api/bindings";
 import { IconButton } from "../../kit/Button";
+import { figure } from "../../kit/locale";
 import { usePage } from "../page";
 import { Carrying, useLoad, usePlace } from "./carry";
 import { Cover, Details, EntryMenu, type MoveTo, Name, Opener, titleOf, useOpening } from "./Entry";
@@ -15,7 +16,6 @@ import { useCollection } from "./useCollection";
 import { useMoves } from "./useMoves";
 
 export function BoardView({ node: first }: { node: BoardNode }) {
-  const { locale } = usePage();
   const of = useCollection(first);
   const { node } = of;
   const { going, move } = useMoves<EntryGroup["value"]>(node.id);
@@ -39,7 +39,7 @@ export function BoardView({ node: first }: { node: BoardNode }) {
   const elsewhere = node.total - groups.reduce((sum, group) => sum + group.total, 0);
 
   return (
-    <Frame of={of} className="board" adds={groups.some((group) => group.create)}>
+    <Frame of={of} adds={groups.some((group) => group.create)}>
       {groups.length === 0 ? (
         <div className="card">
           <Nothing of={of} />
@@ -84,16 +84,14 @@ export function BoardView({ node: first }: { node: BoardNode }) {
       {groups.length > 0 && node.total === 0 && (
         <p className="faint">{of.searched ? `Nothing matches “${of.searched}”.` : node.empty}</p>
       )}
-      {elsewhere > 0 && (
-        <p className="faint">{elsewhere.toLocaleString(locale)} more are in columns that do not show here.</p>
-      )}
+      {elsewhere > 0 && <p className="faint">{figure(elsewhere)} more are in columns that do not show here.</p>}
       {opened}
     </Frame>
   );
 }
 
 function Lane({ node, group, children }: { node: BoardNode; group: EntryGroup; children: ReactNode }) {
-  const { perform, locale } = usePage();
+  const { perform } = usePage();
   const { label, create, total, sum } = group;
   return (
     <section className="lane" aria-label={label} {...usePlace(group.key)}>
@@ -102,7 +100,7 @@ function Lane({ node, group, children }: { node: BoardNode; group: EntryGroup; c
         <h3 aria-level={levelUnder(node)} className={group.value === null ? "clip soft" : "clip"}>
           {label}
         </h3>
-        <span className="faint digits">{total.toLocaleString(locale)}</span>
+        <span className="faint digits">{figure(total)}</span>
         <span className="grow" />
         {create && (
           <IconButton label={create.label} icon={Plus} data-command={create.label} onClick={() => perform(create)} />

@@ -5,6 +5,7 @@ import { CircleCheck, Eye, EyeOff, Plus } from "lucide-react";
 import { type FormEvent, useState } from "react";
 import type { Action, ChecklistNode, Failure } from "../../api/bindings";
 import { Button, IconButton } from "../../kit/Button";
+import { figure } from "../../kit/locale";
 import { Empty } from "../../kit/states";
 import { PageLink } from "../controls";
 import { toastFailure } from "../faults";
@@ -17,7 +18,7 @@ import { useCollection } from "./useCollection";
 import { useMoves } from "./useMoves";
 
 export function ChecklistView({ node: first }: { node: ChecklistNode }) {
-  const { perform, locale } = usePage();
+  const { perform } = usePage();
   const of = useCollection(first);
   const { node, wanted, want } = of;
   const { going, move } = useMoves<boolean>(node.id);
@@ -35,7 +36,7 @@ export function ChecklistView({ node: first }: { node: ChecklistNode }) {
       <span className="cell-bar" aria-hidden>
         <span style={{ width: `${(100 * ticked) / node.total}%` }} />
       </span>
-      {ticked.toLocaleString(locale)} of {node.total.toLocaleString(locale)} {meaning}
+      {figure(ticked)} of {figure(node.total)} {meaning}
     </>
   );
   const controls = (ticked > 0 || wanted.hideDone) && (
@@ -90,7 +91,7 @@ export function ChecklistView({ node: first }: { node: ChecklistNode }) {
         )}
       </div>
       {elsewhere > 0 && !of.waiting && (
-        <p className="faint">{elsewhere.toLocaleString(locale)} more are in groups that do not show here.</p>
+        <p className="faint">{figure(elsewhere)} more are in groups that do not show here.</p>
       )}
     </Frame>
   );

@@ -4,8 +4,9 @@ import "./collections.css";
 import { Inbox, Plus, SearchX } from "lucide-react";
 import type { ReactNode } from "react";
 import { Button } from "../../kit/Button";
+import { figure } from "../../kit/locale";
 import { Empty } from "../../kit/states";
-import { humanise } from "../../kit/words";
+import { counted, humanise } from "../../kit/words";
 import { ActionButton } from "../controls";
 import { Fault } from "../faults";
 import { usePage } from "../page";
@@ -19,7 +20,7 @@ export const levelUnder = (node: RowCollection) => (node.title ? 3 : 2);
 
 type Props = {
   of: Collected;
-  className: string;
+  className?: string;
   /** In place of the count. */
   summary?: ReactNode;
   controls?: ReactNode;
@@ -28,11 +29,10 @@ type Props = {
   children: ReactNode;
 };
 
-export function Frame({ of, className, summary, controls, adds, children }: Props) {
-  const { target, locale } = usePage();
+export function Frame({ of, className = "", summary, controls, adds, children }: Props) {
+  const { target } = usePage();
   const { first, node, wanted, want, failure } = of;
   const name = nameOf(node);
-  const count = (total: number) => total.toLocaleString(locale);
   const searchable = first.total > FEW_ROWS || wanted.search !== "";
   const search = (search: string) => want({ search, limits: {} });
   const add = !adds && node.create;
@@ -44,8 +44,8 @@ export function Frame({ of, className, summary, controls, adds, children }: Prop
           <span className="grow line faint digits collection-count" role="status">
             {summary ??
               (of.searched
-                ? `${count(node.total)} of ${count(first.total)}`
-                : first.total > 0 && `${count(first.total)} ${first.total === 1 ? "item" : "items"}`)}
+                ? `${figure(node.total)} of ${figure(first.total)}`
+                : first.total > 0 && counted(first.total, "item"))}
           </span>
           {controls}
           {searchable && <SearchBox name={name} search={wanted.search} waiting={of.waiting} onSearch={search} />}
@@ -81,9 +81,8 @@ export function More({
   shown: number;
   total: number;
 }) {
-  const { locale } = usePage();
   if (shown >= total) return null;
-  const left = (total - shown).toLocaleString(locale);
+  const left = figure(total - shown);
   const more = () => of.want({ limits: { ...of.wanted.limits, [group]: shown + AT_A_TIME } });
   return (
     <div className="line collection-more">

@@ -67,9 +67,7 @@ export function HeatmapView({ node }: { node: HeatmapNode }) {
         <div aria-hidden>
           <span />
           {months.map((name, at) => (
-            <span key={at} className="heatmap-month">
-              {isNamed(at) && name}
-            </span>
+            <span key={at}>{isNamed(at) && name}</span>
           ))}
         </div>
         {WEEKDAYS.map((row) => (

@@ -3,6 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import type { Arrangement, Column, ColumnTotal, Rows, Table } from "../../api/bindings";
 import { command } from "../../api/command";
+import { figure } from "../../kit/locale";
 import { Failed, Loading } from "../../kit/states";
 import { usePage } from "../page";
 import { useArrangement } from "../table/arrangement";
@@ -54,7 +55,6 @@ export function PaperTable({ table }: { table: Table }) {
 }
 
 function Lines({ table: { columns, empty }, all }: { table: Table; all: Rows }) {
-  const { locale } = usePage();
   if (all.total === 0) return <p className="faint">{empty}</p>;
   const [headers, rows] = [new Map(all.groups.map((group) => [group.line, group])), all.rows.values()];
   const lines = Array.from({ length: Math.min(all.lines, MOST_LINES) }, (_, line) => {
@@ -72,8 +72,7 @@ function Lines({ table: { columns, empty }, all }: { table: Table; all: Rows }) 
     <table className="paper-table" data-wide={columns.length > 7 || undefined}>
       {all.lines > MOST_LINES && (
         <caption className="faint">
-          The first {all.rows.length.toLocaleString(locale)} of {all.total.toLocaleString(locale)} rows. Export the
-          table for all of them.
+          The first {figure(all.rows.length)} of {figure(all.total)} rows. Export the table for all of them.
         </caption>
       )}
       <thead>

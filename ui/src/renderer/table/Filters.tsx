@@ -8,6 +8,7 @@ import { ask, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Field, Select } from "../../kit/fields";
 import { isAdrift } from "../../kit/landing";
+import { figure } from "../../kit/locale";
 import { Floating, Option, SearchList } from "../../kit/Picker";
 import { humanise } from "../../kit/words";
 import { usePage } from "../page";
@@ -219,7 +220,7 @@ function Between({ column, words, onApply }: Applies & { column: Column; words: 
 type Values = Distinct["value"][];
 
 function Among({ column, values, onChange }: { column: Column; values: Values; onChange: (values: Values) => void }) {
-  const { target, path, locale } = usePage();
+  const { target, path } = usePage();
   const { table, arrangement: now } = useTable();
   // Ticking a value changes only this column's filter, which the list does not depend on.
   const [arrangement] = useState(now);
@@ -229,7 +230,7 @@ function Among({ column, values, onChange }: { column: Column; values: Values; o
     placeholderData: keepPreviousData,
     gcTime: 0,
   });
-  const more = data?.more ? `${data.more.toLocaleString(locale)} more. Search to find them.` : "";
+  const more = data?.more ? `${figure(data.more)} more. Search to find them.` : "";
   return (
     <SearchList label="Search values" search={search} onSearch={setSearch}>
       {data?.values.map(({ value, label, count }) => {
@@ -240,7 +241,7 @@ function Among({ column, values, onChange }: { column: Column; values: Values; o
             key={JSON.stringify(value)}
             value={JSON.stringify(value)}
             chosen={chosen}
-            note={count.toLocaleString(locale)}
+            note={figure(count)}
             onPick={() => onChange(chosen ? others : [...values, value])}
           >
             {label || "Empty"}

@@ -3,6 +3,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useId, useMemo, useState } from "react";
+import { counted } from "../../kit/words";
 import { Fault } from "../faults";
 import { usePage } from "../page";
 import { useWidths } from "./arrangement";
@@ -12,7 +13,7 @@ import { sumOf } from "./copied";
 import { HEADINGS, isMany, type Range } from "./cursor";
 import { GridRow, GroupRow, TotalsRow } from "./GridRow";
 import { Headings } from "./Headings";
-import { counted, MOST_ROWS, rowsBetween, type Source } from "./lines";
+import { MOST_ROWS, rowsBetween, type Source } from "./lines";
 import { bodyHeight, ROW_HEIGHT } from "./scroll";
 import { type Sheet, useCells } from "./useCells";
 import { useGestures } from "./useGestures";
@@ -145,7 +146,7 @@ function Tally({ source, sheet, range }: { source: Source; sheet: Sheet; range: 
   return (
     <p className="grid-tally digits" role="status">
       <span>
-        {counted(data?.rows ?? bottom - top + 1, "row", locale)} × {counted(columns.length, "column", locale)}
+        {counted(data?.rows ?? bottom - top + 1, "row")} × {counted(columns.length, "column")}
       </span>
       {data?.figures && (
         <>

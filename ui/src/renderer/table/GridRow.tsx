@@ -6,6 +6,7 @@ import { ChevronDown, ChevronRight, Ellipsis, Pencil, Trash2 } from "lucide-reac
 import { memo } from "react";
 import type { Arrangement, Column, FormField, Row, RowGroup, Rows } from "../../api/bindings";
 import { IconButton } from "../../kit/Button";
+import { figure } from "../../kit/locale";
 import { DropMenu } from "../../kit/menus";
 import { pageOf } from "../../shell/navigation";
 import { address } from "../../shell/place";
@@ -147,7 +148,6 @@ function namedColumns(columns: Column[], totals: Rows["totals"]): number {
 type GroupProps = { frame: Frame; group: RowGroup; hasCursor: boolean };
 
 export const GroupRow = memo(function GroupRow({ frame, group, hasCursor }: GroupProps) {
-  const { locale } = usePage();
   const named = namedColumns(frame.columns, group.totals);
   const span = indexOf(frame, named - 1);
   const own = group.totals[frame.columns[0]?.name ?? ""];
@@ -163,7 +163,7 @@ export const GroupRow = memo(function GroupRow({ frame, group, hasCursor }: Grou
       >
         {group.collapsed ? <ChevronRight /> : <ChevronDown />}
         <strong className="clip">{group.label || "Empty"}</strong>
-        <span className="faint digits">{group.count.toLocaleString(locale)}</span>
+        <span className="faint digits">{figure(group.count)}</span>
         {own && own.value !== group.count && <span className="clip digits">{own.text}</span>}
       </div>
       {frame.columns.slice(named).map((column, step) => (

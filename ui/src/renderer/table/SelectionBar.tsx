@@ -9,7 +9,9 @@ import type { Action, FormField, Row } from "../../api/bindings";
 import { Button, IconButton } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
+import { figure } from "../../kit/locale";
 import { DropMenu } from "../../kit/menus";
+import { counted } from "../../kit/words";
 import { Fault, toastFailure } from "../faults";
 import { FieldInput } from "../form/FieldInput";
 import { typedOf } from "../form/typed";
@@ -17,7 +19,6 @@ import { usePage } from "../page";
 import { type TypedFields, withOffered } from "../submit";
 import { same } from "./arrangement";
 import { useTable } from "./context";
-import { counted } from "./lines";
 import { useEdits } from "./useEdits";
 import type { Picked } from "./usePicked";
 
@@ -45,7 +46,7 @@ const setting = ({ name, label }: FormField): Deed => ({
 });
 
 export function SelectionBar({ picked, total }: { picked: Picked; total: number }) {
-  const { target, locale } = usePage();
+  const { target } = usePage();
   const { table } = useTable();
   const { submitMany } = useEdits();
   const [job, setJob] = useState<Job | null>(null);
@@ -90,11 +91,11 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
     <div ref={ref} className="grow line selection-bar" role="toolbar" aria-label="Selected rows">
       <IconButton label="Select none" icon={X} onClick={() => picked.setAll(false)} />
       <strong className="digits" role="status">
-        {count.toLocaleString(locale)} selected
+        {figure(count)} selected
       </strong>
       {!picked.isAll && (
         <Button look="quiet" onClick={() => picked.setAll(true)}>
-          Select all {total.toLocaleString(locale)}
+          Select all {figure(total)}
         </Button>
       )}
       <span className="grow" />
@@ -114,7 +115,7 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
       )}
       {sample.some((row) => row.delete) && (
         <Button look="danger" icon={Trash2} data-deletes {...button(DELETE)}>
-          Delete {counted(count, "row", locale)}
+          Delete {counted(count, "row")}
         </Button>
       )}
       {job && <ManyForm job={job} onRun={(edits) => run(job, edits)} onClose={() => setJob(null)} />}
@@ -125,7 +126,7 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
 type FormProps = { job: Job; onRun: (edits: TypedFields) => Promise<void>; onClose: () => void };
 
 function ManyForm({ job: { deed, parts, passed }, onRun, onClose }: FormProps) {
-  const { target, locale } = usePage();
+  const { target } = usePage();
   const { action } = parts[0] as Part;
   const differs = (field: FormField) =>
     parts.some((part) => !same(part.action.fields.find(({ name }) => name === field.name)?.initial, field.initial));
@@ -142,7 +143,7 @@ function ManyForm({ job: { deed, parts, passed }, onRun, onClose }: FormProps) {
     if (!isPending) mutate(edits);
   };
 
-  const rows = counted(parts.length, "row", locale);
+  const rows = counted(parts.length, "row");
   // A row's own Delete names it, and goes on to say what else goes with it.
   const alsoGoes =
     action.confirm
@@ -157,7 +158,7 @@ function ManyForm({ job: { deed, parts, passed }, onRun, onClose }: FormProps) {
       <form className="form" noValidate onSubmit={onSubmit}>
         {(question || passed > 0) && (
           <p className="soft prose many-question">
-            {question} {passed > 0 && `It is not offered for ${counted(passed, "other selected row", locale)}.`}
+            {question} {passed > 0 && `It is not offered for ${counted(passed, "other selected row")}.`}
           </p>
         )}
         {fields.map(({ field, mixed }) => (

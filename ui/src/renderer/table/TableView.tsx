@@ -5,9 +5,10 @@ import { Inbox, Plus, SearchX } from "lucide-react";
 import { type ReactNode, use, useRef, useState } from "react";
 import type { Column, Table } from "../../api/bindings";
 import { Button } from "../../kit/Button";
+import { figure } from "../../kit/locale";
 import { NameDialog } from "../../kit/NameDialog";
 import { Empty } from "../../kit/states";
-import { humanise } from "../../kit/words";
+import { counted, humanise } from "../../kit/words";
 import { ActionButton } from "../controls";
 import { Fault, toastFailure } from "../faults";
 import { useLayoutEdit, ViewsContext } from "../layout/layout";
@@ -18,7 +19,6 @@ import { useArrangement } from "./arrangement";
 import { TableContext, useTable } from "./context";
 import { Chips, FilterEditor } from "./Filters";
 import { Grid } from "./Grid";
-import { counted } from "./lines";
 import { SelectionBar } from "./SelectionBar";
 import { TableMenu } from "./TableMenu";
 import { usePaste } from "./useClipboard";
@@ -27,7 +27,7 @@ import { useSource } from "./useLines";
 import { usePicked } from "./usePicked";
 
 export function TableView({ table }: { table: Table }) {
-  const { target, locale } = usePage();
+  const { target } = usePage();
   const { arrangement, change, reset } = useArrangement(table);
   const { source, failure, retry, waiting } = useSource(table, arrangement);
   const picked = usePicked(source);
@@ -40,7 +40,7 @@ export function TableView({ table }: { table: Table }) {
   const name = table.title ?? humanise(table.id);
   const isEmpty = table.first.total === 0;
   const { search, filters } = source.arrangement;
-  const count = counted(table.first.total, "row", locale);
+  const count = counted(table.first.total, "row");
   const add = table.create && (
     <ActionButton action={table.create} icon={Plus} data-command={`${table.create.label} (${name})`} />
   );
@@ -63,8 +63,7 @@ export function TableView({ table }: { table: Table }) {
           ) : (
             <>
               <span className="grow faint digits table-count" role="status">
-                {!isEmpty &&
-                  (search || filters.length > 0 ? `${source.first.total.toLocaleString(locale)} of ${count}` : count)}
+                {!isEmpty && (search || filters.length > 0 ? `${figure(source.first.total)} of ${count}` : count)}
               </span>
               {!hasViews && views}
               {(table.first.total > FEW_ROWS || arrangement.search) && (

@@ -2,6 +2,7 @@
 
 import type { Arrangement, Column, Failure, Row, RowGroup, Rows } from "../../api/bindings";
 import { command } from "../../api/command";
+import { figure } from "../../kit/locale";
 import type { Target } from "../../shell/navigation";
 
 export const BLOCK = 50;
@@ -41,8 +42,8 @@ export function linesOf(block: Rows, offset: number): Line[] {
   return lines;
 }
 
-export function tooMany(locale: string): Failure {
-  const most = MOST_ROWS.toLocaleString(locale);
+export function tooMany(): Failure {
+  const most = figure(MOST_ROWS);
   const message = `At most ${most} rows can be changed or copied at once. Select fewer, or filter the table first.`;
   return { code: "limit", message };
 }
@@ -64,6 +65,3 @@ export function allRows(source: Source): Promise<Row[]> {
 
 /** Tells a row from the others, also after it has been edited or has moved. */
 export const keyOf = (row: Row) => JSON.stringify((row.edit ?? row.delete)?.input ?? row.values);
-
-export const counted = (count: number, noun: string, locale: string) =>
-  `${count.toLocaleString(locale)} ${noun}${count === 1 ? "" : "s"}`;

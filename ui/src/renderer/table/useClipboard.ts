@@ -4,11 +4,12 @@ import { useEffect, useRef } from "react";
 import type { Failure } from "../../api/bindings";
 import { asFailure } from "../../api/command";
 import { toast } from "../../kit/toast";
+import { counted } from "../../kit/words";
 import { toastFailure } from "../faults";
 import { usePage } from "../page";
 import { asTsv } from "./copied";
 import type { Range } from "./cursor";
-import { counted, MOST_ROWS, rowsBetween, type Source, tooMany } from "./lines";
+import { MOST_ROWS, rowsBetween, type Source, tooMany } from "./lines";
 import type { Sheet } from "./useCells";
 import { useEdits } from "./useEdits";
 import type { Picked } from "./usePicked";
@@ -28,10 +29,9 @@ export function usePaste(isMine: () => boolean, onPaste: (text: string) => void)
 }
 
 export function useRows(source: Source, { lineAt }: Sheet) {
-  const { locale } = usePage();
   /** The rows on some lines, from the screen if they are all there. */
   return async (top: number, bottom: number) => {
-    if (bottom - top >= MOST_ROWS) throw tooMany(locale);
+    if (bottom - top >= MOST_ROWS) throw tooMany();
     if (!lineAt(top) || !lineAt(bottom)) return rowsBetween(source, top, bottom + 1);
     return Array.from({ length: bottom - top + 1 }, (_, step) => lineAt(top + step)?.row ?? []).flat();
   };
@@ -67,7 +67,7 @@ export function useClipboard(source: Source, sheet: Sheet, range: Range | undefi
     const whole = picked.count > 0 || !range;
     const rows = await (whole ? picked.rows() : rowsOn(range.top, range.bottom));
     const columns = whole ? all : all.slice(range.left, range.right + 1);
-    const news = whole ? counted(rows.length, "row", locale) : counted(rows.length * columns.length, "cell", locale);
+    const news = whole ? counted(rows.length, "row") : counted(rows.length * columns.length, "cell");
     return { news, blob: new Blob([asTsv(rows, columns, locale, whole)], { type: "text/plain" }) };
   };
   return {

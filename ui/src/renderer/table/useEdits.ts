@@ -4,15 +4,15 @@ import type { Edited, PasteOnto, RowSubmission } from "../../api/bindings";
 import { catchUp } from "../../api/changes";
 import { command } from "../../api/command";
 import { toast } from "../../kit/toast";
+import { counted } from "../../kit/words";
 import { usePage } from "../page";
 import { offerTo, placed } from "../undo";
 import { useTable } from "./context";
-import { counted } from "./lines";
 
 export function useEdits() {
-  const { target, path, locale } = usePage();
+  const { target, path } = usePage();
   const { table } = useTable();
-  const rows = (count: number) => counted(count, "row", locale);
+  const rows = (count: number) => counted(count, "row");
   const announce = async (news: string, { undoable }: Edited) => {
     toast("ok", placed(news, target), undoable ? offerTo("undo", target) : undefined);
     await catchUp({ kind: "app_data", app: target.app });

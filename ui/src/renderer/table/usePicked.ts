@@ -2,7 +2,6 @@
 
 import { useState } from "react";
 import type { Row } from "../../api/bindings";
-import { usePage } from "../page";
 import { allRows, keyOf, MOST_ROWS, type Source, tooMany } from "./lines";
 
 type State = { among: string; all: boolean; rows: Map<string, Row> };
@@ -10,7 +9,6 @@ type State = { among: string; all: boolean; rows: Map<string, Row> };
 export type Picked = ReturnType<typeof usePicked>;
 
 export function usePicked(source: Source) {
-  const { locale } = usePage();
   const { path, arrangement, first } = source;
   // Once other rows match, a ticked one may be out of sight or gone.
   const among = JSON.stringify([path, arrangement.search, arrangement.filters, first.total]);
@@ -39,7 +37,7 @@ export function usePicked(source: Source) {
       if (rows.size > 0 && rows.has(keyOf(row))) rows.set(keyOf(row), row);
     },
     async rows(): Promise<Row[]> {
-      if ((all ? first.total : count) > MOST_ROWS) throw tooMany(locale);
+      if ((all ? first.total : count) > MOST_ROWS) throw tooMany();
       return all ? (await allRows(source)).filter(has) : [...rows.values()];
     },
   };

@@ -9,9 +9,9 @@ import { AppTile } from "../../kit/AppIcon";
 import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Status } from "../../kit/Status";
+import { when } from "../../kit/time";
 import { toast } from "../../kit/toast";
 import { address, type Place } from "../../shell/place";
-import { when } from "./cadence";
 import { Firings } from "./Firings";
 import { ScheduleDialog } from "./ScheduleDialog";
 

@@ -3,8 +3,9 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ask } from "../../api/hooks";
 import { Field, Select } from "../../kit/fields";
+import { when } from "../../kit/time";
 import { humanise } from "../../kit/words";
-import { type Parts, textOf, UNITS, WEEK, when } from "./cadence";
+import { type Parts, textOf, UNITS, WEEK } from "./cadence";
 
 const KINDS: { value: Parts["kind"]; label: string }[] = [
   { value: "interval", label: "At an interval" },

@@ -5,10 +5,9 @@ import type { Firing, FiringCause, FiringOutcome } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
 import { Status, type StatusName } from "../../kit/Status";
 import { Answered } from "../../kit/states";
-import { duration } from "../../kit/time";
+import { duration, when } from "../../kit/time";
 import { counted } from "../../kit/words";
 import { Entries } from "../data/Entries";
-import { when } from "./cadence";
 
 const OUTCOMES: Record<FiringOutcome, [StatusName, string?]> = {
   running: ["running"],

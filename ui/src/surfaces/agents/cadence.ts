@@ -32,11 +32,3 @@ export function textOf({ kind, count, unit, days, day, times }: Parts): { text: 
   if (!/^[\d\s,]*:[\d\s,:]*$/.test(times)) return { lacks: "Enter a time such as 17:00, or several with commas." };
   return { text: `${kind === "week" ? days.join(",") : `day ${day}`} ${times}` };
 }
-
-/** Such as "Fri 8 Jan, 17:00". It stays true on a screen that is left open. */
-export function when(at: number, now = Date.now()): string {
-  const date = new Date(at);
-  const year = date.getFullYear() === new Date(now).getFullYear() ? undefined : "numeric";
-  const day = date.toLocaleDateString("en-GB", { weekday: "short", day: "numeric", month: "short", year });
-  return `${day.replace(",", "")}, ${date.toLocaleTimeString("en-GB", { timeStyle: "short" })}`;
-}

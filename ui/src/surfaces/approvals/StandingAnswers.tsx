@@ -5,8 +5,8 @@ import type { GivenAnswer, Place } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Section } from "../../kit/layout";
+import { moment } from "../../kit/locale";
 import { Answered, Empty } from "../../kit/states";
-import { moment } from "../data/words";
 
 const PLACES: Record<Place, string> = {
   window: "in the window",

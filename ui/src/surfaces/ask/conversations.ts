@@ -3,6 +3,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import type { AskConversation } from "../../api/bindings";
 import { ask } from "../../api/hooks";
+import { calendarDay, clockTime, dayAndMonth } from "../../kit/locale";
+import { daysAgo, isThisYear } from "../../kit/time";
 import { useScope } from "../../shell/scope";
 
 export function useConversations(search: string, limit: number) {
@@ -16,8 +18,5 @@ export const isWorking = (conversation?: AskConversation) => !!conversation && c
 export const whose = ({ owner, speaker, task }: AskConversation) => (task ? `Task · ${speaker}` : owner && speaker);
 
 export function lastSaid({ updatedAt }: AskConversation): string {
-  const [at, now] = [new Date(updatedAt), new Date()];
-  if (at.toDateString() === now.toDateString()) return at.toLocaleTimeString("en-GB", { timeStyle: "short" });
-  const year = at.getFullYear() === now.getFullYear() ? undefined : "numeric";
-  return at.toLocaleDateString("en-GB", { day: "numeric", month: "short", year });
+  return (daysAgo(updatedAt) === 0 ? clockTime : isThisYear(updatedAt) ? dayAndMonth : calendarDay)(updatedAt);
 }

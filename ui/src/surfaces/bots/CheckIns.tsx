@@ -5,8 +5,8 @@ import type { BotId } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
 import { Section } from "../../kit/layout";
 import { Answered } from "../../kit/states";
+import { when } from "../../kit/time";
 import { address } from "../../shell/place";
-import { when } from "../agents/cadence";
 import { Entries } from "../data/Entries";
 import { Outcome } from "./words";
 

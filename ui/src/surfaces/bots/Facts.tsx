@@ -2,9 +2,9 @@
 
 import type { Bot, BotSourceId } from "../../api/bindings";
 import { Status } from "../../kit/Status";
+import { when } from "../../kit/time";
 import { CLASSIFICATIONS, LOCATIONS, modelParts } from "../../kit/words";
 import { address, type Place } from "../../shell/place";
-import { when } from "../agents/cadence";
 import { OpenInLab } from "../lab/promote/opening";
 import { keyOf } from "./draft";
 import { SourceIcon } from "./Sources";

@@ -2,7 +2,7 @@
 
 import type { Bot, CheckIn, CheckInOutcome } from "../../api/bindings";
 import { Status, type StatusName } from "../../kit/Status";
-import { counted } from "../../kit/words";
+import { counted, listed } from "../../kit/words";
 
 const OUTCOMES: Record<CheckInOutcome, [StatusName, string?]> = {
   running: ["running"],
@@ -34,5 +34,4 @@ export function interval(minutes: number): string {
   return `Every ${minutes % 60 === 0 ? counted(minutes / 60, "hour") : counted(minutes, "minute")}`;
 }
 
-export const namesOf = (sources: { name: string }[]) =>
-  new Intl.ListFormat("en-GB").format(sources.map(({ name }) => name));
+export const namesOf = (sources: { name: string }[]) => listed(sources.map(({ name }) => name));

@@ -3,6 +3,7 @@
 import { type UIEvent, useLayoutEffect, useRef } from "react";
 import type { AppChange, Build, Criterion } from "../../api/bindings";
 import { Section } from "../../kit/layout";
+import { exactTime, figure } from "../../kit/locale";
 import { Status } from "../../kit/Status";
 import { duration, useNow } from "../../kit/time";
 import { CLASSIFICATIONS, counted } from "../../kit/words";
@@ -34,12 +35,12 @@ export function Facts({ work }: { work: Work }) {
 
 export function Cost({ work: { usage, workedMs, workingSince } }: { work: Work }) {
   const now = useNow(workingSince !== null);
-  const cached = usage.cachedTokens > 0 ? ` (${usage.cachedTokens.toLocaleString("en")} cached)` : "";
+  const cached = usage.cachedTokens > 0 ? ` (${figure(usage.cachedTokens)} cached)` : "";
   return (
     <>
       <span>{counted(usage.modelCalls, "call")}</span>
       <span>
-        {counted(usage.inputTokens, "token")} in{cached}, {usage.outputTokens.toLocaleString("en")} out
+        {counted(usage.inputTokens, "token")} in{cached}, {figure(usage.outputTokens)} out
       </span>
       <span>{duration(workedMs + now - (workingSince ?? now))}</span>
     </>
@@ -121,7 +122,7 @@ export function Entries({ work }: { work: Work }) {
           ) : (
             <p className="grow">{text}</p>
           )}
-          <time className="faint digits">{new Date(at).toLocaleTimeString("en-GB")}</time>
+          <time className="faint digits">{exactTime(at)}</time>
         </div>
       ))}
       {work.working && (

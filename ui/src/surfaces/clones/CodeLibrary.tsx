@@ -9,12 +9,12 @@ import { Status, type StatusName } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { toast } from "../../kit/toast";
 import { counted, humanise } from "../../kit/words";
-import { ago } from "../data/words";
 import { Remedies } from "./CloneActions";
 import { Daily } from "./Daily";
 import { NoClones } from "./Folders";
 import { useClones } from "./useClones";
 import "./clones.css";
+import { ago } from "../../kit/time";
 
 const STATUS: Record<CloneFreshness, StatusName> = {
   reading: "running",

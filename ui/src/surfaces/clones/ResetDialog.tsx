@@ -8,6 +8,7 @@ import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { counted } from "../../kit/words";
 import "./clones.css";
+import { figure } from "../../kit/locale";
 
 const LOST: Record<LostFileKind, string> = {
   edited: "Edits are lost",
@@ -80,5 +81,5 @@ function Lost({ target, commits, commitCount, files, fileCount }: ResetLoss) {
 }
 
 function More({ count }: { count: number }) {
-  return count > 0 && <li className="faint">And {count.toLocaleString("en")} more</li>;
+  return count > 0 && <li className="faint">And {figure(count)} more</li>;
 }

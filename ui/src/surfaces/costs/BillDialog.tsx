@@ -5,6 +5,7 @@ import type { BillPeriod, BillReading, BillSaved, ChosenFile, Failure } from "..
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
+import { dateFormat } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
 import { dollars } from "./money";
 
@@ -24,8 +25,8 @@ const choicesOf = (labels: Record<string, string>) =>
 function months(): Record<string, string> {
   const now = new Date();
   const each = Array.from({ length: 12 }, (_, back) => new Date(Date.UTC(now.getFullYear(), now.getMonth() - back)));
-  const words = new Intl.DateTimeFormat("en", { month: "long", year: "numeric", timeZone: "UTC" });
-  return Object.fromEntries(each.map((month) => [month.toISOString().slice(0, 7), words.format(month)]));
+  const words = dateFormat({ month: "long", year: "numeric", timeZone: "UTC" });
+  return Object.fromEntries(each.map((month) => [month.toISOString().slice(0, 7), words(month.getTime())]));
 }
 
 export function BillDialog({ routes, file, onClose }: { routes: string[]; file?: ChosenFile; onClose: () => void }) {

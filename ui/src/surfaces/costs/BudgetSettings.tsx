@@ -7,6 +7,7 @@ import { cache, useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Field } from "../../kit/fields";
 import { Section } from "../../kit/layout";
+import { figure } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { costInWords, exact } from "./money";
@@ -53,7 +54,7 @@ function Limits({ budgets }: { budgets: Budgets }) {
       )}
     </Field>
   );
-  const usedTokens = `Unpriced and local models count too. Today: ${budgets.backgroundTokensToday.toLocaleString("en")}.`;
+  const usedTokens = `Unpriced and local models count too. Today: ${figure(budgets.backgroundTokensToday)}.`;
   return (
     <Section title="Limits" about={ABOUT}>
       <form className="card padded stack" onSubmit={submit}>

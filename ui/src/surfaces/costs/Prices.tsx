@@ -9,7 +9,7 @@ import { Section } from "../../kit/layout";
 import { Notice } from "../../kit/Status";
 import { Answered, Empty } from "../../kit/states";
 import { modelParts } from "../../kit/words";
-import { dayInWords, exact, tokens } from "./money";
+import { dayInWords, rateInWords, tokens } from "./money";
 import { PriceDialog, type Priced, RATES } from "./PriceDialog";
 
 const AT_FIRST = 12;
@@ -105,8 +105,8 @@ function Row({ price, edit }: { price: ModelPrice; edit: () => void }) {
       </th>
       {RATES.map(([rate]) => (
         <td key={rate}>
-          {exact(tariff.rates[rate]) || <span className="faint">–</span>}
-          {tariff.long && <p className="faint">{exact(tariff.long.rates[rate]) || "–"}</p>}
+          {rateInWords(tariff.rates[rate]) || <span className="faint">–</span>}
+          {tariff.long && <p className="faint">{rateInWords(tariff.long.rates[rate]) || "–"}</p>}
         </td>
       ))}
       <td className="cost-actions">

@@ -1,23 +1,26 @@
 // Amounts come as whole billionths of a US dollar.
 
 import type { Cost, Nanodollars } from "../../api/bindings";
+import { calendarDay, dayAndMonth, figure, numberFormat } from "../../kit/locale";
 
 export const DOLLAR = 1e9;
 const CENT = DOLLAR / 100;
 
-const spelled = (maximumFractionDigits: number) =>
-  new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", maximumFractionDigits });
-let formats: Intl.NumberFormat[] | undefined;
+const inDollars = (maximumFractionDigits: number) =>
+  numberFormat({ style: "currency", currency: "USD", currencyDisplay: "narrowSymbol", maximumFractionDigits });
+const [toTheCent, belowACent] = [inDollars(2), inDollars(4)];
 
 /** To the cent, or to four places below one, so that nothing that cost money reads as $0.00. */
 export function dollars(amount: Nanodollars): string {
   const size = Math.abs(amount);
-  if (size > 0 && size < CENT / 200) return "<$0.0001";
-  formats ??= [spelled(2), spelled(4)];
-  return formats[size < CENT ? 1 : 0]?.format(amount / DOLLAR) ?? "";
+  if (size > 0 && size < CENT / 200) return `<${belowACent(0.0001)}`;
+  return (size < CENT ? belowACent : toTheCent)(amount / DOLLAR);
 }
 
-/** Every digit and at least the cents, as for a rate or an input. */
+const everyDigit = numberFormat({ minimumFractionDigits: 2, maximumFractionDigits: 9 });
+export const rateInWords = (amount: Nanodollars | null) => (amount === null ? "" : everyDigit(amount / DOLLAR));
+
+/** Every digit and at least the cents, as the host reads them from an input. */
 export function exact(amount: Nanodollars | null | undefined): string {
   return amount === null || amount === undefined ? "" : (amount / DOLLAR).toFixed(9).replace(/0{1,7}$/, "");
 }
@@ -31,7 +34,7 @@ export function withoutAmount({ calls, local, unpriced }: Cost): "unpriced" | "l
 /** What must be said of an amount, beside it. */
 export function caveats(cost: Cost): string[] {
   if (withoutAmount(cost)) return [];
-  const unpriced = `+ ${cost.unpriced.toLocaleString("en")} unpriced`;
+  const unpriced = `+ ${figure(cost.unpriced)} unpriced`;
   return [...(cost.estimated > 0 ? ["estimated"] : []), ...(cost.unpriced > 0 ? [unpriced] : [])];
 }
 
@@ -41,15 +44,14 @@ export function costInWords(cost: Cost): string {
   );
 }
 
+const tenths = numberFormat({ minimumFractionDigits: 1, maximumFractionDigits: 1 });
+
 export function tokens(count: number): string {
   if (count < 1000) return `${count}`;
-  return count < 999_500 ? `${Math.round(count / 1000)}K` : `${(count / 1e6).toFixed(1)}M`;
+  return count < 999_500 ? `${Math.round(count / 1000)}K` : `${tenths(count / 1e6)}M`;
 }
 
-const MONTHS = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(" ");
-
-/** `2026-03-05` gives "5 Mar", with no time zone to shift it. */
+/** `2026-03-05` gives "5 Mar". */
 export function dayInWords(day: string, withYear = false): string {
-  const [year, month, date] = day.split("-").map(Number);
-  return `${date} ${MONTHS[(month ?? 1) - 1]}${withYear ? ` ${year}` : ""}`;
+  return (withYear ? calendarDay : dayAndMonth)(Date.parse(`${day}T12:00`));
 }

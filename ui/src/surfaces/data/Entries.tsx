@@ -3,6 +3,7 @@
 import "./data.css";
 import type { LucideIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { figure } from "../../kit/locale";
 import { Empty } from "../../kit/states";
 
 const AT_FIRST = 5;
@@ -23,7 +24,7 @@ export function Entries({ icon, empty, children }: Props) {
       )}
       {hidden > 0 && (
         <button type="button" className="show-more faint" onClick={() => setAll(true)}>
-          Show {hidden.toLocaleString("en")} older
+          Show {figure(hidden)} older
         </button>
       )}
     </div>

@@ -5,14 +5,15 @@ import type { App, ReleaseEntry, Snapshot, SnapshotReason } from "../../api/bind
 import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Section } from "../../kit/layout";
+import { moment } from "../../kit/locale";
 import { Status } from "../../kit/Status";
 import { Answered } from "../../kit/states";
+import { fileSize } from "../../kit/words";
 import { AboutApp } from "./AboutApp";
 import { Entries } from "./Entries";
 import { Prune } from "./Prune";
 import { Releases } from "./Releases";
 import { type Restoring, useRestore } from "./Restore";
-import { fileSize, moment } from "./words";
 
 const REASONS: Record<SnapshotReason, string> = {
   daily: "Daily",

@@ -3,6 +3,7 @@
 import "./impact.css";
 import { ArrowRight, Table2 } from "lucide-react";
 import type { ColumnImpact, Impact, TableImpact } from "../../api/bindings";
+import { figure } from "../../kit/locale";
 import { Status } from "../../kit/Status";
 import { counted, humanise } from "../../kit/words";
 
@@ -98,7 +99,7 @@ function Count({ of, noun, were, loss }: { of: number; noun: string; were: strin
 }
 
 function More({ count }: { count: number }) {
-  return count > 0 && ` and ${count.toLocaleString("en")} more`;
+  return count > 0 && ` and ${figure(count)} more`;
 }
 
 function Sampled({ text }: { text: string }) {

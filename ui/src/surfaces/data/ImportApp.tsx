@@ -8,6 +8,7 @@ import { useAnswer, useCommand } from "../../api/hooks";
 import { AppTile } from "../../kit/AppIcon";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
+import { moment } from "../../kit/locale";
 import { Notice, Status } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { CLASSIFICATIONS, counted, humanise } from "../../kit/words";
@@ -15,7 +16,6 @@ import { openApp } from "../../shell/navigation";
 import { joinScope } from "../../shell/scope";
 import { AskedList } from "../apps/permissions/Asked";
 import { Problems } from "./Problems";
-import { moment } from "./words";
 
 const EFFECTS: [Effect, string][] = [
   ["external", "Reaches outside the app"],

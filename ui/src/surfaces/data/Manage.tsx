@@ -11,12 +11,12 @@ import { Section } from "../../kit/layout";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { toast } from "../../kit/toast";
+import { fileSize } from "../../kit/words";
 import { AppLayout } from "../../renderer/layout/Entries";
 import { closeTab } from "../../shell/navigation";
 import { Tables } from "../sheets/Tables";
 import { AboutApp } from "./AboutApp";
 import { editFields } from "./fields/open";
-import { fileSize } from "./words";
 
 const TROUBLES: Record<WorkspaceState, string | null> = { here: null, missing: "Missing", read_only: "Read-only" };
 

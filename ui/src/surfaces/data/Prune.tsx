@@ -5,11 +5,11 @@ import type { App, Prunable, Pruning } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
+import { moment } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
 import { Empty } from "../../kit/states";
 import { toast } from "../../kit/toast";
-import { counted } from "../../kit/words";
-import { fileSize, moment } from "./words";
+import { counted, fileSize } from "../../kit/words";
 
 const KINDS = { snapshot: "Snapshot", release: "Old release", file: "Unused attachment" };
 

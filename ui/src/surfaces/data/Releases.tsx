@@ -5,13 +5,13 @@ import type { App, ReleaseEntry, WentBack } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
+import { moment } from "../../kit/locale";
 import { Status } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { askEngineer } from "../change/asking";
 import { Entries } from "./Entries";
 import { Problems } from "./Problems";
 import type { Restoring } from "./Restore";
-import { moment } from "./words";
 
 type Props = { app: App; restoring: Restoring };
 

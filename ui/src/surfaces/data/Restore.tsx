@@ -5,10 +5,10 @@ import type { App, RestorePreview } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
+import { moment } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { ImpactView } from "./ImpactView";
-import { moment } from "./words";
 
 export type Restoring = {
   /** `ready` is called as the dialog opens. */

@@ -8,9 +8,10 @@ import { AppTile } from "../../kit/AppIcon";
 import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Section } from "../../kit/layout";
+import { moment } from "../../kit/locale";
 import { Answered } from "../../kit/states";
+import { fileSize } from "../../kit/words";
 import { Entries } from "./Entries";
-import { fileSize, moment } from "./words";
 
 export function Trash() {
   return (

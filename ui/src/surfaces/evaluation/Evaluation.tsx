@@ -7,8 +7,8 @@ import { useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Status } from "../../kit/Status";
+import { when } from "../../kit/time";
 import { modelParts } from "../../kit/words";
-import { when } from "../agents/cadence";
 import { Report } from "./Report";
 
 export function Evaluation({ listing, newest }: { listing: EvalListing; newest: boolean }) {

@@ -8,6 +8,7 @@ import { catchUp } from "../../api/changes";
 import { useCommand } from "../../api/hooks";
 import { IconButton } from "../../kit/Button";
 import { lazily } from "../../kit/lazily";
+import { figure } from "../../kit/locale";
 import { toast } from "../../kit/toast";
 import { ProjectBadge } from "./projects";
 import { useRowKeys } from "./useRowKeys";
@@ -28,7 +29,7 @@ export function CommitmentRows({ list, onMore, ...shared }: Shared & { list: Com
       </ul>
       {list.more > 0 && (
         <button type="button" className="show-more soft" onClick={onMore}>
-          Show more commitments ({list.more.toLocaleString("en")})
+          Show more commitments ({figure(list.more)})
         </button>
       )}
     </>

@@ -5,6 +5,7 @@ import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { ask } from "../../api/hooks";
 import { lazily } from "../../kit/lazily";
+import { figure } from "../../kit/locale";
 import { Failed } from "../../kit/states";
 import { useScope } from "../../shell/scope";
 import { openCapture } from "./capture";
@@ -37,7 +38,7 @@ export function InboxList({ most = 5, filed, empty }: { most?: number; filed?: b
       )}
       {data.more > 0 && (
         <button type="button" className="show-more soft" onClick={() => setLimit(limit + PAGE)}>
-          Show more captures ({data.more.toLocaleString("en")})
+          Show more captures ({figure(data.more)})
         </button>
       )}
     </div>

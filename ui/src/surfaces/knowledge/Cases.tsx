@@ -6,8 +6,8 @@ import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Answered } from "../../kit/states";
+import { ago } from "../../kit/time";
 import { CLASSIFICATIONS } from "../../kit/words";
-import { ago } from "../data/words";
 import { LessonRow } from "./LessonRow";
 import { StudyDialog, Studying } from "./Study";
 

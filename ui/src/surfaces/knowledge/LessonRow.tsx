@@ -7,8 +7,8 @@ import { useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Status, type StatusName } from "../../kit/Status";
+import { ago } from "../../kit/time";
 import { counted, modelParts } from "../../kit/words";
-import { ago } from "../data/words";
 import { LessonDialog } from "./LessonDialog";
 import { StudyDialog, Studying } from "./Study";
 

@@ -1,9 +1,9 @@
 // What each turn was given: topics of the reference, and lessons with why and what came of each.
 
 import type { Knowledge, Serving, ServingOutcome, TurnKnowledge } from "../../api/bindings";
+import { moment } from "../../kit/locale";
 import { Status, type StatusName } from "../../kit/Status";
 import { address } from "../../shell/place";
-import { moment } from "../data/words";
 import { LessonRow } from "./LessonRow";
 
 const OUTCOMES: Record<ServingOutcome, [StatusName, string]> = {

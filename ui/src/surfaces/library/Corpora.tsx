@@ -6,6 +6,7 @@ import type { Corpus } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Confirm, Dialog } from "../../kit/Dialog";
+import { figure } from "../../kit/locale";
 import { Status } from "../../kit/Status";
 import { CLASSIFICATIONS, counted } from "../../kit/words";
 import { CorpusDialog } from "./CorpusDialog";
@@ -87,7 +88,7 @@ function Row({ corpus, onDo }: { corpus: Corpus; onDo: (to: Doing["to"]) => void
           <Status is="warn">Out of date</Status>
         </span>
       ) : (
-        skipped > 0 && <Status is="warn">{skipped.toLocaleString("en")} skipped</Status>
+        skipped > 0 && <Status is="warn">{figure(skipped)} skipped</Status>
       )}
       <Button look="quiet" className="digits" aria-label={`Files of ${name}`} onClick={() => onDo("list")}>
         {counted(filesOf(corpus), "file")}

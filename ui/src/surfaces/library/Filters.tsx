@@ -5,6 +5,7 @@ import { useState } from "react";
 import type { Corpus, CorpusKind } from "../../api/bindings";
 import { Button } from "../../kit/Button";
 import { Select } from "../../kit/fields";
+import { figure } from "../../kit/locale";
 import { Floating, Option, SearchList } from "../../kit/Picker";
 import { Segments } from "../../kit/Segments";
 import { hasWords } from "../../kit/search";
@@ -84,7 +85,7 @@ function CorpusPicker({ corpora, chosen, onChange }: PickerProps) {
                   key={corpus.id}
                   value={`${corpus.id}`}
                   chosen={chosen.includes(corpus.id)}
-                  note={filesOf(corpus).toLocaleString("en")}
+                  note={figure(filesOf(corpus))}
                   onPick={() =>
                     onChange(
                       chosen.includes(corpus.id) ? chosen.filter((id) => id !== corpus.id) : [...chosen, corpus.id],

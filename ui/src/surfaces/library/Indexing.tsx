@@ -3,6 +3,7 @@
 import type { Corpus } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
+import { figure } from "../../kit/locale";
 import { Status } from "../../kit/Status";
 import { counted } from "../../kit/words";
 
@@ -18,7 +19,7 @@ export function Indexing({ corpora }: { corpora: Corpus[] }) {
         <Status is="running">Indexing</Status>
         <span className="soft clip digits">
           {current.name}
-          {total > 0 && `: ${done.toLocaleString("en")} of ${counted(total, "file")}`}
+          {total > 0 && `: ${figure(done)} of ${counted(total, "file")}`}
           {working.length > 1 && `, and then ${working.length - 1} more`}
         </span>
         <progress max={total || 1} value={done} aria-label={`Indexing ${current.name}`} />

@@ -49,7 +49,7 @@ function Hit({ hit, selected, onSelect }: { hit: LibraryHit; selected: boolean; 
       <p className={`hit-snippet soft ${hit.line ? "mono" : ""}`} dir="auto">
         {hit.snippet.map(({ text, marked }, at) => (marked ? <mark key={at}>{text}</mark> : text))}
       </p>
-      <p className="hit-place faint clip" title={hit.path}>
+      <p className="faint clip" title={hit.path}>
         {hit.corpusName} · {hit.path}
         {hit.line && `:${hit.line}`}
       </p>

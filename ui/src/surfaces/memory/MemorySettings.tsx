@@ -7,6 +7,7 @@ import { useAnswer, useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Section } from "../../kit/layout";
+import { calendarDay } from "../../kit/locale";
 import { Status } from "../../kit/Status";
 import { Answered, Empty } from "../../kit/states";
 import { CLASSIFICATIONS, counted } from "../../kit/words";
@@ -103,7 +104,7 @@ function Row({
               {edited && ", reworded by you"}
             </>
           )}{" "}
-          · {new Date(at).toLocaleDateString("en-GB", { dateStyle: "medium" })}
+          · {calendarDay(at)}
         </p>
       </div>
       <IconButton label={`Edit “${text}”`} title="Edit" icon={Pencil} onClick={onEdit} />

@@ -5,8 +5,8 @@ import { useState } from "react";
 import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Section } from "../../kit/layout";
+import { moment } from "../../kit/locale";
 import { Answered, Empty } from "../../kit/states";
-import { moment } from "../data/words";
 import { Outcome } from "./words";
 
 const AT_FIRST = 8;

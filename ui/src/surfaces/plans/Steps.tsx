@@ -58,7 +58,7 @@ export function PlanSteps({ open }: { open: OpenPlan }) {
 
 export function PlanProgress({ open }: { open: OpenPlan }) {
   return (
-    <p className="line plan-progress">
+    <p className="line">
       {open.plan.state !== "proposed" && (
         <span className="plan-bar" aria-hidden>
           {open.plan.steps.map((step) => (

@@ -2,7 +2,7 @@
 
 import type { Effect, ModelTier, OpenPlan, Plan, PlanStep, StepId, StepState, Usage } from "../../api/bindings";
 import type { StatusName } from "../../kit/Status";
-import { counted } from "../../kit/words";
+import { counted, listed } from "../../kit/words";
 import { DOLLAR, dollars, tokens } from "../costs/money";
 
 export const TIERS: Record<ModelTier, string> = { light: "Light", standard: "Standard", deep: "Deep" };
@@ -51,7 +51,7 @@ export function spent({ modelCalls, inputTokens, outputTokens, costMicros }: Usa
 /** "step 2", or "steps 1, 2 and 4". */
 export function stepsInWords(plan: Plan, ids: StepId[]): string {
   const numbers = ids.map((id) => numberOf(plan, id)).sort((a, b) => a - b);
-  return `step${ids.length === 1 ? "" : "s"} ${new Intl.ListFormat("en-GB").format(numbers.map(String))}`;
+  return `step${ids.length === 1 ? "" : "s"} ${listed(numbers.map(String))}`;
 }
 
 /** The steps that need this one, at any remove. */

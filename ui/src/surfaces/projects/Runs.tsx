@@ -5,7 +5,7 @@ import { Section } from "../../kit/layout";
 import { Answered } from "../../kit/states";
 import { address } from "../../shell/place";
 import { scope } from "../../shell/scope";
-import { KINDS, Outcome, plainTitle } from "../traces/words";
+import { KINDS, Outcome } from "../traces/words";
 
 export function Runs({ project }: { project: number }) {
   const query = useAnswer("traces", { filter: { project, problems: false }, limit: 5 });
@@ -25,7 +25,7 @@ export function Runs({ project }: { project: number }) {
               return (
                 <a key={run.id} className="repo-row" href={address({ at: "traces", run: run.id })} title={label}>
                   <Icon />
-                  <span className="grow clip">{plainTitle(run.title)}</span>
+                  <span className="grow clip">{run.title}</span>
                   <Outcome run={run} />
                 </a>
               );

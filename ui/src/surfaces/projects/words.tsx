@@ -3,8 +3,9 @@
 import "./projects.css";
 import { FolderTree, GitBranch, GitCommitHorizontal } from "lucide-react";
 import type { Project, ProjectDomain, RepoStatus, RepoUpstream, RepoState as State } from "../../api/bindings";
+import { calendarDay, moment } from "../../kit/locale";
 import { Status, type StatusName } from "../../kit/Status";
-import { ago, moment } from "../data/words";
+import { ago } from "../../kit/time";
 
 export const DOMAINS: Record<ProjectDomain, string> = {
   work: "Work",
@@ -63,13 +64,12 @@ export function drift({ gone, ahead, behind }: RepoUpstream): string {
 export const shortId = (id: string) => id.slice(0, 7);
 
 const MONTH_MS = 30 * 86_400_000;
-const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
 
 export function When({ at }: { at: number }) {
   return (
     // The exact moment is worked out only if it is wanted, as there can be hundreds of these.
     <time onPointerEnter={(event) => event.currentTarget.setAttribute("title", moment(at))}>
-      {Date.now() - at < MONTH_MS ? ago(at) : DAY.format(at)}
+      {Date.now() - at < MONTH_MS ? ago(at) : calendarDay(at)}
     </time>
   );
 }

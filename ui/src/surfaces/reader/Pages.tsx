@@ -7,7 +7,7 @@ import type { DocumentProperty, DocumentReading, DocumentSpot, EntryId } from ".
 import { ask } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Empty, Failed, Loading } from "../../kit/states";
-import { humanise } from "../../kit/words";
+import { counted, humanise } from "../../kit/words";
 import { Contents } from "./Contents";
 import { matchAt, matchesBefore } from "./matches";
 import { Tree, WebLink } from "./Tree";
@@ -167,9 +167,7 @@ function Bar({ reading: { contents, shown }, match, go, passed }: BarProps) {
       {total > 0 && (
         <>
           <span className="faint" role="status">
-            {match === undefined
-              ? `${total} ${total === 1 ? "match" : "matches"}`
-              : `Match ${before + match + 1} of ${total}`}
+            {match === undefined ? counted(total, "match", "matches") : `Match ${before + match + 1} of ${total}`}
           </span>
           <IconButton label="Previous match" icon={ChevronUp} shortcut="mod+shift+g" onClick={() => step(-1)} />
           <IconButton label="Next match" icon={ChevronDown} shortcut="mod+g" onClick={() => step(1)} />

@@ -8,10 +8,10 @@ import { Button, IconButton } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Section } from "../../kit/layout";
 import { Status } from "../../kit/Status";
+import { when } from "../../kit/time";
 import { toast } from "../../kit/toast";
 import { CLASSIFICATIONS } from "../../kit/words";
 import { address } from "../../shell/place";
-import { when } from "../agents/cadence";
 import { FeedDialog } from "./FeedDialog";
 import { entries, ImportFeeds, useRefresh } from "./refreshing";
 
@@ -70,7 +70,7 @@ function Row({ feed }: { feed: Feed }) {
   const edit = useCommand("feed_edit", { says: (now) => `${now.paused ? "Paused" : "Resumed"} ${name}` });
   const facts = [host, entries(filed), CLASSIFICATIONS[classification].label];
   return (
-    <li className="research-feed">
+    <li>
       <div className="grow">
         <p className="clip">
           <strong>{name}</strong>

@@ -8,8 +8,8 @@ import { ask } from "../../api/hooks";
 import { Select } from "../../kit/fields";
 import { Section } from "../../kit/layout";
 import { Failed } from "../../kit/states";
+import { when } from "../../kit/time";
 import { address } from "../../shell/place";
-import { when } from "../agents/cadence";
 
 const FIRST = 5;
 const MORE = 25;

@@ -9,8 +9,8 @@ import { Confirm } from "../../kit/Dialog";
 import { Section } from "../../kit/layout";
 import { Status } from "../../kit/Status";
 import { Answered, Failed } from "../../kit/states";
+import { when } from "../../kit/time";
 import { CLASSIFICATIONS, counted } from "../../kit/words";
-import { when } from "../agents/cadence";
 import { entries, report, Stop } from "./refreshing";
 
 const FIRST = 8;

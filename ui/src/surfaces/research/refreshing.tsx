@@ -13,7 +13,7 @@ import { counted } from "../../kit/words";
 const REFRESHING = { mutationKey: ["feeds_refresh"] };
 
 export function entries(count: number) {
-  return count === 1 ? "1 entry" : `${count.toLocaleString("en")} entries`;
+  return counted(count, "entry", "entries");
 }
 
 export function brought(filed: number, held: number) {

@@ -8,7 +8,7 @@ export function Cautions({ change: { readWeb, plan, notDone } }: { change: AppCh
   const steps = plan?.steps ?? [];
   if (!readWeb && notDone.length === 0 && !steps.some(isLeftOut)) return null;
   return (
-    <section className="stack cautions" aria-label="To weigh">
+    <section className="stack" aria-label="To weigh">
       {steps.map(
         (step, index) =>
           isLeftOut(step) && (

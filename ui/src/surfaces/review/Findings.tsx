@@ -188,7 +188,7 @@ function Data({ review: { impact, comparison } }: { review: Review }) {
       )}
       {comparison.unprovenConversions.map((file) => (
         <Notice key={file} is="warn" word="Unproven conversion">
-          <code className="conversion">{file}</code> converts stored rows, and no example shows that it does so rightly.
+          <code>{file}</code> converts stored rows, and no example shows that it does so rightly.
         </Notice>
       ))}
       {harmless.tables.length > 0 && (

@@ -5,11 +5,11 @@ import { FlaskConical, Maximize2, Minimize2, RefreshCw } from "lucide-react";
 import type { AppId, Review } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
+import { moment } from "../../kit/locale";
 import { Status } from "../../kit/Status";
 import { Boundary, Empty } from "../../kit/states";
 import { address, listedPage } from "../../shell/place";
 import { AppPage } from "../apps/AppPage";
-import { moment } from "../data/words";
 import { Diff } from "./Diff";
 
 type Props = { app: AppId; name: string; path: string; review: Review; activating: boolean };

@@ -7,10 +7,10 @@ import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Section } from "../../kit/layout";
+import { moment } from "../../kit/locale";
 import { Notice, Status } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { toast } from "../../kit/toast";
-import { moment } from "../data/words";
 
 export function About() {
   return (

@@ -7,12 +7,13 @@ import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Section } from "../../kit/layout";
+import { moment } from "../../kit/locale";
 import { Notice, Status, type StatusName } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { toast } from "../../kit/toast";
-import { counted } from "../../kit/words";
+import { counted, fileSize } from "../../kit/words";
 import { Entries } from "../data/Entries";
-import { backupAge, fileSize, moment } from "../data/words";
+import { backupAge } from "../data/words";
 
 export function Backups() {
   return (

@@ -17,7 +17,10 @@ const nameOf = (tag: string) => names.of(new Intl.Locale(tag).baseName) ?? tag;
 export function Formats() {
   const set = useCommand("locale_set", { says: "Formats changed" });
   return (
-    <Section title="Dates and numbers" about="How your apps show them, read what you type, and sort names.">
+    <Section
+      title="Dates and numbers"
+      about="How they are shown. Your apps also read what you type and sort names by it."
+    >
       <Answered query={useAnswer("locale", {})}>
         {({ chosen, system, date, datePattern, number, weekStart }) => {
           const tags = [...new Set([...COMMON, ...(chosen ? [chosen] : [])])];

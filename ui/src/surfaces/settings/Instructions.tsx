@@ -6,6 +6,7 @@ import { catchUp } from "../../api/changes";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Field } from "../../kit/fields";
+import { figure } from "../../kit/locale";
 import { Answered } from "../../kit/states";
 import { useKept } from "../../kit/store";
 import { OpenInLab } from "../lab/promote/opening";
@@ -58,7 +59,7 @@ function Editor({ text: saved, longest }: ExtraInstructions) {
         </Button>
         {isEdited && <Button onClick={() => edit(null)}>Discard edits</Button>}
         <span className={length > longest ? "grow digits field-failure" : "grow digits faint"}>
-          {length.toLocaleString("en")} of {longest.toLocaleString("en")} characters
+          {figure(length)} of {figure(longest)} characters
         </span>
         <OpenInLab
           source={{ kind: "engineer" }}

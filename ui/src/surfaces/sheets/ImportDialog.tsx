@@ -7,6 +7,7 @@ import { command } from "../../api/command";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Field, Select } from "../../kit/fields";
+import { figure } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { counted, humanise } from "../../kit/words";
@@ -111,7 +112,7 @@ function Into({ app, file, table, onClose }: Props & { table: StoredTable }) {
     onSuccess: ({ saved, added, alreadyThere, undoable }) => {
       if (!saved) return;
       onClose();
-      const rest = alreadyThere > 0 ? `; ${alreadyThere.toLocaleString("en")} already there` : "";
+      const rest = alreadyThere > 0 ? `; ${figure(alreadyThere)} already there` : "";
       toast(
         "ok",
         `Added ${counted(added, "row")} to ${table.label}${rest}`,
@@ -242,7 +243,7 @@ function Into({ app, file, table, onClose }: Props & { table: StoredTable }) {
 
 function counts({ added, alreadyThere, deletedSince }: Imported) {
   const others = Object.entries({ "already there": alreadyThere, "deleted since the last import": deletedSince });
-  const said = others.filter(([, count]) => count > 0).map(([what, count]) => `${count.toLocaleString("en")} ${what}`);
+  const said = others.filter(([, count]) => count > 0).map(([what, count]) => `${figure(count)} ${what}`);
   return [added > 0 ? counted(added, "new row") : "No new rows", ...said].join(" · ");
 }
 

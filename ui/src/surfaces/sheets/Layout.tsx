@@ -31,7 +31,7 @@ const ENCODINGS = [
 export function Layout({ layout, onChange }: { layout: SheetLayout; onChange: (layout: SheetLayout) => void }) {
   const [open, setOpen] = useState(false);
   return (
-    <div className="line wrap sheet-layout">
+    <div className="line wrap">
       <Button look="quiet" icon={SlidersHorizontal} aria-expanded={open} onClick={() => setOpen(!open)}>
         Read it another way
       </Button>

@@ -5,8 +5,7 @@ import { FileSpreadsheet } from "lucide-react";
 import { type ReactNode, useId } from "react";
 import type { ChosenFile, Imported, LeftOutRows, SheetAnswers, SheetQuestion, SheetReading } from "../../api/bindings";
 import { Notice } from "../../kit/Status";
-import { counted } from "../../kit/words";
-import { fileSize } from "../data/words";
+import { counted, fileSize } from "../../kit/words";
 
 const RULES = {
   day_first: "Day first",

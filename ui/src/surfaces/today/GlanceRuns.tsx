@@ -7,13 +7,12 @@ import { ask, useCommand } from "../../api/hooks";
 import { IconButton } from "../../kit/Button";
 import { Section } from "../../kit/layout";
 import { Answered } from "../../kit/states";
-import { duration, useNow } from "../../kit/time";
+import { duration, since, useNow } from "../../kit/time";
 import { address } from "../../shell/place";
 import { useScope } from "../../shell/scope";
 import { CostText } from "../costs/CostText";
-import { KINDS, Outcome, plainTitle, useAppNames } from "../traces/words";
+import { KINDS, Outcome, useAppNames } from "../traces/words";
 import { More } from "./Sentence";
-import { since } from "./since";
 
 const IN_HAND = 3;
 
@@ -51,7 +50,7 @@ function InHand({ run }: { run: TraceRow }) {
     <div className="card in-hand">
       <div className="line">
         <a className="grow clip" href={address({ at: "traces", run: run.id })} title={run.title}>
-          <strong>{plainTitle(run.title)}</strong>
+          <strong>{run.title}</strong>
         </a>
         {/* Only a model's run can be stopped from outside. */}
         {run.model && (
@@ -73,7 +72,7 @@ function Ended({ run }: { run: TraceRow }) {
   return (
     <a href={address({ at: "traces", run: run.id })} title={run.title}>
       <p className="line">
-        <span className="grow clip">{plainTitle(run.title)}</span>
+        <span className="grow clip">{run.title}</span>
         <Outcome run={run} />
       </p>
       <p className="line faint">

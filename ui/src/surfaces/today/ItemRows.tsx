@@ -6,10 +6,10 @@ import type { ItemSource, NeededItem, Task } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Status } from "../../kit/Status";
+import { when } from "../../kit/time";
 import { toast } from "../../kit/toast";
 import { appAddress } from "../../shell/navigation";
 import { address } from "../../shell/place";
-import { when } from "../agents/cadence";
 import { OpenTask, StartButton, TaskActions, TaskStatus, taskNote } from "../tasks/parts";
 
 const useUnhide = () => useCommand("item_unhide", { says: "It is back in Needs you" });

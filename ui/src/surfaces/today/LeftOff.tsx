@@ -7,10 +7,10 @@ import { useCommand } from "../../api/hooks";
 import { AppIcon } from "../../kit/AppIcon";
 import { IconButton } from "../../kit/Button";
 import { lazily } from "../../kit/lazily";
+import { moment } from "../../kit/locale";
+import { since } from "../../kit/time";
 import { go } from "../../shell/navigation";
 import { address, type Place } from "../../shell/place";
-import { moment } from "../data/words";
-import { since } from "./since";
 
 const DiffDialog = lazily(async () => (await import("./DiffDialog")).DiffDialog);
 

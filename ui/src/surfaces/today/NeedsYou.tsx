@@ -6,6 +6,7 @@ import { ChevronRight, CircleCheck } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Need, NeededItem, Task } from "../../api/bindings";
 import { lazily } from "../../kit/lazily";
+import { figure } from "../../kit/locale";
 import { Status } from "../../kit/Status";
 import { Empty } from "../../kit/states";
 import { approvalsAmong } from "../approvals/WaitingButton";
@@ -79,7 +80,7 @@ function Rows({ children }: { children: ReactNode[] }) {
       {rest > 0 && (
         <button type="button" className="show-more faint" onClick={() => setMost(most + MORE)}>
           Show {rest > MORE && `${MORE} of `}
-          {rest.toLocaleString("en")} more
+          {figure(rest)} more
         </button>
       )}
     </div>

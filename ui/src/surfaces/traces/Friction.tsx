@@ -6,11 +6,11 @@ import type { FrictionKind, FrictionReport, Friction as Proposal } from "../../a
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Heading } from "../../kit/layout";
+import { moment } from "../../kit/locale";
 import { Status, type StatusName } from "../../kit/Status";
 import { Answered, Empty } from "../../kit/states";
 import { counted } from "../../kit/words";
 import { address } from "../../shell/place";
-import { moment } from "../data/words";
 import { queryOf } from "./filter";
 
 const WORDS: Record<FrictionKind, [StatusName, string]> = {

@@ -9,7 +9,9 @@ import { arrowsAmong } from "../../kit/arrows";
 import { Button } from "../../kit/Button";
 import { Select } from "../../kit/fields";
 import { Heading } from "../../kit/layout";
+import { dateFormat, exactTime } from "../../kit/locale";
 import { Empty, Failed, Loading } from "../../kit/states";
+import { lasting } from "../../kit/time";
 import { SearchBox } from "../../renderer/SearchBox";
 import { goInstead } from "../../shell/navigation";
 import { address } from "../../shell/place";
@@ -17,11 +19,12 @@ import { useScope } from "../../shell/scope";
 import { CostText } from "../costs/CostText";
 import { Export } from "./Export";
 import { filterOf, queryOf } from "./filter";
-import { dayOf, KINDS, lasting, Outcome, timeOf, useAppNames } from "./words";
+import { KINDS, Outcome, useAppNames } from "./words";
 
 /** The first is about a screenful, as drawing rows is most of the time that the list takes to open. */
 const [FIRST_PAGE, LATER_PAGE] = [30, 100];
 
+const dayOf = dateFormat({ dateStyle: "full" });
 const show = (filter: RunFilter) => goInstead({ at: "traces", query: queryOf(filter) });
 
 /** After a change the pages are read again in order, each from the end of the last, so none has a gap. */
@@ -145,7 +148,7 @@ const Run = memo(({ run, apps, query }: { run: TraceRow; apps: string; query?: s
   return (
     <li>
       <a href={address({ at: "traces", run: run.id, query })}>
-        <span className="faint digits">{timeOf(run.startedAt)}</span>
+        <span className="faint digits">{exactTime(run.startedAt)}</span>
         <span className="line soft roomy">
           <Icon />
           {label}

@@ -6,19 +6,19 @@ import type { Trace, TraceRow, WorkflowDefinition } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Heading, Section } from "../../kit/layout";
+import { figure, moment } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { kept } from "../../kit/store";
-import { useNow } from "../../kit/time";
+import { lasting, useNow } from "../../kit/time";
 import { CLASSIFICATIONS, counted, humanise, LOCATIONS } from "../../kit/words";
 import { go, TODAY } from "../../shell/navigation";
 import { address, type Place } from "../../shell/place";
 import { openAsk } from "../ask/opening";
 import { CostText } from "../costs/CostText";
-import { moment } from "../data/words";
 import { RunAsInput } from "../lab/promote/RunAsInput";
 import { Timeline } from "./Timeline";
-import { CALLERS, KINDS, lasting, Outcome, useAppNames } from "./words";
+import { CALLERS, KINDS, Outcome, useAppNames } from "./words";
 
 export function RunScreen({ id, query }: { id: number; query?: string }) {
   return (
@@ -121,7 +121,6 @@ function Actions({ trace: { run, keptCalls, link, tier } }: { trace: Trace }) {
 function Facts({ trace: { run, tier, untrusted, decision }, took }: { trace: Trace; took: number }) {
   const { apps, nameOf } = useAppNames();
   const { modelCalls, inputTokens, cachedTokens, outputTokens } = run.usage;
-  const number = (count: number) => count.toLocaleString("en");
   const app = (id: string) =>
     apps.some((app) => app.id === id) ? (
       <a key={id} className="link" href={address({ at: "app", app: id, path: "/" })}>
@@ -148,8 +147,8 @@ function Facts({ trace: { run, tier, untrusted, decision }, took }: { trace: Tra
         </Fact>
       )}
       {modelCalls > 0 && (
-        <Fact name="Tokens" note={`${counted(modelCalls, "call")} · ${number(cachedTokens)} cached`}>
-          {number(inputTokens)} in, {number(outputTokens)} out
+        <Fact name="Tokens" note={`${counted(modelCalls, "call")} · ${figure(cachedTokens)} cached`}>
+          {figure(inputTokens)} in, {figure(outputTokens)} out
         </Fact>
       )}
       {run.cost && (

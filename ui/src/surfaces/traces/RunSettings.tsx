@@ -8,10 +8,10 @@ import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
 import { Section } from "../../kit/layout";
+import { moment } from "../../kit/locale";
 import { Notice, Status } from "../../kit/Status";
 import { Answered } from "../../kit/states";
-import { counted } from "../../kit/words";
-import { fileSize, moment } from "../data/words";
+import { counted, fileSize } from "../../kit/words";
 
 export function RunSettings() {
   return (

@@ -3,11 +3,13 @@
 import { Cpu, Globe, Hand, Hourglass, type LucideIcon, RotateCw, SquareFunction, Wrench } from "lucide-react";
 import { useState } from "react";
 import type { RunEventKind, TraceRow, TraceSpan, Usage } from "../../api/bindings";
+import { exactTime, figure } from "../../kit/locale";
 import { Status } from "../../kit/Status";
+import { lasting } from "../../kit/time";
 import { humanise } from "../../kit/words";
 import { RunWord } from "../workflows/RunView";
 import { ticks } from "./scale";
-import { KINDS, lasting, timeOf, useAppNames } from "./words";
+import { KINDS, useAppNames } from "./words";
 
 const ICONS: Record<RunEventKind, LucideIcon> = {
   queue: Hourglass,
@@ -72,9 +74,8 @@ function Span({ span, depth, axis, nameOf }: SpanProps) {
   const [open, setOpen] = useState(false);
   const { model, app, toolboxName, usage, firstTokenMs } = span.detail as Detail;
   const took = (span.endedAt ?? axis.end) - span.startedAt;
-  const tokens =
-    usage && `${usage.inputTokens.toLocaleString("en")} in, ${usage.outputTokens.toLocaleString("en")} out`;
-  const name = WAITS[span.kind] ?? (span.kind === "model" ? model : null) ?? span.name;
+  const tokens = usage && `${figure(usage.inputTokens)} in, ${figure(usage.outputTokens)} out`;
+  const name = WAITS[span.kind] ?? (span.kind === "model" ? model : null) ?? span.title;
   const Icon = ICONS[span.kind];
   const left = axis.at(span.startedAt - axis.start);
   return (
@@ -113,7 +114,7 @@ function SpanWord({ span: { kind, status, answer } }: { span: TraceSpan }) {
 function fact(key: string, value: unknown): [string, string] {
   const name = humanise(key.replace(/Ms$/, "").replace(/[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
   if (typeof value !== "number") return [name, value === true ? "Yes" : String(value)];
-  return [name, key.endsWith("Ms") ? lasting(value) : value.toLocaleString("en")];
+  return [name, key.endsWith("Ms") ? lasting(value) : figure(value)];
 }
 
 /** Nested values are listed with the rest. Who answered is told in words instead. */
@@ -127,7 +128,7 @@ function flat(detail: unknown): [string, string][] {
 function SpanFacts({ span, offset }: { span: TraceSpan; offset: number }) {
   const facts = [
     [humanise(span.kind), span.name],
-    ["Began", `${timeOf(span.startedAt)}, ${lasting(offset)} into the run`],
+    ["Began", `${exactTime(span.startedAt)}, ${lasting(offset)} into the run`],
     ...(span.answer ? [["Answer", span.answer.words]] : []),
     ...(span.error ? [["Error", span.error]] : []),
     ...flat(span.detail),

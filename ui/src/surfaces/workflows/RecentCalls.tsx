@@ -6,9 +6,9 @@ import type { Channel, RecentCall, WorkflowDefinition } from "../../api/bindings
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
+import { moment } from "../../kit/locale";
 import { Answered, Empty } from "../../kit/states";
 import { counted, humanise } from "../../kit/words";
-import { moment } from "../data/words";
 
 const WHO: Partial<Record<Channel, string>> = { user: "You", ai: "A model", mcp: "An MCP client" };
 

@@ -4,10 +4,10 @@ import { Play, Square } from "lucide-react";
 import type { RunStatus, StepRun, WorkflowRun, WorkflowStepState } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
+import { moment } from "../../kit/locale";
 import { Status, type StatusName } from "../../kit/Status";
 import { counted } from "../../kit/words";
 import { address } from "../../shell/place";
-import { moment } from "../data/words";
 
 type Word = [StatusName, string];
 

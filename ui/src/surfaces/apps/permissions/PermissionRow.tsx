@@ -6,6 +6,7 @@ import type { AppPermissions, Permission, PermissionDetail } from "../../../api/
 import { useCommand } from "../../../api/hooks";
 import { Button } from "../../../kit/Button";
 import { Confirm } from "../../../kit/Dialog";
+import { figure } from "../../../kit/locale";
 import { Status } from "../../../kit/Status";
 import { toast } from "../../../kit/toast";
 import { modelParts } from "../../../kit/words";
@@ -181,7 +182,7 @@ function Model({ app, shown: { release, route }, permission, detail }: Of<"model
           </p>
         )}
         <p className="faint digits">
-          {detail.tokensToday.toLocaleString()} of {detail.dailyTokens.toLocaleString()} tokens used today
+          {figure(detail.tokensToday)} of {figure(detail.dailyTokens)} tokens used today
         </p>
       </div>
       {!isUsable && (

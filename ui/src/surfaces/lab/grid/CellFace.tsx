@@ -1,11 +1,11 @@
 // What a cell of the grid shows: checks passed with their spread, cost and time, and how it compares.
 
 import type { LabCell, LabDifference, LabSpread } from "../../../api/bindings";
+import { lasting } from "../../../kit/time";
 import { counted } from "../../../kit/words";
 import { explained } from "../../costs/CostText";
 import { dollars, withoutAmount } from "../../costs/money";
-import { lasting } from "../../traces/words";
-import { CellStatus, FINDINGS, passedOf, percent, rangeOf } from "./words";
+import { CellStatus, FINDINGS, passedOf, rangeOf, shareInWords } from "./words";
 
 export function CellFace({ cell, isBatchRunning }: { cell: LabCell; isBatchRunning: boolean }) {
   const { passRate, time, runs, answered, unanswered, differences } = cell;
@@ -19,7 +19,7 @@ export function CellFace({ cell, isBatchRunning }: { cell: LabCell; isBatchRunni
   return (
     <div className="lab-face digits">
       <div className="line">
-        {passRate && <strong className="grow">{percent(passRate.mean)}</strong>}
+        {passRate && <strong className="grow">{shareInWords(passRate.mean)}</strong>}
         {status}
       </div>
       {passRate && (
@@ -49,7 +49,7 @@ export function CellFace({ cell, isBatchRunning }: { cell: LabCell; isBatchRunni
 /** The mean as a dot and the repeats as a band, on a line from none to all. */
 function Range({ spread }: { spread: LabSpread }) {
   const { mean, low, high, repeats } = spread;
-  const [from, to] = [percent(low), percent(high)];
+  const [from, to] = [shareInWords(low), shareInWords(high)];
   return (
     <div className="line lab-spread" title={rangeOf("pass_rate", spread)}>
       <div className="grow lab-range" aria-hidden>

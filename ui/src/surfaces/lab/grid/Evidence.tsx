@@ -5,9 +5,9 @@ import { useId } from "react";
 import type { LabEvidence, LabVerdict } from "../../../api/bindings";
 import { Notice } from "../../../kit/Status";
 import { Answered } from "../../../kit/states";
+import { lasting } from "../../../kit/time";
 import { address } from "../../../shell/place";
 import { CostText } from "../../costs/CostText";
-import { lasting } from "../../traces/words";
 import { Timeline } from "./Timeline";
 import { Outcome } from "./words";
 

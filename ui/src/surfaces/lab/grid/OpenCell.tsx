@@ -6,6 +6,7 @@ import { Fragment, type MouseEvent, useState } from "react";
 import type { LabCell, LabGrid, LabMeasure } from "../../../api/bindings";
 import { ask } from "../../../api/hooks";
 import { IconButton } from "../../../kit/Button";
+import { figure } from "../../../kit/locale";
 import { withoutAmount } from "../../costs/money";
 import { Evidence } from "./Evidence";
 import { Graded } from "./Graded";
@@ -13,7 +14,7 @@ import { focusGrid } from "./Grid";
 import { RunList } from "./RunList";
 import { isAt, type RunPlace } from "./selection";
 import { useRuns } from "./useRuns";
-import { grouped, MEASURES, passedOf, rangeOf, TallyStatus } from "./words";
+import { MEASURES, passedOf, rangeOf, TallyStatus } from "./words";
 
 type Props = {
   experiment: number;
@@ -115,7 +116,7 @@ function Checks({ grid, cell }: { grid: LabGrid; cell: LabCell }) {
                   </th>
                   <td>
                     {passedOf(tally)}
-                    {tally.notRun > 0 && <p className="faint">{grouped(tally.notRun)} not run</p>}
+                    {tally.notRun > 0 && <p className="faint">{figure(tally.notRun)} not run</p>}
                   </td>
                   {theirs && <td className="soft">{passedOf(theirs)}</td>}
                   <td>

@@ -8,9 +8,9 @@ import type { LabGrid } from "../../../api/bindings";
 import { catchUp } from "../../../api/changes";
 import { ask, useAnswer, useCommand } from "../../../api/hooks";
 import { Button } from "../../../kit/Button";
+import { figure } from "../../../kit/locale";
 import { saveTyping } from "../typing";
 import { RunDialog } from "./RunDialog";
-import { grouped } from "./words";
 
 export function RunActions({ experiment, canRun }: { experiment: number; canRun: boolean }) {
   const answer = useQuery({ ...ask("lab_grid", { experiment }), enabled: canRun });
@@ -48,7 +48,7 @@ export function RunActions({ experiment, canRun }: { experiment: number; canRun:
             shortcut="mod+enter"
             onClick={estimate}
           >
-            {isFull ? "Run again" : `${wasCutShort(grid) ? "Resume" : "Run"} ${grouped(grid.lacking)}`}
+            {isFull ? "Run again" : `${wasCutShort(grid) ? "Resume" : "Run"} ${figure(grid.lacking)}`}
           </Button>
         )
       )}

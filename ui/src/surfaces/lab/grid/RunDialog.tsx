@@ -6,6 +6,7 @@ import type { BatchEstimate, LabGrid } from "../../../api/bindings";
 import { ask, useCommand } from "../../../api/hooks";
 import { Button } from "../../../kit/Button";
 import { Dialog } from "../../../kit/Dialog";
+import { figure } from "../../../kit/locale";
 import { Segments } from "../../../kit/Segments";
 import { Notice } from "../../../kit/Status";
 import { Answered } from "../../../kit/states";
@@ -14,7 +15,6 @@ import { isRefused } from "../../build/RouteChoice";
 import { CostText } from "../../costs/CostText";
 import { Open } from "../../today/Open";
 import { Refusals } from "./Refusals";
-import { grouped } from "./words";
 
 type Props = { experiment: number; grid: LabGrid; onClose: () => void };
 
@@ -33,14 +33,14 @@ export function RunDialog({ experiment, grid: { lacking, runs }, onClose }: Prop
   const routing = estimate?.models.map(({ routing }) => routing) ?? [];
   const unconfirmed = routing.filter(({ verdict }) => verdict === "confirm");
   const isBarred = !estimate || estimate.runs === 0 || !!answer.error || routing.some(isRefused);
-  const verb = one ? "Run 1 past the budget" : `Run ${grouped(estimate?.runs ?? lacking)}`;
+  const verb = one ? "Run 1 past the budget" : `Run ${figure(estimate?.runs ?? lacking)}`;
   return (
     <Dialog title={one ? "Run one past the budget?" : "Run this experiment?"} onClose={onClose}>
       <div className="stack lab-estimate">
         {!one && lacking > 0 && lacking < runs && (
           <Segments
             of="Runs"
-            choices={{ lacking: `The ${grouped(lacking)} lacking`, all: `All ${grouped(runs)} again` }}
+            choices={{ lacking: `The ${figure(lacking)} lacking`, all: `All ${figure(runs)} again` }}
             value={scope}
             onChange={setScope}
           />

@@ -1,10 +1,11 @@
 // The line above the grid: the batch's progress, or what the results come to.
 
 import type { BatchProgress, LabGrid } from "../../../api/bindings";
+import { figure } from "../../../kit/locale";
 import { Status } from "../../../kit/Status";
 import { counted } from "../../../kit/words";
 import { CostText } from "../../costs/CostText";
-import { grouped, total } from "./words";
+import { total } from "./words";
 
 /** An experiment whose files have a problem may have a batch and no grid. */
 export function Standing({ grid, batch }: { grid?: LabGrid; batch?: BatchProgress | null }) {
@@ -15,14 +16,14 @@ export function Standing({ grid, batch }: { grid?: LabGrid; batch?: BatchProgres
         <>
           <progress className="grow" max={batch.total || 1} value={batch.done} aria-label="Runs done" />
           <span className="faint digits">
-            {grouped(batch.done)} of {counted(batch.total, "run")}
+            {figure(batch.done)} of {counted(batch.total, "run")}
           </span>
         </>
       ) : (
         <span className="grow clip faint digits">{grid && extentOf(grid)}</span>
       )}
       {grid && grid.cost.calls > 0 && (
-        <span className="faint lab-spent">
+        <span className="faint">
           Cost: <CostText cost={grid.cost} />
         </span>
       )}
@@ -39,7 +40,7 @@ export function Standing({ grid, batch }: { grid?: LabGrid; batch?: BatchProgres
 function extentOf({ cells, runs, lacking }: LabGrid) {
   const answered = total(cells, "answered");
   if (answered + total(cells, "unanswered") + total(cells, "outdated") === 0) return "Nothing has run yet";
-  const made = `${answered < runs ? `${grouped(answered)} of ` : ""}${counted(runs, "run")}`;
+  const made = `${answered < runs ? `${figure(answered)} of ` : ""}${counted(runs, "run")}`;
   const unchecked = lacking - (runs - answered);
-  return unchecked > 0 ? `${made}, ${grouped(unchecked)} with a check still to run` : made;
+  return unchecked > 0 ? `${made}, ${figure(unchecked)} with a check still to run` : made;
 }

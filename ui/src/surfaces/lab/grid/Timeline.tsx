@@ -5,9 +5,9 @@ import { useState } from "react";
 import type { Happening, LabTranscript, StandIn } from "../../../api/bindings";
 import { useAnswer, useCommand } from "../../../api/hooks";
 import { Status } from "../../../kit/Status";
+import { lasting } from "../../../kit/time";
 import { SCROLLS } from "../../ask/scrolling";
 import { laidOut } from "../../ask/tools";
-import { lasting } from "../../traces/words";
 import { FixtureDialog } from "../setup/FixtureDialog";
 
 const KINDS: Record<Happening["kind"], { label: string; icon: LucideIcon }> = {
