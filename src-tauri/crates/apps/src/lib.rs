@@ -57,6 +57,7 @@ pub use check::{ExampleResult, Report};
 pub use data::{
     SqlRows,
     impact::{ColumnImpact, Impact, TableImpact, ValueSample},
+    try_sql,
 };
 pub use draft::EDIT_DRAFT;
 pub use kind::Kind;

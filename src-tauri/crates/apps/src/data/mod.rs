@@ -7,6 +7,7 @@ mod checkpoint;
 mod copy;
 mod explain;
 mod files;
+mod fuzzing;
 mod guard;
 pub(crate) mod impact;
 mod imports;
@@ -43,6 +44,7 @@ use whittle_gate::Effect;
 use whittle_store::{Clock, Code, Error, Result};
 
 pub(crate) use copy::{copy, ensure_room, size};
+pub use fuzzing::try_sql;
 pub(crate) use imports::EarlierImport;
 pub(crate) use load::Loader;
 pub(crate) use people::PEOPLE;
