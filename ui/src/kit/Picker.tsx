@@ -4,9 +4,10 @@ import "./floating.css";
 import * as Popover from "@radix-ui/react-popover";
 import { Command } from "cmdk";
 import { Check } from "lucide-react";
-import { type ReactNode, useEffect, useRef, useState } from "react";
+import { type ReactElement, type ReactNode, useEffect, useRef, useState } from "react";
 import { isAdrift } from "./landing";
 import { layerOf } from "./layer";
+import { figure } from "./locale";
 
 type FloatingProps = Popover.PopoverContentProps & { anchor: HTMLElement; label: string; onClose: () => void };
 
@@ -63,6 +64,21 @@ export function SearchList({ label, search, onSearch, current, children }: ListP
       <Command.Input value={search} onValueChange={onSearch} placeholder={`${label}…`} />
       <Command.List>{children}</Command.List>
     </Command>
+  );
+}
+
+/** More than these would hold up each key, and are sooner found by typing than by scrolling. */
+const MOST_OPTIONS = 25;
+
+/** The options of a list that has no bound. One that is chosen is never left out. */
+export function Options({ children }: { children: ReactElement<{ chosen?: boolean }>[] }) {
+  const shown = children.filter(({ props }, index) => index < MOST_OPTIONS || props.chosen);
+  const rest = children.length - shown.length;
+  return (
+    <>
+      {shown}
+      {rest > 0 && <p className="list-note">Type to find {figure(rest)} more.</p>}
+    </>
   );
 }
 

@@ -14,6 +14,7 @@ import { Palette } from "./Palette";
 import { paletteOpen } from "./panels";
 import { listedPage } from "./place";
 import { Toasts } from "./Toasts";
+import { Waiting } from "./Waiting";
 import { WindowTools } from "./WindowTools";
 
 export function AppFrame() {
@@ -45,6 +46,7 @@ export function AppFrame() {
       </header>
       <Main place={place} />
       <Beside place={place} />
+      <Waiting />
       <Toasts />
       <Overlays />
       {withPalette && <Palette />}

@@ -17,6 +17,7 @@ import { Sidebar } from "./Sidebar";
 import { StatusBar } from "./StatusBar";
 import { TabBar } from "./TabBar";
 import { Toasts } from "./Toasts";
+import { Waiting } from "./Waiting";
 
 const Apps = lazily(async () => (await import("../surfaces/apps/Apps")).Apps);
 const AppScreen = lazily(async () => (await import("../surfaces/apps/AppScreen")).AppScreen);
@@ -76,6 +77,7 @@ export function Frame() {
       <Main key={tabOf(place)} place={place} />
       <Beside place={place} />
       <StatusBar />
+      <Waiting />
       <Toasts />
       {withOverlays && <Overlays />}
       {withPalette && <Palette />}

@@ -22,7 +22,7 @@ import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
 import { Keys } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
-import { SearchList } from "../kit/Picker";
+import { Options, SearchList } from "../kit/Picker";
 import { hasWords } from "../kit/search";
 import { useStore } from "../kit/store";
 import { useSavedViews } from "../renderer/layout/useSavedViews";
@@ -54,10 +54,7 @@ export function Palette() {
   const typed = search.trim();
   const groups = Object.entries(useEntries(typed)).map(([heading, entries]) => ({
     heading,
-    entries: entries
-      .filter(({ title, note = "" }) => hasWords(`${note} ${title}`, typed))
-      // “add exp” means Add expense, before Add category in Expenses.
-      .sort((a, b) => Number(hasWords(b.title, typed)) - Number(hasWords(a.title, typed))),
+    entries: typed ? matching(entries, typed) : entries,
   }));
   const build = {
     title: typed ? `Build “${typed}”` : "Build a new app",
@@ -87,17 +84,19 @@ export function Palette() {
           .filter(({ entries }) => entries.length > 0)
           .map(({ heading, entries }) => (
             <Command.Group key={heading} heading={heading}>
-              {entries.map((entry, index) => {
-                const value = `${heading} ${index} ${entry.title}`;
-                return (
-                  <Command.Item key={value} value={value} onSelect={() => pick(entry.run)}>
-                    {entry.icon}
-                    <span className="clip">{entry.title}</span>
-                    <span className="grow clip faint">{entry.note}</span>
-                    {entry.shortcut && <Keys shortcut={entry.shortcut} />}
-                  </Command.Item>
-                );
-              })}
+              <Options>
+                {entries.map((entry, index) => {
+                  const value = `${heading} ${index} ${entry.title}`;
+                  return (
+                    <Command.Item key={value} value={value} onSelect={() => pick(entry.run)}>
+                      {entry.icon}
+                      <span className="clip">{entry.title}</span>
+                      <span className="grow clip faint">{entry.note}</span>
+                      {entry.shortcut && <Keys shortcut={entry.shortcut} />}
+                    </Command.Item>
+                  );
+                })}
+              </Options>
             </Command.Group>
           ))}
         <FoundRows found={rows.found} search={typed} onPick={pick} />
@@ -127,6 +126,13 @@ export function Palette() {
       <button type="button" hidden data-shortcut="mod+k" onClick={() => paletteOpen.set(false)} />
     </Dialog>
   );
+}
+
+/** “add exp” means Add expense, before Add category in Expenses. */
+function matching(entries: Entry[], typed: string) {
+  const found = entries.filter(({ title, note = "" }) => hasWords(`${note} ${title}`, typed));
+  const byTitle = new Set(found.filter(({ title }) => hasWords(title, typed)));
+  return [...byTitle, ...found.filter((entry) => !byTitle.has(entry))];
 }
 
 function useEntries(typed: string): Record<string, Entry[]> {

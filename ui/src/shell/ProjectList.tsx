@@ -3,7 +3,7 @@
 import { Command } from "cmdk";
 import { useState } from "react";
 import type { ProjectName } from "../api/bindings";
-import { Floating, Option, SearchList } from "../kit/Picker";
+import { Floating, Option, Options, SearchList } from "../kit/Picker";
 import { hasWords } from "../kit/search";
 import { humanise } from "../kit/words";
 import { selectProject } from "./navigation";
@@ -22,17 +22,19 @@ export function ProjectList({ anchor, names, chosen, onClose }: Props) {
   return (
     <Floating anchor={anchor} label="Projects" onClose={onClose}>
       <SearchList label="Find a project" search={search} onSearch={setSearch} current={`${chosen}`}>
-        {found.map(({ id, name, domain }) => (
-          <Option
-            key={id ?? "all"}
-            value={`${id}`}
-            chosen={id === chosen}
-            note={humanise(domain ?? "")}
-            onPick={() => pick(id)}
-          >
-            {name}
-          </Option>
-        ))}
+        <Options>
+          {found.map(({ id, name, domain }) => (
+            <Option
+              key={id ?? "all"}
+              value={`${id}`}
+              chosen={id === chosen}
+              note={humanise(domain ?? "")}
+              onPick={() => pick(id)}
+            >
+              {name}
+            </Option>
+          ))}
+        </Options>
         <Command.Empty>No project has that name.</Command.Empty>
       </SearchList>
     </Floating>

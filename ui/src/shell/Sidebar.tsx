@@ -22,6 +22,7 @@ import {
 import { Fragment, type ReactNode } from "react";
 import { useAnswer } from "../api/hooks";
 import { AppIcon } from "../kit/AppIcon";
+import { useGradual } from "../kit/gradual";
 import { lazily } from "../kit/lazily";
 import { useSurface } from "../surfaces/today/appsOnly";
 import { OpenTabs } from "../surfaces/today/PlaceItems";
@@ -63,6 +64,7 @@ export function Sidebar({ place }: { place: Place }) {
   const has = useInScope();
   const apps = useAnswer("apps", {}).data?.filter((app) => isOpen(app) || has.app(app.id)) ?? [];
   const open = apps.find(isOpen);
+  const { drawn, end } = useGradual("sidebar", apps, open);
   return (
     <aside className="sidebar">
       <p className="sidebar-title">{SURFACES[surface].title}</p>
@@ -78,7 +80,7 @@ export function Sidebar({ place }: { place: Place }) {
         {surface === "agents" && <AgentsItems place={place} />}
         {(surface === "today" || surface === "apps") && apps.length > 0 && (
           <Group title="Your apps">
-            {apps.map((app) => (
+            {drawn.map((app) => (
               <Fragment key={app.id}>
                 <Item
                   to={{ at: "app", app: app.id, path: "/" }}
@@ -89,6 +91,7 @@ export function Sidebar({ place }: { place: Place }) {
                 {app === open && <AppItems app={app} place={place} />}
               </Fragment>
             ))}
+            {end}
           </Group>
         )}
         {surface === "today" && <OpenTabs />}

@@ -2,14 +2,20 @@
 
 import type { App } from "../../api/bindings";
 import { AppTile } from "../../kit/AppIcon";
+import { Button } from "../../kit/Button";
+import { useGradual } from "../../kit/gradual";
 import { lazily } from "../../kit/lazily";
 import { appAddress } from "../../shell/navigation";
 
 const CardPage = lazily(async () => (await import("../today/CardPage")).CardPage);
 
 export function AppCards({ apps, withCards }: { apps: App[]; withCards?: boolean }) {
-  const offering = apps.filter((app) => withCards && app.offers.card);
-  const plain = apps.filter((app) => !offering.includes(app));
+  const hasCard = (app: App) => !!withCards && !!app.offers.card;
+  const { drawn, drawMore, end } = useGradual(withCards ? "cards" : "apps", [
+    ...apps.filter(hasCard),
+    ...apps.filter((app) => !hasCard(app)),
+  ]);
+  const [offering, plain] = [drawn.filter(hasCard), drawn.filter((app) => !hasCard(app))];
   return (
     <>
       {offering.length > 0 && (
@@ -28,6 +34,14 @@ export function AppCards({ apps, withCards }: { apps: App[]; withCards?: boolean
             <AppLink key={app.id} app={app} className="card app-card" />
           ))}
         </div>
+      )}
+      {/* Today goes on below them, and would be pushed away as it was reached. */}
+      {withCards && end ? (
+        <Button look="quiet" onClick={drawMore}>
+          Show more apps
+        </Button>
+      ) : (
+        end
       )}
     </>
   );

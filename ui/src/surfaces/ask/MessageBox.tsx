@@ -9,7 +9,7 @@ import { ask, cache, useAnswer, useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Composer } from "../../kit/Composer";
 import { useFocusOn } from "../../kit/focusing";
-import { Floating, Option, SearchList } from "../../kit/Picker";
+import { Floating, Option, Options, SearchList } from "../../kit/Picker";
 import { Notice } from "../../kit/Status";
 import { hasWords } from "../../kit/search";
 import { CLASSIFICATIONS } from "../../kit/words";
@@ -184,19 +184,21 @@ function Attach({ own, chips, onPick }: { own: AskChip | null; chips: AskChip[];
       {anchor && (
         <Floating anchor={anchor} label="Attach" side="top" onClose={close}>
           <SearchList label="Attach an app" search={search} onSearch={setSearch}>
-            {offered.map(({ chip, title, note }) => (
-              <Option
-                key={keyOf(chip)}
-                value={keyOf(chip)}
-                note={note}
-                onPick={() => {
-                  close();
-                  onPick(chip);
-                }}
-              >
-                {title}
-              </Option>
-            ))}
+            <Options>
+              {offered.map(({ chip, title, note }) => (
+                <Option
+                  key={keyOf(chip)}
+                  value={keyOf(chip)}
+                  note={note}
+                  onPick={() => {
+                    close();
+                    onPick(chip);
+                  }}
+                >
+                  {title}
+                </Option>
+              ))}
+            </Options>
             <Command.Empty className="list-note">Nothing more to attach.</Command.Empty>
           </SearchList>
         </Floating>

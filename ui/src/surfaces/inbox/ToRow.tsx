@@ -6,7 +6,7 @@ import type { CaptureTarget, Failure, InboxCapture, IntentForm } from "../../api
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { Floating, Option, SearchList } from "../../kit/Picker";
+import { Floating, Option, Options, SearchList } from "../../kit/Picker";
 import { hasWords } from "../../kit/search";
 import { toast } from "../../kit/toast";
 import { ActionForm } from "../../renderer/form/ActionForm";
@@ -47,16 +47,18 @@ export function ToRow({ anchor, capture, onClose }: Props & { anchor: HTMLElemen
   return (
     <Floating anchor={anchor} label="Add it to an app" align="end" onClose={onClose}>
       <SearchList label="Add it to an app" search={search} onSearch={setSearch}>
-        {found?.map((target) => (
-          <Option
-            key={`${target.app} ${target.operation}`}
-            value={`${target.app} ${target.operation}`}
-            note={target.name}
-            onPick={() => open(target, false)}
-          >
-            {target.label}
-          </Option>
-        ))}
+        <Options>
+          {(found ?? []).map((target) => (
+            <Option
+              key={`${target.app} ${target.operation}`}
+              value={`${target.app} ${target.operation}`}
+              note={target.name}
+              onPick={() => open(target, false)}
+            >
+              {target.label}
+            </Option>
+          ))}
+        </Options>
         {found?.length === 0 && (
           <p className="list-note">{search ? "No app has such a form." : "No app takes rows yet."}</p>
         )}

@@ -7,7 +7,7 @@ import { useAnswer, useCommand } from "../../api/hooks";
 import { AppIcon } from "../../kit/AppIcon";
 import { IconButton } from "../../kit/Button";
 import { Section } from "../../kit/layout";
-import { Floating, Option, SearchList } from "../../kit/Picker";
+import { Floating, Option, Options, SearchList } from "../../kit/Picker";
 import { hasWords } from "../../kit/search";
 import { address, type Place } from "../../shell/place";
 
@@ -73,11 +73,18 @@ function Links({ project, title, add, all }: { project: number; title: string; a
       {anchor && (
         <Floating anchor={anchor} label={add} align="end" onClose={close}>
           <SearchList label={`Find ${kind}`} search={search} onSearch={setSearch}>
-            {found.map((one) => (
-              <Option key={address(one.place)} value={address(one.place)} chosen={one.linked} onPick={() => turn(one)}>
-                {one.name}
-              </Option>
-            ))}
+            <Options>
+              {found.map((one) => (
+                <Option
+                  key={address(one.place)}
+                  value={address(one.place)}
+                  chosen={one.linked}
+                  onPick={() => turn(one)}
+                >
+                  {one.name}
+                </Option>
+              ))}
+            </Options>
             {found.length === 0 && (
               <p className="list-note">{all.length > 0 ? "None has that name." : `You have no ${kind} yet.`}</p>
             )}
