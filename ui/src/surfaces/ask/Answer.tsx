@@ -1,5 +1,6 @@
 // A model's words as Markdown. HTML stays text, an image is only named, and a link shows where it goes.
 
+import "./answer.css";
 import { ArrowUpRight, Copy, ImageOff } from "lucide-react";
 import { memo, type ReactNode, useRef } from "react";
 import ReactMarkdown, { type Components } from "react-markdown";

@@ -12,11 +12,11 @@ import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { counted, humanise } from "../../kit/words";
 import { offerTo } from "../../renderer/undo";
+import { FirstRows } from "./FirstRows";
 import { JobBar, JobFailure, useJob } from "./job";
 import { Layout } from "./Layout";
 import { headersOf, Mapping } from "./Mapping";
 import { sheetWork } from "./open";
-import { isNumber } from "./PlanTable";
 import { answerTo, BadCells, FileName, focusOnArrival, LeftOut, Questions, Tick, Warnings } from "./parts";
 import { useTables } from "./useTables";
 
@@ -251,39 +251,4 @@ function Unused({ imported }: { imported: Imported }) {
   const used = imported.columns.flatMap(({ feed }) => headersOf(feed));
   const unused = imported.headers.map(({ header }) => header).filter((header) => !used.includes(header));
   return unused.length > 0 && <p className="faint">Not imported: {unused.join(", ")}.</p>;
-}
-
-function FirstRows({ imported: { columns, rows } }: { imported: Imported }) {
-  const shown = [...columns.entries()].filter(([at]) => rows.some((row) => row[at]));
-  const look = ({ kind, references }: Imported["columns"][number]) =>
-    isNumber(kind) && !references ? "number" : undefined;
-  return (
-    <section className="stack">
-      <h3>The first new rows</h3>
-      <div className="sheet-rows">
-        <table aria-label="The first new rows">
-          <thead>
-            <tr>
-              {shown.map(([at, column]) => (
-                <th key={at} scope="col" className={look(column)}>
-                  {column.label}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {rows.map((row, number) => (
-              <tr key={number}>
-                {shown.map(([at, column]) => (
-                  <td key={at} className={look(column)} title={row[at]}>
-                    {row[at]}
-                  </td>
-                ))}
-              </tr>
-            ))}
-          </tbody>
-        </table>
-      </div>
-    </section>
-  );
 }

@@ -15,7 +15,6 @@ import { Answered } from "../../kit/states";
 import { useKept } from "../../kit/store";
 import { Answer } from "../ask/Answer";
 import { SCROLLS } from "../ask/scrolling";
-import "../ask/ask.css";
 import { OpenInLab } from "../lab/promote/opening";
 
 type Draft = Pick<SkillText, "source" | "version">;

@@ -1,7 +1,6 @@
-// The chips that say how a table is filtered and grouped, and the popover that edits a column's filter.
+// The popover that edits a column's filter.
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { ListFilter, Rows3, X } from "lucide-react";
 import { type FormEvent, type ReactNode, useState } from "react";
 import type { Column, ColumnTest, Distinct, FilterWords } from "../../api/bindings";
 import { ask, useCommand } from "../../api/hooks";
@@ -16,58 +15,6 @@ import { same } from "./arrangement";
 import { useTable } from "./context";
 import type { Source } from "./lines";
 import { isChronological, isDate, isNumber } from "./widths";
-
-export function Chips({ source }: { source: Source }) {
-  const { table, arrangement, change, editFilter } = useTable();
-  const { filters, group } = source.arrangement;
-  if (filters.length === 0 && !group) return null;
-  const columnOf = (name: string) => [...table.columns, ...table.hidden].find((column) => column.name === name);
-  const labelOf = (name: string) => columnOf(name)?.label ?? humanise(name);
-  return (
-    <div className="line wrap table-chips">
-      {filters.map(({ column: name }, index) => (
-        <Chip
-          key={name}
-          removal={`Remove the filter on ${labelOf(name)}`}
-          onRemove={() => change({ filters: arrangement.filters.filter(({ column }) => column !== name) })}
-        >
-          <button type="button" onClick={(event) => editFilter(columnOf(name) as Column, event.currentTarget)}>
-            <ListFilter />
-            <span className="clip">
-              <strong>{labelOf(name)}</strong> {source.first.filters[index]?.text}
-            </span>
-          </button>
-        </Chip>
-      ))}
-      {group && (
-        <>
-          <Chip removal="Stop grouping" onRemove={() => change({ group: null })}>
-            <span>
-              <Rows3 />
-              <span className="clip">
-                Grouped by <strong>{labelOf(group.column)}</strong> {group.by && `(${group.by})`}
-              </span>
-            </span>
-          </Chip>
-          <Button look="quiet" onClick={() => change({ group: { ...group, collapsed: !group.collapsed, except: [] } })}>
-            {group.collapsed ? "Expand all" : "Collapse all"}
-          </Button>
-        </>
-      )}
-    </div>
-  );
-}
-
-function Chip({ removal, onRemove, children }: { removal: string; onRemove: () => void; children: ReactNode }) {
-  return (
-    <span className="table-chip">
-      {children}
-      <button type="button" aria-label={removal} title={removal} onClick={onRemove}>
-        <X />
-      </button>
-    </span>
-  );
-}
 
 type Way = ColumnTest["type"];
 
