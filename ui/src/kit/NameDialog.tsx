@@ -3,7 +3,7 @@
 import { useMutation } from "@tanstack/react-query";
 import { useState } from "react";
 import { Dialog, DialogFoot } from "./Dialog";
-import { Field } from "./fields";
+import { TextField } from "./fields";
 
 type Props = {
   title: string;
@@ -27,17 +27,14 @@ export function NameDialog({ title, label = "Name", verb, initial = "", help, on
           if (!save.isPending) save.mutate();
         }}
       >
-        <Field label={label} help={help} failure={save.error?.message}>
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              value={name}
-              onFocus={(event) => event.target.select()}
-              onChange={(event) => setName(event.target.value)}
-            />
-          )}
-        </Field>
+        <TextField
+          label={label}
+          help={help}
+          failure={save.error?.message}
+          value={name}
+          onFocus={(event) => event.target.select()}
+          onChange={setName}
+        />
         <DialogFoot onCancel={onClose} busy={save.isPending}>
           {verb}
         </DialogFoot>

@@ -3,6 +3,7 @@
 import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 import type { Choice } from "../api/bindings";
+import { TextField } from "./fields";
 
 /** What ties an input to its label and its messages. */
 export type Control = { id?: string; "aria-label"?: string; "aria-invalid"?: boolean; "aria-describedby"?: string };
@@ -31,6 +32,15 @@ export function Field({ label, help, failure, className = "", children }: FieldP
   );
 }
 
+type Labelling = Pick<FieldProps, "label" | "help" | "failure">;
+
+type TextProps = Labelling & Omit<ComponentProps<"input">, "onChange"> & { onChange: (text: string) => void };
+
+/** A field that is one line of text. */
+export function TextField({ label, help, failure, onChange, ...input }: TextProps) {
+  return <TextField label={label} help={help} failure={failure} className="input" onChange={onChange} {...input} />;
+}
+
 type SelectProps<T> = Omit<ComponentProps<"select">, "onChange"> & {
   value: T;
   /** Disable a placeholder, and never take it out: once the rest move up, WebKit shows a choice that it does not report. */
@@ -52,5 +62,13 @@ export function Select<T extends string>({ choices, onChange, lead, className = 
       </select>
       <ChevronDown />
     </span>
+  );
+}
+
+export function SelectField<T extends string>({ label, help, failure, ...select }: Labelling & SelectProps<T>) {
+  return (
+    <Field label={label} help={help} failure={failure}>
+      {(control) => <Select {...control} {...select} />}
+    </Field>
   );
 }

@@ -5,7 +5,7 @@ import { type FormEvent, type ReactNode, useState } from "react";
 import type { Column, ColumnTest, Distinct, FilterWords } from "../../api/bindings";
 import { ask, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
-import { Field, Select } from "../../kit/fields";
+import { Select, TextField } from "../../kit/fields";
 import { isAdrift } from "../../kit/landing";
 import { figure } from "../../kit/locale";
 import { Floating, Option, SearchList } from "../../kit/Picker";
@@ -139,18 +139,14 @@ function Between({ column, words, onApply }: Applies & { column: Column; words: 
     <ApplyForm onSubmit={submit}>
       <div className="filter-ends">
         {(["from", "to"] as const).map((end) => (
-          <Field key={end} label={humanise(end)}>
-            {(control) => (
-              <input
-                {...control}
-                className="input"
-                placeholder="Any"
-                aria-invalid={read.error?.field === end}
-                value={ends[end]}
-                onChange={(event) => setEnds({ ...ends, [end]: event.target.value })}
-              />
-            )}
-          </Field>
+          <TextField
+            key={end}
+            label={humanise(end)}
+            placeholder="Any"
+            aria-invalid={read.error?.field === end}
+            value={ends[end]}
+            onChange={(text) => setEnds({ ...ends, [end]: text })}
+          />
         ))}
       </div>
       {read.error ? (

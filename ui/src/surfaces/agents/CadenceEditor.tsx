@@ -2,7 +2,7 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { ask } from "../../api/hooks";
-import { Field, Select } from "../../kit/fields";
+import { Select, SelectField, TextField } from "../../kit/fields";
 import { when } from "../../kit/time";
 import { humanise } from "../../kit/words";
 import { type Parts, textOf, UNITS, WEEK } from "./cadence";
@@ -20,22 +20,16 @@ export function CadenceEditor({ parts, onChange }: { parts: Parts; onChange: (pa
   return (
     <>
       <div className="cadence">
-        <Field label="Repeat">
-          {(control) => <Select {...control} value={parts.kind} choices={KINDS} onChange={(kind) => set({ kind })} />}
-        </Field>
+        <SelectField label="Repeat" value={parts.kind} choices={KINDS} onChange={(kind) => set({ kind })} />
         {parts.kind === "interval" && (
           <>
-            <Field label="Every">
-              {(control) => (
-                <input
-                  {...control}
-                  className="input digits"
-                  inputMode="numeric"
-                  value={parts.count}
-                  onChange={(event) => set({ count: event.target.value.trim() })}
-                />
-              )}
-            </Field>
+            <TextField
+              label="Every"
+              className="input digits"
+              inputMode="numeric"
+              value={parts.count}
+              onChange={(text) => set({ count: text.trim() })}
+            />
             <Select
               aria-label="Unit"
               value={parts.unit}
@@ -45,22 +39,16 @@ export function CadenceEditor({ parts, onChange }: { parts: Parts; onChange: (pa
           </>
         )}
         {parts.kind === "month" && (
-          <Field label="Day">
-            {(control) => <Select {...control} value={parts.day} choices={MONTH} onChange={(day) => set({ day })} />}
-          </Field>
+          <SelectField label="Day" value={parts.day} choices={MONTH} onChange={(day) => set({ day })} />
         )}
         {parts.kind !== "interval" && (
-          <Field label="Times">
-            {(control) => (
-              <input
-                {...control}
-                className="input digits"
-                placeholder="08:00, 17:30"
-                value={parts.times}
-                onChange={(event) => set({ times: event.target.value })}
-              />
-            )}
-          </Field>
+          <TextField
+            label="Times"
+            className="input digits"
+            placeholder="08:00, 17:30"
+            value={parts.times}
+            onChange={(times) => set({ times })}
+          />
         )}
       </div>
       {parts.kind === "week" && (

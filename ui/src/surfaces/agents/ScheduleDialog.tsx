@@ -7,7 +7,7 @@ import type { App, Automation, ScheduledWork } from "../../api/bindings";
 import { type Args, command } from "../../api/command";
 import { useAnswer } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { SelectField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { CadenceEditor } from "./CadenceEditor";
@@ -61,29 +61,21 @@ export function NewScheduleDialog({ apps, onClose }: Closing & { apps: App[] }) 
     <Dialog title="New schedule" onClose={onClose}>
       <ScheduleForm work={operation?.work} onClose={onClose}>
         <div className="cadence">
-          <Field label="App">
-            {(control) => (
-              <Select
-                {...control}
-                value={ofWorkflows ? WORKFLOWS.value : (app?.id ?? "")}
-                choices={[
-                  ...apps.map(({ id, name }) => ({ value: id, label: name })),
-                  ...(workflows.length > 0 ? [WORKFLOWS] : []),
-                ]}
-                onChange={(id) => choose({ app: id, operation: "" })}
-              />
-            )}
-          </Field>
-          <Field label={ofWorkflows ? "Workflow" : "Operation"}>
-            {(control) => (
-              <Select
-                {...control}
-                value={operation?.value ?? ""}
-                choices={offered}
-                onChange={(name) => choose({ ...chosen, operation: name })}
-              />
-            )}
-          </Field>
+          <SelectField
+            label="App"
+            value={ofWorkflows ? WORKFLOWS.value : (app?.id ?? "")}
+            choices={[
+              ...apps.map(({ id, name }) => ({ value: id, label: name })),
+              ...(workflows.length > 0 ? [WORKFLOWS] : []),
+            ]}
+            onChange={(id) => choose({ app: id, operation: "" })}
+          />
+          <SelectField
+            label={ofWorkflows ? "Workflow" : "Operation"}
+            value={operation?.value ?? ""}
+            choices={offered}
+            onChange={(name) => choose({ ...chosen, operation: name })}
+          />
         </div>
         {!operation && <p className="soft">This app only reads, so it has nothing to schedule.</p>}
       </ScheduleForm>

@@ -2,7 +2,7 @@
 
 import type { App } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Field, Select } from "../../kit/fields";
+import { SelectField } from "../../kit/fields";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 
 export function DataClassification({ app }: { app: App }) {
@@ -11,15 +11,12 @@ export function DataClassification({ app }: { app: App }) {
       `Data in ${app.name} is now classified as ${CLASSIFICATIONS[classification].label}`,
   });
   return (
-    <Field label="Data classification" help={CLASSIFICATIONS[app.classification].meaning}>
-      {(control) => (
-        <Select
-          {...control}
-          value={app.classification}
-          choices={CLASSIFICATION_CHOICES}
-          onChange={(classification) => classify.mutate({ app: app.id, classification })}
-        />
-      )}
-    </Field>
+    <SelectField
+      label="Data classification"
+      help={CLASSIFICATIONS[app.classification].meaning}
+      value={app.classification}
+      choices={CLASSIFICATION_CHOICES}
+      onChange={(classification) => classify.mutate({ app: app.id, classification })}
+    />
   );
 }

@@ -5,7 +5,7 @@ import { type FormEvent, useState } from "react";
 import type { Bot, BotForm, RoutingPreview } from "../../api/bindings";
 import { ask, useAnswer, useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { Field, SelectField, TextField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { CLASSIFICATIONS } from "../../kit/words";
 import { go } from "../../shell/navigation";
@@ -49,17 +49,13 @@ export function BotDialog({ bot, start, onClose }: Props) {
   return (
     <Dialog title={bot ? `Edit ${bot.name}` : "New bot"} onClose={onClose}>
       <form className="stack bot-form" onSubmit={save}>
-        <Field label="Name" failure={failureOf("name")}>
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              placeholder="Inbox"
-              value={draft.name}
-              onChange={(event) => revise({ name: event.target.value })}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Name"
+          failure={failureOf("name")}
+          placeholder="Inbox"
+          value={draft.name}
+          onChange={(name) => revise({ name })}
+        />
         <Field label="Focus" failure={failureOf("focus")}>
           {(control) => (
             <textarea
@@ -86,23 +82,17 @@ export function BotDialog({ bot, start, onClose }: Props) {
             onPick={(model) => revise({ model })}
           />
         )}
-        <Field
+        <SelectField
           label="Check in"
           failure={failureOf("minutes")}
           help={draft.isOn && !before.isOn && "The first comes one interval from now."}
-        >
-          {(control) => (
-            <Select
-              {...control}
-              value={draft.isOn ? `${draft.minutes}` : "off"}
-              choices={[
-                { value: "off", label: "Off: only when I press Run now" },
-                ...intervals.map((minutes) => ({ value: `${minutes}`, label: interval(minutes) })),
-              ]}
-              onChange={(to) => revise(to === "off" ? { isOn: false } : { isOn: true, minutes: Number(to) })}
-            />
-          )}
-        </Field>
+          value={draft.isOn ? `${draft.minutes}` : "off"}
+          choices={[
+            { value: "off", label: "Off: only when I press Run now" },
+            ...intervals.map((minutes) => ({ value: `${minutes}`, label: interval(minutes) })),
+          ]}
+          onChange={(to) => revise(to === "off" ? { isOn: false } : { isOn: true, minutes: Number(to) })}
+        />
         {failure && !unconfirmed && !(failure.field && failure.field in draft) && (
           <Notice is="fail">{failure.message}</Notice>
         )}

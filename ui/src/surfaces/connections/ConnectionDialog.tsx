@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { Connection, ConnectionForm, ConnectionTarget } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field } from "../../kit/fields";
+import { TextField } from "../../kit/fields";
 import { Segments } from "../../kit/Segments";
 import { Notice } from "../../kit/Status";
 import { go } from "../../shell/navigation";
@@ -57,18 +57,16 @@ export function ConnectionDialog({ before, onClose }: { before?: Connection; onC
     else add.mutate({ form });
   };
   const text = (field: keyof typeof typed, { label, help, ...input }: TextProps) => (
-    <Field label={label} help={help} failure={failureOf(field)}>
-      {(control) => (
-        <input
-          {...control}
-          className={field === "target" || field === "folder" ? "input mono" : "input"}
-          spellCheck={false}
-          value={typed[field]}
-          onChange={(event) => setTyped({ ...typed, [field]: event.target.value })}
-          {...input}
-        />
-      )}
-    </Field>
+    <TextField
+      label={label}
+      help={help}
+      failure={failureOf(field)}
+      className={field === "target" || field === "folder" ? "input mono" : "input"}
+      spellCheck={false}
+      value={typed[field]}
+      onChange={(text) => setTyped({ ...typed, [field]: text })}
+      {...input}
+    />
   );
   return (
     <Dialog title={before ? `Edit ${before.name}` : "Add a connection"} onClose={onClose}>

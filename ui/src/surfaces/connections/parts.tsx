@@ -2,7 +2,7 @@
 
 import { Globe, SquareTerminal } from "lucide-react";
 import type { Classification, ConnectionState, ConnectionTarget } from "../../api/bindings";
-import { Field, Select } from "../../kit/fields";
+import { SelectField } from "../../kit/fields";
 import { Status, type StatusName } from "../../kit/Status";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 
@@ -31,8 +31,11 @@ type ClassificationProps = { value: Classification; onChange: (value: Classifica
 
 export function ClassificationField(props: ClassificationProps) {
   return (
-    <Field label="Classification of what it gives" help={CLASSIFICATIONS[props.value].meaning}>
-      {(control) => <Select {...control} {...props} choices={CLASSIFICATION_CHOICES} />}
-    </Field>
+    <SelectField
+      label="Classification of what it gives"
+      help={CLASSIFICATIONS[props.value].meaning}
+      {...props}
+      choices={CLASSIFICATION_CHOICES}
+    />
   );
 }

@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { BillPeriod, BillReading, BillSaved, ChosenFile, Failure } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { Field, Select, SelectField } from "../../kit/fields";
 import { dateFormat } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
 import { dollars } from "./money";
@@ -73,19 +73,19 @@ export function BillDialog({ routes, file, onClose }: { routes: string[]; file?:
   return (
     <Dialog title={file ? `Import ${file.name}` : "Enter a bill"} onClose={onClose}>
       <form className="stack" onSubmit={submit}>
-        <Field label="Route">
-          {(control) => (
-            <Select
-              {...control}
-              value={route}
-              choices={routes.map((value) => ({ value, label: value }))}
-              onChange={setRoute}
-            />
-          )}
-        </Field>
-        <Field label="For" help="It takes the place of any bill for the same days.">
-          {(control) => <Select {...control} value={when} choices={choicesOf(periods)} onChange={setWhen} />}
-        </Field>
+        <SelectField
+          label="Route"
+          value={route}
+          choices={routes.map((value) => ({ value, label: value }))}
+          onChange={setRoute}
+        />
+        <SelectField
+          label="For"
+          help="It takes the place of any bill for the same days."
+          value={when}
+          choices={choicesOf(periods)}
+          onChange={setWhen}
+        />
         {when === OTHER_DAYS && (
           <div className="cost-fields">
             {text("from", "First day", "YYYY-MM-DD")}

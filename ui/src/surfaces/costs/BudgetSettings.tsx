@@ -5,7 +5,7 @@ import { type FormEvent, useState } from "react";
 import type { BudgetForm, Budgets } from "../../api/bindings";
 import { cache, useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
-import { Field } from "../../kit/fields";
+import { TextField } from "../../kit/fields";
 import { Section } from "../../kit/layout";
 import { figure } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
@@ -40,19 +40,17 @@ function Limits({ budgets }: { budgets: Budgets }) {
     save.mutate({ form: edits });
   };
   const limit = (field: Exclude<keyof BudgetForm, "capBackground">, label: string, now: string, help: string) => (
-    <Field label={label} help={help} failure={save.error?.field === field ? save.error.message : undefined}>
-      {(control) => (
-        <input
-          {...control}
-          className="input digits"
-          inputMode="decimal"
-          placeholder={field === "daily" ? "None" : "Default"}
-          disabled={field === "backgroundTokens" && !isCapped}
-          value={edits[field] ?? now}
-          onChange={(event) => setEdits({ ...edits, [field]: event.target.value })}
-        />
-      )}
-    </Field>
+    <TextField
+      label={label}
+      help={help}
+      failure={save.error?.field === field ? save.error.message : undefined}
+      className="input digits"
+      inputMode="decimal"
+      placeholder={field === "daily" ? "None" : "Default"}
+      disabled={field === "backgroundTokens" && !isCapped}
+      value={edits[field] ?? now}
+      onChange={(text) => setEdits({ ...edits, [field]: text })}
+    />
   );
   const usedTokens = `Unpriced and local models count too. Today: ${figure(budgets.backgroundTokensToday)}.`;
   return (

@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { PriceForm, Rates, Tariff } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { SelectField, TextField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { exact } from "./money";
 
@@ -46,18 +46,14 @@ export function PriceDialog({ price: { provider, model, tariff }, routes, onClos
     edit: (value: string) => Partial<PriceForm>,
     placeholder = "",
   ) => (
-    <Field key={field} label={label}>
-      {(control) => (
-        <input
-          {...control}
-          className="input"
-          aria-invalid={save.error?.field === field}
-          placeholder={placeholder}
-          value={value}
-          onChange={(event) => setForm({ ...form, ...edit(event.target.value) })}
-        />
-      )}
-    </Field>
+    <TextField
+      key={field}
+      label={label}
+      aria-invalid={save.error?.field === field}
+      placeholder={placeholder}
+      value={value}
+      onChange={(text) => setForm({ ...form, ...edit(text) })}
+    />
   );
   const rates = (name: "rates" | "longRates", legend: string) => (
     <fieldset className="cost-fields" aria-label={legend}>
@@ -73,16 +69,12 @@ export function PriceDialog({ price: { provider, model, tariff }, routes, onClos
         <p className="soft">US dollars for a million tokens. Earlier runs keep the price of their day.</p>
         {!model && (
           <div className="cost-fields">
-            <Field label="Route">
-              {(control) => (
-                <Select
-                  {...control}
-                  value={form.provider}
-                  choices={routes.map((value) => ({ value, label: value }))}
-                  onChange={(provider) => setForm({ ...form, provider })}
-                />
-              )}
-            </Field>
+            <SelectField
+              label="Route"
+              value={form.provider}
+              choices={routes.map((value) => ({ value, label: value }))}
+              onChange={(provider) => setForm({ ...form, provider })}
+            />
             {input("model", "Model", form.model, (model) => ({ model }))}
           </div>
         )}

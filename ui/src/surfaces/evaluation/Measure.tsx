@@ -7,7 +7,7 @@ import type { ModelId, NewEvaluation } from "../../api/bindings";
 import { ask, useAnswer, useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { copy } from "../../kit/copy";
-import { Field, Select } from "../../kit/fields";
+import { SelectField } from "../../kit/fields";
 import { Section } from "../../kit/layout";
 import { Answered } from "../../kit/states";
 import { humanise } from "../../kit/words";
@@ -58,9 +58,7 @@ export function Measure() {
               onPick={setPicked}
             />
           </div>
-          <Field label="Cases">
-            {(control) => <Select {...control} value={only} choices={choices} onChange={setOnly} />}
-          </Field>
+          <SelectField label="Cases" value={only} choices={choices} onChange={setOnly} />
         </div>
         {routing && isRefused(routing) && <Refusal routing={routing} />}
         <Answered query={estimate}>

@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { Commitment, Failure, TypedCommitment } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field } from "../../kit/fields";
+import { Field, TextField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { ProjectSelect } from "./projects";
 import { useReading } from "./reading";
@@ -53,34 +53,23 @@ export function CommitmentDialog({ title, verb, initial, failure, busy, onSave, 
   return (
     <Dialog title={title} onClose={onClose}>
       <form className="stack" onSubmit={save}>
-        <Field label="Commitment" failure={at("text")}>
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              dir="auto"
-              value={typed.text}
-              onChange={({ target }) => revise({ text: target.value })}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Commitment"
+          failure={at("text")}
+          dir="auto"
+          value={typed.text}
+          onChange={(text) => revise({ text })}
+        />
         <div className="commitment-facts">
-          <Field
+          <TextField
             label="Due"
             failure={at("due")}
             help={due && due.date !== typed.due ? due.date : "Such as friday, in 2 weeks or 15 March"}
-          >
-            {(control) => (
-              <input
-                {...control}
-                className="input"
-                autoComplete="off"
-                placeholder={due?.label ?? "No date"}
-                value={typed.due ?? ""}
-                onChange={({ target }) => revise({ due: target.value })}
-              />
-            )}
-          </Field>
+            autoComplete="off"
+            placeholder={due?.label ?? "No date"}
+            value={typed.due ?? ""}
+            onChange={(due) => revise({ due })}
+          />
           <Field label="Project" failure={at("project")}>
             {(control) => (
               <ProjectSelect {...control} value={typed.project} onChange={(project) => revise({ project })} />

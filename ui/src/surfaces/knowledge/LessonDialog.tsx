@@ -6,7 +6,7 @@ import type { Lesson } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field } from "../../kit/fields";
+import { Field, TextField } from "../../kit/fields";
 
 export function WriteLesson() {
   const [open, setOpen] = useState(false);
@@ -48,21 +48,14 @@ export function LessonDialog({ replaces, onClose }: { replaces?: Lesson; onClose
             />
           )}
         </Field>
-        <Field
+        <TextField
           label="Cues"
           help="It is served when a request or a problem has half of these words, and at least two if there are several."
           failure={error?.field === "cues" ? error.message : undefined}
-        >
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              placeholder="chart month"
-              value={cues}
-              onChange={(event) => setCues(event.target.value)}
-            />
-          )}
-        </Field>
+          placeholder="chart month"
+          value={cues}
+          onChange={setCues}
+        />
         <DialogFoot onCancel={onClose} disabled={!advice.trim() || !cues.trim()} busy={isPending}>
           Save
         </DialogFoot>

@@ -5,7 +5,7 @@ import type { ArtifactKind, Classification } from "../../api/bindings";
 import type { Args } from "../../api/command";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { Field, SelectField, TextField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 import { go } from "../../shell/navigation";
@@ -58,33 +58,30 @@ export function NewExperiment({ project: selected, onClose }: { project: number 
   return (
     <Dialog title="New experiment" onClose={onClose}>
       <form className="stack" onSubmit={submit}>
-        <Field label="Name" failure={failure?.field === "name" ? failure.message : undefined}>
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              placeholder={original?.label ?? "commit-messages"}
-              spellCheck={false}
-              disabled={!!original}
-              value={original ? "" : name}
-              onChange={(event) => setName(event.target.value)}
-            />
-          )}
-        </Field>
-        <Field label="What to test" help={artifact === "pattern" && "A pattern is any prompt that you use again."}>
-          {(control) => <Select {...control} value={artifact} choices={ARTIFACT_CHOICES} onChange={setArtifact} />}
-        </Field>
+        <TextField
+          label="Name"
+          failure={failure?.field === "name" ? failure.message : undefined}
+          placeholder={original?.label ?? "commit-messages"}
+          spellCheck={false}
+          disabled={!!original}
+          value={original ? "" : name}
+          onChange={setName}
+        />
+        <SelectField
+          label="What to test"
+          help={artifact === "pattern" && "A pattern is any prompt that you use again."}
+          value={artifact}
+          choices={ARTIFACT_CHOICES}
+          onChange={setArtifact}
+        />
         {originals.length > 0 && (
-          <Field label="Start from" help={original && "The Lab works on a copy, and leaves the original alone."}>
-            {(control) => (
-              <Select
-                {...control}
-                value={original ? from : ""}
-                choices={[{ value: "", label: "A blank page" }, ...originals]}
-                onChange={setFrom}
-              />
-            )}
-          </Field>
+          <SelectField
+            label="Start from"
+            help={original && "The Lab works on a copy, and leaves the original alone."}
+            value={original ? from : ""}
+            choices={[{ value: "", label: "A blank page" }, ...originals]}
+            onChange={setFrom}
+          />
         )}
         {!original && hasProjects && (
           <Field label="Project" help={project === null && "It is general, and is listed in every project."}>
@@ -92,16 +89,13 @@ export function NewExperiment({ project: selected, onClose }: { project: number 
           </Field>
         )}
         {!original && (
-          <Field label="Classification" help={CLASSIFICATIONS[classification].meaning}>
-            {(control) => (
-              <Select
-                {...control}
-                value={classification}
-                choices={CLASSIFICATION_CHOICES}
-                onChange={setClassification}
-              />
-            )}
-          </Field>
+          <SelectField
+            label="Classification"
+            help={CLASSIFICATIONS[classification].meaning}
+            value={classification}
+            choices={CLASSIFICATION_CHOICES}
+            onChange={setClassification}
+          />
         )}
         {failure && failure.field !== "name" && <Notice is="fail">{failure.message}</Notice>}
         <DialogFoot onCancel={onClose} busy={create.isPending || open.isPending}>

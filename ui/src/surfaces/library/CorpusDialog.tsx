@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { Corpus, CorpusKind } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { SelectField, TextField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
@@ -39,28 +39,26 @@ export function CorpusDialog({ corpus, onClose }: { corpus?: Corpus; onClose: ()
     <Dialog title={corpus ? `Edit ${corpus.name}` : "Add a folder to the library"} onClose={onClose}>
       <form className="stack" onSubmit={save}>
         {corpus ? (
-          <Field label="Name">
-            {(control) => (
-              <input {...control} className="input" value={name} onChange={(event) => setName(event.target.value)} />
-            )}
-          </Field>
+          <TextField label="Name" value={name} onChange={setName} />
         ) : (
           <p className="soft">Its files are only read. Ignored files, secrets and links are left out.</p>
         )}
-        <Field label="Kind" help={kind === "patterns" && TIERS}>
-          {(control) => <Select {...control} disabled={disabled} value={kind} choices={kinds} onChange={setKind} />}
-        </Field>
-        <Field label="Classification" help={CLASSIFICATIONS[classification].meaning}>
-          {(control) => (
-            <Select
-              {...control}
-              disabled={disabled}
-              value={classification}
-              choices={CLASSIFICATION_CHOICES}
-              onChange={setClassification}
-            />
-          )}
-        </Field>
+        <SelectField
+          label="Kind"
+          help={kind === "patterns" && TIERS}
+          disabled={disabled}
+          value={kind}
+          choices={kinds}
+          onChange={setKind}
+        />
+        <SelectField
+          label="Classification"
+          help={CLASSIFICATIONS[classification].meaning}
+          disabled={disabled}
+          value={classification}
+          choices={CLASSIFICATION_CHOICES}
+          onChange={setClassification}
+        />
         {lowers ? (
           <Notice is="warn" word="Lowered">
             More routes could then see these files.

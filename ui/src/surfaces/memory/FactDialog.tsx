@@ -4,7 +4,7 @@ import { type FormEvent, type KeyboardEvent, useState } from "react";
 import type { Fact } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { Field, SelectField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 
@@ -36,11 +36,13 @@ export function FactDialog({ fact, onClose }: { fact?: Fact; onClose: () => void
             />
           )}
         </Field>
-        <Field label="Classification" help={CLASSIFICATIONS[classification].meaning}>
-          {(control) => (
-            <Select {...control} value={classification} choices={CLASSIFICATION_CHOICES} onChange={setClassification} />
-          )}
-        </Field>
+        <SelectField
+          label="Classification"
+          help={CLASSIFICATIONS[classification].meaning}
+          value={classification}
+          choices={CLASSIFICATION_CHOICES}
+          onChange={setClassification}
+        />
         {lowers && (
           <Notice is="warn" word="Lowered">
             More routes could then see this fact.

@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { QuietHours as Hours } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
-import { Field } from "../../kit/fields";
+import { TextField } from "../../kit/fields";
 import { Section } from "../../kit/layout";
 import { Status } from "../../kit/Status";
 
@@ -43,18 +43,14 @@ function Times({ saved }: { saved: Hours }) {
     set.mutate({ hours });
   };
   const time = (label: string, end: keyof Hours) => (
-    <Field label={label}>
-      {(control) => (
-        <input
-          {...control}
-          className="input digits"
-          aria-invalid={set.error?.field === end}
-          placeholder={NIGHT[end]}
-          value={hours[end]}
-          onChange={(event) => setHours({ ...hours, [end]: event.target.value })}
-        />
-      )}
-    </Field>
+    <TextField
+      label={label}
+      className="input digits"
+      aria-invalid={set.error?.field === end}
+      placeholder={NIGHT[end]}
+      value={hours[end]}
+      onChange={(text) => setHours({ ...hours, [end]: text })}
+    />
   );
   return (
     <form className="quiet-times wrap" onSubmit={save}>

@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { Project, ProjectDomain, ProjectFolder } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { Field, Select, SelectField, TextField } from "../../kit/fields";
 import { go } from "../../shell/navigation";
 import { AddFolder } from "./Folders";
 import { domainChoices, WORK_MEANS } from "./words";
@@ -24,18 +24,14 @@ export function NewProject({ folders, onClose }: { folders: ProjectFolder[]; onC
   return (
     <Dialog title="New project" onClose={onClose}>
       <form className="stack" onSubmit={submit}>
-        <Field label="Name" failure={create.error?.message}>
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              placeholder="garden-planner"
-              spellCheck={false}
-              value={name}
-              onChange={(event) => setName(event.target.value)}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Name"
+          failure={create.error?.message}
+          placeholder="garden-planner"
+          spellCheck={false}
+          value={name}
+          onChange={setName}
+        />
         <Field label="In the folder">
           {(control) =>
             folder ? (
@@ -50,11 +46,13 @@ export function NewProject({ folders, onClose }: { folders: ProjectFolder[]; onC
             )
           }
         </Field>
-        <Field label="Domain" help={(domain || folder?.domain) === "work" && WORK_MEANS}>
-          {(control) => (
-            <Select {...control} value={domain} choices={domainChoices(folder?.domain)} onChange={setDomain} />
-          )}
-        </Field>
+        <SelectField
+          label="Domain"
+          help={(domain || folder?.domain) === "work" && WORK_MEANS}
+          value={domain}
+          choices={domainChoices(folder?.domain)}
+          onChange={setDomain}
+        />
         <label className="line">
           <input type="checkbox" checked={git} onChange={(event) => setGit(event.target.checked)} />
           Make it a git repository

@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { Feed } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { Field, SelectField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 import { brought } from "./refreshing";
@@ -52,11 +52,13 @@ export function FeedDialog({ feed, onClose }: { feed?: Feed; onClose: () => void
             />
           )}
         </Field>
-        <Field label="Classification of its entries" help={CLASSIFICATIONS[classification].meaning}>
-          {(control) => (
-            <Select {...control} choices={CLASSIFICATION_CHOICES} value={classification} onChange={setClassification} />
-          )}
-        </Field>
+        <SelectField
+          label="Classification of its entries"
+          help={CLASSIFICATIONS[classification].meaning}
+          choices={CLASSIFICATION_CHOICES}
+          value={classification}
+          onChange={setClassification}
+        />
         {lowers && <Notice is="warn">{error.message}</Notice>}
         <DialogFoot onCancel={cancel} disabled={!text.trim()} busy={isPending}>
           {lowers ? "Lower and save" : feed ? "Save" : "Follow"}

@@ -1,7 +1,7 @@
 // The locale that dates, numbers and money are shown and typed in.
 
 import { useAnswer, useCommand } from "../../api/hooks";
-import { Field, Select } from "../../kit/fields";
+import { SelectField } from "../../kit/fields";
 import { Section } from "../../kit/layout";
 import { Answered } from "../../kit/states";
 
@@ -29,16 +29,13 @@ export function Formats() {
           // 1 January 2024 was a Monday.
           const weekday = new Date(2024, 0, weekStart).toLocaleDateString("en", { weekday: "long" });
           return (
-            <Field label="Locale" help={`${date}, typed as ${datePattern} · ${number} · weeks begin on ${weekday}`}>
-              {(control) => (
-                <Select
-                  {...control}
-                  value={chosen ?? ""}
-                  choices={[{ value: "", label: `As the system: ${nameOf(system)}` }, ...choices]}
-                  onChange={(locale) => set.mutate({ locale: locale || null })}
-                />
-              )}
-            </Field>
+            <SelectField
+              label="Locale"
+              help={`${date}, typed as ${datePattern} · ${number} · weeks begin on ${weekday}`}
+              value={chosen ?? ""}
+              choices={[{ value: "", label: `As the system: ${nameOf(system)}` }, ...choices]}
+              onChange={(locale) => set.mutate({ locale: locale || null })}
+            />
           );
         }}
       </Answered>

@@ -1,7 +1,7 @@
 // The field in which a route's key is typed.
 
 import type { ComponentProps } from "react";
-import { Field } from "../../kit/fields";
+import { type Field, TextField } from "../../kit/fields";
 
 type Props = Pick<ComponentProps<typeof Field>, "help" | "failure"> & {
   label?: string | undefined;
@@ -10,18 +10,5 @@ type Props = Pick<ComponentProps<typeof Field>, "help" | "failure"> & {
 };
 
 export function KeyField({ label = "API key", value, onChange, ...field }: Props) {
-  return (
-    <Field label={label} {...field}>
-      {(control) => (
-        <input
-          {...control}
-          className="input"
-          type="password"
-          autoComplete="off"
-          value={value}
-          onChange={(event) => onChange(event.target.value)}
-        />
-      )}
-    </Field>
-  );
+  return <TextField label={label} {...field} type="password" autoComplete="off" value={value} onChange={onChange} />;
 }

@@ -5,7 +5,7 @@ import { type ChangeEvent, type FormEvent, useState } from "react";
 import type { Choice, Location, ModelSettings, RouteForm, RouteSummary } from "../../api/bindings";
 import { command } from "../../api/command";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { Field, SelectField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { KeyField } from "./KeyField";
@@ -66,9 +66,7 @@ export function RouteDialog({ settings, route, onClose }: Props) {
       <form className="stack" onSubmit={submit}>
         {!route && (
           <>
-            <Field label="Provider">
-              {(control) => <Select {...control} value={provider} choices={providers} onChange={choose} />}
-            </Field>
+            <SelectField label="Provider" value={provider} choices={providers} onChange={choose} />
             <Field
               label="Name"
               failure={taken && !save.isPending ? "A route has this name. Pick another." : failureOf("name")}
@@ -98,19 +96,13 @@ export function RouteDialog({ settings, route, onClose }: Props) {
                 />
               )}
             </Field>
-            <Field
+            <SelectField
               label="Its models run"
               help="Local routes may see private data. A gateway that forwards is in the cloud."
-            >
-              {(control) => (
-                <Select
-                  {...control}
-                  value={form.location}
-                  choices={PLACES}
-                  onChange={(location) => setForm({ ...form, location })}
-                />
-              )}
-            </Field>
+              value={form.location}
+              choices={PLACES}
+              onChange={(location) => setForm({ ...form, location })}
+            />
             {!route && (
               <KeyField
                 help="If it needs one. It goes to this system’s keychain."

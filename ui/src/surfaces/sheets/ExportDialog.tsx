@@ -6,7 +6,7 @@ import type { ExportFormat } from "../../api/bindings";
 import { command } from "../../api/command";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { SelectField } from "../../kit/fields";
 import { saved, useStore } from "../../kit/store";
 import { toast } from "../../kit/toast";
 import { counted } from "../../kit/words";
@@ -59,16 +59,17 @@ export function ExportDialog({ app, table: asked, shown, onClose }: Props) {
             />
           )}
           {!inView && (
-            <Field
+            <SelectField
               label="Table"
               help={
                 table
                   ? `All of its ${counted(table.rows, "row")}, whatever a page shows.`
                   : choices && "This app has no tables."
               }
-            >
-              {(control) => <Select {...control} value={table?.name ?? ""} choices={choices ?? []} onChange={choose} />}
-            </Field>
+              value={table?.name ?? ""}
+              choices={choices ?? []}
+              onChange={choose}
+            />
           )}
           <Choose legend="Format" readings={FORMATS} value={format} onChange={lastFormat.set} />
         </fieldset>

@@ -6,7 +6,7 @@ import type { ChosenFile, Imported, ImportOptions, SheetQuestion, StoredTable } 
 import { command } from "../../api/command";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { Select, SelectField } from "../../kit/fields";
 import { figure } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
@@ -140,16 +140,12 @@ function Into({ app, file, table, onClose }: Props & { table: StoredTable }) {
         <fieldset className="sheet-body" disabled={save.isPending}>
           {seen.sheets.length > 1 && (
             <div className="line sheet-fields">
-              <Field label="Sheet">
-                {(control) => (
-                  <Select
-                    {...control}
-                    value={options.sheet ?? seen.sheet}
-                    choices={seen.sheets.map((sheet) => ({ value: sheet, label: sheet }))}
-                    onChange={(sheet) => revise({ sheet, mapping: null })}
-                  />
-                )}
-              </Field>
+              <SelectField
+                label="Sheet"
+                value={options.sheet ?? seen.sheet}
+                choices={seen.sheets.map((sheet) => ({ value: sheet, label: sheet }))}
+                onChange={(sheet) => revise({ sheet, mapping: null })}
+              />
             </div>
           )}
           <Warnings warnings={seen.warnings} />

@@ -7,7 +7,7 @@ import { catchUp } from "../../api/changes";
 import { command } from "../../api/command";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { Field, Select, TextField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
 import { counted } from "../../kit/words";
@@ -108,18 +108,13 @@ function Plan({ guessed, file, onClose }: Props & { guessed: AppPlan }) {
     <>
       <fieldset className="sheet-body" disabled={create.isPending}>
         <div className="line wrap sheet-fields">
-          <Field label="App name">
-            {(control) => (
-              <input
-                {...control}
-                className="input"
-                ref={focusOnArrival}
-                maxLength={80}
-                value={plan.name}
-                onChange={(event) => revise({ name: event.target.value })}
-              />
-            )}
-          </Field>
+          <TextField
+            label="App name"
+            ref={focusOnArrival}
+            maxLength={80}
+            value={plan.name}
+            onChange={(name) => revise({ name })}
+          />
           {columns.some(({ kind }) => kind === "money") && (
             <Field label="Currency" className="narrow">
               {(control) => (

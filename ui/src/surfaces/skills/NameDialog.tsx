@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { Skill } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, Select } from "../../kit/fields";
+import { SelectField, TextField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { useScope } from "../../shell/scope";
 
@@ -30,44 +30,30 @@ export function NameDialog({ original, onMade, onClose }: Props) {
   return (
     <Dialog title={original ? `Duplicate ${original.name}` : "New skill"} onClose={onClose}>
       <form className="stack" onSubmit={submit}>
-        <Field label="Name" help="Small letters, digits and hyphens." failure={failureOf("name")}>
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              spellCheck={false}
-              value={name}
-              onFocus={(event) => event.target.select()}
-              onChange={(event) => setName(event.target.value)}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Name"
+          help="Small letters, digits and hyphens."
+          failure={failureOf("name")}
+          spellCheck={false}
+          value={name}
+          onFocus={(event) => event.target.select()}
+          onChange={setName}
+        />
         {!original && (
-          <Field
+          <TextField
             label="Description"
             help="What it does, and when an agent should use it."
             failure={failureOf("description")}
-          >
-            {(control) => (
-              <input
-                {...control}
-                className="input"
-                value={description}
-                onChange={(event) => setDescription(event.target.value)}
-              />
-            )}
-          </Field>
+            value={description}
+            onChange={setDescription}
+          />
         )}
-        <Field label="Scope">
-          {(control) => (
-            <Select
-              {...control}
-              value={`${project ?? ""}`}
-              choices={[USER, ...projects.map(({ id, name }) => ({ value: `${id}`, label: name }))]}
-              onChange={(value) => setProject(value ? Number(value) : null)}
-            />
-          )}
-        </Field>
+        <SelectField
+          label="Scope"
+          value={`${project ?? ""}`}
+          choices={[USER, ...projects.map(({ id, name }) => ({ value: `${id}`, label: name }))]}
+          onChange={(value) => setProject(value ? Number(value) : null)}
+        />
         {error && !error.field && <Notice is="fail">{error.message}</Notice>}
         <DialogFoot onCancel={onClose} busy={isPending}>
           {original ? "Make the copy" : "Create"}

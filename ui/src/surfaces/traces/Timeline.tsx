@@ -7,6 +7,7 @@ import { exactTime, figure } from "../../kit/locale";
 import { Status } from "../../kit/Status";
 import { lasting } from "../../kit/time";
 import { humanise } from "../../kit/words";
+import { titleOf } from "../ask/tools";
 import { RunWord } from "../workflows/RunView";
 import { ticks } from "./scale";
 import { KINDS, useAppNames } from "./words";
@@ -68,6 +69,8 @@ export function Timeline({ run, spans, end }: { run: TraceRow; spans: TraceSpan[
   );
 }
 
+const saidAs = ({ kind, title }: TraceSpan) => (kind === "tool" ? titleOf(title) : title);
+
 type SpanProps = { span: TraceSpan; depth: number; axis: Axis; nameOf: (app: string) => string };
 
 function Span({ span, depth, axis, nameOf }: SpanProps) {
@@ -75,7 +78,7 @@ function Span({ span, depth, axis, nameOf }: SpanProps) {
   const { model, app, toolboxName, usage, firstTokenMs } = span.detail as Detail;
   const took = (span.endedAt ?? axis.end) - span.startedAt;
   const tokens = usage && `${figure(usage.inputTokens)} in, ${figure(usage.outputTokens)} out`;
-  const name = WAITS[span.kind] ?? (span.kind === "model" ? model : null) ?? span.title;
+  const name = WAITS[span.kind] ?? (span.kind === "model" ? model : null) ?? saidAs(span);
   const Icon = ICONS[span.kind];
   const left = axis.at(span.startedAt - axis.start);
   return (
@@ -127,7 +130,7 @@ function flat(detail: unknown): [string, string][] {
 
 function SpanFacts({ span, offset }: { span: TraceSpan; offset: number }) {
   const facts = [
-    [humanise(span.kind), span.name],
+    [span.kind === "errand" ? "Outside the app" : humanise(span.kind), span.title],
     ["Began", `${exactTime(span.startedAt)}, ${lasting(offset)} into the run`],
     ...(span.answer ? [["Answer", span.answer.words]] : []),
     ...(span.error ? [["Error", span.error]] : []),

@@ -4,7 +4,7 @@ import { type FormEvent, useState } from "react";
 import type { SearchEngine, WebSettings as Settings } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
-import { Field } from "../../kit/fields";
+import { TextField } from "../../kit/fields";
 import { Section } from "../../kit/layout";
 import { Segments } from "../../kit/Segments";
 import { Notice, Status } from "../../kit/Status";
@@ -86,17 +86,13 @@ function Engine({ now }: { now: Settings }) {
         <Segments of="Search engine" choices={ENGINES} value={engine} onChange={pick} />
         <p className="soft">{ABOUT[engine]}</p>
         {hasAddress ? (
-          <Field label="Address" failure={choose.error?.message}>
-            {(control) => (
-              <input
-                {...control}
-                className="input"
-                placeholder={engine === "searxng" ? "http://127.0.0.1:8888" : "Its usual one"}
-                value={url}
-                onChange={(event) => setTyped(event.target.value)}
-              />
-            )}
-          </Field>
+          <TextField
+            label="Address"
+            failure={choose.error?.message}
+            placeholder={engine === "searxng" ? "http://127.0.0.1:8888" : "Its usual one"}
+            value={url}
+            onChange={setTyped}
+          />
         ) : (
           choose.error && <Notice is="fail">{choose.error.message}</Notice>
         )}

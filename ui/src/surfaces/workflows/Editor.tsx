@@ -4,7 +4,7 @@ import { useEffect, useRef } from "react";
 import type { WorkflowDefinition, WorkflowStep } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
-import { Field, Select } from "../../kit/fields";
+import { Select, TextField } from "../../kit/fields";
 import { Heading, Section } from "../../kit/layout";
 import { Notice } from "../../kit/Status";
 import { go } from "../../shell/navigation";
@@ -57,16 +57,7 @@ export function Editor({ workflow, definition, onChange }: Props) {
   return (
     <>
       <Heading title={workflow ? "Edit workflow" : "New workflow"} />
-      <Field label="Workflow name">
-        {(control) => (
-          <input
-            {...control}
-            className="input"
-            value={name}
-            onChange={({ target }) => onChange({ ...definition, name: target.value })}
-          />
-        )}
-      </Field>
+      <TextField label="Workflow name" value={name} onChange={(name) => onChange({ ...definition, name })} />
       <Section title="Steps" about={usable.length === 0 && "A step calls an app, so make an app first."}>
         {steps.map((step, at) => (
           <StepEditor key={step.name} at={at} step={step} definition={definition} onChange={onChange} />

@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import type { FieldEdit, TableFields } from "../../../api/bindings";
-import { Field, Select } from "../../../kit/fields";
+import { Field, Select, SelectField } from "../../../kit/fields";
 import { EditForm, type Editing } from "./EditForm";
 import { type FieldType, TYPES } from "./types";
 
@@ -48,9 +48,7 @@ export function AddField({ tables, ...editing }: Editing & { tables: TableFields
               <input {...control} className="input" value={label} onChange={(e) => setLabel(e.target.value)} />
             )}
           </Field>
-          <Field label="Type">
-            {(control) => <Select {...control} value={type} choices={CHOICES} onChange={setType} />}
-          </Field>
+          <SelectField label="Type" value={type} choices={CHOICES} onChange={setType} />
           {type === "choice" && (
             <Field label="Choices" help="One on each line." failure={failureOf("choices")}>
               {(control) => (
@@ -65,16 +63,12 @@ export function AddField({ tables, ...editing }: Editing & { tables: TableFields
             </Field>
           )}
           {type === "reference" && (
-            <Field label="Table">
-              {(control) => (
-                <Select
-                  {...control}
-                  value={parent}
-                  choices={tables.map(({ name, label }) => ({ value: name, label }))}
-                  onChange={setParent}
-                />
-              )}
-            </Field>
+            <SelectField
+              label="Table"
+              value={parent}
+              choices={tables.map(({ name, label }) => ({ value: name, label }))}
+              onChange={setParent}
+            />
           )}
           {hasDefault && (
             <Field label="Default" help="Rows that are already there get it too." failure={failureOf("default")}>

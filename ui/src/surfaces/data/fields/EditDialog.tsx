@@ -2,7 +2,7 @@
 
 import { useState } from "react";
 import type { FieldEdit, StoredField } from "../../../api/bindings";
-import { Field, Select } from "../../../kit/fields";
+import { SelectField, TextField } from "../../../kit/fields";
 import { EditForm, type Editing } from "./EditForm";
 
 export type Wish = {
@@ -37,9 +37,13 @@ export function EditDialog({ wish: { to, field, choice = "" }, ...editing }: Edi
     return (
       <EditForm {...editing} title={`Remove “${choice}”?`} verb="Remove" edit={edit} inputs={["to"]}>
         {(failureOf) => (
-          <Field label="Rows that have it become" failure={failureOf("to")}>
-            {(control) => <Select {...control} value={text} choices={choices} onChange={setText} />}
-          </Field>
+          <SelectField
+            label="Rows that have it become"
+            failure={failureOf("to")}
+            value={text}
+            choices={choices}
+            onChange={setText}
+          />
         )}
       </EditForm>
     );
@@ -54,17 +58,14 @@ export function EditDialog({ wish: { to, field, choice = "" }, ...editing }: Edi
   return (
     <EditForm {...editing} title={title} verb={verb} edit={edit} inputs={[input]}>
       {(failureOf) => (
-        <Field label="Name" help={help} failure={failureOf(input)}>
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              value={text}
-              onFocus={(event) => event.target.select()}
-              onChange={(event) => setText(event.target.value)}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Name"
+          help={help}
+          failure={failureOf(input)}
+          value={text}
+          onFocus={(event) => event.target.select()}
+          onChange={setText}
+        />
       )}
     </EditForm>
   );

@@ -7,7 +7,7 @@ import { useAnswer, useCommand } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
 import { copy } from "../../../kit/copy";
 import { DialogFoot } from "../../../kit/Dialog";
-import { Field } from "../../../kit/fields";
+import { TextField } from "../../../kit/fields";
 import { Notice, Status } from "../../../kit/Status";
 import { SCROLLS } from "../../ask/scrolling";
 import { ChooseRepository } from "./LabSettings";
@@ -48,7 +48,7 @@ export function Committing({ experiment, variant, commit, refusal, lookAgain, on
   };
   return (
     <form className="stack" onSubmit={submit}>
-      <Field
+      <TextField
         label="New branch"
         failure={error?.field === "branch" ? error.message : undefined}
         help={
@@ -56,18 +56,12 @@ export function Committing({ experiment, variant, commit, refusal, lookAgain, on
             In <code>{repository}</code>, from {base}. Your working tree stays as it is.
           </>
         }
-      >
-        {(control) => (
-          <input
-            {...control}
-            ref={takeFocus}
-            className="input mono"
-            spellCheck={false}
-            value={branch}
-            onChange={(event) => setTyped(event.target.value)}
-          />
-        )}
-      </Field>
+        ref={takeFocus}
+        mono
+        spellCheck={false}
+        value={branch}
+        onChange={setTyped}
+      />
       <section className="stack dialog-scroll promote-written" aria-label="What will be written" {...SCROLLS}>
         {notes.map((note) => (
           <Status key={note} is="info">

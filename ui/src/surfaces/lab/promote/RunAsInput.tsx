@@ -8,7 +8,7 @@ import type { Classification, RunInput } from "../../../api/bindings";
 import { ask, useAnswer, useCommand } from "../../../api/hooks";
 import { Button } from "../../../kit/Button";
 import { Dialog, DialogFoot } from "../../../kit/Dialog";
-import { Field, Select } from "../../../kit/fields";
+import { Field, SelectField, TextField } from "../../../kit/fields";
 import { Notice } from "../../../kit/Status";
 import { Answered } from "../../../kit/states";
 import { toast } from "../../../kit/toast";
@@ -80,28 +80,20 @@ function Form({ run, found, onClose }: Props & { found: RunInput }) {
           />
         )}
       </Field>
-      <Field label="Experiment">
-        {(control) => (
-          <Select
-            {...control}
-            value={id}
-            choices={[NEW, ...experiments.map(({ id, name }) => ({ value: `${id}`, label: name }))]}
-            onChange={setId}
-          />
-        )}
-      </Field>
+      <SelectField
+        label="Experiment"
+        value={id}
+        choices={[NEW, ...experiments.map(({ id, name }) => ({ value: `${id}`, label: name }))]}
+        onChange={setId}
+      />
       {!chosen && (
-        <Field label="Name" help={`It will be classified ${label}, as this run is.`}>
-          {(control) => (
-            <input
-              {...control}
-              className="input"
-              placeholder={`run ${run}`}
-              value={name}
-              onChange={(event) => setName(event.target.value)}
-            />
-          )}
-        </Field>
+        <TextField
+          label="Name"
+          help={`It will be classified ${label}, as this run is.`}
+          placeholder={`run ${run}`}
+          value={name}
+          onChange={setName}
+        />
       )}
       {chosen && rank(chosen.classification) < rank(found.classification) && (
         <Notice is="warn">

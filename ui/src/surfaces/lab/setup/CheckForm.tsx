@@ -3,7 +3,7 @@
 import { ChevronDown, Plus, Trash2, X } from "lucide-react";
 import { useAnswer } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
-import { Field, Select } from "../../../kit/fields";
+import { Field, Select, SelectField } from "../../../kit/fields";
 import { DropMenu, Item } from "../../../kit/menus";
 import type { Argument, CheckDraft, Draft } from "./draft";
 import { KINDS } from "./kinds";
@@ -131,15 +131,13 @@ function Arguments({ check, failureAt, onChange }: Props) {
 
 function Threshold({ check, failureAt, onChange }: Props) {
   return (
-    <Field label="Passing score" help="The model that grades is chosen under Models." failure={failureAt("threshold")}>
-      {(control) => (
-        <Select
-          {...control}
-          value={check.threshold ?? "4"}
-          choices={SCORES}
-          onChange={(threshold) => onChange({ threshold })}
-        />
-      )}
-    </Field>
+    <SelectField
+      label="Passing score"
+      help="The model that grades is chosen under Models."
+      failure={failureAt("threshold")}
+      value={check.threshold ?? "4"}
+      choices={SCORES}
+      onChange={(threshold) => onChange({ threshold })}
+    />
   );
 }

@@ -5,7 +5,7 @@ import { useState } from "react";
 import type { Classification, ModelId } from "../../../api/bindings";
 import { useAnswer } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
-import { Field, Select } from "../../../kit/fields";
+import { Field, SelectField } from "../../../kit/fields";
 import { Segments } from "../../../kit/Segments";
 import { Status } from "../../../kit/Status";
 import { CLASSIFICATION_CHOICES, CLASSIFICATIONS, LOCATIONS, modelParts } from "../../../kit/words";
@@ -24,33 +24,24 @@ export function Models(props: PartProps) {
   return (
     <>
       <div className="set-up-pair">
-        <Field label="What to test" failure={failureAt("artifact")}>
-          {(control) => (
-            <Select
-              {...control}
-              value={draft.artifact}
-              choices={ARTIFACT_CHOICES}
-              onChange={(artifact) => revise({ artifact })}
-            />
-          )}
-        </Field>
+        <SelectField
+          label="What to test"
+          failure={failureAt("artifact")}
+          value={draft.artifact}
+          choices={ARTIFACT_CHOICES}
+          onChange={(artifact) => revise({ artifact })}
+        />
         <Field label="Mode" help={MODE_MEANINGS[mode]} failure={failureAt("mode")}>
           {() => <Segments of="Mode" choices={MODES} value={mode} onChange={(mode) => revise({ mode })} />}
         </Field>
-        <Field
+        <SelectField
           label="Classification"
           help={CLASSIFICATIONS[classification].meaning}
           failure={failureAt("classification")}
-        >
-          {(control) => (
-            <Select
-              {...control}
-              value={classification}
-              choices={CLASSIFICATION_CHOICES}
-              onChange={(classification) => revise({ classification })}
-            />
-          )}
-        </Field>
+          value={classification}
+          choices={CLASSIFICATION_CHOICES}
+          onChange={(classification) => revise({ classification })}
+        />
         <TextField
           label="Repeats"
           type="number"
