@@ -3,7 +3,6 @@
 import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 import type { Choice } from "../api/bindings";
-import { TextField } from "./fields";
 
 /** What ties an input to its label and its messages. */
 export type Control = { id?: string; "aria-label"?: string; "aria-invalid"?: boolean; "aria-describedby"?: string };
@@ -38,7 +37,13 @@ type TextProps = Labelling & Omit<ComponentProps<"input">, "onChange"> & { onCha
 
 /** A field that is one line of text. */
 export function TextField({ label, help, failure, onChange, ...input }: TextProps) {
-  return <TextField label={label} help={help} failure={failure} className="input" onChange={onChange} {...input} />;
+  return (
+    <Field label={label} help={help} failure={failure}>
+      {(control) => (
+        <input {...control} className="input" onChange={(event) => onChange(event.target.value)} {...input} />
+      )}
+    </Field>
+  );
 }
 
 type SelectProps<T> = Omit<ComponentProps<"select">, "onChange"> & {

@@ -1,14 +1,10 @@
 // The field in which a route's key is typed.
 
 import type { ComponentProps } from "react";
-import { type Field, TextField } from "../../kit/fields";
+import { TextField } from "../../kit/fields";
 
-type Props = Pick<ComponentProps<typeof Field>, "help" | "failure"> & {
-  label?: string | undefined;
-  value: string;
-  onChange: (key: string) => void;
-};
+type Props = Pick<ComponentProps<typeof TextField>, "help" | "failure" | "value" | "onChange"> & { label?: string };
 
-export function KeyField({ label = "API key", value, onChange, ...field }: Props) {
-  return <TextField label={label} {...field} type="password" autoComplete="off" value={value} onChange={onChange} />;
+export function KeyField({ label = "API key", ...field }: Props) {
+  return <TextField label={label} type="password" autoComplete="off" {...field} />;
 }

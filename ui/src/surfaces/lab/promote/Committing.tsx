@@ -57,7 +57,7 @@ export function Committing({ experiment, variant, commit, refusal, lookAgain, on
           </>
         }
         ref={takeFocus}
-        mono
+        className="input mono"
         spellCheck={false}
         value={branch}
         onChange={setTyped}
