@@ -4986,7 +4986,11 @@ snagged: boolean,
  */
 classification: Classification, route: string | null, model: string | null, usage: Usage, cost: Cost | null, startedAt: number, endedAt: number | null, error: string | null, };
 
-export type TraceSpan = { id: number, parent: number | null, kind: RunEventKind, name: string, status: RunStatus, startedAt: number, endedAt: number | null, error: string | null,
+export type TraceSpan = { id: number, parent: number | null, kind: RunEventKind, name: string,
+/**
+ * The name, as a person would say it.
+ */
+title: string, status: RunStatus, startedAt: number, endedAt: number | null, error: string | null,
 /**
  * Of a call that needed an answer.
  */

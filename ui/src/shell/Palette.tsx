@@ -3,7 +3,7 @@
 import "./offers.css";
 import { Command } from "cmdk";
 import { Hammer, MessageSquare, Search } from "lucide-react";
-import { useState } from "react";
+import { useDeferredValue, useState } from "react";
 import { flushSync } from "react-dom";
 import { Keys } from "../kit/Button";
 import { Dialog } from "../kit/Dialog";
@@ -20,6 +20,7 @@ import { SURFACES } from "./Rail";
 import { useRowSearch } from "./rowSearch";
 import { type Entry, useEntries } from "./useEntries";
 
+const GROUPS_AT_FIRST = 3;
 const QUESTION = /\?$|^(what|when|where|which|who|why|how|is|are|did|do|does|can)\s/i;
 
 export function Palette() {
@@ -29,6 +30,8 @@ export function Palette() {
     heading,
     entries: typed ? matching(entries, typed) : entries,
   }));
+  // The first frame has only what fills it.
+  const isOpening = useDeferredValue(false, true) && !typed;
   const build = {
     title: typed ? `Build “${typed}”` : "Build a new app",
     icon: <Hammer />,
@@ -55,6 +58,7 @@ export function Palette() {
         {CAPTURES.test(typed) && <KeepTyped typed={typed} onPick={pick} />}
         {groups
           .filter(({ entries }) => entries.length > 0)
+          .slice(0, isOpening ? GROUPS_AT_FIRST : undefined)
           .map(({ heading, entries }) => (
             <Command.Group key={heading} heading={heading}>
               <Options>

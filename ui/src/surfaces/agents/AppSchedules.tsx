@@ -4,6 +4,7 @@ import { useState } from "react";
 import type { Automation } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
+import { GradualRows } from "../../kit/gradual";
 import { Section } from "../../kit/layout";
 import { Notice } from "../../kit/Status";
 import { AutomationRow } from "./AutomationRow";
@@ -14,8 +15,9 @@ const keyOf = ({ work, input }: Automation) => JSON.stringify([work, input]);
 
 export function AutomationList({ all, opened }: { all: Automation[]; opened?: number }) {
   const [open, setOpen] = useState(opened);
+  const linked = all.find(({ id }) => id === opened);
   return (
-    <ul className="card rows" aria-label="Schedules">
+    <GradualRows name="schedules" always={linked && keyOf(linked)} aria-label="Schedules">
       {all.map((automation) => (
         <AutomationRow
           key={keyOf(automation)}
@@ -24,7 +26,7 @@ export function AutomationList({ all, opened }: { all: Automation[]; opened?: nu
           onToggle={() => setOpen(automation.id === open ? undefined : (automation.id ?? undefined))}
         />
       ))}
-    </ul>
+    </GradualRows>
   );
 }
 

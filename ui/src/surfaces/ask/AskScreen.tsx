@@ -16,7 +16,7 @@ import { lastSaid, useConversations, whose } from "./conversations";
 import { Delete, type DialogProps, Rename } from "./dialogs";
 import { narrow, type Open, wantsFocus } from "./opening";
 
-const LISTED = 100;
+const LISTED = 40;
 
 export function AskScreen({ conversation }: { conversation?: number }) {
   const id = conversation ?? null;

@@ -8,6 +8,7 @@ import { useEffect } from "react";
 import type { Bot } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
+import { GradualRows } from "../../kit/gradual";
 import { Heading } from "../../kit/layout";
 import { Status } from "../../kit/Status";
 import { Answered, Empty } from "../../kit/states";
@@ -48,11 +49,11 @@ function List() {
             <NoBots />
           ) : (
             <>
-              <div className="card rows">
+              <GradualRows name="bots" as="div">
                 {bots.map((bot) => (
                   <Row key={bot.id} bot={bot} />
                 ))}
-              </div>
+              </GradualRows>
               <AllCheckIns />
             </>
           )

@@ -5,6 +5,7 @@ import type { Knowledge, LessonCase } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Confirm } from "../../kit/Dialog";
+import { GradualRows } from "../../kit/gradual";
 import { Answered } from "../../kit/states";
 import { ago } from "../../kit/time";
 import { CLASSIFICATIONS } from "../../kit/words";
@@ -13,11 +14,11 @@ import { StudyDialog, Studying } from "./Study";
 
 export function Cases({ cases, known }: { cases: LessonCase[]; known: Knowledge }) {
   return (
-    <ul className="card rows">
+    <GradualRows name="cases">
       {cases.map((it) => (
         <CaseRow key={it.id} of={it} known={known} />
       ))}
-    </ul>
+    </GradualRows>
   );
 }
 

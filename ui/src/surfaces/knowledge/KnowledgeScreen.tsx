@@ -5,6 +5,7 @@ import { History, Lightbulb, Repeat, Wrench } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import type { Knowledge } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
+import { GradualRows } from "../../kit/gradual";
 import { Heading } from "../../kit/layout";
 import { Segments } from "../../kit/Segments";
 import { Answered, Empty } from "../../kit/states";
@@ -64,7 +65,7 @@ function Lessons({ known }: Props) {
   return (
     <>
       {current.length > 0 ? (
-        <ul className="card rows">{current}</ul>
+        <GradualRows name="lessons">{current}</GradualRows>
       ) : (
         <Card>
           <Empty icon={Lightbulb} title={`No lessons are in use. ${next}`} />
@@ -73,7 +74,7 @@ function Lessons({ known }: Props) {
       {retired.length > 0 && (
         <details className="retired-lessons">
           <summary className="soft">{retired.length} retired</summary>
-          <ul className="card rows">{retired}</ul>
+          <GradualRows name="retired lessons">{retired}</GradualRows>
         </details>
       )}
     </>

@@ -6,6 +6,7 @@ import { useState } from "react";
 import type { ExperimentSummary } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
+import { GradualRows } from "../../kit/gradual";
 import { Heading, Section } from "../../kit/layout";
 import { Status } from "../../kit/Status";
 import { hasWords } from "../../kit/search";
@@ -81,9 +82,14 @@ export function Lab() {
 
 function Rows({ experiments }: { experiments: ExperimentSummary[] }) {
   const projects = useProjects();
+  if (experiments.length === 0)
+    return (
+      <div className="card">
+        <Empty icon={FlaskConical} title="No experiment matches." />
+      </div>
+    );
   return (
-    <div className="card rows lab-rows">
-      {experiments.length === 0 && <Empty icon={FlaskConical} title="No experiment matches." />}
+    <GradualRows name="experiments" as="div" className="lab-rows">
       {experiments.map(({ id, name, artifact, mode, project, variants, models, inputs, problem }) => {
         const { label, icon: Icon } = ARTIFACTS[artifact];
         const size = [counted(variants, "variant"), counted(models, "model"), counted(inputs, "input")].join(" × ");
@@ -104,7 +110,7 @@ function Rows({ experiments }: { experiments: ExperimentSummary[] }) {
           </a>
         );
       })}
-    </div>
+    </GradualRows>
   );
 }
 

@@ -6,6 +6,7 @@ import { useState } from "react";
 import type { WorkflowDefinition } from "../../api/bindings";
 import { useAnswer } from "../../api/hooks";
 import { Button } from "../../kit/Button";
+import { GradualRows } from "../../kit/gradual";
 import { Heading } from "../../kit/layout";
 import { Answered, Empty } from "../../kit/states";
 import { useKept } from "../../kit/store";
@@ -50,25 +51,28 @@ function List({ onDraft }: { onDraft: (draft: WorkflowDefinition) => void }) {
     <>
       <Heading title="Workflows" about="Steps that you repeat, saved to run in one go." actions={actions} />
       <Answered query={useScoped(useAnswer("workflows", {}), ({ id }, has) => has.workflow(id))}>
-        {(workflows) => (
-          <div className="card rows">
-            {workflows.length === 0 && (
+        {(workflows) =>
+          workflows.length === 0 ? (
+            <div className="card">
               <Empty
                 icon={WorkflowIcon}
                 title="No workflows yet. Do the steps once in your apps, then save them here."
               />
-            )}
-            {workflows.map(({ id, name, steps, lastStatus, lastAt }) => (
-              <a key={id} href={address({ at: "workflows", workflow: id })}>
-                <span className="grow clip">
-                  {name} <span className="faint">· {counted(steps, "step")}</span>
-                </span>
-                {lastAt !== null && <span className="faint">{ago(lastAt)}</span>}
-                <RunWord status={lastStatus} />
-              </a>
-            ))}
-          </div>
-        )}
+            </div>
+          ) : (
+            <GradualRows name="workflows" as="div">
+              {workflows.map(({ id, name, steps, lastStatus, lastAt }) => (
+                <a key={id} href={address({ at: "workflows", workflow: id })}>
+                  <span className="grow clip">
+                    {name} <span className="faint">· {counted(steps, "step")}</span>
+                  </span>
+                  {lastAt !== null && <span className="faint">{ago(lastAt)}</span>}
+                  <RunWord status={lastStatus} />
+                </a>
+              ))}
+            </GradualRows>
+          )
+        }
       </Answered>
       {picking && <RecentCalls onDraft={onDraft} onClose={() => setPicking(false)} />}
     </>
