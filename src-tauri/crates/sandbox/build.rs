@@ -1,4 +1,7 @@
-//! Prepares what the crate embeds from npm: the QuickJS guest and the native TypeScript checker.
+//! Prepares what the crate embeds from npm: the QuickJS guest, as machine code, and the native TypeScript checker.
+
+#[path = "src/run/config.rs"]
+mod config;
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -22,28 +25,35 @@ fn main() -> Result<()> {
     if !wasm.exists() || !tsc.exists() {
         npm_ci(root, &os, &cpu)?;
     }
-    for path in [Path::new("build.rs"), &wasm, &tsc] {
+    for path in [&wasm, &tsc] {
         println!("cargo::rerun-if-changed={}", path.display());
     }
 
     // Level 19 saves about 2 MB of installed size and takes many seconds.
     let level = if env::var("PROFILE")? == "release" { 19 } else { 1 };
-    let (wasm, tsc) = (fs::read(wasm)?, fs::read(tsc)?);
+    let (quickjs, tsc) = (machine_code(&fs::read(wasm)?)?, fs::read(tsc)?);
     let mut libraries = BTreeMap::new();
     gather_library(&typescript.join("lib"), "es2023", &mut libraries)?;
     // The checker finds its libraries by this file, and will not start without it. The real one brings in the DOM.
     libraries.insert("lib.d.ts".into(), "/// <reference lib=\"es2023\" />\n".into());
     let bundle: String = libraries.iter().map(|(name, text)| format!("{name}\0{text}\0")).collect();
-    fs::write(out.join("quickjs.wasm"), &wasm)?;
+    fs::write(out.join("quickjs.zst"), zstd::bulk::compress(&quickjs, level)?)?;
     fs::write(out.join("tsc.zst"), zstd::bulk::compress(&tsc, level)?)?;
     fs::write(out.join("libraries.zst"), zstd::bulk::compress(bundle.as_bytes(), level)?)?;
 
     let release = fs::read(typescript.join("package.json"))?;
-    println!("cargo::rustc-env=QUICKJS_KEY={}", key(&wasm));
+    println!("cargo::rustc-env=QUICKJS_SIZE={}", quickjs.len());
     println!("cargo::rustc-env=TSC_KEY={}", key((release, bundle)));
     println!("cargo::rustc-env=TSC_NAME={tsc_name}");
     println!("cargo::rustc-env=TSC_SIZE={}", tsc.len());
     Ok(())
+}
+
+/// Compiling here keeps the compiler out of the product, and leaves time for inlining.
+fn machine_code(wasm: &[u8]) -> Result<Vec<u8>> {
+    // With the target named, the code uses no instruction that only this machine's processor has.
+    let engine = wasmtime::Engine::new(config::config().target(&env::var("TARGET")?)?)?;
+    Ok(engine.precompile_module(wasm)?)
 }
 
 /// The target as npm spells it.

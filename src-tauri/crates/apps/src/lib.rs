@@ -119,7 +119,12 @@ impl Apps {
         Ok(Arc::new(apps))
     }
 
-    /// Prepares the sandbox ahead of need. The first time ever, that takes about a second.
+    /// Does what the next call would otherwise begin with.
+    pub fn tidy(&self) {
+        self.sandbox.tidy();
+    }
+
+    /// Prepares the sandbox ahead of need.
     pub fn warm(&self) {
         self.sandbox.warm();
         LazyLock::force(&sdk::MODULES);

@@ -79,7 +79,9 @@ fn serve(host: &Arc<Host>, shared: &Arc<Stream>) -> io::Result<()> {
                 None => outcome,
             }
         });
-        replies.send(&Reply::from(result))
+        replies.send(&Reply::from(result))?;
+        host.apps.tidy();
+        Ok(())
     };
     let requests = iter::from_fn(move || read(&mut wire, r#"a request, {"command":…,"args":{…}}"#).ok());
     match &visitor {

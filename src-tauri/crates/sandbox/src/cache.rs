@@ -23,6 +23,11 @@ impl<T: Clone> Lazy<T> {
             None => Ok(slot.insert(make()?).clone()),
         }
     }
+
+    /// Without waiting for it, or making it.
+    pub fn ready(&self) -> Option<T> {
+        self.0.try_lock()?.clone()
+    }
 }
 
 /// Replaces `path` in one step, so that a reader sees the old file or the new one, whole.

@@ -21,19 +21,18 @@ pub use position::{Diagnostic, Position};
 pub use resolve::resolve;
 pub use run::{Host, Limits, Program, Refusal};
 
-/// The engine and the type checker. Each is prepared when first used, and kept in a cache folder.
+/// The engine and the type checker. Each is prepared when first used, the checker in a cache folder.
 #[derive(Clone)]
 pub struct Sandbox(Arc<Parts>);
 
 struct Parts {
-    cache: PathBuf,
     engine: cache::Lazy<Arc<run::Engine>>,
     checker: types::Checker,
 }
 
 impl Sandbox {
     pub fn new(cache: PathBuf) -> Self {
-        Self(Arc::new(Parts { checker: types::Checker::new(&cache), engine: cache::Lazy::default(), cache }))
+        Self(Arc::new(Parts { checker: types::Checker::new(&cache), engine: cache::Lazy::default() }))
     }
 
     /// Does the lazy work now. What fails is tried again, and reported, when it is needed.
@@ -48,12 +47,19 @@ impl Sandbox {
         Program::load(self.engine()?, modules, entry, limits, host)
     }
 
+    /// Puts the last call's memory back now, so that the next need not begin with that. For when nobody is waiting.
+    pub fn tidy(&self) {
+        if let Some(engine) = self.0.engine.ready() {
+            engine.restore_last();
+        }
+    }
+
     /// Type-checks every `.ts` and `.tsx` file among `files` (path, text). Nothing else on the disk is read.
     pub fn type_check(&self, files: &[(&str, &str)], tsconfig: &str) -> Result<Vec<Diagnostic>, Fault> {
         self.0.checker.check(files, tsconfig)
     }
 
     fn engine(&self) -> Result<Arc<run::Engine>, Fault> {
-        self.0.engine.get(|| run::Engine::open(&self.0.cache).map(Arc::new).map_err(Fault::from_error))
+        self.0.engine.get(|| run::Engine::open().map(Arc::new).map_err(Fault::from_error))
     }
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 pub const HEAP_START: usize = 1 << 20;
 const PAGE: usize = 4096;
 
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub struct Image {
     /// From `HEAP_START` to the end of what was in use.
     pages: Vec<Arc<[u8]>>,

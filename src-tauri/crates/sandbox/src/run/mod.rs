@@ -1,5 +1,6 @@
 //! Running compiled modules in QuickJS, inside wasmtime.
 
+mod config;
 mod engine;
 mod guest;
 mod image;

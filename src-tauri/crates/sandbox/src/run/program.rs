@@ -2,7 +2,6 @@
 
 use std::fmt;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use wasmtime::{Result, ensure};
 
@@ -28,14 +27,13 @@ const HEADROOM: u32 = 1 << 20;
 pub struct Program(Arc<Loaded>);
 
 struct Loaded {
-    id: u64,
     engine: Arc<Engine>,
     modules: Arc<[Module]>,
     frozen: Frozen,
 }
 
 struct Frozen {
-    image: Image,
+    image: Arc<Image>,
     registered: Option<Vec<bool>>,
     main: Handle,
     resume: Option<Handle>,
@@ -49,7 +47,6 @@ impl Program {
         limits: Limits,
         host: &mut dyn Host,
     ) -> Result<Self, Fault> {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         let modules: Arc<[Module]> = modules.into();
         let fresh = || Instance::new(&engine, 0).map_err(Fault::from_error);
 
@@ -61,26 +58,22 @@ impl Program {
         let registered = Some(vec![false; modules.len()]);
         let run = Run { engine: &engine, modules: &modules, registered, limits, host };
         let (frozen, instance) = fresh()?.run(run, |guest| evaluate(guest, entry, &engine));
-        let loaded = Loaded { frozen: frozen?, id: NEXT_ID.fetch_add(1, Ordering::Relaxed), engine, modules };
-        loaded.keep(instance);
-        Ok(Self(Arc::new(loaded)))
+        let frozen = frozen?;
+        engine.keep(&frozen.image, instance);
+        Ok(Self(Arc::new(Loaded { engine, modules, frozen })))
     }
 
     /// Calls the entry module's default export, `(request: string) => string | Promise<string>`.
     pub fn call(&self, request: &str, limits: Limits, host: &mut dyn Host) -> Result<String, Fault> {
-        let Loaded { id, engine, modules, frozen } = &*self.0;
-        let mut instance = match engine.take_warm(*id) {
-            Some(instance) => instance,
-            None => Instance::new(engine, frozen.image.memory_size).map_err(Fault::from_error)?,
-        };
-        instance.restore(&frozen.image);
+        let Loaded { engine, modules, frozen } = &*self.0;
+        let instance = engine.take(&frozen.image).map_err(Fault::from_error)?;
         let run = Run { engine, modules, registered: frozen.registered.clone(), limits, host };
         let (reply, instance) = instance.run(run, |guest| {
             let result = guest.call(frozen.main, request)?;
             let result = guest.settle(result, frozen.resume)?;
             Ok(guest.output(result)?.ok_or_else(|| Fault::thrown("TypeError", "The reply is not a string."))?)
         });
-        self.0.keep(instance);
+        engine.keep(&frozen.image, instance);
         reply
     }
 }
@@ -91,17 +84,9 @@ impl fmt::Debug for Program {
     }
 }
 
-impl Loaded {
-    fn keep(&self, instance: Option<Instance>) {
-        if let Some(instance) = instance.filter(|instance| instance.memory_size() == self.frozen.image.memory_size) {
-            self.engine.keep_warm(self.id, instance);
-        }
-    }
-}
-
 impl Drop for Loaded {
     fn drop(&mut self) {
-        self.engine.forget(self.id);
+        self.engine.forget(&self.frozen.image);
     }
 }
 
@@ -148,7 +133,7 @@ fn evaluate(guest: &mut Guest, entry: &str, engine: &Engine) -> Result<Frozen> {
     Ok(Frozen { main, resume, image: freeze(guest, engine)?, registered: guest.state().registered.take() })
 }
 
-fn freeze(guest: &mut Guest, engine: &Engine) -> Result<Image> {
+fn freeze(guest: &mut Guest, engine: &Engine) -> Result<Arc<Image>> {
     // The headroom is ours, and does not count against a program that has already fitted.
     guest.state().limits.memory = usize::MAX;
     let Guest { store, exports } = guest;
@@ -165,6 +150,6 @@ fn freeze(guest: &mut Guest, engine: &Engine) -> Result<Image> {
     let used = if memory.len() > size { block as usize } else { size };
 
     let mut last = engine.last_image.lock();
-    *last = Image::capture(memory, used, &last);
+    *last = Arc::new(Image::capture(memory, used, &last));
     Ok(last.clone())
 }

@@ -54,6 +54,8 @@ fn module_state_never_survives_a_call() {
     );
     for size in ["1", "1", "500000", "1", "5000000", "1"] {
         assert_eq!(call(&program, size).unwrap(), "0,0,undefined");
+        assert_eq!(call(&program, size).unwrap(), "0,0,undefined");
+        SANDBOX.tidy();
     }
 }
 
