@@ -27,6 +27,12 @@ pub enum Opening {
 
 /// Returns only if the display cannot be used.
 pub fn run(root: Root, opening: Opening, output: Output) -> Result<()> {
+    #[cfg(deferred_toolkit)]
+    platform::toolkit::load().map_err(|error| {
+        let cause = error.source().unwrap_or(&*error);
+        let message = format!("The window needs WebKitGTK 4.1, which did not load ({cause}). Install it, or mend it.");
+        Error::new(Code::Unavailable, message)
+    })?;
     let builder = tauri::Builder::default()
         .plugin(tauri_plugin_dialog::init())
         .plugin(tauri_plugin_notification::init())

@@ -153,11 +153,23 @@ fn doctor_passes_an_empty_root_and_a_broken_config_needs_you_until_it_is_mended(
 
 #[test]
 fn the_command_line_does_not_link_webkit_or_gtk() {
-    let libraries =
-        |name| String::from_utf8(Command::new("ldd").arg(executable(name)).output().unwrap().stdout).unwrap();
-    assert!(libraries("whittle-desktop").contains("libwebkit"));
-    let thin = libraries("whittle");
+    let thin = String::from_utf8(Command::new("ldd").arg(executable("whittle")).output().unwrap().stdout).unwrap();
     assert!(thin.contains("libc.so") && !thin.contains("libwebkit") && !thin.contains("libgtk"), "{thin}");
+}
+
+#[test]
+#[cfg(target_arch = "x86_64")]
+fn only_the_window_needs_webkit_and_gtk() {
+    let mut world = World::desktop();
+    for library in ["libwebkit2gtk-4.1.so.0", "libgtk-3.so.0", "libglib-2.0.so.0"] {
+        world.write(format!("broken/{library}"), "not a library");
+    }
+    world.set("LD_LIBRARY_PATH", world.home().join("broken"));
+    let said = world.whittle(&[]).exited(1).stderr;
+    assert!(said.contains("needs WebKitGTK") && said.contains("libwebkit2gtk-4.1.so.0: file too short"), "{said}");
+    install_plants(&world);
+    world.json(&["call", "plants", "plants.create", r#"{"name": "Fern"}"#]);
+    assert_eq!(plant_names(&world), json!([{ "name": "Fern" }]));
 }
 
 #[test]

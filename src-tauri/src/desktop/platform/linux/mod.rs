@@ -4,6 +4,8 @@ pub mod menu;
 pub mod print;
 pub mod services;
 pub mod shortcut;
+#[cfg(deferred_toolkit)]
+pub mod toolkit;
 
 use tauri::{AppHandle, RunEvent, Window};
 

@@ -1,5 +1,7 @@
 //! Builds the UI if it is missing, so that a plain `cargo build` or `cargo install` embeds it.
 
+mod toolkit;
+
 use std::{path::Path, process::Command};
 
 fn main() {
@@ -10,5 +12,6 @@ fn main() {
         let built = Command::new(npm).args(["run", "build"]).current_dir("..").stdout(std::io::stderr()).status();
         assert!(built.expect("could not run npm: install Node.js").success(), "`npm run build` failed: try `npm ci`");
     }
+    toolkit::defer().expect("could not read GTK and WebKit: the README names the packages to install");
     tauri_build::build();
 }
