@@ -99,6 +99,12 @@ impl Route {
             _ => format!("{base}/{path}"),
         }
     }
+
+    /// Nearly every server that speaks as OpenAI does has a version in its path. The other kinds get theirs added.
+    pub fn may_lack_version(&self) -> bool {
+        let is_version = |part: &str| part.strip_prefix('v').is_some_and(|rest| rest.starts_with(char::is_numeric));
+        self.kind == RouteKind::OpenaiCompatible && !self.base_url.url().path().split('/').any(is_version)
+    }
 }
 
 impl RouteForm {

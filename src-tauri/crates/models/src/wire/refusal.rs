@@ -106,6 +106,11 @@ impl Link<'_> {
                 let asked = wait.map(|wait| format!(", and asks for a wait of {} s", wait.as_secs()));
                 ModelError::Busy { route, detail: detail + &asked.unwrap_or_default(), retry_after }
             }
+            _ if status == Some(StatusCode::NOT_FOUND) && self.route.may_lack_version() => {
+                let base = self.route.base_url.as_str();
+                let detail = format!("{detail}. Its base URL may lack /v1, so try {base}/v1");
+                ModelError::Provider { route, detail }
+            }
             _ => ModelError::Provider { route, detail },
         }
     }

@@ -115,6 +115,18 @@ async fn an_oversized_prompt_and_a_model_without_tools_are_told_apart() {
 }
 
 #[tokio::test]
+async fn a_path_that_is_not_found_is_blamed_on_a_base_url_with_no_version() {
+    for (path, is_blamed) in [("", true), ("/vllm", true), ("/v1", false), ("/v1beta/openai", false)] {
+        let server = ScriptedModel::start([Turn::raw(404, "text/plain", "404 page not found")]);
+        let base = format!("{}{path}", server.origin());
+        let config = format!("models.default = 'lab:m'\n{}", route("lab", "openai-compatible", &base));
+        let error = Rig::new(&config, Environment::default()).chat(&ask()).await.unwrap_err().to_string();
+        assert!(error.contains("404 page not found"), "{error}");
+        assert_eq!(error.contains(&format!("may lack /v1, so try {base}/v1.")), is_blamed, "{error}");
+    }
+}
+
+#[tokio::test]
 async fn a_redirect_is_not_followed() {
     let elsewhere = ScriptedModel::start([]);
     let error = final_error(Turn::raw(307, "text/plain", "").header("location", &elsewhere.url())).await;
