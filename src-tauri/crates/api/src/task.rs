@@ -46,10 +46,6 @@ pub enum Wanted {
 }
 
 impl TaskState {
-    pub fn needs_you(&self) -> bool {
-        self.text().is_some()
-    }
-
     /// What it waits for, or what it came to.
     pub fn text(&self) -> Option<&str> {
         match self {

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
 use whittle_gate::{Call, Caller, Effect, Permit, Place, Stage};
-use whittle_store::{AppId, Change, Classification, Code, Error, Result, crash_point};
+use whittle_store::{AppId, Change, Classification, Code, Error, Result, crash_point, files::real_path};
 
 use crate::{
     App, Apps, Impact, Problem, Report, Source, check,
@@ -71,7 +71,7 @@ impl Apps {
         let named = if folder.file_name().is_some() {
             folder.to_owned()
         } else {
-            folder.canonicalize().map_err(Error::file("find", folder))?
+            real_path(folder).map_err(Error::file("find", folder))?
         };
         let app = named.file_name().unwrap_or_default().to_string_lossy().parse().map_err(|error: Error| Error {
             message: format!("{error} The id is the folder's name, so rename the folder."),

@@ -1,9 +1,10 @@
 //! What a chip stands for. Ask knows no other feature, so the host looks each one up.
 
 use whittle_gate::Caller;
+use whittle_locale::line;
 use whittle_store::{AppId, Classification, Code, Error, ProjectId, Result};
 
-use crate::{Ask, AskChoice, Chip, ChipLabel, Owner, Profile, record::Record, words::line};
+use crate::{Ask, AskChoice, Chip, ChipLabel, Owner, Profile, record::Record};
 
 pub const MOST_CHIPS: usize = 12;
 /// In bytes.

@@ -6,15 +6,11 @@ use std::collections::BTreeSet;
 use rusqlite::{OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 use whittle_gate::Trust;
+use whittle_locale::line;
 use whittle_runner::{Conversation, Runner};
 use whittle_store::{Code, Result, content_hash};
 
-use crate::{
-    Ask, ChipLabel, ConversationId, Said, ToolStatus,
-    record::Edit,
-    thread,
-    words::{clip, line},
-};
+use crate::{Ask, ChipLabel, ConversationId, Said, ToolStatus, record::Edit, thread, words::clip};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Context {

@@ -20,6 +20,7 @@ use std::sync::Arc;
 
 use whittle_costs::Costs;
 use whittle_gate::Place;
+use whittle_locale::line;
 use whittle_models::Models;
 use whittle_runner::{Runs, Toolbox};
 use whittle_store::{Code, Error, Result, Store};
@@ -33,7 +34,6 @@ use crate::{
     live::Turns,
     record::{Record, Underway, Which},
     thread::LONGEST_TITLE,
-    words::line,
 };
 
 /// In bytes.

@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
 use whittle_gate::{Effect, Tier};
+use whittle_locale::line;
 use whittle_runner::{Offered, ToolError};
 use whittle_store::{Classification, Code, Error, Result, RunId};
 
@@ -14,7 +15,6 @@ use crate::{
     Ask, AskChoice, ConversationId, Owner, Said, ThreadEntry, ToolStatus,
     record::{Record, Underway, Which},
     thread::{LONGEST_TITLE, entries},
-    words::line,
 };
 
 const ASK_PERSON: &str = "ask_person";

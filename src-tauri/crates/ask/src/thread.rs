@@ -1,14 +1,11 @@
 //! Reading, finding, renaming and deleting conversations.
 
 use rusqlite::{Connection, params};
-use whittle_locale::fold;
+use whittle_locale::{fold, line};
 
 use whittle_store::{Change, Code, Error, ProjectId, Result};
 
-use crate::{
-    Ask, AskConversation, ConversationId, ConversationMatch, Said, ThreadEntry, ThreadPage,
-    words::{excerpt, line},
-};
+use crate::{Ask, AskConversation, ConversationId, ConversationMatch, Said, ThreadEntry, ThreadPage, words::excerpt};
 
 pub const LONGEST_TITLE: usize = 80;
 const PAGE: u32 = 60;

@@ -2,19 +2,7 @@
 
 use std::borrow::Cow;
 
-use whittle_locale::fold;
-
-/// One line of at most `longest` characters.
-pub fn line(text: &str, longest: usize) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let mut spaced = words.flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1);
-    let mut line: String = spaced.by_ref().take(longest).collect();
-    if spaced.next().is_some() {
-        line.pop();
-        line = format!("{}…", line.trim_end());
-    }
-    line
-}
+use whittle_locale::{fold, line};
 
 /// The first `bytes` of it, and a mark if there was more.
 pub fn clip(text: &str, bytes: usize) -> Cow<'_, str> {
@@ -34,9 +22,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_line_ends_in_a_mark_only_if_something_was_left_out() {
-        assert_eq!(line(" two\n\twords ", 9), "two words");
-        assert_eq!(line("two wörds", 8), "two wör…");
+    fn a_cut_falls_between_characters() {
         assert_eq!(clip("äö", 3), "ä [cut]");
     }
 }

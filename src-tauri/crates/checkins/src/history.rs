@@ -5,6 +5,7 @@ use rusqlite::{Params, Row, params};
 use serde_json::{Value, json};
 use whittle_costs::Cost;
 use whittle_items::BotId;
+use whittle_locale::counted;
 use whittle_store::{Code, Error, Result, RunId};
 
 use crate::{Bots, CheckIn, Numbers, Outcome, Skip, Tally, gates::Held};
@@ -33,7 +34,7 @@ impl Ending {
     }
 
     fn result(&self, held: Option<Held>) -> (Outcome, Option<Skip>, String) {
-        let count = |verb, count| format!("{verb} {count} item{}.", if count == 1 { "" } else { "s" });
+        let count = |verb, count| format!("{verb} {}.", counted(count, "item"));
         let (outcome, skip, first) = match held {
             Some(Held::Skipped(skip, text)) => (Outcome::Skipped, Some(skip), Some(text)),
             Some(Held::Failed(error)) if error.code == Code::Cancelled => (Outcome::Stopped, None, Some(error.message)),

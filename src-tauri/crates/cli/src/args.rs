@@ -7,7 +7,6 @@ use serde::de::{DeserializeOwned, IntoDeserializer, value};
 use serde_json::Value;
 use whittle_api::Presence;
 use whittle_gate::Stage;
-use whittle_models::ModelId;
 use whittle_store::{AppId, Classification};
 
 use crate::sheets::{ExportArgs, ImportArgs, PlanArgs, ReadArgs};
@@ -63,14 +62,14 @@ pub(crate) struct Cli {
     pub verb: Option<Verb>,
 }
 
-const CLASSIFICATIONS: &str = "low_sensitive, internal or private_sensitive";
+pub(crate) const CLASSIFICATIONS: &str = "low_sensitive, internal or private_sensitive";
 
 #[derive(Subcommand)]
 pub(crate) enum Verb {
     /// Build a new app from a request
-    Build(BuildArgs),
+    Build(crate::build::BuildArgs),
     /// Change an app by asking
-    Change(ChangeArgs),
+    Change(crate::change::ChangeArgs),
     /// List, add, rename or remove an app's fields, with no model
     #[command(subcommand)]
     Field(crate::fields::FieldVerb),
@@ -171,9 +170,9 @@ pub(crate) enum Verb {
         action: Option<crate::models::Action>,
     },
     #[command(flatten)]
-    History(HistoryVerb),
+    History(crate::history::HistoryVerb),
     #[command(flatten)]
-    Ownership(OwnershipVerb),
+    Ownership(crate::ownership::OwnershipVerb),
     /// Replace everything in the data root with a backup, and set aside what was there
     RestoreRoot {
         /// One backup, or the folder of backups for the newest
@@ -266,50 +265,6 @@ pub(crate) enum Verb {
 }
 
 #[derive(Args)]
-pub(crate) struct BuildArgs {
-    /// What you want, in your own words
-    #[arg(required_unless_present = "resume")]
-    pub request: Option<String>,
-    /// Skip the interview, and approve a spec that needs no capability
-    #[arg(long, short)]
-    pub yes: bool,
-    #[arg(long, value_name = "C", default_value_t, help = format!("Of the request and answers: {CLASSIFICATIONS}"))]
-    pub classification: Classification,
-    /// Use this instead of the default model
-    #[arg(long, value_name = "ROUTE:MODEL")]
-    pub model: Option<ModelId>,
-    #[command(flatten)]
-    pub approach: crate::plans::ApproachArgs,
-    /// The project that the app will belong to
-    #[arg(long, value_name = "NAME", conflicts_with = "resume")]
-    pub project: Option<String>,
-    /// Go on with a build that is running, waiting, stopped or failed
-    #[arg(long, value_name = "BUILD", conflicts_with_all = ["request", "model", "classification"])]
-    pub resume: Option<u32>,
-}
-
-#[derive(Args)]
-pub(crate) struct ChangeArgs {
-    pub app: AppId,
-    /// What you want, in your own words. It adds to the app's open change, if there is one
-    #[arg(required_unless_present = "resume")]
-    pub request: Option<String>,
-    /// Activate it, unless stored values would be lost or overwritten
-    #[arg(long, short)]
-    pub yes: bool,
-    #[arg(long, value_name = "C", help = format!("Of the request: {CLASSIFICATIONS} [default: internal]"))]
-    pub classification: Option<Classification>,
-    /// Use this instead of the default model
-    #[arg(long, value_name = "ROUTE:MODEL")]
-    pub model: Option<ModelId>,
-    #[command(flatten)]
-    pub approach: crate::plans::ApproachArgs,
-    /// Go on with a change that is running, waiting, stopped or failed
-    #[arg(long, conflicts_with_all = ["request", "classification"])]
-    pub resume: bool,
-}
-
-#[derive(Args)]
 pub(crate) struct On {
     /// Use the draft, on its copy of the data
     #[arg(long)]
@@ -320,130 +275,6 @@ impl On {
     pub fn stage(&self) -> Option<Stage> {
         self.preview.then_some(Stage::Preview)
     }
-}
-
-#[derive(Subcommand)]
-pub(crate) enum HistoryVerb {
-    /// Take back the last change to an app's rows
-    Undo {
-        app: AppId,
-        #[command(flatten)]
-        on: On,
-    },
-    /// Make an undone change again
-    Redo {
-        app: AppId,
-        #[command(flatten)]
-        on: On,
-    },
-    /// List an app's releases, with the request behind each
-    Releases { app: AppId },
-    /// Make an earlier release live again, keeping all data
-    GoBack {
-        app: AppId,
-        /// As `releases` lists it
-        number: u32,
-    },
-    /// List an app's snapshots
-    Snapshots { app: AppId },
-    /// Show what going back to a snapshot would drop, and with --yes go back
-    Restore {
-        app: AppId,
-        /// As `snapshots` lists it
-        snapshot: String,
-        /// Restore it
-        #[arg(long, short)]
-        yes: bool,
-    },
-    /// List old snapshots, releases and unused files, and with --yes delete them
-    Prune {
-        /// [default: every app]
-        app: Option<AppId>,
-        /// Delete them
-        #[arg(long, short)]
-        yes: bool,
-    },
-}
-
-#[derive(Subcommand)]
-pub(crate) enum OwnershipVerb {
-    /// Print the folder that holds an app's source, or move it
-    Workspace {
-        app: AppId,
-        #[command(subcommand)]
-        action: Option<WorkspaceAction>,
-    },
-    /// Write an app to one file
-    Pack {
-        app: AppId,
-        file: PathBuf,
-        /// Include its data
-        #[arg(long)]
-        data: bool,
-    },
-    /// Add the app that a packed file holds
-    Unpack(UnpackArgs),
-    /// Move an app to the trash
-    Remove { app: AppId },
-    /// List the removed apps, or restore or delete one
-    Trash {
-        #[command(subcommand)]
-        action: Option<TrashAction>,
-    },
-    /// List the backups, choose their folder, or make one
-    Backup {
-        #[command(subcommand)]
-        action: Option<BackupAction>,
-    },
-}
-
-#[derive(Subcommand)]
-pub(crate) enum WorkspaceAction {
-    /// Copy it to a folder, verify it, and use it there
-    Move { dir: PathBuf },
-    /// Say where a moved workspace is now
-    Locate { dir: PathBuf },
-    /// Start a missing workspace again from the live release
-    Recreate,
-    /// Open it in the file manager
-    Show,
-}
-
-#[derive(Args)]
-pub(crate) struct UnpackArgs {
-    pub file: PathBuf,
-    /// The id to give it [default: its own, or a free one like it]
-    #[arg(long = "as", value_name = "APP")]
-    pub id: Option<AppId>,
-    /// Only show what the file holds
-    #[arg(long)]
-    pub inspect: bool,
-    /// Grant the capabilities that the app lists. Otherwise it goes live without them
-    #[arg(long)]
-    pub grant: bool,
-}
-
-#[derive(Subcommand)]
-pub(crate) enum TrashAction {
-    /// Bring an app back
-    Restore { number: u32 },
-    /// Delete an app and its data for good
-    Delete {
-        number: u32,
-        /// Delete it
-        #[arg(long, short)]
-        yes: bool,
-    },
-}
-
-#[derive(Subcommand)]
-pub(crate) enum BackupAction {
-    /// Back up to this folder each day
-    Folder { dir: PathBuf },
-    /// Back up now, and verify it
-    Now,
-    /// Stop making backups, and keep those made
-    Off,
 }
 
 #[derive(Subcommand)]

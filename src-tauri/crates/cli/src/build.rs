@@ -2,17 +2,42 @@
 
 use std::process::ExitCode;
 
+use clap::Args;
 use whittle_api::commands::*;
 use whittle_engineer::{Build, BuildId, BuildStatus, CriterionState, NewBuild, PlanDecision, PlanOwner, Terms};
-use whittle_store::{Change, Code, Error, Result, Root};
+use whittle_models::ModelId;
+use whittle_store::{Change, Classification, Code, Error, Result, Root};
 
 use crate::{
-    args::BuildArgs,
+    args::CLASSIFICATIONS,
     follow::{self, Event, Follower, is_yes},
     grants,
     output::{Output, tell},
     spec, text,
 };
+
+#[derive(Args)]
+pub(crate) struct BuildArgs {
+    /// What you want, in your own words
+    #[arg(required_unless_present = "resume")]
+    pub request: Option<String>,
+    /// Skip the interview, and approve a spec that needs no capability
+    #[arg(long, short)]
+    pub yes: bool,
+    #[arg(long, value_name = "C", default_value_t, help = format!("Of the request and answers: {CLASSIFICATIONS}"))]
+    pub classification: Classification,
+    /// Use this instead of the default model
+    #[arg(long, value_name = "ROUTE:MODEL")]
+    pub model: Option<ModelId>,
+    #[command(flatten)]
+    pub approach: crate::plans::ApproachArgs,
+    /// The project that the app will belong to
+    #[arg(long, value_name = "NAME", conflicts_with = "resume")]
+    pub project: Option<String>,
+    /// Go on with a build that is running, waiting, stopped or failed
+    #[arg(long, value_name = "BUILD", conflicts_with_all = ["request", "model", "classification"])]
+    pub resume: Option<u32>,
+}
 
 pub(crate) fn run(root: &Root, args: BuildArgs, output: Output) -> Result<ExitCode> {
     let mut follower = Follower::open(root, args.yes)?;

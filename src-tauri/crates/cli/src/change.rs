@@ -4,20 +4,43 @@ mod planned;
 
 use std::process::ExitCode;
 
+use clap::Args;
 use serde::Serialize;
 use whittle_api::{Client, commands::*};
 use whittle_apps::{Activation, Review};
 use whittle_engineer::{AppChange, ChangeMessage, ChangeStatus, NewChange, Retry, Terms};
-use whittle_store::{AppId, Change, Code, Error, Result, Root};
+use whittle_models::ModelId;
+use whittle_store::{AppId, Change, Classification, Code, Error, Result, Root};
 
 use crate::{
-    args::ChangeArgs,
+    args::CLASSIFICATIONS,
     follow::{self, Event, Follower, is_yes, on_terminal},
     output::{Output, tell},
     review, text,
 };
 
 const SENT: &str = "Your request and the app's source, but none of its rows,";
+
+#[derive(Args)]
+pub(crate) struct ChangeArgs {
+    pub app: AppId,
+    /// What you want, in your own words. It adds to the app's open change, if there is one
+    #[arg(required_unless_present = "resume")]
+    pub request: Option<String>,
+    /// Activate it, unless stored values would be lost or overwritten
+    #[arg(long, short)]
+    pub yes: bool,
+    #[arg(long, value_name = "C", help = format!("Of the request: {CLASSIFICATIONS} [default: internal]"))]
+    pub classification: Option<Classification>,
+    /// Use this instead of the default model
+    #[arg(long, value_name = "ROUTE:MODEL")]
+    pub model: Option<ModelId>,
+    #[command(flatten)]
+    pub approach: crate::plans::ApproachArgs,
+    /// Go on with a change that is running, waiting, stopped or failed
+    #[arg(long, conflicts_with_all = ["request", "classification"])]
+    pub resume: bool,
+}
 
 #[derive(Serialize)]
 struct Outcome {

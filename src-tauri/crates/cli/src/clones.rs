@@ -9,7 +9,7 @@ use serde_json::json;
 use whittle_api::{Client, commands::*};
 use whittle_clones::{CloneId, CloneKind, CloneOutcome, CloneStage, CodeClone, Freshness};
 use whittle_library::EntryCategory;
-use whittle_store::{Classification, Code, Error, Result, Root};
+use whittle_store::{Classification, Code, Error, Result, Root, files::real_path};
 
 use crate::{job::on_interrupt, launch::reach, output::Output};
 
@@ -106,7 +106,7 @@ pub(crate) fn run(root: &Root, CloneVerb::Clones { action }: CloneVerb, output: 
         Some(Action::Add { folder }) => drop(host.call(AddCloneFolder { path: Some(whole(folder)?) })?),
         Some(Action::Folders) => return output.done(&host.call(ListCloneFolders {})?, |all| text::folders(all)),
         Some(Action::Remove { folder }) => {
-            let path = folder.canonicalize().or_else(|_| whole(folder))?;
+            let path = real_path(&folder).or_else(|_| whole(folder))?;
             let found = host.call(ListCloneFolders {})?.into_iter().find(|it| path.as_os_str() == it.path.as_str());
             let unknown = format!("{} was not added. `whittle clones folders` lists those that were.", path.display());
             host.call(RemoveCloneFolder { folder: found.ok_or(Error::new(Code::NotFound, unknown))?.id })?;
@@ -201,7 +201,7 @@ impl Which {
 }
 
 fn one(host: &mut Client, typed: &str) -> Result<CodeClone> {
-    let (all, path) = (host.call(ListClones {})?, std::fs::canonicalize(typed).unwrap_or_default());
+    let (all, path) = (host.call(ListClones {})?, real_path(typed).unwrap_or_default());
     let ways: [&dyn Fn(&CodeClone) -> bool; 4] = [
         &|clone| clone.id.0.to_string() == typed,
         &|clone| clone.name == typed,

@@ -8,6 +8,7 @@ use std::process::ExitCode;
 use clap::{Args, Subcommand};
 use whittle_api::{Client, commands::*};
 use whittle_costs::{BudgetForm, Budgets, CostReport, grouped};
+use whittle_locale::counted;
 use whittle_store::{Result, Root};
 
 use self::{bills::BillAction, prices::PriceAction};
@@ -114,7 +115,7 @@ fn report(report: &CostReport) -> String {
     for (title, shares) in [("model", by_model), ("route", by_route), ("surface", by_surface), ("app", by_app)] {
         let rows = shares.iter().map(|share| {
             let (name, cost) = (if title == "model" { &share.id } else { &share.name }, share.cost);
-            let calls = format!("{} call{}", cost.calls, if cost.calls == 1 { "" } else { "s" });
+            let calls = counted(cost.calls, "call");
             vec![
                 name.clone(),
                 calls,

@@ -2,6 +2,7 @@
 
 use std::process::ExitCode;
 
+use clap::Subcommand;
 use whittle_api::{Client, commands::*};
 use whittle_apps::history::{
     Obstacle, Prunable, PrunableKind, Pruning, ReleaseEntry, RestorePreview, Restored, Snapshot, SnapshotReason,
@@ -10,10 +11,53 @@ use whittle_apps::history::{
 use whittle_store::{AppId, Code, Error, Result};
 
 use crate::{
-    args::HistoryVerb,
+    args::On,
     output::{Output, indent, table},
     text::{self, moment, size},
 };
+
+#[derive(Subcommand)]
+pub(crate) enum HistoryVerb {
+    /// Take back the last change to an app's rows
+    Undo {
+        app: AppId,
+        #[command(flatten)]
+        on: On,
+    },
+    /// Make an undone change again
+    Redo {
+        app: AppId,
+        #[command(flatten)]
+        on: On,
+    },
+    /// List an app's releases, with the request behind each
+    Releases { app: AppId },
+    /// Make an earlier release live again, keeping all data
+    GoBack {
+        app: AppId,
+        /// As `releases` lists it
+        number: u32,
+    },
+    /// List an app's snapshots
+    Snapshots { app: AppId },
+    /// Show what going back to a snapshot would drop, and with --yes go back
+    Restore {
+        app: AppId,
+        /// As `snapshots` lists it
+        snapshot: String,
+        /// Restore it
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// List old snapshots, releases and unused files, and with --yes delete them
+    Prune {
+        /// [default: every app]
+        app: Option<AppId>,
+        /// Delete them
+        #[arg(long, short)]
+        yes: bool,
+    },
+}
 
 pub(crate) fn run(host: &mut Client, verb: HistoryVerb, output: Output) -> Result<ExitCode> {
     match verb {

@@ -1,15 +1,13 @@
 //! `whittle instructions`: the person's standing words to the engineer.
 
 use std::{
-    fs::File,
-    io::Read,
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
 use clap::Subcommand;
 use whittle_api::commands::*;
-use whittle_store::{Error, Result, Root};
+use whittle_store::{Error, Result, Root, files::read_start};
 
 use crate::{launch::reach, output::Output};
 
@@ -64,7 +62,6 @@ pub(crate) fn run(root: &Root, verb: InstructionsVerb, output: Output) -> Result
 }
 
 fn read(file: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    File::open(file).and_then(|it| it.take(MOST_READ).read_to_end(&mut bytes)).map_err(Error::file("read", file))?;
+    let bytes = read_start(file, MOST_READ).map_err(Error::file("read", file))?;
     whittle_documents::decode(&bytes)
 }

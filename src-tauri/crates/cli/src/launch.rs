@@ -12,7 +12,7 @@ use whittle_api::{
     wire::{Channel, Reply},
 };
 use whittle_platform::{desktop::has_display, process};
-use whittle_store::{Code, Error, Result, Root};
+use whittle_store::{Code, Error, Result, Root, files::real_path};
 
 /// A host that was just found can still leave before it is reached.
 const ATTEMPTS: usize = 3;
@@ -60,7 +60,7 @@ pub(crate) fn become_host(root: &Root, mode: &[&OsStr], json: bool) -> Result<Ex
 }
 
 fn desktop(root: &Root, mode: &[impl AsRef<OsStr>], json: bool) -> Result<Command> {
-    let here = env::current_exe().and_then(|here| here.canonicalize());
+    let here = env::current_exe().and_then(|here| real_path(&here));
     let here = here.map_err(Error::file("find", "whittle".as_ref()))?;
     let mut command = Command::new(here.with_file_name(format!("whittle-desktop{}", env::consts::EXE_SUFFIX)));
     command.arg("--root").arg(root.path()).args(mode).args(json.then_some("--json"));

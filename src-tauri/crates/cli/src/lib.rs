@@ -60,7 +60,7 @@ use whittle_api::{Client, Finding, Health, HostStatus, commands::*, wire::Channe
 use whittle_apps::InstallOptions;
 use whittle_engineer::BuildId;
 use whittle_gate::ApprovalId;
-use whittle_store::{AppId, Code, Error, Result, Root, RunId};
+use whittle_store::{AppId, Code, Error, Result, Root, RunId, files::real_path};
 
 pub use args::DesktopArgs;
 pub use output::Output;
@@ -238,6 +238,6 @@ fn settle(host: &mut Client, entry: Settle, output: Output) -> Result<ExitCode> 
 
 /// The whole path, ending in the name that the person knows the folder by.
 fn whole(dir: &Path) -> Result<PathBuf> {
-    let path = if dir.file_name().is_some() { std::path::absolute(dir) } else { dir.canonicalize() };
+    let path = if dir.file_name().is_some() { std::path::absolute(dir) } else { real_path(dir) };
     path.map_err(Error::file("find", dir))
 }

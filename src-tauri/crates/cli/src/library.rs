@@ -13,7 +13,7 @@ use whittle_api::{Client, commands::*};
 use whittle_library::{
     Corpus, CorpusEdit, CorpusId, CorpusKind, EntryCategory, EntryEdit, EntryId, EntryState, LibrarySearch,
 };
-use whittle_store::{Classification, Code, Error, Result, Root};
+use whittle_store::{Classification, Code, Error, Result, Root, files::real_path};
 
 use crate::{
     launch::reach,
@@ -234,7 +234,7 @@ fn with_set(error: Error) -> Error {
 fn named(host: &mut Client, names: &[String]) -> Result<Vec<CorpusId>> {
     let corpora = if names.is_empty() { Vec::new() } else { host.call(ListCorpora {})? };
     let one = |name: &String| {
-        let folder = std::fs::canonicalize(name).ok();
+        let folder = real_path(name).ok();
         let is_named = |it: &&Corpus| {
             it.name.to_lowercase() == name.to_lowercase() || folder.as_deref() == Some(it.folder.as_ref())
         };

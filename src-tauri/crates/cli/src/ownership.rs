@@ -1,7 +1,8 @@
 //! The commands for workspaces, archives, the trash and backups.
 
-use std::process::ExitCode;
+use std::{path::PathBuf, process::ExitCode};
 
+use clap::{Args, Subcommand};
 use serde_json::json;
 use whittle_api::{Client, commands::*};
 use whittle_apps::{
@@ -11,11 +12,91 @@ use whittle_apps::{
 use whittle_store::{AppId, Code, Error, Result};
 
 use crate::{
-    args::{BackupAction, OwnershipVerb, TrashAction, UnpackArgs, WorkspaceAction},
     output::{Output, indent, table, tell},
     text::{self, moment, size},
     whole,
 };
+
+#[derive(Subcommand)]
+pub(crate) enum OwnershipVerb {
+    /// Print the folder that holds an app's source, or move it
+    Workspace {
+        app: AppId,
+        #[command(subcommand)]
+        action: Option<WorkspaceAction>,
+    },
+    /// Write an app to one file
+    Pack {
+        app: AppId,
+        file: PathBuf,
+        /// Include its data
+        #[arg(long)]
+        data: bool,
+    },
+    /// Add the app that a packed file holds
+    Unpack(UnpackArgs),
+    /// Move an app to the trash
+    Remove { app: AppId },
+    /// List the removed apps, or restore or delete one
+    Trash {
+        #[command(subcommand)]
+        action: Option<TrashAction>,
+    },
+    /// List the backups, choose their folder, or make one
+    Backup {
+        #[command(subcommand)]
+        action: Option<BackupAction>,
+    },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum WorkspaceAction {
+    /// Copy it to a folder, verify it, and use it there
+    Move { dir: PathBuf },
+    /// Say where a moved workspace is now
+    Locate { dir: PathBuf },
+    /// Start a missing workspace again from the live release
+    Recreate,
+    /// Open it in the file manager
+    Show,
+}
+
+#[derive(Args)]
+pub(crate) struct UnpackArgs {
+    pub file: PathBuf,
+    /// The id to give it [default: its own, or a free one like it]
+    #[arg(long = "as", value_name = "APP")]
+    pub id: Option<AppId>,
+    /// Only show what the file holds
+    #[arg(long)]
+    pub inspect: bool,
+    /// Grant the capabilities that the app lists. Otherwise it goes live without them
+    #[arg(long)]
+    pub grant: bool,
+}
+
+#[derive(Subcommand)]
+pub(crate) enum TrashAction {
+    /// Bring an app back
+    Restore { number: u32 },
+    /// Delete an app and its data for good
+    Delete {
+        number: u32,
+        /// Delete it
+        #[arg(long, short)]
+        yes: bool,
+    },
+}
+
+#[derive(Subcommand)]
+pub(crate) enum BackupAction {
+    /// Back up to this folder each day
+    Folder { dir: PathBuf },
+    /// Back up now, and verify it
+    Now,
+    /// Stop making backups, and keep those made
+    Off,
+}
 
 pub(crate) fn run(host: &mut Client, verb: OwnershipVerb, output: Output) -> Result<ExitCode> {
     match verb {

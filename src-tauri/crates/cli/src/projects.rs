@@ -10,7 +10,7 @@ use std::{
 use clap::{Args, Subcommand};
 use whittle_api::{Client, commands::*};
 use whittle_projects::{Domain, Opener, ProjectFolder, ProjectLink};
-use whittle_store::{AppId, Code, Error, ProjectId, Result, Root};
+use whittle_store::{AppId, Code, Error, ProjectId, Result, Root, files::real_path};
 
 use crate::{
     connections,
@@ -104,7 +104,7 @@ pub(crate) fn run(root: &Root, verb: ProjectVerb, output: Output) -> Result<Exit
         ProjectVerb::Projects { dir: Some(dir), remove: true, .. } => {
             let path = whole(&dir)?;
             let is_named = |folder: &ProjectFolder| {
-                folder.path == path || path.canonicalize().is_ok_and(|it| folder.path.canonicalize().ok() == Some(it))
+                folder.path == path || real_path(&path).is_ok_and(|it| real_path(&folder.path).ok() == Some(it))
             };
             let unknown = || Error::new(Code::NotFound, format!("{} is not a folder of projects.", path.display()));
             let folder = host.call(ListProjectFolders {})?.into_iter().find(is_named).ok_or_else(unknown)?;
@@ -167,7 +167,7 @@ fn act(mut host: Client, action: Action, output: Output) -> Result<ExitCode> {
 
 /// The project that is meant by a name, an id or a path, such as `.`.
 pub(crate) fn named(host: &mut Client, typed: &str) -> Result<ProjectId> {
-    let path = typed.starts_with('.').then(|| Path::new(typed).canonicalize().ok()).flatten();
+    let path = typed.starts_with('.').then(|| real_path(Path::new(typed)).ok()).flatten();
     let name = path.map_or_else(|| typed.to_owned(), |path| path.display().to_string());
     Ok(host.call(FindProject { name })?.id)
 }

@@ -40,7 +40,7 @@ pub(crate) enum Action {
     },
     /// The same for a workflow
     SetWorkflow {
-        /// Its number in `whittle workflows`
+        /// Its number in `whittle workflow`
         workflow: u32,
         #[command(flatten)]
         terms: Terms,

@@ -1,8 +1,6 @@
 //! `whittle skills`: the `SKILL.md` files of the person and of their projects.
 
 use std::{
-    fs::File,
-    io::Read,
     path::{Path, PathBuf},
     process::ExitCode,
 };
@@ -10,7 +8,7 @@ use std::{
 use clap::Subcommand;
 use whittle_api::{Client, commands::*};
 use whittle_skills::{MAX_BYTES, Skill, too_large};
-use whittle_store::{Code, Error, ProjectId, Result, Root};
+use whittle_store::{Code, Error, ProjectId, Result, Root, files::read_start};
 
 use crate::{
     launch::reach,
@@ -81,9 +79,8 @@ pub(crate) fn find(host: &mut Client, typed: &str, project: Option<ProjectId>) -
 }
 
 fn text_of(path: &Path) -> Result<String> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes));
-    if read.map_err(Error::file("read", path))? > MAX_BYTES {
+    let bytes = read_start(path, MAX_BYTES as u64 + 1).map_err(Error::file("read", path))?;
+    if bytes.len() > MAX_BYTES {
         return Err(too_large());
     }
     whittle_documents::decode(&bytes)

@@ -1,7 +1,7 @@
 //! The engineer's questions and specs, laid out for a terminal.
 
-use serde_json::json;
 use whittle_engineer::{Plan, Question, Spec, SpecField};
+use whittle_store::word_for;
 
 pub(crate) fn question(question: &Question) -> String {
     let mut text = format!("\nQuestion {} of at most {}: {}\n", question.number, question.limit, question.text);
@@ -51,7 +51,7 @@ fn field(field: &SpecField) -> String {
     let kind = match &field.references {
         Some(record) => format!("one of {record}"),
         None if !field.choices.is_empty() => field.choices.join(" / "),
-        None => json!(field.kind).as_str().unwrap_or_default().into(),
+        None => word_for(field.kind),
     };
     format!("{} ({kind}{})", field.name, if field.required { ", required" } else { "" })
 }

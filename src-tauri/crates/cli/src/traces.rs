@@ -6,6 +6,7 @@ use clap::{Args, Subcommand};
 use serde_json::json;
 use whittle_api::{Client, commands::*};
 use whittle_gate::{RunKind, Status as RunStatus};
+use whittle_locale::counted;
 use whittle_store::{AppId, Error, Result, Root, RunId};
 use whittle_traces::{Friction, FrictionReport, RunFilter, RunSetting, TracePage, TraceRow, lasting, spelling};
 
@@ -63,7 +64,7 @@ pub(crate) enum Action {
 
 #[derive(Args)]
 pub(crate) struct Filter {
-    /// ask, build, call, change, interview, schedule or workflow
+    /// ask, build, call, change, check_in, interview, lab, lesson, schedule, task, transcription or workflow
     #[arg(long, value_parser = |text: &str| serde_json::from_value::<RunKind>(text.into()))]
     kind: Option<RunKind>,
     /// Its own runs, and those that called it
@@ -135,7 +136,7 @@ fn act(host: &mut Client, action: Action, output: Output) -> Result<ExitCode> {
             let filter = filter.for_host(host)?;
             let exported = host.call(ExportTraces { filter, file: Some(file), job: None })?;
             output.done(&exported, |done| {
-                done.iter().map(|it| format!("Exported {} to {}", runs(it.runs), it.file)).collect()
+                done.iter().map(|it| format!("Exported {} to {}", counted(it.runs, "run"), it.file)).collect()
             })
         }
         Action::Settings(settings) => configure(host, settings, output),
@@ -159,7 +160,7 @@ fn configure(host: &mut Client, given: Settings, output: Output) -> Result<ExitC
     let mut rows = vec![
         ("At once", now.at_once.to_string()),
         ("Keep at most", format!("{} days, {} runs and {} MB", now.keep_days, now.keep_count, now.keep_megabytes)),
-        ("Kept now", format!("{} in {}", runs(ledger.runs), size(ledger.bytes as u64))),
+        ("Kept now", format!("{} in {}", counted(ledger.runs, "run"), size(ledger.bytes as u64))),
         ("Collector", now.endpoint.clone().unwrap_or("off".into())),
     ];
     if now.endpoint.is_some() {
@@ -183,10 +184,6 @@ impl Filter {
         let project = project.map(|name| crate::projects::named(host, &name)).transpose()?;
         Ok(Some(RunFilter { kind, app, project, problems, text: search }))
     }
-}
-
-fn runs(count: u32) -> String {
-    format!("{count} run{}", if count == 1 { "" } else { "s" })
 }
 
 fn page(TracePage { runs, next }: &TracePage) -> String {

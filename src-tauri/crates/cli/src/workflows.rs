@@ -10,6 +10,7 @@ use std::{
 use clap::{ArgGroup, Args, Subcommand};
 use whittle_api::{Client, commands::*};
 use whittle_gate::Channel;
+use whittle_locale::counted;
 use whittle_store::{AppId, Code, Error, Result, Root, RunId};
 use whittle_workflows::{Definition, RecentCall, Workflow, WorkflowId, WorkflowPage, WorkflowSummary};
 
@@ -192,7 +193,7 @@ fn list(all: &[WorkflowSummary]) -> String {
     }
     table(all.iter().map(|WorkflowSummary { name, steps, last_status, last_at, .. }| {
         let status = last_status.map_or_else(|| "not run".into(), running::word);
-        let steps = format!("{steps} step{}", if *steps == 1 { "" } else { "s" });
+        let steps = counted(*steps, "step");
         vec![name.clone(), steps, status, last_at.map(text::moment).unwrap_or_default()]
     }))
 }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::real_path};
 
 use crate::{CloneId, Clones};
 
@@ -33,7 +33,7 @@ impl Clones {
     /// A folder of clones, or one clone. They are listed and read, and nothing is indexed.
     pub fn add_folder(&self, path: &Path) -> Result<CloneFolder> {
         let invalid = |why: &str| Error::new(Code::Invalid, format!("{} {why}.", path.display()));
-        let found = path.canonicalize().ok().filter(|found| found.is_dir());
+        let found = real_path(path).ok().filter(|found| found.is_dir());
         let found = found.ok_or_else(|| invalid("is not a folder. Choose the one that holds your clones"))?;
         let text = found.to_str().ok_or_else(|| invalid("has a name that is not UTF-8. Rename it"))?;
         self.store.db.lock().execute("insert or ignore into clone_folders (path) values (?)", [text])?;

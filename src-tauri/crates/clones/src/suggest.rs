@@ -11,6 +11,7 @@ use ts_rs::TS;
 use whittle_library::EntryCategory;
 
 use package::Package;
+use whittle_store::files::real_path;
 
 const LARGEST_READ: u64 = 1 << 20;
 const MOST_PACKAGES: usize = 300;
@@ -81,7 +82,7 @@ pub(crate) fn of(folder: &Path) -> KindSuggestion {
     let index = whittle_repos::open(folder).ok().and_then(|repository| whittle_repos::index(&repository).ok());
     let paths = index.iter().flat_map(|index| index.iter()).filter_map(|entry| String::from_utf8(entry.path).ok());
     let read = |path: &str| {
-        let file = folder.join(path).canonicalize().ok().filter(|file| file.starts_with(folder))?;
+        let file = real_path(folder.join(path)).ok().filter(|file| file.starts_with(folder))?;
         file.metadata().ok().filter(|found| found.is_file() && found.len() <= LARGEST_READ)?;
         whittle_documents::decode(&fs::read(file).ok()?).ok()
     };

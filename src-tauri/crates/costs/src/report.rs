@@ -9,7 +9,6 @@ use jiff::{SignedDuration, civil::Date};
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whittle_gate::Channel;
 use whittle_store::{Code, Error, Result, RunId};
 
 use crate::{
@@ -60,13 +59,6 @@ impl Costs {
     pub fn of_runs(&self, runs: &[RunId]) -> Result<HashMap<RunId, Cost>> {
         let db = self.store.db.lock();
         runs.iter().filter_map(|&run| of_run(&db, run).transpose().map(|cost| Ok((run, cost?)))).collect()
-    }
-
-    /// Of every run of one schedule, workflow or client in the last days, today included.
-    pub fn of_asker(&self, channel: Channel, source: u32, days: u32) -> Result<Cost> {
-        let select = format!("select {} from cost_days where day >= ? and channel = ? and source = ?", sums());
-        let first = first_of(self.today(), days)?.to_string();
-        Ok(self.store.db.lock().query_row(&select, params![first, channel, source], Cost::read)?)
     }
 
     pub fn report(&self, days: u32) -> Result<CostReport> {

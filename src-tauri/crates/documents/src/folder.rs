@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 use whittle_locale::{fold, line};
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::real_path};
 
 /// How many names a search by name looks at.
 const MOST_NAMES: usize = 200_000;
@@ -17,7 +17,7 @@ pub struct Folder {
 impl Folder {
     /// `is_secret` judges a path within it.
     pub fn open(root: &Path, is_secret: fn(&Path) -> bool) -> Result<Self> {
-        Ok(Self { root: root.canonicalize().map_err(Error::file("open", root))?, is_secret })
+        Ok(Self { root: real_path(root).map_err(Error::file("open", root))?, is_secret })
     }
 
     pub fn is_picture(path: &Path) -> bool {
@@ -28,7 +28,7 @@ impl Folder {
     /// Where a path within the folder really is. It is a plain file, and no symbolic link has led it outside.
     pub fn file(&self, path: &Path) -> Result<PathBuf> {
         let name = line(&crate::reader::name_of(path), 80);
-        match self.root.join(path).canonicalize() {
+        match real_path(self.root.join(path)) {
             Ok(real) if !real.starts_with(&self.root) => {
                 Err(Error::new(Code::Denied, format!("{name} is outside this corpus, so it was not opened.")))
             }

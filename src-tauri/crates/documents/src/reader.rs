@@ -176,6 +176,7 @@ impl Target {
             }
             Self::Held { bytes, .. } => io::copy(&mut &bytes[..], &mut copy),
         }
+        .and_then(|_| copy.as_file().sync_all())
         .map_err(Error::file("write", to))?;
         copy.persist(to).map(drop).map_err(Error::file("write", to))
     }

@@ -4,6 +4,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use whittle_apps::Source;
 use whittle_gate::Caller;
+use whittle_locale::line;
 use whittle_runner::{Step, ToolError, Waste};
 use whittle_store::{AppId, Result};
 
@@ -11,7 +12,6 @@ use crate::{
     LogLevel,
     hunk::Hunk,
     job::Job,
-    names::line,
     proof::Failure,
     records::Record,
     scaffold::{SAMPLE_FILE, SPEC_FILE},

@@ -3,6 +3,7 @@
 use serde_json::{Value, json};
 use whittle_apps::{EDIT_DRAFT, Evidence, PREVIEW, Proposed, REFERENCE, Source, TOPICS, Topic};
 use whittle_gate::{Call, Caller, Channel, ClientId, Effect, Lasting, Permit, Span, Stage, Wording};
+use whittle_locale::line;
 use whittle_runner::schema;
 use whittle_store::{AppId, Classification, Code, Error, Result};
 
@@ -11,7 +12,6 @@ use crate::{
     Engineer,
     change::revise::{PROMPT, rewritten},
     edit::Edit,
-    names::line,
     words,
 };
 

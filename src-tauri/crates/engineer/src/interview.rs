@@ -3,6 +3,7 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 use whittle_gate::RunKind;
+use whittle_locale::{counted, line};
 use whittle_runner::{AnyTool, Halt, Runner, Step, Task, Tool, ToolError};
 use whittle_store::Result;
 
@@ -11,7 +12,6 @@ use crate::{
     building::Outcome,
     job::Job,
     mend::tidy,
-    names::{counted, line},
     plan::of_build::mend_with_plan,
     reading::neighbours,
     sketch,

@@ -11,6 +11,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use tokio_util::sync::CancellationToken;
 use whittle_gate::{RunKind, Tier};
+use whittle_locale::line;
 use whittle_models::Cleared;
 use whittle_runner::{Event, Launch, Runner, Step, Tool, ToolError, Urgency};
 use whittle_store::{Code, Error, Result};
@@ -18,7 +19,6 @@ use whittle_store::{Code, Error, Result};
 use crate::{
     Engineer, LogEntry, LogLevel, Retry, StepState,
     learning::Learning,
-    names::line,
     records::{Record, Records},
     sight::Sight,
 };

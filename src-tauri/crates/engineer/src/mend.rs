@@ -8,11 +8,12 @@ use whittle_apps::{
     ICONS, Topic,
     grants::{Declared, HostUse, Site},
 };
+use whittle_locale::line;
 use whittle_store::Cadence;
 
 use crate::{
     Spec, SpecField, SpecFieldKind as Kind, SpecRecord,
-    names::{identifier, label, line, singular},
+    names::{identifier, label, singular},
 };
 
 const MOST_RECORDS: usize = 20;

@@ -18,16 +18,6 @@ const KEYWORDS: &str = "abort action add after all alter always analyze and as a
 const TAKEN: &[&str] = &["true", "false", "rowid", "oid", "constructor"];
 const TAKEN_PREFIXES: &[&str] = &["sqlite_", "pragma_", "whittle_"];
 
-/// One line of at most `longest` characters.
-pub fn line(text: &str, longest: usize) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let joined = words.collect::<Vec<_>>().join(" ");
-    if joined.chars().count() <= longest {
-        return joined;
-    }
-    joined.chars().take(longest - 1).chain(['…']).collect()
-}
-
 /// The nearest snake_case name: "Next Step" and "nextStep" both give `next_step`. Empty if nothing of it is usable.
 pub fn identifier(text: &str) -> String {
     let mut name = String::new();
@@ -90,11 +80,6 @@ pub fn singular(name: &str) -> String {
     ];
     let changed = ENDINGS.iter().find_map(|(plural, one)| Some(format!("{}{one}", name.strip_suffix(plural)?)));
     changed.filter(|one| !one.is_empty()).unwrap_or_else(|| name.to_owned())
-}
-
-/// "1 problem", "2 problems".
-pub fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

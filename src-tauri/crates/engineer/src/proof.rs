@@ -2,10 +2,11 @@
 
 use whittle_apps::{Apps, ProblemKind, Report, Source, Topic, grants::Declared};
 use whittle_gate::Effect;
+use whittle_locale::counted;
 use whittle_runner::Waste;
 use whittle_store::Result;
 
-use crate::{Criterion, CriterionState, Spec, names::counted};
+use crate::{Criterion, CriterionState, Spec};
 
 /// More than this are mostly echoes of the first few.
 const MOST_PROBLEMS: usize = 15;
@@ -47,6 +48,10 @@ impl Problems {
             problems.object(format!("`{name}` is an `external`, but app.toml lists no capability for it to use."));
         }
         problems
+    }
+
+    pub fn headline(&self) -> String {
+        format!("The check found {}.", counted(self.count(), "problem"))
     }
 
     pub fn object(&mut self, text: String) {
@@ -173,7 +178,7 @@ impl Proof {
         match self.problems.count() {
             0 if lacking == 0 => "The check passes, and every criterion is shown to work.".into(),
             0 => format!("The check passes, with {} of {all} criteria shown to work.", all - lacking),
-            count => format!("The check found {}.", counted(count, "problem")),
+            _ => self.problems.headline(),
         }
     }
 

@@ -1,12 +1,13 @@
 //! The one place where an editing turn is put together, for a direct build, a direct change and a step alike.
 
 use whittle_apps::Source;
-use whittle_runner::{AnyTool, Conversation, Halt, Runner, Task};
+use whittle_runner::{AnyTool, Conversation, Halt, Runner, Step, Task, ToolError};
 use whittle_store::{AppId, Result};
 
 use crate::{
     change::brief::migrations,
     job::Job,
+    proof::Problems,
     reading::{Reading, neighbours, reference},
     records::Record,
     sight::{Read, Sight},
@@ -73,6 +74,12 @@ impl<'a, S: Record, T> Turn<'a, S, T> {
             self.job.topics_given(&self.reading.given());
             outcome
         })
+    }
+
+    /// The answer to an edit that was saved, and in which the check found problems.
+    pub fn falls_short(&self, summary: &str, saved: &Source, problems: &Problems) -> Result<Step<T>, ToolError> {
+        let (details, reading) = (problems.listed().join("\n\n"), self.reading.missed(saved));
+        self.job.falls_short(summary, problems.headline(), &details, problems.failure(), reading)
     }
 
     fn message(&self, brief: Brief) -> Result<String> {

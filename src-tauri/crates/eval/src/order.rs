@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use whittle_locale::counted;
 use whittle_store::{Code, Error, Result, Root};
 use whittle_suite::{Case, cases};
 
-use crate::{Condition, Estimate, NewEvaluation, StageResult, report::counted, types::Trial};
+use crate::{Condition, Estimate, NewEvaluation, StageResult, types::Trial};
 
 const MOST_REPEATS: u32 = 10;
 

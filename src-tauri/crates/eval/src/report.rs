@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_costs::Cost;
+use whittle_locale::counted;
 use whittle_models::ModelId;
 use whittle_store::Classification;
 use whittle_suite::Verdict;
@@ -274,8 +275,4 @@ pub(crate) fn duration(milliseconds: u64, is_floor: bool) -> String {
 
 pub(crate) fn wasted(all: &[Wasted]) -> String {
     all.iter().map(|Wasted { cause, calls }| format!("{cause} ×{calls}")).collect::<Vec<_>>().join(", ")
-}
-
-pub(crate) fn counted(count: u32, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }

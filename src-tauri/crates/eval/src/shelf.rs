@@ -1,14 +1,17 @@
 //! Where evaluations are kept: a folder for each, with its results, and each trial's scratch root and sources.
 
 use std::{
-    fs::{self, File},
-    io::{ErrorKind, Write},
+    fs,
+    io::ErrorKind,
     path::{Path, PathBuf},
 };
 
 use walkdir::WalkDir;
 use whittle_apps::Source;
-use whittle_store::{AppId, Code, Error, Result};
+use whittle_store::{
+    AppId, Code, Error, Result,
+    files::{remove_folder, replace},
+};
 
 use crate::types::{Evaluation, stage_name};
 
@@ -47,15 +50,9 @@ impl Shelf {
     /// A crash leaves the old results or the new.
     pub fn save(&self, evaluation: &Evaluation) -> Result<()> {
         let (path, json) = (self.results(evaluation.id), serde_json::to_vec_pretty(evaluation)?);
-        let partial = path.with_extension("partial");
-        let write = || {
-            fs::create_dir_all(self.folder(evaluation.id))?;
-            let mut file = File::create(&partial)?;
-            file.write_all(&json)?;
-            file.sync_all()?;
-            fs::rename(&partial, &path)
-        };
-        write().map_err(Error::file("write", &path))
+        fs::create_dir_all(self.folder(evaluation.id))
+            .and_then(|()| replace(&path, json))
+            .map_err(Error::file("write", &path))
     }
 
     pub fn files(&self, id: u32) -> PathBuf {
@@ -127,8 +124,5 @@ impl Folder {
 }
 
 pub(crate) fn clear(folder: &Path) -> Result<()> {
-    match fs::remove_dir_all(folder) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::file("remove", folder)(cause)),
-        _ => Ok(()),
-    }
+    remove_folder(folder).map_err(Error::file("remove", folder))
 }

@@ -5,11 +5,12 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_costs::{Cost, grouped};
+use whittle_locale::counted;
 use whittle_suite::{Verdict, cases};
 
 use crate::{
     Condition, Line, Outcome, StageResult, Wasted,
-    report::{counted, duration, money, wasted},
+    report::{duration, money, wasted},
 };
 
 /// For one ordinary change.

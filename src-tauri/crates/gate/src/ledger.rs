@@ -244,13 +244,6 @@ impl Ledger {
         Ok(runs.query_map([count], Run::read)?.collect::<Result<_, _>>()?)
     }
 
-    /// Newest first.
-    pub fn of_source(&self, channel: Channel, source: u32, count: u32) -> Result<Vec<Run>> {
-        let db = self.store.db.lock();
-        let mut runs = db.prepare("select * from runs where channel = ? and source = ? order by id desc limit ?")?;
-        Ok(runs.query_map(params![channel, source, count], Run::read)?.collect::<Result<_, _>>()?)
-    }
-
     /// Runs of workflows that failed because their question expired, and which the person has not yet dealt with. A later
     /// run of the same workflow takes the place of one, if it succeeded or its own question expired.
     pub fn lapsed(&self) -> Result<Vec<Run>> {

@@ -6,6 +6,7 @@ mod events;
 mod ledger;
 mod model_run;
 mod policy;
+mod row_changes;
 mod standing;
 mod tool;
 mod usage;
@@ -17,13 +18,12 @@ use serde_json::{Value, json};
 use whittle_store::{AppId, Code, Error, ReleaseId, Result, RunId, Store};
 
 pub use approvals::{Answer, Approvals, Attendance, MAX_WAITING, MAX_WAITING_FOR_ONE};
-pub use card::{
-    Approval, ApprovalId, CellChange, Labelled, Proposal, RowChange, RowChanges, RowVerb, TableChanges, Wording,
-};
+pub use card::{Approval, ApprovalId, Labelled, Proposal, Wording};
 pub use events::{Event, EventId, EventKind};
 pub use ledger::{Ledger, NewRun, Run, RunKind, Status};
 pub use model_run::{ASK, Decision, ModelRun};
 pub use policy::{Caller, Channel, ClientId, Effect, Place, Stage, Tier, Trust};
+pub use row_changes::{CellChange, RowChange, RowChanges, RowVerb, TableChanges};
 pub use standing::{GivenAnswer, Lasting, Span, Standing, StandingAnswer};
 pub use tool::{ToolPermit, ToolUse};
 pub use usage::Usage;

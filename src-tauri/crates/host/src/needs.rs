@@ -10,6 +10,7 @@ use whittle_connections::{Connection, State};
 use whittle_engineer::{AppChange, Build, BuildStatus, ChangeStatus, Work};
 use whittle_gate::{Approval, Run};
 use whittle_items::{BotId, Item};
+use whittle_locale::{clip, counted};
 use whittle_store::{Code, Result};
 
 use crate::Host;
@@ -84,7 +85,7 @@ fn of_connection(connection: Connection) -> Option<Need> {
 }
 
 fn of_clone(CloneNeed { id, name, ahead, behind, .. }: CloneNeed) -> Need {
-    let commits = |count| if count == 1 { "1 commit".into() } else { format!("{count} commits") };
+    let commits = |count| counted(count, "commit");
     let (theirs, diverged) = (commits(behind), ahead > 0);
     let (severity, title, detail) = if diverged {
         let detail =
@@ -112,10 +113,7 @@ fn of_lapsed_run(run: Run) -> Need {
 
 pub(crate) fn of_build(build: &Build) -> Option<Need> {
     let summary = build.summary();
-    let mut name: String = summary.title.chars().take(MAX_NAME_CHARACTERS).collect();
-    if name.len() < summary.title.len() {
-        name.push('…');
-    }
+    let name = clip(&summary.title, MAX_NAME_CHARACTERS);
     let (stopped, stopped_at) = (stopped(&build.work), stopped_at(&build.work));
     let (severity, title, subject) = match (build.status, build.id) {
         (BuildStatus::Failed, build) if let Some(step) = stopped_at => (

@@ -22,12 +22,6 @@ impl Lessons {
         self.rows(&select("having lessons.id = ?"), [id], read)?.pop().ok_or_else(|| no_lesson(id))
     }
 
-    /// How many could be served.
-    pub fn servable(&self) -> Result<u32> {
-        let count = format!("select count(*) from lessons where {SERVABLE}");
-        Ok(self.0.db.lock().query_row(&count, [], |row| row.get(0))?)
-    }
-
     /// The only way in for a model's words, and always as provisional.
     pub fn propose(&self, Stored { case, .. }: &Stored, model: &str, words: &Impersonal) -> Result<Lesson> {
         let id = self.write(|db| {

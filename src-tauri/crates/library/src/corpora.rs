@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rusqlite::{Row, params};
 use whittle_locale::{fold, line};
-use whittle_store::{Change, Classification, Code, Error, Result};
+use whittle_store::{Change, Classification, Code, Error, Result, files::real_path};
 
 use crate::{
     CategoryCounts, Corpus, CorpusEdit, CorpusId, CorpusKind, CorpusOrigin, CorpusSelection, EntryState, Library,
@@ -53,7 +53,7 @@ impl Record {
 impl Library {
     /// It is indexed in the background. A folder that is a corpus already stays the same one, with what is given here.
     pub fn add(&self, new: NewCorpus) -> Result<Corpus> {
-        let folder = new.folder.canonicalize().map_err(walk::unreadable(&new.folder))?;
+        let folder = real_path(&new.folder).map_err(walk::unreadable(&new.folder))?;
         let refused = |why| Error::new(Code::Invalid, format!("{} {why}", folder.display()));
         if folder.ancestors().any(walk::is_data_root) {
             return Err(refused("is in Whittle's own data, where conversations and runs are. Choose another folder."));
@@ -206,7 +206,7 @@ impl Library {
 
     /// What adding the folder would index.
     pub fn count(&self, folder: &Path, selection: &CorpusSelection) -> Result<CategoryCounts> {
-        let folder = folder.canonicalize().map_err(walk::unreadable(folder))?;
+        let folder = real_path(folder).map_err(walk::unreadable(folder))?;
         let mut counts = CategoryCounts::default();
         let files = walk::files(&folder, selection, self.apart_from(&folder)?)?;
         let known = self.records()?.into_iter().find(|corpus| corpus.folder == folder);
@@ -290,7 +290,7 @@ impl Library {
     }
 
     pub(crate) fn root(&self) -> Result<PathBuf> {
-        self.store.root.path().canonicalize().map_err(Error::file("find", self.store.root.path()))
+        real_path(self.store.root.path()).map_err(Error::file("find", self.store.root.path()))
     }
 }
 

@@ -8,7 +8,7 @@ use std::{
 
 use whittle_documents::{Format, Text};
 use whittle_locale::line;
-use whittle_store::{Code, Error, Result, content_hash};
+use whittle_store::{Code, Error, Result, content_hash, files::real_path};
 
 use crate::{
     CorpusKind, EntryCategory, EntryEdit, EntryState, corpora::Record, defined, index::pack, secrets::without_secrets,
@@ -126,7 +126,7 @@ fn read(folder: &Path, file: &Listed) -> Result<Text> {
 /// The whole path of a regular file, with no link on the way. One may have been put there since the folder was listed.
 pub(crate) fn inside(folder: &Path, path: &str) -> Result<PathBuf> {
     let whole = folder.join(path);
-    if whole.canonicalize().is_ok_and(|real| real == whole && real.is_file()) {
+    if real_path(&whole).is_ok_and(|real| real == whole && real.is_file()) {
         return Ok(whole);
     }
     Err(Error::new(Code::NotFound, format!("{path} has been moved or removed since it was indexed.")))

@@ -9,5 +9,5 @@ mod region;
 
 pub use count::counted;
 pub use fold::fold;
-pub use line::{fits, line};
+pub use line::{clip, fits, is_steering, line};
 pub use region::Region;

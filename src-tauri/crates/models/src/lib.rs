@@ -69,11 +69,6 @@ impl Models {
         })
     }
 
-    /// A variable of the environment that the host was started in.
-    pub fn variable(&self, name: &str) -> Option<&str> {
-        self.environment.get(name)
-    }
-
     fn config(&self) -> Result<Config> {
         Config::load(&self.store.root)
     }

@@ -11,7 +11,7 @@ use cap_std::{
 };
 use whittle_apps::{FolderEntry, MAX_BODY_BYTES, grants::GrantedFolder, ownership::is_whittles};
 use whittle_platform::granted::{copy_access, reading};
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::real_path};
 
 const MAX_ENTRIES: usize = 10_000;
 const MAX_PATH_BYTES: usize = 1_000;
@@ -33,10 +33,10 @@ impl Folder {
         };
         let dir = Dir::open_ambient_dir(&path, ambient_authority());
         let dir = dir.map_err(|_| refuse(Code::Unavailable, "is missing or cannot be opened"))?;
-        if !path.canonicalize().is_ok_and(|now| now == path) {
+        if !real_path(&path).is_ok_and(|now| now == path) {
             return Err(refuse(Code::Denied, "now leads elsewhere"));
         }
-        let root = root.canonicalize().map_err(Error::file("find", root))?;
+        let root = real_path(root).map_err(Error::file("find", root))?;
         if path.starts_with(&root) || root.starts_with(&path) {
             return Err(refuse(Code::Denied, "would let the app reach Whittle's own data"));
         }

@@ -3,6 +3,7 @@
 
 use rusqlite::{Connection, OptionalExtension, Params, params};
 use whittle_items::ItemId;
+use whittle_locale::counted;
 use whittle_store::{Code, Error, Result};
 
 use crate::{
@@ -127,7 +128,7 @@ impl Pings {
             (Answer::Taken, _) => self.settle(id, Outcome::Sent, &format!("{} took it.", channel.service), None),
             (Answer::NotNow { why, wait }, Some(minutes)) => {
                 let wait = (i64::from(wait.unwrap_or(0)) * 1000).clamp(minutes * MINUTE, LONGEST_WAIT);
-                let when = wording::counted((wait as usize).div_ceil(MINUTE as usize), "minute");
+                let when = counted((wait as usize).div_ceil(MINUTE as usize), "minute");
                 self.settle(id, Outcome::Waiting, &format!("{why} Whittle will try again in {when}."), Some(wait))
             }
             (Answer::NotNow { why, .. } | Answer::Refused(why), _) => self.settle(id, Outcome::Failed, &why, None),

@@ -1,7 +1,7 @@
 //! What a ping says. A private item's text is in none, and off this machine not even its bot's name is.
 
 use whittle_items::Item;
-use whittle_locale::line;
+use whittle_locale::{counted, line};
 use whittle_store::Classification;
 
 use crate::{Kind, Ping};
@@ -52,10 +52,6 @@ pub(crate) fn what(kind: Option<Kind>, items: usize, set_time: bool) -> String {
         Some(Kind::Finished) => "Finished work".into(),
         None => "A test".into(),
     }
-}
-
-pub(crate) fn counted(count: usize, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
 fn title(count: usize, set_time: bool) -> String {

@@ -4,7 +4,7 @@
 use std::{
     fs::{self, File, Metadata, Permissions},
     io,
-    path::Path,
+    path::{Path, PathBuf},
     thread,
 };
 
@@ -20,6 +20,24 @@ pub fn link(target: impl AsRef<Path>, at: impl AsRef<Path>) -> io::Result<()> {
     } else {
         symlink_file(target, at)
     }
+}
+
+/// The whole path, with every link followed. Use it for `canonicalize`, whose `\\?\C:\` is no use to a person or to git.
+pub fn real_path(path: impl AsRef<Path>) -> io::Result<PathBuf> {
+    let whole = fs::canonicalize(path)?;
+    cfg_select! {
+        unix => Ok(whole),
+        windows => plainly(&whole),
+    }
+}
+
+/// `dunce` leaves the mark on a long path, which would then seem to lie outside its own folder. So it gets only the drive.
+#[cfg(windows)]
+fn plainly(whole: &Path) -> io::Result<PathBuf> {
+    let drive: PathBuf = whole.components().take(2).collect();
+    let plain: PathBuf = dunce::simplified(&drive).components().chain(whole.components().skip(2)).collect();
+    // Without the mark, a name that ends in a dot or a space would be another file's.
+    if std::path::absolute(&plain)? == plain { Ok(plain) } else { Err(io::ErrorKind::InvalidFilename.into()) }
 }
 
 /// With its parents. Those that it makes are for this OS user alone.

@@ -10,7 +10,7 @@ use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_platform::identity;
-use whittle_store::{Code, Error, ProjectId, Result};
+use whittle_store::{Code, Error, ProjectId, Result, files::real_path};
 
 use crate::{Domain, Projects};
 
@@ -54,7 +54,7 @@ impl Projects {
     /// Its directories are listed at once, and read by the next refresh. Adding it twice changes nothing.
     pub fn add_folder(&self, path: &Path) -> Result<ProjectFolder> {
         let refused = |cause: io::Error| Error::new(Code::Invalid, fault(path, &cause));
-        let whole = dunce::canonicalize(path).map_err(refused)?;
+        let whole = real_path(path).map_err(refused)?;
         let whole = whole.to_str().ok_or_else(|| refused(io::Error::other("its name is not Unicode")))?;
         directories(ProjectFolderId(0), whole.as_ref()).map_err(refused)?;
         let add = "insert into project_folders (path) values (?) on conflict do update set fault = null returning id";

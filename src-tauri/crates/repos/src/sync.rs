@@ -10,7 +10,7 @@ mod reset;
 use std::{collections::BTreeSet, path::Path};
 
 use git2::{Commit, Repository, RepositoryState, StatusOptions, build::CheckoutBuilder};
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::real_path};
 
 pub use fetch::fetch;
 use moves::Move;
@@ -67,7 +67,7 @@ fn edits(repository: &Repository) -> Result<Vec<(String, git2::Status)>> {
 fn open(folder: &Path) -> Result<Repository> {
     let repository = crate::open(folder)?;
     // `core.worktree` can name any folder.
-    if repository.workdir().and_then(|files| files.canonicalize().ok()) != folder.canonicalize().ok() {
+    if repository.workdir().and_then(|files| real_path(files).ok()) != real_path(folder).ok() {
         return Err(only_git("Its config puts its files in another folder"));
     }
     Ok(repository)

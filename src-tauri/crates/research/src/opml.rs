@@ -1,11 +1,11 @@
 //! Lists of feeds, as other readers write and read them.
 
-use std::{fs::File, io::Read, path::Path};
+use std::path::Path;
 
 use quick_xml::escape::escape;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whittle_store::{Classification, Code, Error, Result};
+use whittle_store::{Classification, Code, Error, Result, files::read_start};
 use whittle_web::{
     feed::xml_text,
     html::{self, Piece},
@@ -71,9 +71,8 @@ impl Research {
 
 /// Each feed's title and address. It is read as HTML is, since exports often leave an `&` unescaped.
 fn outlines(path: &Path) -> Result<Vec<(String, String)>> {
-    let mut bytes = Vec::new();
-    let read = File::open(path).and_then(|file| file.take(LARGEST + 1).read_to_end(&mut bytes));
-    if read.map_err(Error::file("read", path))? as u64 > LARGEST {
+    let bytes = read_start(path, LARGEST + 1).map_err(Error::file("read", path))?;
+    if bytes.len() as u64 > LARGEST {
         return Err(Error::new(Code::Limit, format!("A list of feeds may be {} MB. Split it.", LARGEST >> 20)));
     }
     // In HTML, an empty `<title/>` would take the rest of the file for its text.

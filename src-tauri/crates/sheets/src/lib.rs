@@ -30,7 +30,5 @@ fn invalid(message: impl Into<String>) -> Error {
 
 /// A cell's text, short enough for a sentence and with nothing that a terminal would act on.
 fn excerpt(text: &str) -> String {
-    let mut short: String = text.chars().take(60).map(|c| if c.is_control() { ' ' } else { c }).collect();
-    short.extend(text.chars().nth(60).map(|_| '…'));
-    short
+    whittle_locale::clip(text, 60).replace(char::is_control, " ")
 }

@@ -6,7 +6,7 @@ use std::{
 };
 
 use walkdir::{DirEntry, WalkDir};
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::real_path};
 
 use crate::places::FILE;
 
@@ -31,7 +31,7 @@ pub(crate) fn other_files(folder: &Path) -> Vec<String> {
 
 /// A link is copied as the file that it leads to, if that is one of the skill's own.
 pub(crate) fn copy_other_files(from: &Path, to: &Path) -> Result<()> {
-    let from = &from.canonicalize().map_err(Error::file("read", from))?;
+    let from = &real_path(from).map_err(Error::file("read", from))?;
     let entries = walk(from).take(MAX_FILES + 1).collect::<walkdir::Result<Vec<_>>>();
     let entries = entries.map_err(Error::file("read", from))?;
     let size = |entry: &DirEntry| entry.path().metadata().map_or(0, |about| about.len());
@@ -43,7 +43,7 @@ pub(crate) fn copy_other_files(from: &Path, to: &Path) -> Result<()> {
         let (path, name) = (entry.path(), within(from, &entry));
         let copied = if entry.file_type().is_dir() {
             fs::create_dir(to.join(name))
-        } else if path.canonicalize().is_ok_and(|real| real.starts_with(from) && real.is_file()) {
+        } else if real_path(path).is_ok_and(|real| real.starts_with(from) && real.is_file()) {
             fs::copy(path, to.join(name)).map(drop)
         } else {
             let message = format!("{} is not a file of this skill's own, so nothing was copied.", name.display());

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use whittle_store::{Change, Code, Error, Result, config::replace, content_hash};
+use whittle_store::{Change, Code, Error, Result, content_hash, files::replace};
 
 use crate::{
     Skill, SkillId, SkillScope, Skills, copy, file, find, front,

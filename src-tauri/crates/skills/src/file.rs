@@ -3,7 +3,7 @@
 use std::fs;
 
 use whittle_documents::Format;
-use whittle_store::{Code, Error, Result, content_hash};
+use whittle_store::{Code, Error, Result, content_hash, files::real_path};
 
 use crate::{
     Skill, SkillText, front,
@@ -22,7 +22,7 @@ pub(crate) fn is_name(name: &str) -> bool {
 
 pub(crate) fn bytes(found: &Found<'_>) -> Result<Vec<u8>> {
     let path = found.file();
-    let real = path.canonicalize().map_err(Error::file("read", &path))?;
+    let real = real_path(&path).map_err(Error::file("read", &path))?;
     let about = real.metadata().map_err(Error::file("read", &path))?;
     // A stranger's repository could otherwise have Edit show, and overwrite, any file of the person's.
     if !about.is_file() || !real.to_string_lossy().to_lowercase().ends_with(&FILE.to_lowercase()) {

@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use whittle_store::{ProjectId, content_hash};
+use whittle_store::{ProjectId, content_hash, files::real_path};
 
 use crate::{Skill, SkillId};
 
@@ -48,7 +48,7 @@ impl SkillScope {
         // The real folder comes before a link to it.
         found.sort_by_cached_key(|found| (found.name().to_lowercase(), found.folder.is_symlink()));
         let mut seen = HashSet::new();
-        found.retain(|found| found.file().canonicalize().is_ok_and(|file| seen.insert(file)));
+        found.retain(|found| real_path(found.file()).is_ok_and(|file| seen.insert(file)));
         found
     }
 

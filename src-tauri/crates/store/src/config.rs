@@ -6,15 +6,9 @@ mod local;
 mod restored;
 mod values;
 
-use std::{
-    collections::BTreeMap,
-    fs::File,
-    io::{ErrorKind, Read},
-    num::NonZeroU32,
-    path::Path,
-};
+use std::{collections::BTreeMap, io::ErrorKind, num::NonZeroU32, path::Path};
 
-pub use edit::{Editor, replace};
+pub use edit::Editor;
 pub use features::{Budget, ClaudeCode, Dollars, Engineer, Lab, Memory, Otlp, Projects, Runs, SearchEngine, Web};
 pub use local::{LocalRouting, Machine, Narrowing};
 use parking_lot::Mutex;
@@ -22,7 +16,7 @@ use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use ts_rs::TS;
 pub use values::{ApprovalSeconds, BaseUrl, LocaleTag, ModelId, RouteName};
 
-use crate::{Classification, Code, Error, Result, Root};
+use crate::{Classification, Code, Error, Result, Root, files::read_start};
 
 const MAX_BYTES: u64 = 1 << 20;
 
@@ -171,12 +165,12 @@ fn read(path: &Path) -> Result<String> {
     let unreadable = |cause: &dyn std::fmt::Display| {
         Error::new(Code::Config, format!("Could not read {}: {cause}. Mend it, or move it aside.", path.display()))
     };
-    let mut bytes = Vec::new();
-    match File::open(path).and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes)) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => return Err(unreadable(&cause)),
-        Ok(length) if length as u64 > MAX_BYTES => return Err(unreadable(&"it is larger than 1 MB")),
-        _ => {}
-    }
+    let bytes = match read_start(path, MAX_BYTES + 1) {
+        Ok(bytes) if bytes.len() as u64 > MAX_BYTES => return Err(unreadable(&"it is larger than 1 MB")),
+        Ok(bytes) => bytes,
+        Err(cause) if cause.kind() == ErrorKind::NotFound => Vec::new(),
+        Err(cause) => return Err(unreadable(&cause)),
+    };
     let utf16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| match rest.as_chunks() {
         (pairs, []) => char::decode_utf16(pairs.iter().copied().map(unit)).collect::<Result<String, _>>().ok(),
         _ => None,

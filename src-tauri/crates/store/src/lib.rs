@@ -8,10 +8,12 @@ pub mod config;
 mod crash;
 mod db;
 mod error;
+pub mod files;
 mod ids;
 pub mod keychain;
 mod root;
 mod side_by_side;
+mod variant;
 
 use std::sync::Arc;
 
@@ -25,6 +27,7 @@ pub use error::{Code, Error, Result};
 pub use ids::{AppId, ProjectId, ReleaseId, RunId, content_hash};
 pub use root::Root;
 pub use side_by_side::side_by_side;
+pub use variant::word_for;
 
 /// An open data root. Holding one is holding the root's lock, so there is one per host.
 pub struct Store {

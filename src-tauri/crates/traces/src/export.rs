@@ -8,7 +8,7 @@ use std::{
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use ts_rs::TS;
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::real_path};
 
 use crate::{RunFilter, Traces, trace};
 
@@ -30,8 +30,8 @@ impl Traces {
         mut go_on: impl FnMut(f32) -> Result<()>,
     ) -> Result<ExportedRuns> {
         let failed = |cause: io::Error| Error::file("write", file)(cause);
-        let folder = file.parent().unwrap_or(file).canonicalize().map_err(failed)?;
-        if folder.starts_with(self.store.root.path().canonicalize().map_err(failed)?) {
+        let folder = real_path(file.parent().unwrap_or(file)).map_err(failed)?;
+        if folder.starts_with(real_path(self.store.root.path()).map_err(failed)?) {
             return Err(Error::new(Code::Invalid, "That is inside Whittle's data root. Choose another folder."));
         }
         // It would be replaced, not written to.

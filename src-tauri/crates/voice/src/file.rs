@@ -1,10 +1,10 @@
 //! Reads a sound file. Its kind is told from its first bytes, so a wrong name neither breaks it nor sends a document.
 
-use std::{fs::File, io::Read, path::Path};
+use std::{io::Read, path::Path};
 
 use hound::WavReader;
 use whittle_models::Audio;
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::read_start};
 
 /// The most that OpenAI and Groq take.
 const MAX_BYTES: u64 = 25_000_000;
@@ -20,9 +20,7 @@ pub(crate) fn read(path: &Path) -> Result<Audio> {
     if about.len() > MAX_BYTES {
         return refusal(Code::Limit, "is larger than 25 MB. Split it, or save it as MP3.");
     }
-    let mut bytes = Vec::new();
-    let whole = File::open(path).and_then(|file| file.take(MAX_BYTES).read_to_end(&mut bytes));
-    whole.map_err(Error::file("read", path))?;
+    let bytes = read_start(path, MAX_BYTES).map_err(Error::file("read", path))?;
     let Some((extension, media_type)) = kind(&bytes) else {
         return refusal(Code::Invalid, "is not WAV, MP3, M4A, FLAC, Ogg or WebM. Save it as one of those.");
     };

@@ -4,7 +4,7 @@
 use std::{
     collections::BTreeSet,
     fs::{self, File},
-    io::{BufWriter, ErrorKind},
+    io::BufWriter,
     path::{Path, PathBuf},
 };
 
@@ -12,7 +12,7 @@ use hound::{SampleFormat, WavSpec, WavWriter};
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
 use ts_rs::TS;
-use whittle_store::{Classification, Code, Error, Result, Root};
+use whittle_store::{Classification, Code, Error, Result, Root, files::remove_file};
 
 /// What speech models listen at. Some servers take nothing else.
 const SPEC: WavSpec =
@@ -123,10 +123,7 @@ impl Recordings {
 }
 
 fn remove(path: &Path) -> Result<()> {
-    match fs::remove_file(path) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(Error::file("remove", path)(cause)),
-        _ => Ok(()),
-    }
+    remove_file(path).map_err(Error::file("remove", path))
 }
 
 #[cfg(test)]

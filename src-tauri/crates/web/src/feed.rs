@@ -11,6 +11,7 @@ use quick_xml::events::Event;
 use regex::{Captures, Regex};
 use serde::Serialize;
 use url::Url;
+use whittle_locale::clip;
 use whittle_store::content_hash;
 
 use crate::{html, page::decode};
@@ -151,8 +152,4 @@ pub fn as_html(text: &str) -> String {
 
 fn line(text: &str) -> String {
     clip(&text.split_whitespace().collect::<Vec<_>>().join(" "), MAX_SUMMARY_CHARS)
-}
-
-fn clip(text: &str, most: usize) -> String {
-    text.char_indices().nth(most).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

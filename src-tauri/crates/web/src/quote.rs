@@ -15,8 +15,7 @@ pub fn visible(text: &str) -> String {
 
 /// On one line, of at most `most` characters.
 pub fn line(text: &str, most: usize) -> String {
-    let line = visible(text).split_whitespace().collect::<Vec<_>>().join(" ");
-    if line.chars().count() > most { line.chars().take(most - 1).chain(['…']).collect() } else { line }
+    whittle_locale::line(&visible(text), most)
 }
 
 /// The text cannot close its own quotation.

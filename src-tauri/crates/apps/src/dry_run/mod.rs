@@ -23,6 +23,7 @@ use crate::{
     view::Object,
 };
 use rows::Rows;
+use whittle_locale::clip;
 
 const MAX_INPUT_CHARACTERS: usize = 4000;
 /// An external's input may leave the machine, so its card shows all of it.
@@ -138,7 +139,7 @@ impl<'a> Namer<'a> {
                 None => (input.label(name), self.input(input, value)),
             };
             let is_whole = operation.effect == Effect::External;
-            Some(Labelled { label, text: if is_whole { text } else { shortened(&text, MAX_INPUT_CHARACTERS) } })
+            Some(Labelled { label, text: if is_whole { text } else { clip(&text, MAX_INPUT_CHARACTERS) } })
         };
         operation.inputs.iter().filter_map(labelled).collect()
     }
@@ -165,7 +166,7 @@ impl<'a> Namer<'a> {
         let column: &Column = table.name_column();
         let is_name = !table.keeps(column) && column.references.is_none();
         let text = Some(self.locale.show(name, column.kind)).filter(|text| is_name && !text.trim().is_empty())?;
-        Some(shortened(&text, MAX_NAME_CHARACTERS))
+        Some(clip(&text, MAX_NAME_CHARACTERS))
     }
 }
 
@@ -186,11 +187,4 @@ fn reach(granted: Granted) -> Vec<Labelled> {
     ];
     let granted = kinds.into_iter().filter(|(_, things)| !things.is_empty());
     granted.map(|(label, things)| Labelled { label: label.into(), text: things.join(", ") }).collect()
-}
-
-fn shortened(text: &str, most: usize) -> String {
-    match text.char_indices().nth(most) {
-        Some((at, _)) => format!("{}…", &text[..at]),
-        None => text.into(),
-    }
 }

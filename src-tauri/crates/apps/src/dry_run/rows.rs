@@ -9,9 +9,10 @@ use std::collections::HashMap;
 use rusqlite::types::ValueRef;
 use serde_json::Value;
 use whittle_gate::{CellChange, RowChange, RowVerb, TableChanges};
+use whittle_locale::clip;
 use whittle_store::content_hash;
 
-use super::{Namer, shortened};
+use super::Namer;
 use crate::{
     data::{Changed, encode_into, schema::Column},
     kind,
@@ -107,7 +108,7 @@ impl<'a> Rows<'a> {
             if was == is {
                 [was, is] = [before, after].map(|value| Some(json_of(value).to_string()));
             }
-            let [before, after] = [was, is].map(|text| text.map(|text| shortened(&text, MAX_CELL_CHARACTERS)));
+            let [before, after] = [was, is].map(|text| text.map(|text| clip(&text, MAX_CELL_CHARACTERS)));
             CellChange { label: label(&column.name), before, after }
         };
         let cells = if own.is_empty() { kept } else { own };

@@ -4,11 +4,11 @@ mod days;
 pub(crate) mod pictures;
 pub(crate) mod tags;
 
-use std::{io::Read, path::Path};
+use std::path::Path;
 
 use serde_json::{Value, json};
 use whittle_gate::{Caller, Effect};
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::read_start};
 
 pub use self::{
     days::DateReading,
@@ -54,9 +54,7 @@ impl Apps {
 
     /// Reads no more of the file than could be kept.
     pub fn attach_file<'a>(&self, caller: Caller, app: impl Into<Target<'a>>, path: &Path) -> Result<String> {
-        let mut bytes = Vec::new();
-        let read = std::fs::File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
-        read.map_err(Error::file("read", path))?;
+        let bytes = read_start(path, MAX_FILE_BYTES + 1).map_err(Error::file("read", path))?;
         self.attach(caller, app, &path.file_name().unwrap_or_default().to_string_lossy(), &bytes)
     }
 

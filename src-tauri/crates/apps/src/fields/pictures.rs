@@ -4,7 +4,7 @@
 use std::{
     f32::consts::TAU,
     fs,
-    io::{Cursor, Write},
+    io::Cursor,
     path::{Path, PathBuf},
 };
 
@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 use ts_rs::TS;
 use whittle_gate::Caller;
-use whittle_store::{AppId, Code, Error, Result, content_hash};
+use whittle_store::{AppId, Code, Error, Result, content_hash, files::replace};
 
 use crate::{Apps, Target};
 
@@ -91,10 +91,7 @@ fn keep(folder: &Path, path: &Path, bytes: &[u8]) -> std::io::Result<()> {
     if !folder.exists() {
         fs::create_dir(folder)?;
     }
-    let mut file = tempfile::NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.as_file().sync_data()?;
-    Ok(file.persist(path).map(drop)?)
+    replace(path, bytes)
 }
 
 fn decode(name: &str, bytes: &[u8], size: PictureSize) -> Result<DynamicImage> {

@@ -17,7 +17,7 @@ use std::{
 use rusqlite::{OptionalExtension, params};
 use url::Url;
 use whittle_gate::{Effect, Gate, Place};
-use whittle_store::{AppId, Change, Code, Error, Result, Store, content_hash};
+use whittle_store::{AppId, Change, Code, Error, Result, Store, content_hash, files::real_path};
 
 pub use capability::{Asked, Capability, CapabilityKind};
 pub(crate) use check::{problems, shape_at};
@@ -145,9 +145,9 @@ impl Grants {
     pub fn set_folder(&self, _: Place, app: &AppId, name: &str, folder: &Path) -> Result<()> {
         let capability = self.named(app, &format!("folder:{name}"))?;
         let refuse = |why: &str| Error::new(Code::Invalid, format!("{} {why}. Choose another.", folder.display()));
-        let path = folder.canonicalize().ok().filter(|path| path.is_dir()).ok_or_else(|| refuse("is not a folder"))?;
+        let path = real_path(folder).ok().filter(|path| path.is_dir()).ok_or_else(|| refuse("is not a folder"))?;
         let root = self.store.root.path();
-        let root = root.canonicalize().map_err(Error::file("find", root))?;
+        let root = real_path(root).map_err(Error::file("find", root))?;
         if path.starts_with(&root) || root.starts_with(&path) {
             return Err(refuse("would let the app reach Whittle's own data"));
         }

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use whittle_locale::is_steering;
 use whittle_net::Site;
 use whittle_store::AppId;
 
@@ -107,7 +108,6 @@ fn is_word(text: &str, also: &str) -> bool {
 
 /// With nothing that could move or reverse the words around it.
 fn is_line(text: &str, longest: usize) -> bool {
-    let is_steering = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     !text.trim().is_empty() && text.chars().count() <= longest && !text.chars().any(is_steering)
 }
 

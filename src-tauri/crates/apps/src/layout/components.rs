@@ -2,6 +2,8 @@
 
 use std::collections::HashMap;
 
+use whittle_locale::clip;
+
 use super::{LayoutPart, kept::Settings};
 use crate::{
     locale::label,
@@ -68,8 +70,7 @@ impl Arranger<'_> {
 }
 
 fn brief(text: &str) -> String {
-    let line = text.trim().lines().next().unwrap_or_default();
-    line.char_indices().nth(MAX_LABEL).map_or_else(|| line.to_owned(), |(end, _)| format!("{}…", &line[..end]))
+    clip(text.trim().lines().next().unwrap_or_default(), MAX_LABEL)
 }
 
 enum Title<'a> {

@@ -10,7 +10,7 @@ use std::{
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 use whittle_platform::files;
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::real_path};
 
 /// Each file's SHA-256, or a link's target, by its path within a folder.
 pub(super) type Listing = BTreeMap<String, String>;
@@ -42,8 +42,8 @@ pub(super) fn require_writable(folder: &Path) -> Result<()> {
 /// The path with no links or `..` in it. Its last part need not exist.
 pub(super) fn resolve(path: &Path) -> Result<PathBuf> {
     let absolute = std::path::absolute(path).map_err(failed("use", path))?;
-    let resolved = match (absolute.canonicalize(), absolute.parent(), absolute.file_name()) {
-        (Err(_), Some(parent), Some(name)) => parent.canonicalize().map_err(failed("use", parent))?.join(name),
+    let resolved = match (real_path(&absolute), absolute.parent(), absolute.file_name()) {
+        (Err(_), Some(parent), Some(name)) => real_path(parent).map_err(failed("use", parent))?.join(name),
         (resolved, ..) => resolved.map_err(failed("use", path))?,
     };
     match resolved.to_str() {
@@ -140,10 +140,7 @@ pub(super) fn rename(from: &Path, to: &Path) -> Result<()> {
 
 /// It is no error if the folder is not there.
 pub(super) fn remove_folder(folder: &Path) -> Result<()> {
-    match fs::remove_dir_all(folder) {
-        Err(cause) if cause.kind() != ErrorKind::NotFound => Err(failed("remove", folder)(cause)),
-        _ => Ok(()),
-    }
+    whittle_store::files::remove_folder(folder).map_err(failed("remove", folder))
 }
 
 /// Makes the names in a folder durable, where the system can.

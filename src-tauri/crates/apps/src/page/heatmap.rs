@@ -6,6 +6,7 @@ use jiff::ToSpan;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
+use whittle_locale::counted;
 use whittle_store::Result;
 
 use super::{
@@ -128,7 +129,7 @@ impl Component for Props {
         }
         map.spots = drill.spots;
         if !total.value.is_null() {
-            let days = if map.points.len() == 1 { "1 day".into() } else { format!("{} days", map.points.len()) };
+            let days = counted(map.points.len(), "day");
             map.summary =
                 format!("{} {} over {days}", measure.aggregate.word(), locale.show(&total.value, measure.kind));
             map.total = total.value;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
-use whittle_store::{AppId, Error, ReleaseId, Result};
+use whittle_store::{AppId, Error, ReleaseId, Result, files::replace};
 
 use crate::{Apps, Comparison, ExampleState, Source};
 
@@ -45,9 +45,7 @@ impl Apps {
         let mut record = self.record(app, &live, before);
         record.alone.extend((*before == live || !record.alone.is_empty()).then(|| (live.id(), after.id())));
         record.edits.push(edit);
-        let staged = path.with_extension("new");
-        let written = std::fs::write(&staged, serde_json::to_vec(&record)?);
-        written.and_then(|()| std::fs::rename(&staged, &path)).map_err(Error::file("write", &path))
+        replace(&path, serde_json::to_vec(&record)?).map_err(Error::file("write", &path))
     }
 
     /// Code wrote these migrations and carried the examples along, so neither needs proof.

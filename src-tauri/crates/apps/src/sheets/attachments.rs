@@ -5,7 +5,7 @@ use std::{
     path::{Component, Path, PathBuf},
 };
 
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::real_path};
 
 use crate::data::Data;
 
@@ -59,12 +59,12 @@ pub(super) fn take(data: &Data, imported: &Path, cell: &str) -> Result<String> {
             .components()
             .all(|part| matches!(part, Component::Normal(name) if !name.as_encoded_bytes().starts_with(b".")))
     };
-    let within = imported.with_file_name("").canonicalize().map_err(Error::file("find", imported))?;
+    let within = real_path(imported.with_file_name("")).map_err(Error::file("find", imported))?;
     if !is_plain(Path::new(cell)) {
         return Err(outside());
     }
     let missing = || refuse("is not beside the file. Keep an export together with its folder of attachments");
-    let path = within.join(cell).canonicalize().map_err(|_| missing())?;
+    let path = real_path(within.join(cell)).map_err(|_| missing())?;
     if !path.strip_prefix(&within).is_ok_and(is_plain) {
         return Err(outside());
     }

@@ -1,6 +1,7 @@
 //! Connections, worded for a terminal.
 
 use whittle_connections::{Access, Connection, Imported, Offer, Offers, Review, State, Target, Tool, command_line};
+use whittle_locale::counted;
 
 use crate::{
     output::{indent, one_line, table},
@@ -21,7 +22,7 @@ fn state(connection: &Connection) -> &'static str {
 }
 
 fn count(Connection { tools, unreviewed, .. }: &Connection) -> String {
-    let tools = format!("{tools} tool{}", if *tools == 1 { "" } else { "s" });
+    let tools = counted(*tools, "tool");
     if *unreviewed == 0 { tools } else { format!("{tools}, {unreviewed} to review") }
 }
 

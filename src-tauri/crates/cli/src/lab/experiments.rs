@@ -15,7 +15,7 @@ use whittle_api::{Client, commands::*};
 use whittle_apps::suggest;
 use whittle_lab::experiment::{ArtifactKind, ExperimentId, ExperimentSetup, InputSetup, Mode};
 use whittle_models::ModelId;
-use whittle_store::{Classification, Code, Error, Result, Root};
+use whittle_store::{Classification, Code, Error, Result, Root, files::real_path};
 
 use crate::{args::word, launch::reach, output::Output, projects};
 
@@ -176,7 +176,7 @@ pub(crate) fn named(host: &mut Client, typed: &str) -> Result<ExperimentId> {
 }
 
 fn folder_of(file: &Path) -> Result<PathBuf> {
-    file.with_file_name(".").canonicalize().map_err(Error::file("use", file))
+    real_path(file.with_file_name(".")).map_err(Error::file("use", file))
 }
 
 fn read(file: &Path) -> Result<String> {

@@ -1,14 +1,11 @@
 //! The library as text.
 
 use whittle_library::{Corpus, EntryPage, IndexPass, IndexProgress, LibraryEntry, LibraryHit, LibraryResults};
+use whittle_locale::counted;
 
 use crate::output::{one_line, table};
 
 pub(super) const EMPTY: &str = "The library is empty. Add a folder with `whittle library add DIR`.";
-
-fn files(count: u32) -> String {
-    format!("{count} {}", if count == 1 { "file" } else { "files" })
-}
 
 pub(super) fn corpora(corpora: &[Corpus]) -> String {
     let row = |corpus: &Corpus| {
@@ -24,7 +21,7 @@ pub(super) fn corpora(corpora: &[Corpus]) -> String {
             name.clone(),
             kind.to_string(),
             classification.to_string(),
-            files(counts.total()),
+            counted(counts.total(), "file"),
             folder.clone(),
             state,
         ]
@@ -34,13 +31,14 @@ pub(super) fn corpora(corpora: &[Corpus]) -> String {
 
 pub(super) fn progress(corpus: &Corpus) -> Option<String> {
     let IndexProgress { done, total } = corpus.indexing.filter(|progress| progress.total > 0)?;
-    Some(format!("{}: {done} of {}", one_line(&corpus.name), files(total)))
+    Some(format!("{}: {done} of {}", one_line(&corpus.name), counted(total, "file")))
 }
 
 pub(super) fn passes(corpora: &[Corpus]) -> String {
     let line = |Corpus { id, name, kind, classification, counts, skipped, last_pass, .. }: &Corpus| {
         let IndexPass { read, unchanged, removed, stopped, problem, .. } = last_pass.clone().unwrap_or_default();
-        let mut line = format!("{name} ({kind}, {classification}): {} can be searched. ", files(counts.total()));
+        let mut line =
+            format!("{name} ({kind}, {classification}): {} can be searched. ", counted(counts.total(), "file"));
         line += &problem.unwrap_or_else(|| format!("{read} read, {unchanged} unchanged, {removed} removed."));
         if *skipped > 0 {
             line += &format!(" {skipped} skipped: `whittle library entries {} --state skipped` says why.", id.0);
@@ -64,8 +62,8 @@ pub(super) fn results(LibraryResults { hits, total, partial, .. }: &LibraryResul
     };
     let count = match hits.len() as u32 {
         0 => "Nothing was found.".into(),
-        shown if shown < *total => format!("{shown} of {}. Pass --limit for more.", files(*total)),
-        _ => format!("{}.", files(*total)),
+        shown if shown < *total => format!("{shown} of {}. Pass --limit for more.", counted(*total, "file")),
+        _ => format!("{}.", counted(*total, "file")),
     };
     let rest = if *partial { " Some files are still being indexed." } else { "" };
     hits.iter().map(hit).collect::<String>() + &count + rest
@@ -81,5 +79,5 @@ pub(super) fn entries(entries: &[LibraryEntry]) -> String {
 pub(super) fn page(page: &EntryPage, offset: u32) -> String {
     let next = offset.saturating_add(page.entries.len() as u32);
     let more = if next < page.total { format!(" Pass --offset {next} for more.") } else { String::new() };
-    format!("{}{}.{more}", entries(&page.entries), files(page.total))
+    format!("{}{}.{more}", entries(&page.entries), counted(page.total, "file"))
 }

@@ -1,9 +1,8 @@
 //! Plans, laid out for a terminal.
 
-use serde_json::json;
 use whittle_engineer::{Advice, CriterionState, OpenPlan, Plan, PlanOwner, PlanState, PlanStep, PlanStop, StepState};
 use whittle_models::TierModel;
-use whittle_store::Code;
+use whittle_store::{Code, word_for};
 
 use crate::{
     output::{indent, table},
@@ -73,8 +72,7 @@ fn step(plan: &Plan, number: usize, step: &PlanStep) -> String {
     };
     let mark = |state| if state == CriterionState::Met { '✓' } else { '-' };
     let mut lines: Vec<_> = step.criteria.iter().map(|it| format!("{} {}", mark(it.state), it.text)).collect();
-    let operations =
-        step.operations.iter().map(|it| format!("{} ({})", it.name, json!(it.effect).as_str().unwrap_or_default()));
+    let operations = step.operations.iter().map(|it| format!("{} ({})", it.name, word_for(it.effect)));
     let needs = step.depends_on.iter().filter_map(|&id| Some(format!("step {}", plan.number(id)?)));
     for (label, items) in [("Adds", operations.collect::<Vec<_>>()), ("Needs", needs.collect())] {
         lines.extend((!items.is_empty()).then(|| format!("{label}: {}", items.join(", "))));

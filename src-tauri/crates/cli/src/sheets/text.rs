@@ -1,6 +1,7 @@
 //! Imports, exports and plans, as text for a terminal.
 
 use whittle_apps::{App, Kind, sheets::*};
+use whittle_locale::counted;
 use whittle_store::{AppId, Code, Error};
 
 use super::args::{KINDS, MARKS, ORDERS, word};
@@ -99,19 +100,20 @@ pub(super) fn imported(report: &Imported, app: &AppId, is_preview: bool) -> Stri
     let added = if report.saved { "Added" } else { "Would add" };
     text += &match report.added {
         0 => format!("The file has nothing new for {}.", report.table),
-        count => format!("{added} {} to {}.", rows(count), report.table),
+        count => format!("{added} {} to {}.", counted(count, "row"), report.table),
     };
     if report.already_there > 0 {
         let verb = if report.already_there == 1 { "is" } else { "are" };
-        text += &format!(" {} {verb} already there.", rows(report.already_there));
+        text += &format!(" {} {verb} already there.", counted(report.already_there, "row"));
     }
     text.push('\n');
     for MissingRows { table, count, names } in &report.missing {
         let more = if *count > names.len() as u64 { ", …" } else { "" };
-        text += &format!("{added} {} to {table}: {}{more}.\n", rows(*count), one_line(&names.join(", ")));
+        text += &format!("{added} {} to {table}: {}{more}.\n", counted(*count, "row"), one_line(&names.join(", ")));
     }
     if report.deleted_since > 0 {
-        let (rows, them) = (rows(report.deleted_since), if report.deleted_since == 1 { "it" } else { "them" });
+        let (rows, them) =
+            (counted(report.deleted_since, "row"), if report.deleted_since == 1 { "it" } else { "them" });
         text += &format!("Left out {rows} that you had deleted. To bring {them} back, pass --include-deleted.\n");
     }
     text += &notes(&report.left_out, &report.warnings);
@@ -126,7 +128,7 @@ pub(super) fn imported(report: &Imported, app: &AppId, is_preview: bool) -> Stri
 pub(super) fn exported(ExportedRows { path, rows: count, attachments, folder }: &ExportedRows) -> String {
     let beside =
         folder.as_ref().map_or_else(String::new, |folder| format!(" Attachments ({attachments}) are in {folder}."));
-    format!("Wrote {} to {path}.{beside}", rows(*count))
+    format!("Wrote {} to {path}.{beside}", counted(*count, "row"))
 }
 
 pub(super) fn plan(plan: &AppPlan) -> String {
@@ -142,7 +144,8 @@ pub(super) fn plan(plan: &AppPlan) -> String {
             vec![column.label.clone(), kind, examples.join(" · ")]
         };
         let columns = indent(&table(sheet.columns.iter().map(line)));
-        text += &format!("\n{}: {}\n{columns}\n{}", sheet.label, rows(sheet.rows), notes(&sheet.left_out, &[]));
+        text +=
+            &format!("\n{}: {}\n{columns}\n{}", sheet.label, counted(sheet.rows, "row"), notes(&sheet.left_out, &[]));
     }
     let is_open = |question: &&SheetQuestion| match question.about {
         Ambiguity::DateOrder => plan.answers.date_order.is_none(),
@@ -156,7 +159,13 @@ pub(super) fn made(app: &App, plan: &AppPlan, imports: &[Imported]) -> String {
     let sheet = |report: &Imported| {
         let fed = report.columns.iter().filter(|column| column.feed != ColumnFeed::Nothing);
         let columns = table(fed.map(|column| vec![column.column.clone(), word(&KINDS, &column.kind).to_owned()]));
-        format!("{}: {}\n{}\n{}", report.table, rows(report.added), indent(&columns), notes(&report.left_out, &[]))
+        format!(
+            "{}: {}\n{}\n{}",
+            report.table,
+            counted(report.added, "row"),
+            indent(&columns),
+            notes(&report.left_out, &[])
+        )
     };
     let sheets: String = imports.iter().map(sheet).collect();
     format!("{sheets}{}{}{}", plan_notes(plan), unshared(plan), crate::text::live(&app.name, &app.id))
@@ -197,8 +206,4 @@ fn unshared(plan: &AppPlan) -> String {
 
 fn notes(left_out: &[LeftOutRows], warnings: &[String]) -> String {
     left_out.iter().map(|rows| &rows.text).chain(warnings).map(|note| one_line(note) + "\n").collect()
-}
-
-fn rows(count: u64) -> String {
-    format!("{count} {}", if count == 1 { "row" } else { "rows" })
 }

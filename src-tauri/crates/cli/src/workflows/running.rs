@@ -6,7 +6,7 @@ use clap::Args;
 use serde::Serialize;
 use whittle_api::{Client, commands::*};
 use whittle_gate::Status;
-use whittle_store::{Code, Error, Result, Root, RunId};
+use whittle_store::{Code, Error, Result, Root, RunId, word_for};
 use whittle_workflows::{Arguments, StepRun, StepState, Workflow, WorkflowRun};
 
 use crate::{
@@ -119,5 +119,5 @@ pub(super) fn history(runs: &[WorkflowRun]) -> String {
 
 /// A state, as JSON spells it.
 pub(super) fn word(state: impl Serialize) -> String {
-    serde_json::to_value(state).unwrap_or_default().as_str().unwrap_or_default().replace('_', " ")
+    word_for(state).replace('_', " ")
 }

@@ -95,8 +95,6 @@ fn totals_follow_the_persons_days_split_four_ways_and_outlive_the_ledger() {
         "No app $80.00, plants $40.00",
     ];
     assert_eq!(shares, expected);
-    let of_schedule = |id| till.costs.of_asker(Channel::Scheduled, id, 7).unwrap().amount;
-    assert_eq!([of_schedule(7), of_schedule(8)], [96, 0].map(Money::dollars));
 
     till.wait_days(-1);
     assert_eq!(till.costs.report(1).unwrap().total.amount, Money::dollars(64), "after a flight west");

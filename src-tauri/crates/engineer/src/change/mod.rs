@@ -13,12 +13,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use whittle_apps::{Accepted, Activation, Apps, Source};
 use whittle_gate::Place;
+use whittle_locale::line;
 use whittle_store::{AppId, Change, Code, Error, ReleaseId, Result};
 
 use crate::{
     AppChange, ChangeMessage, ChangeStatus, Engineer, LogLevel, NewChange, PlanState, Retry, STOP_WAIT, Work,
     job::Job,
-    names::line,
     needs_no_retry,
     plan::site::Footing,
     records::{Record, Records},

@@ -6,6 +6,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 use whittle_apps::{Source, grants::Declared};
 use whittle_gate::Place;
+use whittle_locale::counted;
 use whittle_runner::{Step, Tool, ToolError};
 use whittle_store::{AppId, Code, Error, Result};
 
@@ -16,7 +17,6 @@ use crate::{
     interview::Asking,
     job::Job,
     mend::tidy,
-    names::counted,
     plan::{RESUMED, proposal::ProposedStep},
     proof::numbered,
     records::Record,

@@ -15,7 +15,6 @@ use crate::{
     edit::Edit,
     job::Job,
     losses::Loss,
-    names::counted,
     proof::Problems,
     scaffold::SPEC_FILE,
     turn::{Brief, Orders, Turn},
@@ -217,11 +216,7 @@ impl Tool for Draft<'_> {
         // An error from the copy may hold the person's values, so it ends the task and is never told to the model.
         match self.judge(&saved).map_err(ToolError::Fatal)? {
             Verdict::Done(draft) => Ok(Step::Finish(Some(draft), "Saved.".into())),
-            Verdict::Short(problems) => {
-                let headline = format!("The check found {}.", counted(problems.count(), "problem"));
-                let (details, reading) = (problems.listed().join("\n\n"), self.turn.reading.missed(&saved));
-                self.job.falls_short(&summary, headline, &details, problems.failure(), reading)
-            }
+            Verdict::Short(problems) => self.turn.falls_short(&summary, &saved, &problems),
         }
     }
 }

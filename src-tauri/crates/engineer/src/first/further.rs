@@ -13,7 +13,6 @@ use crate::{
     edit::Edit,
     job::Job,
     losses::Loss,
-    names::counted,
     proof::{Problems, Proof},
     state::State,
     turn::{Brief, Orders, Turn},
@@ -131,8 +130,6 @@ impl Tool for Further<'_> {
             self.finish(&saved, &comparison)?;
             return Ok(Step::Finish(Outcome::Review, "Saved.".into()));
         }
-        let headline = format!("The check found {}.", counted(problems.count(), "problem"));
-        let (details, reading) = (problems.listed().join("\n\n"), self.turn.reading.missed(&saved));
-        self.job.falls_short(&summary, headline, &details, problems.failure(), reading)
+        self.turn.falls_short(&summary, &saved, &problems)
     }
 }

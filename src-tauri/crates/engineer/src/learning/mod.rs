@@ -12,10 +12,11 @@ use whittle_apps::Source;
 use whittle_lessons::{
     Case, Files, Learner, Lesson, Lessons, NewCase, NewTurn, RecurringMistake, Repair, Scene, WorkKind,
 };
+use whittle_locale::line;
 use whittle_runner::Runner;
 use whittle_store::{AppId, Change, Classification, Result};
 
-use crate::{Engineer, job::Job, names::line, proof::Problems, records::Record, turn::Brief};
+use crate::{Engineer, job::Job, proof::Problems, records::Record, turn::Brief};
 
 /// All that the engineer has learned.
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]

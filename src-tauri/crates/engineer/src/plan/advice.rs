@@ -1,9 +1,10 @@
 //! What to do about a step that fell short, chosen from how it did so.
 
+use whittle_locale::line;
 use whittle_runner::Halt;
 
 use super::verdict::Verdict;
-use crate::{Advice, CriterionState, PlanStep, PlanStop, job::ASK_AGAIN, names::line};
+use crate::{Advice, CriterionState, PlanStep, PlanStop, job::ASK_AGAIN};
 
 /// With this many criteria, a step whose code never came right is probably too large.
 const LARGE: usize = 4;

@@ -3,15 +3,12 @@
 use std::collections::HashSet;
 
 use whittle_gate::Effect;
+use whittle_locale::line;
 use whittle_models::ModelId;
 use whittle_store::{Code, Error, Result};
 
 use super::validate::LONGEST_TITLE;
-use crate::{
-    Plan, PlanEdit, PlanState, PlanStep, Spec, StepForm, StepId, StepState,
-    names::{identifier, line},
-    words,
-};
+use crate::{Plan, PlanEdit, PlanState, PlanStep, Spec, StepForm, StepId, StepState, names::identifier, words};
 
 const STEM: usize = 4;
 const REMINDING: [&str; 5] = ["remind", "notify", "alert", "nudge", "ping"];

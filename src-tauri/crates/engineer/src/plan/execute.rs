@@ -3,6 +3,7 @@
 
 use whittle_apps::Source;
 use whittle_gate::Caller;
+use whittle_locale::counted;
 use whittle_runner::Halt;
 use whittle_store::{Code, Error, Result};
 
@@ -11,9 +12,7 @@ use super::{
     site::{Base, Planned, Site},
     verdict::Verdict,
 };
-use crate::{
-    Advice, LogLevel, MOST_ATTEMPTS, Plan, PlanStep, PlanStop, StepId, StepState, losses::Loss, names::counted,
-};
+use crate::{Advice, LogLevel, MOST_ATTEMPTS, Plan, PlanStep, PlanStop, StepId, StepState, losses::Loss};
 
 impl<S: Planned> Site<'_, S> {
     /// Ends once every step is done or left out, and at least one is done. `prepare` comes before each step.

@@ -6,13 +6,14 @@ use std::collections::HashSet;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use whittle_gate::Effect;
+use whittle_locale::line;
 use whittle_models::ModelId;
 
 use super::validate::{LONGEST_TITLE, is_operation_name};
 use crate::{
     MOST_STEPS, Plan, PlanStep, StepId, StepOperation,
     mend::{LONGEST_SENTENCE, unnumbered},
-    names::{identifier, line},
+    names::identifier,
 };
 
 /// From here up, two sentences are one criterion in other words.

@@ -12,7 +12,6 @@ use super::{
 use crate::{
     Plan, PlanStep, StepState,
     edit::Edit,
-    names::counted,
     turn::{Brief, Orders, Turn},
 };
 
@@ -132,8 +131,6 @@ impl<S: Planned> Tool for Attempt<'_, S> {
         if problems.count() == 0 {
             return Ok(Step::Finish(verdict, "Saved.".into()));
         }
-        let headline = format!("The check found {}.", counted(problems.count(), "problem"));
-        let (details, reading) = (problems.listed().join("\n\n"), self.turn.reading.missed(&source));
-        job.falls_short(&summary, headline, &details, problems.failure(), reading)
+        self.turn.falls_short(&summary, &source, problems)
     }
 }

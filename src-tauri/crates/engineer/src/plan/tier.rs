@@ -1,13 +1,14 @@
 //! Which model runs a step. The tier comes from the step's facts, and the model's opinion of it plays no part.
 
 use whittle_gate::Effect;
+use whittle_locale::counted;
 use whittle_models::{Cleared, ModelId};
 use whittle_store::{
     Code, Result,
     config::{Config, ModelTier},
 };
 
-use crate::{Engineer, PlanState, PlanStep, Work, names::counted};
+use crate::{Engineer, PlanState, PlanStep, Work};
 
 const MANY_CRITERIA: usize = 5;
 const FEW_CRITERIA: usize = 2;

@@ -6,7 +6,9 @@ use std::{
     ops::Range,
 };
 
-use crate::{names::line, proof::numbered, scaffold::SPEC_FILE};
+use whittle_locale::line;
+
+use crate::{proof::numbered, scaffold::SPEC_FILE};
 
 const CODE_STARTS: &[&str] =
     &["export", "import", "const", "let", "function", "async", "type", "interface", "class", "example", "migration"];

@@ -5,11 +5,12 @@ use std::{marker::PhantomData, ops::Range};
 use schemars::JsonSchema;
 use serde::Deserialize;
 use whittle_apps::Source;
+use whittle_locale::line;
 use whittle_runner::{Step, Tool, ToolError, Waste};
 use whittle_store::AppId;
 
 use super::{Part, Sight};
-use crate::{job::Job, names::line, records::Record};
+use crate::{job::Job, records::Record};
 
 /// Past this many answers, the rest are only counted.
 const MOST_NOTES: usize = 40;

@@ -3,7 +3,7 @@
 use std::{env, path::PathBuf};
 
 use whittle_api::release;
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::real_path};
 
 use super::Updater;
 use crate::Host;
@@ -62,5 +62,5 @@ pub(super) fn licences() -> Option<PathBuf> {
 
 /// That file, if it is there.
 fn from_program(path: &str) -> Option<PathBuf> {
-    dunce::canonicalize(env::current_exe().ok()?.parent()?.join(path)).ok()
+    real_path(env::current_exe().ok()?.parent()?.join(path)).ok()
 }

@@ -8,7 +8,10 @@ use std::{
 
 use walkdir::WalkDir;
 use whittle_platform::files::make_private;
-use whittle_store::{Error, Result, Root};
+use whittle_store::{
+    Error, Result, Root,
+    files::{real_path, remove_folder},
+};
 
 use crate::experiment::{Experiment, HeldFile};
 
@@ -49,7 +52,7 @@ impl Scratch {
     pub(super) fn fresh<'a>(&self, seeds: impl Iterator<Item = (&'a str, &'a HeldFile)>) -> Result<Folders> {
         let make = || {
             fs::create_dir_all(&self.0)?;
-            let whole = tempfile::Builder::new().prefix("run-").tempdir_in(self.0.canonicalize()?)?.keep();
+            let whole = tempfile::Builder::new().prefix("run-").tempdir_in(real_path(&self.0)?)?.keep();
             let [home, work, temporary] = ["home", "work", "tmp"].map(|name| whole.join(name));
             let folders = Folders { whole, home, work, temporary };
             [&folders.home, &folders.work, &folders.temporary].into_iter().try_for_each(fs::create_dir)?;
@@ -108,10 +111,7 @@ fn remove(folder: &Path) {
         let entries = make_private(&next).and_then(|()| fs::read_dir(next)).into_iter().flatten().flatten();
         waiting.extend(entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|it| it.path()));
     }
-    match fs::remove_dir_all(folder) {
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            tracing::warn!(%error, "could not remove a Lab run's folder")
-        }
-        _ => {}
+    if let Err(error) = remove_folder(folder) {
+        tracing::warn!(%error, "could not remove a Lab run's folder");
     }
 }

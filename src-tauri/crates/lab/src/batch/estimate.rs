@@ -153,7 +153,7 @@ fn sentence(estimate: &Estimate) -> String {
         "{}, {} at a time: about {}{grading}, {} tokens in and {} out. Cost: {cost}. {sure}",
         counted(runs, "run"),
         at_once.min(runs),
-        counted(cost.calls as u32, "call"),
+        counted(cost.calls, "call"),
         grouped(cost.input_tokens),
         grouped(cost.output_tokens),
     )

@@ -4,7 +4,7 @@ use std::{collections::HashMap, path::Path};
 
 use whittle_apps::{Problem, suggest};
 use whittle_models::ModelId;
-use whittle_store::{Error, Result};
+use whittle_store::{Error, Result, files::real_path};
 
 use super::{
     Experiment,
@@ -40,7 +40,7 @@ impl Lab {
     fn read_at(&self, path: &Path) -> Result<Reading> {
         let given = if path.is_dir() { path.join(EXPERIMENT) } else { path.into() };
         let source = files::read(&given)?;
-        let real = |path: &Path| path.canonicalize().map_err(Error::file("find", path));
+        let real = |path: &Path| real_path(path).map_err(Error::file("find", path));
         let folder = real(given.parent().filter(|folder| folder.is_dir()).unwrap_or(".".as_ref()))?;
         let (file, target) = (folder.join(given.file_name().unwrap_or_default()), real(&given)?);
         let _held = self.editing.lock();

@@ -4,8 +4,6 @@ use toml::de::DeTable;
 use whittle_apps::{Problem, suggest};
 use whittle_store::{Code, Error};
 
-use super::names;
-
 const MOST_SHOWN: usize = 50;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -70,7 +68,7 @@ pub(super) fn problems<'a>(file: &str, source: &str, faults: impl Iterator<Item 
             None => Problem::in_file(file, &fault.message),
         };
         let line = problem.line.and_then(|line| source.lines().nth(line as usize - 1));
-        let excerpt = line.map(|line| names::start_of(line, 160)).filter(|line| !line.is_empty());
+        let excerpt = line.map(|line| whittle_locale::line(line, 160)).filter(|line| !line.is_empty());
         Problem { excerpt, ..problem }.fix(fault.fix.clone())
     };
     let more = placed.len().checked_sub(MOST_SHOWN).filter(|more| *more > 0);

@@ -8,7 +8,10 @@ use std::{
 
 use walkdir::WalkDir;
 use whittle_platform::files::{is_executable, make_executable};
-use whittle_store::{Code, Error, Result, config::replace, content_hash};
+use whittle_store::{
+    Code, Error, Result, content_hash,
+    files::{real_path, replace},
+};
 
 use super::{Files, HeldFile};
 
@@ -31,7 +34,7 @@ pub(super) fn within(folder: &Path, named: &str) -> Result<PathBuf> {
     let leaves = || invalid(format!("{named} is outside the experiment's folder. Copy it in, and name it from there."));
     // A file written on Windows is run by CI on Linux.
     let slashed = named.replace('\\', "/");
-    let mut path = folder.canonicalize().map_err(Error::file("find", folder))?;
+    let mut path = real_path(folder).map_err(Error::file("find", folder))?;
     let top = path.clone();
     for part in Path::new(&slashed).components() {
         match part {
@@ -40,7 +43,7 @@ pub(super) fn within(folder: &Path, named: &str) -> Result<PathBuf> {
             _ => return Err(leaves()),
         }
         if path.is_symlink() {
-            path = path.canonicalize().ok().filter(|real| real.starts_with(&top)).ok_or_else(leaves)?;
+            path = real_path(&path).ok().filter(|real| real.starts_with(&top)).ok_or_else(leaves)?;
         }
     }
     match path == top {
@@ -105,7 +108,7 @@ pub(super) struct Found {
 
 /// Every file in `folder` that is not hidden. A link counts as its file, if that is under `top`.
 pub(super) fn find(folder: &Path, top: &Path) -> Result<Vec<Found>> {
-    let top = top.canonicalize().map_err(Error::file("find", top))?;
+    let top = real_path(top).map_err(Error::file("find", top))?;
     let walk = WalkDir::new(folder).min_depth(1).sort_by_file_name().into_iter();
     let mut found = Vec::new();
     for (count, entry) in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b".")).enumerate()
@@ -119,8 +122,7 @@ pub(super) fn find(folder: &Path, top: &Path) -> Result<Vec<Found>> {
         }
         let parts = entry.path().strip_prefix(folder).expect("the walk began there").iter();
         let name = parts.map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-        let Some(path) = entry.path().canonicalize().ok().filter(|real| real.starts_with(&top) && real.is_file())
-        else {
+        let Some(path) = real_path(entry.path()).ok().filter(|real| real.starts_with(&top) && real.is_file()) else {
             return Err(invalid(format!("{name} is not a file of this folder's own. Replace the link with a copy.")));
         };
         let about = path.metadata().map_err(Error::file("read", &path))?;

@@ -1,5 +1,6 @@
 //! What things may be called, and the names that are made for them.
 
+use whittle_locale::line;
 use whittle_store::{Code, Error, Result};
 
 const MAX_NAME: usize = 60;
@@ -26,16 +27,8 @@ pub(super) fn of_folder(name: &str) -> Result<&str> {
 
 /// The nearest folder's name to any text, with room for a number.
 pub(super) fn nearest_folder(text: &str) -> String {
-    let name = start_of(&text.replace(UNPORTABLE, " "), MAX_NAME - 10);
+    let name = line(&text.replace(UNPORTABLE, " "), MAX_NAME - 10);
     Some(name.trim_matches(['.', ' '])).filter(|name| !name.is_empty()).unwrap_or("Experiment").into()
-}
-
-/// On one line, and no longer than `most` and an ellipsis.
-pub(super) fn start_of(text: &str, most: usize) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let mut characters = words.flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1);
-    let start: String = characters.by_ref().take(most).collect();
-    if characters.next().is_some() { format!("{}…", start.trim_end()) } else { start }
 }
 
 /// Small letters and digits with hyphens between words, as a skill is named.

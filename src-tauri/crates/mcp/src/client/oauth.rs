@@ -38,10 +38,6 @@ impl Tokens {
         Self(Arc::new(Shared { held, refreshing: Arc::default(), keep: Box::new(keep) }))
     }
 
-    pub fn is_signed_in(&self) -> bool {
-        self.0.held.lock().is_some()
-    }
-
     pub(super) fn secrets(&self) -> Vec<String> {
         let response = json!(self.held().and_then(|held| held.credentials.token_response));
         let tokens = ["access_token", "refresh_token"].into_iter().filter_map(|name| response[name].as_str());

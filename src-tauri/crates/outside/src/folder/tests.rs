@@ -9,6 +9,7 @@ use std::{
 };
 
 use tempfile::TempDir;
+use whittle_store::files::real_path;
 
 use super::{Code, Folder, GrantedFolder, MAX_BODY_BYTES, MAX_ENTRIES, PathBuf, Result};
 
@@ -23,7 +24,7 @@ impl Disk {
     }
 
     fn at(&self, path: &str) -> PathBuf {
-        self.0.path().canonicalize().unwrap().join(path)
+        real_path(self.0.path()).unwrap().join(path)
     }
 
     fn open(&self, path: &str, write: bool) -> Result<Folder> {

@@ -19,8 +19,9 @@ pub fn accept(listener: &Listener) -> io::Result<Stream> {
     listener.accept()
 }
 
+/// Only to a host of this OS user.
 pub fn connect(root: &Path) -> io::Result<Stream> {
-    system::with_name(root, Stream::connect)
+    system::with_name(root, system::connect)
 }
 
 /// The process at the other end.

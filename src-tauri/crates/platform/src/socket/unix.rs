@@ -38,6 +38,11 @@ pub fn with_name<T>(root: &Path, act: impl FnOnce(Name<'static>) -> io::Result<T
     act(folder.join(FILE).to_fs_name::<GenericFilePath>()?)
 }
 
+/// Nobody else can have put a socket in the folder.
+pub fn connect(name: Name<'_>) -> io::Result<Stream> {
+    Stream::connect(name)
+}
+
 #[cfg(not(target_os = "macos"))]
 pub fn peer(stream: &Stream) -> Option<u32> {
     stream.peer_creds().ok()?.pid()?.try_into().ok()

@@ -5,7 +5,7 @@ use std::{collections::BTreeMap, fs, path::Path};
 use git2::{Commit, FileMode, ObjectType, Oid, Repository, RepositoryState, ResetType, Status, build::CheckoutBuilder};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whittle_store::{Code, Error, Result, content_hash};
+use whittle_store::{Code, Error, Result, content_hash, files::real_path};
 
 use super::{
     Move, edits, failed, head,
@@ -68,7 +68,7 @@ pub fn reset(folder: &Path, seen: &str) -> Result<Loss> {
     }
     // Not a hard reset, which libgit2 can leave half done where a file, a link and a folder trade places.
     repository.reset(target.as_object(), ResetType::Mixed, None).map_err(failed)?;
-    let top = folder.canonicalize().map_err(Error::file("read", folder))?;
+    let top = real_path(folder).map_err(Error::file("read", folder))?;
     for file in moving.changed.union(&moving.in_the_way).map(|path| top.join(path)) {
         let above = || file.ancestors().skip(1).take_while(|above| *above != top);
         if !above().any(Path::is_symlink) && file.symlink_metadata().is_ok_and(|found| !found.is_dir()) {

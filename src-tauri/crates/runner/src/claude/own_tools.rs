@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value;
 use whittle_gate::{Effect, Trust};
-use whittle_store::Classification;
+use whittle_store::{Classification, files::real_path};
 
 const ROOT_IS_CLOSED: &str = "That would reach into Whittle's data folder, which only Whittle's own tools may use. \
     Use those, or name a folder that does not hold it.";
@@ -80,7 +80,7 @@ impl Bounds {
 /// Follows links as far as the path exists.
 fn resolve(path: &Path) -> Option<PathBuf> {
     let existing = path.ancestors().find(|part| part.symlink_metadata().is_ok())?;
-    Some(existing.canonicalize().ok()?.join(path.strip_prefix(existing).ok()?))
+    Some(real_path(existing).ok()?.join(path.strip_prefix(existing).ok()?))
 }
 
 #[cfg(all(test, unix))]
@@ -94,7 +94,7 @@ mod tests {
     #[test]
     fn only_the_conversations_folder_is_read_unasked_and_the_root_is_never_reached() {
         let home = tempfile::tempdir().unwrap();
-        let home = home.path().canonicalize().unwrap();
+        let home = real_path(home.path()).unwrap();
         let bounds = Bounds { root: home.join("root"), folder: home.join("root/conversations/1") };
         fs::create_dir_all(&bounds.folder).unwrap();
         symlink(&bounds.root, bounds.folder.join("up")).unwrap();

@@ -8,7 +8,7 @@ use std::{
 
 use serde_json::{Map, Value, json};
 use whittle_models::ToolSpec;
-use whittle_store::{Code, Error, Result};
+use whittle_store::{Code, Error, Result, files::real_path};
 
 use super::{
     link::Link,
@@ -80,7 +80,7 @@ impl<'a> Process<'a> {
             _ => (session::folder(root, number), program::their_variables()),
         };
         let own_tools = if let Grant::BuiltIn | Grant::OwnSettings = grant { OWN_TOOLS } else { "" };
-        let real = fs::create_dir_all(&folder).and_then(|()| Ok((root.path().canonicalize()?, folder.canonicalize()?)));
+        let real = fs::create_dir_all(&folder).and_then(|()| Ok((real_path(root.path())?, real_path(&folder)?)));
         let (root, folder) = real.map_err(Error::file("create", &folder))?;
         let open = |history, total| {
             let (model, address) = (cleared.model().model(), cleared.own_address());

@@ -1,11 +1,11 @@
 //! Claude Code keeps its own copy of a conversation. This is how much that copy holds, and how it catches up.
 
-use std::{fs, io::ErrorKind, path::PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 use whittle_models::Message;
-use whittle_store::{Root, content_hash};
+use whittle_store::{Root, content_hash, files::remove_folder};
 
 use crate::{
     Conversation,
@@ -90,10 +90,7 @@ pub fn resume_command(root: &Root, conversation: &Conversation) -> Option<String
 
 /// Removes what Claude Code wrote in a conversation's folder.
 pub fn forget(root: &Root, conversation: u32) {
-    match fs::remove_dir_all(folder(root, Some(conversation))) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            tracing::warn!(%error, "could not remove a conversation's folder")
-        }
-        _ => {}
+    if let Err(error) = remove_folder(&folder(root, Some(conversation))) {
+        tracing::warn!(%error, "could not remove a conversation's folder");
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{sync::mpsc, time::Duration};
 
-use whittle_gate::{Channel, Place, Status};
+use whittle_gate::{Place, Status};
 use whittle_schedule::{HISTORY_KEPT, Outcome::*};
 use whittle_store::Code;
 
@@ -34,7 +34,7 @@ fn a_run_never_overlaps_itself() {
     rig.stay_awake(1);
     assert_eq!(rig.history(id), [(Succeeded, 1), (Skipped, 3), (Succeeded, 1)]);
     assert_eq!(rig.ran().len(), 2);
-    let runs = rig.gate.ledger.of_source(Channel::Scheduled, id.0, 10).unwrap();
+    let runs = rig.gate.ledger.recent(10).unwrap();
     assert_eq!(runs.iter().filter(|run| run.status == Status::Skipped).count(), 3);
 }
 

@@ -1,6 +1,6 @@
 //! What repeated failure does.
 
-use whittle_gate::{Channel, Place, Status};
+use whittle_gate::{Place, Status};
 use whittle_schedule::{Outcome, State};
 use whittle_store::{Code, Error};
 
@@ -53,6 +53,6 @@ fn a_firing_whose_work_is_under_way_already_is_skipped_in_its_history_and_in_the
     fail(&rig, Some(Code::Busy));
     rig.stay_awake(30);
     assert_eq!((rig.state(id), rig.history(id)), (State::On, vec![(Outcome::Skipped, 1); 3]));
-    let runs = rig.gate.ledger.of_source(Channel::Scheduled, id.0, 10).unwrap();
+    let runs = rig.gate.ledger.recent(10).unwrap();
     assert_eq!(runs.iter().map(|run| run.status).collect::<Vec<_>>(), [Status::Skipped; 3]);
 }

@@ -1,13 +1,10 @@
 //! Changes to `config.toml` that keep its comments and layout, and land whole or not at all.
 
-use std::{fs, io, io::Write, path::Path};
-
 use parking_lot::Mutex;
-use serde::Serialize;
 use toml_edit::{Array, DocumentMut, Item, Table, TableLike, Value};
 
 use super::{Config, LocaleTag, ModelId, Route, RouteName, parse, read};
-use crate::{Change, Classification, Code, Error, Result, Store};
+use crate::{Change, Classification, Code, Error, Result, Store, files::replace, word_for};
 
 /// Two edits at once would each start from the old file, and one would be lost.
 static EDITING: Mutex<()> = Mutex::new(());
@@ -48,12 +45,12 @@ impl Editor {
     /// Writes the route's kind, base URL and location. Its other settings stay as they are.
     pub fn set_route(&mut self, name: &RouteName, route: &Route) {
         let table = self.table(&["routes", name.as_str()]);
-        set(table, "kind", word(route.kind));
+        set(table, "kind", word_for(route.kind));
         match &route.base_url {
             Some(url) => set(table, "base_url", url.as_str()),
             None => drop(table.remove("base_url")),
         }
-        set(table, "location", word(route.location));
+        set(table, "location", word_for(route.location));
     }
 
     /// Also takes it off the allow lists, so that a later route of the same name inherits nothing.
@@ -105,7 +102,7 @@ impl Editor {
     }
 
     pub fn set_allow(&mut self, classification: Classification, allow: &[RouteName]) {
-        let table = self.table(&["policy", &word(classification)]);
+        let table = self.table(&["policy", &word_for(classification)]);
         let list = table.entry("allow").or_insert(toml_edit::value(Array::new()));
         let list = list.as_array_mut().expect("the config was checked before the edit");
         list.retain(|old| allow.iter().any(|name| old.as_str() == Some(name.as_str())));
@@ -139,21 +136,4 @@ fn set(table: &mut dyn TableLike, key: &str, value: impl Into<Value>) {
         }
         None => drop(table.insert(key, Item::Value(value))),
     }
-}
-
-fn word(variant: impl Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
-}
-
-/// Writes through a symbolic link, as dotfile managers expect.
-pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let mut file = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(&path))?;
-    file.write_all(text.as_bytes())?;
-    if let Ok(old) = fs::metadata(&path) {
-        file.as_file().set_permissions(old.permissions())?;
-    }
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
 }

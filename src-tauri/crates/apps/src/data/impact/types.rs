@@ -4,6 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
+use whittle_locale::counted;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, TS)]
 pub struct Impact {
@@ -73,11 +74,11 @@ impl fmt::Display for Impact {
         }
         for table in &self.tables {
             let counts = [(table.rows_added, "added"), (table.rows_lost, "lost"), (table.rows_rekeyed, "rekeyed")];
-            writeln!(f, "{}{}", name(&table.before, &table.after), counted("row", &counts))?;
+            writeln!(f, "{}{}", name(&table.before, &table.after), listed("row", &counts))?;
             table.lost_samples.iter().try_for_each(|row| writeln!(f, "    {row}"))?;
             for column in &table.columns {
                 let counts = [(column.added, "added"), (column.changed, "overwritten"), (column.lost, "lost")];
-                writeln!(f, "  {}{}", name(&column.before, &column.after), counted("value", &counts))?;
+                writeln!(f, "  {}{}", name(&column.before, &column.after), listed("value", &counts))?;
                 let shown = |text: &String| if text.is_empty() { "blank".to_owned() } else { text.clone() };
                 let mut samples = column.samples.iter();
                 samples.try_for_each(|s| writeln!(f, "    {}: {} → {}", s.row, shown(&s.before), shown(&s.after)))?;
@@ -97,9 +98,8 @@ fn name(before: &Option<String>, after: &Option<String>) -> String {
     }
 }
 
-fn counted(noun: &str, counts: &[(u32, &str)]) -> String {
+fn listed(noun: &str, counts: &[(u32, &str)]) -> String {
     let each = counts.iter().filter(|(count, _)| *count > 0);
-    let each: Vec<_> =
-        each.map(|(count, what)| format!("{count} {noun}{} {what}", if *count == 1 { "" } else { "s" })).collect();
+    let each: Vec<_> = each.map(|(count, what)| format!("{} {what}", counted(*count, noun))).collect();
     if each.is_empty() { String::new() } else { format!(": {}", each.join(", ")) }
 }

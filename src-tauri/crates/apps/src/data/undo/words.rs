@@ -1,5 +1,7 @@
 //! Says what a step did.
 
+use whittle_locale::counted;
+
 use super::{
     bulk::Range,
     image::{decode, stored},
@@ -50,7 +52,7 @@ pub(super) fn describe<'a>(imported: &[Range], changes: impl Iterator<Item = Row
         format!("{verb} {rows} {preposition} {}", label(&first.table.name).to_lowercase())
     };
     let imported = imported.iter().map(|Range { table, count, .. }| {
-        format!("imported {count} {} into {}", if *count == 1 { "row" } else { "rows" }, label(table).to_lowercase())
+        format!("imported {} into {}", counted(*count, "row"), label(table).to_lowercase())
     });
     let mut clauses: Vec<_> = imported.chain(groups.iter().map(clause)).collect();
     if clauses.len() > MAX_CLAUSES {

@@ -1,9 +1,9 @@
 //! Experiments as text.
 
-use serde::Serialize;
 use whittle_apps::{DiffLine, FileDiff, Problem};
 use whittle_lab::experiment::{ExperimentDetail, ExperimentSummary, VariantText};
 use whittle_projects::ProjectName;
+use whittle_store::word_for;
 
 use crate::{output::table, text::WARN};
 
@@ -13,7 +13,13 @@ pub(super) fn list(experiments: &[ExperimentSummary], projects: &[ProjectName]) 
     }
     let heads = ["name", "project", "artifact", "mode", "classification", "variants", "inputs", "models"];
     let row = |it: &ExperimentSummary| {
-        let words = [it.name.clone(), project(it, projects), word(it.artifact), word(it.mode), word(it.classification)];
+        let words = [
+            it.name.clone(),
+            project(it, projects),
+            word_for(it.artifact),
+            word_for(it.mode),
+            word_for(it.classification),
+        ];
         words.into_iter().chain([it.variants, it.inputs, it.models].map(|count| count.to_string())).collect()
     };
     let problem = |it: &ExperimentSummary| Some(format!("{WARN}  {}/{}\n", it.name, it.problem.as_ref()?));
@@ -26,8 +32,8 @@ pub(super) fn detail(detail: &ExperimentDetail, projects: &[ProjectName]) -> Str
     let mut facts = vec![
         ("Folder", vec![detail.folder.clone()]),
         ("Project", vec![project(summary, projects)]),
-        ("Artifact", vec![format!("{}, in {} mode", word(summary.artifact), word(summary.mode))]),
-        ("Classification", vec![word(summary.classification)]),
+        ("Artifact", vec![format!("{}, in {} mode", word_for(summary.artifact), word_for(summary.mode))]),
+        ("Classification", vec![word_for(summary.classification)]),
         ("Variants", detail.variants.iter().map(|it| format!("{} ({})", it.name, home(it))).collect()),
     ];
     if let Some(setup) = setup {
@@ -70,8 +76,4 @@ pub(super) fn home(variant: &VariantText) -> &str {
 fn project(experiment: &ExperimentSummary, projects: &[ProjectName]) -> String {
     let project = projects.iter().find(|project| Some(project.id) == experiment.project);
     project.map_or("general", |project| &project.name).into()
-}
-
-fn word(value: impl Serialize) -> String {
-    serde_json::json!(value).as_str().unwrap_or_default().into()
 }

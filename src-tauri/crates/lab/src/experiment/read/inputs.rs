@@ -67,7 +67,7 @@ impl Reading {
         let mut taken: HashSet<_> = inputs.iter().filter_map(|(input, _)| input.name.clone()).collect();
         for (number, (input, _)) in (1..).zip(inputs) {
             let name = input.name.clone().unwrap_or_else(|| {
-                let start = names::start_of(&input.text, NAME_LENGTH);
+                let start = whittle_locale::line(&input.text, NAME_LENGTH);
                 let start = if taken.contains(&start) { format!("{start} ({number})") } else { start };
                 names::unused(&start, ' ', |name| taken.contains(name))
             });
