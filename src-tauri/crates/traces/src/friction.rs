@@ -11,7 +11,7 @@ use ts_rs::TS;
 use whittle_gate::{Channel, EventKind, RunKind, Status};
 use whittle_store::{AppId, Change, Code, Error, Result, RunId, content_hash};
 
-use crate::{TraceSpan, Traces, lasting, spelling, trace};
+use crate::{TraceSpan, Traces, lasting, names, spelling, trace};
 
 const DAYS: u32 = 7;
 const MAX_RUNS: u32 = 2000;
@@ -256,7 +256,7 @@ fn runs_in(seen: &[FrictionEvidence]) -> usize {
 fn propose(subject: &Subject, kind: FrictionKind, tally: &Tally) -> Friction {
     use {FrictionKind::*, Subject::*};
     let (name, app) = match subject {
-        Operation { app, name } => (format!("{name} in {app}"), Some(app.clone())),
+        Operation { app, name } => (format!("{} in {app}", names::plain(name)), Some(app.clone())),
         Tool { toolbox: Some(toolbox), name } => (format!("{name} of {toolbox}"), None),
         Tool { toolbox: None, name } => (format!("The tool {name}"), None),
         Model(name) | Runs(name) => (name.clone(), None),

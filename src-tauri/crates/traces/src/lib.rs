@@ -3,6 +3,7 @@
 mod export;
 mod friction;
 mod list;
+mod names;
 mod otlp;
 mod retention;
 mod running;

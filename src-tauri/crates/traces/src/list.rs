@@ -7,7 +7,7 @@ use whittle_costs::Cost;
 use whittle_gate::{Channel, RunKind, Status, Usage};
 use whittle_store::{AppId, Classification, Code, Error, ProjectId, Result, RunId};
 
-use crate::Traces;
+use crate::{Traces, names};
 
 const MAX_PAGE: u32 = 1000;
 const MAX_SEARCH_CHARACTERS: usize = 200;
@@ -163,10 +163,11 @@ impl TraceRow {
         let recorded = row.get::<_, Option<_>>("classification")?.max(row.get("conversation_classification")?);
         let classification = of_apps.max(recorded).unwrap_or(Classification::PrivateSensitive);
         let waits_in: Option<String> = row.get("waits_in")?;
+        let title: String = row.get("title")?;
         Ok(Self {
             id: RunId(row.get("id")?),
             kind: row.get("kind")?,
-            title: row.get::<_, Option<String>>("conversation_title")?.map_or_else(|| row.get("title"), Ok)?,
+            title: row.get::<_, Option<String>>("conversation_title")?.unwrap_or_else(|| names::plain(&title).into()),
             channel: row.get("channel")?,
             source: row.get("source")?,
             conversation: row.get("conversation")?,
@@ -214,7 +215,8 @@ impl Search {
         };
         let (own, title) =
             (["r.title", "r.app", "r.model", "r.error"].map(has).join(" or "), has("record ->> 'title'"));
-        let condition = format!(" and ({own} or r.conversation in (select id from conversations where {title}))");
+        let said: String = names::said_with(text).map(|name| format!("r.title = '{name}' or ")).collect();
+        let condition = format!(" and ({said}{own} or r.conversation in (select id from conversations where {title}))");
         Ok(Some(Self { condition, pattern }))
     }
 }

@@ -7,7 +7,7 @@ use ts_rs::TS;
 use whittle_gate::{Answer, Decision, EventKind, Status, Tier};
 use whittle_store::{Result, RunId};
 
-use crate::{TraceRow, Traces, words};
+use crate::{TraceRow, Traces, names, words};
 
 /// How many of a run's spans are shown or sent. An export to a file has them all.
 pub(crate) const MAX_SPANS: u32 = 2000;
@@ -38,6 +38,9 @@ pub struct TraceSpan {
     pub parent: Option<i64>,
     pub kind: EventKind,
     pub name: String,
+    /// The name, as a person would say it.
+    #[serde(default)]
+    pub title: String,
     pub status: Status,
     pub started_at: i64,
     pub ended_at: Option<i64>,
@@ -104,11 +107,13 @@ pub(crate) fn spans(db: &Connection, run: RunId, most: u32) -> Result<Vec<TraceS
 impl TraceSpan {
     fn read(row: &Row<'_>) -> rusqlite::Result<Self> {
         let (kind, detail): (EventKind, Value) = (row.get("kind")?, row.get("detail")?);
+        let name: String = row.get("name")?;
         let mut span = Self {
             id: row.get("id")?,
             parent: None,
             kind,
-            name: row.get("name")?,
+            title: names::plain(&name).into(),
+            name,
             status: row.get("status")?,
             started_at: row.get("started_at")?,
             ended_at: row.get("ended_at")?,

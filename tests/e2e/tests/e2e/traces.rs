@@ -3,7 +3,10 @@
 use std::fs;
 
 use serde_json::{Value, json};
-use whittle_api::{commands::AskSend, wire::Channel};
+use whittle_api::{
+    commands::{AskSend, LocaleSet},
+    wire::Channel,
+};
 use whittle_e2e::{World, wait_for, wait_until};
 use whittle_scripted_model::{ScriptedModel, Turn};
 
@@ -127,7 +130,7 @@ fn in_the_window_runs_arrive_live_and_are_filtered_opened_exported_and_saved_as_
     window.script("location.hash = '#/agents/traces'");
     wait_until("the oldest run to be scrolled to", || {
         window.script("document.querySelector('main').scrollTo(0, 1e6)");
-        listed().contains("release:install")
+        listed().contains("Install")
     });
 
     window.script("location.hash = '#/settings/runs'");
@@ -135,4 +138,18 @@ fn in_the_window_runs_arrive_live_and_are_filtered_opened_exported_and_saved_as_
     window.wait_for_text("Use an http or https address");
     window.fill("Runs at once", "\u{e010}\u{e003}5\u{e007}");
     wait_until("the setting", || world.json(&["traces", "settings"])["settings"]["atOnce"] == 5);
+}
+
+#[test]
+fn runs_are_dated_in_the_persons_locale_from_when_it_is_chosen() {
+    let world = World::desktop();
+    let window = world.open_window();
+    install_plants(&world);
+    window.script("location.hash = '#/agents/traces'");
+    let day = || window.script("return document.querySelector('.run-day')?.innerText ?? ''").to_string();
+    wait_until("the day in English", || day().contains("day"));
+    let locale = Some(String::from("fr-FR").try_into().unwrap());
+    world.client(Channel::User).call(LocaleSet { locale }).unwrap();
+    wait_until("the day in French", || day().contains("di") && !day().contains("day"));
+    window.wait_for_text("Install");
 }

@@ -28,6 +28,21 @@ fn filters_narrow_the_runs_alone_and_together() {
 }
 
 #[test]
+fn whittles_own_operations_are_shown_and_found_in_plain_words() {
+    let it = Fixture::new();
+    it.read(CLIENT, "plants", "draft:edit", 0, None);
+    it.read(CLIENT, "plants", "thirsty", 0, None);
+    let trace = it.traces.get(RunId(1)).unwrap();
+    assert_eq!(
+        [&trace.run.title, &trace.spans[0].title, &trace.spans[0].name],
+        ["Edit the draft", "Edit the draft", "draft:edit"]
+    );
+    for text in ["edit THE", "draft:edit"] {
+        assert_eq!(it.ids(RunFilter { text: Some(text.into()), ..Default::default() }), [1]);
+    }
+}
+
+#[test]
 fn the_persons_write_is_listed_below_a_run_that_began_after_it() {
     let it = Fixture::new();
     assert!(it.call(Caller::Person(Place::Window), "plants", "water", Effect::Write, || None));
