@@ -2,6 +2,7 @@
 //! No task names a package to cargo, so all of them settle on the same features and share what is built.
 
 mod bundle;
+mod fuzz;
 mod licences;
 mod setup;
 
@@ -23,6 +24,7 @@ Usage: cargo xtask TASK
   test [ARGS]       Run every check and test; ARGS go to `cargo test`
   bindings          Rewrite ui/src/api/bindings.ts from the command table
   bench [ARGS]      Build the executables as they are packaged, and run the benchmarks
+  fuzz [SECONDS]    Fuzz each of our parsers for that long, or only those named after SECONDS
   bundle [FORMATS]  Build this platform's packages, signed if the keys are in the environment";
 
 const BINDINGS: &str = "ui/src/api/bindings.ts";
@@ -37,6 +39,7 @@ fn main() -> Result<()> {
             Ok(fs::write(repository().join(BINDINGS), bindings()?)?)
         }
         Some(("bench", rest)) => bench(rest),
+        Some(("fuzz", rest)) => fuzz::fuzz(rest),
         Some(("bundle", rest)) => bundle::bundle(rest),
         _ => {
             eprintln!("{USAGE}");
