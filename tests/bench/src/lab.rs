@@ -3,7 +3,6 @@
 use std::{
     collections::{BTreeMap, HashMap},
     fs,
-    io::Write,
     net::SocketAddr,
     process::Command,
     sync::{Arc, Mutex},
@@ -135,26 +134,12 @@ impl Peaks {
     }
 }
 
-/// It keeps its connections open, as a provider does.
+/// It repeats what it is sent.
 fn start_model(asked: Arc<Asked>) -> SocketAddr {
-    loopback::serve(move |stream| {
-        while let Some(body) = loopback::posted(stream)? {
-            let request: Value = serde_json::from_slice(&body)?;
-            let said = request["messages"].as_array().unwrap().iter().map(|it| it["content"].as_str().unwrap());
-            let text = said.collect::<Vec<_>>().join(" ");
-            *asked.lock().unwrap().entry(format!("{} {text}", request["model"])).or_default() += 1;
-            let reply = |part: &str| {
-                let choice =
-                    json!({ "index": 0, part: { "role": "assistant", "content": text }, "finish_reason": "stop" });
-                json!({ "choices": [choice], "usage": { "prompt_tokens": 12, "completion_tokens": 12, "total_tokens": 24 } })
-            };
-            let (kind, body) = match request["stream"] == true {
-                true => ("text/event-stream", format!("data: {}\n\ndata: [DONE]\n\n", reply("delta"))),
-                false => ("application/json", reply("message").to_string()),
-            };
-            let head = format!("HTTP/1.1 200 OK\r\ncontent-type: {kind}\r\ncontent-length: {}", body.len());
-            stream.get_mut().write_all(format!("{head}\r\n\r\n{body}").as_bytes())?;
-        }
-        Ok(())
+    loopback::model(move |request| {
+        let said = request["messages"].as_array().unwrap().iter().map(|it| it["content"].as_str().unwrap());
+        let text = said.collect::<Vec<_>>().join(" ");
+        *asked.lock().unwrap().entry(format!("{} {text}", request["model"])).or_default() += 1;
+        text
     })
 }

@@ -17,7 +17,7 @@ pub fn with_many_runs() {
     let mut world = World::headless();
     world.json(&["traces"]);
     Client::stop(&world.root()).unwrap();
-    Connection::open(world.root().database()).unwrap().execute_batch(include_str!("ledger.sql")).unwrap();
+    fill(&Connection::open(world.root().database()).unwrap(), 100_000);
     // Each with the number of runs on its first page. A search that finds nothing has to read every run.
     let filters = [
         ("no filter", json!({}), 50),
@@ -63,6 +63,12 @@ pub fn with_many_runs() {
         print(&format!("Traces in window, {name}"), median((0..5).map(|_| opened(&window, &address, shown))));
     }
     print("Costs in window, 30 days", median((0..5).map(|_| opened(&window, "#/agents/costs", ".cost-periods"))));
+}
+
+/// The ledger must be empty.
+pub fn fill(db: &Connection, runs: usize) {
+    db.execute_batch(&format!("create temp table wanted as select {runs} as total; {}", include_str!("ledger.sql")))
+        .unwrap();
 }
 
 fn print(work: &str, whittle: f64) {

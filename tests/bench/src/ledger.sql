@@ -1,11 +1,12 @@
--- 100,000 runs over 70 days and 20 apps. A quarter are Ask's, each with a conversation among 2,000, and one in 37 failed.
+-- `wanted` runs over 70 days and 20 apps. A quarter are Ask's, a dozen to a conversation, and one in 37 failed.
 begin;
-with recursive n(i) as (select 1 union all select i + 1 from n where i < 2000)
+with recursive n(i) as (select 1 union all select i + 1 from n, wanted where i < total / 50)
 insert into conversations (updated_at, working, classification, words, record)
   select 0, 0, 'internal', '', json_object('title', 'What did I spend on food in week ' || i || '?') from n;
 
-with recursive n(i) as (select 1 union all select i + 1 from n where i < 100000),
-  timed as (select i, i % 4 = 0 as asks, i % 37 = 0 as fails, unixepoch() * 1000 - (100000 - i) * 60000 as at from n)
+with recursive n(i) as (select 1 union all select i + 1 from n, wanted where i < total),
+  timed as (select i, i % 4 = 0 as asks, i % 37 = 0 as fails, unixepoch() * 1000 - (total - i) * (6000000000 / total) as at
+    from n, wanted)
 insert into runs
   (kind, title, channel, app, status, classification, route, model, tier, conversation,
    model_calls, input_tokens, output_tokens, started_at, ended_at, error)

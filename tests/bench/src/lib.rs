@@ -21,6 +21,7 @@ mod needs;
 mod npm;
 mod projects;
 mod python;
+mod scale;
 mod sizes;
 mod start;
 mod tasks;
@@ -28,7 +29,7 @@ mod workerd;
 
 use std::{env, fs, process::Command, thread};
 
-const ROWS: [(&str, fn()); 17] = [
+const ROWS: [(&str, fn()); 18] = [
     ("source", sizes::source),
     ("check", check::after_an_edit),
     ("activation", activation::at_100_megabytes),
@@ -44,6 +45,7 @@ const ROWS: [(&str, fn()); 17] = [
     ("lab", lab::beside_promptfoo),
     ("token", first_token::beside_the_model_alone),
     ("start", start::beside_an_empty_window),
+    ("scale", scale::every_feature),
     ("idle", idle::with_bots_on),
     ("size", sizes::installed),
 ];

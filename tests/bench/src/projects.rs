@@ -56,7 +56,7 @@ pub fn beside_git_status() {
     Row { work, unit: Unit::Milliseconds, whittle, peers, target: git / 2.0 }.print();
 }
 
-fn shell(world: &World, script: &str) -> String {
+pub fn shell(world: &World, script: &str) -> String {
     let ran = world.command("sh").args(["-ec", script]).output().unwrap();
     assert!(ran.status.success(), "{}", String::from_utf8_lossy(&ran.stderr));
     String::from_utf8(ran.stdout).unwrap()
