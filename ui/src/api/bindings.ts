@@ -5928,6 +5928,10 @@ export type Commands = {
    * The entries of `needs` that are one bot's.
    */
   bot_needs: { args: { bot: BotId, }; result: Array<Need> };
+  /**
+   * A bot comes once for each entry of `needs` that is its own.
+   */
+  needing_bots: { args: Record<symbol, never>; result: Array<BotId> };
   item: { args: { item: ItemId, }; result: NeededItem };
   /**
    * It is not raised again for 30 days.

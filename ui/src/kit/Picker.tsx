@@ -67,6 +67,16 @@ export function SearchList({ label, search, onSearch, current, children }: ListP
   );
 }
 
+/** Why a list is empty or cut short. A screen reader passes over whatever in a list is not an option. */
+export function ListNote({ children }: { children: ReactNode }) {
+  return (
+    // biome-ignore lint/a11y/useFocusableInteractive: the search box holds the focus
+    <div className="list-note" role="option" aria-disabled aria-selected={false}>
+      {children}
+    </div>
+  );
+}
+
 /** More than these would hold up each key, and are sooner found by typing than by scrolling. */
 const MOST_OPTIONS = 25;
 
@@ -77,7 +87,7 @@ export function Options({ children }: { children: ReactElement<{ chosen?: boolea
   return (
     <>
       {shown}
-      {rest > 0 && <p className="list-note">Type to find {figure(rest)} more.</p>}
+      {rest > 0 && <ListNote>Type to find {figure(rest)} more.</ListNote>}
     </>
   );
 }

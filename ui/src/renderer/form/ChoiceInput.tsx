@@ -6,7 +6,7 @@ import { useEffect, useId, useRef, useState } from "react";
 import type { Choice, FormField, NewChoice, Outcome } from "../../api/bindings";
 import { ask } from "../../api/hooks";
 import { Button } from "../../kit/Button";
-import { Floating, Option, SearchList } from "../../kit/Picker";
+import { Floating, ListNote, Option, SearchList } from "../../kit/Picker";
 import { hasWords } from "../../kit/search";
 import { useKept } from "../../kit/store";
 import { usePage } from "../page";
@@ -120,11 +120,11 @@ export function ChoiceList({ field, chosen, onPick, blank }: ListProps) {
           </span>
         </Option>
       )}
-      <p className="list-note">
+      <ListNote>
         {rows.error?.message ??
           (listed.length === 0 &&
             (rows.isFetching ? "Searching…" : search ? "Nothing matches." : "There are none yet."))}
-      </p>
+      </ListNote>
     </SearchList>
   );
 }

@@ -113,7 +113,8 @@ function Month({ chosen, today, onPick }: { chosen?: string; today: string; onPi
         <IconButton label="Previous month" icon={ChevronLeft} onClick={() => turn(-1)} />
         <IconButton label="Next month" icon={ChevronRight} onClick={() => turn(1)} />
       </header>
-      <table aria-label={month}>
+      {/* biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: a calendar is a table whose days the arrow keys walk */}
+      <table role="grid" aria-label={month}>
         <thead>
           <tr>
             {weeks[0]?.map((day) => (

@@ -8,7 +8,7 @@ import { Button } from "../../kit/Button";
 import { Select, TextField } from "../../kit/fields";
 import { isAdrift } from "../../kit/landing";
 import { figure } from "../../kit/locale";
-import { Floating, Option, SearchList } from "../../kit/Picker";
+import { Floating, ListNote, Option, SearchList } from "../../kit/Picker";
 import { humanise } from "../../kit/words";
 import { usePage } from "../page";
 import { same } from "./arrangement";
@@ -191,9 +191,7 @@ function Among({ column, values, onChange }: { column: Column; values: Values; o
           </Option>
         );
       })}
-      <p className="list-note">
-        {error?.message ?? (!data ? "Counting…" : data.values.length ? more : "Nothing matches.")}
-      </p>
+      <ListNote>{error?.message ?? (!data ? "Counting…" : data.values.length ? more : "Nothing matches.")}</ListNote>
     </SearchList>
   );
 }

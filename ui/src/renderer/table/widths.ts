@@ -80,7 +80,7 @@ export function resized(heading: HTMLElement, by: number): Widths {
 /** The room that the rows' buttons need, which is 0 if they have none. */
 export function actionsWidth(rows: Row[]): number {
   const widest = rows.reduce((widest, { actions, edit, delete: remove }) => {
-    const labels = actions.slice(0, MOST_ROW_BUTTONS).map(({ label }) => Math.min(label.length * 7 + 22, 164));
+    const labels = actions.slice(0, MOST_ROW_BUTTONS).map(({ label }) => Math.min(label.length * 7 + 30, 164));
     const icons = [actions.length > MOST_ROW_BUTTONS, edit, remove].filter(Boolean).length;
     return Math.max(
       widest,

@@ -8,9 +8,9 @@ import gfm from "remark-gfm";
 import { useCommand } from "../../api/hooks";
 import { IconButton } from "../../kit/Button";
 import { copy } from "../../kit/copy";
+import { SCROLLS } from "../../kit/focusing";
 import { TaskBox } from "../../kit/TaskBox";
 import { blocks } from "./blocks";
-import { SCROLLS } from "./scrolling";
 
 const PLUGINS = [gfm];
 const COMPONENTS: Components = {

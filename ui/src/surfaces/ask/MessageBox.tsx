@@ -9,7 +9,7 @@ import { ask, cache, useAnswer, useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { Composer } from "../../kit/Composer";
 import { useFocusOn } from "../../kit/focusing";
-import { Floating, Option, Options, SearchList } from "../../kit/Picker";
+import { Floating, ListNote, Option, Options, SearchList } from "../../kit/Picker";
 import { Notice } from "../../kit/Status";
 import { hasWords } from "../../kit/search";
 import { CLASSIFICATIONS } from "../../kit/words";
@@ -199,7 +199,9 @@ function Attach({ own, chips, onPick }: { own: AskChip | null; chips: AskChip[];
                 </Option>
               ))}
             </Options>
-            <Command.Empty className="list-note">Nothing more to attach.</Command.Empty>
+            <Command.Empty>
+              <ListNote>Nothing more to attach.</ListNote>
+            </Command.Empty>
           </SearchList>
         </Floating>
       )}

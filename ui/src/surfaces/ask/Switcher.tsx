@@ -3,7 +3,7 @@
 import { Command } from "cmdk";
 import { ChevronDown } from "lucide-react";
 import { useState } from "react";
-import { Floating, Option, SearchList } from "../../kit/Picker";
+import { Floating, ListNote, Option, SearchList } from "../../kit/Picker";
 import { isWorking, lastSaid, useConversations, whose } from "./conversations";
 import { type Open, showConversation } from "./opening";
 
@@ -52,8 +52,10 @@ function Others({ anchor, id, onClose }: { anchor: HTMLElement; id: Open; onClos
           </Option>
         ))}
         {!found.isPending && (
-          <Command.Empty className="list-note">
-            {found.error?.message ?? (search ? "No conversation has those words." : "No conversations yet.")}
+          <Command.Empty>
+            <ListNote>
+              {found.error?.message ?? (search ? "No conversation has those words." : "No conversations yet.")}
+            </ListNote>
           </Command.Empty>
         )}
       </SearchList>

@@ -3,10 +3,10 @@
 import { ChevronRight } from "lucide-react";
 import { useState } from "react";
 import type { ThreadEntry } from "../../api/bindings";
+import { SCROLLS } from "../../kit/focusing";
 import { Status } from "../../kit/Status";
 import { engineerShown } from "../../shell/panels";
 import { address } from "../../shell/place";
-import { SCROLLS } from "./scrolling";
 import { gistOf, handedTo, inputsOf, laidOut, titleOf } from "./tools";
 
 type Props = { call: Extract<ThreadEntry, { kind: "tool" }>; waiting?: boolean };

@@ -2,6 +2,7 @@
 
 import { type ComponentProps, useLayoutEffect, useRef, useState } from "react";
 import type { ConversationId } from "../../api/bindings";
+import { SCROLLS } from "../../kit/focusing";
 import { kept } from "../../kit/store";
 
 const NEAR = 24;
@@ -12,9 +13,6 @@ type Reading = { entry: string; past: number };
 
 /** Null while following the end. The panel and the tab share it. */
 export const readingIn = (id: ConversationId) => kept<Reading | null>(`reading ${id}`, null);
-
-/** WebKit lets the keyboard scroll only what can take the focus. */
-export const SCROLLS = { tabIndex: 0 };
 
 export function useScrolling(id: ConversationId) {
   const ref = useRef<HTMLDivElement>(null);

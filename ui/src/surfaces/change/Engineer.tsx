@@ -7,6 +7,7 @@ import { useState } from "react";
 import type { AppChange, AppId } from "../../api/bindings";
 import { command } from "../../api/command";
 import { IconButton } from "../../kit/Button";
+import { SCROLLS } from "../../kit/focusing";
 import { Segments } from "../../kit/Segments";
 import { Boundary, Empty } from "../../kit/states";
 import { BesideEdge } from "../../shell/BesideEdge";
@@ -61,11 +62,11 @@ export function Engineer({ place }: { place: AppPlace }) {
           </div>
         )}
         {change && view === "plan" ? (
-          <div key="plan" className="thread stack">
+          <div key="plan" className="thread stack" {...SCROLLS}>
             <PlanPanel change={change} />
           </div>
         ) : change && view === "knowledge" ? (
-          <div key="knowledge" className="thread stack">
+          <div key="knowledge" className="thread stack" {...SCROLLS}>
             <Knowledge kind={change.build === null ? "change" : "build"} id={change.id} />
           </div>
         ) : (
@@ -97,7 +98,7 @@ function isAtItsPlan(change: AppChange | null): boolean {
 function Work({ app, path }: { app: AppId; path: string }) {
   const { change, resting, drafted } = useDraft(app);
   return (
-    <div className="thread stack" {...useFollowing()}>
+    <div className="thread stack" {...SCROLLS} {...useFollowing()}>
       {change ? (
         <Thread change={change} />
       ) : (

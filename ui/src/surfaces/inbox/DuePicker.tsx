@@ -3,7 +3,7 @@
 import { useState } from "react";
 import type { Commitment } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { Floating, Option, SearchList } from "../../kit/Picker";
+import { Floating, ListNote, Option, SearchList } from "../../kit/Picker";
 import { useReading } from "./reading";
 
 const USUAL = ["Today", "Tomorrow", "This weekend", "Next week", "Next month"];
@@ -28,7 +28,7 @@ export function DuePicker({ anchor, commitment, onClose }: Props) {
         {offered.map((due, index) => (
           <Day key={index} words={due} onPick={() => move.mutate({ commitment: commitment.id, edit: { due } })} />
         ))}
-        {offered.length === 0 && <p className="list-note">{error?.message}</p>}
+        {offered.length === 0 && <ListNote>{error?.message}</ListNote>}
       </SearchList>
     </Floating>
   );

@@ -6,7 +6,7 @@ import type { CaptureTarget, Failure, InboxCapture, IntentForm } from "../../api
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
-import { Floating, Option, Options, SearchList } from "../../kit/Picker";
+import { Floating, ListNote, Option, Options, SearchList } from "../../kit/Picker";
 import { hasWords } from "../../kit/search";
 import { toast } from "../../kit/toast";
 import { ActionForm } from "../../renderer/form/ActionForm";
@@ -59,9 +59,7 @@ export function ToRow({ anchor, capture, onClose }: Props & { anchor: HTMLElemen
             </Option>
           ))}
         </Options>
-        {found?.length === 0 && (
-          <p className="list-note">{search ? "No app has such a form." : "No app takes rows yet."}</p>
-        )}
+        {found?.length === 0 && <ListNote>{search ? "No app has such a form." : "No app takes rows yet."}</ListNote>}
       </SearchList>
     </Floating>
   );

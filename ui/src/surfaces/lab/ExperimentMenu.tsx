@@ -32,7 +32,7 @@ export function ExperimentMenu({ summary, onSource }: { summary: ExperimentSumma
     <>
       <DropMenu trigger={<IconButton label="More for the experiment" icon={Ellipsis} />}>
         <Item icon={Pencil} onSelect={() => setDoing("rename")}>
-          Rename
+          Rename…
         </Item>
         {projects.length > 0 && (
           <Submenu icon={FolderInput} label="Move to">
@@ -50,7 +50,7 @@ export function ExperimentMenu({ summary, onSource }: { summary: ExperimentSumma
           Show its folder
         </Item>
         <Item icon={Trash2} onSelect={() => setDoing("remove")}>
-          Remove
+          Remove…
         </Item>
       </DropMenu>
       {doing === "rename" && (

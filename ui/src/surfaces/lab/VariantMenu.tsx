@@ -33,7 +33,7 @@ export function VariantMenu({ detail: { summary, variants }, variant, onOpen }: 
     <>
       <DropMenu trigger={<IconButton label={`More for ${variant}`} icon={Ellipsis} />}>
         <Item icon={Pencil} onSelect={async () => (await saveTyping(summary.id)) && setDoing("rename")}>
-          Rename
+          Rename…
         </Item>
         {!isBaseline && (
           <Item icon={ArrowLeftToLine} onSelect={() => makeBaseline.mutate(named)}>
@@ -42,7 +42,7 @@ export function VariantMenu({ detail: { summary, variants }, variant, onOpen }: 
         )}
         {others.length > 0 && (
           <Item icon={Trash2} onSelect={() => setDoing("remove")}>
-            Remove
+            Remove…
           </Item>
         )}
       </DropMenu>

@@ -7,7 +7,7 @@ import { useAnswer, useCommand } from "../../api/hooks";
 import { AppIcon } from "../../kit/AppIcon";
 import { IconButton } from "../../kit/Button";
 import { Section } from "../../kit/layout";
-import { Floating, Option, Options, SearchList } from "../../kit/Picker";
+import { Floating, ListNote, Option, Options, SearchList } from "../../kit/Picker";
 import { hasWords } from "../../kit/search";
 import { address, type Place } from "../../shell/place";
 
@@ -86,7 +86,7 @@ function Links({ project, title, add, all }: { project: number; title: string; a
               ))}
             </Options>
             {found.length === 0 && (
-              <p className="list-note">{all.length > 0 ? "None has that name." : `You have no ${kind} yet.`}</p>
+              <ListNote>{all.length > 0 ? "None has that name." : `You have no ${kind} yet.`}</ListNote>
             )}
           </SearchList>
         </Floating>

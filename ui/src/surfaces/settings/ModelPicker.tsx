@@ -6,7 +6,7 @@ import { useState } from "react";
 import type { Classification, ModelId, RouteSummary } from "../../api/bindings";
 import { command } from "../../api/command";
 import { useAnswer } from "../../api/hooks";
-import { Floating, Option, SearchList } from "../../kit/Picker";
+import { Floating, ListNote, Option, SearchList } from "../../kit/Picker";
 import { Status } from "../../kit/Status";
 import { hasWords } from "../../kit/search";
 import { CLASSIFICATIONS, LOCATIONS } from "../../kit/words";
@@ -58,10 +58,10 @@ export function ModelPicker({
           />
         ))}
         {policy && refused.length > 0 && (
-          <p className="list-note">
+          <ListNote>
             {settings?.policyError?.message ??
               `Not allowed for ${CLASSIFICATIONS[policy.classification].label}: ${refused.map(({ name }) => name).join(", ")}.`}
-          </p>
+          </ListNote>
         )}
         {/* Not every route lists all that it serves. */}
         {/^\S+$/.test(search.trim()) && (
@@ -110,12 +110,12 @@ function RouteModels({
           {title}
         </Option>
       ))}
-      <p className="list-note">
+      <ListNote>
         {listed.isPending && <Status is="running">Listing</Status>}
         {listed.error?.message}
         {listed.data?.length === 0 && `It lists no ${listing === "voice_models" ? "voice " : ""}models.`}
         {found.length > MOST_LISTED && `Search to see ${found.length - MOST_LISTED} more.`}
-      </p>
+      </ListNote>
     </Command.Group>
   );
 }

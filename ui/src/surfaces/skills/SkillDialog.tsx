@@ -9,12 +9,12 @@ import { ask, useCommand } from "../../api/hooks";
 import { Button, IconButton } from "../../kit/Button";
 import { copy } from "../../kit/copy";
 import { Dialog } from "../../kit/Dialog";
+import { SCROLLS } from "../../kit/focusing";
 import { Saving } from "../../kit/Saving";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
 import { useKept } from "../../kit/store";
 import { Answer } from "../ask/Answer";
-import { SCROLLS } from "../ask/scrolling";
 import { OpenInLab } from "../lab/promote/opening";
 
 type Draft = Pick<SkillText, "source" | "version">;

@@ -4,9 +4,9 @@ import { Info, type LucideIcon, MessageCircle, MessageCircleQuestionMark, User, 
 import { useState } from "react";
 import type { Happening, LabTranscript, StandIn } from "../../../api/bindings";
 import { useAnswer, useCommand } from "../../../api/hooks";
+import { SCROLLS } from "../../../kit/focusing";
 import { Status } from "../../../kit/Status";
 import { lasting } from "../../../kit/time";
-import { SCROLLS } from "../../ask/scrolling";
 import { laidOut } from "../../ask/tools";
 import { FixtureDialog } from "../setup/FixtureDialog";
 

@@ -5,9 +5,9 @@ import type { Adoption } from "../../../api/bindings";
 import { asFailure, command } from "../../../api/command";
 import { useCommand } from "../../../api/hooks";
 import { DialogFoot } from "../../../kit/Dialog";
+import { SCROLLS } from "../../../kit/focusing";
 import { Notice } from "../../../kit/Status";
 import { toast } from "../../../kit/toast";
-import { SCROLLS } from "../../ask/scrolling";
 import { type Chosen, Patch, Warning } from "./parts";
 
 function undo({ target, before, what }: Adoption) {

@@ -8,8 +8,8 @@ import { Button, IconButton } from "../../../kit/Button";
 import { copy } from "../../../kit/copy";
 import { DialogFoot } from "../../../kit/Dialog";
 import { TextField } from "../../../kit/fields";
+import { SCROLLS } from "../../../kit/focusing";
 import { Notice, Status } from "../../../kit/Status";
-import { SCROLLS } from "../../ask/scrolling";
 import { ChooseRepository } from "./LabSettings";
 import { type Chosen, Patch, Warning } from "./parts";
 
