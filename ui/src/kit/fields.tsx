@@ -2,7 +2,8 @@
 
 import { ChevronDown } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
-import type { Choice } from "../api/bindings";
+import type { Choice, Classification } from "../api/bindings";
+import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "./words";
 
 /** What ties an input to its label and its messages. */
 export type Control = { id?: string; "aria-label"?: string; "aria-invalid"?: boolean; "aria-describedby"?: string };
@@ -76,4 +77,12 @@ export function SelectField<T extends string>({ label, help, failure, ...select 
       {(control) => <Select {...control} {...select} />}
     </Field>
   );
+}
+
+type ClassificationProps = Partial<Labelling> & Omit<SelectProps<Classification>, "choices">;
+
+/** Says what the chosen one means. */
+export function ClassificationField(props: ClassificationProps) {
+  const help = CLASSIFICATIONS[props.value].meaning;
+  return <SelectField label="Classification" help={help} choices={CLASSIFICATION_CHOICES} {...props} />;
 }

@@ -6,7 +6,7 @@ type Props = { title: string; about?: ReactNode; actions?: ReactNode };
 
 export function Heading({ title, about, actions, lead }: Props & { lead?: ReactNode }) {
   return (
-    <header className="line">
+    <header className="line wrap screen-heading">
       {lead}
       <div className="grow">
         <h1>{title}</h1>

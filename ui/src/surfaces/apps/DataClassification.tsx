@@ -2,8 +2,8 @@
 
 import type { App } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
-import { SelectField } from "../../kit/fields";
-import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
+import { ClassificationField } from "../../kit/fields";
+import { CLASSIFICATIONS } from "../../kit/words";
 
 export function DataClassification({ app }: { app: App }) {
   const classify = useCommand("app_classify", {
@@ -11,11 +11,9 @@ export function DataClassification({ app }: { app: App }) {
       `Data in ${app.name} is now classified as ${CLASSIFICATIONS[classification].label}`,
   });
   return (
-    <SelectField
+    <ClassificationField
       label="Data classification"
-      help={CLASSIFICATIONS[app.classification].meaning}
       value={app.classification}
-      choices={CLASSIFICATION_CHOICES}
       onChange={(classification) => classify.mutate({ app: app.id, classification })}
     />
   );

@@ -105,9 +105,7 @@ function Loaded({ bot }: { bot: Bot }) {
   );
   return (
     <>
-      <div className="wrapping-heading">
-        <Heading title={name} lead={tile} about={<BotStatus bot={bot} allOn={allOn} />} actions={actions} />
-      </div>
+      <Heading title={name} lead={tile} about={<BotStatus bot={bot} allOn={allOn} />} actions={actions} />
       <div className="stack">
         {paused && pauseReason && (
           <Notice is="needs_you" word="Paused">

@@ -21,13 +21,11 @@ export function Ingest() {
   const clones = useClones();
   return (
     <div className="screen wide">
-      <div className="wrapping-heading">
-        <Heading
-          title="Ingest"
-          about="Confirm what each clone is, then accept it. Only Accept lets agents search it."
-          actions={!!clones.data?.length && <AddFolder />}
-        />
-      </div>
+      <Heading
+        title="Ingest"
+        about="Confirm what each clone is, then accept it. Only Accept lets agents search it."
+        actions={!!clones.data?.length && <AddFolder />}
+      />
       <Answered query={clones}>
         {(all) => (all.length > 0 ? <Table all={all} /> : <NoClones look="primary" />)}
       </Answered>

@@ -8,7 +8,7 @@ import { TextField } from "../../kit/fields";
 import { Segments } from "../../kit/Segments";
 import { Notice } from "../../kit/Status";
 import { go } from "../../shell/navigation";
-import { ClassificationField, lineOf } from "./parts";
+import { lineOf, WhatItGives } from "./parts";
 import { testIfNew } from "./testing";
 import { rowsOf, Values, valuesOf } from "./Values";
 
@@ -80,7 +80,7 @@ export function ConnectionDialog({ before, onClose }: { before?: Connection; onC
           onChange={setRows}
           failure={failureOf("values")}
         />
-        <ClassificationField value={classification} onChange={setClassification} />
+        <WhatItGives value={classification} onChange={setClassification} />
         <div className="connection-pair">
           {kind === "program" && text("folder", { label: "Folder to run in", placeholder: "~" })}
           {text("timeout", { label: "Timeout, in seconds", placeholder: "60", type: "number", min: 1, max: 1800 })}

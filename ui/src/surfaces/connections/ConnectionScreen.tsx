@@ -59,9 +59,7 @@ function Loaded({ connection: one }: { connection: Connection }) {
   );
   return (
     <>
-      <div className="wrapping-heading">
-        <Heading title={name} lead={<Tile target={one.target} />} about={about} actions={actions} />
-      </div>
+      <Heading title={name} lead={<Tile target={one.target} />} about={about} actions={actions} />
       <Trouble connection={one} />
       <Setup connection={one} />
       <Tools connection={one} />

@@ -36,9 +36,7 @@ function List() {
   );
   return (
     <>
-      <div className="wrapping-heading">
-        <Heading title="Connections" about="MCP servers, whose tools Ask can use." actions={actions} />
-      </div>
+      <Heading title="Connections" about="MCP servers, whose tools Ask can use." actions={actions} />
       <Answered query={useScoped(useAnswer("connections", {}), ({ id }, has) => has.connection(id))}>
         {(all) =>
           all.length > 0 ? (

@@ -10,7 +10,7 @@ import { Notice } from "../../kit/Status";
 import { Answered, Empty } from "../../kit/states";
 import { toast } from "../../kit/toast";
 import { counted } from "../../kit/words";
-import { ClassificationField, lineOf } from "./parts";
+import { lineOf, WhatItGives } from "./parts";
 import { testIfNew } from "./testing";
 
 export function ImportDialog({ onClose }: { onClose: () => void }) {
@@ -67,7 +67,7 @@ export function ImportDialog({ onClose }: { onClose: () => void }) {
           )}
         </div>
         {inFile ? list(inFile) : <Answered query={usual}>{list}</Answered>}
-        {open.length > 0 && <ClassificationField value={classification} onChange={setClassification} />}
+        {open.length > 0 && <WhatItGives value={classification} onChange={setClassification} />}
         {take.data?.failures.map(({ message }) => (
           <Notice key={message} is="fail">
             {message}

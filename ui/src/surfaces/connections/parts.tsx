@@ -2,9 +2,8 @@
 
 import { Globe, SquareTerminal } from "lucide-react";
 import type { Classification, ConnectionState, ConnectionTarget } from "../../api/bindings";
-import { SelectField } from "../../kit/fields";
+import { ClassificationField } from "../../kit/fields";
 import { Status, type StatusName } from "../../kit/Status";
-import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 
 const STATES: Record<ConnectionState, [StatusName, string?]> = {
   off: ["off"],
@@ -29,13 +28,6 @@ export function Tile({ target }: { target: ConnectionTarget }) {
 
 type ClassificationProps = { value: Classification; onChange: (value: Classification) => void };
 
-export function ClassificationField(props: ClassificationProps) {
-  return (
-    <SelectField
-      label="Classification of what it gives"
-      help={CLASSIFICATIONS[props.value].meaning}
-      {...props}
-      choices={CLASSIFICATION_CHOICES}
-    />
-  );
+export function WhatItGives(props: ClassificationProps) {
+  return <ClassificationField label="Classification of what it gives" {...props} />;
 }

@@ -54,7 +54,7 @@ export function Lab() {
     </>
   );
   return (
-    <div className="screen wrapping-heading">
+    <div className="screen">
       <Heading title="Lab" about="Find out which skill, prompt or model really works." actions={actions} />
       <Answered query={query}>
         {(all) =>

@@ -5,9 +5,8 @@ import type { ArtifactKind, Classification } from "../../api/bindings";
 import type { Args } from "../../api/command";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, SelectField, TextField } from "../../kit/fields";
+import { ClassificationField, Field, SelectField, TextField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
-import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 import { go } from "../../shell/navigation";
 import { ProjectSelect, useProjects } from "../inbox/projects";
 import { useOpenInLab } from "./promote/opening";
@@ -88,15 +87,7 @@ export function NewExperiment({ project: selected, onClose }: { project: number 
             {(control) => <ProjectSelect {...control} value={project} onChange={setProject} />}
           </Field>
         )}
-        {!original && (
-          <SelectField
-            label="Classification"
-            help={CLASSIFICATIONS[classification].meaning}
-            value={classification}
-            choices={CLASSIFICATION_CHOICES}
-            onChange={setClassification}
-          />
-        )}
+        {!original && <ClassificationField value={classification} onChange={setClassification} />}
         {failure && failure.field !== "name" && <Notice is="fail">{failure.message}</Notice>}
         <DialogFoot onCancel={onClose} busy={create.isPending || open.isPending}>
           {original ? "Open in the Lab" : "Create"}

@@ -4,10 +4,9 @@ import { type FormEvent, useState } from "react";
 import type { Corpus, CorpusKind } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { SelectField, TextField } from "../../kit/fields";
+import { ClassificationField, SelectField, TextField } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
 import { toast } from "../../kit/toast";
-import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 import { choicesOf, KINDS } from "./words";
 
 const TIERS = "A pattern's tier is the tier in its front matter, or else the name of its top folder.";
@@ -51,14 +50,7 @@ export function CorpusDialog({ corpus, onClose }: { corpus?: Corpus; onClose: ()
           choices={kinds}
           onChange={setKind}
         />
-        <SelectField
-          label="Classification"
-          help={CLASSIFICATIONS[classification].meaning}
-          disabled={disabled}
-          value={classification}
-          choices={CLASSIFICATION_CHOICES}
-          onChange={setClassification}
-        />
+        <ClassificationField disabled={disabled} value={classification} onChange={setClassification} />
         {lowers ? (
           <Notice is="warn" word="Lowered">
             More routes could then see these files.

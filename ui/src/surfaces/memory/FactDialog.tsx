@@ -4,9 +4,8 @@ import { type FormEvent, type KeyboardEvent, useState } from "react";
 import type { Fact } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, SelectField } from "../../kit/fields";
+import { ClassificationField, Field } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
-import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 
 export function FactDialog({ fact, onClose }: { fact?: Fact; onClose: () => void }) {
   const [text, setText] = useState(fact?.text ?? "");
@@ -36,13 +35,7 @@ export function FactDialog({ fact, onClose }: { fact?: Fact; onClose: () => void
             />
           )}
         </Field>
-        <SelectField
-          label="Classification"
-          help={CLASSIFICATIONS[classification].meaning}
-          value={classification}
-          choices={CLASSIFICATION_CHOICES}
-          onChange={setClassification}
-        />
+        <ClassificationField value={classification} onChange={setClassification} />
         {lowers && (
           <Notice is="warn" word="Lowered">
             More routes could then see this fact.

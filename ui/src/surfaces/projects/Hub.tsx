@@ -26,7 +26,7 @@ import { Branch, DOMAINS, domainChoices, drift, RepoState, WORK_MEANS } from "./
 export function Hub({ project }: { project: number }) {
   useFromDisk("project_read", { project });
   return (
-    <div key={project} className="screen wide projects wrapping-heading">
+    <div key={project} className="screen wide projects">
       <Answered query={useAnswer("project", { project })}>{(found) => <Body project={found} />}</Answered>
     </div>
   );

@@ -54,7 +54,7 @@ export function Projects() {
     ? `${counted(count, "project")} in ${counted(folders.length, "folder")}.`
     : "The state of everything that you are working on.";
   return (
-    <div className="screen wide projects wrapping-heading">
+    <div className="screen wide projects">
       <Heading title="Projects" about={about} actions={actions} />
       {reading.error && <Failed message={reading.error.message} retry={reading.refetch} />}
       {folders?.map(

@@ -4,9 +4,8 @@ import { type FormEvent, useState } from "react";
 import type { Feed } from "../../api/bindings";
 import { useCommand } from "../../api/hooks";
 import { Dialog, DialogFoot } from "../../kit/Dialog";
-import { Field, SelectField } from "../../kit/fields";
+import { ClassificationField, Field } from "../../kit/fields";
 import { Notice } from "../../kit/Status";
-import { CLASSIFICATION_CHOICES, CLASSIFICATIONS } from "../../kit/words";
 import { brought } from "./refreshing";
 
 export function FeedDialog({ feed, onClose }: { feed?: Feed; onClose: () => void }) {
@@ -52,10 +51,8 @@ export function FeedDialog({ feed, onClose }: { feed?: Feed; onClose: () => void
             />
           )}
         </Field>
-        <SelectField
+        <ClassificationField
           label="Classification of its entries"
-          help={CLASSIFICATIONS[classification].meaning}
-          choices={CLASSIFICATION_CHOICES}
           value={classification}
           onChange={setClassification}
         />

@@ -5,10 +5,10 @@ import { useState } from "react";
 import type { Classification, ModelId } from "../../../api/bindings";
 import { useAnswer } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
-import { Field, SelectField } from "../../../kit/fields";
+import { ClassificationField, Field, SelectField } from "../../../kit/fields";
 import { Segments } from "../../../kit/Segments";
 import { Status } from "../../../kit/Status";
-import { CLASSIFICATION_CHOICES, CLASSIFICATIONS, LOCATIONS, modelParts } from "../../../kit/words";
+import { LOCATIONS, modelParts } from "../../../kit/words";
 import { address } from "../../../shell/place";
 import { isRefused, useRouting } from "../../build/RouteChoice";
 import { ModelButton } from "../../settings/ModelButton";
@@ -34,12 +34,9 @@ export function Models(props: PartProps) {
         <Field label="Mode" help={MODE_MEANINGS[mode]} failure={failureAt("mode")}>
           {() => <Segments of="Mode" choices={MODES} value={mode} onChange={(mode) => revise({ mode })} />}
         </Field>
-        <SelectField
-          label="Classification"
-          help={CLASSIFICATIONS[classification].meaning}
+        <ClassificationField
           failure={failureAt("classification")}
           value={classification}
-          choices={CLASSIFICATION_CHOICES}
           onChange={(classification) => revise({ classification })}
         />
         <TextField
