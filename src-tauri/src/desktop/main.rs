@@ -29,6 +29,7 @@ use whittle_store::{Code, Error, Result, Root};
 use crate::app::Opening;
 
 fn main() -> ExitCode {
+    platform::choose_drawing();
     let args = DesktopArgs::parse();
     if args.no_window && !args.transient {
         console::join();

@@ -140,8 +140,14 @@ impl<'a> Window<'a> {
     }
 
     pub fn screenshot(&self, path: impl AsRef<Path>) {
-        self.script("await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))");
+        // Without OpenGL, the driver waits for a repaint that a still page would never make.
+        self.script(
+            "const unseen = { outline: ['1px solid #00000001', '2px solid #00000001'], outlineOffset: ['-2px', '-2px'] };
+             window.repainting = document.body.animate(unseen, { duration: 50, iterations: Infinity });
+             await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))",
+        );
         std::fs::write(path, self.block(self.session.screenshot()).unwrap()).unwrap();
+        self.script("repainting.cancel()");
     }
 
     fn find(&self, role: &str, name: &str) -> Option<Element> {

@@ -10,6 +10,8 @@ use tauri::{AppHandle, RunEvent, Window};
 pub const UI_ORIGIN: (&str, Option<&str>) =
     if cfg!(windows) { ("http", Some("tauri.localhost")) } else { ("tauri", Some("localhost")) };
 
+pub fn choose_drawing() {}
+
 pub fn prepare() {}
 
 pub fn settle(app: &AppHandle) {

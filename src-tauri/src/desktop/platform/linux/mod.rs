@@ -1,5 +1,6 @@
 //! GTK, X11 and the freedesktop formats.
 
+mod drawing;
 pub mod menu;
 pub mod print;
 pub mod services;
@@ -7,6 +8,7 @@ pub mod shortcut;
 #[cfg(deferred_toolkit)]
 pub mod toolkit;
 
+pub use drawing::choose_drawing;
 use tauri::{AppHandle, RunEvent, Window};
 
 /// The scheme and host that the UI is served from.
