@@ -66,7 +66,7 @@ const IN_SCOPE: Name[] = ["apps", "projects", "bots", "workflows", "builds", "co
 
 /** These are parts of Needs you or of a scope, and go stale with it. */
 function withParts(stale: Stale): Stale[] {
-  if (stale[0] === "needs") return [stale, ["bot_needs"], ["tasks"], ["task"], ["today_sentence"]];
+  if (stale[0] === "needs") return [stale, ["bot_needs"], ["needing_bots"], ["tasks"], ["task"], ["today_sentence"]];
   return IN_SCOPE.includes(stale[0]) ? [stale, ["scope"]] : [stale];
 }
 

@@ -49,18 +49,18 @@ pub(crate) fn fold(host: &Host) -> Result<Vec<Need>> {
     Ok(needs)
 }
 
-/// Its items and tasks, and what it asks in a conversation.
-pub(crate) fn of_bot(host: &Host, bot: BotId) -> Result<Vec<Need>> {
-    let owner = |conversation| host.ask.get(ConversationId(conversation)).ok()?.owner;
-    let mut needs = fold(host)?;
-    needs.retain(|need| match &need.subject {
-        NeedSubject::Item { item } => item.bot() == Some(bot),
-        NeedSubject::Task { task } => task.item.bot() == Some(bot),
-        NeedSubject::Approval { approval } => approval.conversation.and_then(owner) == Some(Owner::Bot { bot: bot.0 }),
-        NeedSubject::Bot { bot: paused, .. } => *paused == bot,
-        _ => false,
-    });
-    Ok(needs)
+/// A bot's are its items and tasks, and what it asks in a conversation.
+pub(crate) fn bot_of(host: &Host, need: &Need) -> Option<BotId> {
+    match &need.subject {
+        NeedSubject::Item { item } => item.bot(),
+        NeedSubject::Task { task } => task.item.bot(),
+        NeedSubject::Approval { approval } => {
+            let owner = host.ask.get(ConversationId(approval.conversation?)).ok()?.owner?;
+            if let Owner::Bot { bot } = owner { Some(BotId(bot)) } else { None }
+        }
+        NeedSubject::Bot { bot, .. } => Some(*bot),
+        _ => None,
+    }
 }
 
 fn of_item(item: Item) -> Need {

@@ -88,7 +88,7 @@ function NoBots() {
 function Row({ bot }: { bot: Bot }) {
   const { id, name, sources, last, next, muted, paused } = bot;
   const allOn = useAllOn();
-  const waiting = useAnswer("bot_needs", { bot: id }).data?.length;
+  const waiting = useAnswer("needing_bots", {}).data?.filter((bot) => bot === id).length;
   return (
     <a className="bot-row" href={address({ at: "bots", bot: id })}>
       <span className="tile">

@@ -9,6 +9,8 @@ commands! {
 
     /// The entries of `needs` that are one bot's.
     bot_needs: BotNeeds { bot: BotId } -> Vec<Need>;
+    /// A bot comes once for each entry of `needs` that is its own.
+    needing_bots: NeedingBots {} -> Vec<BotId>;
     item: GetItem { item: ItemId } -> Item;
     /// It is not raised again for 30 days.
     item_hide: HideItem { item: ItemId } -> Item;

@@ -1,7 +1,7 @@
 //! What bots and apps have found.
 
 use whittle_api::{Need, commands::*};
-use whittle_items::Item;
+use whittle_items::{BotId, Item};
 use whittle_store::Result;
 
 use super::Session;
@@ -9,7 +9,11 @@ use crate::needs;
 
 impl ItemCommands for Session<'_> {
     fn bot_needs(&self, BotNeeds { bot }: BotNeeds) -> Result<Vec<Need>> {
-        needs::of_bot(self.host, bot)
+        Ok(needs::fold(self.host)?.into_iter().filter(|need| needs::bot_of(self.host, need) == Some(bot)).collect())
+    }
+
+    fn needing_bots(&self, _: NeedingBots) -> Result<Vec<BotId>> {
+        Ok(needs::fold(self.host)?.iter().filter_map(|need| needs::bot_of(self.host, need)).collect())
     }
 
     fn item(&self, GetItem { item }: GetItem) -> Result<Item> {
