@@ -6,6 +6,7 @@
 mod activation;
 mod calls;
 mod check;
+mod clicks;
 mod datasette;
 mod figures;
 mod first_token;
@@ -29,7 +30,7 @@ mod workerd;
 
 use std::{env, fs, process::Command, thread};
 
-const ROWS: [(&str, fn()); 18] = [
+const ROWS: [(&str, fn()); 19] = [
     ("source", sizes::source),
     ("check", check::after_an_edit),
     ("activation", activation::at_100_megabytes),
@@ -46,6 +47,7 @@ const ROWS: [(&str, fn()); 18] = [
     ("token", first_token::beside_the_model_alone),
     ("start", start::beside_an_empty_window),
     ("scale", scale::every_feature),
+    ("clicks", clicks::everywhere),
     ("idle", idle::with_bots_on),
     ("size", sizes::installed),
 ];

@@ -1,6 +1,12 @@
 //! From launch to a usable Today, and the memory that the open window takes.
 
-use std::{fs, os::unix::fs::PermissionsExt, path::Path, thread, time::Duration};
+use std::{
+    fs,
+    os::unix::fs::PermissionsExt,
+    path::{Path, PathBuf},
+    thread,
+    time::Duration,
+};
 
 use whittle_api::Client;
 use whittle_e2e::{Running, Window, World, executable, wait_for};
@@ -24,19 +30,29 @@ pub fn beside_an_empty_window() {
     Client::stop(&world.root()).unwrap();
     world.add_display();
     let (ours, empty) = (executable("whittle"), executable("empty-window"));
-    let print = |work, unit, [whittle, empty]: [f64; 2], factor: f64| {
-        Row { work, unit, whittle, peers: &[("empty Tauri window", empty)], target: empty * factor }.print();
+    // Whittle draws so where there is no GPU. The second peer shows how much of a difference is owed to that.
+    let plain = script(&world, "plain", &format!("WEBKIT_DISABLE_COMPOSITING_MODE=1 exec {empty:?}"));
+    let print = |work, unit, [whittle, empty, plain]: [f64; 3], factor: f64| {
+        let peers = &[("empty Tauri window", empty), ("without OpenGL", plain)];
+        Row { work, unit, whittle, peers, target: empty * factor }.print();
+    };
+    let starts = |shown| {
+        let [mut a, mut b, mut c] = [(&ours, shown), (&empty, ""), (&plain, "")].map(|(program, shown)| {
+            let world = &world;
+            move || until_usable(world, program, shown)
+        });
+        in_turns(9, 1, [&mut a, &mut b, &mut c])
     };
 
-    let times =
-        in_turns(9, 1, [&mut || until_usable(&world, &ours, "Habits"), &mut || until_usable(&world, &empty, "")]);
-    print("Start to a usable Today", Unit::Milliseconds, times, 1.5);
-    let sizes = in_turns(3, 1, [&mut || settled(&world, &ours, "Whittle"), &mut || settled(&world, &empty, "Empty")]);
-    print("Memory with the window open", Unit::Megabytes, sizes, 1.3);
+    print("Start to a usable Today", Unit::Milliseconds, starts("Habits"), 1.5);
+    let [mut a, mut b, mut c] = [(&ours, "Whittle"), (&empty, "Empty"), (&plain, "Empty")].map(|(program, title)| {
+        let world = &world;
+        move || settled(world, program, title)
+    });
+    print("Memory with the window open", Unit::Megabytes, in_turns(3, 1, [&mut a, &mut b, &mut c]), 1.3);
 
     load(&world);
-    let mut loaded = || until_usable(&world, &ours, "Where you left off");
-    let times = in_turns(9, 1, [&mut loaded, &mut || until_usable(&world, &empty, "")]);
+    let times = starts("Where you left off");
     print("Start to a usable Today, with 200 repositories and 50,000 files", Unit::Milliseconds, times, 1.5);
 }
 
@@ -66,9 +82,7 @@ fn load(world: &World) {
 
 /// WebDriver does the launching, so a script notes the time and then becomes the program.
 fn until_usable(world: &World, program: &Path, shown: &str) -> f64 {
-    let script = world.home().join("launch");
-    world.write(&script, "#!/bin/bash\necho $EPOCHREALTIME > launched\nexec ./program\n");
-    fs::set_permissions(&script, fs::Permissions::from_mode(0o700)).unwrap();
+    let script = script(world, "launch", "echo $EPOCHREALTIME > launched\nexec ./program");
     let link = world.home().join("program");
     _ = fs::remove_file(&link);
     std::os::unix::fs::symlink(program, link).unwrap();
@@ -80,6 +94,13 @@ fn until_usable(world: &World, program: &Path, shown: &str) -> f64 {
     window.wait_for_text(shown);
     let launched: f64 = fs::read_to_string(world.home().join("launched")).unwrap().trim().parse().unwrap();
     usable - launched * 1e3
+}
+
+fn script(world: &World, name: &str, lines: &str) -> PathBuf {
+    let script = world.home().join(name);
+    world.write(&script, &format!("#!/bin/bash\n{lines}\n"));
+    fs::set_permissions(&script, fs::Permissions::from_mode(0o700)).unwrap();
+    script
 }
 
 /// With no WebDriver, which would share the window's libraries and so take a part of their size.

@@ -26,6 +26,28 @@ fn bot(world: &World) -> Value {
 }
 
 #[test]
+fn a_long_list_is_drawn_as_it_is_scrolled_and_the_palette_finds_what_it_leaves_out() {
+    let world = World::desktop();
+    let window = world.open_window();
+    window.click("link", "Agents");
+    window.wait_for_text("No bots yet.");
+    for number in 10..80 {
+        world.json(&["bot", "add", &format!("Bot {number}")]);
+    }
+    window.click("button", "Commands");
+    window.wait_for_text("Type to find 186 more.");
+    window.press("Bot 79");
+    window.wait_for("option", "Talk to Bot 79");
+    window.press("\u{e00c}");
+
+    let drawn = "return document.querySelectorAll('.bot-row').length";
+    assert_eq!(window.script(drawn), 30);
+    wait_until("every bot", || {
+        window.script(&format!("document.querySelector('main').scrollBy(0, 1e5); {drawn}")) == 70
+    });
+}
+
+#[test]
 fn a_ping_leads_to_an_item_which_is_started_allowed_once_and_marked_done() {
     let world = World::desktop();
     let mut notifications = world.notification_daemon();
