@@ -1,3 +1,4 @@
+mod orphans;
 mod prune;
 mod releases;
 mod snapshots;

@@ -63,7 +63,7 @@ pub(super) fn identity(table: &Table, by_rowid: bool) -> Vec<String> {
 pub(super) struct Address<'a> {
     pub table: &'a Table,
     by_rowid: bool,
-    key: Vec<ValueRef<'a>>,
+    pub key: Vec<ValueRef<'a>>,
 }
 
 impl<'a> Address<'a> {
@@ -105,7 +105,7 @@ impl<'a> Address<'a> {
     }
 
     /// The first comparison uses the key's index. The second tells `a` from `A` where the key does not.
-    fn the_row(&self) -> String {
+    pub fn the_row(&self) -> String {
         let same = |(name, at): (String, u32)| format!("{name} = ?{at} and {name} = ?{at} collate binary");
         let each: Vec<_> = identity(self.table, self.by_rowid).into_iter().zip(1..).map(same).collect();
         format!("{} where {}", quote(&self.table.name), each.join(" and "))

@@ -8,6 +8,7 @@ mod changed;
 mod image;
 mod journal;
 mod open;
+mod orphans;
 mod take;
 mod words;
 

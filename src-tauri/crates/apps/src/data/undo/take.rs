@@ -1,13 +1,12 @@
 //! Taking a step back or forward: all of it or none, with no trigger or cascade firing a second time.
 
-use std::collections::BTreeSet;
-
 use rusqlite::{Connection, OptionalExtension, config::DbConfig, params, types::ValueRef};
 use whittle_store::{Code, Error, Result, content_hash};
 
 use super::{
     bulk::Bulk,
     image::{Address, decode, encode},
+    orphans::Touched,
     words::{self, RowChange},
 };
 use crate::{
@@ -71,13 +70,10 @@ impl Data {
             return Err(stale());
         }
 
-        let tables: BTreeSet<_> = rows
-            .iter()
-            .map(|(.., address)| &address.table.name)
-            .chain(ranges.iter().map(|range| &range.table))
-            .collect();
-        let orphans = || tables.iter().map(|table| orphans_around(db, table)).sum::<rusqlite::Result<i64>>();
-        let orphans_before = orphans()?;
+        let addresses =
+            rows.iter().map(|(_, present, wanted, address)| (address, present.is_empty() != wanted.is_empty()));
+        let touched = Touched::new(&self.schema, addresses, ranges);
+        let orphans_before = touched.orphans(db)?;
 
         // Temporary triggers cannot be turned off, and would stamp the rows.
         upkeep::suspend(db)?;
@@ -95,7 +91,7 @@ impl Data {
         for (_, _, wanted, address) in rows.iter().filter(|(_, _, wanted, _)| !wanted.is_empty()) {
             address.insert(db, &decode(wanted).ok_or_else(stale)?).map_err(clash)?;
         }
-        if orphans()? > orphans_before {
+        if touched.orphans(db)? > orphans_before {
             return Err(stale());
         }
         upkeep::begin(db, &self.schema)?;
@@ -113,13 +109,4 @@ impl Data {
         });
         Ok(Some(UndoStep { message: format!("{done}: {}.", words::describe(ranges, changes)), operation, at }))
     }
-}
-
-/// How many rows of this table, and of those that refer to it, refer to a row that is not there.
-fn orphans_around(db: &Connection, table: &str) -> rusqlite::Result<i64> {
-    let sql = r#"with near as materialized (
-          select name from sqlite_schema s where type = 'table' and (name = ?1 or exists (
-            select 1 from pragma_foreign_key_list(s.name) where "table" = ?1 collate nocase)))
-        select count(*) from near, pragma_foreign_key_check(near.name)"#;
-    db.query_row(sql, [table], |row| row.get(0))
 }

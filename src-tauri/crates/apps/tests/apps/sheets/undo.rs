@@ -91,3 +91,18 @@ fn a_row_that_the_table_itself_replaces_comes_back() {
     world.apps.undo(PERSON, &world.id).unwrap();
     assert_eq!(world.select("select * from prices"), json!([[1, "Tea", 1], [2, "Jam", 2]]));
 }
+
+#[test]
+fn an_import_is_not_undone_or_redone_if_that_would_leave_an_orphan() {
+    let world = World::with_app(BANK, "");
+    let outside = rusqlite::Connection::open(world.app_folder().join("data.db")).unwrap();
+    let meanwhile = |sql: &str| outside.execute_batch(&format!("pragma foreign_keys = off; {sql}")).unwrap();
+    world.import_text("categories", "Name\nFood\nFun\n");
+    meanwhile("insert into spending (day, payee, amount, category_id) values ('2026-03-01', 'Bakery', 1, 2)");
+    assert_eq!(world.apps.undo(PERSON, &world.id).unwrap_err().code, whittle_store::Code::Conflict);
+
+    world.import_text("spending", "Date,Payee,Amount,Category\n2026-03-02,Cafe,-4.80,Food\n");
+    world.apps.undo(PERSON, &world.id).unwrap();
+    meanwhile("delete from categories where name = 'Food'");
+    assert_eq!(world.apps.redo(PERSON, &world.id).unwrap_err().code, whittle_store::Code::Conflict);
+}
