@@ -190,10 +190,12 @@ impl Table<'_> {
 
     fn example(&self) -> String {
         let field = |column: &Column<'_>| format!("    {}: {},\n", key(&column.name), column.made_up(1));
-        let total =
-            self.measures().first().filter(|column| column.kind == Kind::Money).map_or_else(String::new, |column| {
-                format!("  expect(page.value(\"total-1\")).toBe({});\n", column.made_up(1))
-            });
+        let summed = self.measures().first().copied().filter(|column| column.kind == Kind::Money);
+        let total = summed.map_or_else(String::new, |column| {
+            format!("  expect(page.value(\"total-1\")).toBe({});\n", column.made_up(1))
+        });
+        let is_filled =
+            |&(at, column): &(usize, &Column<'_>)| at < 8 || summed.is_some_and(|it| it.name == column.name);
         format!(
             r#"example({}, (app) => {{
   const row = {{
@@ -205,7 +207,7 @@ impl Table<'_> {
 {total}}});
 "#,
             json!(format!("a row added to {} is listed and counted", self.label)),
-            self.columns.iter().take(8).map(field).collect::<String>(),
+            self.columns.iter().enumerate().filter(is_filled).map(|(_, column)| field(column)).collect::<String>(),
             self.path
         )
     }

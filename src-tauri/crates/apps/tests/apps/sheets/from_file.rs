@@ -161,3 +161,16 @@ fn money_is_in_the_files_currency_or_else_in_that_of_the_persons_country() {
         assert_eq!(plan.currency, currency, "{price} in {locale}");
     }
 }
+
+#[test]
+fn a_wide_file_may_have_its_amounts_far_to_the_right() {
+    let world = World::empty();
+    let made = make(
+        &world,
+        "wide.csv",
+        "A,B,C,D,E,F,G,H,I,Amount\na,b,c,d,e,f,g,h,i,€1.50\nj,k,l,m,n,o,p,q,r,€2.25\n",
+        |_| (),
+    );
+    assert!(made.app.is_some());
+    assert_has(world.text("/"), "€3.75");
+}
