@@ -97,9 +97,10 @@ impl Verb {
                     [("limit", -1), ("offset", 0)].map(|(name, none)| input.remove(name).unwrap_or(none.into())),
                 );
                 if table.tags.is_empty() {
-                    return data.json(&sql, Effect::Read, usize::MAX);
+                    return data.json(&sql, Effect::Read, usize::MAX).map_err(too_long);
                 }
-                return Ok(data.select(&sql)?.objects().map(|row| listed(table, row)).collect::<Value>().to_string());
+                let rows = data.select(&sql).map_err(too_long)?;
+                return Ok(rows.objects().map(|row| listed(table, row)).collect::<Value>().to_string());
             }
             Self::Get => get(data, table, &input)?,
             Self::Create => {
@@ -148,6 +149,12 @@ impl Verb {
         };
         Ok(Value::from(row).to_string())
     }
+}
+
+/// Whoever lists has no query to narrow.
+fn too_long(error: Error) -> Error {
+    let message = "This is too much to list at once. Ask for some rows with `where`, or with `limit` and `offset`.";
+    if error.code == Code::Limit { Error { message: message.into(), ..error } } else { error }
 }
 
 /// Selects the rows that have these values.

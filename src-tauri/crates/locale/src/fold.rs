@@ -11,6 +11,20 @@ pub fn fold(text: &str) -> Cow<'_, str> {
         return if has_capital { text.to_ascii_lowercase().into() } else { text.into() };
     }
     let mut folded = String::with_capacity(text.len());
+    let mut rest = text;
+    // Most of a text is often ASCII, which is much quicker to fold.
+    while !rest.is_empty() {
+        let (ascii, others) = rest.split_at(rest.bytes().position(|byte| !byte.is_ascii()).unwrap_or(rest.len()));
+        let (others, after) = others.split_at(others.bytes().position(|byte| byte.is_ascii()).unwrap_or(others.len()));
+        folded.push_str(ascii);
+        fold_into(&mut folded, others);
+        rest = after;
+    }
+    folded.make_ascii_lowercase();
+    folded.into()
+}
+
+fn fold_into(folded: &mut String, text: &str) {
     let apart = DecomposingNormalizerBorrowed::new_nfkd().normalize(text);
     for letter in apart.chars().flat_map(char::to_lowercase) {
         match letter {
@@ -33,7 +47,6 @@ pub fn fold(text: &str) -> Cow<'_, str> {
             other => folded.push(other),
         }
     }
-    folded.into()
 }
 
 #[cfg(test)]
@@ -53,6 +66,7 @@ mod tests {
         ] {
             assert_eq!(fold(written), fold(typed));
         }
+        assert_eq!(fold("Zoë's CAFE\u{301}\u{323}, ½ Æ×É!"), "zoe's cafe, 1⁄2 ae×e!");
         assert_ne!(fold("か"), fold("が"));
     }
 }

@@ -57,7 +57,10 @@ impl Apps {
         let mut readable = snapshots.iter().enumerate().filter(|(_, snapshot)| {
             snapshot.release.is_some() && !data::rewind::is_damaged(&self.snapshot_file(app, snapshot))
         });
-        let spared = readable.nth(SPARED_SNAPSHOTS - 1).map_or(snapshots.len(), |(place, _)| place + 1);
+        // Finding that out reads all of it, which is for nothing if none could go.
+        let is_any_old = snapshots.iter().skip(SPARED_SNAPSHOTS).any(|snapshot| snapshot.at <= cutoff);
+        let last = is_any_old.then(|| readable.nth(SPARED_SNAPSHOTS - 1)).flatten();
+        let spared = last.map_or(snapshots.len(), |(place, _)| place + 1);
         let older = snapshots.drain(spared..).map(|snapshot| (snapshot.name, snapshot.at, snapshot.bytes));
 
         // A crash can leave a copy half made.

@@ -58,6 +58,8 @@ pub(super) fn write(file: &mut File, label: &Label, source: &Source, data: Optio
 
 fn pack(file: &File, label: &Label, source: &Source, data: Option<&Path>, method: CompressionMethod) -> io::Result<()> {
     let options = SimpleFileOptions::default().compression_method(method);
+    // The usual level takes far longer over a database, to save little.
+    let options = options.compression_level((method == CompressionMethod::Deflated).then_some(2));
     let mut zip = ZipWriter::new(BufWriter::new(file));
     zip.start_file(LABEL, options)?;
     zip.write_all(&serde_json::to_vec_pretty(label)?)?;
