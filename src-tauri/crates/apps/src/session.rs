@@ -224,7 +224,7 @@ pub(crate) fn answer_common(app: &Running, effect: Effect, name: &str, request: 
         "csv" => return csv::write(app, parse::<(_,)>(request)?.0),
         _ if name.starts_with("url.") => return web::url(name, request),
         "value" => data.value(&sql()?, effect)?,
-        "count" => data.value(&sql()?.count(), effect)?,
+        "count" => data.value(&crate::order::unsorted(&data.schema, sql()?).count(), effect)?,
         "run" => data.run(&sql()?, effect)?,
         "today" => data.now().date().to_string().into(),
         "now" => kind::spell(data.now().timestamp()).into(),

@@ -80,6 +80,8 @@ impl Data {
         let db = Connection::open(path).map_err(Error::file("open", path))?;
         db.execute_batch("pragma journal_mode = wal; pragma synchronous = full; pragma journal_size_limit = 8388608")
             .map_err(Error::file("open", path))?;
+        // With the usual 2 MB, a join to 100,000 rows reads a page from the file for each row.
+        db.execute_batch("pragma cache_size = -8192")?;
         Self::guard(db, clock)
     }
 

@@ -3,7 +3,7 @@
 use std::{
     collections::VecDeque,
     sync::{
-        Arc,
+        Arc, Weak,
         atomic::{AtomicU64, Ordering},
     },
     time::Duration,
@@ -34,6 +34,7 @@ pub(super) struct Scanning {
     /// None until somebody wants to know.
     log: Arc<Mutex<Option<Log>>>,
     locale: Arc<Mutex<Option<Locale>>>,
+    found: Arc<Mutex<Weak<Vec<i64>>>>,
 }
 
 #[derive(Default)]
@@ -51,6 +52,7 @@ struct TableLog {
 }
 
 /// A moment in the life of a database.
+#[derive(Clone)]
 pub(crate) struct Mark {
     /// Differs once another connection has written, or the schema has changed.
     file: [i64; 2],
@@ -64,10 +66,15 @@ pub(crate) struct Mark {
 pub(crate) type Written = (String, Option<Vec<i64>>);
 
 impl Scanning {
-    /// Also defines `_whittle_shows(value, kind, word)`.
+    /// Also defines `_whittle_shows(value, kind, word)` and `_whittle_found(rowid)`.
     pub fn install(db: &mut Connection, watch: &Shared) -> rusqlite::Result<Self> {
         static NEXT: AtomicU64 = AtomicU64::new(0);
-        let this = Self { id: NEXT.fetch_add(1, Ordering::Relaxed), log: Arc::default(), locale: Arc::default() };
+        let this = Self {
+            id: NEXT.fetch_add(1, Ordering::Relaxed),
+            log: Arc::default(),
+            locale: Arc::default(),
+            found: Arc::default(),
+        };
         let (watch, log) = (watch.clone(), this.log.clone());
         db.update_hook(Some(move |action, _: &str, table: &str, row| {
             watch.lock().inserted |= action == Action::SQLITE_INSERT;
@@ -81,6 +88,11 @@ impl Scanning {
             let text = |locale: &Locale| order::searched(&locale.show(&value, kind), &value, kind, locale);
             let word = context.get_raw(2).as_str().unwrap_or_default();
             Ok(locale.lock().as_ref().is_some_and(|locale| text(locale).contains(word)))
+        })?;
+        let found = this.found.clone();
+        db.create_scalar_function("_whittle_found", 1, FunctionFlags::empty(), move |context| {
+            let key: i64 = context.get(0)?;
+            Ok(found.lock().upgrade().is_some_and(|keys| keys.binary_search(&key).is_ok()))
         })?;
         Ok(this)
     }
@@ -151,6 +163,13 @@ impl Data {
     /// Sets how `_whittle_shows` spells values.
     pub fn search_in(&self, locale: &Locale) {
         *self.scanning.locale.lock() = Some(locale.clone());
+    }
+
+    /// Sets the rowids that `_whittle_found` knows, until they are dropped. They go from the lowest.
+    pub fn search_among(&self, keys: Vec<i64>) -> Arc<Vec<i64>> {
+        let keys = Arc::new(keys);
+        *self.scanning.found.lock() = Arc::downgrade(&keys);
+        keys
     }
 
     /// None where later changes could go unseen: a transaction may be rolled back, and a check's database has none of

@@ -236,6 +236,8 @@ impl Data {
         let booleans: Vec<_> = statement.columns().map(|column| column.decl_type().is_some_and(is_boolean)).collect();
         // A write with `returning` checks its foreign keys only at its end.
         let must_finish = !statement.readonly();
+        // The host may ask for a larger number, of which it makes less.
+        let limit = if most == usize::MAX { MAX_ROWS } else { most };
         let (mut rows, mut count, mut bytes) = (statement.raw_query(), 0, 0);
         while (count < most || must_finish)
             && let Some(row) = rows.next().map_err(|error| self.explain(error, &sql.sql))?
@@ -244,7 +246,7 @@ impl Data {
             for (index, &boolean) in booleans.iter().enumerate().filter(|_| count <= most) {
                 let cell = Cell::of(row, index, boolean);
                 bytes += cell.size();
-                if count > MAX_ROWS || bytes > MAX_RESULT_BYTES {
+                if count > limit || bytes > MAX_RESULT_BYTES {
                     return Err(too_much());
                 }
                 take(index, cell)?;

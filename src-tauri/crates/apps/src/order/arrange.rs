@@ -33,10 +33,24 @@ pub(crate) const NOTHING: &str = "(empty)";
 /// A stable sort by one column.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) struct Pass {
-    column: usize,
-    collation: Collation,
-    descending: bool,
-    empty_last: bool,
+    pub column: usize,
+    pub collation: Collation,
+    pub descending: bool,
+    pub empty_last: bool,
+}
+
+impl Pass {
+    /// The person's own, if they have one.
+    pub fn of_sort(source: &Source<'_>, arrangement: &Arrangement) -> Result<Option<Self>> {
+        let Some(sort) = &arrangement.sort else { return Ok(None) };
+        let (column, descending) = (source.index(&sort.column)?, sort.descending);
+        Ok(Some(Self { column, collation: Collation::Shown, descending, empty_last: true }))
+    }
+
+    /// A column that only the app's order has is taken as text.
+    pub fn field<'a>(self, source: &Source<'a>) -> Field<'a> {
+        source.fields.get(self.column).cloned().unwrap_or_else(|| Field::text(source.locale))
+    }
 }
 
 /// The passes that follow the app's own order. The last one counts the most.
@@ -109,16 +123,9 @@ impl Frame {
     }
 
     fn arrange(&mut self, source: &Source<'_>, arrangement: &Arrangement) -> Result<Arranged> {
-        let mut passes = Vec::new();
-        if let Some(sort) = &arrangement.sort {
-            let (column, descending) = (source.index(&sort.column)?, sort.descending);
-            passes.push(Pass { column, collation: Collation::Shown, descending, empty_last: true });
-        }
+        let mut passes = Vec::from_iter(Pass::of_sort(source, arrangement)?);
         let grouped = arrangement.group.as_ref().map(|group| group_pass(source, arrangement, group)).transpose()?;
         passes.extend(grouped);
-        let added: Vec<_> = arrangement.totals.keys().map(|name| source.index(name)).collect::<Result<_>>()?;
-        let sorted = passes.iter().copied().chain(self.own_passes()).map(|pass| pass.column);
-        self.need(source, sorted.chain(added).chain(source.narrowing(arrangement)?).collect::<Vec<_>>())?;
 
         let (mut slots, matching) = (self.order(source, &passes), self.matching(source, arrangement)?);
         if let Some(matching) = &matching {
@@ -153,7 +160,7 @@ impl Frame {
     }
 
     /// For each slot, whether its row passes the search and the filters. None if all do.
-    fn matching(&mut self, source: &Source<'_>, arrangement: &Arrangement) -> Result<Option<Vec<bool>>> {
+    pub fn matching(&mut self, source: &Source<'_>, arrangement: &Arrangement) -> Result<Option<Vec<bool>>> {
         let mut matching = None::<Vec<bool>>;
         let mut narrow = |passing: Vec<bool>| match &mut matching {
             Some(matching) => matching.iter_mut().zip(passing).for_each(|(matches, passes)| *matches &= passes),
@@ -180,7 +187,7 @@ impl Frame {
     }
 
     /// Those that give the app's own order.
-    fn own_passes(&self) -> Vec<Pass> {
+    pub fn own_passes(&self) -> Vec<Pass> {
         let terms = self.keyed.iter().flat_map(|(keyed, _)| &keyed.terms).rev();
         let pass = |term: &super::plain::Term| Pass {
             column: term.column,
@@ -192,7 +199,7 @@ impl Frame {
     }
 
     /// Every slot, in the app's order and then sorted by each of `passes`.
-    fn order(&mut self, source: &Source<'_>, passes: &[Pass]) -> Arc<Vec<u32>> {
+    pub fn order(&mut self, source: &Source<'_>, passes: &[Pass]) -> Arc<Vec<u32>> {
         let slots = match (self.orders.iter().position(|(known, _)| known == passes), passes) {
             (Some(at), _) => self.orders.remove(at).1,
             (None, [earlier @ .., last]) => {
@@ -211,9 +218,8 @@ impl Frame {
     }
 
     /// For each code, a number to sort by. None is more than the number of codes.
-    fn places(&mut self, source: &Source<'_>, pass: Pass) -> Vec<u32> {
-        let field = source.fields.get(pass.column).cloned().unwrap_or_else(|| Field::text(source.locale));
-        let ranks = self.column_mut(pass.column).ranks(&field, pass.collation);
+    pub fn places(&mut self, source: &Source<'_>, pass: Pass) -> Vec<u32> {
+        let ranks = self.column_mut(pass.column).ranks(&pass.field(source), pass.collation);
         let last = ranks.len() as u32;
         let place = |&rank: &u32| match rank {
             0 if pass.empty_last => last,
@@ -239,7 +245,7 @@ impl Frame {
         sorted.into()
     }
 
-    fn totals(
+    pub fn totals(
         &self,
         source: &Source<'_>,
         arrangement: &Arrangement,
@@ -279,7 +285,6 @@ impl Frame {
         at: usize,
         search: &str,
     ) -> Result<ColumnValues> {
-        self.need(source, source.narrowing(arrangement)?.into_iter().chain([at]))?;
         let matching = self.matching(source, arrangement)?;
         let (mut field, mut column) = (source.fields[at].clone(), self.column_mut(at));
         let mut counts = vec![0u32; column.values.len()];

@@ -19,6 +19,8 @@ pub(super) struct Column {
     pub codes: Vec<u32>,
     pub values: Values,
     pub derived: Derived,
+    /// Rows have been sorted by it, or the first of them found.
+    pub was_sorted: bool,
 }
 
 /// Each part is made when it is first needed, and extended when there are new values.
@@ -51,6 +53,7 @@ impl Column {
 
     /// For each code, how many different values come before it. Only empty values have 0.
     pub fn ranks(&mut self, field: &Field<'_>, collation: Collation) -> &[u32] {
+        self.was_sorted = true;
         let known = self.derived.ranks.iter().position(|(known, _)| *known == collation);
         let mut ranks = known.map(|at| self.derived.ranks.swap_remove(at).1).unwrap_or_default();
         ranks.extend(self.values.len(), |code, key| field.key(self.values.get(code), self.name(code), collation, key));

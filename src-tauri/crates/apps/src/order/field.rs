@@ -89,6 +89,12 @@ impl<'a> Field<'a> {
         text
     }
 
+    /// Whether, by [`Self::key`], a text comes after every text that it follows in the person's alphabet.
+    pub(super) fn sorts_as_people(&self, collation: Collation) -> bool {
+        let is_words = self.kind == Kind::Text && self.references.is_none() && self.choices.is_empty();
+        collation == Collation::People || (collation == Collation::Shown && is_words)
+    }
+
     /// Appends bytes that sort as the value does. An empty value has none.
     pub(super) fn key(&self, value: ValueRef<'_>, name: ValueRef<'_>, collation: Collation, key: &mut Vec<u8>) {
         let mut add = |value, collation| self.stored_key(value, collation, key);

@@ -3,7 +3,7 @@
 //! A row's place here is its slot. The rows of a plain query are in the order of their rowids, and a column is read
 //! only when it is needed. Those of any other are in the query's order, and are read whole.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use serde_json::Value;
 use whittle_gate::Effect;
@@ -26,6 +26,7 @@ const KEY: &str = r#"shown."shown key""#;
 /// Keeps a list of keys well under the size of one value.
 const KEYS_AT_ONCE: usize = 2_000;
 
+#[derive(Default)]
 pub(super) struct Frame {
     pub len: usize,
     /// With each row's rowid.
@@ -50,34 +51,47 @@ impl Frame {
         Ok(Some((source.data.select(&sql)?.rows, Rows { total, lines: total, ..Rows::default() })))
     }
 
-    pub fn read(source: &Source<'_>) -> Result<Self> {
-        let mut frame = Self { len: 0, keyed: None, columns: Vec::new(), orders: Vec::new(), arranged: Vec::new() };
+    /// A plain query's `wanted` columns come in the same pass as its rowids.
+    pub fn read(source: &Source<'_>, wanted: &[usize]) -> Result<Self> {
         if let Some(mut keyed) = source.keyed() {
             // The source's tags stand after the rowid in the SQL, and before the order's columns here.
             for term in keyed.terms.iter_mut().filter(|term| term.column >= source.own_columns) {
                 term.column += source.fields.len() - source.own_columns;
             }
             keyed.sql = (source.widen)(keyed.sql);
-            let mut keys = Vec::<i64>::new();
-            source.data.stream(&over(source, &keyed, KEY, None), |row| {
-                keys.push(row.get(0)?);
-                if keys.len() > MAX_ROWS { Err(too_large()) } else { Ok(()) }
+            let (wanted, mut keys) = (with_order(Some(&keyed), wanted), Vec::<i64>::new());
+            let sql = over(source, &keyed, &listed(&wanted), None);
+            let read = read_columns(source, &sql, wanted.len(), |_, row| {
+                keys.push(row.get(wanted.len())?);
+                Ok(())
             })?;
             // A join may give a row twice.
             if keys.is_sorted_by(|a, b| a < b) {
-                frame.columns.resize_with(source.fields.len() + keyed.extra, || None);
-                return Ok(Self { len: keys.len(), keyed: Some((keyed, keys)), ..frame });
+                let mut columns: Vec<_> = (0..source.fields.len() + keyed.extra).map(|_| None).collect();
+                wanted.into_iter().zip(read).for_each(|(at, column)| columns[at] = Some(column));
+                return Ok(Self { len: keys.len(), keyed: Some((keyed, keys)), columns, ..Self::default() });
             }
         }
         let columns = read_columns(source, source.sql, source.fields.len(), |_, _| Ok(()))?;
-        Ok(Self { len: columns[0].codes.len(), columns: columns.into_iter().map(Some).collect(), ..frame })
+        Ok(Self { len: columns[0].codes.len(), columns: columns.into_iter().map(Some).collect(), ..Self::default() })
     }
 
-    /// Reads those of these columns that are not here yet, in one pass.
-    pub fn need(&mut self, source: &Source<'_>, wanted: impl IntoIterator<Item = usize>) -> Result<()> {
-        let mut wanted: Vec<_> = wanted.into_iter().collect();
-        wanted.sort_unstable();
-        wanted.dedup();
+    /// Some of the rows, in the order of their slots, with only these columns.
+    pub fn part(&self, slots: &[usize], wanted: &[usize]) -> Self {
+        let column = |at: usize| {
+            let (whole, mut part) = (self.column(at), Column::default());
+            part.codes = slots.iter().map(|&slot| part.values.add(whole.values.get(whole.codes[slot]))).collect();
+            part
+        };
+        let columns = (0..self.columns.len()).map(|at| wanted.contains(&at).then(|| column(at))).collect();
+        let keyed =
+            self.keyed.as_ref().map(|(keyed, keys)| (keyed.clone(), slots.iter().map(|&slot| keys[slot]).collect()));
+        Self { len: slots.len(), keyed, columns, ..Self::default() }
+    }
+
+    /// Reads those of these columns, and of the app's own order, that are not here yet, in one pass.
+    pub fn need(&mut self, source: &Source<'_>, wanted: &[usize]) -> Result<()> {
+        let wanted = with_order(self.keyed.as_ref().map(|(keyed, _)| keyed), wanted);
         let missing: Vec<_> = wanted.iter().copied().filter(|&at| self.columns[at].is_none()).collect();
         if let Some((keyed, keys)) = self.keyed.as_ref().filter(|_| !missing.is_empty()) {
             let changed = || Error::new(Code::Conflict, "The rows changed while they were being read. Try again.");
@@ -122,7 +136,7 @@ impl Frame {
             let keys: Vec<_> = slots.iter().map(|&slot| keys[slot as usize]).collect();
             return Ok(source.data.select(&over(source, keyed, &whole(source), Some(&keys)))?.rows);
         }
-        self.need(source, source.shown.iter().copied())?;
+        self.need(source, &source.shown)?;
         let row = |&slot: &u32| {
             let code = |at: usize| self.column(at).codes[slot as usize];
             let value = |at: usize| source.fields[at].value(self.column(at).values.get(code(at)));
@@ -198,6 +212,12 @@ impl Frame {
     }
 }
 
+/// These columns and those that the query is ordered by, each once.
+fn with_order(keyed: Option<&Keyed>, columns: &[usize]) -> Vec<usize> {
+    let ordering = keyed.iter().flat_map(|keyed| &keyed.terms).map(|term| term.column);
+    BTreeSet::from_iter(ordering.chain(columns.iter().copied())).into_iter().collect()
+}
+
 /// Where a row is or would be, and which of the new items it now has, if any.
 type Edit = (Result<usize, usize>, Option<usize>);
 
@@ -247,11 +267,12 @@ fn read_columns(
     source: &Source<'_>,
     sql: &Sql,
     count: usize,
-    check: impl Fn(usize, &rusqlite::Row<'_>) -> Result<()>,
+    mut check: impl FnMut(usize, &rusqlite::Row<'_>) -> Result<()>,
 ) -> Result<Vec<Column>> {
     let mut columns: Vec<_> = (0..count).map(|_| Column::default()).collect();
+    let mut slots = 0..;
     source.data.stream(sql, |row| {
-        let slot = columns[0].codes.len();
+        let slot = slots.next().expect("it has no end");
         check(slot, row)?;
         if slot % 64 == 0 && (slot >= MAX_ROWS || columns.iter().map(Column::bytes).sum::<usize>() > BUDGET) {
             return Err(too_large());

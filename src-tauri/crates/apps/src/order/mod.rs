@@ -8,12 +8,18 @@ mod arrange;
 mod column;
 mod field;
 mod frame;
+mod keys;
 mod plain;
+mod recall;
 mod shelf;
+mod skim;
 mod totals;
 mod values;
 
-use std::time::{Duration, Instant};
+use std::{
+    fmt::Debug,
+    time::{Duration, Instant},
+};
 
 use serde_json::Value;
 use whittle_store::{Code, Error, Result};
@@ -21,19 +27,21 @@ use whittle_store::{Code, Error, Result};
 pub(crate) use self::{
     arrange::NOTHING,
     field::{Field, RowName, searched, words},
-    plain::Plain,
+    plain::{Plain, unsorted},
+    recall::{recall, recall_value},
     shelf::{forget, holds_any},
     values::{cell, json},
 };
 use crate::{
     Kind,
-    data::{Data, Sql},
+    data::{Data, Sql, tokens::tokens},
     locale::Locale,
     problem::suggest,
     view::{Arrangement, ColumnValues, Grouping, Rows, Window},
 };
 use frame::Frame;
-use plain::Keyed;
+use plain::{Keyed, most_rows};
+use shelf::Held;
 
 /// Up to this many rows are quicker to read again than to keep true.
 pub(crate) const FEW_ROWS: usize = 2_000;
@@ -72,7 +80,10 @@ impl Source<'_> {
         {
             return Ok(opening);
         }
-        self.with_frame(|frame| frame.window(self, window))
+        self.with_frame(self.needed(&window.arrangement)?, |frame| match frame.skim(self, window)? {
+            Some(first) => Ok(first),
+            None => frame.window(self, window),
+        })
     }
 
     /// Every row that matches, as [`Self::window`] gives them and in its order, with how many there are.
@@ -80,11 +91,18 @@ impl Source<'_> {
         let group = arrangement.group.clone().map(|group| Grouping { collapsed: false, except: Vec::new(), ..group });
         let arrangement = Arrangement { group, totals: Default::default(), ..arrangement.clone() };
         let mut window = Window { arrangement, offset: 0, limit: ROWS_AT_ONCE };
-        self.with_frame(|frame| {
+        self.with_frame(self.needed(&window.arrangement)?, |frame| {
             loop {
-                let (rows, Rows { total, lines, .. }) = frame.window(self, &window)?;
+                let (rows, Rows { total, lines, .. }) = match frame.window(self, &window) {
+                    // So many long rows are more than one result may hold.
+                    Err(error) if error.code == Code::Limit && window.limit > 1 => {
+                        window.limit /= 2;
+                        continue;
+                    }
+                    found => found?,
+                };
                 rows.into_iter().try_for_each(|row| each(total, row))?;
-                window.offset += ROWS_AT_ONCE;
+                window.offset += window.limit;
                 if window.offset >= lines {
                     return Ok(());
                 }
@@ -97,7 +115,8 @@ impl Source<'_> {
     pub fn distinct(&self, arrangement: &Arrangement, column: &str, search: &str) -> Result<ColumnValues> {
         let (at, mut arrangement) = (self.index(column)?, arrangement.clone());
         arrangement.filters.retain(|filter| filter.column != column);
-        self.with_frame(|frame| frame.distinct(self, &arrangement, at, search))
+        let columns = [self.narrowing(&arrangement)?, vec![at]].concat();
+        self.with_frame(columns, |frame| frame.distinct(self, &arrangement, at, search))
     }
 
     pub fn is_kept(&self) -> bool {
@@ -111,41 +130,38 @@ impl Source<'_> {
         })
     }
 
-    fn with_frame<T>(&self, work: impl FnOnce(&mut Frame) -> Result<T>) -> Result<T> {
+    /// The frame has these columns, and those of the app's own order.
+    fn with_frame<T>(&self, columns: Vec<usize>, work: impl FnOnce(&mut Frame) -> Result<T>) -> Result<T> {
         self.allow_for_table();
         let (label, now) = (self.label(), self.data.mark()?);
         let mut kept = None;
         if let Some(now) = &now
-            && let Some((mut frame, then)) = shelf::take(&label)
+            && let Some((Held::Frame(mut frame), then)) = shelf::take(&label)
             && let Some(written) = self.data.written(&then, now)?
             && frame.catch_up(self, written)?
         {
             kept = Some(frame);
         }
         let (was_kept, start) = (kept.is_some(), Instant::now());
-        let mut frame = kept.map_or_else(|| Frame::read(self), Ok)?;
+        let mut frame = kept.map_or_else(|| Frame::read(self, &columns), Ok)?;
         let is_worth_keeping = was_kept || self.plain.is_some() || frame.len > FEW_ROWS || start.elapsed() > SLOW;
         self.data.allow(time_for(frame.len, self.fields.len()));
-        let outcome = work(&mut frame);
+        let outcome = frame.need(self, &columns).and_then(|()| work(&mut frame));
         if let Some(now) = now.filter(|_| is_worth_keeping) {
-            shelf::put(label, frame, now);
+            shelf::put(label, Held::Frame(frame), now);
         }
         outcome
     }
 
     fn allow_for_table(&self) {
         if let Some(plain) = &self.plain {
-            self.data.allow(time_for(plain.most_rows(self.data).unwrap_or(MAX_ROWS), self.fields.len()));
+            self.data.allow(time_for(most_rows(self.data, plain.table).unwrap_or(MAX_ROWS), self.fields.len()));
         }
     }
 
     fn label(&self) -> shelf::Label {
-        let (now, Locale { region, currency, zone, .. }) = (self.data.now(), self.locale);
-        let second = plain::reads_the_clock(&self.data.schema, self.own).then(|| now.timestamp().as_second());
         let kinds: Vec<_> = self.fields.iter().map(|field| field.kind).collect();
-        let time = (now.date(), second, zone.iana_name(), now.offset());
-        let rest = (&self.shown, kinds, self.plain.is_some(), region.tag(), currency.code(), time);
-        (self.data.id(), format!("{:?} {rest:?}", self.sql))
+        label(self.data, self.own, (self.sql, &self.shown, kinds, self.plain.is_some(), self.locale.currency.code()))
     }
 
     fn keyed(&self) -> Option<Keyed> {
@@ -157,11 +173,37 @@ impl Source<'_> {
         self.shown.iter().copied().filter(|&at| self.fields[at].kind != Kind::Boolean)
     }
 
+    /// The columns that it takes to arrange the rows so.
+    fn needed(&self, arrangement: &Arrangement) -> Result<Vec<usize>> {
+        let sorted = arrangement.sort.iter().map(|sort| &sort.column);
+        let named = sorted.chain(arrangement.group.iter().map(|group| &group.column)).chain(arrangement.totals.keys());
+        let named: Vec<_> = named.map(|name| self.index(name)).collect::<Result<_>>()?;
+        Ok([named, self.narrowing(arrangement)?].concat())
+    }
+
     /// The columns that decide which rows match.
     fn narrowing(&self, arrangement: &Arrangement) -> Result<Vec<usize>> {
         let searched = self.searchable().filter(|_| !arrangement.search.trim().is_empty());
         arrangement.filters.iter().map(|filter| self.index(&filter.column)).chain(searched.map(Ok)).collect()
     }
+}
+
+/// For what comes of `query`, which depends on the day, the locale and `rest`.
+fn label(data: &Data, query: &Sql, rest: impl Debug) -> shelf::Label {
+    let now = data.now();
+    let second = plain::reads_the_clock(&data.schema, query).then(|| now.timestamp().as_second());
+    let time = (now.date(), second, now.time_zone().iana_name(), now.offset());
+    (data.id(), format!("{:?}", (rest, data.region().tag(), time)))
+}
+
+/// Gives the call time for the largest table that a component's query names, and says whether that one is large.
+pub(crate) fn allow_for(data: &Data, query: &Sql) -> bool {
+    let mut tables: Vec<_> = tokens(&query.sql).filter_map(|token| data.schema.table(&token.unquoted())).collect();
+    tables.sort_by_key(|table| &table.name);
+    tables.dedup_by_key(|table| &table.name);
+    let rows = tables.into_iter().filter_map(|table| most_rows(data, table)).max().unwrap_or(0);
+    data.allow(time_for(rows, 1));
+    rows > FEW_ROWS
 }
 
 fn time_for(rows: usize, columns: usize) -> Duration {

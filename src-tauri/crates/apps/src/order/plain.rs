@@ -31,6 +31,7 @@ pub(crate) struct Plain<'a> {
 }
 
 /// A plain query, made to give each row's rowid and all that it is ordered by.
+#[derive(Clone)]
 pub(super) struct Keyed {
     /// It has no order. Its columns are the query's, then `extra` more, then the rowid.
     pub sql: Sql,
@@ -40,6 +41,7 @@ pub(super) struct Keyed {
     pub descending: bool,
 }
 
+#[derive(Clone)]
 pub(super) struct Term {
     /// Among the columns of [`Keyed::sql`].
     pub column: usize,
@@ -107,14 +109,8 @@ impl<'a> Plain<'a> {
         Ok(!data.value(&probe, Effect::Read)?.is_null())
     }
 
-    /// No table has more rows than its last rowid, which takes no counting. None if it has no rowids.
-    pub(super) fn most_rows(&self, data: &Data) -> Option<usize> {
-        let last = Sql::new(format!("select max(_rowid_) from {}", quote(&self.table.name)), []);
-        Some(data.value(&last, Effect::Read).ok()?.as_u64()? as usize)
-    }
-
     pub fn is_beyond_memory(&self, data: &Data) -> Result<bool> {
-        Ok(self.most_rows(data).is_some_and(|rows| rows > MAX_ROWS) && self.exceeds(data, MAX_ROWS)?)
+        Ok(most_rows(data, self.table).is_some_and(|rows| rows > MAX_ROWS) && self.exceeds(data, MAX_ROWS)?)
     }
 
     /// None if the table has no rowids, or the order cannot be told. `names` are those of the query's columns.
@@ -180,6 +176,18 @@ impl<'a> Plain<'a> {
         }
         Some(keyed)
     }
+}
+
+/// No table has more rows than its last rowid, which takes no counting. None if it has no rowids.
+pub(super) fn most_rows(data: &Data, table: &Table) -> Option<usize> {
+    let last = Sql::new(format!("select max(_rowid_) from {}", quote(&table.name)), []);
+    Some(data.value(&last, Effect::Read).ok()?.as_u64()? as usize)
+}
+
+/// For counting, as SQLite would sort the rows first.
+pub(crate) fn unsorted(schema: &Schema, query: Sql) -> Sql {
+    let is_sorted = query.sql.contains("order by") || query.sql.contains("ORDER BY");
+    is_sorted.then(|| Plain::of(schema, &query)).flatten().map_or(query, |plain| plain.unsorted)
 }
 
 fn reads_a_view(schema: &Schema, sql: &str) -> bool {

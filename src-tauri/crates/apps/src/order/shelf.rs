@@ -1,8 +1,9 @@
-//! Keeps frames between calls, within one budget for all apps, until they have lain unused for a while.
+//! Keeps frames and answers between calls, within one budget for all apps, until they have lain unused for a while.
 
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use serde_json::Value;
 
 use super::frame::Frame;
 use crate::data::Mark;
@@ -11,10 +12,25 @@ pub(super) const BUDGET: usize = 512 << 20;
 const MAX_FRAMES: usize = 256;
 const IDLE: Duration = Duration::from_secs(5 * 60);
 
-static SHELF: Mutex<Shelf<(Frame, Mark)>> = Mutex::new(Shelf { kept: Vec::new(), is_swept: false });
+static SHELF: Mutex<Shelf<(Held, Mark)>> = Mutex::new(Shelf { kept: Vec::new(), is_swept: false });
 
-/// The id of a database, and all that a frame depends on apart from its rows.
+/// The id of a database, and all that an item depends on apart from its rows.
 pub(super) type Label = (u64, String);
+
+pub(super) enum Held {
+    Frame(Frame),
+    Answer(Vec<Vec<Value>>),
+}
+
+impl Held {
+    fn bytes(&self) -> usize {
+        let size = |value: &Value| size_of::<Value>() + value.as_str().map_or(0, str::len);
+        match self {
+            Self::Frame(frame) => frame.bytes(),
+            Self::Answer(rows) => size_of_val(&rows[..]) + rows.iter().flatten().map(size).sum::<usize>(),
+        }
+    }
+}
 
 struct Shelf<T> {
     /// The latest last.
@@ -55,13 +71,13 @@ pub(crate) fn holds_any(database: u64) -> bool {
     SHELF.lock().kept.iter().any(|kept| kept.label.0 == database)
 }
 
-pub(super) fn take(label: &Label) -> Option<(Frame, Mark)> {
+pub(super) fn take(label: &Label) -> Option<(Held, Mark)> {
     SHELF.lock().kept.extract_if(.., |kept| kept.label == *label).next().map(|kept| kept.item)
 }
 
-pub(super) fn put(label: Label, frame: Frame, mark: Mark) {
+pub(super) fn put(label: Label, held: Held, mark: Mark) {
     let mut shelf = SHELF.lock();
-    shelf.put(Kept { bytes: frame.bytes() + label.1.len(), label, item: (frame, mark), used: Instant::now() });
+    shelf.put(Kept { bytes: held.bytes() + label.1.len(), label, item: (held, mark), used: Instant::now() });
     if !std::mem::replace(&mut shelf.is_swept, true) {
         std::thread::spawn(|| {
             let sweep = || SHELF.lock().sweep(Instant::now());

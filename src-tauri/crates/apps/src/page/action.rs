@@ -145,8 +145,11 @@ impl Running {
             r"select {key}, {name} from {from} where coalesce({name}, '') like ? escape '\'
               order by instr(_whittle_fold({name}), _whittle_fold(?)) is not 1, {name} {order} limit {MAX_CHOICES}"
         );
-        let found =
-            self.data.select(&Sql::new(select, [dataset::containing(search.trim()), search.trim().into()]))?.rows;
+        let found = crate::order::recall(
+            &self.data,
+            &Sql::new(select, [dataset::containing(search.trim()), search.trim().into()]),
+            usize::MAX,
+        )?;
         let mut choices: Vec<_> = found
             .iter()
             .map(|row| Choice { value: plain(&row[0]), label: row_name(table, &row[0], &row[1], &locale) })

@@ -66,13 +66,20 @@ impl Collects for Props {
         if let Some(at) = sum.filter(|&at| lister.stated_kind(at).is_some_and(|kind| !kind.is_number())) {
             return Err(fault(format!("`sum` adds up numbers, and {} holds none.", lister.dataset.columns[at].name)));
         }
-        let narrowing = lister.searched(wanted);
+        let narrowing = lister.searched(&wanted.search)?;
         let collection = Collection {
             movable: lister.mover(by, self.r#move.as_ref(), "move")?.is_some(),
             total: count(&lister.tally("count(*)", &narrowing, "")?[0][0]),
             ..lister.collection(&[by], self.image.as_ref())?
         };
-        let grouping = Grouping { by, values: self.groups.as_ref(), sum, with_empty: true, at_first: FIRST_CARDS };
+        let grouping = Grouping {
+            by,
+            values: self.groups.as_ref(),
+            sum,
+            hidden_by: None,
+            with_empty: true,
+            at_first: FIRST_CARDS,
+        };
         let groups = lister.groups(&grouping, &narrowing, wanted, &collection)?;
         let choices = lister.dataset.columns[by].choices().iter().map(plain).collect();
         Ok(Node::Board(Board { collection, groups, choices }))

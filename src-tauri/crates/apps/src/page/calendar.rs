@@ -13,7 +13,7 @@ use whittle_store::{Code, Error, Result};
 
 use super::{
     component::{Component, Drawing, Drawn},
-    listing::{Collects, Keys, Lister, Listing, MOST_ROWS, Mover, Through, count},
+    listing::{Collects, Keys, Lister, Listing, MOST_KEYS, MOST_ROWS, Mover, Narrowing, Through},
     period::Period,
     text::heading,
 };
@@ -119,24 +119,26 @@ impl Props {
             "{start} < '{late}' and ({start} >= '{early}' or {end} >= '{early}')
              and date({start}) <= '{to}' and (date({start}) >= '{from}' or date({end}) >= '{from}')"
         );
-        let within = lister.searched(&Wanted::default()).and(&within, []);
+        let within = Narrowing::all().and(&within, []);
         let day = format!("max(date({start}), '{from}')");
-        let (mut found, mut quiet) = (Found::default(), within.clone());
-        for tally in lister.tally(&format!("{day}, count(*)"), &within, "group by 1")? {
-            let (name, total) = (tally[0].as_str().unwrap_or_default().to_owned(), count(&tally[1]));
+        let (rowid, mut found, mut quiet, mut quiet_keys) =
+            (lister.rowid()?, Found::default(), within.clone(), Vec::new());
+        for (name, (total, keys)) in by_day(lister, &day, rowid, &within)? {
             found.total += total;
-            if total > most {
-                let mut busy = within.and(&format!("{day} = ?"), [tally[0].clone()]);
+            if total <= most {
+                quiet_keys.extend(keys);
+            } else {
+                let mut busy = within.and(&format!("{day} = ?"), [name.as_str().into()]).among(rowid, &keys);
                 if lister.stated_kind(ends.0) == Some(Kind::Datetime) {
                     busy.sql += &format!(" order by {start}");
                 }
                 found.rows.extend(lister.first(&busy, most)?);
+                quiet = quiet.and(&format!("{day} != ?"), [name.as_str().into()]);
                 found.unsent.insert(name, total - most);
-                quiet = quiet.and(&format!("{day} != ?"), [tally[0].clone()]);
             }
         }
         if found.rows.len() as u32 + found.unsent.values().sum::<u32>() < found.total {
-            found.rows.extend(lister.first(&quiet, found.total)?);
+            found.rows.extend(lister.first(&quiet.among(rowid, &quiet_keys), found.total)?);
         }
         Ok(found)
     }
@@ -192,6 +194,25 @@ impl Props {
             (dated.first.clone(), dated.first == dated.last, dated.time.clone(), choice.map(rank))
         });
     }
+}
+
+/// For each day: how many rows begin on it and, up to one more than can be listed, their rowids. With those, no day has
+/// to be looked for in the whole table.
+fn by_day(
+    lister: &Lister<'_>,
+    day: &str,
+    rowid: Option<&str>,
+    within: &Narrowing,
+) -> Result<BTreeMap<String, (u32, Vec<i64>)>> {
+    let select = format!("select {day}, {} from shown {}", rowid.unwrap_or("null"), within.sql);
+    let mut days = BTreeMap::<String, (u32, Vec<i64>)>::new();
+    lister.app.data.stream(&lister.dataset.query_unsorted(&select, within.values.clone()), |row| {
+        let (total, keys) = days.entry(row.get(0)?).or_default();
+        *total += 1;
+        keys.extend(row.get::<_, Option<i64>>(1)?.filter(|_| keys.len() <= MOST_KEYS));
+        Ok(())
+    })?;
+    Ok(days)
 }
 
 impl Calendar {

@@ -5,7 +5,6 @@ use std::fmt::{self, Display, Formatter};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
-use whittle_gate::Effect;
 use whittle_store::Result;
 
 use super::element::Stat;
@@ -34,7 +33,7 @@ impl Change {
     /// None where either value is missing.
     pub(super) fn of(app: &Running, stat: &Stat, value: &Value, kind: Kind) -> Result<Option<Self>> {
         let previous = match Sql::deserialize(&stat.previous) {
-            Ok(query) => app.data.value(&query, Effect::Read)?,
+            Ok(query) => crate::order::recall_value(&app.data, &query)?,
             Err(_) => stat.previous.clone(),
         };
         if value.is_null() || previous.is_null() {

@@ -97,7 +97,7 @@ impl Collects for Props {
         }
         let by = self.group.as_ref().map(|name| lister.dataset.index(name)).transpose()?;
         let is_done = format!("coalesce({}, 0)", lister.dataset.columns[done].alias);
-        let mut narrowing = lister.searched(wanted);
+        let mut narrowing = lister.searched(&wanted.search)?;
         let counts = lister.tally(&format!("count(*), count(*) filter (where {is_done})"), &narrowing, "")?;
         let (total, ticked) = (count(&counts[0][0]), count(&counts[0][1]));
         if wanted.hide_done {
@@ -107,7 +107,14 @@ impl Collects for Props {
         let collection = Collection { movable, total, image: None, ..lister.collection(&apart, None)? };
         let groups = match by {
             Some(by) => {
-                let grouping = Grouping { by, values: None, sum: None, with_empty: false, at_first: FIRST_OF_A_GROUP };
+                let grouping = Grouping {
+                    by,
+                    values: None,
+                    sum: None,
+                    hidden_by: wanted.hide_done.then_some(done),
+                    with_empty: false,
+                    at_first: FIRST_OF_A_GROUP,
+                };
                 lister.groups(&grouping, &narrowing, wanted, &collection)?
             }
             None => {

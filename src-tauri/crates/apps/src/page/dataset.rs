@@ -20,7 +20,7 @@ use crate::{
     fields::tags::{self, Tags},
     kind,
     locale::{Locale, plain},
-    order::Plain,
+    order::{self, Plain},
     problem::{fault, suggest},
     view::Object,
 };
@@ -44,6 +44,8 @@ pub(super) struct Dataset<'a> {
     /// As the page gave it, without the tags.
     pub own: Sql,
     plain: Option<Plain<'a>>,
+    /// Whether it names a large table.
+    reads_much: bool,
     /// The last columns are these, each with the name of its owner's key.
     pub tagged: Vec<(String, &'a Tags)>,
     pub columns: Vec<Selected<'a>>,
@@ -85,7 +87,7 @@ impl<'a> Dataset<'a> {
             let references = origin.and_then(|(_, column)| data.schema.table(column.references.as_deref()?));
             columns.push(Selected { name, alias: format!("shown.c{at}"), origin, references, tags: None });
         }
-        let plain = Plain::of(&data.schema, &sql);
+        let (plain, reads_much) = (Plain::of(&data.schema, &sql), order::allow_for(data, &sql));
         let unsorted = plain.as_ref().map_or(&sql, |plain| &plain.unsorted).clone();
         let mut tagged = tags::of(data, &sql)?;
         let owner = |key: &String| columns.iter().find(|column| column.name == *key)?.origin;
@@ -95,11 +97,16 @@ impl<'a> Dataset<'a> {
             columns.push(Selected { name, alias, origin: None, references: None, tags: Some(tags) });
         }
         let (own, sql, unsorted) = (sql.clone(), tags::widen(sql, &tagged), tags::widen(unsorted, &tagged));
-        Ok(Some(Self { data, sql, unsorted, own, plain, tagged, columns, amounts: OnceCell::new() }))
+        Ok(Some(Self { data, sql, unsorted, own, plain, reads_much, tagged, columns, amounts: OnceCell::new() }))
     }
 
     pub fn plain(&self) -> Option<&Plain<'a>> {
         self.plain.as_ref()
+    }
+
+    /// Whether it groups the rows of a large table, so that its first rows take as long to find as all of them.
+    pub fn gathers_much(&self) -> bool {
+        self.reads_much && tokens(&self.own.sql).any(|token| token.is("group"))
     }
 
     /// Whether its own order begins with this column, from the last to the first.
@@ -154,7 +161,7 @@ impl<'a> Dataset<'a> {
         }
         let sample =
             self.query_unsorted(&format!("select {0} from shown where {0} not null limit 1", column.alias), []);
-        Ok(kind_of(&self.data.value(&sample, whittle_gate::Effect::Read)?))
+        Ok(kind_of(&order::recall_value(self.data, &sample)?))
     }
 }
 

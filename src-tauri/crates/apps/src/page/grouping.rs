@@ -11,6 +11,7 @@ use super::{
 use crate::{
     Kind,
     locale::{Locale, plain},
+    order,
     problem::fault,
     running::Running,
 };
@@ -221,7 +222,7 @@ impl Grouping<'_> {
         );
         let values = values.concat();
         let sql = if by_place { dataset.query(&select, values) } else { dataset.query_unsorted(&select, values) };
-        let rows = app.data.select(&sql)?.rows;
+        let rows = order::recall(&app.data, &sql, self.most)?;
         let all = rows.first().and_then(|row| row.last()?.as_u64()).unwrap_or_default() as usize;
         let group = |row: &Vec<Value>| {
             let mut pairs = row.chunks_exact(2);

@@ -4,6 +4,7 @@ mod collection;
 mod groups;
 mod marks;
 mod moves;
+mod narrowing;
 mod own;
 
 use std::collections::BTreeMap;
@@ -17,6 +18,7 @@ pub(super) use self::{
     collection::{Collects, Keys, MOST_ROWS, count},
     groups::Grouping,
     moves::{Mover, Through},
+    narrowing::{MOST_KEYS, Narrowing},
 };
 use super::{
     dataset::{Dataset, Feed, Selected, row_name},

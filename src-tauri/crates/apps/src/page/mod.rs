@@ -166,7 +166,7 @@ impl Running {
         if let Some(query) = &stat.query {
             let dataset = Dataset::new(&self.data, &Feed { query: Some(query.clone()), ..Feed::default() })?;
             declared = dataset.and_then(|dataset| dataset.declared(0));
-            value = self.data.value(query, Effect::Read)?;
+            value = crate::order::recall_value(&self.data, query)?;
         }
         if value.is_object() || value.is_array() {
             return Err(fault("`value` takes one value. Use .value() or .count() on the query."));

@@ -2,7 +2,6 @@
 //! [`crate::order`].
 
 use serde_json::Value;
-use whittle_gate::Effect;
 use whittle_store::{Code, Error, Result};
 
 use super::{dataset::row_name, listing::Lister};
@@ -23,7 +22,7 @@ impl Lister<'_> {
                 window.offset + rows.len() as u32
             } else {
                 let count = self.dataset.query_unsorted("select count(*) from shown", []);
-                self.app.data.value(&count, Effect::Read)?.as_u64().unwrap_or_default() as u32
+                order::recall_value(&self.app.data, &count)?.as_u64().unwrap_or_default() as u32
             };
             return Ok(Rows { rows, total, lines: total, ..Rows::default() });
         };
@@ -46,7 +45,7 @@ impl Lister<'_> {
         let visible: Vec<_> = self.shown.iter().map(|(at, _)| self.dataset.columns[*at].visible()).collect();
         let select = format!("select *, {} from shown limit ? offset ?", visible.join(", "));
         let query = self.dataset.query(&select, [window.limit.into(), window.offset.into()]);
-        self.rows(self.app.data.select(&query)?.rows)
+        self.rows(order::recall(&self.app.data, &query, usize::MAX)?)
     }
 
     fn rows(&self, selected: Vec<Vec<Value>>) -> Result<Vec<view::Row>> {
@@ -64,13 +63,13 @@ impl Lister<'_> {
             Some(plain) => Some(self.source_with(Some(plain))),
             None if self.dataset.plain().is_some() => None,
             // Such a query can only be read whole, which is not worth it until the person scrolls.
-            None if window.offset > 0 => Some(self.source_with(None)),
+            None if window.offset > 0 || self.dataset.gathers_much() => Some(self.source_with(None)),
             None => order::holds_any(data.id()).then(|| self.source_with(None)).filter(Source::is_kept),
         })
     }
 
     /// The query, if it is a plain one over a large table.
-    fn large(&self) -> Result<Option<Plain<'_>>> {
+    pub fn large(&self) -> Result<Option<Plain<'_>>> {
         let Some(plain) = self.dataset.plain() else { return Ok(None) };
         Ok(plain.exceeds(&self.app.data, FEW_ROWS)?.then(|| plain.clone()))
     }
@@ -122,22 +121,5 @@ impl Lister<'_> {
             return Err(Error::new(Code::Invalid, message));
         }
         Ok(())
-    }
-
-    /// A search as the `where` of a query on the dataset, for a component that does its own paging.
-    pub fn filter(&self, search: &str) -> (String, Vec<Value>) {
-        self.app.data.search_in(&self.locale);
-        let test = |(at, column): &(usize, view::Column)| {
-            let selected = &self.dataset.columns[*at];
-            let kind = selected.references.map_or(column.kind, |table| table.name_column().kind);
-            format!(" or _whittle_shows({}, '{}', ?)", selected.visible(), format!("{kind:?}").to_lowercase())
-        };
-        let tests: Vec<_> = self.shown.iter().filter(|(_, column)| column.kind != Kind::Boolean).map(test).collect();
-        let (mut filter, mut values) = ("where 1".to_owned(), Vec::new());
-        for word in order::words(search) {
-            filter += &format!(" and (0{})", tests.concat());
-            values.extend(std::iter::repeat_n(Value::from(word), tests.len()));
-        }
-        (filter, values)
     }
 }

@@ -1,6 +1,7 @@
 //! Filters, groups, totals and search in tables.
 
 mod large;
+mod shortcuts;
 
 use serde_json::{Value, json};
 use whittle_apps::view::{Node, Rows, Window};

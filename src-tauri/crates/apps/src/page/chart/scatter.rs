@@ -1,14 +1,16 @@
 //! A scatter chart, which draws each row and adds nothing up.
 
+use std::collections::BTreeSet;
+
 use jiff::{Timestamp, tz::TimeZone};
 use serde_json::Value;
-use whittle_gate::Effect;
 use whittle_store::Result;
 
 use super::{MAX_PARTS, Props, layout, series};
 use crate::{
     Kind, kind,
     locale::Locale,
+    order,
     page::{
         dataset::Dataset,
         drill::{self, Spot},
@@ -31,7 +33,7 @@ pub(super) fn fill(app: &Running, props: &Props, dataset: &Dataset<'_>, chart: &
     let (x_alias, y_alias) = (&x.column.alias, &y.column.alias);
     let from = format!("from shown where {x_alias} not null and {y_alias} not null");
     let count = dataset.query_unsorted(&format!("select count(*) {from}"), []);
-    let all = app.data.value(&count, Effect::Read)?.as_u64().unwrap_or_default();
+    let all = order::recall_value(&app.data, &count)?.as_u64().unwrap_or_default();
     let is_known = all > 0 || x.column.origin.is_some();
     if is_known && (x.column.references.is_some() || !(is_quantity(x.kind) || is_time(x.kind))) {
         return Err(fault(format!(
@@ -44,15 +46,19 @@ pub(super) fn fill(app: &Running, props: &Props, dataset: &Dataset<'_>, chart: &
     };
     let linked = drill::columns(app, props.link.as_deref(), dataset)?;
     let aliases: String = linked.iter().map(|(_, alias)| format!(", {alias}")).collect();
+    // All rows are sorted, so they carry only the columns that are drawn.
+    let axes = [&x, &y].into_iter().chain(&label).chain(&split).map(|axis| &axis.column.alias);
+    let carried: BTreeSet<_> = axes.chain(linked.iter().map(|(_, alias)| alias)).map(String::as_str).collect();
+    let carried = Vec::from_iter(carried).join(", ");
     let select = format!(
         "select {x_alias}, {y_alias}, {}, {}{aliases}
-         from (select *, row_number() over (order by {x_alias}) - 1 as place {from}) shown
+         from (select {carried}, row_number() over (order by {x_alias}) - 1 as place {from}) shown
          where place * {MAX_DOTS} % {} < {MAX_DOTS} order by place",
         named(&label),
         named(&split),
         all.max(1),
     );
-    let rows = app.data.select(&dataset.query_unsorted(&select, []))?.rows;
+    let rows = order::recall(&app.data, &dataset.query_unsorted(&select, []), usize::MAX)?;
     let column = |at: usize| rows.iter().map(move |row| row[at].clone());
     let names = |axis: &Axis<'_>, at: usize| -> Vec<_> {
         rows.iter().map(|row| axis.named(row[at].clone(), &row[at + 1])).collect()

@@ -9,10 +9,11 @@ use serde_json::{Value, json};
 use whittle_gate::Caller;
 use whittle_store::{Code, Error, Result};
 
-use super::{Lister, Listing};
+use super::{Lister, Listing, Narrowing};
 use crate::{
     Apps, Kind, Target,
     live::on_page,
+    order,
     page::{element::Element, text::button},
     problem::Failure,
     running::Running,
@@ -104,20 +105,6 @@ impl Wanted {
     }
 }
 
-/// Conditions on `shown`, and the values of their parameters.
-#[derive(Clone)]
-pub(in crate::page) struct Narrowing {
-    pub sql: String,
-    pub values: Vec<Value>,
-}
-
-impl Narrowing {
-    pub fn and(&self, condition: &str, values: impl IntoIterator<Item = Value>) -> Self {
-        let values = self.values.iter().cloned().chain(values).collect();
-        Self { sql: format!("{} and {condition}", self.sql), values }
-    }
-}
-
 /// Gives each row a key, and tells apart those that would have the same.
 #[derive(Default)]
 pub(in crate::page) struct Keys(HashMap<String, usize>);
@@ -192,23 +179,18 @@ impl Lister<'_> {
         Ok((collection, entries))
     }
 
-    pub fn searched(&self, wanted: &Wanted) -> Narrowing {
-        let (sql, values) = self.filter(&wanted.search);
-        Narrowing { sql, values }
-    }
-
     /// In the app's own order.
     pub fn first(&self, narrowing: &Narrowing, limit: u32) -> Result<Vec<Row>> {
         let visible: Vec<_> = self.shown.iter().map(|(at, _)| self.dataset.columns[*at].visible()).collect();
         let select = format!("select *, {} from shown {} limit {limit}", visible.join(", "), narrowing.sql);
-        let found = self.app.data.select(&self.dataset.query(&select, narrowing.values.clone()))?;
-        found.rows.into_iter().map(|row| self.row(row)).collect()
+        let found = order::recall(&self.app.data, &self.dataset.query(&select, narrowing.values.clone()), usize::MAX)?;
+        found.into_iter().map(|row| self.row(row)).collect()
     }
 
     /// The rows of `select what from shown`, narrowed, with `after` at the end.
     pub fn tally(&self, what: &str, narrowing: &Narrowing, after: &str) -> Result<Vec<Vec<Value>>> {
         let select = format!("select {what} from shown {} {after}", narrowing.sql);
-        Ok(self.app.data.select(&self.dataset.query_unsorted(&select, narrowing.values.clone()))?.rows)
+        order::recall(&self.app.data, &self.dataset.query_unsorted(&select, narrowing.values.clone()), usize::MAX)
     }
 
     pub fn entries(&self, rows: Vec<Row>, collection: &Collection, keys: &mut Keys) -> Vec<Entry> {

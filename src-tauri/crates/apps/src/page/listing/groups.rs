@@ -5,8 +5,8 @@ use whittle_gate::Effect;
 use whittle_store::Result;
 
 use super::{
-    Lister,
-    collection::{Keys, Narrowing, count},
+    Lister, Narrowing,
+    collection::{Keys, count},
 };
 use crate::{
     data::{Sql, tokens::quote},
@@ -24,6 +24,8 @@ pub(in crate::page) struct Grouping<'p> {
     /// The values to show and their order, where the app names them.
     pub values: Option<&'p Vec<Value>>,
     pub sum: Option<usize>,
+    /// Another column that decides which rows show, apart from the search.
+    pub hidden_by: Option<usize>,
     pub with_empty: bool,
     /// How many rows of each come with the page.
     pub at_first: u32,
@@ -68,6 +70,9 @@ impl Lister<'_> {
 
         let sum_kind =
             grouping.sum.map(|at| self.stated_kind(at).map_or_else(|| self.dataset.kind(at), Ok)).transpose()?;
+        let each = values.iter().map(|value| wanted.limit(&value.to_string(), grouping.at_first)).max().unwrap_or(0);
+        let by = [grouping.by, grouping.hidden_by.unwrap_or(grouping.by)];
+        let narrowing = self.foremost(&narrowing, &wanted.search, by, each)?;
         let (mut groups, mut keys) = (Vec::new(), Keys::default());
         for value in values {
             let key = value.to_string();
