@@ -53,6 +53,7 @@ mod research;
 mod reshape;
 mod review;
 mod routing;
+mod saved_roots;
 mod schedules;
 mod scope;
 mod sheets;
