@@ -40,7 +40,7 @@ fn a_match_is_shown_among_its_neighbours() {
     expect(keys, &said("Well,\r\nHello there"), Pass, "The answer matches: Well, «Hello» there");
     let (long, shown) = ("読".repeat(500), "読".repeat(14));
     expect(keys, &said(&format!("{long}hello{long}")), Pass, &format!("The answer matches: …{shown}«hello»{shown}…"));
-    expect(keys, &said("Good\x1b[2J day\u{202e}"), Fail, "Nothing matches /(?i)hello/. The answer: “Good[2J day”");
+    expect(keys, &said("Good\x1b[2J day\u{202e}"), Fail, "Nothing matches /(?i)hello/. The answer: “Good [2J day”");
     expect(keys, &said(" \n"), Fail, "Nothing matches /(?i)hello/. The answer is empty.");
 }
 
