@@ -47,7 +47,7 @@ export function TextField({ label, help, failure, onChange, ...input }: TextProp
   );
 }
 
-type SelectProps<T> = Omit<ComponentProps<"select">, "onChange"> & {
+type SelectProps<T> = Omit<ComponentProps<"select">, "value" | "onChange"> & {
   value: T;
   /** Disable a placeholder, and never take it out: once the rest move up, WebKit shows a choice that it does not report. */
   choices: (Choice & { value: T; disabled?: boolean })[];
