@@ -41,7 +41,11 @@ pub(super) enum Rule<'a> {
 impl Check {
     /// The error's `field` is the key at fault, which may be one that is missing.
     pub fn validate(&self) -> Result<()> {
-        Rule::of(self).map(drop)
+        // Any sound pattern serves to judge the rest by, and this one is compiled only once.
+        match self.pattern.as_deref().is_some_and(pattern::is_plainly_sound) {
+            true => Rule::of(&Self { pattern: Some(".".into()), ..self.clone() }).map(drop),
+            false => Rule::of(self).map(drop),
+        }
     }
 
     /// As [`Self::validate`], and it refuses a check whose verdict such an experiment would settle in advance.
