@@ -10,7 +10,10 @@ use std::{
 use sha2::{Digest, Sha256};
 use walkdir::{DirEntry, WalkDir};
 use whittle_platform::files;
-use whittle_store::{Code, Error, Result, files::real_path};
+use whittle_store::{Code, Error, Result, files::real_path, side_by_side};
+
+/// A drive makes several files durable in about the time of one.
+const AT_ONCE: usize = 8;
 
 /// Each file's SHA-256, or a link's target, by its path within a folder.
 pub(super) type Listing = BTreeMap<String, String>;
@@ -71,12 +74,20 @@ pub(super) fn copy_folder(from: &Path, to: &Path, wanted: impl Fn(&str) -> bool)
     if !to.is_dir() {
         fs::create_dir(to).map_err(failed("create", to))?;
     }
-    let entries = walk(from, wanted)?;
+    let (folders, others): (Vec<_>, Vec<_>) =
+        walk(from, wanted)?.into_iter().map(|(_, entry)| entry).partition(|entry| entry.file_type().is_dir());
     let target = |entry: &DirEntry| to.join(entry.path().strip_prefix(from).unwrap_or(entry.path()));
-    entries.iter().try_for_each(|(_, entry)| copy_entry(entry, &target(entry)))?;
-    entries.iter().filter(|(_, entry)| entry.file_type().is_dir()).for_each(|(_, entry)| sync_folder(&target(entry)));
-    sync_folder(to);
-    Ok(())
+    folders.iter().try_for_each(|entry| copy_entry(entry, &target(entry)))?;
+    side_by_side(AT_ONCE, &others, |entry| copy_entry(entry, &target(entry)))?;
+    sync_folders(&Vec::from_iter(folders.iter().map(target).chain([to.into()])))
+}
+
+pub(super) fn sync_folders(folders: &[PathBuf]) -> Result<()> {
+    let sync = |folder: &PathBuf| {
+        sync_folder(folder);
+        Ok(())
+    };
+    side_by_side(AT_ONCE, folders, sync).map(drop)
 }
 
 /// A folder is made empty, a link stays a link, and a socket or device is passed over.
