@@ -13,6 +13,7 @@ create table apps (
   -- Also written in the workspace, to know it by. Null until there has been one.
   workspace_key text
 ) strict;
+create index apps_calling_others on apps (id) where listing -> '$.capabilities.apps[0]' not null;
 
 -- Removed apps. Each one's folder is `trash/FOLDER` in the root.
 create table trash (

@@ -59,6 +59,7 @@ create table check_ins (
 ) strict;
 create index check_ins_by_bot on check_ins (bot, at);
 create index check_ins_by_time on check_ins (at, reached_model);
+create index check_ins_running on check_ins (outcome) where outcome = 'running';
 
 create table check_in_settings (
   id integer primary key check (id = 1),

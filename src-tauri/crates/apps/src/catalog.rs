@@ -1,5 +1,7 @@
 //! Which apps there are, and what lists show of each.
 
+use std::collections::BTreeSet;
+
 use rusqlite::{Connection, OptionalExtension, params};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
@@ -53,6 +55,11 @@ impl Apps {
         Ok(apps)
     }
 
+    /// Of the live apps.
+    pub fn count(&self) -> Result<u32> {
+        Ok(self.store.db.lock().query_row("select count(*) from apps where listing not null", [], |row| row.get(0))?)
+    }
+
     pub fn get(&self, app: &AppId) -> Result<App> {
         match self.find(app)? {
             Some(found) => Ok(found),
@@ -64,6 +71,14 @@ impl Apps {
                 Err(Error::new(Code::NotFound, format!("There is no app {app}. {known}")))
             }
         }
+    }
+
+    /// Whether a live app declares a call to this one, granted or not.
+    pub fn is_called(&self, app: &AppId) -> Result<bool> {
+        // The first condition is the partial index's, so no other app's listing is read.
+        let select = "select 1 from apps cross join json_each(listing, '$.capabilities.apps')
+                      where listing -> '$.capabilities.apps[0]' not null and value ->> 'app' = ?";
+        Ok(self.store.db.lock().prepare_cached(select)?.exists([app])?)
     }
 
     /// It takes a [`Place`] because only the person may do this.
@@ -130,7 +145,8 @@ impl Apps {
         Ok(())
     }
 
-    pub(crate) fn find(&self, app: &AppId) -> Result<Option<App>> {
+    /// Unlike [`Self::get`], it names no other app if this one is not live.
+    pub fn find(&self, app: &AppId) -> Result<Option<App>> {
         let sql = "select listing, classification from apps where id = ? and listing not null";
         self.store.db.lock().query_row(sql, [app], |row| row.try_into()).optional()?.map(App::read).transpose()
     }
@@ -141,7 +157,7 @@ impl Apps {
     }
 
     /// Every id in use, listed or not.
-    pub(crate) fn ids(&self) -> Result<Vec<AppId>> {
+    pub(crate) fn ids(&self) -> Result<BTreeSet<AppId>> {
         let db = self.store.db.lock();
         Ok(db.prepare("select id from apps")?.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }

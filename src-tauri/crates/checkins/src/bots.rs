@@ -11,7 +11,7 @@ use whittle_runner::Scope;
 use whittle_schedule::Schedule;
 use whittle_store::{Cadence, Change, Classification, Code, Error, Result};
 
-use crate::{Bot, Bots, Form, SourceId, record::Record, sources};
+use crate::{Bot, Bots, Form, Source, SourceId, record::Record, sources};
 
 const SUBJECT: &str = "bot:";
 const MINUTES: RangeInclusive<u32> = 60..=1440;
@@ -34,10 +34,16 @@ pub fn bot_of(subject: &str) -> Option<BotId> {
     subject.strip_prefix(SUBJECT)?.parse().ok().map(BotId)
 }
 
+fn subject_of(bot: BotId) -> String {
+    format!("{SUBJECT}{}", bot.0)
+}
+
 impl Bots {
     /// By name.
     pub fn list(&self) -> Result<Vec<Bot>> {
-        self.records()?.into_iter().map(|record| self.describe(record)).collect()
+        let (records, are_on) = (self.records()?, self.settings()?.is_on);
+        let all = self.sources_among(records.iter().flat_map(|record| &record.sources))?;
+        records.into_iter().map(|record| self.describe_with(record, &all, are_on)).collect()
     }
 
     pub fn get(&self, id: BotId) -> Result<Bot> {
@@ -111,7 +117,7 @@ impl Bots {
             transaction.commit()?;
         }
         if is_on {
-            let (subject, cadence) = (format!("{SUBJECT}{}", bot.id.0), Cadence::Interval { minutes: bot.minutes });
+            let (subject, cadence) = (subject_of(bot.id), Cadence::Interval { minutes: bot.minutes });
             self.scheduler()?.set(place, &subject, &Value::Null, &cadence)?;
         } else if let Some(schedule) = schedule {
             self.scheduler()?.turn_off(schedule.id)?;
@@ -171,15 +177,22 @@ impl Bots {
     }
 
     fn schedule(&self, id: BotId) -> Result<Option<Schedule>> {
-        Ok(self.scheduler()?.list()?.into_iter().find(|schedule| bot_of(&schedule.subject) == Some(id)))
+        Ok(self.scheduler()?.of(&subject_of(id))?.pop())
     }
 
     fn describe(&self, record: Record) -> Result<Bot> {
+        let sources = self.sources_among(&record.sources)?;
+        self.describe_with(record, &sources, self.settings()?.is_on)
+    }
+
+    /// `known` has at least the bot's own sources.
+    fn describe_with(&self, record: Record, known: &[Source], are_on: bool) -> Result<Bot> {
         let Record { id, name, focus, model, confirmation, sources, minutes, paused, pause_reason, muted } = record;
-        let (sources, schedule) = (self.watched(&sources)?, self.schedule(id)?.filter(|it| it.state.fires()));
+        let (sources, schedule) =
+            (sources::together(known, &sources), self.schedule(id)?.filter(|it| it.state.fires()));
         let classification = sources::classification(&sources);
         let routing = self.parts.models.preview_resumed(model.as_ref(), classification, confirmation.as_ref());
-        let (is_on, is_held) = (schedule.is_some(), paused || !self.settings()?.is_on);
+        let (is_on, is_held) = (schedule.is_some(), paused || !are_on);
         let next = schedule.filter(|_| !is_held).and_then(|it| it.next(&self.store.clock.local(), 1).pop());
         let last = self.last(id)?;
         Ok(Bot { id, name, focus, model, sources, routing, is_on, minutes, paused, pause_reason, muted, last, next })

@@ -115,8 +115,8 @@ impl Bots {
                unreached = ?, signed_out = ?, cost = ? where id = ?",
             params![run, outcome, skip, text, reached_model, raised, cleared, unreached, signed_out, cost, begun.id],
         )?;
-        let prune = "delete from check_ins where at < ?
-                       and id not in (select max(id) from check_ins where bot in (select id from bots) group by bot)";
+        let prune = "delete from check_ins as old where at < ? and (bot not in (select id from bots)
+                       or exists (select 1 from check_ins where bot = old.bot and id > old.id))";
         self.store.db.lock().execute(prune, [oldest])?;
         self.check_in_numbered(begun.id)
     }

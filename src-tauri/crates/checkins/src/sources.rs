@@ -1,7 +1,10 @@
 //! What a bot watches, and whether it can read them.
 
+use std::collections::BTreeSet;
+
 use serde_json::Value;
-use whittle_connections::Access;
+use whittle_apps::App;
+use whittle_connections::{Access, Connection};
 use whittle_items::BotId;
 use whittle_runner::{Scope, Toolbox};
 use whittle_store::{
@@ -36,16 +39,37 @@ impl Bots {
     /// All that a bot could watch, by name. Projects come last, as there may be hundreds.
     pub fn sources(&self) -> Result<Vec<Source>> {
         let Self { parts, .. } = self;
-        let mut all = parts.workbench.sources()?;
-        for app in parts.apps.list()? {
+        self.in_order(parts.workbench.sources()?, parts.apps.list()?, parts.connections.list()?)
+    }
+
+    /// Those of [`Self::sources`] with these ids. It reads no other app, and no kind of source that is not among them.
+    pub(crate) fn sources_among<'a>(&self, ids: impl IntoIterator<Item = &'a SourceId>) -> Result<Vec<Source>> {
+        let (Self { parts, .. }, ids) = (self, BTreeSet::from_iter(ids));
+        let (mut apps, mut has_connection, mut has_other) = (Vec::new(), false, false);
+        for id in &ids {
+            match id {
+                SourceId::App { app } => apps.extend(parts.apps.find(app)?),
+                SourceId::Connection { .. } => has_connection = true,
+                _ => has_other = true,
+            }
+        }
+        let mut others = if has_other { parts.workbench.sources()? } else { Vec::new() };
+        let mut connections = if has_connection { parts.connections.list()? } else { Vec::new() };
+        others.retain(|source| ids.contains(&source.id));
+        connections.retain(|it| ids.contains(&SourceId::Connection { connection: it.id }));
+        self.in_order(others, apps, connections)
+    }
+
+    fn in_order(&self, mut all: Vec<Source>, apps: Vec<App>, connections: Vec<Connection>) -> Result<Vec<Source>> {
+        for app in apps {
             let id = SourceId::App { app: app.id };
             all.push(Source { id, name: app.name, classification: app.classification, problem: None });
         }
-        for connection in parts.connections.list()? {
+        for connection in connections {
             let (id, name) = (connection.id, connection.name);
             let problem = if !connection.is_on {
                 Some(format!("{name} is off. Turn it on in Connections."))
-            } else if parts.connections.tools_of(id)?.iter().all(|tool| tool.access != Access::Read) {
+            } else if self.parts.connections.tools_of(id)?.iter().all(|tool| tool.access != Access::Read) {
                 Some(format!("{name} has no tool that you have reviewed as a read. Review its tools in Connections."))
             } else {
                 None
@@ -58,13 +82,7 @@ impl Bots {
     }
 
     pub(crate) fn watched(&self, ids: &[SourceId]) -> Result<Vec<Source>> {
-        let mut sources = self.sources()?;
-        sources.retain(|source| ids.contains(&source.id));
-        let clashes: Vec<_> = sources.iter().map(|source| clash(source, &sources)).collect();
-        for (source, clash) in sources.iter_mut().zip(clashes) {
-            source.problem = clash.or(source.problem.take());
-        }
-        Ok(sources)
+        Ok(together(&self.sources_among(ids)?, ids))
     }
 
     pub(crate) fn check_sources(&self, ids: &[SourceId]) -> Result<()> {
@@ -75,6 +93,14 @@ impl Bots {
         };
         problem.map_or(Ok(()), |problem| Err(Error::new(Code::Invalid, problem).on_field("sources")))
     }
+}
+
+/// Those of `known` with these ids, as one bot's: each with any trouble that it has beside the others.
+pub(crate) fn together(known: &[Source], ids: &[SourceId]) -> Vec<Source> {
+    let own = Vec::from_iter(known.iter().filter(|source| ids.contains(&source.id)).cloned());
+    own.iter()
+        .map(|source| Source { problem: clash(source, &own).or(source.problem.clone()), ..source.clone() })
+        .collect()
 }
 
 /// The gate refuses a reader that knows something private any call to a less private server.

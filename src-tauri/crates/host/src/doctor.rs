@@ -76,7 +76,7 @@ fn root(host: &Host) -> Result<String> {
     std::fs::write(&probe, [0; 4096])
         .and(std::fs::remove_file(&probe))
         .map_err(Error::file("write in", root.path()))?;
-    let verdict: String = host.store.db.lock().query_row("pragma quick_check(1)", [], |row| row.get(0))?;
+    let verdict: String = host.store.db.reader()?.query_row("pragma quick_check(1)", [], |row| row.get(0))?;
     if verdict != "ok" {
         let advice = "Restore a backup with `whittle restore-root BACKUP`.";
         return Err(missing(format!("{} is damaged: {verdict}. {advice}", root.database().display())));

@@ -155,7 +155,7 @@ impl Host {
             presence: self.presence,
             started_at: self.started_at,
             clients: self.lifetime.clients(),
-            apps: self.apps.list()?.len() as u32,
+            apps: self.apps.count()?,
             builds_running: self.engineer.list()?.iter().filter(|build| build.working).count() as u32,
             changes_running: self.engineer.changes()?.iter().filter(|change| change.work.working).count() as u32,
             answers_running: self.ask.running() as u32,
@@ -166,7 +166,7 @@ impl Host {
 
     /// Prepares the sandbox if there is an app, so that the first one opens quickly. It blocks.
     pub fn warm(&self) {
-        if self.apps.list().is_ok_and(|apps| !apps.is_empty()) {
+        if self.apps.count().is_ok_and(|count| count > 0) {
             self.apps.warm();
         }
     }

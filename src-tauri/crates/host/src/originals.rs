@@ -63,7 +63,7 @@ impl RealTools {
 
     /// As `whittle mcp APP` lists them.
     fn of_app(&self, id: &AppId) -> Result<Option<ToolList>> {
-        let Some(app) = self.apps.list()?.into_iter().find(|app| app.id == *id) else { return Ok(None) };
+        let Some(app) = self.apps.find(id)? else { return Ok(None) };
         let schemas = self.apps.schemas(id)?;
         let names: Vec<_> = schemas.operations.iter().map(|operation| operation.name.as_str()).collect();
         let tool = |(name, operation): (String, &OperationSchema)| ListedTool {

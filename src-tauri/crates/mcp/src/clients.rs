@@ -1,6 +1,6 @@
 //! The clients that have called, what the person lets each do, and the drafts that they work on.
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_store::{AppId, Change, Code, Error, ReleaseId, Result, Store};
@@ -86,10 +86,11 @@ impl Clients<'_> {
         self.change("replace into mcp_drafts (app, client, review_of) values (?, ?, ?)", params![app, id, review_of])
     }
 
-    /// The name of the client that has sent the app's draft to the review since `live` was activated.
-    pub fn reviewer(&self, app: &AppId, live: &ReleaseId) -> Result<Option<String>> {
-        let sql = "select name from mcp_drafts join mcp_clients on id = client where app = ? and review_of = ?";
-        Ok(self.0.db.lock().prepare_cached(sql)?.query_row(params![app, live], |row| row.get(0)).optional()?)
+    /// Each app whose draft was sent to the review, with the release that was live then, and the client's name.
+    pub fn reviews(&self) -> Result<Vec<(AppId, ReleaseId, String)>> {
+        let sql = "select app, review_of, name from mcp_drafts join mcp_clients on id = client
+                   where review_of not null order by app";
+        Ok(self.0.db.lock().prepare_cached(sql)?.query_map([], |row| row.try_into())?.collect::<Result<_, _>>()?)
     }
 
     fn change(&self, sql: &str, values: impl rusqlite::Params) -> Result<()> {

@@ -17,7 +17,7 @@ pub(crate) fn call(
     let (granted, apps) = (outside.grants.of(&outing.app)?, outside.apps()?);
     let ours = apps.get(&outing.app)?;
     // The refusal of `get` would list the other apps, and the code can keep whatever it is told.
-    let theirs = apps.list()?.into_iter().find(|other| other.id == *app);
+    let theirs = apps.find(app)?;
     let is_beyond = |it: &App| it.classification == PrivateSensitive && ours.classification != PrivateSensitive;
     // These may not learn of a private app, so they cannot tell one from an app that is not there.
     if matches!(outing.caller, Caller::Mcp(_) | Caller::Ai(_)) && theirs.as_ref().is_none_or(is_beyond) {

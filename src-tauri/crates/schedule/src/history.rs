@@ -64,8 +64,8 @@ impl Firing {
 
 /// Newest first.
 pub(crate) fn recent(db: &Connection, schedule: ScheduleId, count: u32) -> Result<Vec<Firing>> {
-    let mut rows = db.prepare_cached("select * from firings where schedule = ? order by id desc limit ?")?;
-    let firings = rows.query_map([schedule.0, count], |row| {
+    let mut rows = db.prepare_cached("select * from firings where schedule = ? order by id desc")?;
+    let firings = rows.query_map([schedule.0], |row| {
         Ok(Firing {
             id: row.get("id")?,
             cause: row.get("cause")?,
@@ -77,7 +77,8 @@ pub(crate) fn recent(db: &Connection, schedule: ScheduleId, count: u32) -> Resul
             error: row.get("error")?,
         })
     })?;
-    Ok(firings.collect::<Result<_, _>>()?)
+    // With a bound `limit`, SQLite would plan the statement again for every schedule.
+    Ok(firings.take(count as usize).collect::<Result<_, _>>()?)
 }
 
 pub(crate) fn add(db: &Connection, id: ScheduleId, cause: Cause, outcome: Outcome, count: u32, at: i64) -> Result<u32> {

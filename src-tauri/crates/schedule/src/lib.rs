@@ -88,6 +88,11 @@ impl Scheduler {
         Schedule::all(&self.store.db.lock())
     }
 
+    /// It has one for each input.
+    pub fn of(&self, subject: &str) -> Result<Vec<Schedule>> {
+        Schedule::of(&self.store.db.lock(), subject)
+    }
+
     pub fn get(&self, id: ScheduleId) -> Result<Schedule> {
         Schedule::get(&self.store.db.lock(), id)
     }

@@ -86,6 +86,11 @@ impl Schedule {
         Ok(rows.query_map([], Self::read)?.collect::<Result<_, _>>()?)
     }
 
+    pub(crate) fn of(db: &Connection, subject: &str) -> Result<Vec<Self>> {
+        let mut rows = db.prepare_cached("select * from schedules where subject = ?")?;
+        Ok(rows.query_map([subject], Self::read)?.collect::<Result<_, _>>()?)
+    }
+
     pub(crate) fn get(db: &Connection, id: ScheduleId) -> Result<Self> {
         let found = db.prepare_cached("select * from schedules where id = ?")?.query_map([id.0], Self::read)?.next();
         let missing = || format!("There is no schedule {}. `whittle automations` lists them.", id.0);

@@ -2,10 +2,10 @@
 
 mod damage;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use parking_lot::{Mutex, MutexGuard};
-use rusqlite::Connection;
+use rusqlite::{Connection, OpenFlags};
 
 use crate::{Code, Error, Result};
 
@@ -38,7 +38,10 @@ const MIGRATIONS: &[&str] = &[
     include_str!("../../../../migrations/025_cells.sql"),
 ];
 
-pub struct Db(Mutex<Connection>);
+pub struct Db {
+    shared: Mutex<Connection>,
+    path: PathBuf,
+}
 
 impl Db {
     pub(crate) fn open(path: &Path) -> Result<Self> {
@@ -59,12 +62,17 @@ impl Db {
             transaction.pragma_update(None, "user_version", MIGRATIONS.len() as u32)?;
             transaction.commit()?;
         }
-        Ok(Self(Mutex::new(db)))
+        Ok(Self { shared: Mutex::new(db), path: path.into() })
     }
 
     /// Hold it briefly, and never across a call into another crate.
     pub fn lock(&self) -> MutexGuard<'_, Connection> {
-        self.0.lock()
+        self.shared.lock()
+    }
+
+    /// A connection of its own, for a long read that must hold up nothing else.
+    pub fn reader(&self) -> Result<Connection> {
+        Ok(Connection::open_with_flags(&self.path, OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX)?)
     }
 }
 

@@ -22,8 +22,7 @@ pub fn trust_of(apps: &Apps, app: &App) -> Trust {
     let reach = &app.capabilities;
     let is_closed =
         reach.hosts.is_empty() && reach.addresses.is_none() && reach.folders.is_empty() && reach.apps.is_empty();
-    let calls_it = |other: &App| other.capabilities.apps.iter().any(|used| used.app.as_str() == app.id.as_str());
-    if is_closed && apps.list().is_ok_and(|all| !all.iter().any(calls_it)) { Trust::Trusted } else { Trust::Untrusted }
+    if is_closed && apps.is_called(&app.id) == Ok(false) { Trust::Trusted } else { Trust::Untrusted }
 }
 
 #[derive(Deserialize, JsonSchema)]

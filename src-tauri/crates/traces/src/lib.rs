@@ -13,7 +13,7 @@ mod words;
 
 use std::sync::Arc;
 
-use rusqlite::{Connection, OpenFlags};
+use rusqlite::Connection;
 use whittle_costs::Costs;
 use whittle_gate::Gate;
 use whittle_store::{Result, Store};
@@ -41,7 +41,6 @@ impl Traces {
 
     /// A connection of its own, so that no search or export makes a call wait to be recorded.
     fn reader(&self) -> Result<Connection> {
-        let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_NO_MUTEX;
-        Ok(Connection::open_with_flags(self.store.root.database(), flags)?)
+        self.store.db.reader()
     }
 }

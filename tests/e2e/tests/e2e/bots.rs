@@ -264,3 +264,31 @@ fn a_running_check_in_can_be_stopped_and_only_then_its_bot_removed() {
     world.json(&["bot", "remove", "Keeper"]);
     world.whittle(&["bot", "show", "Keeper"]).exited(1);
 }
+
+#[test]
+fn each_bot_keeps_its_own_sources_and_schedule_and_its_last_check_in_however_old() {
+    let world = world();
+    let _model = model(&world, []);
+    install_plants(&world);
+    world.json(&["new", "notes"]);
+    world.json(&["bot", "add", "Keeper", "--watch", "plants", "--watch", "notes"]);
+    world.json(&["bot", "add", "Scribe", "--watch", "notes", "--on"]);
+    let shown = |bot: &Value| {
+        json!([Value::from_iter(bot["sources"].as_array().unwrap().iter().map(|it| it["name"].clone())), bot["isOn"]])
+    };
+    let listed = Value::from_iter(world.json(&["bot"]).as_array().unwrap().iter().map(shown));
+    assert_eq!(listed, json!([[["Notes", "Plants"], false], [["Notes"], true]]));
+
+    // The third bot has been removed.
+    while_away(
+        &world,
+        "insert into check_ins (bot, at, by_hand, outcome, text)
+         select value, 0, false, 'quiet', 'Old ' || key from json_each('[1, 2, 2, 3]')",
+    );
+    world.json(&["bot", "pause", "Keeper"]);
+    assert_eq!(run(&world)["skip"], "paused");
+    while_away(&world, "");
+    let store = Store::open(world.root(), Clock::system()).unwrap();
+    let old = "select group_concat(text) from check_ins where at = 0";
+    assert_eq!(store.db.lock().query_row(old, [], |row| row.get(0)), Ok("Old 2".to_owned()));
+}

@@ -2,7 +2,6 @@
 //! not keep the others out.
 
 use std::{
-    collections::BTreeSet,
     fs,
     path::{Path, PathBuf},
 };
@@ -46,7 +45,7 @@ impl<'a> Gathering<'a> {
         disk::copy_folder(self.from, self.to, |path| !apart(path) && Root::is_content(path))?;
         crash_point("backup:begun");
         let mut held = Vec::new();
-        for app in BTreeSet::from_iter(self.apps.ids()?) {
+        for app in self.apps.ids()? {
             let folder = format!("apps/{app}");
             if self.apps.find(&app)?.is_some() && self.app(&folder, app.as_str())? {
                 held.push(app.clone());
@@ -64,9 +63,8 @@ impl<'a> Gathering<'a> {
                 self.note(copied, &format!("The workspace of {what}"));
             }
         }
-        disk::walk(self.to, |path| path.matches('/').count() < 3)?
-            .iter()
-            .for_each(|(_, entry)| disk::sync_folder(entry.path()));
+        let upper = disk::walk(self.to, |path| path.matches('/').count() < 3)?;
+        disk::sync_folders(&Vec::from_iter(upper.into_iter().map(|(_, entry)| entry.into_path())))?;
         Ok(held)
     }
 

@@ -167,6 +167,15 @@ fn an_apps_reach_changes_with_that_of_an_operation_that_it_calls() {
 }
 
 #[test]
+fn an_app_is_called_for_as_long_as_a_live_one_declares_the_call() {
+    let (world, other) = (World::granting(CALLS), "other".parse().unwrap());
+    install_other(&world, "", "write");
+    assert_eq!([&other, &world.id].map(|app| world.apps.is_called(app).unwrap()), [true, false]);
+    world.apps.remove_app(HERE, &world.id).unwrap();
+    assert!(!world.apps.is_called(&other).unwrap());
+}
+
+#[test]
 fn leave_to_call_an_app_does_not_pass_to_the_next_with_its_id() {
     let world = World::granting(CALLS);
     install_other(&world, "", "write");

@@ -1,5 +1,7 @@
 //! Making apps with no model, and using them.
 
+use std::collections::HashMap;
+
 use whittle_api::{Json, commands::*};
 use whittle_apps::{App, Apps, Installed, Report, SqlRows, Starter, view};
 use whittle_store::{Code, Error, Result};
@@ -9,7 +11,10 @@ use super::Session;
 impl AppCommands for Session<'_> {
     fn apps(&self, _: ListApps) -> Result<Vec<App>> {
         self.check_policy()?;
-        Ok(self.host.apps.list()?.into_iter().filter(|app| self.may_know(app)).collect())
+        // The classification alone decides, and deciding reads the policy's files.
+        let (mut apps, mut decided) = (self.host.apps.list()?, HashMap::new());
+        apps.retain(|app| *decided.entry(app.classification).or_insert_with(|| self.may_know(app)));
+        Ok(apps)
     }
 
     fn app(&self, GetApp { app }: GetApp) -> Result<App> {

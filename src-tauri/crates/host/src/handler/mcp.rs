@@ -206,8 +206,8 @@ pub(super) fn may_see(classification: Classification, client: &McpClient) -> boo
 /// The drafts that clients have left for the person's review.
 pub(crate) fn reviews(host: &Host) -> Result<Vec<Need>> {
     let mut needs = Vec::new();
-    for app in host.apps.list()? {
-        if let Some(client) = Clients(&host.store).reviewer(&app.id, &app.release)?
+    for (app, against, client) in Clients(&host.store).reviews()? {
+        if let Some(app) = host.apps.find(&app)?.filter(|app| app.release == against)
             && host.apps.has_draft(&app.id) == Ok(true)
             && host.engineer.change(&app.id)?.is_none()
         {
