@@ -10,7 +10,7 @@ use whittle_e2e::{World, executable};
 
 use super::{
     seed::{BIG, OLD, code, write_app},
-    size::{ROWS, RUNS},
+    size::{ROWS, RUNS, Size},
     table::{Column, Job::*, answered},
     whittle,
 };
@@ -21,6 +21,15 @@ const LIVE: &str = r#""status":"live""#;
 pub fn time(world: &World, column: &mut Column<'_>) {
     files(world, column);
     releases(world, column);
+}
+
+/// It comes last, as backups then stay on. The largest root has none, which would double the room that it takes.
+pub fn back_up(world: &World, column: &mut Column<'_>) {
+    if column.size != Size::TenTimes {
+        fs::create_dir(world.home().join("backups")).unwrap();
+        whittle(world, &["backup", "folder", "backups"]);
+        column.take("backup now", Grows, |_| answered(r#""problems":[]"#, || whittle(world, &["backup", "now"])));
+    }
 }
 
 fn files(world: &World, column: &mut Column<'_>) {

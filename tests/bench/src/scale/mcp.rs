@@ -40,7 +40,7 @@ pub fn time(world: &World, column: &mut Column<'_>) {
     for (job, work, input, expected) in [
         (Grows, "list_apps", json!({}), "Expenses"),
         (Fixed, "describe_app", json!({ "app": BIG }), "minutes"),
-        (Fixed, "call, a read", call("tasks.list", json!({ "offset": 5000 })), "Task 5001"),
+        (Fixed, "call, a read", call("tasks.list", json!({ "offset": 5000, "limit": 20 })), "Task 5001"),
         (Fixed, "call, an approved write", call("tasks.update", json!({ "id": 9, "owner": "Bo" })), "Bo"),
         (Fixed, "reference", json!({}), "Table"),
         (Fixed, "read_source", json!({ "app": BIG, "path": "app.tsx" }), "Summarise tasks"),

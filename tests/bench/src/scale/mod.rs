@@ -40,6 +40,7 @@ pub fn every_feature() {
         commands::time(world, column);
         changes::time(world, column);
         mcp::time(world, column);
+        changes::back_up(world, column);
     }
     table.print();
 }
