@@ -105,6 +105,11 @@ mod tests {
         let key = |edge| format!("-----{edge} RSA PRIVATE KEY-----");
         for (text, left) in [
             (format!("a\n{}\nMIIB\n{}\nb", key("BEGIN"), key("END")), "a\n[secret]\n\n\nb"),
+            (format!("-{}\n-Proc-Type: é\n-{}.", key("BEGIN"), key("END")), "-[secret]\n\n."),
+            (
+                format!("{}, and then {}\\nMIIB\\n{}", key("BEGIN"), key("BEGIN"), key("END")),
+                "[secret], and then [secret]",
+            ),
             (format!("id AKIA{} é", "Q".repeat(16)), "id [secret] é"),
             ("DB_PASSWORD = \"hunter2hunter\"".into(), "DB_PASSWORD = \"[secret]\""),
             ("postgres://ann:opensesame@db/x".into(), "postgres://ann:[secret]@db/x"),

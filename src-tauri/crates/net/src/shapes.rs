@@ -7,7 +7,8 @@ use regex::Regex;
 /// Each shape has a literal start, by which a long text is searched quickly.
 pub static KEY_SHAPES: LazyLock<Regex> = LazyLock::new(|| {
     let shapes = [
-        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?su:.*?)-----END [A-Z ]*-----|[A-Za-z0-9+/=\s]*)",
+        // Its end is looked for only as far as the next five dashes, or each key with none would cost the whole text.
+        r"-----BEGIN [A-Z ]*PRIVATE KEY[A-Z ]*-----(?:(?u:-{0,4}[^-])*-{5,}END [A-Z ]*-----|[A-Za-z0-9+/=\s]*)",
         r"\b(?:AKIA|ASIA)[A-Z0-9]{16}\b",
         r"\b(?:gh[pousr]_|github_pat_|glpat-|xox[abprs]-|sk_live_|rk_live_|AIza|pypi-AgE)[\w-]{20,}",
         r"\b(?:hf_|npm_)[A-Za-z0-9]{30,}",

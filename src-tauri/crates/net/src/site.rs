@@ -99,7 +99,8 @@ impl FromStr for Site {
 
 impl fmt::Display for Site {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let scheme = if self.plain && !self.is_private() { "http://" } else { "" };
+        // Read back as https, 443 would be dropped as that scheme's own port.
+        let scheme = if self.plain && (!self.is_private() || self.port == Some(443)) { "http://" } else { "" };
         write!(f, "{scheme}{}{}", if self.wildcard { "*." } else { "" }, self.host)?;
         self.port.map_or(Ok(()), |port| write!(f, ":{port}"))
     }
@@ -162,6 +163,7 @@ mod tests {
              http://[::ffff:127.0.0.1]:8080 http://0:8080",
         );
         check("[::1]", "http://[0::1] https://[::1]", "http://[::1]:22");
+        check("http://10.0.0.1:443", "http://10.0.0.1:443", "http://10.0.0.1");
     }
 
     #[test]
