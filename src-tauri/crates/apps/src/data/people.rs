@@ -2,7 +2,7 @@
 //!
 //! Nothing here may reach a stored index, as the order changes with the person's locale.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, cell::LazyCell, collections::HashSet};
 
 use rusqlite::{
     Connection,
@@ -23,6 +23,8 @@ use crate::Kind;
 pub(crate) const PEOPLE: &str = "_whittle_people";
 /// One call cannot be interrupted, and a pattern with `_` is tried at every place in the text.
 const MAX_PATTERN_BYTES: usize = 256;
+/// In tokens: how far the end of `(name, id)` is looked for.
+const LONGEST_LIST: usize = 100;
 
 pub(super) fn install(db: &Connection) -> rusqlite::Result<()> {
     let flags = FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
@@ -128,12 +130,8 @@ pub(super) fn ordered<'a>(sql: &'a str, schema: &Schema) -> Cow<'a, str> {
     }
     let words: Vec<_> = tokens(sql).collect();
     let (mut rewritten, mut copied) = (String::new(), 0);
-    let mut terms: Vec<_> = (2..words.len())
-        .filter(|&at| words[at - 2].is("order") && words[at - 1].is("by"))
-        .flat_map(|at| terms(&words[at..]))
-        .collect();
-    terms.sort_by_key(|term| term[0].start);
-    for term in terms {
+    let (aliases, compared) = (LazyCell::new(|| aliases(&words, schema)), LazyCell::new(|| compared(&words)));
+    for term in terms(&words) {
         let bare = match term {
             [bare @ .., collate, name] if collate.is("collate") && name.is("nocase") => bare,
             [lower, open, bare @ .., _] if lower.is_any(&["lower", "upper"]) && open.is("(") => bare,
@@ -144,7 +142,8 @@ pub(super) fn ordered<'a>(sql: &'a str, schema: &Schema) -> Cow<'a, str> {
             [_, dot, name] if dot.is(".") => name,
             _ => continue,
         };
-        if is_text(name, &words, schema) && !is_compared(name, &words) {
+        let is_text = key(name).filter(|key| is_stored(name, schema) || aliases.contains(key));
+        if is_text.is_some_and(|key| !compared.contains(&key)) {
             rewritten +=
                 &format!("{}{} collate {PEOPLE}", &sql[copied..term[0].start], &sql[bare[0].start..name.end()]);
             copied = term[term.len() - 1].end();
@@ -153,42 +152,52 @@ pub(super) fn ordered<'a>(sql: &'a str, schema: &Schema) -> Cow<'a, str> {
     if copied == 0 { sql.into() } else { (rewritten + &sql[copied..]).into() }
 }
 
-/// The expressions of the ordering that `words` begin with, without their directions.
+/// The expressions of every ordering, without their directions, in the order in which they end.
 fn terms<'t, 'a>(words: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
-    let mut depth = 0;
-    let mut is_outer = |token: &Token<'_>, marks: &[&str]| {
-        let is_mark = depth == 0 && token.is_any(marks);
-        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
-        is_mark
-    };
-    let end = words.iter().position(|token| is_outer(token, &[")", ";", "limit", "rows", "range", "groups"]));
-    let mut depth = 0;
-    let each = words[..end.unwrap_or(words.len())].split(|token| {
-        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
-        depth == 0 && token.is(",")
-    });
-    let undirected = each.filter_map(|term| term.split(|token| token.is_any(&["asc", "desc", "nulls"])).next());
-    undirected.filter(|term| !term.is_empty()).collect()
+    // Whether these brackets are within an ordering, and where its open term began. The brackets around them wait.
+    let (mut is_ordering, mut start, mut outer) = (false, None, Vec::new());
+    let mut found = Vec::new();
+    for (at, token) in words.iter().enumerate() {
+        let is_end = token.is_any(&[")", ";", "limit", "rows", "range", "groups", "order"]);
+        if is_end || token.is_any(&[",", "asc", "desc", "nulls"]) {
+            found.extend(start.take().map(|start| &words[start..at]));
+        }
+        if token.is("(") {
+            outer.push((std::mem::take(&mut is_ordering), start.take()));
+        } else if token.is(")") {
+            (is_ordering, start) = outer.pop().unwrap_or_default();
+        } else if is_end {
+            is_ordering = false;
+        } else if (token.is(",") && is_ordering) || (token.is("by") && at > 0 && words[at - 1].is("order")) {
+            (is_ordering, start) = (true, Some(at + 1));
+        }
+    }
+    found.extend(start.map(|start| &words[start..]));
+    found
 }
 
-/// Whether it is a text column, or another name that the statement gives to one or to something worked out.
-fn is_text(name: &Token<'_>, words: &[Token<'_>], schema: &Schema) -> bool {
-    let is_stored = |name: &Token<'_>| {
-        let name = name.unquoted();
-        schema.tables.iter().filter_map(|table| table.column(&name)).any(|column| column.kind == Kind::Text)
-    };
-    let is_alias = |run: &[Token<'_>]| {
-        run[1].is("as") && run[2].names(&name.unquoted()) && (run[0].is_any(&[")", "end"]) || is_stored(&run[0]))
-    };
-    !name.text.starts_with('\'') && (is_stored(name) || words.windows(3).any(is_alias))
+/// One spelling for all ways to write a name. A string is none.
+fn key(name: &Token<'_>) -> Option<String> {
+    (!name.text.starts_with('\'')).then(|| name.unquoted().to_ascii_lowercase())
+}
+
+/// Whether it is a text column.
+fn is_stored(name: &Token<'_>, schema: &Schema) -> bool {
+    let name = name.unquoted();
+    schema.tables.iter().filter_map(|table| table.column(&name)).any(|column| column.kind == Kind::Text)
+}
+
+/// The other names that the statement gives to text columns, or to something worked out.
+fn aliases(words: &[Token<'_>], schema: &Schema) -> HashSet<String> {
+    let is_text = |run: &&[Token<'_>]| run[1].is("as") && (run[0].is_any(&[")", "end"]) || is_stored(&run[0], schema));
+    words.windows(3).filter(is_text).filter_map(|run| key(&run[2])).collect()
 }
 
 /// "The next one after this" needs `>` and the order to agree.
-fn is_compared(name: &Token<'_>, words: &[Token<'_>]) -> bool {
-    let name = name.unquoted();
+fn compared(words: &[Token<'_>]) -> HashSet<String> {
     let is_sign = |token: &Token<'_>| token.is_any(&["<", ">"]);
     let leads = |after: &[Token<'_>]| matches!(after, [sign, next, ..] if (is_sign(sign) || sign.is("between")) && !next.is(">"));
-    (0..words.len()).filter(|&at| words[at].names(&name)).any(|at| {
+    let is_compared = |&at: &usize| {
         let (mut before, after) = (&words[..at], &words[at + 1..]);
         if let [rest @ .., _, dot] = before
             && dot.is(".")
@@ -198,14 +207,16 @@ fn is_compared(name: &Token<'_>, words: &[Token<'_>]) -> bool {
         // As in `(name, id) > (?, ?)`.
         let is_in_list = matches!(before, [.., word, open] if open.is("(") && word.is_any(&["where", "and", "or", "("]))
             && after.first().is_some_and(|next| next.is(","));
-        let past_list = || after.splitn(2, |token| token.is(")")).nth(1).unwrap_or_default();
+        let list = &after[..after.len().min(LONGEST_LIST)];
+        let past_list = || list.splitn(2, |token| token.is(")")).nth(1).unwrap_or_default();
         let trails = match before {
             [.., sign, equals] if equals.is("=") => is_sign(sign),
             [.., other, sign] => is_sign(sign) && !is_sign(other) && !other.is("-"),
             _ => false,
         };
         leads(after) || trails || (is_in_list && leads(past_list()))
-    })
+    };
+    (0..words.len()).filter(is_compared).filter_map(|at| key(&words[at])).collect()
 }
 
 #[cfg(test)]
@@ -223,5 +234,22 @@ mod tests {
             let own: bool = PLAIN.with(|db| db.query_row("select ? like ? escape '!'", [&text, &pattern], |row| row.get(0)).unwrap());
             prop_assert_eq!(matches(&runs(&pattern, Some('!')), &fold(&text)), own);
         }
+    }
+
+    #[test]
+    fn each_term_of_an_ordering_is_rewritten_once() {
+        let check = |sql: &str| {
+            let sql = format!("select f(x) as a, f(y) as b {sql}");
+            assert_eq!(
+                ordered(&sql.replace('*', ""), &Schema::default()),
+                sql.replace('*', &format!(" collate {PEOPLE}"))
+            );
+        };
+        check("order by a* desc nulls last, f(a, b), t.b* limit 1, a");
+        check(", sum(x) over (order by b* rows 1 preceding), a order by (select a, b order by b*), a*");
+        check("where (a, x) > (1, 2) order by a, 'b', b*");
+        // Two fragments that each bring an order. It is for SQLite to refuse.
+        check("order by x order by x, a*");
+        check(&format!("order by {}b*", "a*, ".repeat(20_000)));
     }
 }

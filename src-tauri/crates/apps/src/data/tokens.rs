@@ -77,8 +77,8 @@ pub(crate) fn statements(sql: &str) -> Vec<Vec<Token<'_>>> {
     for token in tokens(sql) {
         let current = found.last_mut().expect("it starts with one");
         // A trigger's body holds semicolons, and ends with `; end`.
-        let is_trigger = current.first().is_some_and(|first| first.is("create"))
-            && current.iter().take(3).any(|token| token.is("trigger"));
+        let kind = current.iter().skip(1).take(2).find(|token| !token.is_any(&["temp", "temporary"]));
+        let is_trigger = kind.is_some_and(|kind| kind.is("trigger") && current[0].is("create"));
         let is_whole = !is_trigger || matches!(current[..], [.., semicolon, end] if semicolon.is(";") && end.is("end"));
         if token.is(";") && is_whole { found.push(Vec::new()) } else { current.push(token) }
     }
@@ -129,5 +129,11 @@ mod tests {
                    select case when 1 then 2 end; delete from y; end;; select \"é;\"";
         let ends: Vec<_> = statements(sql).iter().map(|tokens| tokens.last().unwrap().unquoted()).collect();
         assert_eq!(ends, ["a;'b", "end", "é;"]);
+    }
+
+    #[test]
+    fn a_table_may_be_called_trigger() {
+        assert_eq!(statements("create table trigger (id); create view trigger as select 1; select 2").len(), 3);
+        assert_eq!(statements("create temp trigger t after insert on x begin select 1; end; select 2").len(), 2);
     }
 }
