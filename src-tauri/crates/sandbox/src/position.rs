@@ -30,19 +30,32 @@ pub(crate) struct Lines<'a> {
     file: &'a str,
     text: &'a str,
     starts: Vec<usize>,
+    /// The end of each character that is not ASCII, and how many more bytes than UTF-16 units there are up to it.
+    /// Counting along a line for each place in it would take the square of its length.
+    surplus: Vec<(usize, usize)>,
 }
 
 impl<'a> Lines<'a> {
     pub fn new(file: &'a str, text: &'a str) -> Self {
         let starts = [0].into_iter().chain(text.match_indices('\n').map(|(index, _)| index + 1)).collect();
-        Self { file, text, starts }
+        let wide = text.char_indices().filter(|(_, letter)| !letter.is_ascii());
+        let surplus = wide.scan(0, |sum, (at, letter)| {
+            *sum += letter.len_utf8() - letter.len_utf16();
+            Some((at + letter.len_utf8(), *sum))
+        });
+        Self { file, text, starts, surplus: surplus.collect() }
     }
 
     pub fn at(&self, offset: u32) -> Position {
         let line = self.starts.partition_point(|&start| start <= offset as usize);
-        let start = self.starts[line - 1];
-        let column = utf16_column(&self.text[start..], offset as usize - start) + 1;
-        Position { file: self.file.into(), line: line as u32, column }
+        let column = self.units(self.text.floor_char_boundary(offset as usize)) - self.units(self.starts[line - 1]) + 1;
+        Position { file: self.file.into(), line: line as u32, column: column as u32 }
+    }
+
+    /// The UTF-16 length of the text before `offset`.
+    fn units(&self, offset: usize) -> usize {
+        let passed = &self.surplus[..self.surplus.partition_point(|&(end, _)| end <= offset)];
+        offset - passed.last().map_or(0, |(_, sum)| *sum)
     }
 
     pub fn diagnostic(&self, offset: u32, message: impl Into<String>, help: &str) -> Diagnostic {
@@ -54,4 +67,20 @@ impl<'a> Lines<'a> {
 pub(crate) fn utf16_column(line: &str, bytes: usize) -> u32 {
     let before = &line[..line.floor_char_boundary(bytes)];
     (if before.is_ascii() { before.len() } else { before.encode_utf16().count() }) as u32
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_counts_the_utf16_units_of_its_own_line() {
+        let text = "é日\na😀é b\n";
+        let lines = Lines::new("a.ts", text);
+        for offset in 0..text.len() + 2 {
+            let before = &text[..text.floor_char_boundary(offset)];
+            let column = before.rsplit('\n').next().unwrap().encode_utf16().count() + 1;
+            assert_eq!(lines.at(offset as u32).column as usize, column, "{offset}");
+        }
+    }
 }

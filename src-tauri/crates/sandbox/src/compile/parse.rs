@@ -16,6 +16,8 @@ pub const MAX_SOURCE: usize = 256 << 10;
 pub const MAX_NESTING: usize = 200;
 /// The most `name<` that may be open at once. Each is parsed as type arguments and then again as a comparison.
 const MAX_ANGLES: usize = 16;
+/// The same of any `<`. With a space before it, it is most often a comparison, and a query may hold many.
+const MAX_SPACED_ANGLES: usize = 200;
 /// The deepest syntax tree, which also bounds nesting that needs no brackets, such as `a + b + c + …`.
 const MAX_TREE_DEPTH: usize = 1000;
 
@@ -84,15 +86,18 @@ pub fn literal_text<'a>(expression: &Expression<'a>) -> Option<&'a str> {
 /// An upper bound on the tokens in `source`, or the offset at which too many brackets are open.
 fn count_tokens(source: &str) -> Result<usize, u32> {
     let (mut tokens, mut open, mut angles, mut in_word) = (0, 0usize, 0usize, false);
+    let mut spaced = 0usize;
     for (offset, byte) in source.bytes().enumerate() {
         match byte {
             b'(' | b'[' | b'{' if open == MAX_NESTING => return Err(offset as u32),
             b'(' | b'[' | b'{' => open += 1,
-            b')' | b']' | b'}' => (open, angles) = (open.saturating_sub(1), 0),
+            b')' | b']' | b'}' => (open, angles, spaced) = (open.saturating_sub(1), 0, 0),
             b'<' if in_word && angles == MAX_ANGLES => return Err(offset as u32),
             b'<' if in_word => angles += 1,
-            b'>' => angles = angles.saturating_sub(1),
-            b';' => angles = 0,
+            b'<' if spaced == MAX_SPACED_ANGLES => return Err(offset as u32),
+            b'<' => spaced += 1,
+            b'>' => (angles, spaced) = (angles.saturating_sub(1), spaced.saturating_sub(1)),
+            b';' => (angles, spaced) = (0, 0),
             _ => {}
         }
         let letter = byte.is_ascii_alphabetic();
@@ -118,5 +123,19 @@ impl<'a> Visit<'a> for Depth {
 
     fn leave_node(&mut self, _: AstKind<'a>) {
         self.now -= 1;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_chain_of_angles_is_refused_however_it_is_spaced() {
+        for link in ["a<", "a < ", "a1<"] {
+            assert!(count_tokens(&link.repeat(1000)).is_err(), "{link}");
+        }
+        assert!(count_tokens(&"when a < 1 then 2 ".repeat(100)).is_ok());
+        assert!(count_tokens(&"<p>a <b>c</b></p>".repeat(1000)).is_ok());
     }
 }
