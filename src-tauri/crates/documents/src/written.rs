@@ -54,8 +54,10 @@ impl Writer {
     /// One that only lays out a page, as a newsletter's does, gives its blocks in turn.
     fn table(self, children: &[Node]) -> String {
         let is_row = |node: &&Node| matches!(node, Node::Element(Kind::Row, _));
-        let (rows, captions): (Vec<_>, Vec<_>) = children.iter().partition(is_row);
+        let (rows, mut captions): (Vec<_>, Vec<_>) = children.iter().partition(is_row);
         let is_cell = |node: &&Node| matches!(node, Node::Element(Kind::Cell { .. }, _));
+        // Words that are in a row and in no cell go above the table, where a browser puts them.
+        captions.extend(rows.iter().flat_map(|row| inner(row)).filter(|node| !is_cell(node)));
         let rows = Vec::from_iter(rows.into_iter().map(|row| Vec::from_iter(inner(row).iter().filter(is_cell))));
         let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
         let is_nest =

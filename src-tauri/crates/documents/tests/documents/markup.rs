@@ -150,3 +150,9 @@ fn markdown_of_html_has_no_picture_or_link_to_a_file_and_unwraps_a_layout() {
     let html = "<table><tr><td><h1>News</h1><p><img src=a.png><img src=//a.test/b><a href=diary.md>Read</a></table>";
     assert_eq!(whittle_documents::markdown_of(html, str::to_owned), "# News\n\nRead");
 }
+
+#[test]
+fn markdown_of_html_keeps_the_words_of_a_row_that_are_in_no_cell() {
+    let html = "<table><tr><th>a<th>b<tr>Sold out</table>";
+    assert_eq!(whittle_documents::markdown_of(html, str::to_owned), "Sold out\n\n| a | b |\n| - | - |");
+}
