@@ -101,7 +101,8 @@ impl<'a> AsDates<'a> {
             .iter()
             .position(|order| Some(order) == orders.first())
             .map(|at| &dates.misfits[at])
-            .filter(|seen| seen.count > 0);
+            .filter(|seen| seen.count > 0)
+            .or(Some(&dates.endless).filter(|seen| seen.count > 0 && dates.has_time));
 
         Self { order, orders, odd }
     }

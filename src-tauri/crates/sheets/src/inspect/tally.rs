@@ -94,6 +94,8 @@ pub(super) struct Dates {
     pub first: Seen,
     /// Cells with a year of two digits that may well be of the last century.
     pub late: Seen,
+    /// Cells such as 9999-12-31, which databases write for "never". It is a day, but too late to be given a time.
+    pub endless: Seen,
     /// The earliest and latest year, with the year last and with it first.
     pub years: [Option<(i16, i16)>; 2],
 }
@@ -276,6 +278,9 @@ impl Dates {
         let year = found.date.year();
         if (2030..2050).contains(&year) && !cell.text.contains(&year.to_string()) {
             self.late.add(cell, row);
+        }
+        if (year, found.date.month()) == (9999, 12) && found.date.day() >= 29 {
+            self.endless.add(cell, row);
         }
         self.count += 1;
         self.has_time |= !found.is_whole_day() || found.offset.is_some();

@@ -3,7 +3,7 @@
 
 use std::{
     cell::Cell,
-    io::{self, BufRead, BufReader},
+    io::{self, BufRead, BufReader, Read},
 };
 
 use csv_core::{ReadFieldResult, Reader, ReaderBuilder};
@@ -15,11 +15,12 @@ use crate::{block::Sink, guard::unguard, invalid, limits};
 pub(super) fn scan(source: &Source, sink: &mut Sink) -> Result<()> {
     sink.sheet(&source.stem())?;
     let count = Cell::new(0);
-    let mut input = BufReader::with_capacity(CHUNK, source.text(&count)?);
+    let mut text = source.text(&count)?;
+    // One read may give no more than the three bytes in which a byte-order mark was looked for.
+    let start = source.start(&mut text)?;
     // A spreadsheet does not show this line, or count it.
-    if let Some((_, length)) = dialect::declared(input.fill_buf().map_err(source.unreadable())?) {
-        input.consume(length);
-    }
+    let declaration = dialect::declared(&start).map_or(0, |(_, length)| length);
+    let input = BufReader::with_capacity(CHUNK, start[declaration..].chain(text));
     let mut fields = Fields::new(input, source.delimiter);
     while let Some(blank_lines) = fields.start_record().map_err(source.unreadable())? {
         sink.row += blank_lines;

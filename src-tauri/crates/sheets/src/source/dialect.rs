@@ -9,6 +9,7 @@ const LINES: usize = 200;
 /// Excel's `sep=;` line: the delimiter, and the length of the line.
 pub(super) fn declared(start: &[u8]) -> Option<(u8, usize)> {
     match *start.strip_prefix(b"sep=")? {
+        [b'\r' | b'\n', ..] => None,
         [delimiter, b'\r', b'\n', ..] => Some((delimiter, 7)),
         [delimiter, b'\r' | b'\n', ..] => Some((delimiter, 6)),
         _ => None,

@@ -120,3 +120,14 @@ fn a_refused_file_is_read_in_the_way_that_the_refusal_names() {
     let options = Options { encoding: Some("utf-16le".into()), ..Options::default() };
     assert_eq!(open_with("a.csv", &unmarked, &options).unwrap().rows(), csv(CLEAN).rows());
 }
+
+#[test]
+fn the_line_that_names_the_delimiter_is_no_row() {
+    for mark in ["", "\u{feff}"] {
+        let file = csv(format!("{mark}sep=;\nShop\nCorner, The\n"));
+        assert_eq!((file.sheet().header_row, file.columns().as_str()), (Some(1), "Shop: Text"));
+        assert_eq!(file.rows(), ["Corner, The"]);
+    }
+    // It names none, and so the end of its line is not one.
+    assert_eq!(csv("sep=\r\na,b\r\n1,2\r\n3,4\r\n").rows(), ["1|2", "3|4"]);
+}

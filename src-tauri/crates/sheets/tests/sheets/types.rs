@@ -143,3 +143,11 @@ fn a_time_of_day_is_read_as_the_persons_day_where_a_date_is_wanted() {
     let file = column("Day", &["2025-06-04 23:30", "2025-06-04T23:30:00Z", "2025-06-04T00:00:00+09:00"]);
     assert_eq!(file.read(0, &[want(0, Type::Date)]).unwrap(), ["2025-06-04", "2025-06-05", "2025-06-04"]);
 }
+
+#[test]
+fn the_last_day_of_all_is_a_date_and_with_times_is_kept_as_text() {
+    check("Until", &["2025-06-04", "9999-12-31"], Type::Date, &["2025-06-04", "9999-12-31"]);
+    let cells = ["2025-06-04 09:30", "9999-12-31 23:59:59"];
+    check("Until", &cells, Type::Text, &cells);
+    assert!(column("Until", &cells).sheet().warnings[0].contains("“9999-12-31 23:59:59” in row 3"));
+}
