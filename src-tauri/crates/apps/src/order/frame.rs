@@ -14,7 +14,7 @@ use super::{
     arrange::{Arranged, OrderKey},
     column::{Column, Derived},
     plain::{Keyed, reads},
-    shelf::BUDGET,
+    shelf::{self, BUDGET},
     values::json,
 };
 use crate::{
@@ -274,8 +274,12 @@ fn read_columns(
     source.data.stream(sql, |row| {
         let slot = slots.next().expect("it has no end");
         check(slot, row)?;
-        if slot % 64 == 0 && (slot >= MAX_ROWS || columns.iter().map(Column::bytes).sum::<usize>() > BUDGET) {
+        let bytes = || columns.iter().map(Column::bytes).sum::<usize>();
+        if slot % 64 == 0 && (slot >= MAX_ROWS || bytes() > BUDGET) {
             return Err(too_large());
+        }
+        if slot % 4096 == 4095 {
+            shelf::make_room(bytes());
         }
         for (at, column) in columns.iter_mut().enumerate() {
             column.codes.push(column.values.add(row.get_ref_unwrap(at)));

@@ -50,7 +50,12 @@ impl<T> Shelf<T> {
         if kept.bytes <= BUDGET {
             self.kept.push(kept);
         }
-        while self.kept.len() > MAX_FRAMES || self.kept.iter().map(|kept| kept.bytes).sum::<usize>() > BUDGET {
+        self.make_room(0);
+    }
+
+    fn make_room(&mut self, bytes: usize) {
+        let room = BUDGET.saturating_sub(bytes);
+        while self.kept.len() > MAX_FRAMES || self.kept.iter().map(|kept| kept.bytes).sum::<usize>() > room {
             self.kept.remove(0);
         }
     }
@@ -88,6 +93,11 @@ pub(super) fn put(label: Label, held: Held, mark: Mark) {
     }
 }
 
+/// For what is being read, so that it is not held beside a full shelf.
+pub(super) fn make_room(bytes: usize) {
+    SHELF.lock().make_room(bytes);
+}
+
 pub(crate) fn forget(database: u64) {
     SHELF.lock().kept.retain(|kept| kept.label.0 != database);
 }
@@ -108,5 +118,15 @@ mod tests {
         let last = shelf.sweep(next).unwrap();
         assert_eq!(apps(&shelf), [2]);
         assert_eq!((shelf.sweep(last), shelf.is_swept), (None, false));
+    }
+
+    #[test]
+    fn room_is_made_for_what_is_being_read() {
+        let mut shelf = Shelf { kept: Vec::new(), is_swept: true };
+        for app in 0..4 {
+            shelf.put(Kept { label: (app, String::new()), item: (), bytes: BUDGET / 4, used: Instant::now() });
+        }
+        shelf.make_room(BUDGET / 2);
+        assert_eq!(Vec::from_iter(shelf.kept.iter().map(|kept| kept.label.0)), [2, 3]);
     }
 }
