@@ -28,8 +28,26 @@ fn every_component_of_an_app_is_accessible() {
     audit.tour("studio.txt");
 }
 
+#[test]
+fn menus_popovers_and_what_else_opens_over_a_screen_are_accessible() {
+    let world = World::desktop();
+    let audit = Audit::open(&world);
+    let _servers = lived_in::fill(&world, &audit.window);
+    audit.tour("over.txt");
+}
+
+#[test]
+fn an_apps_own_window_is_accessible() {
+    let world = World::desktop();
+    let audit = Audit::open(&world);
+    world.json(&["install", &beside("studio")]);
+    audit.window.click("link", "Studio");
+    audit.alone("Studio").tour("alone.txt");
+}
+
 /// Each is a fault's first words, and a script that gives a sound screen's `button` that fault.
-const PLANTED: [(&str, &str); 10] = [
+const PLANTED: [(&str, &str); 11] = [
+    ("stray word", "button.textContent = 'draft:edit'"),
     ("button-name", "button.textContent = ''"),
     ("color-contrast", "button.style.color = '#ccc'"),
     ("heading-order", "button.innerHTML = '<h5>Deep</h5>'"),
@@ -66,8 +84,16 @@ fn each_check_finds_a_fault_that_is_planted_for_it() {
         assert!(found.iter().any(|fault| fault.starts_with(name)), "{name} is not among {found:#?}");
     }
 
+    world.json(&["install", &beside("studio")]);
+    audit.window.script("location.hash = '#/apps/studio/table'");
+    audit.window.click("button", "More for Jobs");
+    audit.window.wait_for("menuitem", "Export");
+    audit.window.script("document.querySelector('[role=menuitem]').style.background = 'none'");
+    assert!(audit.faults()[0].starts_with("focus unmarked"));
+    assert_eq!(audit.leave(), None);
+
     audit.window.click("button", "Commands");
     audit.window.wait_for("dialog", "Commands");
     audit.window.script("addEventListener('focusin', ({ target }) => target.closest('dialog') || target.blur())");
-    assert_eq!(audit.leave().unwrap(), "focus lost: after the dialog");
+    assert_eq!(audit.leave().unwrap(), "focus lost: after Escape");
 }

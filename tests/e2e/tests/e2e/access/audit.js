@@ -10,7 +10,9 @@ const WIDE = "table, [role=grid], [role=tablist], pre, .lane, .tab, .heatmap, .c
 const frame = () => new Promise(requestAnimationFrame);
 const all = (within, selector) => [...within.querySelectorAll(selector)];
 const box = (element) => element.getBoundingClientRect();
-const front = () => all(document, "dialog[open]").at(-1) ?? document.body;
+/** Dialogs, popovers and menus, with the foremost last. */
+const layers = () => all(document, "dialog[open], .floating");
+const front = () => layers().at(-1) ?? document.body;
 const isShown = (element) =>
   element.checkVisibility({ visibilityProperty: true }) &&
   !element.closest(".unseen, #recharts_measurement_span, [inert], details:not([open]) > :not(summary)");
@@ -190,6 +192,34 @@ async function endWalk() {
   return [...faults, ...missed.map((control) => `not reached: ${named(control)}`)];
 }
 
+/** A menu is walked by the down arrow, where all else is by Tab. */
+async function walkMenu() {
+  const items = all(front(), "[role=menuitem]:not([data-disabled])");
+  front().focus();
+  await frame();
+  const unfocused = items.map(look);
+  const faults = [];
+  for (const [at, item] of items.entries()) {
+    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowDown", bubbles: true }));
+    for (let frames = 0; frames < 30 && !item.matches(":focus[data-highlighted]"); frames++) await frame();
+    if (document.activeElement !== item) faults.push(`not reached: ${named(item)}`);
+    else if (look(item) === unfocused[at]) faults.push(`focus unmarked: ${named(item)}`);
+    else if (!(await comesIntoSight(item))) faults.push(`focus out of sight: ${named(item)}`);
+  }
+  return faults;
+}
+
+/** What Escape should leave open. It closes a menu together with those within it. */
+const beneath = () => layers().filter((layer) => layer !== front() && layer.role !== "menu").length;
+
+/** A name from the ledger or the wire, such as `draft:edit` or `private_sensitive`, or a value that was never there. */
+function strayWords() {
+  const STRAY = /\b(app|client|data|draft|file|host|layout|page|release|snapshot):[a-z]+|\w+_sensitive|undefined|NaN|\[object/;
+  const stray = STRAY.exec(front().innerText);
+  return stray ? [`stray word: ${stray[0]}`] : [];
+}
+
 const pass = () => front() === document.body && void judgedFrames.add(frameName());
 
-window.audit = { isSettled, violations, misfits, beginWalk, hasArrived, endWalk, pass };
+const checks = { violations, misfits, strayWords, beginWalk, hasArrived, endWalk, walkMenu };
+window.audit = { ...checks, isSettled, layers, beneath, pass };

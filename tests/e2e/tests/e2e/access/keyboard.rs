@@ -5,6 +5,7 @@ use whittle_e2e::{Window, World, wait_until};
 use whittle_scripted_model::Turn;
 
 use super::{
+    audit::ENTER,
     beside,
     lived_in::{EXPERIMENT, ask_to_plant},
 };
@@ -13,7 +14,6 @@ use crate::{
     fixtures::{REQUEST, edit, install_plants, model, plant_names, question, spec},
 };
 
-const ENTER: &str = "\u{e007}";
 const RIGHT: &str = "\u{e014}";
 const DELETE: &str = "\u{e017}";
 const SELECT_ALL: &str = "\u{e009}a\u{e000}";

@@ -9,10 +9,14 @@ put code/allotment-planner-and-seed-catalogue/README.md '# Sowing\n\nSow late.'
 put notes/starter.md '# Sourdough starter\n\nFeed it rye.\n\n## Baking\n\nBake at 240 degrees, as [they say](https://example.com).'
 put .claude/skills/notes/SKILL.md '---\nname: notes\ndescription: Writes release notes.\n---\n\nBe **brief**.'
 
+put plants.csv 'Name,Room,Every days,Bought\nMonstera,Study,10,03/04/2026\nBasil,Kitchen,2,05/06/2026\nYucca,Attic,often,'
+put .cursor/mcp.json '{"mcpServers": {"files": {"command": "npx", "args": ["server-filesystem"]}}}'
+
 whittle projects code
 whittle clones add code/src
 whittle library add notes
 whittle new expenses
+whittle pack expenses expenses.whittle
 whittle call plants plants.create '{"name": "Fern", "room": "Study"}'
 whittle call plants water '{"id": 1}'
 whittle workflow save 'Add a plant and water it' --last 2
