@@ -13,7 +13,7 @@ use whittle_e2e::{Window, World, wait_until};
 use crate::{
     figures::{Row, Unit, median},
     loopback::{self, Connection},
-    scale::{seed::seed, size::Size},
+    scale::{seed::seed, size::Size, wait_for_snapshots},
 };
 
 const TARGET: f64 = 100.0;
@@ -62,6 +62,7 @@ fn on_root(size: Size) -> Vec<Step> {
     world.configure(&config.replace(instant, &format!("base_url = 'http://{}/v1'", loopback::serve(word_by_word))));
     world.add_display();
     let window = world.open_window();
+    wait_for_snapshots(&world);
     let tours = [(); TOURS].map(|()| tour(&window));
     let of_all = |(number, step): (usize, &Step)| Step {
         name: step.name.clone(),

@@ -81,7 +81,7 @@ window.steps = [
   ["Projects", rail("Projects"), says("project-0")],
   ["  one", link("project-0"), both(titled("project-0"), says("First"))],
   ["Library", rail("Library"), has("[aria-label='Search the library']")],
-  ["  searched", type("[aria-label='Search the library']", "topic3"), says("Note 3")],
+  ["  searched", type("[aria-label='Search the library']", "topic3"), says("topic3", ".hit mark")],
   ["  Research", side("Research"), titled("Research")],
   ["  Tools", side("Tools"), says("skill-0")],
   ["Lab", rail("Lab"), says("Experiment 0")],

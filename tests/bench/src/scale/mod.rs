@@ -35,14 +35,18 @@ pub fn every_feature() {
         seed::seed(world, size);
         start(world, column);
         let _host = world.serve();
-        // The day's snapshots would be in the way. They are taken in the order of the names, and this is the last.
-        wait_until("the day's snapshots", || whittle(world, &["snapshots", seed::OLD]).to_string().contains("daily"));
+        wait_for_snapshots(world);
         commands::time(world, column);
         changes::time(world, column);
         mcp::time(world, column);
         changes::back_up(world, column);
     }
     table.print();
+}
+
+/// The day's snapshots would be in the way. They are taken in the order of the names, and this app's is the last.
+pub fn wait_for_snapshots(world: &World) {
+    wait_until("the day's snapshots", || whittle(world, &["snapshots", seed::OLD]).to_string().contains("daily"));
 }
 
 fn start(world: &World, column: &mut Column<'_>) {
