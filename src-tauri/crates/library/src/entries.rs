@@ -95,6 +95,12 @@ impl Library {
                 }
                 page.total += 1;
             }
+            // With no filter, the rest need not be read to be counted.
+            if filter.is_empty() && page.entries.len() == PAGE {
+                let count = "select count(*) from entries where corpus = ?1 and (?2 is null or state = ?2)";
+                page.total = db.query_row(count, params![corpus, state], |row| row.get(0))?;
+                break;
+            }
         }
         Ok(page)
     }

@@ -157,3 +157,18 @@ fn stopping_keeps_what_was_read_and_only_the_person_goes_on() {
     shelf.library.freshen(&[]).unwrap();
     assert_eq!(shelf.index(), (2_100 - read, read, 0));
 }
+
+#[test]
+fn every_page_of_entries_has_the_whole_count() {
+    let shelf = Shelf::new(&[("notes/broken.pdf", "no")]);
+    (0..230).for_each(|number| shelf.write(&format!("notes/{number:03}.md"), "apple"));
+    let id = shelf.add("notes", None, None).id;
+    let page = |state, filter, offset| {
+        let page = shelf.library.entries(id, state, filter, offset).unwrap();
+        (page.entries[0].path.clone(), page.entries.len(), page.total)
+    };
+    assert_eq!(page(None, "", 0), ("000.md".into(), 100, 231));
+    assert_eq!(page(Some(EntryState::Indexed), "", 100), ("100.md".into(), 100, 230));
+    assert_eq!(page(None, "", 200), ("200.md".into(), 31, 231));
+    assert_eq!(page(None, ".md", 0), ("000.md".into(), 100, 230));
+}
