@@ -71,6 +71,13 @@ fn files(world: &World, column: &mut Column<'_>) {
 
 fn releases(world: &World, column: &mut Column<'_>) {
     let whittle = |args: &[&str]| whittle(world, args);
+    column.take("undo old, and redo", Fixed, |_| {
+        ["undo", "redo"].map(|step| answered("Task", || whittle(&[step, OLD]))).iter().sum()
+    });
+    column.take("new APP, and remove", Fixed, |turn| {
+        let app = format!("fresh-{turn}");
+        ["new", "remove"].map(|step| answered(&app, || whittle(&[step, &app]))).iter().sum()
+    });
     // Above those of the seeded releases.
     let mut editions = 1000..;
     column.take("check old", Fixed, |_| {

@@ -88,10 +88,6 @@ const COMMANDS: &[(Job, &[&str], Answer)] = &[
     (Grows, &["lab", "results", GRID], Has("names it")),
 
     (Fixed, &["call", BIG, "tasks.update", r#"{"id":{turn},"owner":"Ada {turn}"}"#], Has("Ada {turn}")),
-    (Fixed, &["undo", OLD], Has("Task")),
-    (Fixed, &["redo", OLD], Has("Task")),
-    (Fixed, &["new", "fresh-{turn}"], Has("fresh-{turn}")),
-    (Fixed, &["remove", "fresh-{turn}"], Has("fresh-{turn}")),
     (Fixed, &["capture", "-c", "internal", "Thought {turn}"], Has("Thought {turn}")),
     (Fixed, &["commitments", "add", "Ring {turn} on Friday"], Has("Ring {turn}")),
     (Fixed, &["memory", "add", "Has {turn} cats"], Has("Has {turn} cats")),
