@@ -21,11 +21,17 @@ pub type Variables = BTreeMap<OsString, OsString>;
 const PATIENCE: Duration = Duration::from_secs(5);
 const MAX_BYTES: u64 = 4 << 20;
 
+/// Whittle's own variables as they were at the first call. One that is set later is for Whittle alone.
+pub fn own_variables() -> &'static Variables {
+    static OWN: OnceLock<Variables> = OnceLock::new();
+    OWN.get_or_init(|| env::vars_os().collect())
+}
+
 /// Whittle's own variables, overlaid with those of the person's login shell. The first call asks that shell, which
 /// can take seconds, so keep it off the way to the first paint.
 pub fn environment() -> &'static Variables {
     static ASKED: OnceLock<Variables> = OnceLock::new();
-    ASKED.get_or_init(|| with_shell(env::vars_os().collect(), PATIENCE))
+    ASKED.get_or_init(|| with_shell(own_variables().clone(), PATIENCE))
 }
 
 /// The program that `name` would start in the person's terminal. It may also be a whole path, or begin with `~/`.

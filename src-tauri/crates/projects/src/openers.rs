@@ -103,7 +103,7 @@ impl Projects {
 }
 
 fn start(mut command: Command, folder: &Path) -> std::io::Result<()> {
-    command.current_dir(folder).envs(whittle_programs::environment()).env("PWD", folder);
+    command.current_dir(folder).env_clear().envs(whittle_programs::environment()).env("PWD", folder);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     process::detach(&mut command);
     let (mut program, (send, ended)) = (command.spawn()?, mpsc::channel());

@@ -93,6 +93,12 @@ fn a_name_reaches_the_editor_as_one_argument_and_the_editor_outlives_the_host() 
         world.whittle(&["project", "open", name]).exited(1).stderr.contains("`no-such-editor` is not on your PATH")
     );
 
+    // Whittle sets this for itself where there is no GPU.
+    world.write("switch", "exec zed \"${WEBKIT_DISABLE_COMPOSITING_MODE-unset}\"");
+    world.configure("[projects]\neditor = 'sh ../../switch'");
+    world.json(&["project", "open", name]);
+    assert_eq!(opened(&world), format!("zed|~/code/{name}|unset"));
+
     world.write("slow", "for _ in $(seq 600); do test -e ~/go && exec zed \"$@\"; sleep 0.1; done");
     world.configure("[projects]\neditor = 'sh ../../slow --at={path}'");
     world.json(&["project", "open", name]);

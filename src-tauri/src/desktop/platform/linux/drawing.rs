@@ -9,6 +9,8 @@ const SWITCH: &str = "WEBKIT_DISABLE_COMPOSITING_MODE";
 #[allow(unsafe_code)]
 pub fn choose_drawing() {
     if env::var_os(SWITCH).is_none() && !has_gpu() {
+        // Noted first, so that the person's editor, terminal and Claude Code do not get the switch.
+        whittle_programs::own_variables();
         // SAFETY: `main` calls this first, before there is another thread to read the environment.
         unsafe { env::set_var(SWITCH, "1") };
     }
