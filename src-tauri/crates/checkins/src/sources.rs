@@ -53,6 +53,7 @@ impl Bots {
                 _ => has_other = true,
             }
         }
+        apps.sort_by_cached_key(|app| app.name.to_lowercase());
         let mut others = if has_other { parts.workbench.sources()? } else { Vec::new() };
         let mut connections = if has_connection { parts.connections.list()? } else { Vec::new() };
         others.retain(|source| ids.contains(&source.id));
