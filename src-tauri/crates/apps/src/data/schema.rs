@@ -26,6 +26,8 @@ pub(crate) struct Table {
     pub columns: Vec<Column>,
     /// The name and expression of each `constraint NAME check (…)`.
     pub rules: Vec<(String, String)>,
+    /// The definition of each generated column.
+    pub formulas: Vec<String>,
     /// The fields that linking tables give it.
     pub tags: Vec<Tags>,
 }
@@ -176,7 +178,12 @@ impl Table {
             Some((name.unquoted(), sql[expression[0].start..expression.last()?.end()].to_owned()))
         };
         let rules = (0..words.len()).filter_map(rule).collect();
-        let table = Self { name: name.clone(), columns, rules, tags: Vec::new() };
+        let formula = |definition: &[Token<'_>]| {
+            let is_generated = columns.iter().any(|column| column.generated && definition[0].names(&column.name));
+            is_generated.then(|| sql[definition[0].start..definition[definition.len() - 1].end()].to_owned())
+        };
+        let formulas = bracketed(&words).into_iter().filter_map(formula).collect();
+        let table = Self { name: name.clone(), columns, rules, formulas, tags: Vec::new() };
         if table.keys().next().is_none() {
             breach(None, format!("{name} has no primary key."), "Declare it with `id integer primary key`.");
         } else if table.serial().is_some() && find(&words, &["autoincrement"]).is_none() {

@@ -99,7 +99,7 @@ impl<'a> Plain<'a> {
             return None;
         }
         let unsorted = Sql::new(&query.sql[..all[order - 1].end()], query.values.clone());
-        let is_joined = all[sources].iter().any(|token| token.is_any(&["join", ","]));
+        let is_joined = all.get(sources)?.iter().any(|token| token.is_any(&["join", ","]));
         Some(Self { table, alias: alias.unquoted(), unsorted, from: all[from].start, is_joined })
     }
 
@@ -202,7 +202,10 @@ pub(super) fn reads(schema: &Schema, sql: &str, table: &str) -> bool {
 /// Whether it can give something else later on the same day.
 pub(super) fn reads_the_clock(schema: &Schema, query: &Sql) -> bool {
     let views = schema.views.iter().filter(|_| reads_a_view(schema, &query.sql)).map(|(_, sql)| sql);
-    let all: Vec<_> = views.chain([&query.sql]).flat_map(|sql| tokens(sql)).collect();
+    let tables =
+        schema.tables.iter().filter(|table| !table.formulas.is_empty() && reads(schema, &query.sql, &table.name));
+    let formulas = tables.flat_map(|table| &table.formulas);
+    let all: Vec<_> = views.chain(formulas).chain([&query.sql]).flat_map(|sql| tokens(sql)).collect();
     let texts = || query.values.iter().filter_map(|value| value.as_str()).chain(all.iter().map(|token| token.text));
     let is_fine =
         |text: &str| ["hour", "minute", "second", "utc", ":"].iter().any(|unit| text.to_lowercase().contains(unit));

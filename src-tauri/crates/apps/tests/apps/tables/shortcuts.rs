@@ -20,6 +20,10 @@ insert into jobs select 3 * i,
   datetime('2027-02-25T00:00:00Z', (i * 13 % 900) || ' hours'), i % 7 > 0,
   json_array('New', 'Open', 'Shut', null) ->> (i % 4), nullif(i % 4, 0) from n;";
 
+/// Zero, found slowly enough for the answer to be kept.
+const SLOW: &str =
+    "(with recursive n(i) as (select 1 union all select i + 1 from n where i < 400000) select 0 * max(i) from n)";
+
 fn home(components: &str) -> String {
     format!(
         r#"import {{ Board, Calendar, Checklist }} from "whittle";
@@ -92,9 +96,7 @@ fn collections_show_the_same_rows_whether_or_not_they_know_their_rowids() {
 
 #[test]
 fn a_slow_figure_follows_every_write_and_the_day() {
-    let slow =
-        "(with recursive n(i) as (select 1 union all select i + 1 from n where i < 400000) select 0 * max(i) from n)";
-    let figure = format!("select 'rows ' || (count(*) + {slow}) || ' on ' || current_date from people");
+    let figure = format!("select 'rows ' || (count(*) + {SLOW}) || ' on ' || current_date from people");
     let world = World::with_app(SCHEMA, &home(&format!(r#"<Stat id="s" label="S" query={{sql`{figure}`}} />"#)));
     let expect = |text: &str| (0..2).for_each(|_| assert_has(world.text("/"), text));
     expect("rows 3 on 2027-03-13");
@@ -106,6 +108,27 @@ fn a_slow_figure_follows_every_write_and_the_day() {
     expect("rows 5");
     world.clock.advance(jiff::SignedDuration::from_hours(12));
     expect("rows 5 on 2027-03-14");
+}
+
+#[test]
+fn a_slow_figure_follows_the_clock_through_a_generated_column() {
+    let schema = "create table timers (id integer primary key, began integer,
+          age integer generated always as (unixepoch('now') - began));
+        insert into timers (began) values (unixepoch('2027-03-14T03:30:00Z'));";
+    let figure = format!("select 'for ' || (max(age) + {SLOW}) || ' seconds' from timers");
+    let world = World::with_app(schema, &home(&format!(r#"<Stat id="s" label="S" query={{sql`{figure}`}} />"#)));
+    assert_has(world.text("/"), "for 0 seconds");
+    world.clock.advance(jiff::SignedDuration::from_secs(90));
+    assert_has(world.text("/"), "for 90 seconds");
+}
+
+#[test]
+fn counting_a_query_whose_clauses_are_out_of_order_gives_its_syntax_error() {
+    let code = r#"const filters = { open: sql`where id > 0` };
+        const count = (filter) => sql`select (select max(id) from jobs) ${filter} from jobs order by id`.count();
+        export const tally = read("Tally", { mode: z.string() }, ({ mode }) => (mode === "open" ? count(filters[mode]) : 0));"#;
+    let world = World::with_app("create table jobs (id integer primary key)", code);
+    assert_has(world.call("tally", json!({ "mode": "open" })).unwrap_err().message, "syntax error");
 }
 
 #[test]
