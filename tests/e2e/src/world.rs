@@ -57,7 +57,7 @@ impl World {
             ("HOME", home.path().into()),
             ("XDG_RUNTIME_DIR", runtime.into()),
             ("WHITTLE_ROOT", home.path().join("root").into()),
-            // Shared, so that the sandbox is compiled once and not for every world.
+            // Shared, so that the type checker is unpacked once and not for every world.
             ("WHITTLE_CACHE", profile_folder().join("whittle-cache").into()),
             ("OLLAMA_HOST", no_ollama.local_addr().unwrap().to_string().into()),
             ("NO_AT_BRIDGE", "1".into()),

@@ -6,7 +6,6 @@ pub mod files;
 pub mod granted;
 pub mod identity;
 pub mod keeper;
-pub mod memory;
 pub mod openers;
 pub mod process;
 pub mod shell;

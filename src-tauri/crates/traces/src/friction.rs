@@ -9,9 +9,9 @@ use std::{
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_gate::{Channel, EventKind, RunKind, Status};
-use whittle_store::{AppId, Change, Code, Error, Result, RunId, content_hash};
+use whittle_store::{AppId, Change, Code, Error, Result, RunId, content_hash, word_for};
 
-use crate::{TraceSpan, Traces, lasting, names, spelling, trace};
+use crate::{TraceSpan, Traces, lasting, names, trace};
 
 const DAYS: u32 = 7;
 const MAX_RUNS: u32 = 2000;
@@ -162,7 +162,7 @@ impl Examined {
         match (self.kind, &self.app) {
             (RunKind::Call, Some(app)) => Subject::Operation { app: app.clone(), name: self.title.clone() },
             (RunKind::Schedule | RunKind::Workflow, _) => {
-                Subject::Runs(format!("The {} “{}”", spelling(self.kind), self.title))
+                Subject::Runs(format!("The {} “{}”", word_for(self.kind), self.title))
             }
             (RunKind::Ask, _) => Subject::Runs("Ask".into()),
             (RunKind::Transcription, _) => Subject::Runs("Transcription".into()),

@@ -25,7 +25,7 @@ pub use otlp::{Delivery, Prompt};
 pub use retention::LedgerSize;
 pub use settings::{RunSetting, RunSettings};
 pub use trace::{SpanAnswer, Trace, TraceSpan};
-pub use words::{lasting, spelling};
+pub use words::lasting;
 
 pub struct Traces {
     store: Arc<Store>,

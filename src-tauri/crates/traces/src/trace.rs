@@ -85,7 +85,8 @@ pub(crate) fn complete(db: &Connection, run: TraceRow, most: u32) -> Result<Trac
 pub(crate) fn spans(db: &Connection, run: RunId, most: u32) -> Result<Vec<TraceSpan>> {
     let mut select = db.prepare_cached("select * from run_events where run = ? order by id")?;
     // With a bound `limit`, SQLite would plan the statement again for every run.
-    let mut spans: Vec<_> = select.query_map([run.0], TraceSpan::read)?.take(most as usize).collect::<Result<_, _>>()?;
+    let mut spans: Vec<_> =
+        select.query_map([run.0], TraceSpan::read)?.take(most as usize).collect::<Result<_, _>>()?;
     // The ledger records no parents. A span lies in the last one that can hold it and had not ended.
     let mut open: Vec<usize> = Vec::new();
     for index in 0..spans.len() {

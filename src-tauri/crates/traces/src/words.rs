@@ -3,15 +3,10 @@
 use std::fmt::{self, Display, Formatter};
 
 use jiff::{Timestamp, tz::TimeZone};
-use serde::Serialize;
 use whittle_gate::{Answer, EventKind, Place};
+use whittle_store::word_for;
 
 use crate::{SpanAnswer, Trace, TraceRow, TraceSpan};
-
-/// An enum's one spelling.
-pub fn spelling(variant: impl Serialize) -> String {
-    serde_json::json!(variant).as_str().unwrap_or_default().to_owned()
-}
 
 pub fn lasting(milliseconds: i64) -> String {
     match milliseconds {
@@ -47,12 +42,12 @@ pub(crate) fn answer(answer: Answer) -> SpanAnswer {
 impl Display for TraceRow {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let at = Timestamp::from_millisecond(self.started_at).unwrap_or_default().to_zoned_datetime(TimeZone::system());
-        let (kind, status) = (spelling(self.kind), spelling(self.status));
+        let (kind, status) = (word_for(self.kind), word_for(self.status));
         write!(f, "Run {}, {} {:02}:{:02}, {kind} {:?}", self.id.0, at.date(), at.hour(), at.minute(), self.title)?;
         if !self.apps.is_empty() {
             write!(f, " in {}", self.apps.iter().map(|app| app.as_str()).collect::<Vec<_>>().join(", "))?;
         }
-        write!(f, ", on the {} channel: {}", spelling(self.channel), if self.queued { "queued" } else { &status })?;
+        write!(f, ", on the {} channel: {}", word_for(self.channel), if self.queued { "queued" } else { &status })?;
         if let Some(end) = self.ended_at {
             write!(f, " after {}", lasting(end - self.started_at))?;
         }
@@ -72,11 +67,11 @@ impl Display for TraceRow {
 impl Display for TraceSpan {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let name = if self.kind == EventKind::Model { self.about("model").unwrap_or(&self.name) } else { &self.name };
-        write!(f, "{} {name:?}", spelling(self.kind))?;
+        write!(f, "{} {name:?}", word_for(self.kind))?;
         if let Some(owner) = self.about("app").or(self.about("toolboxName")) {
             write!(f, " in {owner}")?;
         }
-        write!(f, ": {}", spelling(self.status))?;
+        write!(f, ": {}", word_for(self.status))?;
         if let Some(milliseconds) = self.milliseconds() {
             write!(f, " after {}", lasting(milliseconds))?;
         }
@@ -94,7 +89,7 @@ impl Display for Trace {
             write!(
                 f,
                 "\nTier: {}{}",
-                spelling(tier),
+                word_for(tier),
                 if self.untrusted { ", and it has read untrusted content" } else { "" }
             )?;
         }

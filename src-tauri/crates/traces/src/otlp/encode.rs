@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 use whittle_gate::{EventKind, RunKind, Status};
-use whittle_store::{Classification, config::Otlp, content_hash};
+use whittle_store::{Classification, config::Otlp, content_hash, word_for};
 
 use super::{Prompts, is_local, sends_text, trace_id};
-use crate::{Trace, TraceSpan, spelling};
+use crate::{Trace, TraceSpan};
 
 const INTERNAL: u8 = 1;
 const CLIENT: u8 = 3;
@@ -47,7 +47,7 @@ struct Encoder<'a> {
 impl Encoder<'_> {
     fn root(&self) -> Value {
         let Trace { run, tier, untrusted, left_out, .. } = self.trace;
-        let kind = spelling(run.kind);
+        let kind = word_for(run.kind);
         let is_agent = run.channel == whittle_gate::Channel::Ai;
         let name = match run.kind {
             // The title of a call is its operation.
@@ -101,7 +101,7 @@ impl Encoder<'_> {
             }
             // Its name is Whittle's own word for what was done. Where it went is in the detail, which stays.
             EventKind::Errand => ((format!("errand {}", span.name), INTERNAL), json!({})),
-            kind => ((spelling(kind), INTERNAL), json!({})),
+            kind => ((word_for(kind), INTERNAL), json!({})),
         };
         let mut encoded = self.span(span.id, name, (span.started_at, span.ended_at), (span.status, &span.error), about);
         encoded["parentSpanId"] = self.span_id(span.parent.unwrap_or(0)).into();
