@@ -1,5 +1,6 @@
-//! Builds the UI if it is missing, so that a plain `cargo build` or `cargo install` embeds it.
+//! Builds the UI if it is missing, so that a plain `cargo build` or `cargo install` embeds it, and prepares the link.
 
+mod hot;
 mod toolkit;
 
 use std::{path::Path, process::Command};
@@ -12,6 +13,7 @@ fn main() {
         let built = Command::new(npm).args(["run", "build"]).current_dir("..").stdout(std::io::stderr()).status();
         assert!(built.expect("could not run npm: install Node.js").success(), "`npm run build` failed: try `npm ci`");
     }
+    hot::gather().expect("could not write the linker's script");
     toolkit::defer().expect("could not read GTK and WebKit: the README names the packages to install");
     tauri_build::build();
 }

@@ -24,6 +24,7 @@ Usage: cargo xtask TASK
   test [ARGS]       Run every check and test; ARGS go to `cargo test`
   bindings          Rewrite ui/src/api/bindings.ts from the command table
   bench [ARGS]      Build the executables as they are packaged, and run the benchmarks
+  hot               List anew the functions that the linker puts side by side
   fuzz [SECONDS]    Fuzz each of our parsers for that long, or only those named after SECONDS
   bundle [FORMATS]  Build this platform's packages, signed if the keys are in the environment";
 
@@ -39,6 +40,7 @@ fn main() -> Result<()> {
             Ok(fs::write(repository().join(BINDINGS), bindings()?)?)
         }
         Some(("bench", rest)) => bench(rest),
+        Some(("hot", [])) => hot(),
         Some(("fuzz", rest)) => fuzz::fuzz(rest),
         Some(("bundle", rest)) => bundle::bundle(rest),
         _ => {
@@ -76,8 +78,22 @@ fn test(args: &[String]) -> Result<()> {
 
 fn bench(args: &[String]) -> Result<()> {
     prepare_with_ui(Purpose::Test)?;
-    run(cargo().args(["build", "--locked", "--profile", "dist", "--bins"]))?;
-    run(cargo().args(["run", "--locked", "--profile", "dist", "--bin", "whittle-bench", "--"]).args(args))
+    run(&mut packaged_with(&["whittle-bench", "empty-window"]))?;
+    run(program(target()?.join("dist/whittle-bench")).args(args))
+}
+
+fn hot() -> Result<()> {
+    prepare_with_ui(Purpose::Build)?;
+    run(packaged_with(&["hot-code"]).args(["--config", "profile.dist.package.whittle.strip=false"]))?;
+    run(&mut program(target()?.join("dist/hot-code")))
+}
+
+/// Builds both executables as they are packaged, and these others.
+fn packaged_with(others: &[&str]) -> Command {
+    let mut build = cargo();
+    build.args(["build", "--locked", "--profile", "dist"]);
+    build.args(["whittle", "whittle-desktop"].iter().chain(others).flat_map(|name| ["--bin", name]));
+    build
 }
 
 fn bindings() -> Result<String> {

@@ -10,6 +10,7 @@ mod clicks;
 mod datasette;
 mod figures;
 mod first_token;
+pub mod hot;
 mod idle;
 mod import;
 mod lab;

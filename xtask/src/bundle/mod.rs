@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use self::keys::{Keys, PUBLIC_KEY, RELEASES, RPM_PUBLIC_KEY, THUMBPRINT};
-use crate::{Purpose, cargo, licences, prepare_with_ui, printed, program, repository, run, setup, target};
+use crate::{Purpose, licences, packaged_with, prepare_with_ui, printed, program, repository, run, setup, target};
 
 const TAURI: &str = "@tauri-apps/cli@2.13.1";
 const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -47,8 +47,7 @@ fn formats(asked: &[String]) -> Result<Vec<Format>> {
 pub fn bundle(asked: &[String]) -> Result<()> {
     let (formats, keys) = (formats(asked)?, Keys::from_environment()?);
     prepare_with_ui(Purpose::Build)?;
-    let mut build = cargo();
-    build.args(["build", "--locked", "--profile", "dist", "--bin", "whittle", "--bin", "whittle-desktop"]);
+    let mut build = packaged_with(&[]);
     run(build.envs([PUBLIC_KEY, RELEASES].into_iter().filter_map(|name| Some((name, keys.as_ref()?.get(name)?)))))?;
 
     // The bundler knows only the release profile, and marks the executables in place, so it gets a target of its own.

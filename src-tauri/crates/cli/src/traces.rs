@@ -7,8 +7,8 @@ use serde_json::json;
 use whittle_api::{Client, commands::*};
 use whittle_gate::{RunKind, Status as RunStatus};
 use whittle_locale::counted;
-use whittle_store::{AppId, Error, Result, Root, RunId};
-use whittle_traces::{Friction, FrictionReport, RunFilter, RunSetting, TracePage, TraceRow, lasting, spelling};
+use whittle_store::{AppId, Error, Result, Root, RunId, word_for};
+use whittle_traces::{Friction, FrictionReport, RunFilter, RunSetting, TracePage, TraceRow, lasting};
 
 use crate::{
     launch::reach,
@@ -210,7 +210,7 @@ pub(crate) fn row(run: &TraceRow) -> Vec<String> {
         run.id.0.to_string(),
         moment(run.started_at),
         status.into(),
-        spelling(run.kind),
+        word_for(run.kind),
         run.ended_at.map(|end| lasting(end - run.started_at)).unwrap_or_default(),
         run.cost.map(|cost| cost.to_string()).unwrap_or_default(),
         run.apps.iter().map(AppId::as_str).collect::<Vec<_>>().join(", "),

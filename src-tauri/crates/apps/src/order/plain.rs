@@ -212,7 +212,7 @@ pub(super) fn reads_the_clock(schema: &Schema, query: &Sql) -> bool {
     let is_by_day = |at: usize| at >= 2 && all[at - 2].is("date") && !texts().any(is_fine);
     let reads = |at: usize| match all[at..] {
         [now, ..] if now.is("'now'") => !is_by_day(at),
-        [word, ..] if word.is_any(&["current_time", "current_timestamp"]) => true,
+        [word, ..] if word.is_any(&["current_time", "current_timestamp", "'subsec'", "'subsecond'"]) => true,
         [function, open, close, ..] if open.is("(") && close.is(")") => {
             is_in(&function, "time datetime julianday unixepoch")
         }
