@@ -1,9 +1,10 @@
 // What happened in a run, in order. Whatever a model or a tool said is drawn as plain text.
 
+import { useQuery } from "@tanstack/react-query";
 import { Info, type LucideIcon, MessageCircle, MessageCircleQuestionMark, User, Wrench, Zap } from "lucide-react";
 import { useState } from "react";
 import type { Happening, LabTranscript, StandIn } from "../../../api/bindings";
-import { useAnswer, useCommand } from "../../../api/hooks";
+import { ask, useCommand } from "../../../api/hooks";
 import { SCROLLS } from "../../../kit/focusing";
 import { Status } from "../../../kit/Status";
 import { lasting } from "../../../kit/time";
@@ -23,7 +24,9 @@ type Props = { id: string; experiment: number; transcript: LabTranscript };
 
 /** A moment's element has the id `id-INDEX`, so that a verdict can lead to it. */
 export function Timeline({ id, experiment, transcript: { moments, answer, ms } }: Props) {
-  const offers = useAnswer("stand_ins", { experiment }).data ?? [];
+  // The host opens every app to list them.
+  const hasCalls = moments.some(({ what }) => what.kind === "called");
+  const offers = useQuery({ ...ask("stand_ins", { experiment }), enabled: hasCalls }).data ?? [];
   const standInOf = (tool: string) => offers.find(({ tools }) => tools.some(({ name }) => name === tool))?.standIn;
   const isAnswer = ({ what }: { what: Happening }) => what.kind === "said" && what.text === answer;
   const all = moments.some(isAnswer)
