@@ -95,7 +95,10 @@ fn tour(window: &Window<'_>) -> Vec<Step> {
 
 /// As fast as the quickest hosted models.
 fn word_by_word(connection: &mut Connection) -> io::Result<()> {
-    loopback::posted(connection)?;
+    // Settings asks for the list of models, and must not wait for a whole answer.
+    if loopback::posted(connection)?.is_none() {
+        return Ok(());
+    }
     let stream = connection.get_mut();
     stream.write_all(b"HTTP/1.1 200 OK\r\ncontent-type: text/event-stream\r\nconnection: close\r\n\r\n")?;
     for word in 1..=WORDS {

@@ -212,6 +212,12 @@ async function walkMenu() {
 /** What Escape should leave open. It closes a menu together with those within it. */
 const beneath = () => layers().filter((layer) => layer !== front() && layer.role !== "menu").length;
 
+/** A focus that nothing claims lands after the grace of `kit/landing.ts`, whose timer comes before this one. */
+async function hasFocus() {
+  if (!document.querySelector(":focus")) await new Promise((done) => setTimeout(done, 100));
+  return !!document.querySelector(":focus");
+}
+
 /** A name from the ledger or the wire, such as `draft:edit` or `private_sensitive`, or a value that was never there. */
 function strayWords() {
   const STRAY = /\b(app|client|data|draft|file|host|layout|page|release|snapshot):[a-z]+|\w+_sensitive|undefined|NaN|\[object/;
@@ -222,4 +228,4 @@ function strayWords() {
 const pass = () => front() === document.body && void judgedFrames.add(frameName());
 
 const checks = { violations, misfits, strayWords, beginWalk, hasArrived, endWalk, walkMenu };
-window.audit = { ...checks, isSettled, layers, beneath, pass };
+window.audit = { ...checks, isSettled, layers, beneath, hasFocus, pass };

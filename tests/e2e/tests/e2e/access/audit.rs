@@ -159,7 +159,7 @@ impl<'a> Audit<'a> {
             });
             if count("layers().length") < beneath {
                 fault = Some("closed too much: Escape took what was beneath".into());
-            } else if !self.has(":focus") {
+            } else if self.window.script("return audit.hasFocus()") != true {
                 fault = Some("focus lost: after Escape".into());
             }
         }
