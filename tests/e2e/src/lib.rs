@@ -7,6 +7,8 @@ mod bus;
 mod display;
 mod mailbox;
 mod process;
+pub mod reading_log;
+mod sound;
 mod window;
 mod world;
 
@@ -19,6 +21,7 @@ pub use bus::{Notifications, Tray, TrayItem};
 pub use display::Display;
 pub use mailbox::{Mailbox, node};
 pub use process::{Ended, Running};
+pub use sound::wav;
 pub use window::Window;
 pub use world::{World, executable, repository};
 

@@ -4632,10 +4632,7 @@ export type StagedOrigin = { "kind": "feed", feed: FeedId, name: string, } | { "
  */
 export type StandIn = { "connection": string } | { "app": AppId };
 
-/**
- * A connection or an app that can be stood in for.
- */
-export type StandInOffer = { standIn: StandIn, title: string, isChosen: boolean,
+export type StandInDetail = { standIn: StandIn,
 /**
  * Its tool list lies beside the fixtures.
  */
@@ -4644,6 +4641,11 @@ isSaved: boolean,
  * Why a run with it would be refused.
  */
 problem: string | null, tools: Array<StandInTool>, };
+
+/**
+ * A connection or an app that can be stood in for.
+ */
+export type StandInOffer = { standIn: StandIn, title: string, isChosen: boolean, };
 
 export type StandInTool = {
 /**
@@ -5891,6 +5893,7 @@ export type Commands = {
    * By name.
    */
   bots: { args: Record<symbol, never>; result: Array<Bot> };
+  bot_find: { args: { name: string, }; result: BotId };
   bot: { args: { bot: BotId, }; result: Bot };
   /**
    * Every app and connection that a bot could watch.
@@ -6363,6 +6366,10 @@ export type Commands = {
    * By name: those of `project` and the general ones, or all.
    */
   experiments: { args: { project?: ProjectId | null, }; result: Array<ExperimentSummary> };
+  /**
+   * By its name, in any case, or its number.
+   */
+  experiment_find: { args: { name: string, }; result: ExperimentId };
   experiment: { args: { experiment: ExperimentId, }; result: ExperimentDetail };
   /**
    * With no `project`, it is general. `text` is the baseline's, and `skill` the folder that it is the `SKILL.md` of.
@@ -6452,9 +6459,13 @@ export type Commands = {
   lab_cell: { args: { experiment: ExperimentId, variant: string, model: ModelId, offset?: number | null, limit?: number | null, }; result: LabRuns };
   lab_evidence: { args: { experiment: ExperimentId, variant: string, model: ModelId, input: number, repeat: number, }; result: LabEvidence };
   /**
-   * Every connection and app, chosen or not. No server is started.
+   * Every connection and app, chosen or not.
    */
   stand_ins: { args: { experiment: ExperimentId, }; result: Array<StandInOffer> };
+  /**
+   * Its tools and their fixtures. No server is started.
+   */
+  stand_in: { args: { experiment: ExperimentId, standIn: StandIn, }; result: StandInDetail };
   /**
    * Starts the tool's fixture if it has none. Gives its name, for `fixture`.
    */

@@ -56,7 +56,7 @@ pub fn everywhere() {
 
 fn on_root(size: Size) -> Vec<Step> {
     let mut world = World::headless();
-    seed(&world, size);
+    let _remote = seed(&world, size);
     let config = fs::read_to_string(world.root().config()).unwrap();
     let instant = config.lines().find(|line| line.starts_with("base_url")).unwrap();
     world.configure(&config.replace(instant, &format!("base_url = 'http://{}/v1'", loopback::serve(word_by_word))));

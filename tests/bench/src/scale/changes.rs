@@ -46,6 +46,15 @@ fn files(world: &World, column: &mut Column<'_>) {
         assert_eq!(lines, size.of(ROWS) + 1);
         took
     });
+    // A sheet has no room for the tenfold table.
+    if size != Size::TenTimes {
+        column.take("export big tasks, as XLSX", Grows, |turn| {
+            let file = format!("tasks-{turn}.xlsx");
+            let took = timed(|| whittle(&["export", BIG, "tasks", &file])).1;
+            assert_eq!(whittle(&["import", BIG, "tasks", &file, "--dry-run"])["alreadyThere"], size.of(ROWS));
+            took
+        });
+    }
     // Each row is looked for among those that the table has.
     column.take("import big tasks, 100 rows", Grows, |turn| {
         let rows = String::from_iter((0..100).map(|row| format!("New {turn} {row},Ada,2027-04-01,30\n")));

@@ -68,4 +68,26 @@ select 'Likes tea number ' || i, 'internal', at from amounts, n where i <= min(r
 insert into lessons (cues, advice, status, at)
 select 'chart month cue' || i, 'Group by month in SQL, as in case ' || i || '.', 'confirmed', at
 from amounts, n where i <= min(runs / 200, 490);
+
+-- 200 builds and 2,000 changes, copied from the first of each. Cases and turns have limits, which a large root reaches.
+insert into builds (id, state, open)
+select i, json_set(state, '$.build.id', i), open from amounts, n, builds where id = 1 and i between 2 and runs / 500;
+insert into changes (id, state, open)
+select last + i, json_set(state, '$.change.id', last + i, '$.change.app', 'app-' || (i % max(runs / 500, 8))), open
+from amounts, n, changes, (select max(id) as last from changes) where id = 1 and i <= runs / 50;
+insert into cases (app, classification, read_web, model, mistake, problem, repair, at, scene)
+select app, classification, read_web, model, mistake, problem, repair, n.at, scene
+from amounts, n, cases where id = 1 and i < min(runs / 100, 200);
+insert into engineer_turns (run, app, kind, subject, title, topics, at)
+select run, app, kind, i, title, topics, n.at
+from amounts, n, engineer_turns where id = 2 and i <= min(runs / 50, 2000);
+insert into servings (turn, lesson, why, outcome)
+select turn.id, lessons.id, '{"cues":["chart","month"],"mistake":null}', 'avoided'
+from engineer_turns as turn join lessons on lessons.id - turn.id % 400 between 1 and 3;
+
+-- 400 older entries for each feed, without their notes in the library.
+insert into research_entries (name, feed, state, classification, title, link, published, summary, arrived_at, filed_at)
+select 'older-' || id || '-' || i, id, 'filed', classification, 'Older entry ' || i, 'https://example.com/' || i,
+  day, printf('%.300c', 'x'), day, day
+from (select i, (unixepoch() - i * 86400) * 1000 as day from n where i <= 400 order by i desc) cross join feeds;
 commit;

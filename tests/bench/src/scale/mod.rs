@@ -1,11 +1,17 @@
 //! Every feature through the command line and MCP, on roots of three sizes.
 
 mod changes;
+mod clones;
 mod commands;
+mod connections;
+mod engineer;
+mod feeds;
 mod mcp;
+mod remote;
 pub mod seed;
 pub mod size;
 mod table;
+mod voice;
 
 use std::{env, mem};
 
@@ -14,12 +20,30 @@ use whittle_api::Client;
 use whittle_e2e::{World, executable, wait_until};
 
 use self::{
+    remote::Remote,
     size::Size,
     table::{Column, Job, Table, answered},
 };
 
 /// Names one size, which is then only seeded and left on the disk, to profile Whittle on it.
 const ONLY_SEED: &str = "WHITTLE_ONLY_SEED";
+/// Names the sizes to seed and the parts to time, such as `large feeds`. Where it names none of either, all are taken.
+const ONLY: &str = "WHITTLE_ONLY";
+
+type Part = fn(&World, &Remote, &mut Column<'_>);
+
+/// In this order, as the first counts on the amounts that were seeded.
+const PARTS: [(&str, Part); 9] = [
+    ("commands", |world, _, column| commands::time(world, column)),
+    ("changes", |world, _, column| changes::time(world, column)),
+    ("mcp", |world, _, column| mcp::time(world, column)),
+    ("engineer", engineer::time),
+    ("feeds", feeds::time),
+    ("clones", clones::time),
+    ("connections", connections::time),
+    ("voice", voice::time),
+    ("backup", |world, _, column| changes::back_up(world, column)),
+];
 
 pub fn every_feature() {
     if let Ok(name) = env::var(ONLY_SEED) {
@@ -30,18 +54,23 @@ pub fn every_feature() {
         return mem::forget(world);
     }
     let mut table = Table::default();
-    for size in Size::ALL {
+    for size in chosen(&Size::ALL, |size| size.name()) {
         let (world, column) = (&World::headless(), &mut Column { table: &mut table, size });
-        seed::seed(world, size);
+        let remote = seed::seed(world, size);
         start(world, column);
         let _host = world.serve();
         wait_for_snapshots(world);
-        commands::time(world, column);
-        changes::time(world, column);
-        mcp::time(world, column);
-        changes::back_up(world, column);
+        for (_, time) in chosen(&PARTS, |part| part.0) {
+            time(world, &remote, column);
+        }
     }
     table.print();
+}
+
+fn chosen<T: Copy>(all: &[T], name: impl Fn(&T) -> &str) -> Vec<T> {
+    let only = env::var(ONLY).unwrap_or_default();
+    let named = Vec::from_iter(all.iter().copied().filter(|one| only.split(' ').any(|word| word == name(one))));
+    if named.is_empty() { all.into() } else { named }
 }
 
 /// The day's snapshots would be in the way. They are taken in the order of the names, and this app's is the last.

@@ -8,7 +8,7 @@ use walkdir::WalkDir;
 use whittle_api::Client;
 use whittle_e2e::World;
 
-use super::{size::*, whittle};
+use super::{clones, connections, engineer, feeds, remote::Remote, size::*, whittle};
 use crate::{ledger, loopback, projects::shell, tasks};
 
 /// The app whose table `tasks` has [`ROWS`] rows. The others are `app-0` and so on.
@@ -20,14 +20,20 @@ pub const LONG: &str = "1";
 /// The experiment with [`CELLS`] results.
 pub const GRID: &str = "Experiment 0";
 pub const ANSWER: &str = "You spent about £240, most of it on food.";
+/// The model that says what [`Remote::model`] is given to say.
+pub const SCRIPTED: &str = "scripted:scripted";
+pub const GIT: &str = "git -c user.name=Ann -c user.email=ann@example.com";
 
 /// Leaves no host running. The default model answers at once, for as long as this process lives.
-pub fn seed(world: &World, size: Size) {
-    let model = loopback::model(|_| ANSWER.into());
+pub fn seed(world: &World, size: Size) -> Remote {
+    let (model, remote) = (loopback::model(|_| ANSWER.into()), Remote::start());
+    let scripted = remote.model.url();
     // Retention would otherwise cut the largest ledger back while it is being timed.
     world.configure(&format!(
         "[routes.lab]\nkind = 'openai-compatible'\nbase_url = 'http://{model}/v1'\nlocation = 'local'\n\
-         [models]\ndefault = 'lab:model'\n[memory]\non = true\n[runs]\nkeep_count = 2000000\nkeep_megabytes = 2000"
+         [routes.scripted]\nkind = 'openai-compatible'\nbase_url = '{scripted}'\nlocation = 'local'\n\
+         [models]\ndefault = 'lab:model'\nvoice = 'scripted:whisper'\n\
+         [memory]\non = true\n[runs]\nkeep_count = 2000000\nkeep_megabytes = 2000"
     ));
     whittle(world, &["apps"]);
     Client::stop(&world.root()).unwrap();
@@ -37,11 +43,15 @@ pub fn seed(world: &World, size: Size) {
     let _host = world.serve();
     agents(world, size);
     folders(world, size);
+    for seed in [engineer::seed, feeds::seed, clones::seed, connections::seed] {
+        seed(world, &remote, size);
+    }
     experiments(world, size);
     Client::stop(&world.root()).unwrap();
     let amounts = format!("select {} as runs, {} as messages", size.of(RUNS), size.of(MESSAGES));
     let script = format!("create temp table amounts as {amounts}; {}", include_str!("history.sql"));
     database(world).execute_batch(&script).unwrap();
+    remote
 }
 
 fn database(world: &World) -> Connection {
@@ -103,7 +113,8 @@ fn apps(world: &World, size: Size) {
 /// Bots, schedules and workflows, all on copies of the tasks app.
 fn agents(world: &World, size: Size) {
     let app = |number: usize| format!("app-{}", number * 4 % size.of(APPS));
-    for number in 0..size.of(SCHEDULES) {
+    // The feeds bring one more.
+    for number in 0..size.of(SCHEDULES) - 1 {
         let input = json!({ "after": number }).to_string();
         whittle(world, &["automations", "set", &app(number), "list", "1 week", "--input", &input]);
     }
@@ -124,7 +135,7 @@ fn folders(world: &World, size: Size) {
     for file in 0..10 {
         world.write(format!("code/project-0/src/{file}.rs"), &format!("// {file}\n").repeat(200));
     }
-    let commit = "git -c user.name=Ann -c user.email=ann@example.com commit -qm First";
+    let commit = format!("{GIT} commit -qm First");
     shell(world, &format!("cd code/project-0; git init -qb main --template=; git add .; {commit}; git gc -q"));
     for number in 1..size.of(PROJECTS) {
         copy(&world.home().join("code/project-0"), &world.home().join(format!("code/project-{number}")));
@@ -144,7 +155,7 @@ fn folders(world: &World, size: Size) {
 }
 
 /// As in real text, a few words are in every file and most are in few.
-fn prose(random: &mut fastrand::Rng) -> String {
+pub fn prose(random: &mut fastrand::Rng) -> String {
     const PARTS: [&str; 16] =
         ["the", "in", "tho", "an", "re", "con", "ter", "al", "ing", "pro", "men", "is", "or", "ver", "sta", "ly"];
     let mut word = || {
@@ -171,7 +182,7 @@ fn experiments(world: &World, size: Size) {
     }
 }
 
-fn copy(from: &Path, to: &Path) {
+pub fn copy(from: &Path, to: &Path) {
     for entry in WalkDir::new(from).into_iter().map(Result::unwrap) {
         let to = to.join(entry.path().strip_prefix(from).unwrap());
         if entry.file_type().is_dir() { fs::create_dir(to) } else { fs::copy(entry.path(), to).map(drop) }.unwrap();

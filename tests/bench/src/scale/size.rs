@@ -39,3 +39,6 @@ pub const SKILLS: usize = 50;
 pub const FILES: usize = 5_000;
 pub const EXPERIMENTS: usize = 20;
 pub const CELLS: usize = 400;
+pub const FEEDS: usize = 50;
+pub const CLONES: usize = 30;
+pub const CONNECTIONS: usize = 15;

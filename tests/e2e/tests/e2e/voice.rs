@@ -1,6 +1,6 @@
 //! Speech to text: a file on the command line, and a real sound server's microphone in the window.
 
-use std::{f64::consts::TAU, fs};
+use std::fs;
 
 use serde_json::json;
 use whittle_e2e::{Running, Window, World, wait_until};
@@ -25,13 +25,9 @@ fn configure(world: &World, server: &ScriptedModel, kind: &str, location: &str, 
     );
 }
 
-/// Writes `memo.wav`: a tone, in 8 bits at 8 kHz.
+/// Writes `memo.wav`.
 fn memo(world: &World, seconds: u32) -> Vec<u8> {
-    let length = seconds * 8000;
-    let numbers = |all: &[u32]| all.iter().flat_map(|number| number.to_le_bytes()).collect::<Vec<_>>();
-    let format = numbers(&[16, 0x1_0001, 8000, 8000, 0x8_0001]);
-    let mut wav = [b"RIFF", &numbers(&[36 + length])[..], b"WAVEfmt ", &format, b"data", &numbers(&[length])].concat();
-    wav.extend((0..length).map(|at| (128.0 + 60.0 * (f64::from(at) * TAU / 20.0).sin()) as u8));
+    let wav = whittle_e2e::wav(seconds);
     fs::write(world.home().join("memo.wav"), &wav).unwrap();
     wav
 }
