@@ -4041,7 +4041,11 @@ pages: Array<PageLink>,
 /**
  * When the copy was made.
  */
-copiedAt: number, };
+copiedAt: number,
+/**
+ * When it was first put before the person. One that a model asked for has been shown to nobody.
+ */
+shownAt: number | null, };
 
 /**
  * A route as the person fills it in. What is left out takes the kind's default.

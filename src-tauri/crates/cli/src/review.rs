@@ -72,9 +72,10 @@ pub(crate) fn activate(
 ) -> Result<ExitCode> {
     let (told, asked_at) = (told(host, &app)?, Clock::system().now_ms());
     let review = fetch(host, &app)?;
-    // A review that was made for this very command has been shown to nobody, so nothing in it can have been accepted.
-    let accepted_loss = review.impact.loss.filter(|_| accept_data_loss && review.copied_at < asked_at);
-    let accepted_terms = review.comparison.terms.filter(|_| grant && review.copied_at < asked_at);
+    // Nothing can have been accepted in a review that this very command is the first to show.
+    let was_shown = review.shown_at.is_some_and(|at| at < asked_at);
+    let accepted_loss = review.impact.loss.filter(|_| accept_data_loss && was_shown);
+    let accepted_terms = review.comparison.terms.filter(|_| grant && was_shown);
     let draft = review.comparison.draft;
     let activation = host.call(Activate { app: app.clone(), draft, accepted_loss, accepted_terms })?;
     match &activation {
@@ -171,7 +172,7 @@ pub(crate) fn next_moves(app: &AppId, review: &Review) -> String {
     format!("The draft waits for you.\n{}", indent(&moves.join("\n")))
 }
 
-pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages }: &Review, told: &Told) -> String {
+pub(crate) fn text(Review { comparison, impact, failures, copied_at, pages, .. }: &Review, told: &Told) -> String {
     let Comparison { first, report, added, gone, files, .. } = comparison;
     let files = format!("Files: {}", files.iter().map(|file| file.path.as_str()).collect::<Vec<_>>().join(", "));
     let added = added.iter().filter(|part| !first || part.kind != PartKind::Component);

@@ -118,7 +118,8 @@ impl Engineer {
                 state.interview = Conversation::new(interview::recap(state, self)?);
                 state.no_tools = false;
             }
-            state.yes.take_if(|_| state.build.work.has_stopped_plan());
+            // It was given for one run.
+            state.yes = None;
             self.retry_plan(&mut state.build.work, place, retry)
         })
     }

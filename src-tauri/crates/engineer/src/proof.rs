@@ -64,7 +64,8 @@ impl Problems {
 
     /// Of a change, which has to change the app unless the person asked for something that never runs.
     pub fn idle(&mut self, before: &Source, after: &Source, request: &str) {
-        if before.runs_like(after) && !asks_for_notes(request) {
+        let mut changed = before.files().chain(after.files()).filter(|(path, _)| before.get(path) != after.get(path));
+        if before.runs_like(after) && !changed.any(|(path, _)| asks_for_notes(request, path)) {
             self.object(
                 "The app itself is as it was. Change it, or if it does this already, say so with `cannot`.".into(),
             );
@@ -108,11 +109,19 @@ impl Problems {
     }
 }
 
-/// "Comments" alone are more often a feature, and "for example" asks for no example.
-fn asks_for_notes(request: &str) -> bool {
+/// Whether the request names this file, in which nothing that runs has changed. "Comments" alone are more often a
+/// feature, and "for example" asks for no example.
+fn asks_for_notes(request: &str, path: &str) -> bool {
     let request = request.to_lowercase().replace("for example", "");
     let words: Vec<_> = request.split(|c: char| !c.is_alphanumeric()).map(|word| word.trim_end_matches('s')).collect();
-    ["example", "spec", "specification", "sample", "test", "code", "source"].iter().any(|word| words.contains(word))
+    let says = |phrase: &str| words.windows(phrase.split(' ').count()).any(|some| some.join(" ") == phrase);
+    let names: &[_] = match path {
+        "examples.ts" => &["example", "test"],
+        "sample.sql" => &["sample"],
+        _ if path.ends_with(".md") => &["spec", "specification"],
+        _ => &["the code", "the source"],
+    };
+    names.iter().copied().any(says)
 }
 
 /// The check has already refused a reminder that is not exported.
@@ -222,9 +231,13 @@ mod tests {
 
     #[test]
     fn only_a_whole_word_asks_for_what_never_runs() {
-        assert!(["add two examples", "update SPEC.md", "comment the code"].into_iter().all(asks_for_notes));
-        let features = ["latest first", "a special price", "comments on books", "tags, for example red"];
-        assert!(!features.into_iter().any(asks_for_notes));
+        let files = ["examples.ts", "SPEC.md", "app.tsx"];
+        let named = |request| files.map(|path| asks_for_notes(request, path));
+        let asked = ["add two examples", "update SPEC.md", "comment the code"].map(named);
+        assert_eq!(asked, [[true, false, false], [false, true, false], [false, false, true]]);
+        let features =
+            ["latest first", "a special price", "comments on books", "tags, for example red", "a postal code"];
+        assert_eq!(features.map(named), [[false; 3]; 5]);
     }
 
     #[test]

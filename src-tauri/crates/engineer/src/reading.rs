@@ -23,16 +23,28 @@ pub fn reference() -> String {
     )
 }
 
+/// Its words in lower case, each between spaces.
+fn spaced(text: &str) -> String {
+    let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.fold(" ".into(), |all, word| all + &word.to_lowercase() + " ")
+}
+
+/// `request` is [`spaced`].
+fn names_app(request: &str, name: &str) -> bool {
+    let name = spaced(name);
+    name != " " && [format!("{name}app "), format!(" app{name}")].iter().any(|way| request.contains(way))
+}
+
 /// What can be called in the other apps that a request names, as in "my Ledger app". It is all from their source.
 pub fn neighbours<S: Record>(
     job: &Job<S>,
     request: &str,
     own: Option<&AppId>,
 ) -> whittle_store::Result<Option<String>> {
-    let (apps, request) = (&job.engineer.apps, request.to_lowercase());
-    let is_named = |name: &str| [format!("{name} app"), format!("app {name}")].iter().any(|way| request.contains(way));
+    let (apps, request) = (&job.engineer.apps, spaced(request));
+    let is_named = |name: &str| names_app(&request, name);
     let mut others = apps.list()?;
-    others.retain(|app| Some(&app.id) != own && (is_named(&app.name.to_lowercase()) || is_named(app.id.as_str())));
+    others.retain(|app| Some(&app.id) != own && (is_named(&app.name) || is_named(app.id.as_str())));
     let describe = |App { id, operations, .. }: &App| {
         let names = operations.iter().map(|operation| operation.name.as_str()).collect::<Vec<_>>().join(", ");
         Some(format!("<other_app id=\"{id}\">\nOperations: {names}\n{}\n</other_app>", apps.schema_sql(id).ok()?))
@@ -112,5 +124,16 @@ impl<T> Tool for Reading<T> {
             Some(text) => Ok(Step::Continue(format!("{text}\n\n{advice}"))),
             None => Err(ToolError::tell(advice)),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_app_is_named_only_by_whole_words() {
+        let requests = ["Like my “Work” app.", "from the app work", "a homework app", "when work approves"];
+        assert_eq!(requests.map(|request| names_app(&spaced(request), "Work")), [true, true, false, false]);
     }
 }

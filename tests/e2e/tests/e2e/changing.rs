@@ -1,6 +1,7 @@
 //! `whittle change` and the commands that decide on its draft, against a scripted model.
 
 use serde_json::{Value, json};
+use whittle_api::{commands::ChangeStart, wire::Channel};
 use whittle_e2e::{World, wait_until};
 use whittle_scripted_model::{ScriptedModel, Turn};
 
@@ -74,6 +75,20 @@ fn accepting_a_loss_covers_neither_later_rows_nor_a_draft_that_nobody_has_review
 }
 
 #[test]
+fn a_loss_that_only_the_engineer_has_measured_is_shown_before_it_can_be_accepted() {
+    let (world, _model) = with_books([rescale()]);
+    let _host = world.serve();
+    let mut start = ChangeStart { app: "books".parse().unwrap(), change: Default::default() };
+    start.change.message.request = RESCALE.into();
+    world.client(Channel::User).call(start).unwrap();
+    wait_until("the review", || world.json(&["needs"])[0]["subject"]["kind"] == "change_review");
+    let accept = || world.whittle(&["activate", "books", "--accept-data-loss"]);
+    assert!(accept().exited(1).stdout.contains("1 value overwritten"));
+    assert_eq!(ratings(&world), json!([4]));
+    accept().exited(0);
+}
+
+#[test]
 fn on_a_terminal_the_person_keeps_working_and_then_accepts_the_loss() {
     let (world, model) = with_books([rescale(), add_figure("Owned")]);
     let mut change = world.start_on_terminal(&format!("change books '{RESCALE}'"));
@@ -140,6 +155,13 @@ fn a_failed_change_needs_the_person_and_a_stopped_one_does_not_and_both_resume()
     model.push([add_figure("Owned")]);
     assert_eq!(world.json(&["change", "books", "--resume", "--yes"])["status"], "live");
     assert_eq!(world.json(&["needs"]), json!([]));
+}
+
+#[test]
+fn a_yes_lapses_with_the_run_that_it_was_given_for() {
+    let (world, _model) = with_books([Turn::error(400, "no"), add_figure("Owned")]);
+    world.whittle(&["change", "books", "Count them", "--yes"]).exited(1);
+    assert_eq!(world.json(&["change", "books", "--resume"])["status"], "review");
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub use latest::LatestChange;
 pub use types::*;
 
 use crate::{
-    Apps, EDIT_DRAFT, Impact, Problem, Source,
+    Apps, EDIT_DRAFT, Problem, Source,
     activate::{Accept, MIGRATION_TIME, Switched},
     check,
     data::{self, Data, migrate::Migration},
@@ -85,6 +85,19 @@ impl Apps {
         stored.map_or_else(|| self.try_on_copy(Caller::Person(place), app, &draft), Ok).map(Some)
     }
 
+    /// For a review on its way to the person.
+    pub fn show(&self, _: Place, app: &AppId, mut review: Review) -> Result<Review> {
+        let slot = self.previews.slot(app);
+        let _held = slot.lock();
+        let is_same = |it: &Review| it.copied_at == review.copied_at && it.comparison.draft == review.comparison.draft;
+        if let Some(mut stored) = self.read_review(app).filter(|stored| is_same(stored) && stored.shown_at.is_none()) {
+            stored.shown_at = Some(self.store.clock.now_ms());
+            self.write_review(app, &stored)?;
+            review.shown_at = stored.shown_at;
+        }
+        Ok(review)
+    }
+
     /// Activates the draft that the person reviewed. Its new capabilities are granted with it.
     pub fn activate_draft(
         &self,
@@ -103,7 +116,7 @@ impl Apps {
             ));
         }
         let stop = |reason: &str| {
-            let review = Box::new(self.try_on_copy(Caller::Person(place), app, &source)?);
+            let review = Box::new(self.show(place, app, self.try_on_copy(Caller::Person(place), app, &source)?)?);
             Ok(Activation::Stopped { reason: reason.to_owned(), review })
         };
         let reviewed = self.stored_review(app, &live, draft).filter(|_| source.id() == *draft);
@@ -177,14 +190,13 @@ impl Apps {
             let mut held = slot.lock();
             self.clear_preview(app, &mut held)?;
             let copied_at = self.store.clock.now_ms();
-            let mut review =
-                Review { comparison, impact: Impact::default(), failures: Vec::new(), pages: Vec::new(), copied_at };
+            let (impact, failures, pages) = Default::default();
+            let mut review = Review { comparison, impact, failures, pages, copied_at, shown_at: None };
             if review.comparison.report.passed() {
                 *held = self.migrate_copy(permit, draft, &mut review)?;
             }
             // Written last, so that a preview cut short by a crash is never taken for a whole one.
-            let path = self.preview_folder(app).join("review.json");
-            std::fs::write(&path, serde_json::to_vec(&review)?).map_err(Error::file("write", &path))?;
+            self.write_review(app, &review)?;
             Ok(review)
         })?;
         self.store.changes.announce(Change::Draft { app: app.clone() });
@@ -261,6 +273,11 @@ impl Apps {
     /// One that cannot be read is simply made again.
     fn read_review(&self, app: &AppId) -> Option<Review> {
         serde_json::from_slice(&std::fs::read(self.preview_folder(app).join("review.json")).ok()?).ok()
+    }
+
+    fn write_review(&self, app: &AppId, review: &Review) -> Result<()> {
+        let path = self.preview_folder(app).join("review.json");
+        std::fs::write(&path, serde_json::to_vec(review)?).map_err(Error::file("write", &path))
     }
 
     fn preview_folder(&self, app: &AppId) -> PathBuf {

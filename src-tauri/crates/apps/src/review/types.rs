@@ -135,6 +135,8 @@ pub struct Review {
     pub pages: Vec<PageLink>,
     /// When the copy was made.
     pub copied_at: i64,
+    /// When it was first put before the person. One that a model asked for has been shown to nobody.
+    pub shown_at: Option<i64>,
 }
 
 impl Review {

@@ -203,7 +203,8 @@ impl Engineer {
     pub fn retry_change(self: &Arc<Self>, place: Place, app: &AppId, retry: &Retry) -> Result<AppChange> {
         self.revise(self.required_change(app)?, place, retry, |state| match state.change.status {
             ChangeStatus::Failed => {
-                state.yes &= !state.change.work.has_stopped_plan();
+                // It was given for one run, and the draft may have been edited since.
+                state.yes = false;
                 self.retry_plan(&mut state.change.work, place, retry)
             }
             _ => Err(needs_no_retry("change")),

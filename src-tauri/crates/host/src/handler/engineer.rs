@@ -123,10 +123,11 @@ impl EngineerCommands for Session<'_> {
 
     fn review(&self, GetReview { app, fresh }: GetReview) -> Result<Option<Review>> {
         let (place, fresh) = (self.place()?, fresh.unwrap_or_default());
-        match self.in_review(&app)? {
-            Some(build) => self.host.engineer.review_build(place, build, fresh),
-            None => self.host.apps.review(place, &app, fresh),
-        }
+        let review = match self.in_review(&app)? {
+            Some(build) => self.host.engineer.review_build(place, build, fresh)?,
+            None => self.host.apps.review(place, &app, fresh)?,
+        };
+        review.map(|review| self.host.apps.show(place, &app, review)).transpose()
     }
 
     fn activate(&self, Activate { app, draft, accepted_loss, accepted_terms }: Activate) -> Result<Activation> {
