@@ -163,6 +163,8 @@ impl Told {
         let ready = change.status == ChangeStatus::Review;
         let destination = if ready { Destination::Review { app } } else { Destination::App { app } };
         let kind = if change.status == ChangeStatus::Planned { Kind::Question } else { Kind::Finished };
-        Some((kind, Notice { title: need.title, body: need.detail, destination }))
+        let is_private = change.work.classification == Classification::PrivateSensitive;
+        let body = if is_private { "It is private.".into() } else { need.detail };
+        Some((kind, Notice { title: need.title, body, destination }))
     }
 }

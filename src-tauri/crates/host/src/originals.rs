@@ -73,7 +73,7 @@ impl RealTools {
             output_schema: output(&schemas, operation),
             annotations: Annotations { read_only_hint: operation.effect == Effect::Read },
         };
-        // An app's source is not its data, but even that of a private app stays on this machine.
+        // An app's source is not its data, but only the engineer shows a private app's to a cloud model.
         let classification = if app.classification == PrivateSensitive { PrivateSensitive } else { LowSensitive };
         let tools = tool_names(&names).into_iter().zip(&schemas.operations).map(tool).collect();
         Ok(Some(ToolList { classification, tools, off: Vec::new() }))

@@ -67,7 +67,7 @@ impl EngineerTools {
             ..NewBuild::default()
         };
         let start = |place| self.engineer.start(place, new);
-        let build = allowed(runner, "start_build", input, "Start building an app", None, start)?;
+        let build = allowed(runner, "start_build", input, "Start building an app", start)?;
         Ok(format!("Started build {}. Its questions and its spec will wait for the person in Needs you.", build.id))
     }
 
@@ -83,9 +83,8 @@ impl EngineerTools {
                 ..Terms::default()
             },
         };
-        let could_leak = runner.classification() == PrivateSensitive && app.classification != PrivateSensitive;
-        let (title, warning) = (format!("Draft a change to {}", app.name), could_leak.then_some(COULD_LEAK));
-        allowed(runner, "change_app", input, &title, warning, |place| self.engineer.start_change(place, &app.id, new))?;
+        let title = format!("Draft a change to {}", app.name);
+        allowed(runner, "change_app", input, &title, |place| self.engineer.start_change(place, &app.id, new))?;
         Ok("The engineer is drafting it. The draft will wait in Needs you for the person to try and activate.".into())
     }
 }
@@ -97,10 +96,10 @@ fn allowed<T>(
     tool: &str,
     mut input: Value,
     title: &str,
-    warning: Option<&str>,
     work: impl FnOnce(Place) -> Result<T>,
 ) -> Result<T> {
     (input["model"], input["classification"]) = (json!(runner.cleared().model()), json!(runner.classification()));
+    let warning = (runner.classification() == PrivateSensitive).then_some(COULD_LEAK);
     let used = ToolUse { warning, ..ToolUse::whittles(runner.caller(), tool, Effect::Write, &input, title) };
     runner.gate().pass_tool(used, |permit| {
         work(permit.place().ok_or_else(|| Error::new(Code::Denied, "Only the person can set the engineer to work."))?)

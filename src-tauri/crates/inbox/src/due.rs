@@ -40,10 +40,19 @@ impl Calendar {
         let lower: Vec<_> = lower.iter().map(String::as_str).collect();
         let end = lower.len() - time_words(&lower);
         let at_end = (end.saturating_sub(MOST_WORDS).max(1)..end).find_map(|start| {
-            let leads = lower[1..start].iter().rev().take_while(|word| LEADS.contains(word)).count();
+            let is_lead = |&at: &usize| match lower[at] {
+                // "At 9 am tomorrow", and "Turn the heating on tomorrow".
+                "am" => !is_number(lower[at - 1]),
+                "on" => !matches!(lower[start], "today" | "tonight" | "tomorrow"),
+                word => LEADS.contains(&word),
+            };
+            let leads = (1..start).rev().take_while(is_lead).count();
             let (phrase, before) = (&lower[start..end], lower[start - 1]);
-            // "For 3 days" is how long, and "for 3.11" a version.
-            let is_sure = leads > 0 && self.distance(phrase).is_none() && !(before == "for" && is_number(phrase[0]));
+            // "For 3 days" is how long, "for 3.11" a version, and "for Tom" a person.
+            let is_other = self.distance(phrase).is_some()
+                || (before == "for" && is_number(phrase[0]))
+                || matches!(phrase, ["tom" | "tod"]);
+            let is_sure = leads > 0 && !is_other;
             let is_meant = is_sure || !(could_be_other(phrase) || SUBJECTS.contains(&before));
             let day = self.day(phrase).filter(|_| is_meant)?;
             let kept = words[..start - leads].join(" ");

@@ -165,7 +165,7 @@ pub fn known(apps: &Apps, runner: &Runner<'_>, scope: &Scope, id: &str) -> Resul
     names(runner, &app).map(|()| app)
 }
 
-/// An app's name and source are not its data, but even those of a private app stay on this machine.
+/// An app's name and source are not its data, but only the engineer shows a private app's to a cloud model.
 fn names(runner: &Runner<'_>, app: &App) -> Told<()> {
     if app.classification == PrivateSensitive {
         runner.reads_app(&app.id, PrivateSensitive, Trust::Trusted)?;

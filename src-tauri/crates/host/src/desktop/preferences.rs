@@ -1,11 +1,11 @@
 //! What the person chose or did on this desktop. None of it is worth failing for, so a damaged file is the defaults.
 
-use std::{fs, io::Write};
+use std::fs;
 
 use parking_lot::Mutex;
 use serde::{Deserialize, Serialize};
 use whittle_platform::desktop::USUAL_SHORTCUT;
-use whittle_store::{AppId, Change, Error, Result};
+use whittle_store::{AppId, Change, Error, Result, files};
 
 use crate::{Host, updates::Checked};
 
@@ -53,12 +53,8 @@ impl Host {
         if after == before {
             return Ok(());
         }
-        let (root, text) = (self.store.root.path(), serde_json::to_vec_pretty(&after)?);
-        let written = tempfile::NamedTempFile::new_in(root).and_then(|mut file| {
-            file.write_all(&text)?;
-            Ok(file.persist(root.join(FILE))?)
-        });
-        written.map_err(Error::file("write", &root.join(FILE)))?;
+        let path = self.store.root.path().join(FILE);
+        files::replace(&path, serde_json::to_vec_pretty(&after)?).map_err(Error::file("write", &path))?;
         self.store.changes.announce(Change::Desktop);
         Ok(())
     }

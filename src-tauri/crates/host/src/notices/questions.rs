@@ -56,13 +56,14 @@ impl Asked {
     }
 }
 
-/// What a private task would do can quote its item, so the notification only leads to it.
+/// What a private task or conversation would do can quote what it has read, so the notification only leads to it.
 fn question(host: &Host, approval: &Approval) -> Question {
     let is_open = |run: whittle_gate::Run| run.classification != Some(Classification::PrivateSensitive);
     let question = Question::of(approval);
-    if !approval.task || host.gate.ledger.run(approval.run).is_ok_and(is_open) {
+    if (!approval.task && approval.conversation.is_none()) || host.gate.ledger.run(approval.run).is_ok_and(is_open) {
         return question;
     }
-    let (title, summary) = ("A private task asks first".into(), "Open Whittle to see what it would do.".into());
+    let asker = if approval.task { "task" } else { "conversation" };
+    let (title, summary) = (format!("A private {asker} asks first"), "Open Whittle to see what it would do.".into());
     Question { title, summary, needs_look: true, ..question }
 }

@@ -66,6 +66,8 @@ fn a_date_is_taken_from_either_end_of_a_sentence() {
         ("Water the beans tomorrow morning", "Water the beans in the morning", "2027-01-07"),
         ("Dentist fri 14:30", "Dentist 14:30", "2027-01-08"),
         ("Dentist at 9 tomorrow", "Dentist at 9", "2027-01-07"),
+        ("Dentist at 9 am tomorrow", "Dentist at 9 am", "2027-01-07"),
+        ("Turn the heating on tomorrow", "Turn the heating on", "2027-01-07"),
         ("Renew passport in 2 weeks", "Renew passport", "2027-01-20"),
         ("Pay rent by the 1st", "Pay rent", "2027-02-01"),
         ("Tax return 31 Jan", "Tax return", "2027-01-31"),
@@ -88,7 +90,7 @@ fn words_that_only_look_like_a_date_are_left_alone() {
     let sentences = "Call Tom|Upgrade to 3.11|Read chapter 3/4|Sit in the sun|Type up the notes from Monday|Email May|\
         Friday night menu|Tomorrow|Book 3 days|Print it in 3D|Gym every Monday|Plan Ann's 21st|Enjoy the weekend|\
         Book the hotel for 3 days|Put the shelf on 2m|Upgrade to 3.11.2027|Tom, call me|Watch the day after tomorrow's news|\
-        Today's paper|Run 5m|Port it for 3.11|Go over last Friday";
+        Today's paper|Run 5m|Port it for 3.11|Go over last Friday|Buy a gift for Tom|Keep an eye on Tom";
     for typed in sentences.split('|') {
         let read = desk.inbox.read_commitment(typed, None).unwrap();
         assert_eq!((read.text.as_str(), read.due), (typed, None));
