@@ -31,6 +31,7 @@ const OF_EXPERIMENTS: Stale[] = [
   ["promotion"],
   ["adoption"],
   ["stand_ins"],
+  ["stand_in"],
 ];
 
 const OF_INBOX: Stale[] = [["inbox_counts"], ["commitments"], ["commitments_week"], ["captures"]];

@@ -46,6 +46,18 @@ impl Bots {
         records.into_iter().map(|record| self.describe_with(record, &all, are_on)).collect()
     }
 
+    /// In any case.
+    pub fn find(&self, name: &str) -> Result<BotId> {
+        let (db, wanted) = (self.store.db.lock(), name.trim().to_lowercase());
+        for bot in db.prepare_cached("select id, name from bots")?.query_map([], |row| row.try_into())? {
+            let (id, name): (u32, String) = bot?;
+            if name.to_lowercase() == wanted {
+                return Ok(BotId(id));
+            }
+        }
+        Err(Error::new(Code::NotFound, format!("There is no bot {name:?}. `whittle bot` lists them.")))
+    }
+
     pub fn get(&self, id: BotId) -> Result<Bot> {
         self.describe(self.record(id)?)
     }

@@ -205,10 +205,10 @@ fn worded(entry: &ThreadEntry, speaker: &str) -> String {
         Said::Answer { text, cut } => format!("{speaker}{}\n{}", if *cut { " (unfinished)" } else { "" }, indent(text)),
         Said::Tool { name, input, status, .. } => {
             let status = match status {
-                ToolStatus::Running => "… running",
+                ToolStatus::Running => text::RUNNING,
                 ToolStatus::Succeeded => text::OK,
                 ToolStatus::Failed => text::FAIL,
-                ToolStatus::Denied => "· not run",
+                ToolStatus::Denied => text::NOT_RUN,
                 ToolStatus::Unknown => "? unknown",
             };
             let input = input.to_string();

@@ -12,8 +12,8 @@ use whittle_store::{Code, Error, Result, Root};
 use crate::{
     launch::reach,
     output::{Output, indent, table},
-    schedules::{NOT_RUN, OFF, RUNNING, warn_if_idle},
-    text::{self, FAIL, OK, WARN, moment},
+    schedules::warn_if_idle,
+    text::{self, FAIL, NOT_RUN, OFF, OK, RUNNING, WARN, moment},
 };
 
 #[derive(Subcommand)]
@@ -213,9 +213,7 @@ impl Fields {
 }
 
 pub(crate) fn find(host: &mut Client, name: &str) -> Result<BotId> {
-    let found = host.call(ListBots {})?.into_iter().find(|bot| bot.name.to_lowercase() == name.trim().to_lowercase());
-    let missing = || Error::new(Code::NotFound, format!("There is no bot {name:?}. `whittle bot` lists them."));
-    found.map(|bot| bot.id).ok_or_else(missing)
+    host.call(FindBot { name: name.into() })
 }
 
 fn status(check_in: &CheckIn) -> &'static str {

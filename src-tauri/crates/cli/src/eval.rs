@@ -203,12 +203,8 @@ fn begin(follower: &mut Follower, new: NewEvaluation) -> Result<u32> {
     let confirmed = follower.clear(new.model.as_ref(), new.classification, SENT)?;
     if !confirmed && !follower.yes && on_terminal() {
         follower.ask("Start? [Y/n] ");
-        loop {
-            match follower.next() {
-                Event::Changed(_) => {}
-                Event::Typed(answer) if answer.is_empty() || is_yes(&answer) => break,
-                _ => return Err(Error::new(Code::Cancelled, "Nothing was sent.")),
-            }
+        if !follower.typed().is_some_and(|answer| answer.is_empty() || is_yes(&answer)) {
+            return Err(Error::new(Code::Cancelled, "Nothing was sent."));
         }
     }
     let id = follower.host.call(EvalStart { evaluation: NewEvaluation { confirmed, ..new } })?;

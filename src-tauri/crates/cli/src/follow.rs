@@ -85,13 +85,23 @@ impl Follower {
             return Err(Error::new(Code::Unconfirmed, format!("{route} is a cloud route. {advice}")));
         }
         self.ask(&format!("{what} will leave this machine for {route}. Send them? [y/N] "));
+        self.agrees("Nothing was sent.").map(|()| true)
+    }
+
+    /// The answer to the last question, unless the person or the host has left.
+    pub fn typed(&mut self) -> Option<String> {
         loop {
             match self.next() {
                 Event::Changed(_) => {}
-                Event::Typed(answer) if is_yes(&answer) => return Ok(true),
-                _ => return Err(Error::new(Code::Cancelled, "Nothing was sent.")),
+                Event::Typed(answer) => return Some(answer),
+                _ => return None,
             }
         }
+    }
+
+    /// Fails with these words unless the answer is yes.
+    pub fn agrees(&mut self, otherwise: &str) -> Result<()> {
+        self.typed().filter(|answer| is_yes(answer)).map(drop).ok_or_else(|| Error::new(Code::Cancelled, otherwise))
     }
 
     /// The terminal is read only when there is a question, so the command can run in the background otherwise.

@@ -151,7 +151,7 @@ fn described(app: &AppId, permission: &Permission, shown: &AppPermissions) -> St
     }));
     let status = match lacks {
         None => text::OK,
-        Some(_) if *revoked => "○ off",
+        Some(_) if *revoked => text::OFF,
         Some(_) => "● needs you",
     };
     format!("{status}  {}\n{}", asked.id, indent(&lines.join("\n")))

@@ -98,7 +98,7 @@ fn settings(Settings { quiet, desktop, channels }: &Settings) -> String {
     };
     let here = vec!["Desktop".into(), "system notifications".into(), kinds(desktop), String::new()];
     let row = |Channel { name, service, site, kinds: chosen, last }: &Channel| {
-        let last = last.as_ref().map_or("· not run", |last| status(last.outcome));
+        let last = last.as_ref().map_or(text::NOT_RUN, |last| status(last.outcome));
         vec![name.clone(), format!("{service} at {site}"), kinds(chosen), last.into()]
     };
     format!("{quiet}\n{}", table([here].into_iter().chain(channels.iter().map(row))))
@@ -123,7 +123,7 @@ fn status(outcome: Outcome) -> &'static str {
         Outcome::Sent => text::OK,
         Outcome::Failed => text::FAIL,
         Outcome::Waiting | Outcome::Unknown => text::WARN,
-        Outcome::Sending => "… running",
-        Outcome::Dropped => "· not run",
+        Outcome::Sending => text::RUNNING,
+        Outcome::Dropped => text::NOT_RUN,
     }
 }

@@ -11,14 +11,11 @@ use whittle_store::{AppId, Code, Error, Result, Root};
 use crate::{
     launch::reach,
     output::{Output, indent, one_line, table, tell},
-    text::{FAIL, OK, WARN, moment},
+    text::{FAIL, NOT_RUN, OFF, OK, RUNNING, WARN, moment},
 };
 
 const NOT_FIRING: &str = "Schedules fire only while Whittle stays running, and this host leaves when it is idle. \
     Run `whittle stop`, then `whittle` for the desktop or `whittle serve` for no window.";
-pub(crate) const OFF: &str = "⊘ off";
-pub(crate) const NOT_RUN: &str = "○ not run";
-pub(crate) const RUNNING: &str = "… running";
 
 #[derive(Subcommand)]
 pub(crate) enum ScheduleVerb {

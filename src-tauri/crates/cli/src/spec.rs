@@ -34,6 +34,7 @@ pub(crate) fn spec(spec: &Spec, plan: Option<&Plan>) -> String {
     let sections = [
         ("Records", records.collect()),
         ("Pages", spec.pages.iter().map(|page| format!("{}: {}", page.title, page.shows)).collect()),
+        ("Reminders", spec.reminders.clone()),
         ("Approving it lets the app", spec.capabilities.asked().iter().map(ToString::to_string).collect()),
         ("Schedules, off until you turn them on", spec.schedules.iter().map(|schedule| schedule.words()).collect()),
         ("Done when", if plan.is_some() { Vec::new() } else { spec.criteria.clone() }),

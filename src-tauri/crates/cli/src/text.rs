@@ -83,7 +83,7 @@ fn need(need: &Need) -> String {
         Severity::Fail => FAIL,
         Severity::NeedsYou => "● needs you",
         Severity::Warn => WARN,
-        Severity::Off => crate::schedules::OFF,
+        Severity::Off => OFF,
     };
     let next = match &need.subject {
         NeedSubject::Approval { approval } => {
@@ -135,6 +135,9 @@ fn need(need: &Need) -> String {
 pub(crate) const OK: &str = "✓ ok";
 pub(crate) const WARN: &str = "! warn";
 pub(crate) const FAIL: &str = "✗ fail";
+pub(crate) const OFF: &str = "⊘ off";
+pub(crate) const NOT_RUN: &str = "○ not run";
+pub(crate) const RUNNING: &str = "… running";
 
 pub(crate) fn findings(findings: &[Finding]) -> String {
     table(findings.iter().map(|finding| {

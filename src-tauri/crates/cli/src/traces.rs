@@ -13,7 +13,7 @@ use whittle_traces::{Friction, FrictionReport, RunFilter, RunSetting, TracePage,
 use crate::{
     launch::reach,
     output::{Output, indent, one_line, table},
-    text::{FAIL, OK, WARN, moment, size},
+    text::{FAIL, OK, RUNNING, WARN, moment, size},
 };
 
 #[derive(Subcommand)]
@@ -198,7 +198,7 @@ pub(crate) fn row(run: &TraceRow) -> Vec<String> {
     let status = match run.status {
         RunStatus::Running if run.asking => "● needs you",
         RunStatus::Running if run.queued => "○ queued",
-        RunStatus::Running => "… running",
+        RunStatus::Running => RUNNING,
         RunStatus::Succeeded if !run.snagged => OK,
         RunStatus::Succeeded => WARN,
         RunStatus::Unknown => "! unknown",

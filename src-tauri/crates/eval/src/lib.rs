@@ -18,11 +18,8 @@ use std::{
 
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use whittle_apps::Source;
-use whittle_costs::Costs;
-use whittle_gate::Gate;
-use whittle_models::Models;
-use whittle_runner::Runs;
-use whittle_store::{Change, Code, Error, Result, RunId, Store};
+use whittle_runner::Parts;
+use whittle_store::{Change, Code, Error, Result, RunId};
 
 pub use report::{CaseListing, Line, Listing, Progress, Report, cases};
 pub use summary::{Figure, Grade, Summary};
@@ -38,19 +35,10 @@ use crate::{
 /// Each holds a scratch root and a sandbox, and none waits in the queue of runs.
 const MOST_AT_ONCE: usize = 32;
 
-/// The person's own, which the model's calls go through.
-pub struct Parts {
-    pub store: Arc<Store>,
-    pub gate: Arc<Gate>,
-    pub models: Arc<Models>,
-    pub costs: Arc<Costs>,
-    pub runs: Arc<Runs>,
-    pub runtime: tokio::runtime::Handle,
-}
-
 type Working = HashMap<u32, Arc<Handle>>;
 
 pub struct Evaluations {
+    /// The person's own, which the model's calls go through.
     parts: Parts,
     shelf: Shelf,
     working: Mutex<Working>,

@@ -7,7 +7,7 @@ use whittle_api::{Finding, Health, Presence};
 use whittle_apps::{App, Source, ownership::verify_backup};
 use whittle_gate::{Caller, Place};
 use whittle_models::{KeyStatus, Machine, ModelSettings, RouteSummary, RoutingVerdict};
-use whittle_store::{Classification, Code, Error, Result, keychain::Keychain};
+use whittle_store::{Classification, Code, Error, Result, busy_threads, keychain::Keychain, side_by_side};
 
 use crate::{Desktop, Host, needs, updates};
 
@@ -27,15 +27,7 @@ const PROBE: [(&str, &str); 3] = [
 pub(crate) fn examine(host: &Host) -> Vec<Finding> {
     let mut findings = vec![finding("Data root", Health::Fail, root(host))];
     findings.push(finding("App engine", Health::Fail, engine(host)));
-    match host.apps.list() {
-        Ok(apps) => {
-            for app in &apps {
-                findings.push(finding(&format!("App {}", app.id), Health::Fail, first_page(host, app)));
-                findings.push(finding(&format!("Workspace {}", app.id), Health::Warn, workspace(host, app)));
-            }
-        }
-        Err(error) => findings.push(finding("Apps", Health::Fail, Err(error))),
-    }
+    findings.extend(apps(host).unwrap_or_else(|error| vec![finding("Apps", Health::Fail, Err(error))]));
     findings.push(finding("Backups", Health::Warn, backups(host)));
     let settings = host.runtime.block_on(host.models.checked_settings());
     findings.push(finding("Config", Health::Fail, config(&settings)));
@@ -94,6 +86,16 @@ fn engine(host: &Host) -> Result<String> {
             host.store.root.cache().display()
         ))),
     }
+}
+
+fn apps(host: &Host) -> Result<Vec<Finding>> {
+    let each = side_by_side(busy_threads(), &host.apps.list()?, |app| {
+        Ok([
+            finding(&format!("App {}", app.id), Health::Fail, first_page(host, app)),
+            finding(&format!("Workspace {}", app.id), Health::Warn, workspace(host, app)),
+        ])
+    })?;
+    Ok(each.into_flattened())
 }
 
 fn first_page(host: &Host, app: &App) -> Result<String> {

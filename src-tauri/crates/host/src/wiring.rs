@@ -63,22 +63,8 @@ impl Host {
             Engineer::open(store.clone(), gate.clone(), apps.clone(), models.clone(), runs.clone(), handle.clone())?;
         let web = Web::new(store.clone(), gate.clone(), handle.clone(), Surroundings::system());
         engineer.supply_web(web.clone());
-        let evaluations = Evaluations::new(whittle_eval::Parts {
-            store: store.clone(),
-            gate: gate.clone(),
-            models: models.clone(),
-            costs: costs.clone(),
-            runs: runs.clone(),
-            runtime: handle.clone(),
-        });
-        let lab = Lab::new(whittle_lab::Parts {
-            store: store.clone(),
-            gate: gate.clone(),
-            models: models.clone(),
-            costs: costs.clone(),
-            runs: runs.clone(),
-            runtime: handle.clone(),
-        });
+        let evaluations = Evaluations::new(runs.parts());
+        let lab = Lab::new(runs.parts());
 
         let library = Library::new(store.clone());
         let projects = Projects::new(store.clone());

@@ -12,11 +12,11 @@ impl Items {
     /// Never another bot's or an app's, and none above `may_see`.
     pub fn known_to(&self, bot: BotId, may_see: Classification) -> Result<Known> {
         let now = self.0.clock.now_ms();
-        // The `+` makes it go by state, and so not walk every task that the bot ever had.
+        // Each `+` rules out an index, so that it walks neither all that the bot ever had nor other bots' old items.
         let mut items = self.select(
-            "where +bot = ?1 and (state in ('open', 'started')
-                                 or state = 'hidden' and touched_at > ?2 and hidden_at > ?2
-                                 or state = 'done' and touched_at > ?3)
+            "where +bot = ?1 and state in ('open', 'started')
+                or bot = ?1 and touched_at > ?2 and +state = 'hidden' and hidden_at > ?2
+                or bot = ?1 and touched_at > ?3 and +state = 'done'
              order by state in ('hidden', 'done'), id desc",
             params![bot.0, now - HIDDEN_FOR, now - DONE_FOR],
         )?;

@@ -11,21 +11,7 @@ pub mod transcript;
 use std::sync::{Arc, OnceLock};
 
 use parking_lot::ReentrantMutex;
-use tokio::runtime::Handle;
-use whittle_costs::Costs;
-use whittle_gate::Gate;
-use whittle_models::Models;
-use whittle_runner::Runs;
-use whittle_store::Store;
-
-pub struct Parts {
-    pub store: Arc<Store>,
-    pub gate: Arc<Gate>,
-    pub models: Arc<Models>,
-    pub costs: Arc<Costs>,
-    pub runs: Arc<Runs>,
-    pub runtime: Handle,
-}
+use whittle_runner::Parts;
 
 pub struct Lab {
     pub parts: Parts,

@@ -1,7 +1,6 @@
 //! Asking git about the projects. Nothing watches the disk: whoever shows them asks.
 
 use std::{
-    num::NonZero,
     path::Path,
     sync::mpsc::{self, Receiver},
     thread,
@@ -10,7 +9,7 @@ use std::{
 
 use rusqlite::params;
 use whittle_repos::{RepoState, RepoStatus};
-use whittle_store::{ProjectId, Result, side_by_side};
+use whittle_store::{ProjectId, Result, busy_threads, side_by_side};
 
 use crate::{Project, ProjectFolderId, Projects};
 
@@ -23,12 +22,10 @@ impl Projects {
         self.scan()?;
         let mut projects = self.list()?;
         projects.retain(|project| only.is_none() || project.folder == only);
-        // More than the cores, so that a large repository or a slow disk holds up few others.
-        let readers = (thread::available_parallelism().map_or(2, NonZero::get) * 2).min(16);
         let (send, read) = mpsc::channel();
         thread::scope(|scope| {
             let keeping = scope.spawn(move || std::iter::from_fn(|| batch(&read)).try_for_each(|all| self.keep(&all)));
-            side_by_side(readers, &projects, move |project| {
+            side_by_side(busy_threads(), &projects, move |project| {
                 let status = status_of(&project.path);
                 if project.status.as_ref() != Some(&status) {
                     // It fails only once storing has, which is reported below.

@@ -27,7 +27,7 @@ use whittle_store::{Classification, RunId};
 pub use call::Overheard;
 pub use conversation::Conversation;
 pub use runner::{Runner, Source};
-pub use runs::{DEFAULT_AT_ONCE, Launch, Runs};
+pub use runs::{DEFAULT_AT_ONCE, Launch, Parts, Runs};
 pub use talk::{NO_TOOLS, Talk};
 pub use task::{Halt, SAME_FAILURES, Task};
 pub use tool::{AnyTool, Step, Tool, ToolError, ToolOutcome, example_fits};

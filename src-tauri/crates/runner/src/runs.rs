@@ -43,6 +43,16 @@ pub struct Launch<'a> {
 
 type Listener = Box<dyn Fn(&Overheard<'_>) + Send + Sync>;
 
+/// What a feature works with that both starts runs and accounts for them.
+pub struct Parts {
+    pub store: Arc<Store>,
+    pub gate: Arc<Gate>,
+    pub models: Arc<Models>,
+    pub costs: Arc<Costs>,
+    pub runs: Arc<Runs>,
+    pub runtime: Handle,
+}
+
 pub struct Runs {
     pub(crate) store: Arc<Store>,
     pub(crate) gate: Arc<Gate>,
@@ -75,6 +85,17 @@ impl Runs {
             weak.strong_count() > 0
         });
         runs
+    }
+
+    pub fn parts(self: &Arc<Self>) -> Parts {
+        Parts {
+            store: self.store.clone(),
+            gate: self.gate.clone(),
+            models: self.models.clone(),
+            costs: self.costs.clone(),
+            runs: self.clone(),
+            runtime: self.runtime.clone(),
+        }
     }
 
     /// Shows `listener` the text of every model call, which nothing stores. Only the first call counts.

@@ -26,7 +26,7 @@ pub use db::Db;
 pub use error::{Code, Error, Result};
 pub use ids::{AppId, ProjectId, ReleaseId, RunId, content_hash};
 pub use root::Root;
-pub use side_by_side::side_by_side;
+pub use side_by_side::{busy_threads, side_by_side};
 pub use variant::word_for;
 
 /// An open data root. Holding one is holding the root's lock, so there is one per host.

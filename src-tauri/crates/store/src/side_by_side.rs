@@ -1,8 +1,15 @@
 //! Work that mostly waits, on a disk or a server, done a few at a time.
 
+use std::{num::NonZero, thread};
+
 use rayon::{ThreadPoolBuilder, prelude::*};
 
 use crate::{Code, Error, Result};
+
+/// For work that both computes and reads. More than the cores, so that a large piece or a slow disk holds up few others.
+pub fn busy_threads() -> usize {
+    (thread::available_parallelism().map_or(2, NonZero::get) * 2).min(16)
+}
 
 /// The results are in order. One failure stops no other. The threads are its own, so the waiting holds up nothing else.
 pub fn side_by_side<T: Sync, R: Send>(

@@ -6,7 +6,7 @@ use crate::figures::{median, timed};
 const NOTICED: f64 = 100.0;
 const SAMPLES: usize = 5;
 /// Slow work gets no more samples once it has had this many milliseconds.
-const ENOUGH: f64 = 1_000.0;
+const ENOUGH: f64 = 5_000.0;
 
 /// What a piece of work has to do as the root grows.
 #[derive(Clone, Copy)]

@@ -6,7 +6,7 @@ use tokio::runtime::{Builder, Runtime};
 use whittle_costs::Costs;
 use whittle_gate::Gate;
 use whittle_lab::{
-    Lab, Parts,
+    Lab,
     checks::{Check, CheckKind, Outcome, judge},
     transcript::Transcript,
 };
@@ -20,8 +20,7 @@ static LAB: LazyLock<Arc<Lab>> = LazyLock::new(|| {
     let (store, runtime) = (store(), RUNTIME.handle().clone());
     let (gate, models) = (Gate::open(store.clone()).unwrap(), Models::new(store.clone(), Environment::default()));
     let costs = Costs::open(store.clone(), gate.clone()).unwrap();
-    let runs = Runs::new(store.clone(), gate.clone(), models.clone(), costs.clone(), runtime.clone());
-    Lab::new(Parts { store, gate, models, costs, runs, runtime })
+    Lab::new(Runs::new(store, gate, models, costs, runtime).parts())
 });
 
 /// It is the same experiment, or the same refusal, however the file was saved.

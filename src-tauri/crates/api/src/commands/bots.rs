@@ -11,6 +11,7 @@ commands! {
 
     /// By name.
     bots: ListBots {} -> Vec<Bot>;
+    bot_find: FindBot { name: String } -> BotId;
     bot: GetBot { bot: BotId } -> Bot;
     /// Every app and connection that a bot could watch.
     bot_sources: BotSources {} -> Vec<Source>;

@@ -19,6 +19,8 @@ commands! {
 
     /// By name: those of `project` and the general ones, or all.
     experiments: ListExperiments { project: Option<ProjectId> } -> Vec<ExperimentSummary>;
+    /// By its name, in any case, or its number.
+    experiment_find: FindExperiment { name: String } -> ExperimentId;
     experiment: GetExperiment { experiment: ExperimentId } -> ExperimentDetail;
     /// With no `project`, it is general. `text` is the baseline's, and `skill` the folder that it is the `SKILL.md` of.
     experiment_create: CreateExperiment {

@@ -2,10 +2,10 @@
 
 use serde_json::json;
 use whittle_gate::{Effect, Place};
-use whittle_store::{AppId, Change, Error, Result};
+use whittle_store::{AppId, Change, Error, Result, busy_threads, side_by_side};
 
 use super::{Prunable, PrunableKind, Pruning};
-use crate::{Apps, data};
+use crate::{App, Apps, data};
 
 const SPARED_MS: i64 = 7 * 24 * 60 * 60 * 1000;
 const SPARED_SNAPSHOTS: usize = 2;
@@ -15,15 +15,20 @@ impl Apps {
     pub fn prune(&self, place: Place, app: Option<&AppId>, yes: bool) -> Result<Pruning> {
         let cutoff = self.store.clock.now_ms() - SPARED_MS;
         let effect = if yes { Effect::Write } else { Effect::Read };
-        let mut pruning = Pruning { deleted: yes, ..Pruning::default() };
-        for listed in app.map_or_else(|| self.list(), |app| Ok(vec![self.get(app)?]))? {
-            let app = &listed.id;
+        let apps = app.map_or_else(|| self.list(), |app| Ok(vec![self.get(app)?]))?;
+        let each = side_by_side(busy_threads(), &apps, |App { id: app, .. }| {
+            let mut items = Vec::new();
             let pruned = self.by_hand(place, app, ("app:prune", effect), &json!({ "yes": yes }), |_| {
                 // The database first: an app that does not open needs all of its snapshots.
-                self.prune_database(app, cutoff, yes, &mut pruning.items)?;
-                self.prune_snapshots(app, cutoff, yes, &mut pruning.items)
+                self.prune_database(app, cutoff, yes, &mut items)?;
+                self.prune_snapshots(app, cutoff, yes, &mut items)
             });
-            pruning.skipped.extend(pruned.err().map(|error| format!("{app}: {error}")));
+            Ok((items, pruned.err().map(|error| format!("{app}: {error}"))))
+        })?;
+        let mut pruning = Pruning { deleted: yes, ..Pruning::default() };
+        for (items, skipped) in each {
+            pruning.items.extend(items);
+            pruning.skipped.extend(skipped);
         }
         if yes && !pruning.items.is_empty() {
             self.store.changes.announce(Change::Copies);

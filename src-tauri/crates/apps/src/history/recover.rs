@@ -7,10 +7,11 @@ use crate::{Apps, data::rewind::Glance};
 impl Apps {
     /// Looks only at the databases that were left open, which still have their log.
     pub(crate) fn relist_after_crash(&self) -> Result<()> {
-        for app in self.list()? {
-            let path = self.data_path(&app.id);
+        for id in self.ids()? {
+            let path = self.data_path(&id);
             if path.with_extension("db-wal").exists()
                 && path.metadata().is_ok_and(|file| file.len() > 0)
+                && let Some(app) = self.find(&id)?
                 && Glance::at(&path).is_ok_and(|live| live.release != app.release)
                 && let Err(error) = self.start(&app.id)
             {

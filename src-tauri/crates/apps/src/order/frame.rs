@@ -14,6 +14,7 @@ use super::{
     arrange::{Arranged, OrderKey},
     column::{Column, Derived},
     plain::{Keyed, reads},
+    recall_value,
     shelf::{self, BUDGET},
     values::json,
 };
@@ -47,7 +48,7 @@ impl Frame {
         keyed.sql = (source.widen)(keyed.sql);
         let mut sql = over(source, &keyed, &whole(source), None);
         sql.sql += &format!(" {} limit {limit}", if keyed.descending { "desc" } else { "asc" });
-        let total = source.data.value(&plain.unsorted.count(), Effect::Read)?.as_u64().unwrap_or_default() as u32;
+        let total = recall_value(source.data, &plain.unsorted.count())?.as_u64().unwrap_or_default() as u32;
         Ok(Some((source.data.select(&sql)?.rows, Rows { total, lines: total, ..Rows::default() })))
     }
 

@@ -1,18 +1,20 @@
 //! Keeps the answer to a slow query, such as a chart's, until a table that it reads is written.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 use whittle_gate::Effect;
 use whittle_store::Result;
 
 use super::{
-    SLOW, label,
+    label,
     plain::reads,
     shelf::{self, Held},
 };
 use crate::data::{Data, Sql, tokens::tokens};
 
+/// Far less than a frame must take to be kept, as an answer is small.
+const SLOW: Duration = Duration::from_millis(5);
 /// These functions give what the database does not decide.
 const UNSTEADY: [&str; 4] = ["random", "randomblob", "_whittle_shows", "_whittle_found"];
 

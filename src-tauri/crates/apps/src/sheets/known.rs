@@ -39,11 +39,13 @@ pub(super) fn find(reader: &mut Reader<'_>, deleted_from: Option<i64>, job: &Job
     data.walk(&format!("select {rowid}, {} from {}", columns.join(", "), quote(&table.name)), |row| {
         let rowid = row.get(0)?;
         present.insert(rowid);
-        stored.push((1..=columns.len()).map(|at| row.get_ref_unwrap(at)).fold(Hash::EMPTY, Hash::with).0, rowid)
+        let Hash(hash) = (1..=columns.len()).map(|at| row.get_ref_unwrap(at)).fold(Hash::EMPTY, Hash::with);
+        if values.may_hold(hash) { stored.push(hash, rowid) } else { Ok(()) }
     })?;
     job.go_on()?;
     let (mut imported, mut deleted) = (Piles::new(&folder)?, Piles::new(&folder)?);
     data.each_print(&table.name, |import, rowid, print| match present.contains(rowid) {
+        _ if !prints.may_hold(print) => Ok(()),
         true => imported.push(print, rowid),
         false if deleted_from.is_some_and(|from| import >= from) => deleted.push(print, rowid),
         false => Ok(()),

@@ -13,6 +13,8 @@ use whittle_store::{Error, Result};
 
 const PILES: usize = 256;
 const BLOCK_BYTES: usize = 2048;
+/// Enough to rule out nearly every row of a table that is far longer than the file.
+const SIEVE: usize = 1 << 18;
 
 /// FNV-1a. Prints are stored, so it must never change.
 #[derive(Clone, Copy)]
@@ -57,16 +59,28 @@ pub(super) struct Piles<'a> {
     /// For each: where its full blocks are in the file, and the rest.
     piles: Vec<(Vec<u32>, Vec<u8>)>,
     blocks: u32,
+    /// Marked at [`hole`] for each hash.
+    sieve: Vec<bool>,
+}
+
+fn hole(hash: u64) -> usize {
+    (hash ^ hash >> 32) as usize % SIEVE
 }
 
 impl<'a> Piles<'a> {
     pub fn new(folder: &'a Path) -> Result<Self> {
         let file = tempfile::tempfile_in(folder).map_err(Error::file("write in", folder))?;
-        Ok(Self { folder, file, piles: vec![Default::default(); PILES], blocks: 0 })
+        Ok(Self { folder, file, piles: vec![Default::default(); PILES], blocks: 0, sieve: vec![false; SIEVE] })
+    }
+
+    /// False only if it has no such hash.
+    pub fn may_hold(&self, hash: u64) -> bool {
+        self.sieve[hole(hash)]
     }
 
     pub fn push(&mut self, hash: u64, row: i64) -> Result<()> {
-        let (blocks, rest) = &mut self.piles[(hash ^ hash >> 32) as usize % PILES];
+        self.sieve[hole(hash)] = true;
+        let (blocks, rest) = &mut self.piles[hole(hash) % PILES];
         rest.extend(hash.to_le_bytes());
         rest.extend(row.to_le_bytes());
         if rest.len() == BLOCK_BYTES {

@@ -5,16 +5,16 @@ use whittle_locale::counted;
 
 use crate::{
     output::{indent, one_line, table},
-    text::{FAIL, OK},
+    text::{FAIL, NOT_RUN, OFF, OK, RUNNING},
 };
 
 const LONGEST_GIST: usize = 70;
 
 fn state(connection: &Connection) -> &'static str {
     match connection.state {
-        State::Off => "○ off",
-        State::NotRun => "○ not run",
-        State::Testing | State::SigningIn => "… running",
+        State::Off => OFF,
+        State::NotRun => NOT_RUN,
+        State::Testing | State::SigningIn => RUNNING,
         State::SignedOut => "● needs you",
         State::Failed => FAIL,
         State::Ok => OK,

@@ -12,7 +12,6 @@ use std::{
 use clap::{Args, Subcommand};
 use serde_json::json;
 use whittle_api::{Client, commands::*};
-use whittle_apps::suggest;
 use whittle_lab::experiment::{ArtifactKind, ExperimentId, ExperimentSetup, InputSetup, Mode};
 use whittle_models::ModelId;
 use whittle_store::{Classification, Code, Error, Result, Root, files::real_path};
@@ -165,14 +164,7 @@ pub(super) fn run(root: &Root, verb: Verb, output: Output) -> Result<ExitCode> {
 
 /// By its name, in any case, or else its id.
 pub(crate) fn named(host: &mut Client, typed: &str) -> Result<ExperimentId> {
-    let all = host.call(ListExperiments { project: None })?;
-    let found = all.iter().find(|it| it.name == typed);
-    let found = found.or_else(|| all.iter().find(|it| it.name.to_lowercase() == typed.to_lowercase()));
-    let found = found.or_else(|| all.iter().find(|it| typed.parse() == Ok(it.id.0)));
-    found.map(|found| found.id).ok_or_else(|| {
-        let fix = suggest(typed, all.iter().map(|it| &it.name));
-        Error::new(Code::NotFound, format!("There is no experiment {typed:?}. {fix}"))
-    })
+    host.call(FindExperiment { name: typed.into() })
 }
 
 fn folder_of(file: &Path) -> Result<PathBuf> {

@@ -12,7 +12,7 @@ use whittle_store::{Code, Error, Result, Root, RunId};
 use super::experiments::named;
 use crate::{
     bots,
-    follow::{Event, Follower, is_yes, on_terminal},
+    follow::{Follower, on_terminal},
     launch::reach,
     output::{Output, indent, tell},
     projects, skills,
@@ -153,13 +153,7 @@ impl Which {
         }
         let mut follower = Follower::open(root, false)?;
         follower.ask("Go on? [y/N] ");
-        loop {
-            match follower.next() {
-                Event::Changed(_) => {}
-                Event::Typed(answer) if is_yes(&answer) => return Ok(true),
-                _ => return Err(Error::new(Code::Cancelled, "Nothing was written.")),
-            }
-        }
+        follower.agrees("Nothing was written.").map(|()| true)
     }
 }
 

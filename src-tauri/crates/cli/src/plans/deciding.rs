@@ -6,7 +6,7 @@ use whittle_store::{Code, Error, Result};
 
 use super::text;
 use crate::{
-    follow::{self, Event, Follower, on_terminal},
+    follow::{self, Follower, on_terminal},
     output::tell,
 };
 
@@ -80,15 +80,5 @@ impl Follower {
             now = self.host.call(EditPlan { owner, edit })?;
         }
         self.run_plan(&now, decision, Vec::new())
-    }
-
-    fn typed(&mut self) -> Option<String> {
-        loop {
-            match self.next() {
-                Event::Changed(_) => {}
-                Event::Typed(answer) => return Some(answer),
-                _ => return None,
-            }
-        }
     }
 }

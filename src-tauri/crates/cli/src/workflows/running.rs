@@ -10,7 +10,7 @@ use whittle_store::{Code, Error, Result, Root, RunId, word_for};
 use whittle_workflows::{Arguments, StepRun, StepState, Workflow, WorkflowRun};
 
 use crate::{
-    follow::{Event, Follower, is_yes, on_terminal},
+    follow::{Event, Follower, on_terminal},
     output::{Output, one_line, table, tell},
     text,
 };
@@ -60,13 +60,7 @@ fn agreed(follower: &mut Follower, workflow: &Workflow) -> Result<Option<String>
             return Ok(None);
         }
         follower.ask(&format!("{}Run these steps? [y/N] ", steps(workflow)));
-        loop {
-            match follower.next() {
-                Event::Changed(_) => {}
-                Event::Typed(answer) if is_yes(&answer) => break,
-                _ => return Err(Error::new(Code::Cancelled, "Nothing was run.")),
-            }
-        }
+        follower.agrees("Nothing was run.")?;
     }
     Ok(Some(workflow.fingerprint.clone()))
 }

@@ -2,6 +2,7 @@
 
 use whittle_api::commands::*;
 use whittle_checkins::{Bot, CheckIn, Numbers, Settings, Source};
+use whittle_items::BotId;
 use whittle_models::RoutingPreview;
 use whittle_store::Result;
 
@@ -10,6 +11,10 @@ use super::Session;
 impl BotCommands for Session<'_> {
     fn bots(&self, _: ListBots) -> Result<Vec<Bot>> {
         self.host.bots.list()
+    }
+
+    fn bot_find(&self, FindBot { name }: FindBot) -> Result<BotId> {
+        self.host.bots.find(&name)
     }
 
     fn bot(&self, GetBot { bot }: GetBot) -> Result<Bot> {

@@ -6,7 +6,9 @@ use whittle_api::commands::*;
 use whittle_apps::{DiffLine, Problem};
 use whittle_lab::{
     agent::{self, AgentTool},
-    experiment::{Beginning, ExperimentDetail, ExperimentSummary, FixtureText, VariantText, files_beside},
+    experiment::{
+        Beginning, ExperimentDetail, ExperimentId, ExperimentSummary, FixtureText, VariantText, files_beside,
+    },
 };
 use whittle_store::{Classification, ProjectId, Result};
 
@@ -15,6 +17,10 @@ use super::Session;
 impl ExperimentCommands for Session<'_> {
     fn experiments(&self, ListExperiments { project }: ListExperiments) -> Result<Vec<ExperimentSummary>> {
         self.host.lab.experiments(project)
+    }
+
+    fn experiment_find(&self, FindExperiment { name }: FindExperiment) -> Result<ExperimentId> {
+        self.host.lab.find(&name)
     }
 
     fn experiment(&self, GetExperiment { experiment }: GetExperiment) -> Result<ExperimentDetail> {

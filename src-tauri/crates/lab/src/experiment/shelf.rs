@@ -1,6 +1,7 @@
 //! The folders in `lab/`, and what `whittle.db` holds of each. The folders decide which experiments there are.
 
 use std::{
+    collections::{BTreeMap, HashMap},
     fs,
     path::{Path, PathBuf},
 };
@@ -67,10 +68,10 @@ impl Lab {
         let folders = self.folder_names()?;
         let known = self.all_records()?;
         let key_of = |name: &str| super::files::read(&self.shelf().join(name).join(KEY)).unwrap_or_default();
-        let keys: Vec<_> = folders.iter().map(|name| (name, key_of(name))).collect();
-        let owner = |key: &str| known.iter().find(|record| record.key == key.trim());
-        let is_home =
-            |record: &Record| keys.iter().any(|(name, key)| **name == record.name && key.trim() == record.key);
+        let keys: BTreeMap<_, _> = folders.iter().map(|name| (name, key_of(name))).collect();
+        let by_key: HashMap<_, _> = known.iter().map(|record| (record.key.as_str(), record)).collect();
+        let owner = |key: &str| by_key.get(key.trim()).copied();
+        let is_home = |record: &Record| keys.get(&record.name).is_some_and(|key| key.trim() == record.key);
         let mut settled = Vec::new();
         // Renames come first, as a new folder may have taken an old name.
         for (name, key) in &keys {
@@ -80,9 +81,9 @@ impl Lab {
                 settled.push(record.id);
             }
         }
-        let present = self.all_records()?;
+        let present: HashMap<_, _> = self.all_records()?.into_iter().map(|it| (it.name.clone(), it)).collect();
         for (name, key) in &keys {
-            match (present.iter().find(|record| record.name == **name), owner(key)) {
+            match (present.get(*name), owner(key)) {
                 // A copy is no less sensitive than what it was copied from, and neither is what it replaces.
                 (Some(record), Some(original)) => self.hold_at_least(record, original.classification)?,
                 (None, original) if self.shelf().join(name).join(EXPERIMENT).exists() => self.adopt(name, original)?,
@@ -90,7 +91,7 @@ impl Lab {
             }
         }
         let mut records = self.all_records()?;
-        records.retain(|record| folders.contains(&record.name));
+        records.retain(|record| keys.contains_key(&record.name));
         records.sort_by_cached_key(|record| record.name.to_lowercase());
         Ok(records)
     }

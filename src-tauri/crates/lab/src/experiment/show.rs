@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use whittle_store::{ProjectId, Result};
+use whittle_apps::suggest;
+use whittle_store::{Code, Error, ProjectId, Result};
 
 use super::{
     Experiment, ExperimentDetail, ExperimentId, ExperimentSummary, Fixture, VariantText,
@@ -19,6 +20,17 @@ impl Lab {
         let is_shown = |record: &&Record| project.is_none() || record.project.is_none() || record.project == project;
         let records = self.records()?;
         records.iter().filter(is_shown).map(|record| Ok(summary(record, &self.read(record, &setting)?))).collect()
+    }
+
+    pub fn find(&self, typed: &str) -> Result<ExperimentId> {
+        let all = self.records()?;
+        let found = all.iter().find(|it| it.name == typed);
+        let found = found.or_else(|| all.iter().find(|it| it.name.to_lowercase() == typed.to_lowercase()));
+        let found = found.or_else(|| all.iter().find(|it| typed.parse() == Ok(it.id.0)));
+        found.map(|found| found.id).ok_or_else(|| {
+            let fix = suggest(typed, all.iter().map(|it| &it.name));
+            Error::new(Code::NotFound, format!("There is no experiment {typed:?}. {fix}"))
+        })
     }
 
     pub fn of_origin(&self, origin: &str) -> Result<Option<ExperimentId>> {

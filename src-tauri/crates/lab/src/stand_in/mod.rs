@@ -22,7 +22,7 @@ use self::server::Server;
 pub use self::{
     fixtures::holds,
     list::{Annotations, ListedTool, ToolList},
-    offers::{StandInOffer, StandInTool},
+    offers::{StandInDetail, StandInOffer, StandInTool},
     serve::Served,
 };
 use crate::{Lab, experiment::Experiment};

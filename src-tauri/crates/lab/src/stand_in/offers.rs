@@ -19,6 +19,12 @@ pub struct StandInOffer {
     pub stand_in: StandIn,
     pub title: String,
     pub is_chosen: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct StandInDetail {
+    pub stand_in: StandIn,
     /// Its tool list lies beside the fixtures.
     pub is_saved: bool,
     /// Why a run with it would be refused.
@@ -41,8 +47,7 @@ pub struct StandInTool {
 impl Lab {
     /// This machine's connections and apps, and then the chosen ones that it lacks.
     pub fn stand_in_offers(&self, id: ExperimentId) -> Result<Vec<StandInOffer>> {
-        let experiment = &self.draft(id)?;
-        let chosen = &experiment.stand_ins;
+        let chosen = &self.draft(id)?.stand_ins;
         let mut all = self.originals().map(|originals| originals.all()).transpose()?.unwrap_or_default();
         for one in chosen {
             // The file's spelling is kept, so that the window can find it there.
@@ -51,19 +56,22 @@ impl Lab {
                 None => all.push((one.clone(), one.server())),
             }
         }
-        let offer = |(stand_in, title): (StandIn, String)| {
-            let (tools, problem) = match Server::find(self.originals(), &stand_in, experiment) {
-                Ok(mut server) => {
-                    let problem = server.clear(experiment.classification).and(server.read_fixtures()).err();
-                    (server.tools.iter().map(|tool| server.describe(tool)).collect(), problem)
-                }
-                Err(problem) => (Vec::new(), Some(problem)),
-            };
-            let (is_chosen, is_saved) =
-                (chosen.contains(&stand_in), Folder::new(experiment, &stand_in).has(list::FILE));
-            StandInOffer { stand_in, title, is_chosen, is_saved, problem: problem.map(|it| it.message), tools }
-        };
+        let offer = |(stand_in, title)| StandInOffer { is_chosen: chosen.contains(&stand_in), stand_in, title };
         Ok(all.into_iter().map(offer).collect())
+    }
+
+    /// Chosen or not. That of an app opens the app.
+    pub fn stand_in_detail(&self, id: ExperimentId, stand_in: StandIn) -> Result<StandInDetail> {
+        let experiment = &self.draft(id)?;
+        let (tools, problem) = match Server::find(self.originals(), &stand_in, experiment) {
+            Ok(mut server) => {
+                let problem = server.clear(experiment.classification).and(server.read_fixtures()).err();
+                (server.tools.iter().map(|tool| server.describe(tool)).collect(), problem)
+            }
+            Err(problem) => (Vec::new(), Some(problem)),
+        };
+        let is_saved = Folder::new(experiment, &stand_in).has(list::FILE);
+        Ok(StandInDetail { stand_in, is_saved, problem: problem.map(|it| it.message), tools })
     }
 
     /// Starts the tool's file if it has none, and gives its name among the fixtures.

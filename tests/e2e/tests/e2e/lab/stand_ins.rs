@@ -196,18 +196,19 @@ fn a_fixture_and_a_saved_tool_list_carry_an_experiment_to_a_machine_without_the_
 
     let offers = call::<ListStandIns>(&world, json!({})).unwrap();
     assert_eq!([&offers[0]["title"], &offers[0]["isChosen"]], [&json!("Everything"), &json!(false)]);
-    assert!(offers[1]["isChosen"] == true && offers[1]["isSaved"] == true && offers[1]["problem"].is_null());
-    let read = named(&offers[1]["tools"], "files__read_text_file");
+    let detail = call::<GetStandIn>(&world, json!({ "standIn": offers[1]["standIn"] })).unwrap();
+    assert!(offers[1]["isChosen"] == true && detail["isSaved"] == true && detail["problem"].is_null());
+    let read = named(&detail["tools"], "files__read_text_file");
     assert!(read["write"] == false && read["fixture"] == name && read["answers"] == 1, "{read}");
-    assert_eq!(named(&offers[1]["tools"], "files__write_file")["write"], true);
-    assert!(named(&offers[1]["tools"], "files__move_file").is_null());
+    assert_eq!(named(&detail["tools"], "files__write_file")["write"], true);
+    assert!(named(&detail["tools"], "files__move_file").is_null());
 
     let other = World::headless();
     let (model, _other_host) = (model(&other, []), other.serve());
     Running::start(other.command("cp").arg("-r").arg(world.home().join("root/lab/trial")).arg(".")).finish().exited(0);
     let told = run(&other, &model, "trial/experiment.toml", &[("files__read_text_file", json!({ "path": "jam.txt" }))]);
     assert_eq!(told, ["Plum jam"]);
-    assert_eq!(offered(&model).len(), offers[1]["tools"].as_array().unwrap().len());
+    assert_eq!(offered(&model).len(), detail["tools"].as_array().unwrap().len());
 
     other.write("trial/fixtures/tools/files/write_file.toml", "[[answer]]\nwhen = { paht = 'a' }\ntext = ''");
     assert!(start(&other, "trial/experiment.toml").stderr.contains("fixtures/tools/files/write_file.toml:2: "));

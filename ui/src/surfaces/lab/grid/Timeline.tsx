@@ -1,15 +1,15 @@
 // What happened in a run, in order. Whatever a model or a tool said is drawn as plain text.
 
-import { useQuery } from "@tanstack/react-query";
 import { Info, type LucideIcon, MessageCircle, MessageCircleQuestionMark, User, Wrench, Zap } from "lucide-react";
 import { useState } from "react";
 import type { Happening, LabTranscript, StandIn } from "../../../api/bindings";
-import { ask, useCommand } from "../../../api/hooks";
+import { useAnswer, useCommand } from "../../../api/hooks";
 import { SCROLLS } from "../../../kit/focusing";
 import { Status } from "../../../kit/Status";
 import { lasting } from "../../../kit/time";
 import { laidOut } from "../../ask/tools";
 import { FixtureDialog } from "../setup/FixtureDialog";
+import { useStandIns } from "../setup/useStandIns";
 
 const KINDS: Record<Happening["kind"], { label: string; icon: LucideIcon }> = {
   told: { label: "Scripted answer", icon: User },
@@ -24,10 +24,10 @@ type Props = { id: string; experiment: number; transcript: LabTranscript };
 
 /** A moment's element has the id `id-INDEX`, so that a verdict can lead to it. */
 export function Timeline({ id, experiment, transcript: { moments, answer, ms } }: Props) {
-  // The host opens every app to list them.
-  const hasCalls = moments.some(({ what }) => what.kind === "called");
-  const offers = useQuery({ ...ask("stand_ins", { experiment }), enabled: hasCalls }).data ?? [];
-  const standInOf = (tool: string) => offers.find(({ tools }) => tools.some(({ name }) => name === tool))?.standIn;
+  const offers = useAnswer("stand_ins", { experiment }).data ?? [];
+  const chosen = offers.flatMap(({ standIn, isChosen }) => (isChosen ? standIn : []));
+  const standIns = useStandIns(experiment, chosen);
+  const standInOf = (tool: string) => standIns.find(({ tools }) => tools.some(({ name }) => name === tool))?.standIn;
   const isAnswer = ({ what }: { what: Happening }) => what.kind === "said" && what.text === answer;
   const all = moments.some(isAnswer)
     ? moments

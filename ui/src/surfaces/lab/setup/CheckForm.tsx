@@ -1,14 +1,13 @@
 // One check, with the fields of its kind.
 
 import { ChevronDown, Plus, Trash2, X } from "lucide-react";
-import { useAnswer } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
 import { Field, Select, SelectField } from "../../../kit/fields";
 import { DropMenu, Item } from "../../../kit/menus";
 import type { Argument, CheckDraft, Draft } from "./draft";
 import { KINDS } from "./kinds";
 import { FieldFailure, TextField } from "./parts";
-import { keyOf } from "./StandIns";
+import { useStandIns } from "./useStandIns";
 
 const SCORES = [
   { value: "2", label: "2 of 5 or more" },
@@ -78,9 +77,8 @@ export function CheckForm({ onRemove, ...props }: Props & { onRemove: () => void
 }
 
 function ToolMenu({ experiment, draft, onChange }: Props) {
-  const chosen = draft.standIns.map(keyOf);
-  const offers = useAnswer("stand_ins", { experiment }).data?.filter(({ standIn }) => chosen.includes(keyOf(standIn)));
-  const names = [...(offers ?? []).flatMap(({ tools }) => tools.map(({ name }) => name)), ...draft.tools];
+  const standIns = useStandIns(experiment, draft.standIns);
+  const names = [...standIns.flatMap(({ tools }) => tools.map(({ name }) => name)), ...draft.tools];
   if (names.length === 0) return null;
   return (
     <DropMenu trigger={<IconButton label="Choose a tool" icon={ChevronDown} />}>

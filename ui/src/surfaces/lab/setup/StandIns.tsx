@@ -2,7 +2,7 @@
 
 import { Cable, Trash2 } from "lucide-react";
 import { useState } from "react";
-import type { StandIn, StandInOffer } from "../../../api/bindings";
+import type { StandIn, StandInDetail } from "../../../api/bindings";
 import { useAnswer, useCommand } from "../../../api/hooks";
 import { Button, IconButton } from "../../../kit/Button";
 import { Confirm } from "../../../kit/Dialog";
@@ -14,7 +14,7 @@ import type { PartProps } from "./draft";
 import { FixtureDialog } from "./FixtureDialog";
 import { FieldFailure } from "./parts";
 
-export const keyOf = (standIn: StandIn) => JSON.stringify(standIn);
+const keyOf = (standIn: StandIn) => JSON.stringify(standIn);
 
 export function StandIns({ experiment, draft: { standIns }, revise, failureAt }: PartProps) {
   const [fixture, setFixture] = useState<string | null>(null);
@@ -41,11 +41,9 @@ export function StandIns({ experiment, draft: { standIns }, revise, failureAt }:
                       onChange={() => revise({ standIns: isChosen ? others : [...others, offer.standIn] })}
                     />
                     <span className="grow clip">{offer.title}</span>
-                    <span className="faint">
-                      {"app" in offer.standIn ? "App" : "Connection"} · {counted(offer.tools.length, "tool")}
-                    </span>
+                    <span className="faint">{"app" in offer.standIn ? "App" : "Connection"}</span>
                   </label>
-                  {isChosen && <Chosen experiment={experiment} offer={offer} onOpen={setFixture} />}
+                  {isChosen && <Chosen experiment={experiment} standIn={offer.standIn} onOpen={setFixture} />}
                 </div>
               );
             })}
@@ -60,9 +58,14 @@ export function StandIns({ experiment, draft: { standIns }, revise, failureAt }:
   );
 }
 
-type Props = { experiment: number; offer: StandInOffer; onOpen: (fixture: string) => void };
+type Props = { experiment: number; onOpen: (fixture: string) => void };
 
-function Chosen({ experiment, offer: { standIn, problem, tools, isSaved }, onOpen }: Props) {
+function Chosen({ standIn, ...props }: Props & { standIn: StandIn }) {
+  const query = useAnswer("stand_in", { experiment: props.experiment, standIn });
+  return <Answered query={query}>{(detail) => <Tools {...props} {...detail} />}</Answered>;
+}
+
+function Tools({ experiment, standIn, problem, tools, isSaved, onOpen }: Props & StandInDetail) {
   const start = useCommand("stand_in_fixture", { done: onOpen });
   const keep = useCommand("stand_in_save_tools", { says: "The tool list is beside the fixtures" });
   const [removing, setRemoving] = useState<string | null>(null);

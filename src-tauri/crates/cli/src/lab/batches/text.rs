@@ -9,10 +9,9 @@ use whittle_models::{Location, RoutingVerdict};
 
 use crate::{
     output::{one_line, table},
-    text::{FAIL, OK, WARN},
+    text::{FAIL, NOT_RUN, OK, WARN},
 };
 
-const NOT_RUN: &str = "○ not run";
 const MOST_FAULTS: usize = 40;
 
 pub(super) fn estimate(estimate: &Estimate) -> String {
