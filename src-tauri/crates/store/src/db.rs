@@ -76,6 +76,11 @@ impl Db {
     }
 }
 
+/// A `like` pattern, with `\` as its escape, for text that holds `part`.
+pub fn like_containing(part: &str) -> String {
+    format!("%{}%", part.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_"))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -22,7 +22,7 @@ pub use changes::{Change, Changes};
 pub use classification::Classification;
 pub use clock::Clock;
 pub use crash::crash_point;
-pub use db::Db;
+pub use db::{Db, like_containing};
 pub use error::{Code, Error, Result};
 pub use ids::{AppId, ProjectId, ReleaseId, RunId, content_hash};
 pub use root::Root;
