@@ -9,7 +9,7 @@ import { followChanges } from "./api/changes";
 import { ask, cache, prefetch } from "./api/hooks";
 import { catchLostFocus } from "./kit/landing";
 import { lazily } from "./kit/lazily";
-import { locale } from "./kit/locale";
+import { decimalMark, locale } from "./kit/locale";
 import { listenForShortcuts } from "./kit/shortcuts";
 import { useStore } from "./kit/store";
 import { ownApp } from "./shell/alone";
@@ -23,7 +23,11 @@ const MOST_WAIT_MS = 100;
 const AppFrame = lazily(async () => (await import("./shell/AppFrame")).AppFrame);
 
 function followLocale() {
-  new QueryObserver(cache, ask("locale", {})).subscribe(({ data }) => data && locale.set(data.tag));
+  new QueryObserver(cache, ask("locale", {})).subscribe(({ data }) => {
+    if (!data) return;
+    decimalMark.set(/,\d\d$/.test(data.number) ? "," : ".");
+    locale.set(data.tag);
+  });
   return prefetch("locale", {});
 }
 

@@ -4,6 +4,9 @@ import { store } from "./store";
 
 export const locale = store("en-GB");
 
+/** The host's, as it reads what is typed, and its locale data can be newer than the webview's. */
+export const decimalMark = store(".");
+
 /** Making a format costs far more than using it, so each is made when first used, and again for a new locale. */
 function inLocale<T>(make: (tag: string) => { format: (value: T) => string }) {
   let made: { tag: string; by: ReturnType<typeof make> } | undefined;

@@ -13,7 +13,7 @@ use whittle_store::{Change, Code, Error, Result, config::Config};
 
 pub use file::BillReading;
 
-use crate::{Cost, Costs, Money, budget::filled, report};
+use crate::{Cost, Costs, Mark, Money, budget::filled, report};
 
 /// All that a route was billed in one month.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, TS)]
@@ -118,10 +118,10 @@ impl Costs {
         Ok(routes)
     }
 
-    pub fn enter_bill(&self, route: &str, period: &BillPeriod, amount: &str) -> Result<BillSaved> {
+    pub fn enter_bill(&self, route: &str, period: &BillPeriod, amount: &str, mark: Mark) -> Result<BillSaved> {
         let missing = || invalid("Say which month or days the bill is for.").on_field("month");
         let (first, last) = period.days()?.ok_or_else(missing)?;
-        let amount = amount.parse::<Money>().map_err(|error| error.on_field("amount"))?;
+        let amount = Money::read(amount, mark).map_err(|error| error.on_field("amount"))?;
         self.save_bill(route, &[Line { first, last, amount }], Vec::new())
     }
 

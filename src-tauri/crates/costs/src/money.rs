@@ -1,10 +1,11 @@
 //! US dollars as whole billionths, since one token can cost less than a millionth.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
 
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-use whittle_store::{Code, Error, config::Dollars};
+use whittle_locale::read::{self, Mark};
+use whittle_store::{Code, Error, Result, config::Dollars};
 
 const DOLLAR: i64 = 1_000_000_000;
 const CENT: i64 = DOLLAR / 100;
@@ -21,6 +22,24 @@ impl Money {
 
     pub const fn dollars(dollars: i64) -> Self {
         Self(dollars * DOLLAR)
+    }
+
+    /// As typed where `mark` is the custom. Providers write their prices with a point, so that is read everywhere,
+    /// unless it could also mark thousands.
+    pub(crate) fn read(text: &str, mark: Mark) -> Result<Self> {
+        let text = text.trim();
+        let number = read::number(text, mark).or_else(|| read::number(text, Mark::Point));
+        if mark == Mark::Comma && text.contains('.') && number.is_some_and(|number| number.is_ambiguous) {
+            let (small, large) = (text.replace('.', ","), text.replace('.', ""));
+            return Err(Error::new(Code::Invalid, format!("{text} could be two amounts. Write {small} or {large}.")));
+        }
+        let amount = number
+            .filter(|number| !number.is_percent && matches!(number.currency, None | Some("$" | "US$" | "USD")))
+            .and_then(|number| number.scaled(PLACES as u32).map(Self));
+        amount.filter(|amount| (Self(0)..=Self::MOST).contains(amount)).ok_or_else(|| {
+            let example = if mark == Mark::Comma { "12,50" } else { "12.50" };
+            Error::new(Code::Invalid, format!("Give an amount in US dollars, from 0 to a million, such as {example}."))
+        })
     }
 
     /// Every digit, and at least the cents: `0.125`.
@@ -42,22 +61,11 @@ impl From<Dollars> for Money {
     }
 }
 
-/// Takes `12.5` and `$1,200.50`. A comma anywhere but between thousands is refused, not guessed at.
-impl FromStr for Money {
-    type Err = Error;
-
-    fn from_str(text: &str) -> Result<Self, Error> {
-        let bare = text.trim().trim_start_matches('$').trim_start();
-        let (whole, fraction) = bare.split_once('.').unwrap_or((bare, ""));
-        let is_grouped = whole.split(',').skip(1).all(|group| group.len() == 3) && !whole.starts_with(['0', ',']);
-        let whole = if is_grouped { whole.replace(',', "") } else { whole.to_owned() };
-        let digits = format!("{whole}{fraction:0<PLACES$}");
-        let is_plain = !matches!(bare, "" | ".") && digits.bytes().all(|byte| byte.is_ascii_digit());
-        let amount = digits.parse().ok().map(Self).filter(|_| is_plain && fraction.len() <= PLACES);
-        amount.filter(|amount| *amount <= Self::MOST).ok_or_else(|| {
-            Error::new(Code::Invalid, "Give an amount in US dollars, from 0 to 1,000,000, such as 12.50.")
-        })
-    }
+/// A count of tokens has no decimals, so any locale's way of marking thousands can mean only that.
+pub(crate) fn read_tokens(text: &str) -> Option<u32> {
+    let text = text.replace('_', "");
+    let mut readings = [Mark::Point, Mark::Comma].into_iter().filter_map(|mark| read::number(&text, mark));
+    readings.find(|number| number.places() == 0 && number.currency.is_none())?.scaled(0)?.try_into().ok()
 }
 
 /// To the cent, or to four places below one, so that nothing that cost money reads as $0.00.
@@ -80,12 +88,28 @@ mod tests {
     fn amounts_are_read_exactly_or_refused() {
         for (text, billionths) in [("0.1", 100_000_000), (" $1,200.5 ", 1_200_500_000_000), (".000000001", 1), ("0", 0)]
         {
-            assert_eq!(text.parse(), Ok(Money(billionths)), "{text}");
+            assert_eq!(Money::read(text, Mark::Point), Ok(Money(billionths)), "{text}");
         }
-        for text in ["", ".", "$", "-1", "+1", "1,5", "0,125", "1.2.3", "1e3", "NaN", "1000001", "0.0000000001", "€5"]
-        {
-            assert!(text.parse::<Money>().is_err(), "{text}");
+        for text in ["", ".", "$", "-1", "5%", "12,50", "0,125", "1.2.3", "NaN", "1000001", "0.0000000001", "€5"] {
+            assert!(Money::read(text, Mark::Point).is_err(), "{text}");
         }
+    }
+
+    #[test]
+    fn where_a_comma_is_the_custom_a_point_is_read_only_if_it_can_mean_one_thing() {
+        let read = |text| Money::read(text, Mark::Comma).map(Money::exact).map_err(|error| error.to_string());
+        let amounts = ["12,50", "12.50", "3,125", "0.125", "1.200,50 $", "1 200"].map(|text| read(text).unwrap());
+        assert_eq!(amounts, ["12.50", "12.50", "3.125", "0.125", "1200.50", "1200.00"]);
+        assert_eq!(read("3.125").unwrap_err(), "3.125 could be two amounts. Write 3,125 or 3125.");
+        assert!(read("12,50 €").unwrap_err().ends_with("such as 12,50."));
+    }
+
+    #[test]
+    fn tokens_are_whole_however_their_thousands_are_marked() {
+        for text in ["200000", "200,000", "200.000", "200\u{202f}000", "200_000", "2,00,000"] {
+            assert_eq!(read_tokens(text), Some(200_000), "{text}");
+        }
+        assert_eq!(["12,50", "1.5", "-1", "$5", "5%", "5000000000", ""].map(read_tokens), [None; 7]);
     }
 
     #[test]

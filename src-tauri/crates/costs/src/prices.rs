@@ -20,7 +20,7 @@ use self::{
     shipped::{SHIPPED, undated},
     timed::MinuteRate,
 };
-use crate::{Cost, Costs, Money, budget::filled};
+use crate::{Cost, Costs, Mark, Money, budget::filled, money::read_tokens};
 
 const MILLION: i128 = 1_000_000;
 
@@ -108,9 +108,10 @@ impl Tariff {
     }
 
     /// A failure names its field, such as `rates.3`.
-    fn parse(rates: [&str; 4], long_above: &str, long_rates: [&str; 4]) -> Result<Self> {
+    fn parse(rates: [&str; 4], long_above: &str, long_rates: [&str; 4], mark: Mark) -> Result<Self> {
         let read = |texts: [&str; 4], name: &str| -> Result<Rates> {
-            let needed = |at: usize| texts[at].parse::<Money>().map_err(|error| error.on_field(format!("{name}.{at}")));
+            let needed =
+                |at: usize| Money::read(texts[at], mark).map_err(|error| error.on_field(format!("{name}.{at}")));
             let optional = |at: usize| filled(texts[at]).map(|_| needed(at)).transpose();
             Ok(Rates { input: needed(0)?, cached: optional(1)?, cache_write: optional(2)?, output: needed(3)? })
         };
@@ -118,7 +119,7 @@ impl Tariff {
         if long_rates.iter().chain([&long_above]).all(|text| filled(text).is_none()) {
             return Ok(Self { rates, long: None });
         }
-        let above = long_above.replace([',', '_', ' '], "").parse().map_err(|_| {
+        let above = read_tokens(long_above).ok_or_else(|| {
             Error::new(Code::Invalid, "Say above how many tokens a prompt is long, such as 200000.")
                 .on_field("longAbove")
         })?;
@@ -207,7 +208,7 @@ impl Costs {
     }
 
     /// It holds from the next call. What was spent before keeps its price.
-    pub fn set_price(&self, form: &PriceForm) -> Result<()> {
+    pub fn set_price(&self, form: &PriceForm, mark: Mark) -> Result<()> {
         let (provider, model) = (form.provider.trim(), form.model.trim());
         let is_known = SHIPPED.rows.iter().any(|row| row.provider == provider)
             || self.own_price(provider, model)?.is_some()
@@ -221,7 +222,7 @@ impl Costs {
             return Err(Error::new(Code::Invalid, "Give the model's name as the route spells it.").on_field("model"));
         }
         let [rates, long_rates] = [&form.rates, &form.long_rates].map(|texts| texts.each_ref().map(String::as_str));
-        let rates = serde_json::json!(Tariff::parse(rates, &form.long_above, long_rates)?).to_string();
+        let rates = serde_json::json!(Tariff::parse(rates, &form.long_above, long_rates, mark)?).to_string();
         let row = params![provider, model, rates, self.today().to_string()];
         self.store.db.lock().execute("insert or replace into prices values (?, ?, ?, ?)", row)?;
         self.store.changes.announce(Change::Costs);

@@ -216,3 +216,28 @@ fn in_the_window_costs_arrive_live_and_a_price_a_budget_and_a_bill_are_set() {
     window.click("button", "Dismiss");
     window.wait_for_text("Nothing needs you");
 }
+
+#[test]
+fn the_window_shows_and_reads_amounts_in_the_persons_locale_and_the_command_line_keeps_the_point() {
+    let (world, model) = (World::desktop(), ScriptedModel::start([]));
+    world.configure(&(model.config().replace("\"local\"", "\"cloud\"") + "[display]\nlocale = \"de-DE\"\n"));
+    let window = world.open_window();
+    window.wait_for_text("Today");
+    world.json(&["prices", "set", "lab:scripted", "--input", "3.125", "--output", "15"]);
+    window.script("location.hash = '#/settings/budget'");
+    wait_until("the budget in German", || window.value("Monthly budget") == "50,00");
+    assert_eq!(window.value("Background tokens"), "1.000.000");
+
+    window.fill("Daily budget", "12,50\u{e007}");
+    wait_until("twelve and a half", || world.json(&["budget"])["daily"] == 25 * DOLLAR / 2);
+    window.wait_for_text("Saved the limits");
+    window.fill("Daily budget", &format!("\u{e010}{}1.250\u{e007}", "\u{e003}".repeat(5)));
+    window.wait_for_text("Write 1,250 or 1250.");
+    assert_eq!(world.json(&["budget"])["daily"], 25 * DOLLAR / 2);
+
+    window.click("button", "Edit the price of scripted");
+    assert_eq!(window.value("Input"), "3,125");
+    window.fill("Cached", "0,5\u{e007}");
+    wait_until("the price", || world.json(&["prices"])["prices"][0]["tariff"]["rates"]["cached"] == DOLLAR / 2);
+    assert_eq!(world.json(&["prices"])["prices"][0]["tariff"]["rates"]["input"], 3125 * DOLLAR / 1000);
+}

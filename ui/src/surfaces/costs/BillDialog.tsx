@@ -7,7 +7,7 @@ import { Dialog, DialogFoot } from "../../kit/Dialog";
 import { Field, Select, SelectField } from "../../kit/fields";
 import { dateFormat } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
-import { dollars } from "./money";
+import { dollars, exact } from "./money";
 
 const QUESTIONS: Record<keyof BillReading, [string, Record<string, string>?]> = {
   amountColumn: ["Column of amounts"],
@@ -92,7 +92,7 @@ export function BillDialog({ routes, file, onClose }: { routes: string[]; file?:
             {text("to", "Last day", "YYYY-MM-DD")}
           </div>
         )}
-        {!file && text("amount", "Amount in US dollars", "0.00")}
+        {!file && text("amount", "Amount in US dollars", exact(0))}
         {Object.entries(answers).map(([field, value]) => {
           const [label, labels] = QUESTIONS[field as keyof BillReading];
           const answer = (value: string) => setAnswers({ ...answers, [field]: value });

@@ -10,7 +10,7 @@ import { Section } from "../../kit/layout";
 import { figure } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
-import { costInWords, exact } from "./money";
+import { costInWords, exact, exactTokens } from "./money";
 import { Prices } from "./Prices";
 
 export function BudgetSettings() {
@@ -65,12 +65,7 @@ function Limits({ budgets }: { budgets: Budgets }) {
             exact(budgets.build),
             "A build or change stops there, and can be retried.",
           )}
-          {limit(
-            "backgroundTokens",
-            "Background tokens a day",
-            budgets.backgroundTokens.toLocaleString("en"),
-            usedTokens,
-          )}
+          {limit("backgroundTokens", "Background tokens a day", exactTokens(budgets.backgroundTokens), usedTokens)}
         </div>
         {save.error && !save.error.field && <Notice is="fail">{save.error.message}</Notice>}
         <div className="line">

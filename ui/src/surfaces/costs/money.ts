@@ -1,7 +1,7 @@
 // Amounts come as whole billionths of a US dollar.
 
 import type { Cost, Nanodollars } from "../../api/bindings";
-import { calendarDay, dayAndMonth, figure, numberFormat } from "../../kit/locale";
+import { calendarDay, dayAndMonth, decimalMark, figure, numberFormat } from "../../kit/locale";
 
 export const DOLLAR = 1e9;
 const CENT = DOLLAR / 100;
@@ -22,8 +22,13 @@ export const rateInWords = (amount: Nanodollars | null) => (amount === null ? ""
 
 /** Every digit and at least the cents, as the host reads them from an input. */
 export function exact(amount: Nanodollars | null | undefined): string {
-  return amount === null || amount === undefined ? "" : (amount / DOLLAR).toFixed(9).replace(/0{1,7}$/, "");
+  if (amount === null || amount === undefined) return "";
+  const digits = (amount / DOLLAR).toFixed(9).replace(/0{1,7}$/, "");
+  return digits.replace(".", decimalMark.get());
 }
+
+/** In digits that the host reads. */
+export const exactTokens = numberFormat({ numberingSystem: "latn" });
 
 /** What stands in place of an amount where no call has one. */
 export function withoutAmount({ calls, local, unpriced }: Cost): "unpriced" | "local" | null {

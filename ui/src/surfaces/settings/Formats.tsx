@@ -19,7 +19,7 @@ export function Formats() {
   return (
     <Section
       title="Dates and numbers"
-      about="How they are shown. Your apps also read what you type and sort names by it."
+      about="How they are shown. What you type is read by it too, and your apps sort names by it."
     >
       <Answered query={useAnswer("locale", {})}>
         {({ chosen, system, date, datePattern, number, weekStart }) => {

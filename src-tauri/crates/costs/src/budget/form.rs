@@ -5,7 +5,7 @@ use ts_rs::TS;
 use whittle_store::{Code, Error, Result, config::Config};
 
 use super::filled;
-use crate::{Budgets, Costs, Money};
+use crate::{Budgets, Costs, Mark, Money, money::read_tokens};
 
 /// Amounts as typed. What is left out stays as it is, and what is empty goes back to its default.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, TS)]
@@ -20,19 +20,21 @@ pub struct BudgetForm {
 }
 
 impl Costs {
-    pub fn set_budgets(&self, form: &BudgetForm) -> Result<Budgets> {
+    pub fn set_budgets(&self, form: &BudgetForm, mark: Mark) -> Result<Budgets> {
         Config::edit(&self.store, |editor| {
             for (key, text) in [("monthly", &form.monthly), ("daily", &form.daily), ("build", &form.build)] {
                 if let Some(text) = text {
-                    let amount =
-                        filled(text).map(str::parse::<Money>).transpose().map_err(|error| error.on_field(key))?;
+                    let amount = filled(text)
+                        .map(|text| Money::read(text, mark))
+                        .transpose()
+                        .map_err(|error| error.on_field(key))?;
                     editor.set_key("budget", key, amount.map(Money::to_f64));
                 }
             }
             if let Some(text) = &form.background_tokens {
-                let tokens = filled(text).map(|text| text.replace([',', '_', ' '], "").parse::<u32>()).transpose();
-                let bad = |_| Error::new(Code::Invalid, "Give a whole number of tokens, such as 500000.");
-                let tokens = tokens.map_err(|error| bad(error).on_field("backgroundTokens"))?;
+                let bad = || Error::new(Code::Invalid, "Give a whole number of tokens, such as 500000.");
+                let tokens = filled(text).map(|text| read_tokens(text).ok_or_else(bad)).transpose();
+                let tokens = tokens.map_err(|error| error.on_field("backgroundTokens"))?;
                 editor.set_key("budget", "background_tokens", tokens.map(i64::from));
             }
             if let Some(is_on) = form.cap_background {

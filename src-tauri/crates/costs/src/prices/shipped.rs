@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use jiff::civil::Date;
 
 use super::Tariff;
+use crate::Mark;
 
 pub(super) static SHIPPED: LazyLock<Shipped> = LazyLock::new(|| Shipped::parse(include_str!("../../prices.tsv")));
 
@@ -57,7 +58,8 @@ impl Listing {
     pub fn tariff(&self) -> Tariff {
         let cells: Vec<_> = self.cells.split('\t').collect();
         let cell = |at: usize| cells.get(at).copied().unwrap_or_default();
-        Tariff::parse([0, 1, 2, 3].map(cell), cell(4), [5, 6, 7, 8].map(cell)).expect("a test reads every shipped row")
+        Tariff::parse([0, 1, 2, 3].map(cell), cell(4), [5, 6, 7, 8].map(cell), Mark::Point)
+            .expect("a test reads every shipped row")
     }
 }
 

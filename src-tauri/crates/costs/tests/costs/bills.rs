@@ -57,7 +57,7 @@ fn the_remainder_is_the_bill_less_what_its_route_cost_on_its_days() {
     till.spend("claude:claude-sonnet-4-5", input(100_000));
     till.wait_days(22);
     till.spend(PRICED, input(1_000));
-    let enter = |period: &BillPeriod, amount| till.costs.enter_bill("gateway", period, amount);
+    let enter = |period: &BillPeriod, amount| till.costs.enter_bill("gateway", period, amount, Mark::Point);
     let bill = &enter(&march(), "$12.50").unwrap().bills[0];
     assert_eq!(
         [bill.recorded.to_string(), bill.unexplained.to_string()],
@@ -68,7 +68,10 @@ fn the_remainder_is_the_bill_less_what_its_route_cost_on_its_days() {
     assert!(again.notes[0].contains("replaces the $12.50") && again.bills[0].unexplained == Money::dollars(-1));
     assert_eq!(enter(&days("2027-03-15", "2027-04-14"), "5").unwrap_err().code, Code::Conflict);
     assert_eq!(enter(&days("2027-05-02", "2027-05-01"), "5").unwrap_err().field.as_deref(), Some("to"));
-    assert_eq!(till.costs.enter_bill("nowhere", &march(), "5").unwrap_err().field.as_deref(), Some("route"));
+    assert_eq!(
+        till.costs.enter_bill("nowhere", &march(), "5", Mark::Point).unwrap_err().field.as_deref(),
+        Some("route")
+    );
     assert_eq!(till.billed(), ["2027-03-01 2027-03-31 2.00"]);
     till.costs.remove_bill("gateway", "2027-03").unwrap();
     assert_eq!(till.costs.remove_bill("gateway", "2027-03").unwrap_err().code, Code::NotFound);

@@ -45,7 +45,9 @@ fn the_monthly_budget_warns_once_at_80_and_at_100_holds_only_background_work_in_
 #[test]
 fn a_daily_budget_is_optional_and_holds_until_tomorrow_or_until_it_is_raised() {
     let till = Till::new("");
-    let set = |daily: &str| till.costs.set_budgets(&BudgetForm { daily: Some(daily.into()), ..BudgetForm::default() });
+    let set = |daily: &str| {
+        till.costs.set_budgets(&BudgetForm { daily: Some(daily.into()), ..BudgetForm::default() }, Mark::Point)
+    };
     till.spend(PRICED, input(2_000));
     assert_eq!(till.holds(PRICED), None);
     for (daily, is_held) in [("2", true), ("$2.01", false), ("0", true), ("", false), ("1.5", true)] {
@@ -54,7 +56,7 @@ fn a_daily_budget_is_optional_and_holds_until_tomorrow_or_until_it_is_raised() {
     }
     assert_eq!(set("lots").unwrap_err().field.as_deref(), Some("daily"));
     till.wait_days(1);
-    assert_eq!((till.holds(PRICED), till.costs.budgets().unwrap().daily), (None, "1.5".parse().ok()));
+    assert_eq!((till.holds(PRICED), till.costs.budgets().unwrap().daily), (None, Some(Money(1_500_000_000))));
 }
 
 #[test]
@@ -72,7 +74,9 @@ fn the_token_cap_is_on_by_default_and_counts_unpriced_and_local_calls_and_those_
     assert_eq!(till.costs.admit(Urgency::Asked, &till.cleared(UNPRICED)), Ok(None));
 
     for is_on in [false, true] {
-        till.costs.set_budgets(&BudgetForm { cap_background: Some(is_on), ..BudgetForm::default() }).unwrap();
+        till.costs
+            .set_budgets(&BudgetForm { cap_background: Some(is_on), ..BudgetForm::default() }, Mark::Point)
+            .unwrap();
         assert_eq!(till.holds(UNPRICED).is_some(), is_on);
     }
     till.wait_days(1);

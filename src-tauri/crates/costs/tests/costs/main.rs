@@ -64,7 +64,7 @@ impl Till {
     fn price(&self, model: &str, rates: [&str; 4]) -> Result<()> {
         let (provider, model) = model.split_once(':').unwrap();
         let (provider, model, rates) = (provider.into(), model.into(), rates.map(String::from));
-        self.costs.set_price(&PriceForm { provider, model, rates, ..PriceForm::default() })
+        self.costs.set_price(&PriceForm { provider, model, rates, ..PriceForm::default() }, Mark::Point)
     }
 
     fn cleared(&self, model: &str) -> Cleared {

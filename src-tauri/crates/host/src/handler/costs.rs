@@ -1,18 +1,28 @@
 //! What models cost, and the budgets.
 
 use whittle_api::commands::*;
-use whittle_costs::{BillSaved, Budgets, CostReport, PriceTable};
+use whittle_costs::{BillSaved, Budgets, CostReport, Mark, PriceTable};
+use whittle_gate::Place;
 use whittle_store::Result;
 
 use super::Session;
 
+impl Session<'_> {
+    /// The window follows the person's locale. A script means the same on every machine.
+    fn mark(&self) -> Result<Mark> {
+        let is_comma = self.place()? == Place::Window && self.host.apps.region().decimal_mark() == ',';
+        Ok(if is_comma { Mark::Comma } else { Mark::Point })
+    }
+}
+
 impl CostCommands for Session<'_> {
     fn cost_report(&self, ReportCosts { days }: ReportCosts) -> Result<CostReport> {
         let mut report = self.host.costs.report(days)?;
-        let apps = self.host.apps.list()?;
         for share in &mut report.by_app {
-            if let Some(app) = apps.iter().find(|app| app.id.as_str() == share.id) {
-                share.name.clone_from(&app.name);
+            if let Ok(id) = share.id.parse()
+                && let Some(app) = self.host.apps.find(&id)?
+            {
+                share.name = app.name;
             }
         }
         Ok(report)
@@ -23,7 +33,7 @@ impl CostCommands for Session<'_> {
     }
 
     fn budgets_set(&self, BudgetsSet { form }: BudgetsSet) -> Result<Budgets> {
-        self.host.costs.set_budgets(&form)
+        self.host.costs.set_budgets(&form, self.mark()?)
     }
 
     fn budget_dismiss(&self, BudgetDismiss { budget }: BudgetDismiss) -> Result<()> {
@@ -35,7 +45,7 @@ impl CostCommands for Session<'_> {
     }
 
     fn price_set(&self, PriceSet { form }: PriceSet) -> Result<()> {
-        self.host.costs.set_price(&form)
+        self.host.costs.set_price(&form, self.mark()?)
     }
 
     fn price_reset(&self, PriceReset { provider, model }: PriceReset) -> Result<()> {
@@ -47,7 +57,7 @@ impl CostCommands for Session<'_> {
     }
 
     fn bill_enter(&self, BillEnter { route, period, amount }: BillEnter) -> Result<BillSaved> {
-        self.host.costs.enter_bill(&route, &period, &amount)
+        self.host.costs.enter_bill(&route, &period, &amount, self.mark()?)
     }
 
     fn bill_import(&self, BillImport { route, file, period, reading }: BillImport) -> Result<BillSaved> {
