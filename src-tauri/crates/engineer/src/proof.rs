@@ -95,7 +95,7 @@ impl Problems {
 
     /// There is none while there are no problems.
     pub fn failure(&self) -> Option<Failure> {
-        let kind = self.0.iter().map(|(_, kind)| kind.as_str()).collect();
+        let kind = self.0.iter().map(|(_, kind)| kind.as_str()).collect::<Vec<_>>().join(" ");
         let problems = self.0.iter().map(|(text, _)| text.clone()).collect();
         (!self.0.is_empty()).then(|| Failure { kind, why: self.1.unwrap_or(Waste::Proof), problems })
     }

@@ -11,7 +11,7 @@ use ts_rs::TS;
 use whittle_gate::{Channel, EventKind, RunKind, Status};
 use whittle_store::{AppId, Change, Code, Error, Result, RunId, content_hash, word_for};
 
-use crate::{TraceSpan, Traces, lasting, names, trace};
+use crate::{AppWords, TraceSpan, Traces, lasting, names, trace};
 
 const DAYS: u32 = 7;
 const MAX_RUNS: u32 = 2000;
@@ -119,7 +119,7 @@ impl Traces {
                 break;
             }
         }
-        let mut found = tallies.found();
+        let mut found = tallies.found(&self.app_words()?);
         let mut dismissed = db.prepare("select 1 from dismissed_friction where key = ?")?;
         for friction in &mut found {
             friction.dismissed = dismissed.exists([&friction.key])?;
@@ -219,13 +219,13 @@ impl Tallies {
         }
     }
 
-    fn found(self) -> Vec<Friction> {
+    fn found(self, apps: &[AppWords]) -> Vec<Friction> {
         let mut found = Vec::new();
         for (subject, tally) in &self.0 {
             for (&kind, seen) in &tally.seen {
                 // Three bad uses in a thousand are no pattern.
                 if runs_in(seen) >= REPEATS && seen.len() * 10 >= tally.uses {
-                    found.push(propose(subject, kind, tally));
+                    found.push(propose(subject, kind, tally, apps));
                 }
             }
         }
@@ -253,10 +253,10 @@ fn runs_in(seen: &[FrictionEvidence]) -> usize {
     seen.chunk_by(|a, b| a.run == b.run).count()
 }
 
-fn propose(subject: &Subject, kind: FrictionKind, tally: &Tally) -> Friction {
+fn propose(subject: &Subject, kind: FrictionKind, tally: &Tally, apps: &[AppWords]) -> Friction {
     use {FrictionKind::*, Subject::*};
     let (name, app) = match subject {
-        Operation { app, name } => (format!("{} in {app}", names::plain(name)), Some(app.clone())),
+        Operation { app, name } => (names::in_app(apps, app, name), Some(app.clone())),
         Tool { toolbox: Some(toolbox), name } => (format!("{name} of {toolbox}"), None),
         Tool { toolbox: None, name } => (format!("The tool {name}"), None),
         Model(name) | Runs(name) => (name.clone(), None),

@@ -11,7 +11,7 @@ mod settings;
 mod trace;
 mod words;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rusqlite::Connection;
 use whittle_costs::Costs;
@@ -21,6 +21,7 @@ use whittle_store::{Result, Store};
 pub use export::ExportedRuns;
 pub use friction::{Friction, FrictionEvidence, FrictionKind, FrictionReport};
 pub use list::{RunFilter, TracePage, TraceRow};
+pub use names::AppWords;
 pub use otlp::{Delivery, Prompt};
 pub use retention::LedgerSize;
 pub use settings::{RunSetting, RunSettings};
@@ -32,11 +33,12 @@ pub struct Traces {
     gate: Arc<Gate>,
     costs: Arc<Costs>,
     prompts: otlp::Prompts,
+    app_words: OnceLock<names::Source>,
 }
 
 impl Traces {
     pub fn new(store: Arc<Store>, gate: Arc<Gate>, costs: Arc<Costs>) -> Arc<Self> {
-        Arc::new(Self { store, gate, costs, prompts: Default::default() })
+        Arc::new(Self { store, gate, costs, prompts: Default::default(), app_words: OnceLock::new() })
     }
 
     /// A connection of its own, so that no search or export makes a call wait to be recorded.

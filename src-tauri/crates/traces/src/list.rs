@@ -95,7 +95,7 @@ impl Traces {
         if !(1..=MAX_PAGE).contains(&limit) {
             return Err(Error::new(Code::Invalid, format!("A page holds 1 to {MAX_PAGE} runs. Export them for more.")));
         }
-        let (before, search) = (before.map_or(u32::MAX, |run| run.0), Search::of(filter.text.as_deref())?);
+        let (before, search) = (before.map_or(u32::MAX, |run| run.0), Search::of(filter.text.as_deref(), self)?);
         // Each filter is walked down an index in the order of ids, so a page costs the same however deep it is.
         let (from, id) = match filter.app {
             Some(_) => ("run_apps called cross join runs r on r.id = called.run", "called.run"),
@@ -121,6 +121,7 @@ impl Traces {
         if let Some(search) = &search {
             sql += &search.condition;
             values.push((":text", &search.pattern));
+            values.extend(search.described.as_ref().map(|described| (":described", described as &dyn ToSql)));
         }
         sql += &format!(" order by {id} desc limit {}", limit + 1);
         let mut runs: Vec<_> =
@@ -193,17 +194,19 @@ impl TraceRow {
 struct Search {
     condition: String,
     pattern: String,
+    /// The value of `:described`, if the condition has it.
+    described: Option<String>,
 }
 
 impl Search {
-    fn of(text: Option<&str>) -> Result<Option<Self>> {
+    fn of(text: Option<&str>, traces: &Traces) -> Result<Option<Self>> {
         let Some(text) = text.map(str::trim).filter(|text| !text.is_empty()) else { return Ok(None) };
         if text.chars().count() > MAX_SEARCH_CHARACTERS {
             let message = format!("A search has at most {MAX_SEARCH_CHARACTERS} characters. Use fewer words.");
             return Err(Error::new(Code::Invalid, message));
         }
         if let Some(id) = text.strip_prefix('#').filter(|id| id.parse::<u32>().is_ok()) {
-            return Ok(Some(Self { condition: " and r.id = :text".into(), pattern: id.into() }));
+            return Ok(Some(Self { condition: " and r.id = :text".into(), pattern: id.into(), described: None }));
         }
         // `like` is the quicker, but folds only ASCII. `glob` is spared the text that is all ASCII, which is most of it.
         let (has, pattern): (fn(&str) -> String, _) = if text.is_ascii() {
@@ -215,9 +218,13 @@ impl Search {
         };
         let (own, title) =
             (["r.title", "r.app", "r.model", "r.error"].map(has).join(" or "), has("record ->> 'title'"));
-        let said: String = names::said_with(text).map(|name| format!("r.title = '{name}' or ")).collect();
+        let mut said: String = names::said_with(text).map(|name| format!("r.title = '{name}' or ")).collect();
+        let described = traces.described_with(text)?;
+        if described.is_some() {
+            said += "(r.app, r.title) in (select value ->> 0, value ->> 1 from json_each(:described)) or ";
+        }
         let condition = format!(" and ({said}{own} or r.conversation in (select id from conversations where {title}))");
-        Ok(Some(Self { condition, pattern }))
+        Ok(Some(Self { condition, pattern, described }))
     }
 }
 

@@ -1,4 +1,47 @@
-//! Whittle's own operations, which the ledger spells with a colon, as a person would say them.
+//! Operations as a person would say them: Whittle's own, which the ledger spells with a colon, and each app's.
+
+use std::collections::BTreeMap;
+
+use whittle_store::{AppId, Result};
+
+use crate::Traces;
+
+/// What a live app calls itself and its operations.
+pub struct AppWords {
+    pub id: AppId,
+    pub name: String,
+    /// Each description, by the operation's name.
+    pub operations: BTreeMap<String, String>,
+}
+
+pub(crate) type Source = Box<dyn Fn() -> Result<Vec<AppWords>> + Send + Sync>;
+
+impl Traces {
+    /// The ledger has only ids. With this, a search finds a call by its description, and friction is told in words.
+    pub fn supply_app_words(&self, words: impl Fn() -> Result<Vec<AppWords>> + Send + Sync + 'static) {
+        drop(self.app_words.set(Box::new(words)));
+    }
+
+    pub(crate) fn app_words(&self) -> Result<Vec<AppWords>> {
+        self.app_words.get().map_or_else(|| Ok(Vec::new()), |words| words())
+    }
+
+    /// As JSON, each app and operation whose description holds this text, in any case.
+    pub(crate) fn described_with(&self, text: &str) -> Result<Option<String>> {
+        let (apps, text) = (self.app_words()?, text.to_lowercase());
+        let all = apps.iter().flat_map(|app| app.operations.iter().map(|(name, words)| ((&app.id, name), words)));
+        let found: Vec<_> = all.filter(|(_, words)| words.to_lowercase().contains(&text)).map(|(key, _)| key).collect();
+        Ok((!found.is_empty()).then(|| serde_json::json!(found).to_string()))
+    }
+}
+
+/// Such as `“Record a watering” in Plants`. What has gone is known by its id.
+pub(crate) fn in_app(apps: &[AppWords], app: &AppId, operation: &str) -> String {
+    let live = apps.iter().find(|live| live.id == *app);
+    let described = live.and_then(|live| live.operations.get(operation));
+    let what = described.map_or_else(|| plain(operation).into(), |words| format!("“{words}”"));
+    format!("{what} in {}", live.map_or(app.as_str(), |live| &live.name))
+}
 
 const OWN: &[(&str, &str)] = &[
     ("app:call", "Call another app"),

@@ -45,7 +45,7 @@ fn the_command_line_finds_exports_and_prunes_runs_and_dismisses_friction() {
     assert_eq!(exported(&world, "runs.jsonl").len(), 3);
 
     let found = &world.json(&["friction"])["found"][0];
-    assert_eq!(found["title"], "plants.update in plants keeps failing");
+    assert_eq!(found["title"], "“Change a row of plants” in Plants keeps failing");
     world.json(&["friction", "--dismiss", found["key"].as_str().unwrap()]);
     world.json(&["stop"]);
     fail_three_times(&world);
@@ -97,6 +97,9 @@ fn in_the_window_runs_arrive_live_and_are_filtered_opened_exported_and_saved_as_
     fail_three_times(&world);
     wait_until("the failures", || listed().matches("Failed").count() == 3);
 
+    assert!(listed().contains("Change a row of plants") && !listed().contains("plants.update"), "{}", listed());
+    assert_eq!(ids(&world, &["--search", "change a ROW"]).len(), 3);
+
     window.click("button", "Problems");
     wait_until("only the problems", || !listed().contains("Add a fern"));
     assert_eq!(window.script("return location.hash"), "#/agents/traces?problems=1");
@@ -113,6 +116,8 @@ fn in_the_window_runs_arrive_live_and_are_filtered_opened_exported_and_saved_as_
     window.wait_for_text("Approved by you on the command line");
     window.click("button", "Waiting for your answer");
     window.wait_for_text("into the run");
+    window.click("button", "Add to plants");
+    window.wait_for_text("Add to plants plants.create");
     window.click("link", "All runs");
     assert_eq!(window.value("Search runs"), "fern");
     window.script("history.back()");
@@ -120,7 +125,7 @@ fn in_the_window_runs_arrive_live_and_are_filtered_opened_exported_and_saved_as_
     window.wait_for("button", "Add parameter");
 
     window.click("link", "Friction");
-    window.wait_for_text("plants.update in plants keeps failing");
+    window.wait_for_text("“Change a row of plants” in Plants keeps failing");
     window.click("button", "Dismiss: ");
     window.wait_for_text("Nothing to propose");
 

@@ -7,12 +7,14 @@ import { SCROLLS } from "../../kit/focusing";
 import { Status } from "../../kit/Status";
 import { engineerShown } from "../../shell/panels";
 import { address } from "../../shell/place";
+import { useAppNames } from "../traces/words";
 import { gistOf, handedTo, inputsOf, laidOut, titleOf } from "./tools";
 
 type Props = { call: Extract<ThreadEntry, { kind: "tool" }>; waiting?: boolean };
 
 export function ToolCall({ call: { name, input, status, result }, waiting }: Props) {
   const [open, setOpen] = useState(false);
+  const names = useAppNames();
   const work = status === "succeeded" && handedTo(name, input, result);
   const outcome = status === "unknown" ? "Whittle closed while it ran. It is not repeated." : result && laidOut(result);
   return (
@@ -21,7 +23,7 @@ export function ToolCall({ call: { name, input, status, result }, waiting }: Pro
         <summary className="line">
           <ChevronRight />
           <span className="clip">{titleOf(name)}</span>
-          <span className="grow clip faint">{gistOf(input)}</span>
+          <span className="grow clip faint">{gistOf(input, names)}</span>
           {status === "running" && (waiting ? <Status is="needs_you">Waiting</Status> : <Status is="running" />)}
           {status === "failed" && <Status is="fail">Failed</Status>}
           {status === "denied" && <Status is="off">Denied</Status>}

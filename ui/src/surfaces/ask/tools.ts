@@ -19,9 +19,17 @@ export const inputsOf = (input: unknown): Labelled[] =>
     text: typeof value === "string" ? value : JSON.stringify(value, null, 2),
   }));
 
-/** The plain values of its input, on one line. */
-export function gistOf(input: unknown): string {
-  const values = entriesOf(input).map(([, value]) => value);
+type Names = { nameOf: (app: string) => string; describe: (app: string | undefined, operation: string) => string };
+
+/** The plain values of its input, on one line, with an app and its operation in words. */
+export function gistOf(input: unknown, { nameOf, describe }: Names): string {
+  const named = new Map(entriesOf(input));
+  const [app, operation] = [named.get("app"), named.get("operation")];
+  if (typeof app === "string") {
+    named.set("app", nameOf(app));
+    if (typeof operation === "string") named.set("operation", describe(app, operation));
+  }
+  const values = [...named.values()];
   const plain = values.filter((value) => typeof value === "string" || typeof value === "number");
   return plain.join(" · ").slice(0, LONGEST_GIST);
 }

@@ -5,10 +5,11 @@ import { Section } from "../../kit/layout";
 import { Answered } from "../../kit/states";
 import { address } from "../../shell/place";
 import { scope } from "../../shell/scope";
-import { KINDS, Outcome } from "../traces/words";
+import { KINDS, Outcome, useAppNames } from "../traces/words";
 
 export function Runs({ project }: { project: number }) {
   const query = useAnswer("traces", { filter: { project, problems: false }, limit: 5 });
+  const { titleOfRun } = useAppNames();
   const all = !!query.data?.runs.length && (
     <a className="link faint" href={address({ at: "traces" })} onClick={() => scope.set(project)}>
       All its runs
@@ -25,7 +26,7 @@ export function Runs({ project }: { project: number }) {
               return (
                 <a key={run.id} className="repo-row" href={address({ at: "traces", run: run.id })} title={label}>
                   <Icon />
-                  <span className="grow clip">{run.title}</span>
+                  <span className="grow clip">{titleOfRun(run)}</span>
                   <Outcome run={run} />
                 </a>
               );

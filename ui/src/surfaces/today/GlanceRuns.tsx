@@ -46,11 +46,12 @@ export function GlanceRuns() {
 function InHand({ run }: { run: TraceRow }) {
   const stop = useCommand("trace_stop", { says: "Stopping the run" });
   const now = useNow();
+  const title = useAppNames().titleOfRun(run);
   return (
     <div className="card in-hand">
       <div className="line">
-        <a className="grow clip" href={address({ at: "traces", run: run.id })} title={run.title}>
-          <strong>{run.title}</strong>
+        <a className="grow clip" href={address({ at: "traces", run: run.id })} title={title}>
+          <strong>{title}</strong>
         </a>
         {/* Only a model's run can be stopped from outside. */}
         {run.model && (
@@ -68,11 +69,12 @@ function InHand({ run }: { run: TraceRow }) {
 }
 
 function Ended({ run }: { run: TraceRow }) {
-  const { nameOf } = useAppNames();
+  const { nameOf, titleOfRun } = useAppNames();
+  const title = titleOfRun(run);
   return (
-    <a href={address({ at: "traces", run: run.id })} title={run.title}>
+    <a href={address({ at: "traces", run: run.id })} title={title}>
       <p className="line">
-        <span className="grow clip">{run.title}</span>
+        <span className="grow clip">{title}</span>
         <Outcome run={run} />
       </p>
       <p className="line faint">

@@ -128,22 +128,24 @@ function Filters({ filter }: { filter: RunFilter }) {
 }
 
 function Runs({ runs, query }: { runs: TraceRow[]; query?: string }) {
-  const { nameOf } = useAppNames();
+  const { nameOf, titleOfRun } = useAppNames();
   const days = runs.map(({ startedAt }) => new Date(startedAt).toDateString());
   return (
     <ol className="run-list" aria-label="Runs" onKeyDown={arrowsAmong("a")}>
       {runs.map((run, index) => (
         <Fragment key={run.id}>
           {days[index] !== days[index - 1] && <li className="faint run-day">{dayOf(run.startedAt)}</li>}
-          <Run run={run} apps={run.apps.map(nameOf).join(" · ")} query={query} />
+          <Run run={run} title={titleOfRun(run)} apps={run.apps.map(nameOf).join(" · ")} query={query} />
         </Fragment>
       ))}
     </ol>
   );
 }
 
+type RunProps = { run: TraceRow; title: string; apps: string; query?: string };
+
 /** Every step of every run reads the list again, and few of its rows change. */
-const Run = memo(({ run, apps, query }: { run: TraceRow; apps: string; query?: string }) => {
+const Run = memo(({ run, title, apps, query }: RunProps) => {
   const { label, icon: Icon } = KINDS[run.kind];
   return (
     <li>
@@ -154,7 +156,8 @@ const Run = memo(({ run, apps, query }: { run: TraceRow; apps: string; query?: s
           {label}
         </span>
         <span className={run.cost ? "clip" : "clip costless"}>
-          {run.title} <span className="faint">{[apps, run.error].filter(Boolean).join(" · ")}</span>
+          {title}{" "}
+          <span className="faint">{[!title.endsWith(apps) && apps, run.error].filter(Boolean).join(" · ")}</span>
         </span>
         {run.cost && (
           <span className="faint clip end roomy">

@@ -34,6 +34,7 @@ export function RunScreen({ id, query }: { id: number; query?: string }) {
 
 function Run({ trace }: { trace: Trace }) {
   const { run, spans, leftOut } = trace;
+  const title = useAppNames().titleOfRun(run);
   const now = useNow(run.status === "running");
   // A crash leaves a run with no end.
   const lastKnown = Math.max(run.startedAt, ...spans.map((span) => span.endedAt ?? span.startedAt));
@@ -47,7 +48,7 @@ function Run({ trace }: { trace: Trace }) {
   return (
     <>
       <div className="stack">
-        <Heading title={run.title} about={about} />
+        <Heading title={title} about={about} />
         <Actions trace={trace} />
       </div>
       {run.error && <Notice is={run.status === "failed" ? "fail" : "info"}>{run.error}</Notice>}
@@ -119,7 +120,7 @@ function Actions({ trace: { run, keptCalls, link, tier } }: { trace: Trace }) {
 }
 
 function Facts({ trace: { run, tier, untrusted, decision }, took }: { trace: Trace; took: number }) {
-  const { apps, nameOf } = useAppNames();
+  const { apps, nameOf, titleOfRun } = useAppNames();
   const { modelCalls, inputTokens, cachedTokens, outputTokens } = run.usage;
   const app = (id: string) =>
     apps.some((app) => app.id === id) ? (
@@ -138,6 +139,11 @@ function Facts({ trace: { run, tier, untrusted, decision }, took }: { trace: Tra
       {run.apps.length > 0 && (
         <Fact name={run.apps.length > 1 ? "Apps" : "App"}>
           <span className="line wrap">{run.apps.map(app)}</span>
+        </Fact>
+      )}
+      {run.kind === "call" && titleOfRun(run) !== run.title && (
+        <Fact name="Operation">
+          <code>{run.title}</code>
         </Fact>
       )}
       <Fact name="Classification">{CLASSIFICATIONS[run.classification].label}</Fact>

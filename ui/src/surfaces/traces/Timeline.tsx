@@ -28,6 +28,8 @@ const WAITS: Partial<Record<RunEventKind, string>> = {
   approval: "Waiting for your answer",
 };
 
+const HASH = /^[\da-f]{32,}$/;
+
 type Detail = { model?: string; app?: string; toolboxName?: string; usage?: Usage; firstTokenMs?: number };
 type Axis = { start: number; end: number; at: (milliseconds: number) => string };
 
@@ -36,7 +38,7 @@ export function Timeline({ run, spans, end }: { run: TraceRow; spans: TraceSpan[
   const axis = { start: run.startedAt, end, at: (milliseconds: number) => `${(milliseconds / length) * 100}%` };
   const depths = new Map<number | null, number>([[null, 0]]);
   for (const { id, parent } of spans) depths.set(id, (depths.get(parent) ?? 0) + 1);
-  const { nameOf } = useAppNames();
+  const names = useAppNames();
   const Icon = KINDS[run.kind].icon;
   return (
     <div className="card timeline">
@@ -53,7 +55,7 @@ export function Timeline({ run, spans, end }: { run: TraceRow; spans: TraceSpan[
       <div className="span-row">
         <span className="line">
           <Icon />
-          <strong className="clip">{run.title}</strong>
+          <strong className="clip">{names.titleOfRun(run)}</strong>
         </span>
         <span className="track">
           <span className="bar" data-kind="run" style={{ width: "100%" }} />
@@ -62,23 +64,22 @@ export function Timeline({ run, spans, end }: { run: TraceRow; spans: TraceSpan[
       </div>
       <ol aria-label="Spans">
         {spans.map((span) => (
-          <Span key={span.id} span={span} depth={depths.get(span.id) ?? 1} axis={axis} nameOf={nameOf} />
+          <Span key={span.id} span={span} depth={depths.get(span.id) ?? 1} axis={axis} names={names} />
         ))}
       </ol>
     </div>
   );
 }
 
-const saidAs = ({ kind, title }: TraceSpan) => (kind === "tool" ? titleOf(title) : title);
+type SpanProps = { span: TraceSpan; depth: number; axis: Axis; names: ReturnType<typeof useAppNames> };
 
-type SpanProps = { span: TraceSpan; depth: number; axis: Axis; nameOf: (app: string) => string };
-
-function Span({ span, depth, axis, nameOf }: SpanProps) {
+function Span({ span, depth, axis, names: { nameOf, describe } }: SpanProps) {
   const [open, setOpen] = useState(false);
   const { model, app, toolboxName, usage, firstTokenMs } = span.detail as Detail;
   const took = (span.endedAt ?? axis.end) - span.startedAt;
   const tokens = usage && `${figure(usage.inputTokens)} in, ${figure(usage.outputTokens)} out`;
-  const name = WAITS[span.kind] ?? (span.kind === "model" ? model : null) ?? saidAs(span);
+  const said = span.kind === "tool" ? titleOf(span.title) : describe(app, span.title);
+  const name = WAITS[span.kind] ?? (span.kind === "model" ? model : null) ?? said;
   const Icon = ICONS[span.kind];
   const left = axis.at(span.startedAt - axis.start);
   return (
@@ -102,7 +103,7 @@ function Span({ span, depth, axis, nameOf }: SpanProps) {
         </span>
         <span className="faint digits end">{lasting(took)}</span>
       </button>
-      {open && <SpanFacts span={span} offset={span.startedAt - axis.start} />}
+      {open && <SpanFacts span={span} said={said} offset={span.startedAt - axis.start} />}
     </li>
   );
 }
@@ -128,9 +129,11 @@ function flat(detail: unknown): [string, string][] {
   });
 }
 
-function SpanFacts({ span, offset }: { span: TraceSpan; offset: number }) {
+function SpanFacts({ span, said, offset }: { span: TraceSpan; said: string; offset: number }) {
+  // Only an id that can be used elsewhere is worth showing, which Whittle's own are not.
+  const id = said !== span.name && span.title === span.name && span.name;
   const facts = [
-    [span.kind === "errand" ? "Outside the app" : humanise(span.kind), span.title],
+    [span.kind === "errand" ? "Outside the app" : humanise(span.kind), said],
     ["Began", `${exactTime(span.startedAt)}, ${lasting(offset)} into the run`],
     ...(span.answer ? [["Answer", span.answer.words]] : []),
     ...(span.error ? [["Error", span.error]] : []),
@@ -138,10 +141,12 @@ function SpanFacts({ span, offset }: { span: TraceSpan; offset: number }) {
   ].slice(span.kind === "model" ? 1 : 0);
   return (
     <dl className="span-facts">
-      {facts.map(([name, value]) => (
+      {facts.map(([name, value], at) => (
         <div key={`${name} ${value}`}>
           <dt className="faint">{name}</dt>
-          <dd className="prose">{value}</dd>
+          <dd className={HASH.test(`${value}`) ? "prose mono" : "prose"}>
+            {value} {at === 0 && id && <code className="faint">{id}</code>}
+          </dd>
         </div>
       ))}
     </dl>

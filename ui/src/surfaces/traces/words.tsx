@@ -50,8 +50,18 @@ export function Outcome({ run }: { run: TraceRow }) {
   return <RunWord status={run.status} />;
 }
 
-/** An app that has gone is known by its id. */
+/** An app or an operation that has gone is known by its id. */
 export function useAppNames() {
   const { data: apps = [] } = useAnswer("apps", {});
-  return { apps, nameOf: (app: string) => apps.find(({ id }) => id === app)?.name ?? app };
+  const find = (app?: string) => apps.find(({ id }) => id === app);
+  const describe = (app: string | undefined, operation: string) =>
+    find(app)?.operations.find(({ name }) => name === operation)?.description || operation;
+  const nameOf = (app: string) => find(app)?.name ?? app;
+  /** The ledger titles a call by its operation, and a change by its app's id. */
+  const titleOfRun = ({ kind, title, apps: [app = "", ...others] }: TraceRow) => {
+    if (kind === "change" && title.endsWith(` ${app}`)) return title.slice(0, -app.length) + nameOf(app);
+    if (kind !== "call") return title;
+    return [app, ...others].map((app) => describe(app, title)).find((words) => words !== title) ?? title;
+  };
+  return { apps, nameOf, describe, titleOfRun };
 }

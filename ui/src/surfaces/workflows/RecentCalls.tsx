@@ -9,6 +9,7 @@ import { Dialog } from "../../kit/Dialog";
 import { moment } from "../../kit/locale";
 import { Answered, Empty } from "../../kit/states";
 import { counted, humanise } from "../../kit/words";
+import { useAppNames } from "../traces/words";
 
 const WHO: Partial<Record<Channel, string>> = { user: "You", ai: "A model", mcp: "An MCP client" };
 
@@ -23,13 +24,12 @@ type Props = { onDraft: (draft: WorkflowDefinition) => void; onClose: () => void
 
 export function RecentCalls({ onDraft, onClose }: Props) {
   const calls = useAnswer("recent_calls", {});
-  const { data: apps = [] } = useAnswer("apps", {});
+  const { nameOf, describe } = useAppNames();
   const [picked, setPicked] = useState<number[]>([]);
   const draft = useCommand("workflow_draft", { done: onDraft });
   const forget = useCommand("recent_calls_forget", { says: "Forgot the recent calls", done: () => setPicked([]) });
   const row = (call: RecentCall, _: number, all: RecentCall[]) => {
-    const app = apps.find(({ id }) => id === call.app);
-    const what = app?.operations.find(({ name }) => name === call.operation)?.description ?? call.operation;
+    const what = describe(call.app, call.operation);
     const ofRun = all.filter(({ run }) => run !== null && run === call.run).map(({ id }) => id);
     // A run's first tick takes all of its calls.
     const added = ofRun.length > 0 && !ofRun.some((id) => picked.includes(id)) ? ofRun : [call.id];
@@ -45,7 +45,7 @@ export function RecentCalls({ onDraft, onClose }: Props) {
         />
         <span className="grow">
           <span className="clip">
-            {what} <span className="faint">· {app?.name ?? call.app}</span>
+            {what} <span className="faint">· {nameOf(call.app)}</span>
           </span>
           <span className="clip soft">{brief(call)}</span>
         </span>

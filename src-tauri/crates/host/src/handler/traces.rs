@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 use whittle_api::commands::*;
-use whittle_apps::sheets::Job;
+use whittle_apps::{App, sheets::Job};
 use whittle_models::{Message, ToolCall};
 use whittle_runner::Overheard;
 use whittle_store::{Code, Error, Result};
 use whittle_traces::{
-    Delivery, ExportedRuns, FrictionReport, LedgerSize, Prompt, RunSetting, RunSettings, Trace, TracePage,
+    AppWords, Delivery, ExportedRuns, FrictionReport, LedgerSize, Prompt, RunSetting, RunSettings, Trace, TracePage,
 };
 
 use super::Session;
@@ -72,11 +72,17 @@ impl TraceCommands for Session<'_> {
     }
 }
 
-/// Starts sending runs to the collector, if there is one, and offers it the text of each model call.
+/// Lends Traces the apps' words. Starts sending runs to the collector, if there is one, and offers it the text of each
+/// model call.
 pub(crate) fn start(host: &Host) -> Result<()> {
-    let traces = Arc::clone(&host.traces);
+    let (traces, apps) = (Arc::clone(&host.traces), Arc::clone(&host.apps));
+    traces.supply_app_words(move || Ok(apps.list()?.into_iter().map(words_of).collect()));
     host.runs.overhear(move |call: &Overheard<'_>| traces.overhear(call.run, call.event, || prompt(call)));
     host.traces.start_sending(host.runtime.handle().clone())
+}
+
+fn words_of(App { id, name, operations, .. }: App) -> AppWords {
+    AppWords { id, name, operations: operations.into_iter().map(|it| (it.name, it.description)).collect() }
 }
 
 /// In the shapes of OpenTelemetry's GenAI conventions.
