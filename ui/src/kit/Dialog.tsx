@@ -2,6 +2,7 @@
 
 import { type ComponentProps, type ReactNode, useLayoutEffect, useRef } from "react";
 import { Button } from "./Button";
+import { keepOpener } from "./landing";
 
 type Props = { title: string; onClose: () => void; children: ReactNode };
 
@@ -10,10 +11,14 @@ export function Dialog({ title, onClose, children, bare }: Props & { bare?: bool
   const ref = useRef<HTMLDialogElement>(null);
   useLayoutEffect(() => {
     const dialog = ref.current;
+    const backToOpener = keepOpener();
     dialog?.showModal();
     dialog?.querySelector<HTMLElement>("input, select, textarea, [role=combobox]")?.focus();
-    // Closing, unlike removing, gives the focus back.
-    return () => dialog?.close();
+    return () => {
+      // Closing, unlike removing, gives the focus back, if what had it is still there.
+      dialog?.close();
+      backToOpener();
+    };
   }, []);
   return (
     <dialog

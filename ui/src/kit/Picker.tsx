@@ -5,7 +5,7 @@ import * as Popover from "@radix-ui/react-popover";
 import { Command } from "cmdk";
 import { Check } from "lucide-react";
 import { type ReactElement, type ReactNode, useEffect, useRef, useState } from "react";
-import { isAdrift } from "./landing";
+import { isAdrift, openedBy } from "./landing";
 import { layerOf } from "./layer";
 import { figure } from "./locale";
 
@@ -24,6 +24,7 @@ export function Floating({ anchor, label, onClose, className = "picker", ...rest
           sideOffset={4}
           collisionPadding={12}
           onInteractOutside={(event) => anchor.contains(event.target as Node) && event.preventDefault()}
+          onFocus={() => openedBy(anchor)}
           onCloseAutoFocus={() => isAdrift() && anchor.focus()}
           {...rest}
         />

@@ -31,7 +31,23 @@ function landOn(place: Element | null | undefined) {
   return document.activeElement === place;
 }
 
+let opener: HTMLElement | null = null;
+
+/** A menu or a popover says this as it takes the focus, since it will be gone before a dialog that it opens is. */
+export function openedBy(button: HTMLElement | null) {
+  opener = button;
+}
+
+/** For a dialog that is about to open. Gives what to call once it has closed. */
+export function keepOpener() {
+  const [button, focused] = [opener, document.activeElement];
+  return () => {
+    if (focused === document.body || !focused?.isConnected) button?.focus({ preventScroll: true });
+  };
+}
+
 export function catchLostFocus() {
+  addEventListener("focusin", () => openedBy(null), true);
   addEventListener("focusin", note);
   addEventListener("pointerdown", () => trail.splice(0), true);
   new MutationObserver(() => {

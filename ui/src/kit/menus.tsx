@@ -4,6 +4,7 @@ import "./floating.css";
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { Check, ChevronRight, type LucideIcon } from "lucide-react";
 import { type ReactNode, useState } from "react";
+import { openedBy } from "./landing";
 import { layerOf } from "./layer";
 
 type Props = Menu.DropdownMenuContentProps & { trigger: ReactNode };
@@ -22,6 +23,7 @@ export function DropMenu({ trigger, className = "", ...content }: Props) {
           align="end"
           sideOffset={4}
           collisionPadding={8}
+          onFocus={() => openedBy(anchor)}
           {...content}
         />
       </Menu.Portal>

@@ -8,7 +8,7 @@ use whittle_e2e::{Window, World, repository, wait_until};
 const MAIN: &str = "Whittle";
 const TAB: &str = "\u{e004}";
 pub const ENTER: &str = "\u{e007}";
-const ESCAPE: &str = "\u{e00c}";
+pub const ESCAPE: &str = "\u{e00c}";
 
 #[derive(Clone, Copy, Debug)]
 pub struct View {

@@ -5,7 +5,7 @@ use whittle_e2e::{Window, World, wait_until};
 use whittle_scripted_model::Turn;
 
 use super::{
-    audit::ENTER,
+    audit::{ENTER, ESCAPE},
     beside,
     lived_in::{EXPERIMENT, ask_to_plant},
 };
@@ -29,7 +29,7 @@ fn write(window: &Window, label: &str, text: &str) {
 }
 
 #[track_caller]
-fn wait_for_focus(window: &Window, selector: &str) {
+pub fn wait_for_focus(window: &Window, selector: &str) {
     let is_there = format!("return document.activeElement.matches({})", json!(selector));
     wait_until(&format!("the focus to be on {selector}"), || window.script(&is_there) == true);
 }
@@ -91,6 +91,29 @@ fn a_cell_is_edited_and_a_card_is_moved() {
     window.press(&format!(" {RIGHT} "));
     wait_until("the move", || first("stage") == "Making");
     wait_for_focus(&window, ".lane[aria-label=Making] .entry-opener");
+}
+
+#[test]
+fn a_dialog_gives_the_focus_back_to_the_button_of_the_menu_that_opened_it() {
+    let world = World::desktop();
+    let window = world.open_window();
+    world.json(&["install", &beside("studio")]);
+    window.script("location.hash = '#/apps/studio/table'");
+    choose(&window, "button", "More for Jobs");
+    window.wait_for("menuitem", "Export");
+    window.press("e");
+    wait_until("the item", || window.script("return document.activeElement.innerText.startsWith('Export')") == true);
+    window.press(ENTER);
+    window.wait_for("dialog", "Export rows");
+    window.press(ESCAPE);
+    wait_for_focus(&window, "[aria-label='More for Jobs']");
+
+    // This one opens only once the rows have been fetched.
+    window.click("checkbox", "Select all rows");
+    window.click("button", "Set…");
+    window.click("menuitem", "Stage");
+    window.click("button", "Cancel");
+    wait_for_focus(&window, ".selection-bar [aria-haspopup=menu]");
 }
 
 #[test]
