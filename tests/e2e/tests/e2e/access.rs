@@ -3,6 +3,7 @@
 mod audit;
 mod keyboard;
 mod lived_in;
+mod narrow;
 
 use audit::{Audit, LAPTOP, beside};
 use whittle_e2e::World;

@@ -2,7 +2,7 @@
 
 import * as Menu from "@radix-ui/react-dropdown-menu";
 import { useMutation } from "@tanstack/react-query";
-import { Pencil, Trash2, X } from "lucide-react";
+import { ChevronDown, Pencil, Trash2, X } from "lucide-react";
 import { type FormEvent, useRef, useState } from "react";
 import { flushSync } from "react-dom";
 import type { Action, FormField, Row } from "../../api/bindings";
@@ -10,7 +10,7 @@ import { Button, IconButton } from "../../kit/Button";
 import { Dialog } from "../../kit/Dialog";
 import { Field } from "../../kit/fields";
 import { figure } from "../../kit/locale";
-import { DropMenu } from "../../kit/menus";
+import { DropMenu, Item } from "../../kit/menus";
 import { counted } from "../../kit/words";
 import { Fault, toastFailure } from "../faults";
 import { FieldInput } from "../form/FieldInput";
@@ -85,7 +85,9 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
     onClick: () => begin.isPending || begin.mutate(deed),
   });
 
-  const labels = new Set(sample.flatMap((row) => row.actions.map(({ label }) => label)));
+  const labels = [...new Set(sample.flatMap((row) => row.actions.map(({ label }) => label)))];
+  // Short of room, the rows' own actions go into one menu, and the more there are the sooner.
+  const folds = labels.length > 2 ? "early" : labels.length > 1 ? "late" : undefined;
   const fields = sample.find((row) => row.edit)?.edit?.fields ?? [];
   return (
     <div ref={ref} className="grow line selection-bar" role="toolbar" aria-label="Selected rows">
@@ -99,11 +101,30 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
         </Button>
       )}
       <span className="grow" />
-      {[...labels].map((label) => (
-        <Button key={label} {...button(named(label))}>
+      {labels.map((label) => (
+        <Button key={label} data-folds={folds} {...button(named(label))}>
           {label}
         </Button>
       ))}
+      {folds && (
+        <DropMenu
+          trigger={
+            <Button
+              data-folded={folds}
+              icon={ChevronDown}
+              busy={begin.isPending && labels.includes(begin.variables.label)}
+            >
+              Actions
+            </Button>
+          }
+        >
+          {labels.map((label) => (
+            <Item key={label} onSelect={button(named(label)).onClick}>
+              {label}
+            </Item>
+          ))}
+        </DropMenu>
+      )}
       {fields.length > 0 && (
         <DropMenu trigger={<Button icon={Pencil}>Set…</Button>}>
           {fields.map((field) => (

@@ -3,7 +3,8 @@
 import "./library.css";
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { BookOpen, FolderPlus, LibraryBig, Search, SearchX } from "lucide-react";
-import { type KeyboardEvent, useEffect, useState } from "react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Corpus } from "../../api/bindings";
 import { command } from "../../api/command";
 import { ask, useAnswer } from "../../api/hooks";
@@ -82,9 +83,21 @@ function Finder({ query, corpora, show }: FinderProps) {
   const found = useQuery({ ...ask("library_search", { search }), placeholderData: keepPreviousData });
   const hits = found.data?.hits ?? [];
   const selected = asked.entry ?? hits[0]?.id;
-  const reading = useSettled(selected, READING_MS);
+  const settled = useSettled(selected, READING_MS);
+  const reading = asked.isOpen ? selected : settled;
   const hasMore = hits.length < Math.min(found.data?.total ?? 0, MOST);
   const showMore = () => setMore({ text, limit: hits.length + 2 * PAGE });
+  const box = useRef<HTMLInputElement>(null);
+  const focus = (part: string) => document.querySelector<HTMLElement>(`.find-entry ${part}`)?.focus();
+  const open = (entry = selected) => {
+    flushSync(() => change({ entry, isOpen: true }));
+    // It is there only where the results, which may have the focus, are now hidden.
+    focus(".find-back");
+  };
+  const back = () => {
+    change({ entry: selected });
+    box.current?.focus();
+  };
 
   const onKeyDown = (event: KeyboardEvent) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -93,21 +106,24 @@ function Finder({ query, corpora, show }: FinderProps) {
       const next = hits[hits.findIndex(({ id }) => id === selected) + step];
       if (next) change({ entry: next.id });
       else if (step > 0 && hasMore) showMore();
-    } else if (event.key === "Enter") document.querySelector<HTMLElement>(".find-entry [tabindex]")?.focus();
-    else if (event.key === "Escape" && asked.text) change({ text: "" });
+    } else if (event.key === "Enter") {
+      open();
+      focus("[tabindex]");
+    } else if (event.key === "Escape" && asked.text) change({ text: "" });
     else return;
     event.preventDefault();
   };
   const files = corpora.reduce((sum, corpus) => sum + filesOf(corpus), 0);
 
   return (
-    <div className="find">
+    <div className="find" data-open={(asked.isOpen && !!selected) || undefined}>
       <h1 className="unseen">Find</h1>
       <header className="find-bar">
         <div className="line">
           <label className="input find-box grow">
             <Search />
             <input
+              ref={box}
               role="combobox"
               aria-label="Search the library"
               aria-expanded
@@ -143,12 +159,7 @@ function Finder({ query, corpora, show }: FinderProps) {
                 <p className="find-count faint" role="status">
                   {searched.trim() ? counted(total, "result") : "Recently changed"}
                 </p>
-                <Results
-                  hits={hits}
-                  selected={selected}
-                  onSelect={(entry) => change({ entry })}
-                  onKeyDown={onKeyDown}
-                />
+                <Results hits={hits} selected={selected} onSelect={open} onKeyDown={onKeyDown} />
                 {hasMore && (
                   <Button look="quiet" className="show-more" onClick={showMore}>
                     Show more results
@@ -174,13 +185,19 @@ function Finder({ query, corpora, show }: FinderProps) {
           }
         </Answered>
       </div>
-      <div className="find-entry" data-library-entry={reading}>
+      {/* biome-ignore lint/a11y/noStaticElementInteractions: Escape is only a quicker way back to the search. */}
+      <div
+        className="find-entry"
+        data-library-entry={reading}
+        onKeyDown={(event) => event.key === "Escape" && !event.defaultPrevented && back()}
+      >
         {reading && (
           <OpenEntry
             id={reading}
             hit={hits.find(({ id }) => id === reading)}
             query={found.data?.searched ?? ""}
             onOpen={(entry) => follow(reading, entry)}
+            onBack={back}
           />
         )}
       </div>

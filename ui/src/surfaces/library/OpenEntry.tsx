@@ -1,9 +1,9 @@
 // The entry being read, and what can be done with it.
 
-import { Inbox, MessageSquare, Quote } from "lucide-react";
+import { ArrowLeft, Inbox, MessageSquare, Quote } from "lucide-react";
 import type { EntryId, LibraryEntry, LibraryHit } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
-import { Button } from "../../kit/Button";
+import { Button, IconButton } from "../../kit/Button";
 import { copyWhenReady } from "../../kit/copy";
 import { Answered } from "../../kit/states";
 import { CLASSIFICATIONS } from "../../kit/words";
@@ -14,12 +14,15 @@ import { OpenInLab } from "../lab/promote/opening";
 import { Reader } from "../reader/Reader";
 import { placeOfEntry } from "./asked";
 
-type Props = { id: EntryId; hit?: LibraryHit; query: string; onOpen: (entry: EntryId) => void };
+type Props = { id: EntryId; hit?: LibraryHit; query: string; onOpen: (entry: EntryId) => void; onBack: () => void };
 
-export function OpenEntry({ id, hit, query, onOpen }: Props) {
+export function OpenEntry({ id, hit, query, onOpen, onBack }: Props) {
   return (
     <>
-      <header>{hit ? <About entry={hit} hit={hit} /> : <Linked id={id} />}</header>
+      <header>
+        <IconButton className="icon find-back" label="Back to the results" icon={ArrowLeft} onClick={onBack} />
+        {hit ? <About entry={hit} hit={hit} /> : <Linked id={id} />}
+      </header>
       <div className="find-reader">
         <Reader entry={id} query={query} line={hit?.line} onOpen={onOpen} />
       </div>

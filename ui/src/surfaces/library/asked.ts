@@ -14,6 +14,8 @@ export type Asked = {
   category?: EntryCategory;
   tier?: string;
   entry?: EntryId;
+  /** Where there is room for only one of them, the entry shows in place of the results. */
+  isOpen?: boolean;
 };
 
 /** WebKit refuses an address that changes too often. */
@@ -30,6 +32,7 @@ function read(query = ""): Asked {
     category: oneOf("category", CATEGORIES),
     tier: values.get("tier") ?? undefined,
     entry: values.get("entry")?.match(/^[\da-f]{14}$/)?.[0],
+    isOpen: values.has("entry"),
   };
 }
 
@@ -69,7 +72,8 @@ export function useAsked(query?: string) {
   return {
     asked,
     /** Any change but of the entry starts from the best result again. */
-    change: (change: Partial<Asked>) => setAsked((before) => ({ ...before, entry: undefined, ...change })),
+    change: (change: Partial<Asked>) =>
+      setAsked((before) => ({ ...before, entry: undefined, isOpen: false, ...change })),
     /** Back then returns to the entry that the link was in. */
     follow: (from: EntryId, entry: EntryId) => {
       goInstead({ at: "find", query: spelled({ ...asked, entry: from }) });
