@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use rusqlite::{Row, params};
+use rusqlite::{Params, Row, params};
 use whittle_locale::{fold, line};
 use whittle_store::{Change, Classification, Code, Error, Result, files::real_path};
 
@@ -263,29 +263,31 @@ impl Library {
     }
 
     pub(crate) fn records(&self) -> Result<Vec<Record>> {
+        self.records_where("true", [])
+    }
+
+    pub(crate) fn records_where(&self, condition: &'static str, values: impl Params) -> Result<Vec<Record>> {
         let (root, db) = (self.root()?, self.store.db.lock());
-        let mut select = db.prepare_cached("select * from corpora")?;
-        let mut records: Vec<_> = select.query_map([], |row| Record::read(row, &root))?.collect::<Result<_, _>>()?;
+        let mut select = db.prepare_cached(&format!("select * from corpora where {condition}"))?;
+        let mut records: Vec<_> =
+            select.query_map(values, |row| Record::read(row, &root))?.collect::<Result<_, _>>()?;
         records.sort_by_cached_key(|record| fold(&record.name).into_owned());
         Ok(records)
     }
 
     pub(crate) fn record(&self, id: CorpusId) -> Result<Record> {
-        let (root, db) = (self.root()?, self.store.db.lock());
-        let mut select = db.prepare_cached("select * from corpora where id = ?")?;
-        let found = select.query_map([id], |row| Record::read(row, &root))?.next().transpose()?;
+        let found = self.records_where("id = ?", [id])?.pop();
         found.ok_or_else(|| Error::new(Code::NotFound, format!("There is no corpus {} in the library.", id.0)))
     }
 
     /// What is never part of a corpus at `folder`: other corpora, and those removed from within it.
     pub(crate) fn apart_from(&self, folder: &Path) -> Result<Vec<PathBuf>> {
-        let mut all: Vec<_> = self.records()?.into_iter().map(|other| other.folder).collect();
-        let db = self.store.db.lock();
+        let (root, db) = (self.root()?, self.store.db.lock());
         // Those of every corpus, as one that is added between the two must not take them up.
-        let select = "select inner_folder from folders_left_out";
-        for inner in db.prepare_cached(select)?.query_map([], |row| row.get::<_, String>(0))? {
-            all.push(inner?.into());
-        }
+        let mut select =
+            db.prepare_cached("select folder from corpora union all select inner_folder from folders_left_out")?;
+        let all: Vec<_> =
+            select.query_map([], |row| Ok(root.join(row.get::<_, String>(0)?)))?.collect::<Result<_, _>>()?;
         Ok(all.into_iter().filter(|other| other != folder && other.starts_with(folder)).collect())
     }
 

@@ -114,7 +114,7 @@ impl Library {
     /// Brings the index into line with these files.
     fn noted(&self, corpus: &Record, paths: &[String]) -> Result<Vec<EntryId>> {
         if !paths.is_empty() {
-            let _writing = self.restart(corpus.id);
+            let _writing = self.step_in(corpus.id);
             self.index_now(corpus, paths)?;
             self.announce();
         }
@@ -122,11 +122,7 @@ impl Library {
     }
 
     fn owned(&self, kind: CorpusKind) -> Result<Vec<Record>> {
-        Ok(self
-            .records()?
-            .into_iter()
-            .filter(|corpus| (corpus.origin, corpus.kind) == (CorpusOrigin::Own, kind))
-            .collect())
+        self.records_where("origin = 'own' and kind = ?", [kind])
     }
 
     /// It is made when its first note comes.

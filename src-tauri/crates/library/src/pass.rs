@@ -32,8 +32,9 @@ impl Library {
         is_stopped: &(dyn Fn() -> bool + Sync),
     ) -> Result<()> {
         let index = self.index()?;
-        let records = self.records()?;
-        let Some(corpus) = records.iter().find(|corpus| corpus.id == id).cloned() else { return index.forget(id) };
+        let Some(corpus) = self.records_where("id = ?", [id])?.pop() else { return index.forget(id) };
+        // Only a more guarded one can hold its files back, and most corpora are guarded alike.
+        let records = self.records_where("classification != ?", [corpus.classification])?;
         let (mut lost, mut held) = (None, None);
         let (mut known, mut edits, mut changed) = (index.stamps(id)?, self.edits(id)?, Vec::new());
         for file in walk::files(&corpus.folder, &corpus.selection, self.apart_from(&corpus.folder)?)? {

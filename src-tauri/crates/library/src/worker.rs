@@ -144,12 +144,25 @@ impl Library {
 
     /// For a change to what a corpus should hold. A pass that knew nothing of it writes no more, and another follows.
     pub(crate) fn restart(&self, corpus: CorpusId) -> MutexGuard<'_, ()> {
-        {
-            let mut state = self.worker.state.lock();
-            state.stopped |= state.current == Some(corpus);
-        }
+        self.interrupt(corpus);
         self.enqueue([corpus]);
         self.worker.writing.lock()
+    }
+
+    /// As [`Self::restart`], for one who indexes the change itself: a pass follows only if one was cut short.
+    pub(crate) fn step_in(&self, corpus: CorpusId) -> MutexGuard<'_, ()> {
+        if self.interrupt(corpus) {
+            self.enqueue([corpus]);
+        }
+        self.worker.writing.lock()
+    }
+
+    /// Whether a pass of it was under way.
+    fn interrupt(&self, corpus: CorpusId) -> bool {
+        let mut state = self.worker.state.lock();
+        let is_current = state.current == Some(corpus);
+        state.stopped |= is_current;
+        is_current
     }
 
     pub(crate) fn report(&self, corpus: CorpusId, progress: IndexProgress) {

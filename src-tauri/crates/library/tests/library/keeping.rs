@@ -66,6 +66,15 @@ fn a_note_is_found_at_once_whatever_its_title_and_overwrites_no_other() {
 }
 
 #[test]
+fn a_note_is_found_without_a_pass_over_all_the_others() {
+    let shelf = Shelf::new(&[]);
+    shelf.library.put_notes(CorpusKind::Research, Internal, &[("entry-1".into(), "canary".into())]).unwrap();
+    shelf.library.wait(&[]);
+    assert_eq!(shelf.found("canary"), "entry-1.md");
+    assert!(shelf.library.corpus(CorpusId(1)).unwrap().last_pass.is_none());
+}
+
+#[test]
 fn a_named_note_is_replaced_moved_and_removed() {
     let (shelf, kind, names) = (Shelf::new(&[]), CorpusKind::Research, ["entry-1".to_owned()]);
     for text in ["first", "second"] {
