@@ -78,12 +78,14 @@ export function ApprovalCard({ approval, about, choice, onAnswer }: Props) {
             </Button>
           )}
           {approval.web?.forRun && <ForRun approval={approval} onAnswer={onAnswer} />}
-          <Button disabled={answering.isPending} onClick={press(false)}>
-            Deny
-          </Button>
-          <Button look="primary" disabled={answering.isPending} onClick={press(true)}>
-            {approval.task ? "Allow once" : "Approve"}
-          </Button>
+          <div className="line">
+            <Button disabled={answering.isPending} onClick={press(false)}>
+              Deny
+            </Button>
+            <Button look="primary" disabled={answering.isPending} onClick={press(true)}>
+              {approval.task ? "Allow once" : "Approve"}
+            </Button>
+          </div>
         </div>
       </footer>
       {standing && (

@@ -2,7 +2,7 @@
 
 import "./costs.css";
 import { type FormEvent, useState } from "react";
-import type { BudgetForm, Budgets } from "../../api/bindings";
+import type { BudgetForm, Budgets, Cost } from "../../api/bindings";
 import { cache, useAnswer, useCommand } from "../../api/hooks";
 import { Button } from "../../kit/Button";
 import { TextField } from "../../kit/fields";
@@ -10,7 +10,7 @@ import { Section } from "../../kit/layout";
 import { figure } from "../../kit/locale";
 import { Notice } from "../../kit/Status";
 import { Answered } from "../../kit/states";
-import { costInWords, exact, exactTokens } from "./money";
+import { costInWords, exact, exactTokens, withoutAmount } from "./money";
 import { Prices } from "./Prices";
 
 export function BudgetSettings() {
@@ -23,6 +23,8 @@ export function BudgetSettings() {
 }
 
 const ABOUT = "A budget warns at 80%. At 100% background work is held, and what you ask for by hand goes on.";
+
+const spent = (cost: Cost) => (withoutAmount(cost) ? `only ${withoutAmount(cost)} calls` : costInWords(cost));
 
 function Limits({ budgets }: { budgets: Budgets }) {
   const [edits, setEdits] = useState<BudgetForm>({});
@@ -57,8 +59,8 @@ function Limits({ budgets }: { budgets: Budgets }) {
     <Section title="Limits" about={ABOUT}>
       <form className="card padded stack" onSubmit={submit}>
         <div className="cost-fields cost-limits">
-          {limit("monthly", "Monthly budget ($)", exact(budgets.monthly), `This month: ${costInWords(budgets.month)}.`)}
-          {limit("daily", "Daily budget ($)", exact(budgets.daily), `Today: ${costInWords(budgets.today)}.`)}
+          {limit("monthly", "Monthly budget ($)", exact(budgets.monthly), `This month: ${spent(budgets.month)}.`)}
+          {limit("daily", "Daily budget ($)", exact(budgets.daily), `Today: ${spent(budgets.today)}.`)}
           {limit(
             "build",
             "Cap for one build ($)",

@@ -57,7 +57,7 @@ function Preview({ app, name, path, review, activating }: Props) {
       <header className="line">
         <FlaskConical />
         <p className="grow">
-          <strong>{first ? "A trial." : "A copy of your data."}</strong> Nothing that you do here is kept.
+          <strong>{first ? "A trial." : "A copy of your data."}</strong> Nothing here is kept.
         </p>
         <Button
           look="quiet"

@@ -43,12 +43,14 @@ export function Models({ settings }: { settings: ModelSettings }) {
           disabled={settings.routes.length === 0}
           onPick={(model) => setDefault.mutate({ model })}
         />
-        <p className="soft">
-          Is it good enough to build with?{" "}
-          <a className="link" href={address({ at: "settings", page: "evaluation" })}>
-            Measure it on the suite
-          </a>
-        </p>
+        {settings.defaultModel && (
+          <p className="soft">
+            Is it good enough to build with?{" "}
+            <a className="link" href={address({ at: "settings", page: "evaluation" })}>
+              Measure it on the suite
+            </a>
+          </p>
+        )}
       </Section>
       <Section title="Routes" actions={add}>
         {settings.routes.length === 0 ? (
