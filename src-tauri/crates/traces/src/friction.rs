@@ -168,6 +168,7 @@ impl Examined {
             (RunKind::Transcription, _) => Subject::Runs("Transcription".into()),
             (RunKind::Lab, _) => Subject::Runs("The Lab".into()),
             (RunKind::Task, _) => Subject::Runs("A task".into()),
+            (RunKind::CheckIn, _) => Subject::Runs("A check-in".into()),
             _ => Subject::Runs("The engineer".into()),
         }
     }
