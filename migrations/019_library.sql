@@ -6,7 +6,9 @@ create table corpora (
   classification text not null,
   origin text not null,
   folder text not null unique,
-  selection text not null
+  selection text not null,
+  -- Of the folder when it was added, to tell it from another that has taken its name.
+  identity text
 ) strict;
 
 -- A corpus that was removed from within another, whose files must not pass to that one.

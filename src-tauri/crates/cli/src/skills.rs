@@ -83,7 +83,7 @@ fn text_of(path: &Path) -> Result<String> {
     if bytes.len() > MAX_BYTES {
         return Err(too_large());
     }
-    whittle_documents::decode(&bytes)
+    whittle_documents::decode_exactly(&bytes)
 }
 
 fn long_name(skill: &Skill) -> String {

@@ -5,7 +5,7 @@ use html5gum::{StartTag, Token, Tokenizer, naive_next_state};
 use crate::{Kind, builder::Builder, tree::Align};
 
 /// Left out, with all that is in them.
-const SKIPPED: [&str; 14] = [
+const SKIPPED: [&str; 15] = [
     "script",
     "style",
     "template",
@@ -18,6 +18,7 @@ const SKIPPED: [&str; 14] = [
     "nav",
     "title",
     "rt",
+    "rp",
     "noembed",
     "annotation",
 ];
@@ -28,6 +29,8 @@ const EDGES: [&str; 16] = [
 ];
 const HEADINGS: [&str; 6] = ["h1", "h2", "h3", "h4", "h5", "h6"];
 const CELLS: [&str; 2] = ["td", "th"];
+/// The parts of a ruby note, which are the only ones left out that need no end tag.
+const READINGS: [&str; 2] = ["rt", "rp"];
 
 pub(crate) fn read(html: &str, out: &mut Builder) {
     let mut tokens = Tokenizer::new(html);
@@ -36,6 +39,9 @@ pub(crate) fn read(html: &str, out: &mut Builder) {
     while let Some(Ok(token)) = tokens.next()
         && !out.is_full()
     {
+        if skipped.as_ref().is_some_and(|(name, _)| READINGS.contains(&&**name)) && ends_reading(&token) {
+            skipped = None;
+        }
         match token {
             Token::StartTag(tag) => {
                 // In a book's XHTML, `<title/>` and `<script/>` are whole.
@@ -65,6 +71,17 @@ pub(crate) fn read(html: &str, out: &mut Builder) {
             _ => {}
         }
     }
+}
+
+/// The next part of its ruby does, and so does the edge of the ruby or of a block.
+fn ends_reading(token: &Token) -> bool {
+    let name = match token {
+        Token::StartTag(tag) => String::from_utf8_lossy(&tag.name),
+        Token::EndTag(tag) => String::from_utf8_lossy(&tag.name),
+        _ => return false,
+    };
+    [&READINGS[..], &["ruby", "rb", "rtc", "tr"], &EDGES, &CELLS].iter().any(|names| names.contains(&&*name))
+        || element(&name).is_some_and(|(_, kind)| kind.is_block())
 }
 
 /// Whether a tag of this name, in the midst of Markdown, is markup. `Vec<String>` is not.

@@ -22,7 +22,7 @@ mod written;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-pub use encoding::decode;
+pub use encoding::{decode, decode_exactly};
 pub use folder::Folder;
 pub use format::Format;
 pub use front_matter::{FrontMatter, Property, split as split_front_matter};

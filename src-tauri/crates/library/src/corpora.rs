@@ -8,7 +8,10 @@ use whittle_store::{Change, Classification, Code, Error, Result, files::real_pat
 
 use crate::{
     CategoryCounts, Corpus, CorpusEdit, CorpusId, CorpusKind, CorpusOrigin, CorpusSelection, EntryState, Library,
-    prepare::largest, walk,
+    is_secret,
+    moved::{identity_of, require_not_stranded},
+    prepare::largest,
+    walk,
 };
 
 pub struct NewCorpus {
@@ -33,6 +36,8 @@ pub(crate) struct Record {
     pub origin: CorpusOrigin,
     pub folder: PathBuf,
     pub selection: CorpusSelection,
+    /// Of the folder, when it was last added.
+    pub identity: Option<String>,
 }
 
 impl Record {
@@ -46,6 +51,7 @@ impl Record {
             origin: row.get("origin")?,
             folder: root.join(row.get::<_, String>("folder")?),
             selection: serde_json::from_value(row.get("selection")?).map_err(rusqlite::types::FromSqlError::other)?,
+            identity: row.get("identity")?,
         })
     }
 }
@@ -66,13 +72,19 @@ impl Library {
         let records = self.records()?;
         let around: Vec<_> = records.iter().filter(|other| folder.starts_with(&other.folder)).collect();
         let id = if let Some(known) = around.iter().find(|other| other.folder == folder) {
+            require_not_stranded(known, &records)?;
             self.edit(
                 known.id,
                 CorpusEdit { name: new.name, kind: new.kind, classification: new.classification },
                 false,
             )?;
-            let update = "update corpora set selection = ? where id = ?";
-            self.store.db.lock().execute(update, params![serde_json::to_value(&new.selection)?, known.id])?;
+            let update = "update corpora set selection = ?, identity = ? where id = ?";
+            let (selection, identity) = (serde_json::to_value(&new.selection)?, identity_of(&folder));
+            self.store.db.lock().execute(update, params![selection, identity, known.id])?;
+            if identity != known.identity {
+                // They may have held back their new files.
+                self.refresh(&Vec::from_iter(around.iter().map(|outer| outer.id)))?;
+            }
             known.id
         } else {
             let name =
@@ -97,9 +109,10 @@ impl Library {
         folder: &str,
         selection: &CorpusSelection,
     ) -> Result<CorpusId> {
-        let insert = "insert into corpora values (null, ?, ?, ?, ?, ?, ?)
+        let insert = "insert into corpora values (null, ?, ?, ?, ?, ?, ?, ?)
                       on conflict (folder) do update set folder = folder returning id";
-        let row = params![name, kind, classification, origin, folder, serde_json::to_value(selection)?];
+        let identity = identity_of(&self.root()?.join(folder));
+        let row = params![name, kind, classification, origin, folder, serde_json::to_value(selection)?, identity];
         Ok(self.store.db.lock().query_row(insert, row, |row| row.get(0))?)
     }
 
@@ -211,7 +224,7 @@ impl Library {
         let files = walk::files(&folder, selection, self.apart_from(&folder)?)?;
         let known = self.records()?.into_iter().find(|corpus| corpus.folder == folder);
         let mut edits = known.map(|corpus| self.edits(corpus.id)).transpose()?.unwrap_or_default();
-        for file in files.filter(|file| file.bytes <= largest(file.format)) {
+        for file in files.filter(|file| file.bytes <= largest(file.format) && !is_secret(file.path.as_ref())) {
             let edit = edits.remove(&file.path).unwrap_or_default();
             counts.add(edit.category.unwrap_or(file.category), (edit.pruned != Some(true)).into());
         }
@@ -219,7 +232,7 @@ impl Library {
     }
 
     fn counted(&self, record: Record) -> Result<Corpus> {
-        let Record { id, name, kind, classification, origin, folder, selection } = record;
+        let Record { id, name, kind, classification, origin, folder, selection, .. } = record;
         let (indexing, last_pass) = self.worker.standing(id);
         let (mut counts, mut pruned, mut skipped, mut tiers) = (CategoryCounts::default(), 0, 0, Vec::new());
         let index = self.index()?;

@@ -6,7 +6,11 @@ use rusqlite::{OptionalExtension, Row, params};
 use whittle_locale::fold;
 use whittle_store::{Code, Error, Result};
 
-use crate::{CorpusId, EntryId, EntryPage, EntryState, Library, LibraryEntry, corpora::Record, prepare::inside};
+use crate::{
+    CorpusId, EntryId, EntryPage, EntryState, Library, LibraryEntry,
+    corpora::Record,
+    prepare::{inside, require_no_secret},
+};
 
 const PAGE: usize = 100;
 
@@ -67,6 +71,7 @@ impl Library {
 
     pub fn file(&self, id: &EntryId) -> Result<EntryFile> {
         let entry = self.entry(id)?;
+        require_no_secret(&entry.path)?;
         let folder = self.record(entry.corpus)?.folder;
         Ok(EntryFile { path: inside(&folder, &entry.path)?, entry, folder })
     }

@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// Raise it with any change to the schema, or to what is stored of a file.
-const VERSION: u32 = 4;
+const VERSION: u32 = 5;
 
 /// `entries` is narrow, as a search looks at the row of every match.
 const SCHEMA: &str = "

@@ -6,6 +6,7 @@ mod defined;
 mod edits;
 mod entries;
 mod index;
+mod moved;
 mod notes;
 mod pass;
 mod prepare;

@@ -3,12 +3,15 @@
 use std::{
     fs::{self, File},
     io::{ErrorKind, Write},
+    panic::resume_unwind,
     path::Path,
+    thread,
 };
 
 use rusqlite::params;
 use serde_json::json;
 use whittle_locale::line;
+use whittle_platform::files::sync_folder;
 use whittle_store::{Classification, Code, Error, Result};
 
 use crate::{
@@ -18,6 +21,8 @@ use crate::{
 
 /// In the data root.
 const OWN_FOLDER: &str = "library";
+/// A disk settles together the syncs that wait together.
+const WRITERS: usize = 16;
 
 pub struct NewNote<'a> {
     pub kind: CorpusKind,
@@ -47,7 +52,8 @@ impl Library {
         self.entry(&self.noted(&corpus, &[path])?[0])
     }
 
-    /// Writes each Markdown text under its name, in place of any note that has the name.
+    /// Writes each Markdown text under its name, in place of any note that has the name. All are on the disk once
+    /// this returns.
     pub fn put_notes(
         &self,
         kind: CorpusKind,
@@ -59,10 +65,17 @@ impl Library {
             return Ok(Vec::new());
         }
         let corpus = self.own(kind, classification)?;
-        for (path, (_, text)) in paths.iter().zip(notes) {
-            let path = corpus.folder.join(path);
-            fs::write(&path, text).map_err(Error::file("write", &path))?;
-        }
+        let files: Vec<_> = paths.iter().zip(notes).map(|(path, (_, text))| (corpus.folder.join(path), text)).collect();
+        thread::scope(|scope| {
+            let writers = Vec::from_iter(files.chunks(files.len().div_ceil(WRITERS)).map(|share| {
+                scope.spawn(move || {
+                    share.iter().try_for_each(|(path, text)| {
+                        File::create(path).and_then(|file| fill(file, text)).map_err(Error::file("write", path))
+                    })
+                })
+            }));
+            writers.into_iter().try_for_each(|writer| writer.join().unwrap_or_else(|panic| resume_unwind(panic)))
+        })?;
         self.each_note(kind, &paths, Some(corpus.id), |path| fs::remove_file(path))?;
         self.noted(&corpus, &paths)
     }
@@ -111,9 +124,10 @@ impl Library {
         Ok(())
     }
 
-    /// Brings the index into line with these files.
+    /// Makes their coming or going durable, and brings the index into line with these files.
     fn noted(&self, corpus: &Record, paths: &[String]) -> Result<Vec<EntryId>> {
         if !paths.is_empty() {
+            sync_folder(&corpus.folder).map_err(Error::file("write", &corpus.folder))?;
             let _writing = self.step_in(corpus.id);
             self.index_now(corpus, paths)?;
             self.announce();
@@ -129,7 +143,11 @@ impl Library {
     fn own(&self, kind: CorpusKind, classification: Classification) -> Result<Record> {
         let within = format!("{OWN_FOLDER}/{kind}-{classification}");
         let folder = self.root()?.join(&within);
-        fs::create_dir_all(&folder).map_err(Error::file("create", &folder))?;
+        if !folder.is_dir() {
+            let made = fs::create_dir_all(&folder);
+            made.and_then(|()| folder.ancestors().skip(1).take(2).try_for_each(sync_folder))
+                .map_err(Error::file("create", &folder))?;
+        }
         let name = if kind == CorpusKind::Research { "Research" } else { "Captured notes" };
         let name = match classification {
             Classification::LowSensitive => format!("{name} (low)"),
@@ -169,10 +187,11 @@ fn save(folder: &Path, title: &str, text: &str) -> std::io::Result<String> {
         let name = if number == 1 { format!("{stem}.md") } else { format!("{stem}-{number}.md") };
         match File::create_new(folder.join(&name)) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => number += 1,
-            created => {
-                let mut file = created?;
-                return file.write_all(text.as_bytes()).and_then(|()| file.sync_all()).map(|()| name);
-            }
+            created => return fill(created?, text).map(|()| name),
         }
     }
+}
+
+fn fill(mut file: File, text: &str) -> std::io::Result<()> {
+    file.write_all(text.as_bytes()).and_then(|()| file.sync_all())
 }

@@ -6,11 +6,12 @@ use std::{
     time::{Duration, Instant},
 };
 
-use whittle_store::{Code, Error, Result};
+use whittle_store::Result;
 
 use crate::{
-    CorpusId, CorpusOrigin, EntryEdit, EntryState, IndexPass, IndexProgress, Library,
+    CorpusId, EntryEdit, EntryState, IndexPass, IndexProgress, Library,
     corpora::Record,
+    moved::{held_back, lost_within},
     prepare::{Content, Prepared, prepare, stamp},
     walk::{self, Listed},
 };
@@ -86,25 +87,6 @@ impl Library {
             ending
         })
     }
-}
-
-/// A more guarded corpus inside this one, whose folder has gone. If it was renamed, its files now look like new ones.
-fn lost_within<'a>(outer: &Record, records: &'a [Record]) -> Option<&'a Record> {
-    records.iter().find(|inner| {
-        inner.classification > outer.classification
-            && inner.origin != CorpusOrigin::Own
-            && inner.folder.starts_with(&outer.folder)
-            && !inner.folder.symlink_metadata().is_ok_and(|about| about.is_dir())
-    })
-}
-
-fn held_back(Record { name, classification, .. }: &Record) -> Error {
-    let message = format!(
-        "New files are not indexed, as the folder of {name} ({}) is missing and they may be its own. \
-         If it has moved, add it at its new place with that classification. Then remove the old corpus.",
-        classification.word()
-    );
-    Error::new(Code::Conflict, message)
 }
 
 fn batch(corpus: &Record, files: &mut impl Iterator<Item = (Listed, EntryEdit)>) -> Vec<Prepared> {

@@ -11,8 +11,14 @@ use whittle_locale::line;
 use whittle_store::{Code, Error, Result, content_hash, files::real_path};
 
 use crate::{
-    CorpusKind, EntryCategory, EntryEdit, EntryState, corpora::Record, defined, index::pack, secrets::without_secrets,
-    symbols, walk::Listed, words::spaced,
+    CorpusKind, EntryCategory, EntryEdit, EntryState,
+    corpora::Record,
+    defined,
+    index::pack,
+    secrets::{is_secret, without_secrets},
+    symbols,
+    walk::Listed,
+    words::spaced,
 };
 
 /// A larger source file was written by a program.
@@ -112,7 +118,17 @@ pub(crate) fn largest(format: Format) -> u64 {
     if format == Format::Code { LARGEST_SOURCE.min(format.largest()) } else { format.largest() }
 }
 
+/// Such a file is listed, so that the person learns why it is not found, and is never opened.
+pub(crate) fn require_no_secret(path: &str) -> Result<()> {
+    if is_secret(path.as_ref()) {
+        let message = "It is named as files of secrets are, or its folder is. If it holds none, rename it.";
+        return Err(Error::new(Code::Denied, message));
+    }
+    Ok(())
+}
+
 fn read(folder: &Path, file: &Listed) -> Result<Text> {
+    require_no_secret(&file.path)?;
     let largest = largest(file.format);
     if file.bytes > largest {
         return Err(Error::new(Code::Limit, format!("It is larger than {} MB.", largest >> 20)));

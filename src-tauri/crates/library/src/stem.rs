@@ -24,6 +24,8 @@ pub(crate) fn stem(word: &mut String) {
         }
     }
     match word.as_bytes() {
+        // Nothing tells `menus` from `status`, so these keep their `s` and the singular gains one.
+        [_, _, .., last @ (b'i' | b'u')] if ending == 0 || (ending, *last) == (3, b'i') => word.push('s'),
         // Kept after a short syllable, so that `note` is not `not`.
         [rest @ .., b'e'] if rest.len() > 2 && !is_short(rest) => drop(word.pop()),
         letters @ [_, _, .., b'y'] if !is_vowel(letters, letters.len() - 2) => {
@@ -35,7 +37,7 @@ pub(crate) fn stem(word: &mut String) {
 
 /// What every form of the stem contains.
 pub(crate) fn root(stem: &str) -> &str {
-    stem.strip_suffix(['e', 'i']).filter(|root| root.len() > 1).unwrap_or(stem)
+    stem.strip_suffix(['e', 'i', 's']).filter(|root| root.len() > 1).unwrap_or(stem)
 }
 
 fn is_vowel(letters: &[u8], at: usize) -> bool {
@@ -69,6 +71,14 @@ mod tests {
             "movie movies",
             "parse parsed parsing",
             "note notes noted",
+            "api apis",
+            "gpu gpus",
+            "menu menus",
+            "wiki wikis",
+            "ski skis skiing",
+            "argue argues argued arguing",
+            "status statuses",
+            "statue statues",
             "not",
             "string strings",
             "new",

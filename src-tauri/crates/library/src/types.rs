@@ -4,22 +4,12 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize, de::IntoDeserializer};
 use ts_rs::TS;
-use whittle_store::{Classification, Code, Error, Result, content_hash, sql_as_serde_text};
+use whittle_store::{Classification, Code, Error, Result, content_hash, sql_as_number, sql_as_serde_text};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
 pub struct CorpusId(pub u32);
 
-impl rusqlite::ToSql for CorpusId {
-    fn to_sql(&self, assign: rusqlite::types::Assign<'_>) -> rusqlite::Result<()> {
-        rusqlite::ToSql::to_sql(&self.0, assign)
-    }
-}
-
-impl rusqlite::types::FromSql for CorpusId {
-    fn column_result(value: rusqlite::types::ValueRef<'_>) -> rusqlite::types::FromSqlResult<Self> {
-        u32::column_result(value).map(Self)
-    }
-}
+sql_as_number!(CorpusId);
 
 /// A hash of the corpus and the path, so that a citation or a chip means the same file after the index is made again.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]

@@ -11,7 +11,7 @@ use whittle_documents::Format;
 use whittle_platform::identity::last_write;
 use whittle_store::{Code, Error, Result, Root};
 
-use crate::{CorpusKind, CorpusSelection, EntryCategory, is_secret, rules::Rules};
+use crate::{CorpusKind, CorpusSelection, EntryCategory, rules::Rules};
 
 /// What package managers write, whether or not a rule ignores it.
 const GENERATED: [&str; 6] =
@@ -63,7 +63,7 @@ pub(crate) fn files(
     Ok(walk.filter_map(move |entry| {
         let entry = entry.ok().filter(|entry| entry.file_type().is_file())?;
         let within = entry.path().strip_prefix(&folder).ok()?;
-        let format = Format::of(within).filter(|_| !is_secret(within))?;
+        let format = Format::of(within)?;
         if !selection.folders.is_empty() && !selection.folders.iter().any(|chosen| within.starts_with(chosen)) {
             return None;
         }

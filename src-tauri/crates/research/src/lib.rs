@@ -21,7 +21,7 @@ use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
 use whittle_library::Library;
 use whittle_net::Guard;
-use whittle_store::{Change, Store};
+use whittle_store::{Change, Store, sql_as_number};
 
 pub use entries::{FeedEntry, ResearchEntryId};
 pub use feeds::{Feed, FeedChanges, FeedId};
@@ -79,21 +79,4 @@ impl Research {
     }
 }
 
-macro_rules! sql_as_number {
-    ($type:ty) => {
-        impl rusqlite::ToSql for $type {
-            fn to_sql(&self, assign: rusqlite::types::Assign<'_>) -> rusqlite::Result<()> {
-                rusqlite::ToSql::to_sql(&self.0, assign)
-            }
-        }
-
-        impl rusqlite::types::FromSql for $type {
-            fn column_result(value: rusqlite::types::ValueRef<'_>) -> rusqlite::types::FromSqlResult<Self> {
-                u32::column_result(value).map(Self)
-            }
-        }
-    };
-}
-
-sql_as_number!(FeedId);
-sql_as_number!(ResearchEntryId);
+sql_as_number!(FeedId, ResearchEntryId);

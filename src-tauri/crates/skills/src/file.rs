@@ -40,7 +40,7 @@ pub fn too_large() -> Error {
 
 pub(crate) fn read(found: &Found<'_>) -> Result<SkillText> {
     let bytes = bytes(found)?;
-    let source = whittle_documents::decode(&bytes)?;
+    let source = whittle_documents::decode_exactly(&bytes)?;
     let (head, body) = front::split(&source);
     let known = whittle_documents::text(Format::Markdown, head.trim_start().as_bytes())?.front_matter;
     let mut facts: Vec<_> = known.0.into_iter().map(|fact| (fact.name, fact.values.join(", "))).collect();

@@ -29,6 +29,24 @@ macro_rules! sql_as_serde_text {
     )+};
 }
 
+/// Stores an id that wraps a `u32` as that number.
+#[macro_export]
+macro_rules! sql_as_number {
+    ($($type:ty),+) => {$(
+        impl rusqlite::ToSql for $type {
+            fn to_sql(&self, assign: rusqlite::types::Assign<'_>) -> rusqlite::Result<()> {
+                rusqlite::ToSql::to_sql(&self.0, assign)
+            }
+        }
+
+        impl rusqlite::types::FromSql for $type {
+            fn column_result(value: rusqlite::types::ValueRef<'_>) -> rusqlite::types::FromSqlResult<Self> {
+                u32::column_result(value).map(Self)
+            }
+        }
+    )+};
+}
+
 /// Names an app in commands, addresses and the data root. Always safe as one path segment.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
 #[serde(try_from = "String")]
@@ -83,18 +101,7 @@ pub struct RunId(pub u32);
 pub struct ProjectId(pub u32);
 
 sql_as_serde_text!(AppId, ReleaseId);
-
-impl rusqlite::ToSql for ProjectId {
-    fn to_sql(&self, assign: rusqlite::types::Assign<'_>) -> rusqlite::Result<()> {
-        rusqlite::ToSql::to_sql(&self.0, assign)
-    }
-}
-
-impl rusqlite::types::FromSql for ProjectId {
-    fn column_result(value: rusqlite::types::ValueRef<'_>) -> rusqlite::types::FromSqlResult<Self> {
-        u32::column_result(value).map(Self)
-    }
-}
+sql_as_number!(ProjectId);
 
 impl fmt::Display for AppId {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,9 +1,12 @@
 //! A feed as plain items, whose values can be stored as they are.
 
-use std::{collections::HashSet, sync::LazyLock};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::LazyLock,
+};
 
 use feed_rs::{
-    model::{Entry, Link, Text},
+    model::{Entry, FeedType, Link, Text},
     parser::Builder,
 };
 use jiff::Timestamp;
@@ -55,13 +58,16 @@ pub fn read(bytes: &[u8], content_type: &str, address: Option<&Url>) -> Option<F
     // The parser's own ids change with an item's title, and are random for one with no link.
     let parser = Builder::new().base_uri(address).id_generator(|_, _, _| String::new()).build();
     let feed = parser.parse(text.as_bytes()).ok()?;
+    // RSS has no way to say which its descriptions are, and most are HTML.
+    let says_type = matches!(feed.feed_type, FeedType::Atom | FeedType::JSON);
+    let mut items: Vec<_> = feed.entries.iter().take(MAX_ITEMS).map(|entry| item(entry, says_type, address)).collect();
+    give_ids(&mut items, &feed.entries);
     let mut ids = HashSet::new();
-    let items = feed.entries.iter().take(MAX_ITEMS).map(|entry| item(entry, address));
     Some(Feed {
         title: line(&plain(feed.title.as_ref())),
-        description: line(&markup(feed.description.as_ref())),
+        description: line(&html::plain(&markup(feed.description.as_ref(), says_type))),
         link: link(&feed.links, address),
-        items: items.filter(|item| ids.insert(item.id.clone())).collect(),
+        items: items.into_iter().filter(|item| ids.insert(item.id.clone())).collect(),
     })
 }
 
@@ -99,29 +105,48 @@ fn is_safe(bytes: &[u8]) -> bool {
     depth <= MAX_DEPTH
 }
 
-fn item(entry: &Entry, address: Option<&Url>) -> Item {
+fn item(entry: &Entry, says_type: bool, address: Option<&Url>) -> Item {
     let (title, link) = (line(&plain(entry.title.as_ref())), link(&entry.links, address));
     let moment = entry.published.or(entry.updated).and_then(|moment| Timestamp::from_second(moment.timestamp()).ok());
     let published = moment.map(|moment| format!("{moment:.0}"));
     let described = || entry.media.iter().find_map(|media| media.description.as_ref());
-    let summary = entry.summary.as_ref().or_else(described);
+    let summary = markup(entry.summary.as_ref().or_else(described), says_type);
     let html = entry.content.as_ref().and_then(|content| {
         let body = content.body.as_deref()?;
         Some(if content.content_type.as_str() == "text/plain" { as_html(body) } else { body.to_owned() })
     });
-    let html = html.filter(|html| !html.trim().is_empty()).or_else(|| Some(summary?.content.clone()));
-    let (summary, html) = (markup(summary), html.unwrap_or_default());
+    let html = html.filter(|html| !html.trim().is_empty()).unwrap_or_else(|| summary.clone());
+    let summary = html::plain(&summary);
     let content = entry.content.as_ref().and_then(|content| {
         let body = content.body.as_deref()?;
         Some(if content.content_type.as_str() == "text/plain" { body.trim().to_owned() } else { html::plain(body) })
     });
     let content = content.unwrap_or_else(|| summary.clone());
     let summary = line(if summary.is_empty() { &content } else { &summary });
-    let id = Some(entry.id.trim().to_owned()).filter(|id| !id.is_empty()).or_else(|| link.clone());
-    let id = id.unwrap_or_else(|| content_hash([&title, published.as_ref().unwrap_or(&summary)]));
+    let id = entry.id.trim().to_owned();
     // RSS has one text for an author, which the parser takes for a mail address.
     let author = entry.authors.iter().find_map(|author| author.name.as_deref().or(author.email.as_deref())).map(line);
     Item { id, title, link, author, published, summary, content: clip(&content, MAX_CONTENT_CHARS), html }
+}
+
+/// To those that have none. A changelog's items all have one link, so it counts together with the date, or else the
+/// title. The rest may be edited, so it counts only between items that are otherwise alike.
+fn give_ids(items: &mut [Item], entries: &[Entry]) {
+    let mut alike = HashMap::<_, Vec<_>>::new();
+    for (item, entry) in items.iter_mut().zip(entries).filter(|(item, _)| item.id.is_empty()) {
+        let id = match (&item.link, entry.published) {
+            (Some(link), Some(date)) => content_hash([link, &date.timestamp().to_string()]),
+            (Some(link), None) => content_hash([link, if item.title.is_empty() { &item.summary } else { &item.title }]),
+            (None, _) => content_hash([&item.title, item.published.as_ref().unwrap_or(&item.summary)]),
+        };
+        alike.entry(id).or_default().push(item);
+    }
+    for (id, items) in alike {
+        let is_shared = items.len() > 1;
+        for item in items {
+            item.id = if is_shared { content_hash([&id, &item.title, &item.summary]) } else { id.clone() };
+        }
+    }
 }
 
 /// Only a web address, so that a `link text` column takes it.
@@ -140,9 +165,12 @@ fn plain(text: Option<&Text>) -> String {
     }
 }
 
-/// For a description, which is most often HTML whatever it claims.
-fn markup(text: Option<&Text>) -> String {
-    text.map(|text| html::plain(&text.content)).unwrap_or_default()
+/// A description, as HTML.
+fn markup(text: Option<&Text>, says_type: bool) -> String {
+    match text {
+        Some(text) if says_type && text.content_type.as_str() == "text/plain" => as_html(&text.content),
+        text => text.map(|text| text.content.clone()).unwrap_or_default(),
+    }
 }
 
 /// Text that keeps its lines.

@@ -49,6 +49,14 @@ fn skills_are_listed_by_scope_however_they_were_saved() {
 }
 
 #[test]
+fn a_skill_with_a_stray_byte_is_not_opened_garbled() {
+    let world = World::headless();
+    world.write(OWN, "");
+    fs::write(world.home().join(OWN), [NOTES.as_bytes(), b"It\x92s brief."].concat()).unwrap();
+    assert!(world.whittle(&["skills", "show", "notes"]).exited(1).stderr.contains("Save it as UTF-8"));
+}
+
+#[test]
 fn a_warning_names_what_would_make_an_agent_pass_a_skill_over() {
     let world = World::headless();
     for (source, why) in [

@@ -172,5 +172,5 @@ fn folder_of(file: &Path) -> Result<PathBuf> {
 }
 
 fn read(file: &Path) -> Result<String> {
-    whittle_documents::decode(&fs::read(file).map_err(Error::file("read", file))?)
+    whittle_documents::decode_exactly(&fs::read(file).map_err(Error::file("read", file))?)
 }

@@ -1,4 +1,4 @@
-use whittle_documents::{Format, Format::*, text};
+use whittle_documents::{Format, Format::*, decode_exactly, text};
 
 use crate::{check, read, sketch};
 
@@ -53,6 +53,8 @@ fn html_needs_no_end_tags() {
     check(Html, "<pre><code><span>a  &lt;</span><br>b</code></pre>", "code(a  <\nb)");
     check(Html, "<title/><script/><h2><div>a</div><div>b</div></h2>", "heading(a b)");
     check(Html, "<ruby>漢<rt>かん</rt></ruby>字 hy&shy;phen", "paragraph(漢字 hyphen)");
+    check(Html, "<p><ruby>漢<rt>kan</ruby> aardvark</p><p>zebra", "paragraph(漢 aardvark)paragraph(zebra)");
+    check(Html, "<ruby>漢<rp>(<rt><b>k</b>an<rt>hàn<rp>)<rb>字<rt>ji<p>zebra", "paragraph(漢字)paragraph(zebra)");
 }
 
 #[test]
@@ -112,6 +114,14 @@ fn a_file_reads_the_same_however_it_was_saved() {
     let page = encoding_rs::KOI8_R.encode("<meta charset=koi8-r><p>Да").0;
     assert_eq!(text(Html, &page).unwrap().body, "Да");
     assert!(text(Text, b"\x7fELF\0\0\x01").unwrap_err().message.contains("binary"));
+}
+
+#[test]
+fn text_that_may_be_saved_again_is_never_guessed_at() {
+    let refusal = decode_exactly(b"caf\xc3\xa9 l\x92eau").unwrap_err();
+    assert!(refusal.message.contains("Save it as UTF-8"));
+    assert_eq!(decode_exactly("\u{feff}café\r\n".as_bytes()).unwrap(), "café\n");
+    assert_eq!(decode_exactly(b"\xff\xfe\xe9\0").unwrap(), "é");
 }
 
 #[test]

@@ -9,12 +9,11 @@ use whittle_store::{Classification, RunId};
 
 use super::plan::{Plan, Slot};
 use crate::{
-    checks::{self, Check, Outcome, Verdict},
+    checks::{self, Check, Outcome, UNGRADED, Verdict},
     transcript::Transcript,
 };
 
 const SHORTENED: &str = "The transcript was too long to keep whole, so this check needs a new run.";
-const UNGRADED: &str = "No model has graded it yet. Run the experiment to grade it.";
 
 /// By the slot's key.
 pub(super) type Records = HashMap<String, Record>;

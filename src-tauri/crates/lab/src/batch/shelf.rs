@@ -8,7 +8,7 @@ use whittle_models::{Cleared, Confirmation, ModelId};
 use whittle_store::{Classification, Result, Store};
 
 use super::{
-    plan::Plan,
+    plan::{Plan, Slot},
     record::{Record, Records},
 };
 use crate::{experiment::ExperimentId, transcript::Transcript};
@@ -61,7 +61,7 @@ impl Shelf<'_> {
     pub fn outdated(self, plan: &Plan) -> Result<HashSet<String>> {
         let select = "select record ->> 'position' from cell_runs
                       where experiment = ? and key not in (select value from json_each(?)) and record ->> 'failure' is null";
-        let (keys, db) = (keys_of(plan), self.0.db.lock());
+        let (keys, db) = (keys_of(&plan.slots), self.0.db.lock());
         Ok(db.prepare_cached(select)?.query_map(params![self.1, keys], |row| row.get(0))?.collect::<Result<_, _>>()?)
     }
 
@@ -105,13 +105,14 @@ impl Shelf<'_> {
         let delete = "delete from cell_runs where id in (
                         select id from cell_runs where experiment = ? and key not in (select value from json_each(?))
                         order by id desc limit -1 offset ?)";
-        Ok(self.0.db.lock().execute(delete, params![experiment, keys_of(plan), MOST_OUTDATED]).map(drop)?)
+        Ok(self.0.db.lock().execute(delete, params![experiment, keys_of(&plan.slots), MOST_OUTDATED]).map(drop)?)
     }
 
-    /// Drops the plan's own results.
-    pub fn clear(self, plan: &Plan) -> Result<()> {
+    /// Drops the plan's own results from one of its models.
+    pub fn clear(self, plan: &Plan, model: usize) -> Result<()> {
+        let keys = keys_of(plan.slots.iter().filter(|slot| slot.model == model));
         let delete = "delete from cell_runs where experiment = ? and key in (select value from json_each(?))";
-        Ok(self.0.db.lock().execute(delete, params![self.1, keys_of(plan)]).map(drop)?)
+        Ok(self.0.db.lock().execute(delete, params![self.1, keys]).map(drop)?)
     }
 
     pub fn classification(self) -> Result<Option<Classification>> {
@@ -134,8 +135,8 @@ impl Shelf<'_> {
 }
 
 /// As a JSON array.
-fn keys_of(plan: &Plan) -> String {
-    plan.slots.iter().map(|slot| slot.key.as_str()).collect::<Value>().to_string()
+fn keys_of<'a>(slots: impl IntoIterator<Item = &'a Slot>) -> String {
+    slots.into_iter().map(|slot| slot.key.as_str()).collect::<Value>().to_string()
 }
 
 /// Every moment stays, as verdicts point to them. The longest texts are cut until the whole fits.

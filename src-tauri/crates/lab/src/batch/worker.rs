@@ -215,7 +215,7 @@ impl Worker<'_> {
             record.ms = transcript.ms;
             record.judge(plan, slot, transcript);
         }
-        self.keeper.keep(&slot.key, record, transcript.as_ref())?;
+        self.keeper.keep(slot, record, transcript.as_ref())?;
         self.fared(plan.model(slot), Role::Answers, transcript.is_some());
         Ok(transcript)
     }

@@ -27,6 +27,8 @@ pub use verdict::{Grading, Outcome, Verdict};
 
 use crate::transcript::Transcript;
 
+pub(crate) const UNGRADED: &str = "No model has graded it yet. Run the experiment to grade it.";
+
 /// Only a rubric uses the grader. It blocks for a run of its own, so call this after the judged run has ended.
 pub fn judge(check: &Check, transcript: &Transcript, grader: Option<&Grader<'_>>) -> Verdict {
     let wanted = check.wants_it();
@@ -41,7 +43,7 @@ pub fn judge(check: &Check, transcript: &Transcript, grader: Option<&Grader<'_>>
         Ok(Rule::Time { ms }) => limits::time(transcript.ms, ms),
         Ok(Rule::Rubric { rubric, threshold }) => match grader {
             Some(grader) => grader.grade(rubric, threshold, transcript),
-            None => Verdict::not_run("No model has graded it yet. Run the experiment to grade it."),
+            None => Verdict::not_run(UNGRADED),
         },
     }
 }

@@ -62,7 +62,8 @@ pub(super) fn read(path: &Path) -> Result<String> {
         return Err(invalid(format!("{} is not a file. Name a file.", path.display())));
     }
     require_small(about.len())?;
-    whittle_documents::decode(&fs::read(path).map_err(Error::file("read", path))?)
+    let text = whittle_documents::decode_exactly(&fs::read(path).map_err(Error::file("read", path))?);
+    text.map_err(|error| invalid(format!("{}: {}", path.display(), error.message)))
 }
 
 /// A missing file is an empty one, so that saving makes it again.

@@ -5,24 +5,14 @@ use std::{path::PathBuf, sync::Arc};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_models::ModelId;
-use whittle_store::{Classification, ProjectId};
+use whittle_store::{Classification, ProjectId, sql_as_number};
 
 use crate::{checks::Check, stand_in::StandIn};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize, TS)]
 pub struct ExperimentId(pub u32);
 
-impl rusqlite::ToSql for ExperimentId {
-    fn to_sql(&self, assign: rusqlite::types::Assign<'_>) -> rusqlite::Result<()> {
-        rusqlite::ToSql::to_sql(&self.0, assign)
-    }
-}
-
-impl rusqlite::types::FromSql for ExperimentId {
-    fn column_result(value: rusqlite::types::ValueRef<'_>) -> rusqlite::types::FromSqlResult<Self> {
-        u32::column_result(value).map(Self)
-    }
-}
+sql_as_number!(ExperimentId);
 
 /// What the variants are variants of.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]

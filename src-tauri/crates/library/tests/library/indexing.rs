@@ -108,6 +108,66 @@ fn a_private_folder_that_is_renamed_does_not_pass_to_the_corpus_around_it() {
     assert_eq!((classes(), shelf.found("berry")), (vec![PrivateSensitive], "new.md".into()));
 }
 
+#[test]
+fn nor_does_one_whose_name_a_new_folder_has_taken() {
+    let shelf = Shelf::of_notes(&[("a.md", "apple"), ("diary/b.md", "canary")]);
+    shelf.add("notes/diary", None, Some(PrivateSensitive));
+    fs::rename(shelf.path("notes/diary"), shelf.path("notes/2026")).unwrap();
+    fs::create_dir(shelf.path("notes/diary")).unwrap();
+    shelf.library.refresh(&[]).unwrap();
+    shelf.library.wait(&[]);
+    assert_eq!(shelf.found("canary"), "");
+    assert!(shelf.library.add(shelf.corpus("notes/diary")).unwrap_err().message.contains("2026. Add that first"));
+
+    shelf.add("notes/2026", None, Some(PrivateSensitive));
+    shelf.add("notes/diary", None, None);
+    shelf.write("notes/new.md", "berry");
+    assert_eq!((shelf.index(), shelf.hits("canary")[0].entry.classification), ((1, 1, 0), PrivateSensitive));
+}
+
+#[test]
+fn a_private_folder_that_was_restored_is_added_again() {
+    let shelf = Shelf::of_notes(&[("diary/b.md", "canary")]);
+    shelf.add("notes/diary", None, Some(PrivateSensitive));
+    fs::rename(shelf.path("notes"), shelf.path("old-disk")).unwrap();
+    shelf.write("notes/diary/b.md", "canary");
+    shelf.write("notes/new.md", "berry");
+    shelf.library.refresh(&[]).unwrap();
+    shelf.library.wait(&[]);
+    assert!(shelf.library.corpus(CorpusId(1)).unwrap().last_pass.unwrap().problem.unwrap().ends_with("diary again."));
+    let again = shelf.add("notes/diary", None, None);
+    assert_eq!(
+        (again.id, again.classification, shelf.found("berry")),
+        (CorpusId(2), PrivateSensitive, "new.md".into())
+    );
+}
+
+#[test]
+fn a_home_that_ignores_everything_hides_no_chosen_folder_and_no_note_of_whittles() {
+    let shelf = Shelf::new(&[(".git/HEAD", ""), (".gitignore", "*\n*draft.md"), ("notes/all/.gitignore", "*")]);
+    for path in ["deep/a.md", "draft.md", "all/b.md"] {
+        shelf.write(&format!("notes/{path}"), "canary");
+    }
+    shelf.add("notes", None, None);
+    shelf.library.put_notes(CorpusKind::Research, Internal, &[("a-draft".into(), "berry".into())]).unwrap();
+    shelf.index();
+    assert_eq!(["canary", "berry"].map(|word| shelf.found(word)), ["deep/a.md", "a-draft.md"]);
+}
+
+#[test]
+fn a_file_that_is_named_as_a_secret_is_listed_as_skipped() {
+    let shelf = Shelf::of_notes(&[("The Secret Garden.txt", "canary"), ("my passwords.txt", "canary")]);
+    assert_eq!(
+        ["canary", "passwords", ""].map(|word| shelf.found(word)),
+        ["The Secret Garden.txt", "", "The Secret Garden.txt"]
+    );
+    let [skipped] = &shelf.library.entries(CorpusId(1), Some(EntryState::Skipped), "", 0).unwrap().entries[..] else {
+        panic!()
+    };
+    assert!(skipped.path == "my passwords.txt" && skipped.problem.as_ref().unwrap().contains("rename it"));
+    assert!(shelf.library.searchable(&skipped.id).is_err() && shelf.library.file(&skipped.id).is_err());
+}
+
 #[cfg(unix)]
 #[test]
 fn ignore_rules_nest_as_in_git_and_one_that_is_a_link_is_not_opened() {

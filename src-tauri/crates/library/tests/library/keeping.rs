@@ -87,3 +87,17 @@ fn a_named_note_is_replaced_moved_and_removed() {
     assert_eq!(shelf.library.note(kind, &names[0]).unwrap(), None);
     assert!(shelf.library.put_notes(kind, Internal, &[("../a".into(), String::new())]).is_err());
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_note_that_cannot_be_synced_is_not_said_to_be_filed() {
+    let shelf = Shelf::new(&[]);
+    let notes = Vec::from_iter((0..40).map(|number| (format!("entry-{number}"), "canary".to_owned())));
+    let put = || shelf.library.put_notes(CorpusKind::Research, Internal, &notes);
+    assert_eq!(put().unwrap().len(), 40);
+    // It takes any write, and refuses a sync.
+    let last = shelf.path("root/library/research-internal/entry-39.md");
+    fs::remove_file(&last).unwrap();
+    std::os::unix::fs::symlink("/dev/null", last).unwrap();
+    assert!(put().unwrap_err().message.contains("entry-39.md"));
+}

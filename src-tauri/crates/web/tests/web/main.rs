@@ -1,6 +1,7 @@
 //! The web with the real gate and guard. One loopback server stands in for every engine and page.
 
 mod asking;
+mod feeds;
 mod pages;
 mod searching;
 

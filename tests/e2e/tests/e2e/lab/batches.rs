@@ -309,6 +309,20 @@ fn a_fresh_start_keeps_the_earlier_results_until_it_has_an_answer() {
 }
 
 #[test]
+fn one_models_answer_does_not_drop_the_earlier_results_of_another() {
+    let trial = Trial::new();
+    trial.edit(r#"["lab:scripted"]"#, r#"["lab:scripted", "lab:other"]"#);
+    assert_eq!(trial.run(json!({}))["tally"], tally(8, 8, 0));
+    trial
+        .model
+        .answer_with(|chat| if chat.body["model"] == "other" { Turn::error(401, "No") } else { Turn::text("Hello") });
+    let grid = trial.run(json!({ "afresh": true }));
+    assert_eq!(grid["tally"], tally(12, 4, 0));
+    let reason = grid["batch"]["reason"].as_str().unwrap();
+    assert!(reason.starts_with("lab:other answered no run"), "{reason}");
+}
+
+#[test]
 fn a_batch_leaves_the_cap_on_tokens_to_the_bots() {
     let trial = Trial::new();
     trial.world.configure(&(trial.model.config() + "[budget]\nbackground_tokens = 10"));

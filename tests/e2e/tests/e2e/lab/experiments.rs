@@ -295,3 +295,13 @@ fn a_skill_brings_its_folders_name_and_its_other_files() {
     assert_eq!(read(&world, "Tone/skill/references/style.md"), "Short lines.");
     assert!(read(&world, "Tone/experiment.toml").contains("artifact_name = \"notes\""));
 }
+
+#[test]
+fn a_variant_with_a_stray_byte_is_not_opened_garbled() {
+    let (world, _model) = world();
+    put(&world, "tone/experiment.toml", &TONE.replace(r#"text = "Answer politely.""#, r#"file = "old.md""#));
+    fs::write(place(&world, "tone/old.md"), b"Un caf\xc3\xa9, s\x92il vous plait").unwrap();
+    let checked = world.whittle(&["lab", "check", place(&world, "tone/experiment.toml").to_str().unwrap()]);
+    let checked = checked.exited(1);
+    assert!(format!("{}{}", checked.stdout, checked.stderr).contains("old.md: This file has bytes that are not UTF-8"));
+}

@@ -57,7 +57,8 @@ fn feeds_of_each_kind_become_plain_items() {
           <item><title>Bare</title><c:encoded xmlns:c="http://purl.org/rss/1.0/modules/content/">&lt;i>Long&lt;/i></c:encoded><link>javascript:x()</link><pubDate>soon</pubDate></item></channel></rss>`;
         const feed = read(rss);
         expect(feed).toMatchObject({ title: "Tom & Jo", items: [
-          { id: "https://api.test/one", title: "a < b ’s", link: "https://api.test/one", author: "Jo", published: "2027-03-15T09:00:00Z", summary: "Hi all & more" },
+          { title: "a < b ’s", link: "https://api.test/one", author: "Jo", published: "2027-03-15T09:00:00Z", summary: "Hi all & more" },
+          { title: "Again", link: "https://api.test/one" },
           { title: "Bare", link: null, published: null, content: "Long" }] });
         expect(read(rss)).toEqual(feed);
         expect(read(`<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>t:1</id><title>A</title><updated>2027-03-01T08:00:00.5Z</updated>
