@@ -6,6 +6,7 @@ create table builds (
   open integer not null
 ) strict;
 create index builds_open on builds (id) where open;
+create index builds_app on builds (state ->> '$.build.app');
 
 create table changes (
   id integer primary key autoincrement,

@@ -30,6 +30,10 @@ create table connection_tools (
   is_listed integer not null default 1,
   primary key (connection, name)
 ) strict;
+-- Each turn counts and weighs every connection's tools, and need not read their definitions for that.
+create index connection_tools_weighed on connection_tools (
+  connection, is_listed, is_on, is_read, hash, reviewed_hash, octet_length(json_remove(definition, '$.output'))
+);
 
 -- Keychain entries that nothing uses. They wait here while the keychain is locked.
 create table connection_erasures (account text primary key) strict;

@@ -14,7 +14,10 @@ create table feeds (
   problem text,
   failures integer not null default 0,
   -- The schedule leaves it alone until then.
-  rests_until integer not null default 0
+  rests_until integer not null default 0,
+  -- How many of its entries are in each of these states. Triggers keep them.
+  filed integer not null default 0,
+  held integer not null default 0
 );
 
 -- A deleted entry keeps its row, with nothing but its name, so that its feed cannot bring it again.
@@ -43,3 +46,15 @@ create table research_entries (
 
 create index research_entries_by_state on research_entries (state, filed_at);
 create index research_entries_by_feed on research_entries (feed, state, filed_at);
+create index research_entries_by_date on research_entries (state, min(coalesce(published, filed_at), filed_at));
+
+-- An entry never moves to another feed, and its row goes only with its feed.
+create trigger feeds_count_new_entries after insert on research_entries when new.state in ('filed', 'held') begin
+  update feeds set filed = filed + (new.state = 'filed'), held = held + (new.state = 'held') where id = new.feed;
+end;
+create trigger feeds_count_changed_entries after update of state on research_entries begin
+  update feeds set
+    filed = filed + (new.state = 'filed') - (old.state = 'filed'),
+    held = held + (new.state = 'held') - (old.state = 'held')
+  where id = new.feed;
+end;

@@ -112,8 +112,9 @@ pub(crate) fn run(root: &Root, CloneVerb::Clones { action }: CloneVerb, output: 
             host.call(RemoveCloneFolder { folder: found.ok_or(Error::new(Code::NotFound, unknown))?.id })?;
         }
         Some(Action::Show { clone }) => {
-            host.call(ScanClones {})?;
-            let clone = one(host, &clone)?;
+            // One that is not listed may have been cloned since the last scan.
+            let known = one(host, &clone).or_else(|_| host.call(ScanClones {}).and_then(|()| one(host, &clone)))?;
+            let clone = host.call(ReadClone { clone: known.id })?;
             let counts = host.call(CountClone { clone: clone.id, categories: clone.categories.clone() }).ok();
             return output.done(&json!({ "clone": clone, "counts": counts }), |_| text::details(&clone, counts));
         }

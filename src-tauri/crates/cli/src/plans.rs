@@ -125,7 +125,14 @@ pub(crate) fn run(root: &Root, verb: PlanVerb, output: Output) -> Result<ExitCod
 
 impl Which {
     fn find(&self, host: &mut Client) -> Result<OpenPlan> {
-        let found = host.call(Backlog {})?.into_iter().find(|plan| text::handle(&plan.owner) == self.plan);
+        // A number may be a build's or an app's, so it is looked for among them all.
+        let found = match self.plan.parse().ok().filter(|_| self.plan.parse::<u32>().is_err()) {
+            Some(app) => match host.call(GetPlan { owner: PlanOwner::Change { app } }) {
+                Err(error) if error.code == Code::NotFound => None,
+                found => Some(found?),
+            },
+            None => host.call(Backlog {})?.into_iter().find(|plan| text::handle(&plan.owner) == self.plan),
+        };
         let none = || format!("{} has no open plan. `whittle backlog` lists those that there are.", self.plan);
         found.ok_or_else(|| Error::new(Code::NotFound, none()))
     }

@@ -218,6 +218,14 @@ impl Clones {
         Ok(shown.collect())
     }
 
+    /// As it is now. It touches no other.
+    pub fn read_one(&self, id: CloneId) -> Result<CodeClone> {
+        self.read(&self.stored(id)?)?;
+        let clone = self.stored(id)?;
+        let corpora = self.corpus_of(&clone)?.map_or_else(|| self.library.corpora(), |own| Ok(vec![own]))?;
+        Ok(clone.shown(&corpora, self.working.lock().get(&id).copied()))
+    }
+
     pub(crate) fn stored_where(&self, condition: &'static str) -> Result<Vec<Stored>> {
         let db = self.store.db.lock();
         let mut query = db.prepare_cached(&format!("select * from clones where {condition}"))?;

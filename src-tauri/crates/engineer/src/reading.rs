@@ -42,6 +42,10 @@ pub fn neighbours<S: Record>(
     own: Option<&AppId>,
 ) -> whittle_store::Result<Option<String>> {
     let (apps, request) = (&job.engineer.apps, spaced(request));
+    // Most requests name none, and need no list of them all.
+    if !request.contains(" app ") {
+        return Ok(None);
+    }
     let is_named = |name: &str| names_app(&request, name);
     let mut others = apps.list()?;
     others.retain(|app| Some(&app.id) != own && (is_named(&app.name) || is_named(app.id.as_str())));

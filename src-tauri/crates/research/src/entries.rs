@@ -138,10 +138,10 @@ impl Arrival {
 impl Research {
     /// Newest first, by their own dates. A date in the future does not keep an entry on top.
     pub fn entries(&self, feed: Option<FeedId>, count: u32) -> Result<Vec<FeedEntry>> {
-        let mut entries = self.select_entries(
-            "(?1 is null or feed = ?1) order by min(coalesce(published, filed_at), filed_at) desc, id desc limit ?2",
-            params![feed, count],
-        )?;
+        // The `+` keeps a quiet feed's entries from being looked for in the index of all dates.
+        let which = if feed.is_some() { "feed = ?1 order by +" } else { "?1 is null order by " };
+        let rest = format!("{which}min(coalesce(published, filed_at), filed_at) desc, id desc limit ?2");
+        let mut entries = self.select_entries(&rest, params![feed, count])?;
         for entry in &mut entries {
             entry.note = self.library.note(CORPUS, &entry.name)?.map(|note| note.id);
         }

@@ -15,10 +15,7 @@ pub(crate) const MOST_FEEDS: u32 = 1_000;
 pub(crate) const FAILURES_TO_TELL: u32 = 3;
 const LONGEST_NAME: usize = 80;
 const LONGEST_ADDRESS: usize = 2_000;
-const SELECT: &str = "select *,
-    (select count(*) from research_entries where feed = feeds.id and state = 'filed') as filed,
-    (select count(*) from research_entries where feed = feeds.id and state = 'held') as held
-  from feeds";
+const SELECT: &str = "select * from feeds";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
 pub struct FeedId(pub u32);

@@ -1,6 +1,6 @@
 //! The staged review. Only the person's own commands lead here.
 
-use rusqlite::{OptionalExtension, Row, params};
+use rusqlite::{OptionalExtension, Params, Row, params};
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 use ts_rs::TS;
@@ -20,6 +20,8 @@ use crate::{
 };
 
 const WAITING: &str = "state in ('suggested', 'held')";
+/// Those of a JSON list that wait. The `+` has them found by id, and not among all that wait.
+const CHOSEN: &str = "id in (select value from json_each(?)) and +state in ('suggested', 'held')";
 const LONGEST_TITLE: usize = 300;
 
 #[derive(Clone, Debug, Serialize, Deserialize, TS)]
@@ -84,13 +86,17 @@ impl StagedEntry {
 impl Research {
     /// Newest first.
     pub fn staged(&self) -> Result<Vec<StagedEntry>> {
+        self.select_staged(WAITING, [])
+    }
+
+    fn select_staged(&self, condition: &str, values: impl Params) -> Result<Vec<StagedEntry>> {
         let db = self.store.db.lock();
         let mut rows = db.prepare_cached(&format!(
             "select id, feed, (select name from feeds where id = feed) as feed_name, run, reason, state, title, link,
                classification, findings, arrived_at
-             from research_entries where {WAITING} order by id desc"
+             from research_entries where {condition} order by id desc"
         ))?;
-        Ok(rows.query_map([], StagedEntry::read)?.collect::<Result<_, _>>()?)
+        Ok(rows.query_map(values, StagedEntry::read)?.collect::<Result<_, _>>()?)
     }
 
     /// As it was sent, markup and all, and escaped.
@@ -134,9 +140,9 @@ impl Research {
 
     /// All of them or none, so that a mistyped number does nothing.
     fn chosen(&self, ids: &[ResearchEntryId]) -> Result<Vec<StagedEntry>> {
-        let mut wanted: std::collections::HashSet<_> = ids.iter().collect();
-        let chosen = self.staged()?.into_iter().filter(|entry| wanted.remove(&entry.id)).collect();
-        ids.iter().find(|id| wanted.contains(id)).map_or(Ok(chosen), |id| Err(not_staged(*id)))
+        let chosen = self.select_staged(CHOSEN, [serde_json::to_string(ids)?])?;
+        let found: std::collections::HashSet<_> = chosen.iter().map(|entry| entry.id).collect();
+        ids.iter().find(|id| !found.contains(id)).map_or(Ok(chosen), |id| Err(not_staged(*id)))
     }
 
     fn drop_each(&self, ids: impl IntoIterator<Item = ResearchEntryId>) -> Result<()> {
@@ -146,11 +152,7 @@ impl Research {
 
     fn change_each(&self, ids: impl IntoIterator<Item = ResearchEntryId>, change: &str) -> Result<()> {
         let (_filing, ids) = (self.filing.lock(), serde_json::to_string(&Vec::from_iter(ids))?);
-        let chosen = "id in (select value from json_each(?))";
-        self.store
-            .db
-            .lock()
-            .execute(&format!("update research_entries set {change} where {WAITING} and {chosen}"), [ids])?;
+        self.store.db.lock().execute(&format!("update research_entries set {change} where {CHOSEN}"), [ids])?;
         Ok(())
     }
 

@@ -111,13 +111,32 @@ fn a_held_entry_is_new_to_a_bot_only_once_promoted_and_a_deleted_one_never_retur
     let since = rig.store.clock.now_ms();
     let news = || Vec::from_iter(rig.research.entries_since(feed.id, since, 9).unwrap().into_iter().map(|it| it.title));
     assert!(news().is_empty() && rig.titles() == ["Plain"]);
+    let counts = || rig.research.feed(feed.id).map(|feed| (feed.filed, feed.held)).unwrap();
+    assert_eq!(counts(), (1, 2));
 
     let staged = rig.staged();
     rig.research.delete(&staged[1..]).unwrap();
+    assert_eq!(counts(), (1, 1));
     assert_eq!(rig.research.promote(&staged).unwrap_err().code, Code::NotFound);
     rig.research.promote(&staged[..1]).unwrap();
     rig.research.refresh(None).unwrap();
     assert!(news() == ["One"] && rig.staged().is_empty());
+    assert_eq!(counts(), (2, 0));
+}
+
+#[test]
+fn the_entries_of_all_feeds_or_of_one_are_listed_by_their_own_dates() {
+    let rig = Rig::new();
+    let dated =
+        |title: &str, day: &str| format!("<item><title>{title}</title><pubDate>{day} 08:00 GMT</pubDate></item>");
+    let feed =
+        |items: [String; 2]| Turn::raw(200, "text/xml", format!("<rss><channel>{}</channel></rss>", items.concat()));
+    let first = rig.follow(feed([dated("Old", "01 Jan 2026"), dated("New", "01 Mar 2026")]));
+    rig.site.on("/other", feed([dated("Between", "01 Feb 2026"), dated("Oldest", "01 Dec 2025")]));
+    rig.research.add(&rig.at("/other"), None, Classification::Internal).unwrap();
+    assert_eq!(rig.titles(), ["New", "Between", "Old", "Oldest"]);
+    let of_first = rig.research.entries(Some(first.id), 9).unwrap();
+    assert_eq!(Vec::from_iter(of_first.iter().map(|entry| &entry.title)), ["New", "Old"]);
 }
 
 #[test]

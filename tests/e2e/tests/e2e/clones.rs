@@ -69,6 +69,16 @@ fn confirming_indexes_nothing_and_accepting_indexes_what_it_said() {
 }
 
 #[test]
+fn a_clone_is_shown_as_it_is_now_even_if_it_was_made_since_the_last_scan() {
+    let (world, _host) = added();
+    sh(&world, "put src/fern/README.md Edited");
+    assert_eq!(world.json(&["clones", "show", "fern"])["clone"]["edits"], "1 changed");
+    sh(&world, "git clone -q up/moss src/lichen");
+    assert_eq!(world.json(&["clones", "show", "lichen"])["clone"]["kind"], "tool");
+    world.whittle(&["clones", "show", "oak"]).exited(1);
+}
+
+#[test]
 fn a_clone_within_a_private_corpus_stays_private() {
     let (world, _host) = added();
     let around = world.home().join("src").display().to_string();

@@ -15,6 +15,8 @@ commands! {
     clones: ListClones {} -> Vec<CodeClone>;
     /// Reads the folders and every clone again, with no network. Answers once it has.
     clones_scan: ScanClones {} -> ();
+    /// Reads only this one again.
+    clone_read: ReadClone { clone: CloneId } -> CodeClone;
     clone_folders: ListCloneFolders {} -> Vec<CloneFolder>;
     clone_folder_add: AddCloneFolder { path: Option<PathBuf> } -> Option<CloneFolder>;
     clone_folder_remove: RemoveCloneFolder { folder: CloneFolderId } -> ();

@@ -17,6 +17,10 @@ impl CloneCommands for Session<'_> {
         self.host.clones.scan()
     }
 
+    fn clone_read(&self, ReadClone { clone }: ReadClone) -> Result<CodeClone> {
+        self.host.clones.read_one(clone)
+    }
+
     fn clone_folders(&self, _: ListCloneFolders) -> Result<Vec<CloneFolder>> {
         self.host.clones.folders()
     }

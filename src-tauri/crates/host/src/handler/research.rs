@@ -76,7 +76,7 @@ impl Session<'_> {
     fn keeping_schedule<T>(&self, outcome: Result<T>) -> Result<T> {
         let (outcome, scheduler) = (outcome?, &self.host.scheduler);
         let subject = automations::subject(&ScheduledWork::Feeds)?;
-        let schedule = scheduler.list()?.into_iter().find(|schedule| schedule.subject == subject);
+        let schedule = scheduler.of(&subject)?.pop();
         match (schedule, self.host.research.feeds()?.is_empty()) {
             (None, false) => drop(scheduler.set(self.place()?, &subject, &Value::Null, &HOURLY)?),
             // One that is running stays, and finds nothing to do.
