@@ -6342,6 +6342,10 @@ export type Commands = {
    * Reads the folders and every clone again, with no network. Answers once it has.
    */
   clones_scan: { args: Record<symbol, never>; result: null };
+  /**
+   * Reads only this one again.
+   */
+  clone_read: { args: { clone: CloneId, }; result: CodeClone };
   clone_folders: { args: Record<symbol, never>; result: Array<CloneFolder> };
   clone_folder_add: { args: { path?: string | null, }; result: CloneFolder | null };
   clone_folder_remove: { args: { folder: CloneFolderId, }; result: null };

@@ -97,10 +97,12 @@ impl Apps {
     }
 
     pub(crate) fn claim_exactly(&self, app: &AppId, classification: Classification) -> Result<()> {
-        if self.claim(app, classification)? {
-            return Ok(());
-        }
-        Err(Error::new(Code::Conflict, format!("The id {app} is taken by an app or a build. Choose another.")))
+        if self.claim(app, classification)? { Ok(()) } else { Err(taken(app)) }
+    }
+
+    /// For a new app that brings a database of its own, which must replace none.
+    pub(crate) fn ensure_no_folder(&self, app: &AppId) -> Result<()> {
+        if self.store.root.app(app).exists() { Err(taken(app)) } else { Ok(()) }
     }
 
     /// The id of a new app has been claimed, and is given up again if it does not go live.
@@ -294,4 +296,8 @@ impl Apps {
 
 fn call<'a>(caller: Caller, app: &'a AppId, operation: &'a str, input: &'a serde_json::Value) -> Call<'a> {
     Call { caller, app, release: None, stage: Stage::Live, operation, effect: Effect::Write, input }
+}
+
+fn taken(app: &AppId) -> Error {
+    Error::new(Code::Conflict, format!("The id {app} is taken by an app or a build. Choose another."))
 }

@@ -84,14 +84,15 @@ impl Kind {
         found.or(words.eq_ignore_ascii_case(MULTILINE).then_some(Self::Text))
     }
 
-    pub(crate) fn admits(self, value: ValueRef<'_>) -> bool {
+    /// `stars` is the top of a rating's scale.
+    pub(crate) fn admits(self, value: ValueRef<'_>, stars: u8) -> bool {
         match (self, value) {
             (_, ValueRef::Null) => true,
             (Self::Text | Self::Markdown | Self::File, ValueRef::Text(text)) => std::str::from_utf8(text).is_ok(),
             (Self::Image, ValueRef::Text(_)) => value.as_str().is_ok_and(is_attached),
             (Self::Link, ValueRef::Text(_)) => value.as_str().is_ok_and(|text| text.is_empty() || is_address(text)),
             (Self::Integer | Self::Money, ValueRef::Integer(number)) => number.unsigned_abs() <= MAX_SAFE_INTEGER,
-            (Self::Rating, ValueRef::Integer(number)) => (0..=MAX_STARS.into()).contains(&number),
+            (Self::Rating, ValueRef::Integer(number)) => (0..=stars.into()).contains(&number),
             (Self::Real | Self::Percent, ValueRef::Integer(_)) => true,
             (Self::Real | Self::Percent, ValueRef::Real(number)) => number.is_finite(),
             (Self::Boolean, ValueRef::Integer(0 | 1)) => true,
@@ -111,7 +112,7 @@ impl Kind {
             Self::Link => "a web address, such as https://example.com",
             Self::Tags => "a list of names",
             Self::Integer => "a whole number",
-            Self::Rating => "a whole number of stars, 10 at most",
+            Self::Rating => "a whole number of stars",
             Self::Real | Self::Percent => "a number",
             Self::Boolean => "true or false",
             Self::Date => "a date, such as 2027-03-15",
@@ -119,6 +120,12 @@ impl Kind {
             Self::Time => "a time of day as HH:MM, such as 16:30",
             Self::Money => "a whole number of minor units, such as 1250 for 12.50",
         }
+    }
+
+    /// The same, with the top of a rating's scale.
+    pub(crate) fn expectation_within(self, stars: u8) -> String {
+        let top = if self == Self::Rating { format!(", {stars} at most") } else { String::new() };
+        format!("{}{top}", self.expectation())
     }
 
     pub(crate) fn is_number(self) -> bool {

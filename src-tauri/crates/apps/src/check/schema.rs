@@ -49,10 +49,11 @@ pub(super) fn check(checker: &mut Checker<'_>, migrations: &[Migration<'_>], dat
             let value = data.value(&Sql::new(format!("select {default}"), []), Effect::Read).unwrap_or_default();
             let stored = Input { kind: column.kind, ..Input::default() }.scalar(&value);
             // A datetime must already be in the stored spelling.
-            if !value.is_null() && stored.is_none_or(|stored| value.is_string() && stored != value) {
+            let fits = |stored| column.admits(crate::order::cell(&stored)) && (!value.is_string() || stored == value);
+            if !value.is_null() && !stored.is_some_and(fits) {
                 report(
                     &column.name,
-                    format!("The default of {}.{} must be {}.", table.name, column.name, column.kind.expectation()),
+                    format!("The default of {}.{} must be {}.", table.name, column.name, column.expectation()),
                 );
             }
         }

@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use rusqlite::{Connection, OpenFlags, config::DbConfig, limits::Limit, params, params_from_iter, types::ValueRef};
+use rusqlite::{Connection, OpenFlags, config::DbConfig, limits::Limit, params, params_from_iter};
 use whittle_store::{Code, Error, Result, content_hash};
 
 use super::{
@@ -121,8 +121,8 @@ fn copy_rows(theirs: &Connection, db: &Connection, table: &Table) -> Result<u64>
         let bad = |cause: String| invalid(format!("in row {count} of {}, {cause}", table.name));
         let values = (0..columns.len()).map(|at| row.get_ref(at)).collect::<Result<Vec<_>, _>>().map_err(unreadable)?;
         for (column, &value) in columns.iter().zip(&values) {
-            if !column.kind.admits(value) || (column.key && value == ValueRef::Null) {
-                return Err(bad(format!("{} is not {}", column.name, column.kind.expectation())));
+            if !column.admits(value) {
+                return Err(bad(format!("{} is not {}", column.name, column.expectation())));
             }
         }
         insert.execute(params_from_iter(values)).map_err(|error| match error.sqlite_error_code() {

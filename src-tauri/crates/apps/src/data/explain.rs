@@ -63,10 +63,9 @@ impl Data {
 }
 
 /// Its words come from the schema alone, so they are its outline too.
-pub(super) fn wrong_type(table: Option<&str>, column: &str, kind: Kind) -> Error {
-    let subject = table.map_or_else(|| label(column), |table| format!("Afterwards, every value of {table}.{column}"));
-    let message = format!("{subject} must be {}.", kind.expectation());
-    Error { outline: Some(message.clone()), ..Error::new(Code::Constraint, message).on_field(column) }
+pub(super) fn wrong_type(table: &str, column: &Column) -> Error {
+    let message = format!("Afterwards, every value of {table}.{} must be {}.", column.name, column.expectation());
+    Error { outline: Some(message.clone()), ..Error::new(Code::Constraint, message).on_field(&column.name) }
 }
 
 fn advice(said: &str, sql: &str, schema: &Schema) -> Option<String> {

@@ -24,13 +24,18 @@ pub(super) fn install(db: &Connection) -> rusqlite::Result<()> {
     let flags = FunctionFlags::SQLITE_DETERMINISTIC | FunctionFlags::SQLITE_INNOCUOUS;
     for (name, count, function) in FUNCTIONS {
         db.create_scalar_function(name, count, flags, move |context| {
-            let number = |index| match context.get_raw(index) {
-                ValueRef::Integer(number) => Some(number as f64),
-                other => other.as_f64().ok(),
-            };
-            let arguments: Option<Vec<_>> = (0..context.len()).map(number).collect();
+            let arguments: Option<Vec<_>> = (0..context.len()).map(|at| number(context.get_raw(at))).collect();
             Ok(arguments.map(|arguments| function(&arguments)).filter(|result| result.is_finite()))
         })?;
     }
     Ok(())
+}
+
+/// As SQLite reads an argument, for which text that spells a number is that number.
+pub(super) fn number(value: ValueRef<'_>) -> Option<f64> {
+    match value {
+        ValueRef::Integer(number) => Some(number as f64),
+        ValueRef::Real(number) => Some(number),
+        _ => value.as_str().ok()?.trim_ascii().parse().ok().filter(|number: &f64| number.is_finite()),
+    }
 }

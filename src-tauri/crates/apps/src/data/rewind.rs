@@ -16,14 +16,14 @@ use super::{Data, layout, undo};
 #[derive(PartialEq)]
 pub(crate) struct Glance {
     pub release: ReleaseId,
-    /// Differs after any activation, restore, write, undo or redo.
+    /// Differs after any activation, restore, write, undo or redo. `user_version` counts the writes that leave no step.
     history: String,
 }
 
 impl Glance {
     pub fn at(path: &Path) -> rusqlite::Result<Self> {
-        let sql =
-            "select release, id || coalesce((select group_concat(' ' || id || at || expected) from _whittle_undo), '')
+        let sql = "select release, id || ' ' || (select user_version from pragma_user_version)
+                     || coalesce((select group_concat(' ' || id || at || expected) from _whittle_undo), '')
                    from _whittle_activations order by id desc limit 1";
         existing(path)?.query_row(sql, [], |row| Ok(Self { release: row.get(0)?, history: row.get(1)? }))
     }

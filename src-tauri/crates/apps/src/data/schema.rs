@@ -1,6 +1,6 @@
 //! An app's tables as SQLite reports them, and the format's rules about them.
 
-use rusqlite::Connection;
+use rusqlite::{Connection, types::ValueRef};
 use serde_json::Value;
 
 use super::tokens::{Token, bracketed, find, quote, tokens};
@@ -124,6 +124,23 @@ impl Schema {
             }
         }
         Ok(())
+    }
+}
+
+impl Column {
+    /// Whether the value is of its type. SQLite would let a key that is not an integer be null.
+    pub fn admits(&self, value: ValueRef<'_>) -> bool {
+        self.kind.admits(value, self.stars) && !(self.key && value == ValueRef::Null)
+    }
+
+    /// Completes "… must be".
+    pub fn expectation(&self) -> String {
+        self.kind.expectation_within(self.stars)
+    }
+
+    /// Whether it admits all that `other` does.
+    pub fn is_as_wide_as(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.stars >= other.stars
     }
 }
 

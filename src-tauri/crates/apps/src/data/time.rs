@@ -6,10 +6,12 @@
 use jiff::{Timestamp, ToSpan, ZonedDateTime, civil, tz::TimeZone};
 use rusqlite::{Connection, functions::FunctionFlags, params_from_iter, types::Value};
 
-use super::guard::Shared;
+use super::{guard::Shared, maths};
 use crate::kind::{self, spell};
 
 const JULIAN_DAY_OF_1970: f64 = 2_440_587.5;
+/// The modifier `'auto'` takes any other number for seconds.
+const JULIAN_DAYS: std::ops::Range<f64> = 0.0..5_373_484.5;
 
 const FUNCTIONS: [(&str, &str); 10] = [
     ("date", "date"),
@@ -90,10 +92,17 @@ fn evaluate(function: &str, mut arguments: Vec<Value>, now: &ZonedDateTime) -> r
     let mut modifiers = arguments.split_off(at + 1);
     let mut take = |word| modifiers.extract_if(.., |modifier| is(modifier, word)).count() > 0;
     let (localtime, utc) = (take("localtime"), take("utc"));
-    let moment = match &arguments[at] {
-        value if is(value, "now") => Some(now.timestamp()),
-        Value::Text(text) if text.len() > 10 => text.parse().ok(),
-        Value::Integer(second) if take("unixepoch") => Timestamp::from_second(*second).ok(),
+    let number = maths::number((&arguments[at]).into());
+    let at_second = |second: f64| Timestamp::from_millisecond((second * 1000.0).round() as i64).ok();
+    let moment = match (&arguments[at], number) {
+        (_, Some(second)) if take("unixepoch") || (!JULIAN_DAYS.contains(&second) && take("auto")) => at_second(second),
+        // Without the word it may be a date's midnight, as in `date(julianday(day) + 7)`, which must keep its day.
+        (_, Some(day)) if localtime => {
+            _ = (take("julianday"), take("auto"));
+            at_second((day - JULIAN_DAY_OF_1970) * 86_400.0)
+        }
+        (value, _) if is(value, "now") => Some(now.timestamp()),
+        (Value::Text(text), None) if text.len() > 10 => text.parse().ok(),
         _ => None,
     };
 
@@ -111,7 +120,8 @@ fn evaluate(function: &str, mut arguments: Vec<Value>, now: &ZonedDateTime) -> r
         };
     let zone = if is_local { now.time_zone() } else { &TimeZone::UTC };
     if let Some(moment) = moment {
-        arguments[at] = format!("{:.0}", zone.to_datetime(moment)).into();
+        let decimals = if number.is_some() { 3 } else { 0 };
+        arguments[at] = format!("{:.decimals$}", zone.to_datetime(moment)).into();
     }
     arguments.append(&mut modifiers);
     let result = builtin(function, &arguments)?;

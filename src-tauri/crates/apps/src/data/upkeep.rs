@@ -10,19 +10,24 @@ use super::{
     tokens::{literal, quote},
     undo::{self, Notes},
 };
-use crate::{Kind, locale::label};
+use crate::{Kind, kind::MAX_STARS, locale::label};
 
-/// Defines `_whittle_valid(column, kind, nullable, value)`, which stops the statement at a value that does not fit.
+/// Defines `_whittle_valid(column, kind, nullable, value)`, which stops the statement at a value that does not fit. A
+/// rating has the top of its scale as a fifth argument.
 pub(super) fn install(db: &Connection, watch: &Shared) -> rusqlite::Result<()> {
-    let watch = watch.clone();
-    db.create_scalar_function("_whittle_valid", 4, FunctionFlags::SQLITE_INNOCUOUS, move |context| {
+    [4, 5].into_iter().try_for_each(|count| define_valid(db, count, watch.clone()))
+}
+
+fn define_valid(db: &Connection, count: i32, watch: Shared) -> rusqlite::Result<()> {
+    db.create_scalar_function("_whittle_valid", count, FunctionFlags::SQLITE_INNOCUOUS, move |context| {
         let kind = Kind::STORED.get(context.get::<u32>(1)? as usize).copied().unwrap_or_default();
-        let value = context.get_raw(3);
-        if kind.admits(value) && (value != rusqlite::types::ValueRef::Null || context.get(2)?) {
+        let (value, stars) = (context.get_raw(3), if count == 5 { context.get(4)? } else { MAX_STARS });
+        if kind.admits(value, stars) && (value != rusqlite::types::ValueRef::Null || context.get(2)?) {
             return Ok(true);
         }
         let column: String = context.get(0)?;
-        let error = Error::new(Code::Constraint, format!("{} must be {}.", label(&column), kind.expectation()));
+        let message = format!("{} must be {}.", label(&column), kind.expectation_within(stars));
+        let error = Error::new(Code::Constraint, message);
         watch.lock().objection = Some(error.clone().on_field(column));
         Err(rusqlite::Error::UserFunctionError(error.into()))
     })
@@ -32,9 +37,10 @@ pub(super) fn install(db: &Connection, watch: &Shared) -> rusqlite::Result<()> {
 pub(super) fn validation(table: &Table, row: &str) -> String {
     let checks = table.columns.iter().filter(|column| !column.generated).map(|column| {
         let kind = Kind::STORED.iter().position(|&kind| kind == column.kind).unwrap_or_default();
+        let stars = if column.kind == Kind::Rating { format!(", {}", column.stars) } else { String::new() };
         // SQLite lets a key that is not an integer be null.
         format!(
-            "_whittle_valid({}, {kind}, {}, {row}.{})",
+            "_whittle_valid({}, {kind}, {}, {row}.{}{stars})",
             literal(&column.name),
             u8::from(!column.key),
             quote(&column.name)

@@ -7,22 +7,22 @@ use whittle_store::{Code, Error, Result};
 
 use crate::{
     Kind,
-    data::{Sql, tokens::quote},
+    data::{Found, NamedRows},
     fields::tags,
     locale::{label, plain},
+    order,
     running::Running,
     view::{FormField, Typed},
 };
 
 pub(super) struct Names<'a> {
     running: &'a Running,
-    /// Keys, by table and name.
-    found: HashMap<(String, String), String>,
+    tables: HashMap<&'a str, NamedRows<'a>>,
 }
 
 impl<'a> Names<'a> {
     pub fn new(running: &'a Running) -> Self {
-        Self { running, found: HashMap::new() }
+        Self { running, tables: HashMap::new() }
     }
 
     pub fn typed(&mut self, field: &FormField, cell: &str) -> Result<Typed> {
@@ -43,15 +43,15 @@ impl<'a> Names<'a> {
             return Ok(if field.kind == Kind::Boolean { "false" } else { "" }.to_owned());
         }
         if let Some(table) = &field.references {
-            let asked = (table.clone(), name.to_owned());
-            if let Some(key) = self.found.get(&asked) {
-                return Ok(key.clone());
-            }
             let rows = label(table).to_lowercase();
-            return match &self.keys(table, name)?[..] {
-                [key] => Ok(self.found.entry(asked).or_insert_with(|| key.clone()).clone()),
-                [] => Err(wrong(format!("None of the {rows} is called “{name}”. Add it first, or mend the name."))),
-                _ => Err(wrong(format!("Several {rows} are called “{name}”. Choose one in the cell itself."))),
+            return match self.row(table, name)? {
+                Found::Key(key) => Ok(plain(&key)),
+                Found::Nothing => {
+                    Err(wrong(format!("None of the {rows} is called “{name}”. Add it first, or mend the name.")))
+                }
+                Found::Several => {
+                    Err(wrong(format!("Several {rows} are called “{name}”. Choose one in the cell itself.")))
+                }
             };
         }
         let choices = || field.choices.iter();
@@ -60,27 +60,28 @@ impl<'a> Names<'a> {
         Ok(choice.map_or(cell, |choice| &choice.value).to_owned())
     }
 
-    /// Up to two rows that have this name: exactly, or else but for case and accents. A nameless row is `#12`.
-    fn keys(&self, table: &str, name: &str) -> Result<Vec<String>> {
+    /// A nameless row is `#12`.
+    fn row(&mut self, table: &str, typed: &str) -> Result<Found> {
         let data = &self.running.data;
-        let Some((table, key)) = data.schema.table(table).and_then(|table| Some((table, table.only_key()?))) else {
-            return Ok(Vec::new());
+        let Some(table) = data.schema.table(table).filter(|table| table.only_key().is_some()) else {
+            return Ok(Found::Nothing);
         };
-        let known_by = table.name_column();
-        let (key, column) = (quote(&key.name), quote(&known_by.name));
-        let value = self.running.locale().read(name, known_by.kind).unwrap_or_else(|_| name.into());
-        let tests = [
-            (format!("{column} = ?"), value),
-            (format!("_whittle_fold({column}) = ?"), fold(name).into()),
-            (format!("'#' || {key} = ?"), name.into()),
-        ];
-        for (test, value) in tests {
-            let select = format!("select {key} from {} where {test} limit 2", quote(&table.name));
-            let rows = data.select(&Sql::new(select, [value]))?.rows;
-            if !rows.is_empty() {
-                return Ok(rows.iter().map(|row| plain(&row[0])).collect());
-            }
+        let value = self.running.locale().read(typed, table.name_column().kind).unwrap_or_else(|_| typed.into());
+        let name = plain(&order::json(order::cell(&value)));
+        let rows = self.tables.entry(&table.name).or_insert_with(|| NamedRows::new(data, table));
+        let mut found = rows.find(&name)?;
+        if let (Found::Nothing, Some(key)) = (&found, typed.strip_prefix('#')) {
+            found = rows.with_key(key)?.map_or(Found::Nothing, Found::Key);
         }
-        Ok(Vec::new())
+        // An earlier row of this paste may have added it, or else given it this name.
+        if matches!(found, Found::Nothing) {
+            rows.catch_up()?;
+            found = rows.find(&name)?;
+        }
+        if matches!(found, Found::Nothing) {
+            rows.forget();
+            found = rows.find(&name)?;
+        }
+        Ok(found)
     }
 }

@@ -114,13 +114,10 @@ impl Apps {
         let rebuilt = self.imported_data(&mut archive)?;
         let classification = classification(&archive.label);
         let app = match id {
-            Some(id) if self.store.root.app(id).exists() => {
-                return Err(Error::new(
-                    Code::Conflict,
-                    format!("The id {id} is taken by an app or a build. Choose another."),
-                ));
+            Some(id) => {
+                self.ensure_no_folder(id)?;
+                self.claim_exactly(id, classification).map(|()| id.clone())?
             }
-            Some(id) => self.claim_exactly(id, classification).map(|()| id.clone())?,
             None => self.reserve_near(&archive.label.id, classification)?,
         };
         if let Some(rebuilt) = rebuilt {

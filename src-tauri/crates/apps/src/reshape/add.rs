@@ -6,10 +6,11 @@ use whittle_store::Result;
 
 use super::{
     NewField, Plan, Subject, choices,
+    clashes::Clashes,
     flow::{Flow, input},
     invalid,
     migration::name,
-    queries::{self, Query, opener},
+    queries::{self, Query, STAND_IN, opener},
     rename::set_label,
     spec,
     tree::{Edits, Node},
@@ -33,6 +34,12 @@ pub(super) fn plan(edits: &mut Edits<'_, '_>, subject: &Subject<'_>, new: &NewFi
     let (tree, table) = (edits.tree, subject.table.name.as_str());
     let (flow, data) = (Flow::new(tree, &field), subject.probing(&sql)?);
     let (all, mut notes) = (queries::all(tree), Vec::new());
+    if new.kind != Kind::Tags {
+        let meant = subject.probing(&column(subject, new, STAND_IN, locale)?.0)?;
+        let clashes = Clashes { table, name: &field, meant: &meant, named: &data };
+        all.iter().for_each(|query| clashes.block_query(edits, query, &query.sql));
+        clashes.block_views(edits);
+    }
     for tag in tree.of(Shape::Opening) {
         let title = || tree.text(tag, "title").or(tree.text(tag, "id")).unwrap_or_default();
         let is_own = |node: Option<Node>| node.is_some_and(|node| flow.group(node) == flow.group(tag));

@@ -3,6 +3,7 @@
 
 mod add;
 mod choices;
+mod clashes;
 mod flow;
 mod migration;
 mod queries;

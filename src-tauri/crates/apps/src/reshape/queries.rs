@@ -127,6 +127,18 @@ impl Query<'_> {
         (0..all.len()).filter(|&at| all[at].names(name) && is_column(at)).collect()
     }
 
+    /// Whether it has `as name`.
+    pub fn aliases(&self, name: &str) -> bool {
+        self.tokens().windows(2).any(|pair| pair[0].is("as") && pair[1].names(name))
+    }
+
+    /// The statement with `name` in place of these tokens.
+    pub fn with(&self, chosen: &BTreeSet<usize>, name: &str) -> String {
+        let (all, mut sql) = (self.tokens(), self.sql.clone());
+        chosen.iter().rev().for_each(|&at| sql.replace_range(all[at].start..all[at].end(), name));
+        sql
+    }
+
     /// The tokens that mean the column which `renamed` calls [`STAND_IN`], and the statement as it is there.
     pub fn resolve(&self, name: &str, before: &Probe, renamed: &Data) -> Option<(BTreeSet<usize>, Probe)> {
         let spelled = self.spelled(name);
@@ -143,8 +155,7 @@ impl Query<'_> {
     ) -> Option<(BTreeSet<usize>, Probe)> {
         let all = self.tokens();
         loop {
-            let mut sql = self.sql.clone();
-            chosen.iter().rev().for_each(|&at| sql.replace_range(all[at].start..all[at].end(), STAND_IN));
+            let sql = self.with(&chosen, STAND_IN);
             let fault = match renamed.probe(&sql) {
                 Ok(after) if after.program == before.program => return Some((chosen, after)),
                 Err(Some(offset)) => tokens(&sql).position(|token| token.start == offset),

@@ -6,6 +6,7 @@ use whittle_store::Result;
 
 use super::{
     Plan, Subject,
+    clashes::Clashes,
     flow::input,
     invalid,
     migration::name,
@@ -106,7 +107,17 @@ pub(super) fn plan<'t>(edits: &mut Edits<'t, '_>, subject: &Subject<'_>, old: &'
             }
             format!("alter table {} rename to {new};\n", name(old))
         }
-        None => format!("alter table {} rename column {} to {new};\n", name(&table.name), name(old)),
+        None => {
+            let sql = format!("alter table {} rename column {} to {new};\n", name(&table.name), name(old));
+            // If SQLite refuses the migration, the check says why.
+            if let Ok(named) = subject.probing(&sql) {
+                let meant = subject.probing("")?;
+                let clashes = Clashes { table: &table.name, name: &new, meant: &meant, named: &named };
+                uses.sql.iter().for_each(|(query, ours)| clashes.block_query(edits, query, &query.with(ours, &new)));
+                clashes.block_views(edits);
+            }
+            sql
+        }
     };
     let summary = format!("Rename the field “{was}” of {} to “{said}”", label(&table.name));
     Ok(Plan { summary, slug: format!("rename_{old}"), sql, notes: Vec::new() })

@@ -135,13 +135,11 @@ impl<'t, 's> Uses<'t, 's> {
             self.sql.push((query, ours));
         }
         // In SQL that is put together at run time, only a name that nothing else has is certain.
-        let is_alias =
-            |query: &Query<'_>| query.tokens().windows(2).any(|pair| pair[0].is("as") && pair[1].names(name));
         let is_unique = is_column
             && subject.schema.tables.iter().all(|other| owner(subject, &other.name, name) != OTHERS)
             && subject.schema.table(name).is_none()
             && !verdicts.values().any(|verdict| verdict & OTHERS != 0)
-            && !unread.iter().any(is_alias);
+            && !unread.iter().any(|query| query.aliases(name));
         for query in unread.into_iter().filter(|_| is_column) {
             let (all, mut ours) = (query.tokens(), BTreeSet::new());
             for at in query.spelled(name) {

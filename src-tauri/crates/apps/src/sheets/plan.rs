@@ -61,12 +61,7 @@ impl Apps {
         plan: &AppPlan,
         job: Option<&str>,
     ) -> Result<AppFromFile> {
-        if let Some(app) = app.as_ref().filter(|app| self.store.root.app(app).exists()) {
-            return Err(Error::new(
-                Code::Conflict,
-                format!("The id {app} is taken by an app or a build. Choose another."),
-            ));
-        }
+        app.iter().try_for_each(|app| self.ensure_no_folder(app))?;
         let job = Job::new(self, job);
         let book = self.book(file, &plan.layout, &job)?;
         let design = Design::new(plan, &book)?;

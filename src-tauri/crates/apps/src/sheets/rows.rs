@@ -11,12 +11,12 @@ use whittle_store::{Code, Error, Result};
 
 use super::{
     attachments,
-    book::{bare, cell_type, header_at},
+    book::{cell_type, header_at},
     export,
     job::Job,
     mapping::{Field, Mapping},
     piles::Hash,
-    references::{Lookup, json},
+    references::{Lookup, holds_keys},
     signs,
     types::*,
 };
@@ -29,6 +29,7 @@ use crate::{
     },
     kind,
     locale::{Locale, label, plain},
+    order::json,
     running::Running,
 };
 
@@ -186,8 +187,7 @@ impl<'a> Reader<'a> {
                 continue;
             };
             let header = feed.headers().first().map(|&header| header.to_owned());
-            let names_keys = |header: &String| bare(header) == bare(&column.name) && bare(header).ends_with("id");
-            let by_key = header.as_ref().is_some_and(|header| is_export || names_keys(header));
+            let by_key = header.as_ref().is_some_and(|header| is_export || holds_keys(sheet, header, column));
             let lookup = parent.map(|parent| {
                 let may_grow = running.release.manifest.offers(&parent.name, Verb::Create);
                 Lookup::new(data, parent, by_key, may_grow, create_missing)
@@ -313,7 +313,7 @@ impl<'a> Reader<'a> {
                 return Ok(rows.json(&self.locale.read(text, kind).map_err(wrong)?, kind));
             }
         };
-        let unfit = || refuse(format!("{} must be {}.", label(&column.name), kind.expectation()));
+        let unfit = || refuse(format!("{} must be {}.", label(&column.name), column.expectation()));
         Ok(match value {
             Value::Bad(why) => return Err(refuse(why.to_owned())),
             Value::Null
@@ -347,10 +347,10 @@ impl<'a> Reader<'a> {
                     let wrong = |must| refuse(format!("“{text}” is not {must}."));
                     rows.json(&self.locale.read(text, kind).map_err(wrong)?, kind)
                 }
-                None if !kind.admits(text.into()) => return Err(unfit()),
+                None if !column.admits(text.into()) => return Err(unfit()),
                 None => rows.text(text),
             },
-            Value::Integer(number) | Value::Money(number) if kind.admits(ValueRef::Integer(number)) => {
+            Value::Integer(number) | Value::Money(number) if column.admits(ValueRef::Integer(number)) => {
                 Cell::Integer(number)
             }
             Value::Real(number) if number.is_finite() => Cell::Real(number),

@@ -29,6 +29,17 @@ fn every_way_to_ask_the_time_follows_the_hosts_clock() {
         ("julianday('2027-03-15') - julianday(current_date)", json!(2)),
         ("julianday('2027-03-15') - julianday('2027-03-15 00:00')", json!(0)),
         ("strftime('%Y-%m', '2027-04-01T01:00:00Z')", json!("2027-03")),
+        ("date(1799110800, 'unixepoch', 'localtime')", json!("2027-01-04")),
+        ("date(1799110800.0, 'unixepoch', 'localtime')", json!("2027-01-04")),
+        ("date('1799110800', 'unixepoch', 'localtime')", json!("2027-01-04")),
+        ("date(1799110800, 'auto', 'localtime')", json!("2027-01-04")),
+        ("date(1799110800.0, 'unixepoch', 'utc')", json!("2027-01-05")),
+        ("strftime('%H:%M:%f', 1799110800.25, 'unixepoch')", json!("20:00:00.250")),
+        ("datetime(1799110800.0, 'unixepoch')", json!("2027-01-05T01:00:00Z")),
+        ("date(julianday('now'), 'localtime')", json!(day)),
+        ("time(julianday('now'), 'julianday', 'localtime')", json!("22:30:00")),
+        ("date(julianday('2027-03-15') + 7)", json!("2027-03-22")),
+        ("date(1e300, 'unixepoch', 'localtime')", json!(null)),
         ("date('nonsense')", json!(null)),
     ];
     for (expression, expected) in cases {

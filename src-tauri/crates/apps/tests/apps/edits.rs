@@ -171,6 +171,18 @@ fn a_paste_changes_the_rows_under_it_and_adds_the_rest_in_one_step() {
 }
 
 #[test]
+fn a_paste_may_name_a_row_that_it_has_just_added_or_renamed() {
+    let schema = "create table costs (id integer primary key, name text not null, part_of_id integer references costs)";
+    let world = World::with_app(
+        schema,
+        r#"export const home = page("/", "Costs", () => <Table id="costs" table="costs" editable />);"#,
+    );
+    paste(&world, "House\t\nRoof\thouse\nTile\troof\nNail\t#3", None).unwrap();
+    paste(&world, "House\t\nTop\thouse\nTile\ttop", Some([0, 0, 1, 1])).unwrap();
+    assert_eq!(world.select("select part_of_id from costs order by id"), json!([[null], [1], [2], [3]]));
+}
+
+#[test]
 fn a_paste_is_read_in_the_persons_spelling() {
     let world = costs(&[]);
     std::fs::write(world.folder.path().join("root/config.toml"), "[display]\nlocale = \"de-DE\"").unwrap();

@@ -55,6 +55,29 @@ fn a_rating_has_as_many_stars_as_its_check_allows() {
 }
 
 #[test]
+fn nothing_stores_more_stars_than_the_column_has() {
+    let films = |stars: &str| format!("create table films (id integer primary key, stars rating integer {stars});");
+    let code = r#"export const rate = write("Rate", { n: z.number() }, ({ n }) => { sql`insert into films (stars) values (${n})`.run(); });"#;
+    let says = "must be a whole number of stars, 5 at most";
+    let world = World::with_app(&films(""), code);
+    world.call("rate", json!({ "n": 5 })).unwrap();
+    assert_has(world.call("rate", json!({ "n": 6 })).unwrap_err(), says);
+    assert_has(world.apps.check(&source(&films("default 8"), "")), says);
+
+    let out_of_ten = films("check (stars <= 10)");
+    let narrowed = films("").replace("films", "next")
+        + "insert into next select * from films; drop table films; alter table next rename to films;";
+    for (schema, stars, later) in [(films(""), 4, "update films set stars = stars * 2;"), (out_of_ten, 8, &narrowed)] {
+        let world = World::with_app(&schema, code);
+        world.call("rate", json!({ "n": stars })).unwrap();
+        assert_has(
+            format!("{:?}", world.install(&with(source(&schema, code), "migrations/002_later.sql", later), true)),
+            says,
+        );
+    }
+}
+
+#[test]
 fn a_link_gets_its_scheme_and_nothing_else_is_stored() {
     let code = r#"export const raw = write("Raw", { url: z.string() }, ({ url }) => { sql`insert into sites (url) values (${url})`.run(); });"#;
     let world = World::with_app("create table sites (id integer primary key, url link text)", code);

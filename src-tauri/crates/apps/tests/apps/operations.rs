@@ -239,4 +239,6 @@ fn sql_has_maths_and_gives_no_stale_or_unsorted_answer() {
     assert_eq!([world.call("put", json!({})), world.call("put", json!({}))], [Ok(json!(1)), Ok(json!(null))]);
     assert_has(world.call("sorted", json!({ "by": "code" })).unwrap_err(), "sorts nothing");
     assert_eq!(world.select("select floor(2.5), pow(2, 3), sqrt(-1), ceil(null)"), json!([[2, 8, null, null]]));
+    let of_text = "select mod(strftime('%W', '2027-01-04'), 2), sqrt(' 4e0 '), floor('2x'), exp('-inf')";
+    assert_eq!(world.select(of_text), json!([[1, 2, null, null]]));
 }

@@ -100,7 +100,7 @@ fn live(source: &Source) -> (World, Far) {
 }
 
 /// A firing that may call these operations.
-fn scheduled(world: &World, operations: &[&str]) -> Caller {
+pub fn scheduled(world: &World, operations: &[&str]) -> Caller {
     let run = NewRun {
         kind: RunKind::Schedule,
         title: "A firing".into(),

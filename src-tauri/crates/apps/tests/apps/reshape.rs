@@ -136,6 +136,24 @@ fn a_rename_that_cannot_be_followed_changes_nothing_and_names_the_line() {
 }
 
 #[test]
+fn a_new_name_may_not_take_over_what_a_query_or_a_view_means_by_it() {
+    let busy = "select j.name, count(*) as load from jobs j join steps s on s.job_id = j.id group by j.id";
+    let reads = |sql: &str| format!("export const busy = read('Busy', () => sql`{sql}`.all());");
+    let add = json!(FieldEdit::Add(NewField { label: "Load".into(), kind: Kind::Integer, ..NewField::default() }));
+    for edit in [add, json!({ "edit": "rename", "field": "code", "label": "Load" })] {
+        let in_query = World::with_app(SCHEMA, &reads(&format!("{busy} having load > 0")));
+        let in_view = World::with_app(&format!("{SCHEMA}\ncreate view busy as {busy} having load > 0;"), "");
+        for (world, line) in [(in_query, "app.tsx:2"), (in_view, "migrations/001_tables.sql:19")] {
+            let lines = blocked(&world, edit.clone());
+            assert_has(&lines, line);
+            assert_has(&lines, "uses the new name for something else");
+        }
+        // Here SQLite prefers the alias.
+        draft(&World::with_app(SCHEMA, &reads(&format!("{busy} order by load"))), edit);
+    }
+}
+
+#[test]
 fn a_rename_follows_a_column_into_a_reminder() {
     let code = "import { reminder } from 'whittle';
         export const open = reminder('Jobs', () => sql`select id, name from jobs`, (job) => ({ title: job.name }));";

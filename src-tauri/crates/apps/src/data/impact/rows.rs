@@ -7,7 +7,6 @@ use std::{
 };
 
 use rusqlite::{Row, Statement, types::ValueRef};
-use serde_json::Value;
 use whittle_store::Result;
 
 use super::{ColumnImpact, TableImpact, ValueSample, identical};
@@ -15,6 +14,7 @@ use crate::{
     Kind,
     data::{Data, explain::wrong_type, lineage::Descent, schema::Table, tokens::quote},
     locale::Locale,
+    order::json,
 };
 
 const LONGEST_SAMPLE: usize = 80;
@@ -222,7 +222,7 @@ impl<'a> Walk<'a> {
         self.fresh.is_empty().then_some(())?;
         let names = |tally: &Tally| {
             let (was, now) = (&old.table.columns[tally.at], &new.table.columns[tally.heir?]);
-            (was.kind == now.kind && was.key == now.key).then(|| (quote(&was.name), quote(&now.name)))
+            (now.is_as_wide_as(was) && was.key == now.key).then(|| (quote(&was.name), quote(&now.name)))
         };
         let (olds, news): (Vec<_>, Vec<_>) = self.tallies.iter().map(names).collect::<Option<_>>()?;
         let (olds, news) =
@@ -278,7 +278,9 @@ impl<'a> Walk<'a> {
             let now = tally.heir.map_or(ValueRef::Null, |at| new.get_ref_unwrap(at));
             tally.twins.retain(|&at| collate(was, new.get_ref_unwrap(at)).is_eq());
             let (is_same, kind) = (collate(was, now).is_eq(), old_table.columns[tally.at].kind);
-            if let Some(at) = tally.heir.filter(|&at| !is_same || new_table.columns[at].kind != kind) {
+            if let Some(at) =
+                tally.heir.filter(|&at| !is_same || !new_table.columns[at].is_as_wide_as(&old_table.columns[tally.at]))
+            {
                 validate(new_table, at, new)?;
             }
             match (was, now) {
@@ -354,8 +356,7 @@ impl<'a> Walk<'a> {
 
 fn validate(table: &Table, at: usize, row: &Row<'_>) -> Result<()> {
     let (column, value) = (&table.columns[at], row.get_ref_unwrap(at));
-    let fits = column.generated || (column.kind.admits(value) && !(column.key && value == ValueRef::Null));
-    if fits { Ok(()) } else { Err(wrong_type(Some(&table.name), &column.name, column.kind)) }
+    if column.generated || column.admits(value) { Ok(()) } else { Err(wrong_type(&table.name, column)) }
 }
 
 /// SQLite's binary order: nulls, numbers, text, blobs. 5 and 5.0 are one value.
@@ -389,13 +390,7 @@ fn hash<'v>(values: impl Iterator<Item = ValueRef<'v>>) -> u64 {
 }
 
 fn show(value: ValueRef<'_>, kind: Kind, locale: &Locale) -> String {
-    let value = match value {
-        ValueRef::Null => Value::Null,
-        ValueRef::Integer(number) => number.into(),
-        ValueRef::Real(number) => number.into(),
-        ValueRef::Text(bytes) | ValueRef::Blob(bytes) => String::from_utf8_lossy(bytes).into(),
-    };
-    locale.show(&value, kind).chars().take(LONGEST_SAMPLE).collect()
+    locale.show(&json(value), kind).chars().take(LONGEST_SAMPLE).collect()
 }
 
 fn row_name(table: &Table, row: &Row<'_>, locale: &Locale) -> String {

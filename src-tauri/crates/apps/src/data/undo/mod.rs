@@ -103,20 +103,22 @@ impl Data {
     pub(super) fn leave_step(&self, keep: bool) -> Result<()> {
         let mut journal = self.journal.lock();
         journal.depth = journal.depth.saturating_sub(1);
-        if !keep || journal.is_silent || journal.depth > 0 || (journal.rows.is_empty() && journal.bulk.is_none()) {
+        if !keep || journal.depth > 0 || (journal.rows.is_empty() && journal.bulk.is_none()) {
             return Ok(());
         }
-        let recorded = self.without_size_limit(|db| Ok(self.record(db, &mut journal)))?;
+        let record = if journal.is_silent { Self::count_silent } else { Self::record };
+        let recorded = self.without_size_limit(|db| Ok(record(self, db, &mut journal)))?;
         recorded.map_err(|error| self.explain(error, KEEP))
     }
 
     fn record(&self, db: &Connection, journal: &mut Journal) -> rusqlite::Result<()> {
         let (mut images, mut hashes, mut bytes) = (Vec::new(), Vec::new(), 0);
+        let mut has_ranges = false;
         if let Some(mut bulk) = journal.bulk.take() {
             bulk.finish(db)?;
-            if !bulk.ranges.is_empty() {
-                images = encode([ValueRef::Text(&serde_json::to_vec(&bulk).unwrap_or_default())]);
-            }
+            has_ranges = !bulk.ranges.is_empty();
+            // Even with no range, it says which import an undo takes back.
+            images = encode([ValueRef::Text(&serde_json::to_vec(&bulk).unwrap_or_default())]);
         }
         let mut touched: Vec<_> = journal.rows.iter().filter(|_| !journal.is_full()).collect();
         touched.sort_by_key(|(_, (order, _))| order);
@@ -134,7 +136,7 @@ impl Data {
             }
         }
         let fits = !journal.is_full() && bytes <= MAX_STEP_BYTES;
-        let is_change = !fits || !images.is_empty();
+        let is_change = !fits || has_ranges || !hashes.is_empty();
         if (is_change || journal.step.is_some()) && db.prepare_cached(FORGET)?.execute([journal.step])? > 0 {
             bulk::clear_shelf(db)?;
         }

@@ -1,6 +1,8 @@
 //! A step that is still being made while others use the database, and writes that leave no step.
 
-use super::Journal;
+use rusqlite::Connection;
+
+use super::{Journal, image::Address};
 use crate::data::Data;
 
 pub(crate) struct OpenStep(Journal);
@@ -39,5 +41,22 @@ impl Data {
         let outcome = work();
         self.set_step_aside();
         outcome
+    }
+
+    /// In place of a step, so that the daily snapshot can tell that rows have changed.
+    pub(super) fn count_silent(&self, db: &Connection, journal: &mut Journal) -> rusqlite::Result<()> {
+        let mut is_change = journal.is_full() || journal.bulk.is_some();
+        journal.bytes = 0;
+        // Drained, as the call's next transaction is to be compared with what this one leaves.
+        for (place, (_, before)) in journal.rows.drain() {
+            if !is_change && let Some(address) = Address::read(&place, &self.schema) {
+                is_change = address.image(db)? != before;
+            }
+        }
+        if is_change {
+            let count: i32 = db.pragma_query_value(None, "user_version", |row| row.get(0))?;
+            db.pragma_update(None, "user_version", count.checked_add(1).unwrap_or(0))?;
+        }
+        Ok(())
     }
 }

@@ -48,6 +48,22 @@ fn an_app_gets_one_snapshot_on_each_day_that_finds_it_changed() {
 }
 
 #[test]
+fn a_scheduled_write_counts_as_a_change_if_it_changed_a_row() {
+    let code = r#"const add = (name: string) => { sql`insert or ignore into seen (name) values (${name})`.run(); };
+        export const note = write("Note", { name: z.string() }, ({ name }) => add(name));
+        export const pull = external("Pull", { name: z.string() }, ({ name }) => transaction(() => add(name)));"#;
+    let world = World::with_app("create table seen (id integer primary key, name text not null unique)", code);
+    next_day(&world);
+    for (operation, name, count) in [("note", "a", 2), ("note", "a", 2), ("pull", "b", 3), ("pull", "b", 3)] {
+        let firing = crate::reach::scheduled(&world, &[operation]);
+        world.apps.call(firing, &world.id, operation, &json!({ "name": name })).unwrap();
+        next_day(&world);
+        assert_eq!(snapshots(&world).len(), count, "{operation} {name}");
+    }
+    assert!(world.apps.undo(PERSON, &world.id).unwrap().is_none());
+}
+
+#[test]
 fn a_restore_drops_only_what_the_person_saw_and_can_be_taken_back() {
     let (world, snapshot) = snapshotted();
     world.call("plants.update", json!({ "id": 1, "name": "Big fern" })).unwrap();

@@ -155,3 +155,44 @@ fn money_in_another_currency_is_warned_of() {
         World::with_app(BANK, "").import_with("spending", "Date,Payee,Amount\n2026-03-02,A,£1.50\n", json!({}));
     assert_has(&report.warnings[0], "in GBP, and this app's is in EUR");
 }
+
+#[test]
+fn a_name_that_is_a_number_is_not_taken_for_an_id() {
+    for key in ["id", "number"] {
+        let schema = format!(
+            "create table grades ({key} integer primary key, name text not null);
+             create table pupils (id integer primary key, name text not null, grade_id integer references grades);"
+        );
+        let world = World::with_app(&schema, "");
+        assert!(
+            world.import_with("pupils", "Name,Grade\nAda,3\nBen,1\nCy,2\n", json!({ "createMissing": true })).saved
+        );
+        let grades = format!("select p.name, g.name from pupils p join grades g on g.{key} = p.grade_id order by 1");
+        assert_eq!(world.select(&grades), json!([["Ada", "3"], ["Ben", "1"], ["Cy", "2"]]), "{key}");
+    }
+    let world = World::with_app(BANK, "");
+    world.call("categories.create", json!({ "name": "Food" })).unwrap();
+    let refused = world.import_with("spending", "Date,Payee,Amount,Category\n2026-03-02,A,1,1\n", json!({}));
+    assert_eq!(problems(&refused), ["2 Category: None of the categories is called “1”."]);
+}
+
+#[test]
+fn a_key_that_people_type_or_that_has_its_name_beside_it_is_a_key() {
+    let schema = "create table lands (code text primary key, name text not null);
+        create table owners (id integer primary key, name text not null);
+        create table farms (id integer primary key, land text references lands, owner integer references owners);";
+    let world = World::with_app(schema, "");
+    world.import_text("lands", "Code,Name\nFR,France\n");
+    world.import_text("owners", "Name\nAda\n");
+    world.import_text("farms", "Land,owner,owner_name\nFR,1,Ada\nfrance,1,Ada\n");
+    assert_eq!(world.select("select land, owner from farms"), json!([["FR", 1], ["FR", 1]]));
+}
+
+#[test]
+fn a_rating_above_its_columns_scale_is_refused() {
+    let schema = "create table books (id integer primary key, stars rating integer,
+        score rating integer check (score <= 10))";
+    let world = World::with_app(schema, "");
+    let refused = world.import_with("books", "Stars,Score\n5,10\n8,8\n", json!({}));
+    assert_eq!(problems(&refused), ["3 Stars: Stars must be a whole number of stars, 5 at most."]);
+}

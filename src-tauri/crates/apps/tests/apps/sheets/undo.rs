@@ -81,6 +81,19 @@ fn rows_with_keys_of_their_own_are_taken_back_too() {
 }
 
 #[test]
+fn an_undone_import_whose_keys_all_lie_below_the_highest_can_be_made_again() {
+    let world = World::with_app("create table years (year integer primary key, note text)", "");
+    world.call("years.create", json!({ "year": 2026 })).unwrap();
+    let earlier = "Year,Note\n2023,a\n2024,b\n";
+    world.import_text("years", earlier);
+    world.apps.undo(PERSON, &world.id).unwrap();
+    world.apps.redo(PERSON, &world.id).unwrap();
+    assert_eq!(world.import_text("years", earlier), [0, 2, 0]);
+    world.apps.undo(PERSON, &world.id).unwrap();
+    assert_eq!(world.import_text("years", earlier), [2, 0, 0]);
+}
+
+#[test]
 fn a_row_that_the_table_itself_replaces_comes_back() {
     let world = World::with_app(
         "create table prices (id integer primary key, name text unique on conflict replace, size integer)",
