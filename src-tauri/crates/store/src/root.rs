@@ -18,7 +18,8 @@ impl Root {
         let path = chosen.or_else(|| Some(dirs::data_dir()?.join("whittle"))).ok_or_else(|| {
             Error::new(Code::Config, "There is no home folder to keep data in. Pass --root or set WHITTLE_ROOT.")
         })?;
-        std::path::absolute(&path).map(Self).map_err(Error::file("use", &path))
+        // Keys are filed under the root's text, so `data/` must be spelled as `data` is.
+        Ok(Self(std::path::absolute(&path).map_err(Error::file("use", &path))?.components().collect()))
     }
 
     pub fn path(&self) -> &Path {
@@ -72,6 +73,12 @@ impl Root {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_trailing_slash_does_not_change_how_a_root_is_spelled() {
+        let spelled = |path: &str| Root::locate(Some(path.into())).unwrap().path().display().to_string();
+        assert_eq!([spelled("data/"), spelled("./data/.")], [spelled("data"), spelled("data")]);
+    }
 
     #[test]
     fn a_root_has_one_owner_at_a_time() {
