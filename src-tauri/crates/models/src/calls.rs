@@ -4,13 +4,15 @@ use std::{collections::HashSet, ops::Range};
 
 use serde_json::{Deserializer, Map, Value, json};
 
-use crate::{Ending, Message, Reply, ToolCall, ToolSpec};
+use crate::{Ending, Message, Reply, ToolCall, ToolSpec, route::Route};
 
 const CUT_OFF: &str = "This call was cut off at the limit of output tokens and did not run. Send less in each call.";
 const NOT_RUN: &str = "This call did not run, because the work was stopped.";
 /// What models put around a call that they write as text.
 const OPENERS: &[&str] = &["```json", "```", "<tool_call>", "[TOOL_CALLS]", "<|python_tag|>", "[", ","];
 const CLOSERS: &[&str] = &["```", "</tool_call>", "]"];
+/// What only a model that means to call writes.
+const MARKS: &[&str] = &["<tool_call>", "[TOOL_CALLS]", "<|python_tag|>", "<function="];
 
 impl ToolCall {
     /// `arguments` is what the wire held: an object, or text that ought to be one.
@@ -33,9 +35,13 @@ impl ToolCall {
     }
 }
 
-pub(crate) fn mend(mut reply: Reply, tools: &[ToolSpec]) -> Reply {
-    if reply.calls.is_empty() && !tools.is_empty() {
-        (reply.text, reply.calls) = written_calls(&reply.text, tools);
+pub(crate) fn mend(mut reply: Reply, tools: &[ToolSpec], route: &Route) -> Reply {
+    if reply.calls.is_empty()
+        && !tools.is_empty()
+        && route.may_write_calls()
+        && let Some(written) = written_calls(&reply.text, tools)
+    {
+        (reply.text, reply.calls) = written;
     }
     if let (Ending::CutOff, Some(last)) = (reply.ending, reply.calls.last_mut())
         && last.sendable_arguments() == json!({})
@@ -73,24 +79,31 @@ pub(crate) fn answered(messages: &[Message]) -> Vec<Message> {
     sendable
 }
 
-/// Splits text into its prose and the calls to offered tools that are written in it.
-fn written_calls(text: &str, tools: &[ToolSpec]) -> (String, Vec<ToolCall>) {
+/// Splits text into its prose and the calls to offered tools that are written in it, if there are any. A model that
+/// calls stops for the result, so plain JSON with more words after it is an example.
+fn written_calls(text: &str, tools: &[ToolSpec]) -> Option<(String, Vec<ToolCall>)> {
+    let is_marked = MARKS.iter().any(|mark| text.contains(mark));
+    let makes_an_example = |following: &str| !is_marked && following.contains(char::is_alphanumeric);
     let (mut prose, mut calls, mut rest) = (String::new(), Vec::new(), text);
     while let Some((span, call)) = next_call(rest, tools) {
         let (mut before, mut after) = (rest[..span.start].trim_end(), rest[span.end..].trim_start());
         while let Some(shorter) = OPENERS.iter().find_map(|opener| before.strip_suffix(opener)) {
             before = shorter.trim_end();
         }
-        while let Some(shorter) = CLOSERS.iter().find_map(|closer| after.strip_prefix(closer)) {
+        while !after.starts_with("```json")
+            && let Some(shorter) = CLOSERS.iter().find_map(|closer| after.strip_prefix(closer))
+        {
             after = shorter.trim_start();
+        }
+        if !calls.is_empty() && makes_an_example(before) {
+            return None;
         }
         prose += before;
         prose.push('\n');
         calls.push(call);
         rest = after;
     }
-    prose += rest;
-    (if calls.is_empty() { prose } else { prose.trim().to_owned() }, calls)
+    (!calls.is_empty() && !makes_an_example(rest)).then(|| ((prose + rest).trim().to_owned(), calls))
 }
 
 fn next_call(text: &str, tools: &[ToolSpec]) -> Option<(Range<usize>, ToolCall)> {
@@ -107,7 +120,8 @@ fn json_call(text: &str, tools: &[ToolSpec]) -> Option<(usize, String, Value)> {
         // Broken, but if it plainly began as a call then the model is told so, and can send it again.
         let start: String = text.chars().filter(|c| !c.is_whitespace()).take(80).collect();
         let tool = tools.iter().find(|tool| start.starts_with(&format!("{{\"name\":\"{}\",", tool.name)))?;
-        return Some((text.len(), tool.name.clone(), text.into()));
+        let length = text.find("\n```").unwrap_or(text.len());
+        return Some((length, tool.name.clone(), text[..length].into()));
     };
     let call = value.get("function").filter(|inner| inner.is_object()).unwrap_or(&value);
     let name = call.get("name").or(call.get("tool"))?;
@@ -140,8 +154,8 @@ mod tests {
 
     fn read(text: &str) -> (String, Vec<Result<Value, String>>) {
         let parameters = json!({"properties": {"path": {"type": "string"}, "line": {"type": "integer"}}});
-        let (prose, calls) =
-            written_calls(text, &[ToolSpec { name: "edit".into(), description: "".into(), parameters }]);
+        let tools = [ToolSpec { name: "edit".into(), description: "".into(), parameters }];
+        let (prose, calls) = written_calls(text, &tools).unwrap_or((text.into(), Vec::new()));
         (prose, calls.into_iter().map(|call| call.arguments).collect())
     }
 
@@ -167,6 +181,23 @@ mod tests {
         {
             assert_eq!(read(text), (text.to_owned(), vec![]));
         }
+    }
+
+    #[test]
+    fn json_that_the_answer_goes_on_from_is_an_example() {
+        let call = r#"{"name": "edit", "arguments": {"path": "a"}}"#;
+        let fenced = format!("```json\n{call}\n```");
+        for text in [
+            format!("I would send this, but have not:\n{fenced}\nShall I?"),
+            format!("Either\n{fenced}\nor\n{fenced}"),
+            format!("[{call}, {call}] would do it."),
+            "Like this:\n```json\n{\"name\": \"edit\", \"arguments\": {…}}\n```\nShall I?".into(),
+        ] {
+            assert_eq!(read(&text), (text.clone(), vec![]));
+        }
+        let meant = Ok(json!({"path": "a"}));
+        assert_eq!(read(&format!("Both.\n{fenced}\n{fenced}")), ("Both.".into(), vec![meant.clone(); 2]));
+        assert_eq!(read(&format!("<tool_call>{call}</tool_call> One moment.")), ("One moment.".into(), vec![meant]));
     }
 
     #[test]

@@ -16,19 +16,9 @@ const FIRST_BACKOFF: Duration = Duration::from_millis(500);
 const LONGEST_WAIT: Duration = Duration::from_secs(90);
 
 impl Models {
-    /// Streams one reply. Once `cancel` fires, the connection is dropped and `on` is not called again.
+    /// Streams one reply, and gives what all the attempts cost, however the call ended. Once `cancel` fires, the
+    /// connection is dropped and `on` is not called again.
     pub async fn chat(
-        &self,
-        cleared: &Cleared,
-        request: &Request,
-        on: impl FnMut(Progress) + Send,
-        cancel: &CancellationToken,
-    ) -> Result<Reply, ModelError> {
-        self.metered(cleared, request, on, cancel).await.0
-    }
-
-    /// As [`Self::chat`], with what all the attempts cost, however the call ended.
-    pub async fn metered(
         &self,
         cleared: &Cleared,
         request: &Request,
@@ -51,7 +41,7 @@ impl Models {
                 is_waiting = false;
                 spent.add(&std::mem::take(&mut meter), &request, outcome.is_ok());
                 let error = match outcome {
-                    Ok(reply) => return Ok(calls::mend(reply, &request.tools)),
+                    Ok(reply) => return Ok(calls::mend(reply, &request.tools, &cleared.route)),
                     Err(error) => error,
                 };
                 failures += 1;

@@ -39,6 +39,12 @@ impl Keys {
         answer
     }
 
+    /// Only a failure is asked again, as the keychain may have been unlocked since.
+    fn stored(&self, account: String) -> Answer {
+        let remembered = self.answers.lock().get(&account).cloned().flatten();
+        remembered.filter(Result::is_ok).unwrap_or_else(|| self.look_up(account))
+    }
+
     /// Never waits: an unknown account is looked up in the background.
     fn peek(self: &Arc<Self>, account: String) -> Option<Answer> {
         if self.keychain == Keychain::Absent {
@@ -81,12 +87,7 @@ impl Models {
     /// Only what the keychain has, for a program that finds the environment's key by itself.
     pub async fn stored_key(&self, cleared: &Cleared) -> Option<Key> {
         let (keys, account) = (self.keys.clone(), self.account(&self.reclear(cleared).ok()?));
-        let remembered = keys.answers.lock().get(&account).cloned().flatten();
-        match remembered {
-            Some(answer) => answer,
-            None => blocking(move || keys.look_up(account)).await,
-        }
-        .ok()?
+        blocking(move || keys.stored(account)).await.ok()?
     }
 
     /// The status, and for a missing key what to do about it.
@@ -137,4 +138,18 @@ fn no_key(route: &Route, answer: &Answer) -> String {
         Err(cause) => cause.advice(&route.key_variable),
     };
     format!("Route {} needs a key. {advice}", route.name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_keychain_that_was_locked_is_asked_again_and_one_that_answered_is_not() {
+        let key = Key::try_from("hush".to_owned()).ok();
+        let answers = [("locked".into(), Some(Err(KeychainError::Locked))), ("open".into(), Some(Ok(key.clone())))];
+        let keys = Keys { keychain: Keychain::Absent, store: Weak::new(), answers: Mutex::new(answers.into()) };
+        assert_eq!(keys.stored("locked".into()), Err(KeychainError::Absent));
+        assert_eq!(keys.stored("open".into()), Ok(key));
+    }
 }

@@ -82,6 +82,11 @@ impl Route {
         })
     }
 
+    /// Open models can leave a tool call in their text. The providers' own never do, so there it is only text.
+    pub fn may_write_calls(&self) -> bool {
+        self.location == Location::Local || matches!(self.kind, RouteKind::Ollama | RouteKind::OpenaiCompatible)
+    }
+
     pub fn is_mistral(&self) -> bool {
         self.name == "mistral" || self.base_url.url().host_str().is_some_and(|host| host.ends_with(".mistral.ai"))
     }

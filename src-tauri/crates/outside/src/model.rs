@@ -51,7 +51,7 @@ pub(crate) fn ask(outside: &Outside, outing: &Outing<'_>, question: ModelQuestio
         }
     };
     let (reply, Spent { usage, cut }) = {
-        let mut call = pin!(outside.models.metered(&cleared, &request, on, &cut_short));
+        let mut call = pin!(outside.models.chat(&cleared, &request, on, &cut_short));
         match outside.wait(outing, async { Ok(call.as_mut().await) }) {
             Ok((reply, spent)) => (reply.map_err(Error::from), spent),
             // Only the call knows what it has cost so far.

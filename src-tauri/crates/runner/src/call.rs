@@ -149,7 +149,7 @@ impl Runner<'_> {
             Progress::Alive => call.heard(""),
             Progress::Retrying { cause, wait } => call.retrying(&cause, wait),
         };
-        let (reply, spent) = self.runtime().block_on(self.runs.models.metered(&self.cleared(), request, on, self.stop));
+        let (reply, spent) = self.runtime().block_on(self.runs.models.chat(&self.cleared(), request, on, self.stop));
         let text = std::mem::take(&mut call.text);
         match &reply {
             Ok(reply) => call.end(spent, &reply.text, &reply.calls, None)?,

@@ -20,7 +20,7 @@ async fn wait_after(turn: Turn) -> Duration {
         }
         seen.push(progress);
     };
-    assert_eq!(rig.models.chat(&rig.cleared(), &ask(), on, &cancel).await, Err(ModelError::Cancelled));
+    assert_eq!(rig.models.chat(&rig.cleared(), &ask(), on, &cancel).await.0, Err(ModelError::Cancelled));
     assert_eq!(server.chats().len(), 1);
     waits(&seen)[0]
 }
@@ -183,7 +183,7 @@ async fn keep_alives_count_as_life_and_silence_does_not() {
             server.release();
         }
     };
-    assert_eq!(rig.models.chat(&rig.cleared(), &ask(), on, &CancellationToken::new()).await.unwrap().text, "At last");
+    assert_eq!(rig.models.chat(&rig.cleared(), &ask(), on, &CancellationToken::new()).await.0.unwrap().text, "At last");
     assert_eq!(rig.chat(&ask()).await, Err(ModelError::Silence { route: "lab".into(), after: Duration::from_secs(3) }));
 }
 
@@ -207,8 +207,8 @@ async fn after_stop_nothing_more_is_sent_and_the_conversation_can_go_on() {
             cancel.cancel();
         }
     };
-    assert_eq!(rig.models.chat(&rig.cleared(), &request, on, &cancel).await, Err(ModelError::Cancelled));
-    assert_eq!(rig.models.chat(&rig.cleared(), &request, |_| (), &cancel).await, Err(ModelError::Cancelled));
+    assert_eq!(rig.models.chat(&rig.cleared(), &request, on, &cancel).await.0, Err(ModelError::Cancelled));
+    assert_eq!(rig.models.chat(&rig.cleared(), &request, |_| (), &cancel).await.0, Err(ModelError::Cancelled));
     assert_eq!((signs, server.chats().len()), (3, 2));
 
     assert_eq!(rig.chat(&request).await.unwrap().text, "Hi");
@@ -227,4 +227,13 @@ async fn a_server_that_is_not_running_is_named_with_its_address() {
     let (reply, seen) = Rig::new(&config, Environment::default()).watch(&ask()).await;
     assert!(matches!(reply, Err(ModelError::Unreachable { url: named, .. }) if named == url));
     assert_eq!(waits(&seen), []);
+}
+
+#[tokio::test]
+async fn what_a_providers_own_model_writes_is_never_taken_for_a_call() {
+    let example = "I would send this:\n```json\n{\"name\": \"edit\", \"arguments\": {\"path\": \"a\"}}\n```";
+    let server = ScriptedModel::start(vec![Turn::text(example); 2]);
+    let reply = Rig::hosted("anthropic", &server, "claude-sonnet-4-6").chat(&with_tool()).await.unwrap();
+    assert_eq!((reply.text.as_str(), reply.calls.len()), (example, 0));
+    assert_eq!(Rig::lab(&server).chat(&with_tool()).await.unwrap().calls.len(), 1);
 }

@@ -62,7 +62,7 @@ impl Rig {
 
     async fn watch(&self, request: &Request) -> (Result<Reply, ModelError>, Vec<Progress>) {
         let mut seen = Vec::new();
-        let reply = self.models.chat(&self.cleared(), request, |one| seen.push(one), &CancellationToken::new()).await;
+        let reply = self.models.chat(&self.cleared(), request, |one| seen.push(one), &CancellationToken::new()).await.0;
         (reply, seen)
     }
 
@@ -71,7 +71,7 @@ impl Rig {
     }
 
     async fn send(&self, cleared: &Cleared) -> Result<Reply, ModelError> {
-        self.models.chat(cleared, &ask(), |_| (), &CancellationToken::new()).await
+        self.models.chat(cleared, &ask(), |_| (), &CancellationToken::new()).await.0
     }
 }
 

@@ -92,7 +92,7 @@ async fn a_retry_asks_the_policy_again() {
             rig.models.set_policy(Internal, &[]).unwrap();
         }
     };
-    assert_eq!(refusal(rig.models.chat(&cleared, &ask(), withdraw, &CancellationToken::new()).await), Code::Denied);
+    assert_eq!(refusal(rig.models.chat(&cleared, &ask(), withdraw, &CancellationToken::new()).await.0), Code::Denied);
     assert_eq!(sink.connections(), 1);
 }
 

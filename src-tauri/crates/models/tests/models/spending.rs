@@ -5,7 +5,7 @@ use whittle_models::{Spent, Usage};
 use crate::*;
 
 async fn spent(rig: &Rig, request: &Request) -> Spent {
-    rig.models.metered(&rig.cleared(), request, |_| (), &CancellationToken::new()).await.1
+    rig.models.chat(&rig.cleared(), request, |_| (), &CancellationToken::new()).await.1
 }
 
 fn counts(Spent { usage, cut }: Spent) -> ([u32; 4], bool) {
@@ -73,7 +73,7 @@ async fn a_stopped_or_uncounted_call_is_guessed_low_and_a_refused_one_is_free() 
             cancel.cancel();
         }
     };
-    let (reply, stopped) = rig.models.metered(&rig.cleared(), &long, stop, &cancel).await;
+    let (reply, stopped) = rig.models.chat(&rig.cleared(), &long, stop, &cancel).await;
     assert_eq!(reply, Err(ModelError::Cancelled));
     assert!(stopped.usage.input_tokens == 100 && stopped.usage.output_tokens >= 10, "{stopped:?}");
     assert_eq!(counts(spent(&rig, &long).await), ([100, 0, 0, 0], true));
