@@ -138,10 +138,14 @@ impl<'a> Runner<'a> {
 /// something first, so only the app's own refusal counts.
 fn may_retry(effect: Option<Effect>, code: Code) -> bool {
     match code {
-        Code::Refused | Code::Invalid => true,
-        Code::AppFault | Code::Constraint | Code::NotFound | Code::Conflict | Code::Limit | Code::Unavailable => {
-            effect != Some(Effect::External)
-        }
+        Code::Refused => true,
+        Code::Invalid
+        | Code::AppFault
+        | Code::Constraint
+        | Code::NotFound
+        | Code::Conflict
+        | Code::Limit
+        | Code::Unavailable => effect != Some(Effect::External),
         _ => false,
     }
 }

@@ -35,6 +35,15 @@ fn a_failure_is_retried_and_passed_over_or_stops_the_run_but_a_broken_external_i
 }
 
 #[test]
+fn an_external_is_not_repeated_when_a_write_within_it_finds_its_input_invalid() {
+    let world = World::new();
+    let relay = with(step("relay", "shop", "relay", json!({ "text": "a" })), "retries", json!(2));
+    let run = world.press(&world.save(json!([]), json!([relay])).unwrap(), json!({})).unwrap();
+    assert_eq!((states(&run), run.steps[0].attempts), (vec![Failed], 1));
+    assert!(run.steps[0].note.as_ref().unwrap().contains('3'), "{:?}", run.steps[0].note);
+}
+
+#[test]
 fn with_the_steps_unseen_each_write_asks_and_a_denial_is_never_retried() {
     let world = World::new();
     let steps = json!([two_steps()[0], with(two_steps()[1].clone(), "retries", json!(3))]);

@@ -20,6 +20,8 @@ const CODE: &str = r#"
     import { page, write, external, fail, z } from "whittle";
     export const refuse = write("Refuse", {}, () => fail("Not now."));
     export const send = external("Send", { text: z.string() }, ({ text }) => { throw new Error(text); });
+    export const note = write("Note", { text: z.string().min(3) }, () => {});
+    export const relay = external("Relay", { text: z.string() }, ({ text }) => note({ text }));
     export const home = page("/", "Home", () => "Hello");"#;
 
 /// Two apps of the same shape, `shop` and `diary`, on 14 March 2027.
