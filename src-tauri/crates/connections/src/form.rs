@@ -6,6 +6,7 @@ use regex::Regex;
 use reqwest::header::{HeaderName, HeaderValue};
 use url::{Host, Url};
 use whittle_net::is_loopback;
+use whittle_platform::shell;
 use whittle_store::{Code, Error, Result};
 
 use crate::{
@@ -71,7 +72,7 @@ fn program(command: &str, folder: Option<&str>, values: &mut Vec<FormValue>) -> 
     if command.len() > LONGEST_TEXT || command.contains('\0') {
         return Err(refuse("That command is too long, or holds a zero byte. Put it in a script, and name the script."));
     }
-    let mut words = shlex::split(command).ok_or_else(|| refuse("A quote in the command is not closed. Close it."))?;
+    let mut words = shell::words(command).ok_or_else(|| refuse("A quote in the command is not closed. Close it."))?;
     while let Some((name, value)) = words.first().and_then(|word| word.split_once('='))
         && VARIABLE.is_match(name)
     {
@@ -86,21 +87,12 @@ fn program(command: &str, folder: Option<&str>, values: &mut Vec<FormValue>) -> 
         return Err(refuse("No shell runs the command, so it must be one program. For more, use: sh -c '…'"));
     }
     lift(&mut words[1..], values);
-    let command = command_line(&words);
+    let command = shell::command_line(&words);
     let folder = folder.map(str::trim).filter(|folder| !folder.is_empty());
     if folder.is_some_and(|folder| Path::new(folder).is_relative() && !folder.starts_with(['~', '$'])) {
         return Err(invalid("folder", "Give the folder's whole path, or one that begins with ~."));
     }
     Ok(Target::Program { command, folder: folder.map(Into::into) })
-}
-
-/// Quotes only the words that would not be read back as they are. `~` and `${NAME}` mean the same either way.
-pub fn command_line(words: &[impl AsRef<str>]) -> String {
-    let quoted = |word: &str| match shlex::split(word).is_some_and(|read| read == [word]) {
-        true => word.to_owned(),
-        false => shlex::try_quote(word).map_or_else(|_| word.into(), Into::into),
-    };
-    words.iter().map(|word| quoted(word.as_ref())).collect::<Vec<_>>().join(" ")
 }
 
 fn http(url: &str, values: &mut Vec<FormValue>) -> Result<Target> {
@@ -183,7 +175,7 @@ mod tests {
     fn only_references_reach_the_database() {
         let form = form("A=s3cret serve 'my files'", &[("B", Some("${B}")), ("C", Some("${C:-s3cret}"))]);
         let Checked { setup, secrets, .. } = check(&form, None).unwrap();
-        assert_eq!(setup.target.line(), "serve 'my files'");
+        assert_eq!(setup.target.line(), shell::command_line(&["serve", "my files"]));
         assert_eq!(secrets.keys().collect::<Vec<_>>(), ["A", "C"]);
         assert!(!serde_json::to_string(&setup).unwrap().contains("s3cret"));
     }

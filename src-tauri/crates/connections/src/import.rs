@@ -1,5 +1,6 @@
 //! Taking over the servers that Claude and Cursor know. Their files are only read.
 
+mod added;
 mod config;
 
 use std::{
@@ -10,8 +11,12 @@ use std::{
 use serde_json::json;
 use whittle_store::{Classification, Code, Error, Result, content_hash};
 
-use crate::{Connection, Connections, Form, Imported, Offer, Offers, form};
+use crate::{
+    Connection, Connections, Form, Imported, Offer, Offers,
+    form::{self, Checked},
+};
 
+use added::Added;
 pub(crate) use config::Config;
 use config::Entry;
 
@@ -36,10 +41,10 @@ impl Connections {
             source: path.file_name().unwrap_or_default().to_string_lossy().into(),
             path: path.into(),
         };
-        let (mut found, added) = (Offers::default(), self.list()?);
+        let (mut found, mut added) = (Offers::default(), Added::read(self)?);
         for config in file.map_or_else(usual_configs, |path| vec![named(path)]) {
             match config.read() {
-                Ok(entries) => found.offers.extend(entries.iter().map(|entry| offer(&config, entry, &added))),
+                Ok(entries) => found.offers.extend(entries.iter().map(|entry| offer(&config, entry, &mut added))),
                 Err(error) if file.is_some() => return Err(error),
                 Err(error) => found.problems.push(error.message),
             }
@@ -55,10 +60,10 @@ impl Connections {
         let configs = self.shown.lock().clone();
         for config in configs {
             for entry in config.read().unwrap_or_default() {
-                let Some(place) = wanted.iter().position(|id| *id == offer(&config, &entry, &[]).id) else { continue };
+                let Some(place) = wanted.iter().position(|id| *id == offer_id(&config, &entry)) else { continue };
                 wanted.swap_remove(place);
                 let name = entry.name.clone();
-                match self.import_one(&config, entry, classification) {
+                match self.import_one(entry, classification) {
                     Ok(connection) => imported.added.extend(connection),
                     Err(error) => imported.failures.push(Error::new(error.code, format!("{name}: {error}"))),
                 }
@@ -71,38 +76,41 @@ impl Connections {
     }
 
     /// Nothing if it is there already, as when two programs know the same server.
-    fn import_one(&self, config: &Config, entry: Entry, classification: Classification) -> Result<Option<Connection>> {
-        let added = self.list()?;
-        if offer(config, &entry, &added).is_added {
+    fn import_one(&self, entry: Entry, classification: Classification) -> Result<Option<Connection>> {
+        let form = entry.form.map_err(|problem| Error::new(Code::Invalid, problem))?;
+        let mut added = Added::read(self)?;
+        if added.has(&form::check(&form, None)?)? {
             return Ok(None);
         }
-        let form = entry.form.map_err(|problem| Error::new(Code::Invalid, problem))?;
         let mut names =
             (1..).map(|count| if count == 1 { form.name.clone() } else { format!("{} {count}", form.name) });
-        let name = names.find(|name| added.iter().all(|other| !other.name.eq_ignore_ascii_case(name)));
+        let name = names.find(|name| !added.has_name(name));
         let connection = self.add(Form { name: name.unwrap_or_default(), classification, ..form })?;
         if entry.is_on { Ok(Some(connection)) } else { self.turn(connection.id, false).map(Some) }
     }
 }
 
-fn offer(config: &Config, entry: &Entry, added: &[Connection]) -> Offer {
-    let checked = entry.form.clone().and_then(|form| form::check(&form, None).map_err(|error| error.message));
-    let (setup, problem) = checked.map_or_else(|problem| (None, Some(problem)), |checked| (Some(checked.setup), None));
-    let source =
-        entry.project.as_ref().map_or(config.source.clone(), |project| format!("{}, {project}", config.source));
-    let is_same = |other: &Connection| {
-        // It may have been given a number, to keep its name apart.
-        let name = other.name.strip_prefix(&entry.name).map(str::trim_start);
-        name.is_some_and(|number| number.chars().all(|c| c.is_ascii_digit()))
-            && setup.as_ref().is_some_and(|setup| setup.target == other.target)
-    };
+fn check(entry: &Entry) -> Result<Checked, String> {
+    form::check(entry.form.as_ref()?, None).map_err(|error| error.message)
+}
+
+fn offer_id(config: &Config, entry: &Entry) -> String {
+    let setup = check(entry).ok().map(|checked| checked.setup);
+    content_hash([json!([config.path.to_string_lossy(), config.source, entry.project, entry.name, setup]).to_string()])
+}
+
+fn offer(config: &Config, entry: &Entry, added: &mut Added<'_>) -> Offer {
+    let checked = check(entry);
+    let is_added =
+        checked.as_ref().map_err(Clone::clone).and_then(|checked| added.has(checked).map_err(|error| error.message));
+    let setup = checked.ok().map(|checked| checked.setup);
     Offer {
-        id: content_hash([json!([config.path.to_string_lossy(), source, entry.name, setup]).to_string()]),
+        id: offer_id(config, entry),
         name: entry.name.clone(),
-        source,
-        is_added: added.iter().any(is_same),
+        source: entry.project.as_ref().map_or(config.source.clone(), |project| format!("{}, {project}", config.source)),
+        is_added: is_added == Ok(true),
         values: setup.iter().flat_map(|setup| &setup.values).map(|value| value.name.clone()).collect(),
         target: setup.map(|setup| setup.target),
-        problem,
+        problem: is_added.err(),
     }
 }

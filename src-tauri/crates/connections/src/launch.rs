@@ -12,6 +12,7 @@ use regex::Regex;
 use reqwest::header::{HeaderName, HeaderValue};
 use whittle_mcp::client::{Server, Tokens};
 use whittle_net::Scrubber;
+use whittle_platform::shell;
 use whittle_store::{Code, Error, Result};
 
 use crate::{
@@ -104,7 +105,7 @@ impl Filler {
             let message = format!("Its folder, {}, is not there. Edit the connection.", folder.display());
             return Err(Error::new(Code::Config, message));
         }
-        let words = shlex::Shlex::new(line).map(|word| Ok(at_home(&self.fill(&word)?)));
+        let words = shell::words(line).into_iter().flatten().map(|word| Ok(at_home(&self.fill(&word)?)));
         let mut words = words.collect::<Result<Vec<_>>>()?.into_iter();
         let program = words.next().unwrap_or_default();
         let program = if program.components().count() > 1 { folder.join(program) } else { program };

@@ -27,10 +27,10 @@ use whittle_net::Net;
 use whittle_store::{Change, Classification, Code, Error, Result, Store};
 
 pub use call::{Call, CallError};
-pub use form::command_line;
 pub use toolbox::Used;
 pub use types::*;
 pub use whittle_mcp::client::{Fault, FaultKind};
+pub use whittle_platform::shell::command_line;
 
 use crate::{form::Checked, link::Link, vault::Vault};
 

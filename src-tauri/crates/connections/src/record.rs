@@ -4,6 +4,7 @@ use rusqlite::{OptionalExtension, Row, params, types::FromSqlError};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::{Value, json};
 use url::Url;
+use whittle_platform::shell;
 use whittle_store::{Classification, Code, Error, Result};
 
 use crate::{Connection, Connections, Fault, FaultKind, State, Target, ValueName};
@@ -20,7 +21,7 @@ impl Setup {
     /// The program or the origin, whatever its arguments or path.
     pub fn server(&self) -> String {
         match &self.target {
-            Target::Program { command, .. } => shlex::Shlex::new(command).next().unwrap_or_default(),
+            Target::Program { command, .. } => shell::words(command).into_iter().flatten().next().unwrap_or_default(),
             Target::Http { url } => {
                 Url::parse(url).map_or_else(|_| url.clone(), |url| url.origin().ascii_serialization())
             }

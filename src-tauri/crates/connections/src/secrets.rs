@@ -17,8 +17,16 @@ const KEPT: &str = "KEPT_";
 /// Begins the name of a part of an address's path.
 pub(crate) const KEPT_PATH: &str = "KEPT_PATH";
 const KEY_WORDS: &str = "key|token|secret|password|passwd|pass|pwd|authorization|credentials?|cookie";
+const SETTING_WORDS: &str = "region|zone|location|model|deployment|version|profile|database|db|schema|catalog|warehouse|\
+                             table|bucket|namespace|cluster|context|project|workspace|org|organization|repo|repository|\
+                             branch|host|hostname|domain|env|environment|stage|mode|level|lang|locale|timezone|tz";
 
 static KEY_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?:{KEY_WORDS})$")));
+static KEY_IN_NAME: LazyLock<Regex> = LazyLock::new(|| pattern(&format!("(?:{KEY_WORDS})[_.-]")));
+static SETTING_NAME: LazyLock<Regex> =
+    LazyLock::new(|| pattern(&format!("(?:^|^pg|[_.-])(?:{SETTING_WORDS})(?:[_.-](?:id|name))?$")));
+/// An address or a connection string, which can hold a password, has something else.
+static SETTING_VALUE: LazyLock<Regex> = LazyLock::new(|| pattern(r"^[\w./-]+(?::[\w.-]+)?$"));
 /// Any part of a path could be a key, so only those that every server has are left in the open.
 static COMMON_PART: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(?:mcp|sse|api|v\d{1,2})?$"));
 static WEB_PATH: LazyLock<Regex> = LazyLock::new(|| pattern(r"(?:^|[=\s])https?://[^/?#\s]*(?<path>/[^?#\s]*)"));
@@ -147,18 +155,26 @@ fn is_secret(name: &str, value: &str) -> bool {
     let is_word = value.len() < 24 && value.chars().all(|c| c.is_alphabetic() || "_/.@".contains(c));
     let is_site = Url::parse(value)
         .is_ok_and(|url| url.has_host() && url.password().is_none() && url.query().is_none() && url.path().len() < 12);
-    value.len() >= 8 && !is_word && !is_site && value.parse::<IpAddr>().is_err()
+    value.len() >= 8 && !is_word && !is_site && !is_setting(&name, value) && value.parse::<IpAddr>().is_err()
+}
+
+/// Both must look the part, as `AWS_REGION=us-east-1` does.
+fn is_setting(name: &str, value: &str) -> bool {
+    let is_key = KEY_IN_NAME.is_match(name) || KEY_SHAPES.is_match(value) || looks_random(value);
+    SETTING_NAME.is_match(name) && SETTING_VALUE.is_match(value) && !is_key
 }
 
 #[cfg(test)]
 mod tests {
+    use whittle_platform::shell;
+
     use super::*;
 
     #[test]
     fn keys_leave_a_command_and_settings_stay() {
         let line = "run --api-key k1 --key-file f postgres://ada:p@ss@db/x --token=k2 'Authorization: Bearer k3' \
                     http://h/?a=1&token=k4&b=2 --secret ${MINE} --password --quiet";
-        let (mut words, mut values) = (shlex::split(line).unwrap(), Vec::new());
+        let (mut words, mut values) = (shell::words(line).unwrap(), Vec::new());
         lift(&mut words, &mut values);
         assert_eq!(
             words.join(" "),
@@ -212,9 +228,27 @@ mod tests {
             "-y @scope/server-filesystem@2026.8.31 awslabs.s3-tables-mcp-server QuarterlyReports2026 /data/{random} \
              ~/{uuid} mcp/time@sha256:{random} ${{PORT:-8080}}"
         );
-        let (mut words, mut values) = (shlex::split(&plain).unwrap(), Vec::new());
+        let (mut words, mut values) = (shell::words(&plain).unwrap(), Vec::new());
         lift(&mut words, &mut values);
         assert_eq!((words.join(" "), values.len()), (plain, 0));
+    }
+
+    #[test]
+    fn a_setting_is_known_by_its_name_unless_it_could_hold_a_key() {
+        for (name, value, is_hidden) in [
+            ("AWS_REGION", "us-east-1", false),
+            ("BEDROCK_MODEL_ID", "anthropic.claude-3-5-sonnet-20241022-v2:0", false),
+            ("X-Api-Version", "2026-11-01", false),
+            ("PGDATABASE", "shop-2026", false),
+            ("DATABASE", "postgres://ada:tulip-4711@db/shop", true),
+            ("DATABASE", "host=db password=tulip-4711", true),
+            ("DB", "ada:tulip-4711@tcp(db)/shop", true),
+            ("PASSWORD_DB", "tulip-4711", true),
+            ("PROFILE", "9f86d081884c7d659a2feaa0", true),
+        ] {
+            let shown = if is_hidden { "[secret]" } else { value };
+            assert_eq!(scrubber(&[(name.into(), value.into())]).text(value), shown, "{name}");
+        }
     }
 
     #[test]

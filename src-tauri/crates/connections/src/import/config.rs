@@ -190,7 +190,7 @@ mod tests {
             entries.iter().map(told).collect::<Vec<_>>(),
             [
                 "npx -y one",
-                "'/my tools/two' 'a b' 8080",
+                command_line(&["/my tools/two", "a b", "8080"]).as_str(),
                 "It uses the ss",
                 "It uses ${work",
                 "This is Whittl",

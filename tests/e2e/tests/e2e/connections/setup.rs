@@ -51,6 +51,28 @@ fn imported_servers_get_their_values_from_the_keychain_and_nothing_shows_them() 
 }
 
 #[test]
+fn servers_that_differ_only_in_a_key_are_each_imported_once() {
+    let (world, server) = (World::desktop(), ScriptedModel::start([]));
+    let (_keyring, _host) = (keyring(&world), world.serve());
+    let project = |query: &str, key: &str| {
+        let url = format!("{}/mcp?project_ref={query}", server.origin());
+        json!({ "mcpServers": { "db": { "url": url, "headers": { "Authorization": key }, "disabled": true } } })
+    };
+    let mut projects = json!({ "/first": project("A", "one"), "/twin": project("A", "one") });
+    let import = |projects: &Value| {
+        world.write(".claude.json", &json!({ "projects": projects }).to_string());
+        let known = world.whittle(&["connections", "import"]).exited(0).stdout.matches("Added already.").count();
+        (known, connections(&world, &["import", "--all"])["added"].as_array().unwrap().len())
+    };
+    assert_eq!(import(&projects), (0, 1));
+    projects["/key"] = project("A", "two");
+    projects["/query"] = project("B", "one");
+    projects["/reference"] = project("A", "${THREE}");
+    assert_eq!(import(&projects), (2, 3));
+    assert_eq!(import(&projects), (5, 0));
+}
+
+#[test]
 fn with_no_keychain_a_value_is_refused_and_a_reference_works() {
     let world = with_servers(World::headless());
     let add = |value| world.whittle(&["connections", "add", "one", "--env", value, "--", "mcp-server-everything"]);
