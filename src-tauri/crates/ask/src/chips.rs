@@ -4,7 +4,7 @@ use whittle_gate::Caller;
 use whittle_locale::line;
 use whittle_store::{AppId, Classification, Code, Error, ProjectId, Result};
 
-use crate::{Ask, AskChoice, Chip, ChipLabel, Owner, Profile, record::Record};
+use crate::{Ask, AskChoice, Chip, ChipLabel, ConversationId, Owner, Profile, record::Record};
 
 pub const MOST_CHIPS: usize = 12;
 /// In bytes.
@@ -45,6 +45,15 @@ impl Chip {
         match self {
             Self::Connection { connection } => Some(*connection),
             Self::Selection { within, .. } => within.as_deref()?.connection(),
+            _ => None,
+        }
+    }
+
+    /// The conversation whose words it shows.
+    pub(crate) fn conversation(&self) -> Option<ConversationId> {
+        match self {
+            Self::Conversation { conversation } => Some(*conversation),
+            Self::Selection { within, .. } => within.as_deref()?.conversation(),
             _ => None,
         }
     }

@@ -65,12 +65,7 @@ impl Ask {
             Record { continues: Some(from), owner: old.owner, speaker: old.speaker, project: old.project, ..blank };
         let id = self.edit(Which::New(record.into()), |edit| {
             edit.add(&Said::Summary { text })?;
-            for source in ["app", "connection", "fact"] {
-                let table = format!("conversation_{source}s");
-                let inherit =
-                    format!("insert or ignore into {table} select ?, {source} from {table} where conversation = ?");
-                edit.db.execute(&inherit, [edit.id.0, from.0])?;
-            }
+            edit.inherit(from)?;
             Ok(edit.id)
         })?;
         self.get(id)

@@ -36,6 +36,7 @@ impl Decided {
             edit.record.speaker.clone_from(speaker);
         }
         let chips = &self.preview.chips;
+        chips.iter().filter_map(|label| label.chip.conversation()).try_for_each(|from| edit.inherit(from))?;
         let connections = chips.iter().filter_map(|label| label.chip.connection()).map(Source::Connection);
         let sources: Vec<_> = self.found.sources.iter().cloned().chain(connections).collect();
         edit.hold(self.cleared.classification(), chips.iter().any(|chip| chip.untrusted), &sources)

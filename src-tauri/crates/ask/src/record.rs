@@ -113,6 +113,17 @@ impl Record {
     }
 }
 
+/// Where one kind of [`Source`] is noted.
+struct Sources {
+    table: &'static str,
+    column: &'static str,
+}
+
+const APPS: Sources = Sources { table: "conversation_apps", column: "app" };
+const CONNECTIONS: Sources = Sources { table: "conversation_connections", column: "connection" };
+const CORPORA: Sources = Sources { table: "conversation_corpora", column: "corpus" };
+const FACTS: Sources = Sources { table: "conversation_facts", column: "fact" };
+
 pub struct Edit<'a> {
     pub db: &'a Connection,
     pub id: ConversationId,
@@ -136,14 +147,24 @@ impl Edit<'_> {
         self.record.classification = self.record.classification.max(classification);
         self.record.untrusted |= untrusted;
         for source in sources {
-            let (table, source): (_, &dyn ToSql) = match source {
-                Source::App(app) => ("conversation_apps", app),
-                Source::Connection(connection) => ("conversation_connections", connection),
-                Source::Corpus(corpus) => ("conversation_corpora", corpus),
-                Source::Fact(fact) => ("conversation_facts", fact),
+            let (Sources { table, .. }, source): (_, &dyn ToSql) = match source {
+                Source::App(app) => (APPS, app),
+                Source::Connection(connection) => (CONNECTIONS, connection),
+                Source::Corpus(corpus) => (CORPORA, corpus),
+                Source::Fact(fact) => (FACTS, fact),
             };
             let insert = format!("insert or ignore into {table} values (?, ?)");
             self.db.prepare_cached(&insert)?.execute(params![self.id.0, source])?;
+        }
+        Ok(())
+    }
+
+    /// For words that are carried over: this is as private as their conversation, and rises with all that it has read.
+    pub fn inherit(&mut self, from: ConversationId) -> Result<()> {
+        self.hold(Record::load(self.db, from)?.classification, false, &[])?;
+        for Sources { table, column } in [APPS, CONNECTIONS, CORPORA, FACTS] {
+            let copy = format!("insert or ignore into {table} select ?, {column} from {table} where conversation = ?");
+            self.db.execute(&copy, [self.id.0, from.0])?;
         }
         Ok(())
     }

@@ -15,7 +15,7 @@ use whittle_store::{Code, Error, Result};
 
 use crate::{
     Ask, ConversationId, Said, ToolStatus,
-    context::{Context, trust},
+    context::{Context, News, trust},
     live::Live,
     record::{Edit, Record, Underway},
     scribe::Scribe,
@@ -69,8 +69,8 @@ impl Ask {
                 self.holds(id, runner)?;
                 self.catch_up(id, runner, &mut scribe.seen.lock())
             };
-            if let Some(news) = catch_up()? {
-                conversation.hear(&news);
+            if let Some(News { brief, whole }) = catch_up()? {
+                conversation.hear_abridged(&brief, whole);
             }
 
             let (mut system, mut tools) = (self.system_prompt(&record, profile.as_ref()), Vec::new());
@@ -93,7 +93,10 @@ impl Ask {
                     edit.take_steering().map(|_| heard)
                 })?;
                 *unheard.lock() = true;
-                catch_up().inspect(|_| *unheard.lock() = false)
+                let news = catch_up()?;
+                *unheard.lock() = false;
+                // Whole, as it may be all that is kept when the conversation is shortened.
+                Ok(news.map(|news| news.whole))
             };
             let save = |conversation: &Conversation| {
                 let mut seen = scribe.seen.lock();

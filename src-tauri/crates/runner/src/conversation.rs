@@ -12,6 +12,8 @@ pub struct Conversation {
     pub(crate) messages: Vec<Message>,
     /// How many bytes of messages a model was found to take, after it refused more.
     pub(crate) room: Option<(ModelId, usize)>,
+    /// The latest message that leans on earlier ones: its place, and its text in full.
+    abridged: Option<(usize, String)>,
     pub(crate) claude: Option<crate::claude::Session>,
 }
 
@@ -37,9 +39,27 @@ impl Conversation {
         self.say(words);
     }
 
+    /// As [`Self::hear`], for words that leave out what was said before. If that is summarised, `whole` replaces them.
+    pub fn hear_abridged(&mut self, brief: &str, whole: String) {
+        self.hear(brief);
+        if whole != brief {
+            self.abridged = Some((self.messages.len() - 1, whole));
+        }
+    }
+
+    pub(crate) fn unabridged(&self) -> Vec<Message> {
+        let mut messages = self.messages.clone();
+        if let Some((place, whole)) = &self.abridged
+            && let Some(message) = messages.get_mut(*place)
+        {
+            *message = Message::user(whole);
+        }
+        messages
+    }
+
     /// Puts a shorter history in the place of this one.
     pub(crate) fn replace(&mut self, messages: Vec<Message>) {
-        self.messages = messages;
+        (self.messages, self.abridged) = (messages, None);
     }
 
     pub fn messages(&self) -> &[Message] {

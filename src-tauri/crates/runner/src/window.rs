@@ -136,7 +136,7 @@ impl Runner<'_> {
     }
 
     fn summarise(&self, conversation: &mut Conversation, room: usize) -> Result<()> {
-        let (messages, mut cut, mut size_of_rest) = (&conversation.messages, conversation.last_turn(), 0);
+        let (messages, mut cut, mut size_of_rest) = (conversation.unabridged(), conversation.last_turn(), 0);
         for (index, message) in messages.iter().enumerate().rev() {
             size_of_rest += size(std::slice::from_ref(message));
             if size_of_rest <= room / 4 && !matches!(message, Message::Tool { .. }) {

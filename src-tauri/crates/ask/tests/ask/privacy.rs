@@ -150,3 +150,25 @@ fn selected_text_cannot_close_its_own_attachment() {
     world.turn(None, "What is this?", &AskChoice { chips, ..plain() });
     assert_eq!(last_sent(&world.lab).matches("</attached>").count(), 1);
 }
+
+#[test]
+fn a_summary_and_a_selection_rise_with_each_kind_of_source_of_their_conversation() {
+    for (table, source) in [("apps", "'notes'"), ("connections", "1"), ("corpora", "1"), ("facts", "1")] {
+        let world = World::new([Turn::text("Noted."), Turn::text("Yes.")]);
+        let from = world.turn(None, "Hi", &plain()).id;
+        world.sql(&format!(
+            "insert into connections (id, name, setup, classification) values (1, 'mail', '{{}}', 'internal');
+             insert into corpora values (1, 'docs', '', 'internal', '', '/docs', '');
+             insert into facts (id, text, classification, at) values (1, 'Likes tea', 'internal', 0);
+             insert into conversation_{table} values ({}, {source})",
+            from.0
+        ));
+        let within = Some(Box::new(Chip::Conversation { conversation: from }));
+        let selected = AskChoice { chips: vec![Chip::Selection { text: "Noted.".into(), within }], ..plain() };
+        let heirs = [world.ask.continue_as_actor(from, "Noted.").unwrap(), world.turn(None, "Sure?", &selected)];
+        world.ask.delete(from).unwrap();
+        world.sql(&format!("update {table} set classification = 'private_sensitive' where id = {source}"));
+        let now = heirs.map(|heir| (heir.classification, world.ask.get(heir.id).unwrap().classification));
+        assert_eq!(now, [(Internal, PrivateSensitive); 2], "{table}");
+    }
+}

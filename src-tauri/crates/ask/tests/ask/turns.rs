@@ -149,6 +149,7 @@ fn a_spent_budget_is_mentioned_once_and_the_turn_goes_on() {
     world.configure("[budget]\nmonthly = 0");
     let id = world.turn(None, "Hi", &far(plain())).id;
     assert_eq!(world.thread(id), ["> Hi", "warning", "read: Succeeded", "Still here.", "end"]);
+    assert!(!last_sent(&world.far).contains("go on"), "the warning does not make it a retry");
 }
 
 #[test]
@@ -163,6 +164,20 @@ fn a_long_conversation_is_shortened_for_the_model_and_not_for_the_person() {
     assert_eq!(thread.iter().filter(|entry| entry.starts_with("> Part")).count(), 12);
     assert!(thread.contains(&"notice".into()));
     assert!(sent.len() < 500_000 && sent.contains("Part 11."), "{}", sent.len());
+}
+
+#[test]
+fn a_chip_that_stays_on_is_in_every_request_though_its_first_copy_is_summarised() {
+    let world = World::new([]);
+    world.lab.answer_with(|_| Turn::text("Noted."));
+    let config = world.lab.config().replace("[routes.lab]", "[routes.lab]\nnum_ctx = 8000");
+    std::fs::write(world.store.root.config(), config).unwrap();
+    let mut id = None;
+    for number in 0..12 {
+        id = Some(world.turn(id, &format!("Part {number}. {}", "word ".repeat(600)), &with("notes")).id);
+        assert!(last_sent(&world.lab).contains("data of notes"), "turn {number}");
+    }
+    assert!(world.thread(id.unwrap()).contains(&"notice".into()));
 }
 
 #[test]
