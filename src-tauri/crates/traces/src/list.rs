@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 use whittle_costs::Cost;
 use whittle_gate::{Channel, RunKind, Status, Usage};
-use whittle_store::{AppId, Classification, Code, Error, ProjectId, Result, RunId};
+use whittle_store::{AppId, Classification, Code, Error, ProjectId, Result, RunId, like_containing};
 
 use crate::{Traces, names};
 
@@ -210,8 +210,7 @@ impl Search {
         }
         // `like` is the quicker, but folds only ASCII. `glob` is spared the text that is all ASCII, which is most of it.
         let (has, pattern): (fn(&str) -> String, _) = if text.is_ascii() {
-            let escaped = text.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_");
-            (|field| format!(r"{field} like :text escape '\'"), format!("%{escaped}%"))
+            (|field| format!(r"{field} like :text escape '\'"), like_containing(text))
         } else {
             let either: String = text.chars().map(in_either_case).collect();
             (|field| format!("octet_length({field}) > length({field}) and {field} glob :text"), format!("*{either}*"))

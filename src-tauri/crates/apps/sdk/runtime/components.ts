@@ -48,7 +48,8 @@ export const Link = worded("Link");
 export const Button = worded("Button");
 export const Stat = leaf("Stat");
 export const Table = leaf("Table");
-export const Detail = leaf("Detail");
+/** JSON drops an undefined `row`, and with no `row` the first of the table would show. */
+export const Detail = (props: Props) => leaf("Detail")("row" in props ? { ...props, row: props.row ?? null } : props);
 export const Form = leaf("Form");
 export const Chart = leaf("Chart");
 export const List = leaf("List");

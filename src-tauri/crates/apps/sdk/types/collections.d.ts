@@ -38,7 +38,7 @@ export interface Shown {
 
 type Listed = Data & Shown & { link?: string };
 
-export const Detail: Component<Data & Omit<Shown, "add"> & { row?: string | number | object; then?: string }>;
+export const Detail: Component<Data & Omit<Shown, "add"> & { row?: string | number | object | null; then?: string }>;
 export const List: Component<Listed & { image?: string }>;
 export const Cards: Component<Listed & { image?: string }>;
 export const Board: Component<

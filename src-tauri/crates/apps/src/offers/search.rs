@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use ts_rs::TS;
 use whittle_gate::{Call, Caller, Effect, Place, Stage};
 use whittle_locale::fold;
-use whittle_store::{AppId, Code, Result};
+use whittle_store::{AppId, Code, Result, like_containing};
 
 use crate::{
     Apps, Kind,
@@ -118,9 +118,7 @@ fn scan_table(data: &Data, table: &Table, words: &[String], hits: &mut Vec<RowFo
         format!("({})", each.join(" or "))
     };
     let matching = (0..words.len()).map(tests).collect::<Vec<_>>().join(" and ");
-    let patterns = words
-        .iter()
-        .map(|word| Value::from(format!("%{}%", word.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_"))));
+    let patterns = words.iter().map(|word| Value::from(like_containing(word)));
     let key = table.only_key().map_or("null".to_owned(), |key| quote(&key.name));
     // A date or a number would need the app's formats, so a row with no name goes by its text.
     let name = Some(table.name_column()).filter(is_searched).map_or("null".to_owned(), |name| quote(&name.name));

@@ -7,9 +7,9 @@ use std::cell::OnceCell;
 
 use serde::Deserialize;
 use serde_json::Value;
-use whittle_store::Result;
+use whittle_store::{Result, like_containing};
 
-use super::money;
+use super::units::{Unit, Units};
 use crate::{
     Kind, builtin,
     data::{
@@ -49,8 +49,7 @@ pub(super) struct Dataset<'a> {
     /// The last columns are these, each with the name of its owner's key.
     pub tagged: Vec<(String, &'a Tags)>,
     pub columns: Vec<Selected<'a>>,
-    /// For each column, whether it is worked out from money.
-    amounts: OnceCell<Vec<bool>>,
+    units: OnceCell<Units>,
 }
 
 pub(super) struct Selected<'a> {
@@ -97,7 +96,7 @@ impl<'a> Dataset<'a> {
             columns.push(Selected { name, alias, origin: None, references: None, tags: Some(tags) });
         }
         let (own, sql, unsorted) = (sql.clone(), tags::widen(sql, &tagged), tags::widen(unsorted, &tagged));
-        Ok(Some(Self { data, sql, unsorted, own, plain, reads_much, tagged, columns, amounts: OnceCell::new() }))
+        Ok(Some(Self { data, sql, unsorted, own, plain, reads_much, tagged, columns, units: OnceCell::new() }))
     }
 
     pub fn plain(&self) -> Option<&Plain<'a>> {
@@ -145,23 +144,42 @@ impl<'a> Dataset<'a> {
         union::may_mix(&self.data.schema, &self.own.sql, table)
     }
 
-    /// The kind that the schema gives a column, directly or as a sum of money.
+    /// The kind that the schema gives a column, directly or through what it is computed from.
     pub fn declared(&self, at: usize) -> Option<Kind> {
         let column = &self.columns[at];
-        let amounts = || money::amounts(&self.data.schema, &self.own.sql, self.columns.iter().map(|it| &*it.name));
-        let computed = || self.amounts.get_or_init(amounts)[at].then_some(Kind::Money);
+        let computed = || match self.unit(at)? {
+            Unit::Money => Some(Kind::Money),
+            Unit::Week => Some(Kind::Text),
+            Unit::Number | Unit::Any => None,
+        };
         column.origin.map(|(_, stored)| stored.kind).or(column.tags.map(|_| Kind::Tags)).or_else(computed)
+    }
+
+    /// Whether it is known to hold something other than money, such as a count.
+    pub fn is_not_money(&self, at: usize) -> bool {
+        self.declared(at).map_or_else(|| self.unit(at) == Some(Unit::Number), |kind| kind != Kind::Money)
+    }
+
+    fn unit(&self, at: usize) -> Option<Unit> {
+        self.units.get_or_init(|| Units::new(&self.data.schema, &self.own.sql)).of(&self.columns[at].name)
     }
 
     /// A column's declared kind, or else the kind that its values have.
     pub fn kind(&self, at: usize) -> Result<Kind> {
-        let column = &self.columns[at];
         if let Some(kind) = self.declared(at) {
             return Ok(kind);
         }
-        let sample =
-            self.query_unsorted(&format!("select {0} from shown where {0} not null limit 1", column.alias), []);
-        Ok(kind_of(&order::recall_value(self.data, &sample)?))
+        let alias = &self.columns[at].alias;
+        let first = |test: String| {
+            let select = format!("select {alias} from shown where {test} limit 1");
+            order::recall_value(self.data, &self.query_unsorted(&select, []))
+        };
+        let value = first(format!("{alias} not null"))?;
+        // 2027-05 is no month beside 2027-14.
+        let is_month = kind_of(&value) == Kind::Date && plain(&value).len() == 7;
+        let stray = format!("{alias} glob '????-[0-9][0-9]' and substr({alias}, 6) not between '01' and '12'");
+        let is_refuted = is_month && !self.reads_much && !first(stray)?.is_null();
+        Ok(if is_refuted { Kind::Text } else { kind_of(&value) })
     }
 }
 
@@ -249,8 +267,7 @@ fn from_array(rows: &[Object]) -> Sql {
     Sql::new(format!("select {} from json_each(?)", columns.join(", ")), [values.to_string().into()])
 }
 
-/// A `like` pattern, with `\` as its escape, for text that holds `part`.
+/// The `like` pattern for what is typed in a picker.
 pub(super) fn containing(part: &str) -> Value {
-    let part: String = part.chars().take(60).collect();
-    format!("%{}%", part.replace('\\', r"\\").replace('%', r"\%").replace('_', r"\_")).into()
+    like_containing(&String::from_iter(part.chars().take(60))).into()
 }

@@ -30,13 +30,15 @@ impl Props {
         let listing = &self.listing;
         let mut feed = listing.feed.clone();
         match (&listing.row, &feed.table) {
+            (Some(Value::Null), table) => {
+                table.iter().try_for_each(|name| dataset::table(&app.data, name).map(drop))?;
+                feed = Feed { rows: Some(Vec::new()), ..Feed::default() };
+            }
             (Some(Value::Object(row)), _) => feed.rows = Some(vec![row.clone()]),
             (Some(key), Some(table)) => {
                 feed.r#where.extend(super::action::key(dataset::table(&app.data, table)?, key)?)
             }
             (Some(_), None) => return Err(fault("A key in `row` needs `table` too.")),
-            // `row` was a query's missing row.
-            (None, None) if feed.query.is_none() && feed.rows.is_none() => feed.rows = Some(Vec::new()),
             (None, _) => {}
         }
         Ok(feed)

@@ -91,7 +91,7 @@ impl Measure {
         format: Option<Kind>,
     ) -> Result<Self> {
         let places: Vec<_> = names.iter().map(|name| dataset.index(name)).collect::<Result<_>>()?;
-        let Some(&first) = places.first() else {
+        if places.is_empty() {
             if aggregate.is_some_and(|aggregate| aggregate != Aggregate::Count) {
                 return Err(fault("`aggregate` needs a column to add up. Name one, or leave it out to count rows."));
             }
@@ -102,18 +102,31 @@ impl Measure {
                 names: vec!["count".into()],
                 columns: vec!["*".into()],
             });
-        };
+        }
         let aggregate = aggregate.unwrap_or(Aggregate::Sum);
         let is_wordy = |&&at: &&usize| dataset.declared(at).is_some_and(|kind| !is_quantity(kind));
         if let Some(&at) = places.iter().find(is_wordy).filter(|_| aggregate != Aggregate::Count) {
             let name = &dataset.columns[at].name;
             return Err(fault(format!("{name} is not a number. Name a column of numbers, or none to count rows.")));
         }
-        let kind = format.unwrap_or(match (aggregate, dataset.declared(first)) {
-            (Aggregate::Count, _) => Kind::Integer,
-            (_, Some(Kind::Money)) => Kind::Money,
-            (Aggregate::Avg, _) => Kind::Real,
-            (_, Some(Kind::Integer | Kind::Rating | Kind::Boolean)) => Kind::Integer,
+        let money = places.iter().find(|&&at| dataset.declared(at) == Some(Kind::Money));
+        // `format` speaks for the columns that the query does not tell about.
+        let is_other =
+            |&&at: &&usize| dataset.is_not_money(at) || (dataset.declared(at).is_none() && format != Some(Kind::Money));
+        let mixed = money.zip(places.iter().find(is_other));
+        if let Some((&money, &other)) = mixed.filter(|_| aggregate != Aggregate::Count) {
+            let advice = if dataset.is_not_money(other) { "" } else { ", or if both are money, pass format=\"money\"" };
+            let [money, other] = [money, other].map(|at| &dataset.columns[at].name);
+            return Err(fault(format!(
+                "A chart has one scale, and {money} is money where {other} is not. Give each its own chart{advice}."
+            )));
+        }
+        let is_whole = |&at: &usize| matches!(dataset.declared(at), Some(Kind::Integer | Kind::Rating | Kind::Boolean));
+        let kind = format.unwrap_or(match aggregate {
+            Aggregate::Count => Kind::Integer,
+            _ if money.is_some() => Kind::Money,
+            Aggregate::Avg => Kind::Real,
+            _ if places.iter().all(is_whole) => Kind::Integer,
             _ => Kind::Real,
         });
         let columns = places.iter().map(|&at| dataset.columns[at].alias.clone()).collect();

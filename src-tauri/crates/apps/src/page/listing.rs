@@ -9,7 +9,7 @@ mod own;
 
 use std::collections::BTreeMap;
 
-use serde::Deserialize;
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 use whittle_store::Result;
 
@@ -22,7 +22,7 @@ pub(super) use self::{
 };
 use super::{
     dataset::{Dataset, Feed, Selected, row_name},
-    route,
+    drill, route,
     row_actions::{RowAction, edited},
 };
 use crate::{
@@ -53,11 +53,17 @@ pub(super) struct Listing {
     pub tone: Option<Value>,
     pub empty: Option<String>,
     pub link: Option<String>,
+    /// A null is kept, as it names no row, where leaving `row` out names the first.
+    #[serde(default, deserialize_with = "given")]
     pub row: Option<Value>,
     pub then: Option<String>,
     /// The person's, which no app can give.
     #[serde(skip)]
     pub own: Option<Within>,
+}
+
+fn given<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Value>, D::Error> {
+    Value::deserialize(value).map(Some)
 }
 
 pub(super) struct Lister<'a> {
@@ -167,6 +173,18 @@ impl<'a> Lister<'a> {
         self.shown.iter().map(|(_, column)| column.clone()).collect()
     }
 
+    /// None where a blank leaves the link without a page to lead to.
+    fn link(&self, row: &Object) -> Result<Option<String>> {
+        let Some(link) = &self.listing.link else { return Ok(None) };
+        let is_blank = |value: &Value| plain(value).is_empty();
+        if !route::placeholders(link).filter_map(|name| row.get(name)).any(is_blank) {
+            return route::fill(link, &[row]).map(Some);
+        }
+        let mut filled = row.clone();
+        filled.retain(|_, value| !is_blank(value));
+        Ok(drill::address(self.app, link, &filled))
+    }
+
     /// `selected` holds every column's value, then what each shown column shows.
     pub fn row(&self, mut selected: Vec<Value>) -> Result<view::Row> {
         let columns = &self.dataset.columns;
@@ -190,7 +208,7 @@ impl<'a> Lister<'a> {
             tone: self.marks.tone(&values),
             tones: self.marks.tones(&values),
             bars: self.marks.bars(&values),
-            link: self.listing.link.as_ref().map(|link| route::fill(link, &[&values])).transpose()?,
+            link: self.link(&values)?,
             actions: self
                 .listing
                 .actions

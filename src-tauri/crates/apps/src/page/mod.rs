@@ -19,7 +19,6 @@ mod grouping;
 pub(crate) mod heatmap;
 pub(crate) mod list;
 mod listing;
-mod money;
 mod namesakes;
 mod offered;
 mod own;
@@ -32,6 +31,7 @@ mod suggest;
 mod table;
 mod text;
 pub(crate) mod timer;
+mod units;
 mod window;
 
 use std::collections::HashSet;

@@ -1,5 +1,7 @@
 //! Addresses within an app: which page one names, with what parameters, and how `:name` templates are filled.
 
+use std::convert::Infallible;
+
 use percent_encoding::{NON_ALPHANUMERIC, percent_decode_str, utf8_percent_encode};
 use serde_json::{Value, json};
 use whittle_gate::Effect;
@@ -168,11 +170,30 @@ pub(super) fn placeholders(template: &str) -> impl Iterator<Item = &str> {
     pieces.filter_map(|piece| piece.split(|c: char| !c.is_alphanumeric() && c != '_').next()).filter(|n| !n.is_empty())
 }
 
-/// Fills each `:name` that follows a `/` or `=` from the first of `sources` that has it.
+/// Fills each `:name` that follows a `/` or `=` from the first of `sources` that has a value for it, or else from
+/// what [`falling_back`] gave it.
 pub(crate) fn fill(template: &str, sources: &[&Object]) -> Result<String> {
-    let mut filled = String::new();
+    replace(template, |name, fallback| {
+        let mut found = sources.iter().filter_map(|values| values.get(name));
+        let value = found.clone().find(|value| !value.is_null());
+        value.map(encoded).or(fallback.map(str::to_owned)).or_else(|| found.next().map(encoded)).ok_or_else(|| {
+            let known = suggest(name, sources.iter().flat_map(|values| values.keys()));
+            fault(format!("Nothing fills :{name} in {template}. {known}"))
+        })
+    })
+}
+
+/// The template with what `values` has for each name kept beside it, as in `/books/:id{7}`.
+pub(super) fn falling_back(template: &str, values: &Object) -> String {
+    let kept = |name: &str| values.get(name).map(|value| format!("{{{}}}", encoded(value))).unwrap_or_default();
+    let Ok(marked) = replace(template, |name, _| Ok::<_, Infallible>(format!(":{name}{}", kept(name))));
+    marked
+}
+
+/// `with` is given each name and its fallback.
+fn replace<E>(template: &str, with: impl Fn(&str, Option<&str>) -> Result<String, E>) -> Result<String, E> {
     let mut pieces = template.split(':');
-    filled.extend(pieces.next());
+    let mut filled = String::from_iter(pieces.next());
     for piece in pieces {
         let (name, rest) =
             piece.split_at(piece.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(piece.len()));
@@ -180,14 +201,14 @@ pub(crate) fn fill(template: &str, sources: &[&Object]) -> Result<String> {
             filled.extend([":", piece]);
             continue;
         }
-        let value: &Value = sources.iter().find_map(|values| values.get(name)).ok_or_else(|| {
-            let known = suggest(name, sources.iter().flat_map(|values| values.keys()));
-            fault(format!("Nothing fills :{name} in {template}. {known}"))
-        })?;
-        filled.extend(utf8_percent_encode(&plain(value), UNSAFE_IN_ADDRESS));
-        filled.push_str(rest);
+        let (fallback, after) = rest.strip_prefix('{').and_then(|rest| rest.split_once('}')).unzip();
+        filled.extend([with(name, fallback)?.as_str(), after.unwrap_or(rest)]);
     }
     Ok(filled)
+}
+
+fn encoded(value: &Value) -> String {
+    utf8_percent_encode(&plain(value), UNSAFE_IN_ADDRESS).to_string()
 }
 
 const UNSAFE_IN_ADDRESS: &percent_encoding::AsciiSet = &NON_ALPHANUMERIC.remove(b'-').remove(b'_');

@@ -69,8 +69,9 @@ impl Lister<'_> {
                 run.input.entry(name).or_insert_with(|| value.clone());
             }
         }
-        run.then = run.then.map(|then| route::fill(&then, &[row]).unwrap_or(then));
-        self.app.action(&action.label, run, Fields::Missing, &initial)
+        // The result and the input have the first say, and are not known yet.
+        let then = run.then.as_deref().map(|then| route::falling_back(then, row));
+        Ok(Action { then, ..self.app.action(&action.label, run, Fields::Missing, &initial)? })
     }
 
     /// Ids of two tables look alike, and the wrong one would change somebody else's row.

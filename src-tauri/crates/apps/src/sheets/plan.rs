@@ -32,7 +32,8 @@ impl Apps {
         let book = self.book(file, &layout, &Job::new(self, job))?;
         let columns = || book.sheets.iter().flat_map(|sheet| &sheet.columns);
         let name = title(&file.file_stem().unwrap_or_default().to_string_lossy());
-        let mut tables: Vec<_> = book.sheets.iter().map(table_plan).collect();
+        let signed = signed_currency(&book);
+        let mut tables: Vec<_> = book.sheets.iter().map(|sheet| table_plan(sheet, signed)).collect();
         // A workbook's only sheet is seldom given a name.
         if let [table] = &mut tables[..]
             && table.label.ends_with('1')
@@ -40,12 +41,16 @@ impl Apps {
             table.label.clone_from(&name);
         }
         let warnings = book.sheets.iter().flat_map(|sheet| &sheet.warnings);
+        let unconverted = columns().filter_map(|column| {
+            let (name, other) = (one_line(&column.name), other_currency(column, signed)?.code());
+            Some(format!("Column “{name}” is in {other}, and an app has one currency, so it is kept as plain numbers."))
+        });
         Ok(AppPlan {
             name,
             currency: currency(&book, self.region()).code().into(),
             tables,
             layout,
-            warnings: book.skipped.iter().chain(warnings).cloned().collect(),
+            warnings: book.skipped.iter().chain(warnings).cloned().chain(unconverted).collect(),
             answers: SheetAnswers::default(),
             questions: columns().filter_map(|column| book::question(column, column.kind)).collect(),
             share_values: false,
@@ -130,12 +135,15 @@ impl Apps {
     }
 }
 
-fn table_plan(sheet: &Sheet) -> TablePlan {
+fn table_plan(sheet: &Sheet, signed: Option<Currency>) -> TablePlan {
     let sample = sheet.sample();
     let column = |(at, column): (usize, &Column)| ColumnPlan {
         header: column.name.clone(),
-        label: one_line(&column.name),
-        kind: kind(column),
+        label: match other_currency(column, signed).map(|other| other.code()) {
+            Some(code) if !column.name.contains(code) => format!("{} ({code})", one_line(&column.name)),
+            _ => one_line(&column.name),
+        },
+        kind: if other_currency(column, signed).is_some() { Kind::Real } else { kind(column) },
         skip: false,
         choices: column.choices.clone(),
         direction: column.direction.clone().map(|Direction { header, doubt }| DirectionPlan {
@@ -184,8 +192,7 @@ fn currency(book: &Book, region: Region) -> Currency {
         columns().all(|column| column.kind != Type::Money || column.decimals <= places)
     };
     let home = crate::region::currencies(region).find(fits);
-    let named = book.sheets.iter().find_map(|sheet| Currency::from_code(&named_currency(sheet)?));
-    let signed = columns().find_map(|column| Currency::from_code(column.currency.as_ref()?));
+    let signed = signed_currency(book);
     // Several countries write $ or kr, and each means its own.
     let shares_sign = |home: &Currency| {
         let sign = match signed {
@@ -198,14 +205,19 @@ fn currency(book: &Book, region: Region) -> Currency {
         home.symbol().symbol.contains(sign)
             && !texts.any(|text| text.contains("US$") || signed.is_some_and(|signed| text.contains(signed.code())))
     };
-    home.filter(shares_sign).or(signed).or(named).or(home).unwrap_or(Currency::USD)
+    home.filter(shares_sign).or(signed).or(home).unwrap_or(Currency::USD)
 }
 
-/// From a column that says the same three capitals in every row, beside one of money.
-fn named_currency(sheet: &Sheet) -> Option<String> {
-    sheet.columns.iter().find(|column| column.kind == Type::Money)?;
-    let is_code = |cell: &String| cell.len() == 3 && cell.bytes().all(|byte| byte.is_ascii_uppercase());
-    book::examples(sheet).into_iter().find(|cells| matches!(&cells[..], [cell] if is_code(cell)))?.pop()
+/// The first that a column of money is said to be in, or else a column of other numbers.
+fn signed_currency(book: &Book) -> Option<Currency> {
+    let columns = book.sheets.iter().flat_map(|sheet| &sheet.columns);
+    let signed = columns.filter(|column| column.kind != Type::Text && column.currency.is_some());
+    Currency::from_code(signed.min_by_key(|column| column.kind != Type::Money)?.currency.as_ref()?)
+}
+
+/// Of money that the app could show only under the wrong sign.
+fn other_currency(column: &Column, signed: Option<Currency>) -> Option<Currency> {
+    Currency::from_code(column.currency.as_ref()?).filter(|&own| column.kind == Type::Money && Some(own) != signed)
 }
 
 /// `bank-export_2026` reads "Bank export 2026".

@@ -61,6 +61,10 @@ impl<'a> Design<'a> {
             return Err(invalid(format!("“{}” is not a currency. Use an ISO 4217 code, such as EUR.", plan.currency)));
         }
         let (mut names, mut tables) = (Names::new("sheet")?, Vec::<Table<'a>>::new());
+        // A currency that the file does not name corrects the one that it seems to, as CAD does a dollar sign.
+        let mut named =
+            book.sheets.iter().flat_map(|sheet| &sheet.columns).filter_map(|column| column.currency.as_ref());
+        let mut money_in = named.find(|&code| *code == plan.currency);
         for table in plan.tables.iter().filter(|table| !table.skip) {
             let (sheet, mut column_names) = (&book.sheets[book::sheet_at(book, &table.sheet)?], Names::new("column")?);
             let mut columns = Vec::new();
@@ -68,7 +72,16 @@ impl<'a> Design<'a> {
                 if !KINDS.contains(&column.kind) {
                     return Err(invalid(format!("“{}” cannot be of that type. Make it text.", column.header)));
                 }
-                let header = &sheet.columns[book::header_at(sheet, &column.header)?].name;
+                let in_file = &sheet.columns[book::header_at(sheet, &column.header)?];
+                let header = &in_file.name;
+                if let Some(own) = in_file.currency.as_ref().filter(|_| column.kind == Kind::Money)
+                    && *money_in.get_or_insert(own) != own
+                {
+                    return Err(invalid(format!(
+                        "“{header}” is in {own}, and the app's money is in {}. Make it a plain number, or skip it.",
+                        plan.currency
+                    )));
+                }
                 let label = or_else(&column.label, header);
                 let is_category = column.kind == Kind::Text && !column.choices.is_empty();
                 let is_shared =

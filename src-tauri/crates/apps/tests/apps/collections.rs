@@ -244,3 +244,16 @@ fn an_entry_moved_into_the_hour_that_spring_skips_keeps_its_length() {
     let input = moved.unwrap().input;
     assert_eq!([&input["starts"], &input["ends"]], ["2027-03-14T07:30:00Z", "2027-03-14T08:15:00Z"]);
 }
+
+#[test]
+fn groups_follow_a_descending_order_and_keep_the_newest() {
+    let days = "with recursive n(i) as (select 0 union all select i + 1 from n where i < 59)
+      insert into tasks (title, due) select 'Chore', date('2028-01-01', i || ' days') from n;";
+    let labels = |group: &str| {
+        let page = format!(r#"<Checklist id="it" table="tasks" done="done" group="{group}" order="{group} desc" />"#);
+        let list = checklist(first(&World::with_app(&format!("{TASKS}{days}"), &code("", &page))));
+        Vec::from_iter(list.groups.into_iter().map(|group| group.label))
+    };
+    assert_eq!(labels("due")[..2], ["29 Feb 2028", "28 Feb 2028"]);
+    assert_eq!(labels("stage"), ["Done", "Todo"]);
+}

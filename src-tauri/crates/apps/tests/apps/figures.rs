@@ -198,6 +198,15 @@ fn a_wrong_prop_fails_the_check_with_its_fix_even_with_no_rows() {
         ("<Chart id='c' type='bar' table='costs' x='day' y='what' />", "what is not a number"),
         ("<Chart id='c' type='bar' table='costs' x='day' y='amount' names={{ amont: 'A' }} />", "amount"),
         ("<Chart id='c' type='scatter' table='costs' x='what' y='amount' />", "Pass names as `label`"),
+        ("<Chart id='c' type='bar' table='costs' x='day' y={['id', 'amount']} />", "amount is money where id is not"),
+        (
+            "<Chart id='c' type='bar' query={sql`select day, sum(amount) as spent, count(*) as n from costs group by 1`} x='day' y={['spent', 'n']} format='money' />",
+            "spent is money where n is not. Give each its own chart.",
+        ),
+        (
+            "<Chart id='c' type='bar' query={sql`select day, amount, 5000 as goal from costs`} x='day' y={['goal', 'amount']} />",
+            "if both are money, pass format",
+        ),
         ("<Heatmap id='c' table='costs' date='amount' />", "amount is not a date"),
         ("<Pivot id='c' table='costs' row='size' column='dey' />", "no column dey"),
         ("<Pivot id='c' table='costs' row='size' by='month' />", "to be a date"),

@@ -208,3 +208,79 @@ fn a_key_that_means_something_is_shown_and_asked_for() {
     world.call("goals.create", json!({ "year": 2027 })).unwrap();
     assert_has(world.text("/"), "2027");
 }
+
+#[test]
+fn a_record_whose_key_is_missing_shows_no_other() {
+    for row in ["null", "undefined"] {
+        let world = showing(&format!(r#"<Detail id="d" table="people" row={{{row}}} editable empty="Nobody." />"#));
+        assert_eq!(world.text("/"), "# Costs\n\nNobody.\n");
+    }
+    assert_has(showing(r#"<Detail id="d" table="people" />"#).text("/"), "Name: Zoe");
+}
+
+#[test]
+fn a_name_has_the_unit_of_what_gives_it() {
+    let cases = [
+        ("with m as (select amount / 100.0 as amount from costs) select sum(amount) as total from m", "1246"),
+        ("with m(amount) as (select count(*) from costs) select sum(amount) from m", "3"),
+        ("select sum(amount) from (select count(*) amount from costs)", "3"),
+        ("with m as (select sum(amount) as total from costs) select total / 100.0 as total from m", "1246"),
+        ("select sum(w.amount) from whole w join costs c using (id)", "1246"),
+        ("select sum(c.amount) from whole w join costs c using (id)", "€1,246.00"),
+        ("with m as (select sum(amount) as amount from costs group by day) select max(amount) from m", "€1,234.50"),
+        ("select sum(twice) from (select * from (select c.*, amount * 2 twice, day as end from costs c))", "€2,492.00"),
+        ("select sum(amount) as total, count(*) as amount from costs", "€1,246.00"),
+        ("select (select sum(amount) from costs where person_id = p.id) from people p order by id", "€1,234.50"),
+    ];
+    let stat = |(at, (query, _))| format!("<Stat id='s{at}' label='s{at}' query={{sql`{query}`}} />");
+    let stats: String = cases.into_iter().enumerate().map(stat).collect();
+    let schema = format!("{COSTS} create view whole as select id, amount / 100.0 as amount from costs;");
+    let text =
+        World::with_app(&schema, &format!("export const home = page(\"/\", 'A', () => <>{stats}</>);")).text("/");
+    cases.iter().enumerate().for_each(|(at, (_, shown))| assert_has(&text, &format!("s{at}: {shown}\n")));
+}
+
+#[test]
+fn a_numbered_week_is_not_taken_for_a_month() {
+    let world = showing(
+        r#"<Table id="t" query={sql`select strftime('%Y-%W', day) as week, strftime('%Y-%m', day) as month from costs where id = 2`} />
+        <Chart id="c" type="bar" x="week" query={sql`with w as (select strftime('%Y', day) || '-' || strftime('%W', day) as week from costs where id = 3) select * from w`} />
+        <Table id="r" rows={[{ week: "2026-05" }, { week: "2026-20" }]} />"#,
+    );
+    ["2027-03  Jan 2027\n", "2027-09  1\n", "2026-05\n2026-20\n"].iter().for_each(|it| assert_has(world.text("/"), it));
+}
+
+#[test]
+fn a_chart_of_whole_numbers_and_fractions_rounds_neither() {
+    let world = World::with_app(
+        "create table runs (id integer primary key, route text, laps integer, km real); insert into runs values (1, 'Park', 3, 2.5);",
+        r#"export const home = page("/", "Runs", () => <Chart id="c" type="bar" table="runs" x="route" y={["laps", "km"]} />);"#,
+    );
+    assert_has(world.text("/"), "Park  3     2.5");
+}
+
+#[test]
+fn a_row_with_a_blank_in_its_links_path_has_no_link() {
+    let code = r#"export const home = page("/", "Costs", () => <Table id="t" table="costs" link="/people/:person_id" />);
+      export const one = page("/people/:id", "One", () => "Hello");"#;
+    let Node::Table(table) = first(&World::with_app(COSTS, code)) else { panic!() };
+    let links: Vec<_> = table.first.rows.iter().map(|row| row.link.as_deref()).collect();
+    assert_eq!(links, [Some("/people/1"), Some("/people/2"), None]);
+}
+
+#[test]
+fn a_row_action_goes_where_its_result_says_and_else_where_its_row_does() {
+    let code = r#"
+      export const copy = write("Copy", { id: z.number() }, ({ id }) =>
+        sql`insert into costs (what, amount, day) select what, amount, day from costs where id = ${id}`.run());
+      export const halve = write("Halve", { id: z.number() }, ({ id }) => sql`update costs set amount = amount / 2 where id = ${id}`.run());
+      const then = "/costs/:id?from=:what";
+      export const home = page("/", "Costs", () =>
+        <Table id="t" table="costs" actions={[{ label: "Copy", run: copy, then }, { label: "Halve", run: halve, then }]} />);
+      export const one = page("/costs/:id", "One", { from: z.string().optional() }, () => "Hello");"#;
+    let world = World::with_app(COSTS, code);
+    let Node::Table(table) = first(&world) else { panic!() };
+    let go = |action| submit(&world, action, &[]).unwrap().go_to.unwrap();
+    let addresses: Vec<_> = table.first.rows[1].actions.iter().map(go).collect();
+    assert_eq!(addresses, ["/costs/4?from=100%25%20juice", "/costs/2?from=100%25%20juice"]);
+}

@@ -1,9 +1,12 @@
 //! Decides each column's type and spelling from its tally, and from the rest of its sheet.
 
+use std::collections::BTreeSet;
+
 use whittle_locale::read::{self, Mark, Order};
 
 use super::{
     currency,
+    heading::has_another_meaning,
     readings::{AsDates, AsNumbers, Habits, own_mark, possible_orders},
     tally::{Seen, Tally},
     words::{self, mentions},
@@ -20,8 +23,10 @@ pub(super) fn columns(
     let dates = || all().filter(|tally| tally.dates.count == tally.filled);
     let has_dotted_dates = dates().any(|tally| tally.dates.dotted > 0);
     let has_decimal_commas = numbers().any(|tally| tally.numbers.only[1].count > 0);
+    let is_one_row = all().all(|tally| tally.filled < 2);
     let named_currency = |(_, name, tally): &(usize, String, &Tally)| match tally.distinct() {
-        [only] if tally.filled > 1 || name.to_lowercase().starts_with("cur") => currency(only),
+        [only] if name.to_lowercase().starts_with("cur") => currency(only),
+        [only] if (tally.filled > 1 || is_one_row) && !has_another_meaning(only) => currency(only),
         _ => None,
     };
     let habits = Habits {
@@ -103,7 +108,7 @@ impl Guess<'_> {
                 _ if written <= 1 && decimals == 0 => Type::Integer,
                 _ => Type::Real,
             }
-        } else if tally.booleans > 0 && self.is_all(tally.booleans + tally.bits) && !is_initials(tally) {
+        } else if tally.booleans > 0 && self.is_all(tally.booleans + tally.bits) && !is_codes(tally) {
             Type::Boolean
         } else {
             Type::Text
@@ -170,15 +175,13 @@ impl Guess<'_> {
     }
 }
 
-/// A column of nothing but F, or of X and Y, is not yes and no.
-fn is_initials(tally: &Tally) -> bool {
-    let mut letters: Vec<_> = tally
-        .distinct()
-        .iter()
-        .filter(|text| text.len() == 1 && *text != "-")
-        .map(|text| text.to_lowercase())
-        .collect();
-    letters.sort();
-    letters.dedup();
-    letters.len() == tally.distinct().len() && !matches!(letters.concat().as_str(), "ny" | "ft" | "x" | "")
+/// Initials, provinces, countries and languages are not yes and no: F alone, X and Y, ON, or NO and SI.
+fn is_codes(tally: &Tally) -> bool {
+    let is_in_one_case = |text: &str| {
+        text.bytes().all(|byte| byte.is_ascii_uppercase()) || text.bytes().all(|byte| byte.is_ascii_lowercase())
+    };
+    let mut values = tally.distinct().iter().map(|text| text.trim()).filter(|text| read::boolean(text).is_some());
+    let letters: BTreeSet<_> = values.clone().map(str::to_lowercase).collect();
+    let is_usual = matches!(Vec::from_iter(letters).join(" ").as_str(), "n y" | "f t" | "x" | "");
+    values.all(|text| text.len() <= 2 && is_in_one_case(text)) && !is_usual
 }

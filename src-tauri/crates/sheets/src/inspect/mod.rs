@@ -4,6 +4,7 @@ mod direction;
 mod foot;
 mod guess;
 mod head;
+mod heading;
 mod readings;
 mod tally;
 mod words;

@@ -6,7 +6,7 @@ use iso_currency::Currency;
 use whittle_locale::read::{Mark, Order};
 
 use super::{
-    currency,
+    heading::Heading,
     tally::{Dates, MARKS, Numbers, ORDERS, Seen, Tally},
     words::{self, mentions},
 };
@@ -47,17 +47,14 @@ pub(super) struct AsDates<'a> {
 impl<'a> AsNumbers<'a> {
     pub fn of(name: &str, words: &[String], tally: &'a Tally, habits: &Habits) -> Self {
         let numbers = &tally.numbers;
-        let unit_in_name = words.iter().skip(1).find_map(|word| currency(word));
-        let unit_in_name =
-            unit_in_name.filter(|_| name.contains(['(', '[', '€', '£', '$']) || name != name.to_uppercase());
-        let unit = numbers.currency.or(unit_in_name);
-        let is_named = |list| mentions(words, list) && !mentions(words, words::NOT_MONEY);
+        let heading = Heading::new(name, words);
+        let unit = numbers.currency.or(heading.unit);
 
         let mut mark = own_mark(numbers).or((numbers.ambiguous.count == 0).then_some(Mark::Point)).or(habits.mark);
         let is_english_money = matches!(numbers.currency, Some(Currency::GBP | Currency::JPY | Currency::INR))
             || (numbers.currency == Some(Currency::USD) && numbers.ambiguous.text.contains(','));
         // Nobody writes fifteen euros as 15.000, whatever parts the cells.
-        let is_round_sum = (unit.is_some() || is_named(words::MONEY) || is_named(words::PERHAPS_MONEY))
+        let is_round_sum = (unit.is_some() || heading.hints_at_money())
             && numbers.ambiguous.text.contains('.')
             && numbers.needed[0] < 3;
         let likely_mark = habits.likely_mark.filter(|_| !is_round_sum);
@@ -70,10 +67,10 @@ impl<'a> AsNumbers<'a> {
         let (decimals, written) = (by_mark(numbers.needed), by_mark(numbers.written));
         let is_money = numbers.is_money
             || unit.is_some()
-            || (!mentions(words, words::NOT_MONEY)
-                && (mentions(words, words::MONEY)
-                    || (written > 0 && mentions(words, words::PERHAPS_MONEY))
-                    || (written == 2 && (numbers.has_brackets || habits.currency.is_some()))));
+            || heading.names_money(written)
+            || (written == 2
+                && (numbers.has_brackets || habits.currency.is_some())
+                && !mentions(words, words::NOT_MONEY));
         let unit = unit.or(habits.currency.filter(|_| is_money));
 
         let odd = [&numbers.only[usize::from(mark != Some(Mark::Comma))], &numbers.other_currency]
@@ -83,7 +80,9 @@ impl<'a> AsNumbers<'a> {
             && written == 0
             && tally.longest > 4;
         let is_named_code = (is_serial || mentions(words, words::CODES)) && !is_money;
-        let is_code = numbers.has_code || (numbers.has_huge && decimals == 0) || is_named_code;
+        // As a number, "2 CUP" would lose its unit.
+        let is_measured = numbers.has_measure && !heading.names_money(0);
+        let is_code = numbers.has_code || is_measured || (numbers.has_huge && decimals == 0) || is_named_code;
 
         Self { mark, is_mark_assumed, decimals, written, is_money, unit, is_named_code, is_code, odd }
     }

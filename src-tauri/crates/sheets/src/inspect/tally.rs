@@ -3,7 +3,7 @@
 use iso_currency::Currency;
 use whittle_locale::read::{self, Mark, Number, Order};
 
-use super::currency;
+use super::{currency, words::MEASURES};
 use crate::{
     block::{Cell, Look, Tag},
     excerpt,
@@ -78,6 +78,8 @@ pub(super) struct Numbers {
     pub is_money: bool,
     pub currency: Option<Currency>,
     pub other_currency: Seen,
+    /// Some cell has a unit that may as well be a measure, as in "6 Ft".
+    pub has_measure: bool,
 }
 
 /// Arrays have an entry for each of [`ORDERS`].
@@ -185,6 +187,7 @@ impl Numbers {
             Look::Percent => self.percents += 1,
             Look::Money(unit) => {
                 self.is_money = true;
+                self.has_measure |= number.currency.is_some_and(|unit| MEASURES.contains(&unit));
                 self.currency = self.currency.or(unit);
                 if unit.is_some() && unit != self.currency {
                     self.other_currency.add(cell, row);

@@ -105,12 +105,18 @@ pub(super) const NUMBERED: &str = "id no nr number code #";
 /// What a bank calls the line below its last transaction.
 pub(super) const BALANCES: &str = "balance total totals kontostand saldo anfangssaldo solde";
 pub(super) const MONEY: &str = "price prices cost costs salary fee fees rent budget revenue income expense expenses spend spent \
-    debit credit payment wage wages betrag preis kosten saldo umsatz prix montant precio importe prezzo importo bedrag prijs money \
+    debit credit payment wage wages money";
+/// Of languages that may put the main word first, as in "Prix unitaire".
+pub(super) const LEADING_MONEY: &str = "betrag preis kosten saldo umsatz prix montant precio importe prezzo importo bedrag prijs \
     débit crédit solde belopp beløp beløb kwota";
 /// These name counts as often as amounts, so they need decimals too.
 pub(super) const PERHAPS_MONEY: &str = "amount total subtotal balance paid net gross tax vat sales profit withdrawal withdrawals \
     deposit deposits charge bal summe soll haben";
 pub(super) const NOT_MONEY: &str = "id no number count rate ratio percent score hours days kg km g ml year";
+/// Spelled like a currency, but far more often feet, cups and kilograms.
+pub(super) const MEASURES: [&str; 3] = ["Ft", "CUP", "KGS"];
+/// The codes of currencies that are also words and names.
+pub(super) const WORDLIKE: &str = "ALL AMD BAM BOB COP GEL MAD MOP PEN PHP RON RUB SOS TOP TRY";
 pub(super) const DATES: &str = "date day datum fecha buchungstag dob";
 
 /// Not "time" itself, under which 3:45 may be the length of a song.

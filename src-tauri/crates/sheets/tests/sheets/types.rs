@@ -151,3 +151,51 @@ fn the_last_day_of_all_is_a_date_and_with_times_is_kept_as_text() {
     check("Until", &cells, Type::Text, &cells);
     assert!(column("Until", &cells).sheet().warnings[0].contains("“9999-12-31 23:59:59” in row 3"));
 }
+
+#[test]
+fn a_unit_or_a_word_that_is_spelled_like_a_currency_is_not_one() {
+    let read = |name, cells: &[&str]| {
+        let column = column(name, cells).sheet().columns[0].clone();
+        (column.kind, column.currency)
+    };
+    for name in ["Sq Ft", "Height (Ft)", "Total (Ft)", "Flour (CUP)", "Weight (KGS)", "Score (ALL)", "Commits PHP"] {
+        assert_eq!(read(name, &["1200", "950"]), (Type::Integer, None), "{name}");
+    }
+    for name in ["Price per Sq Ft", "Price/Ft"] {
+        assert_eq!(read(name, &["12.50"]), (Type::Money, None), "{name}");
+    }
+    for (name, cell, code) in [("Price (Ft)", "1200", "HUF"), ("Price", "1200 Ft", "HUF"), ("Value (KES)", "9", "KES")]
+    {
+        assert_eq!(read(name, &[cell]), (Type::Money, Some(code.into())), "{name}");
+    }
+    check("Qty", &["2 CUP", "1 CUP"], Type::Text, &["2 CUP", "1 CUP"]);
+    let file = csv("Item,Weight,Unit\nRice,1.25,KGS\nOats,2.50,KGS\n");
+    assert_eq!(file.columns(), "Item: Text, Weight: Real, Unit: Text");
+}
+
+#[test]
+fn a_heading_is_money_by_its_main_word() {
+    let kind = |name, cell| column(name, &[cell]).sheet().columns[0].kind;
+    for name in ["Cost Center", "Fee Code", "Payment Terms", "Budget Month", "Day of payment"] {
+        assert_eq!(kind(name, "410"), Type::Integer, "{name}");
+    }
+    for name in ["Total Weight", "Net Weight", "Total (lb)", "Total Speed"] {
+        assert_eq!(kind(name, "4.25"), Type::Real, "{name}");
+    }
+    for name in ["Unit Cost", "Spent to date", "Money out", "Budget 2027", "Cost of goods", "Prix unitaire"] {
+        assert_eq!(kind(name, "410"), Type::Money, "{name}");
+    }
+    for name in ["Amount Due", "Amount Received", "Total (incl. VAT)", "Sales Tax", "Price (retail)"] {
+        assert_eq!(kind(name, "4.25"), Type::Money, "{name}");
+    }
+}
+
+#[test]
+fn short_codes_are_not_yes_and_no() {
+    for cells in [["ON", "ON"], ["NO", "NO"], ["NO", "SI"], ["ja", "ja"], ["ON", "N/A"]] {
+        check("a", &cells, Type::Text, &cells);
+    }
+    for cells in [["ON", "OFF"], ["YES", "NO"], ["Si", "No"], ["Y", "n"], ["x", "0"]] {
+        check("a", &cells, Type::Boolean, &["true", "false"]);
+    }
+}

@@ -41,7 +41,8 @@ impl Lister<'_> {
     ) -> Result<Vec<EntryGroup>> {
         let column = &self.dataset.columns[grouping.by];
         let mut narrowing = narrowing.clone();
-        let mut values = match grouping.values {
+        let descends = self.dataset.descends_by(&column.name);
+        let mut values: Vec<_> = match grouping.values {
             Some(named) => {
                 if let Some(stray) = named.iter().find(|value| !self.can_hold(grouping.by, value)) {
                     let known = suggest(&plain(stray), column.choices().iter().map(plain));
@@ -51,11 +52,13 @@ impl Lister<'_> {
                 narrowing = narrowing.and(&among, [Value::from(named.clone()).to_string().into()]);
                 named.iter().map(stored).collect()
             }
+            None if descends => self.possible(grouping.by)?.into_iter().rev().collect(),
             None => self.possible(grouping.by)?,
         };
         let sum = grouping.sum.map_or("null".into(), |at| format!("sum({})", self.dataset.columns[at].alias));
         let most = MOST_GROUPS.max(values.len() + 1);
-        let after = format!("group by 1 order by {} is not null, {} limit {most}", column.alias, column.rank());
+        let (rank, direction) = (column.rank(), if descends { "desc" } else { "asc" });
+        let after = format!("group by 1 order by {} is not null, {rank} {direction} limit {most}", column.alias);
         let mut tallies = self.tally(&format!("{}, count(*), {sum}", column.alias), &narrowing, &after)?;
         for tally in &mut tallies {
             tally[0] = stored(&tally[0]);

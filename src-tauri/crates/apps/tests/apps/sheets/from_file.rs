@@ -174,3 +174,26 @@ fn a_wide_file_may_have_its_amounts_far_to_the_right() {
     assert!(made.app.is_some());
     assert_has(world.text("/"), "€3.75");
 }
+
+#[test]
+fn square_feet_and_a_province_are_kept_as_they_are() {
+    let world = World::empty();
+    let text = "Address,Province,Sq Ft,Price,Agent\n1 Main St,ON,1200,450000,BOB\n2 Oak Ave,ON,950,389000,BOB\n";
+    make(&world, "houses.csv", text, |plan| assert_eq!(plan.currency, "GBP"));
+    assert_eq!(world.select("select province, sq_ft, price from houses limit 1"), json!([["ON", 1200, 45_000_000]]));
+}
+
+#[test]
+fn amounts_in_a_second_currency_never_show_under_the_sign_of_the_first() {
+    let world = World::empty();
+    let text = "Name,Amount (GBP),Amount (EUR),Local\nA,1.50,2.50,¥300\nB,3.00,4.00,¥500\n";
+    let file = world.file("fees.csv", text);
+    let mut plan = world.apps.plan_app(Place::CommandLine, &file, SheetLayout::default(), None).unwrap();
+    assert_has(plan.warnings.concat(), "“Amount (EUR)” is in EUR");
+    plan.currency = "EUR".into();
+    let refused = world.apps.create_from_file(Place::CommandLine, None, &file, &plan, None).unwrap_err();
+    assert_has(refused, "“Amount (GBP)” is in GBP, and the app's money is in EUR");
+
+    make(&world, "fees.csv", text, |_| {});
+    assert_has(world.text("/fees/1"), "Amount (GBP): £1.50\nAmount (EUR): 2.5\nLocal (JPY): 300\n");
+}
