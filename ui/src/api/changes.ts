@@ -1,6 +1,7 @@
 // Turns the host's change events into fresh answers. Nothing polls.
 
 import { listen } from "@tauri-apps/api/event";
+import { daysAgo } from "../kit/time";
 import type { Change } from "./bindings";
 import { cache } from "./hooks";
 import { type Stale, staleAfter } from "./stale";
@@ -22,11 +23,31 @@ export async function catchUp(change: Change) {
   await Promise.all(staleAfter(change).map(askAgain));
 }
 
+/** A timer stops while the machine sleeps, so waiting for midnight in one go could miss it by hours. */
+const LONGEST_WAIT_MS = 60_000;
+
+/** No event tells of a new day. This looks only at the clock, and asks the host nothing until the day has turned. */
+function followDays() {
+  let seen = Date.now();
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  const look = () => {
+    const now = Date.now();
+    if (daysAgo(seen, now) !== 0) for (const kind of ["apps", "inbox", "costs"] as const) void catchUp({ kind });
+    seen = now;
+    clearTimeout(timer);
+    timer = setTimeout(look, Math.min(new Date(now).setHours(24, 0, 1) - now, LONGEST_WAIT_MS));
+  };
+  look();
+  // A hidden window's timers are held back.
+  document.addEventListener("visibilitychange", look);
+}
+
 export function followChanges() {
+  followDays();
   void listen<Change>("change", ({ payload }) =>
     payload.kind === "progress" ? jobs.get(payload.job)?.(payload) : catchUp(payload),
   );
-  // No event tells of a new day, a config file or a workspace edited by hand, or an Ollama started meanwhile.
+  // No event tells of a config file or a workspace edited by hand, or an Ollama started meanwhile.
   window.addEventListener("focus", () => {
     void catchUp({ kind: "config" });
     void catchUp({ kind: "apps" });

@@ -245,7 +245,6 @@ function ownStale(change: Change): Stale[] {
         ["web_settings"],
         ["instructions"],
         ["skills_repository"],
-        ["promotion"],
         ["budgets"],
         ["bills"],
         ["trace"],

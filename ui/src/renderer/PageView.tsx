@@ -14,19 +14,28 @@ import { arranging, ViewsContext } from "./layout/layout";
 import { Nodes } from "./Nodes";
 import { PageWorkflows } from "./PageWorkflows";
 import { identify, PageContext } from "./page";
+import { same } from "./same";
 import { useSubmit } from "./submit";
 import { actionsOf, hasTable } from "./tree";
 
 const Arrange = lazily(async () => (await import("./layout/Arrange")).Arrange);
+
+/**
+ * Several of a page's actions may differ only in how their fields begin, so it is known by its place `among` those.
+ * One that was filled in as it was pressed has no place.
+ */
+type Opened = { action: Action; at: number; among: number };
 
 export function PageView({ target, path, page }: { target: Target; path: string; page: Page }) {
   const isArranged = useStore(arranging)?.app === target.app;
   // As against a card on Today, or a preview.
   const isOpened = useStore(here).at === "app" && target.stage === "live";
   // Held here, since the row or button that opened it may be gone after a refresh.
-  const [opened, setOpen] = useState<Action | null>(null);
+  const [opened, setOpen] = useState<Opened | null>(null);
+  const alike = (action: Action) => actionsOf(page.children).filter((other) => identify(other) === identify(action));
   // An activation may give an open dialog other fields.
-  const open = opened && (actionsOf(page.children).find((action) => identify(action) === identify(opened)) ?? opened);
+  const peers = opened ? alike(opened.action) : [];
+  const open = opened && ((peers.length === opened.among && peers[opened.at]) || opened.action);
   const close = () => setOpen(null);
   const submit = useSubmit(target);
   const running = submit.isPending ? submit.variables.action : undefined;
@@ -34,8 +43,9 @@ export function PageView({ target, path, page }: { target: Target; path: string;
   const run = (action: Action) => submit.mutateAsync({ action }).catch((failure) => toastFailure(target.app, failure));
   const perform = (action: Action) => {
     if (running && identify(running) === identify(action)) return;
-    if (action.fields.length > 0 || action.confirm) setOpen(action);
-    else void run(action);
+    if (action.fields.length === 0 && !action.confirm) return void run(action);
+    const peers = alike(action);
+    setOpen({ action, at: peers.findIndex((other) => same(other, action)), among: peers.length });
   };
   return (
     <PageContext

@@ -5,7 +5,7 @@ import type { App, RowFound, RowsFound } from "../api/bindings";
 import { asFailure, command } from "../api/command";
 import { useAnswer } from "../api/hooks";
 import { toast } from "../kit/toast";
-import { arrange } from "../renderer/table/arrangement";
+import { searchTable } from "../renderer/table/arrangement";
 import { openApp, tabs } from "./navigation";
 
 const PAUSE_MS = 90;
@@ -70,7 +70,7 @@ export function useRowSearch(search: string): RowSearch {
 export async function openRow(app: string, { table, label, key, title }: RowFound, search: string) {
   try {
     const where = await command("row_whereabouts", { app, table, key, searches: [search, title] });
-    if (where?.search) arrange({ app, stage: "live" }, where.path, where.search[0], { search: where.search[1] });
+    if (where?.search) searchTable({ app, stage: "live" }, where.path, ...where.search);
     openApp(app, where?.path);
     if (!where) toast("info", `No page shows “${title}”. It is in the table ${label}, which Manage can export.`);
   } catch (cause) {

@@ -1,5 +1,7 @@
 //! Forms and their fields, in the real window.
 
+mod typing;
+
 use serde_json::json;
 use whittle_e2e::World;
 

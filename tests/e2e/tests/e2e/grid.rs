@@ -1,5 +1,7 @@
 //! Tables in the real window: scrolling a large one, and working in it as in a spreadsheet.
 
+mod changing;
+
 use serde_json::{Value, json};
 use whittle_e2e::{Window, World, wait_until};
 

@@ -10,10 +10,11 @@ import { Empty } from "../../kit/states";
 import { ActionButton } from "../controls";
 import { Fault } from "../faults";
 import { useFilter } from "../figures/useFilter";
+import { addDays } from "../form/days";
 import { usePage } from "../page";
 import { Day, DayDialog, Ghost, useDayNames } from "./CalendarDay";
 import { Carrying } from "./carry";
-import { apart, lines, shift, shiftMonths } from "./days";
+import { apart, lines, shiftMonths } from "./days";
 import { useOpening } from "./Entry";
 import { nameOf } from "./Frame";
 import { useCollection } from "./useCollection";
@@ -45,15 +46,15 @@ export function CalendarView({ node: first }: { node: CalendarNode }) {
 
   const entries = node.entries.map((entry) => {
     const to = going.get(entry.key);
-    return to ? { ...entry, first: to, last: shift(to, apart(entry.first, entry.last)) } : entry;
+    return to ? { ...entry, first: to, last: addDays(to, apart(entry.first, entry.last)) } : entry;
   });
   const drop = (entry: RowEntry, from: string, to: string) =>
-    move(entry, shift((entry as DatedEntry).first, apart(from, to)));
+    move(entry, addDays((entry as DatedEntry).first, apart(from, to)));
   const filter = useFilter();
   const show = (day: string) => (first.follows ? filter.change({ [first.follows]: day }) : want({ day }));
   const turn = (by: number) => {
     const day = of.wanted.day ?? node.day;
-    show(isMonth ? shiftMonths(day, by) : shift(day, 7 * by));
+    show(isMonth ? shiftMonths(day, by) : addDays(day, 7 * by));
   };
 
   const [walked, walk] = useState<string | null>(null);
@@ -69,7 +70,7 @@ export function CalendarView({ node: first }: { node: CalendarNode }) {
     const [step, pages] = [GRID_STEPS[event.key], { PageUp: -1, PageDown: 1 }[event.key]];
     if (!day || !(step || pages)) return;
     event.preventDefault();
-    const to = step ? shift(day, step) : isMonth ? shiftMonths(day, pages ?? 0) : shift(day, 7 * (pages ?? 0));
+    const to = step ? addDays(day, step) : isMonth ? shiftMonths(day, pages ?? 0) : addDays(day, 7 * (pages ?? 0));
     isWalking.current = true;
     walk(to);
     if (pages || !days.includes(to)) show(to);

@@ -1,8 +1,9 @@
 import { expect, test } from "vitest";
-import { lines, shift, shiftMonths } from "./days";
+import { addDays } from "../form/days";
+import { lines, shiftMonths } from "./days";
 
 test("an entry of several days keeps its line, and single days fill the gaps", () => {
-  const week = [0, 1, 2, 3].map((days) => shift("2027-02-27", days));
+  const week = [0, 1, 2, 3].map((days) => addDays("2027-02-27", days));
   const trip = { first: "2027-02-20", last: "2027-02-28" };
   const fair = { first: "2027-02-28", last: "2027-03-02" };
   const lunch = { first: "2027-03-01", last: "2027-03-01" };

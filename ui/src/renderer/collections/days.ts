@@ -1,8 +1,7 @@
 // Laying entries out on days. A day is its stored spelling, which sorts as text.
 
-const DAY = 86_400_000;
+import { DAY } from "../form/days";
 
-export const shift = (day: string, days: number) => new Date(Date.parse(day) + days * DAY).toISOString().slice(0, 10);
 export const apart = (from: string, to: string) => (Date.parse(to) - Date.parse(from)) / DAY;
 
 /** The first day of the month that is `months` away. */

@@ -5,13 +5,12 @@ import { useEffect, useState } from "react";
 import type { ListNode, WantedRows } from "../../api/bindings";
 import { ask } from "../../api/hooks";
 import { usePage, usePageState } from "../page";
+import { same } from "../same";
 
 /** What every collection has. */
 export type RowCollection = Omit<ListNode, "entries">;
 
 export const AT_FIRST: WantedRows = { search: "", limits: {}, all: false, hideDone: false, day: null, span: null };
-
-const same = (one: WantedRows, other: WantedRows) => JSON.stringify(one) === JSON.stringify(other);
 
 export function useCollection<N extends RowCollection>(first: N) {
   const { target, path, onPaper } = usePage();

@@ -5,8 +5,9 @@
 import "./figures.css";
 import { type KeyboardEvent, useId, useState } from "react";
 import type { HeatmapNode } from "../../api/bindings";
+import { DAY } from "../form/days";
 import { usePage } from "../page";
-import { DAY, spelling } from "./dates";
+import { spelling } from "./dates";
 import { useFollow } from "./Leading";
 
 const WEEKDAYS = [0, 1, 2, 3, 4, 5, 6];

@@ -1,6 +1,7 @@
 // Dates and durations as figures spell them. A date here is the person's own day, held as if it were UTC.
 
-export const DAY = 86_400_000;
+import { DAY } from "../form/days";
+
 const MOST_TICKS = 7;
 
 export const spelling = (locale: string, options: Intl.DateTimeFormatOptions) =>

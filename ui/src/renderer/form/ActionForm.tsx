@@ -1,6 +1,7 @@
 // An action's fields, in place on a page or in a dialog. The host reads and checks what was typed.
 
 import { type FormEvent, type KeyboardEvent, type ReactNode, use, useEffect, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import type { Action, Failure, FormField, FormNode, Outcome, Returned } from "../../api/bindings";
 import { command } from "../../api/command";
 import { Button } from "../../kit/Button";
@@ -9,20 +10,25 @@ import { Field } from "../../kit/fields";
 import { toast } from "../../kit/toast";
 import { Fault } from "../faults";
 import { CloseDialog, identify, usePage, usePageState } from "../page";
+import { same } from "../same";
 import { type TypedFields, useSubmit } from "../submit";
+import { stillAttaching } from "./attaching";
 import { FieldInput, isLong } from "./FieldInput";
 import { Result } from "./Result";
-import { asList, editsRow, offeredOf, typedOf, withEdit } from "./typed";
+import { asList, editsRow, offeredOf, subjectOf, typedOf, withEdit } from "./typed";
 
 /** A result, and the typing that it answers. */
 type Shown = { returned: Returned; edits: TypedFields };
 
 export function PageForm({ id, title, action, result: format, reads }: FormNode) {
-  const { target } = usePage();
+  const { target, path } = usePage();
   const closeDialog = use(CloseDialog);
   // Not by its label or its operation, which an activation may change.
-  const [edits, setEdits] = usePageState<TypedFields>(`form ${id} ${JSON.stringify(action.input)}`, {});
-  const [shown, show] = usePageState<Shown | null>(`result ${id} ${JSON.stringify(action.input)}`, null);
+  const subject = JSON.stringify(subjectOf(action, path));
+  const [edits, setEdits] = usePageState<TypedFields>(`form ${id} ${subject}`, {});
+  // What was read holds only for the very inputs that it was read with.
+  const answered = reads ? JSON.stringify(action.input) : subject;
+  const [shown, show] = usePageState<Shown | null>(`result ${id} ${answered}`, null);
   const onDone = async (result: Outcome["result"]) => {
     if (!format) return closeDialog?.();
     show({ returned: await command("returned", { ...target, operation: action.operation, result, format }), edits });
@@ -127,7 +133,9 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
     const done = async (result: Outcome["result"]) => {
       if (keeps) return onDone?.(result);
       // What was typed since sending is the start of the next one.
-      onEdit(Object.fromEntries(Object.entries(latest.current).filter(([name, value]) => value !== edits[name])));
+      const since = Object.entries(latest.current).filter(([name, value]) => !same(value, edits[name]));
+      // Drawn before the focus moves, or a field that saves as it is left would put back what was sent.
+      flushSync(() => onEdit(Object.fromEntries(since)));
       if (form.current?.contains(document.activeElement))
         form.current.querySelector<HTMLElement>(".field [id]")?.focus();
       await onDone?.(result);
@@ -140,9 +148,9 @@ export function ActionForm({ action, edits, onEdit, question, shows, keeps, onDo
     event.preventDefault();
     // A picker's form for a new row may be inside another. Such a form's event does not bubble, so it is captured.
     if (event.target !== event.currentTarget || submit.isPending) return;
-    if (event.currentTarget.querySelector("[data-takes-files][aria-busy=true]")) {
-      setFailure({ code: "invalid", message: "A file is still being attached. Try again in a moment." });
-    } else if (question) setAsking(true);
+    const early = stillAttaching(event.currentTarget);
+    if (early) setFailure(early);
+    else if (question) setAsking(true);
     else send();
   };
   const onKeyDown = (event: KeyboardEvent<HTMLFormElement>) => {

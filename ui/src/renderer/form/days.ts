@@ -1,9 +1,11 @@
 // Days as `2027-03-15`, and moving about a month's grid of them. UTC keeps the clock's changes out of it.
 
+export const DAY = 86_400_000;
+
 export const dateOf = (day: string) => new Date(`${day}T00:00:00Z`);
 const dayOf = (date: Date) => date.toISOString().slice(0, 10);
 
-const addDays = (day: string, days: number) => dayOf(new Date(dateOf(day).getTime() + days * 86_400_000));
+export const addDays = (day: string, days: number) => dayOf(new Date(dateOf(day).getTime() + days * DAY));
 
 /** A day that the other month lacks becomes its last. */
 export function addMonths(day: string, months: number): string {

@@ -20,6 +20,21 @@ export function typedValue({ initial, many, kind }: FormField, edited: Typed | u
   return many ? asList(value) : kind === "boolean" ? value || "false" : value;
 }
 
+const MOMENT = /^\d{4}-\d\d-\d\dT/;
+
+/**
+ * The inputs that say what a form is about: a row's key, or what the address chose. Typing belongs to these, and
+ * outlasts a change in the others, such as `now()` or a count.
+ */
+export function subjectOf({ operation, input }: Action, path: string) {
+  const chosen = [...new URLSearchParams(path.split("?")[1]).values()];
+  // The key of a row that is edited may have any name.
+  const mayBeKey = (value: string) => operation.endsWith(".update") && !MOMENT.test(value);
+  return Object.entries(input).filter(
+    ([name, value]) => /(^|_)id$/.test(name) || chosen.includes(`${value}`) || mayBeKey(`${value}`),
+  );
+}
+
 /** No field has a name with a space in it. */
 const offeredKey = (name: string) => `${name} offered`;
 

@@ -1,17 +1,16 @@
 // Edits one cell, in a box laid over it. The box holds its own row's action, so a refresh that moves the rows
 // neither loses the typing nor sends it to another row.
 
-import { type KeyboardEvent, useEffect, useState } from "react";
+import { type KeyboardEvent, useEffect, useRef, useState } from "react";
 import type { Action, FormField, Typed } from "../../api/bindings";
 import { Button } from "../../kit/Button";
 import { Floating } from "../../kit/Picker";
+import { stillAttaching } from "../form/attaching";
 import { ChoiceList } from "../form/ChoiceInput";
 import { FieldInput, isRoomy } from "../form/FieldInput";
-import type { Cursor } from "./cursor";
 import { ROW_HEIGHT } from "./scroll";
 
 export type Edit = {
-  at: Cursor;
   action: Action;
   field: FormField;
   cell: HTMLElement;
@@ -26,12 +25,27 @@ type Props = { edit: Edit; onSave: (typed: Typed, onward: Onward) => void; onCan
 
 export function CellEditor({ edit: { field, cell, refused }, onSave, onCancel }: Props) {
   const [value, setValue] = useState(refused?.typed ?? field.initial);
+  const form = useRef<HTMLFormElement>(null);
+  const [early, setEarly] = useState<string>();
+  const mustWait = () => {
+    const failure = stillAttaching(form.current);
+    if (failure) setEarly(failure.message);
+    return !!failure;
+  };
+  const save = (onward: Onward) => mustWait() || onSave(value, onward);
   // A press elsewhere saves, and so does scrolling the cell away.
   useEffect(() => {
     const isWithin = (target: Element) =>
       target.closest(".floating") || target.closest("dialog")?.contains(cell) === false;
-    const saveIfOutside = ({ target }: Event) => isWithin(target as Element) || onSave(value, "stay");
-    const events = ["pointerdown", "wheel"];
+    const saveIfOutside = (event: Event) => {
+      if (isWithin(event.target as Element)) return;
+      if (mustWait()) {
+        // The press could open another cell or page, and the file would be lost with this box.
+        event.stopPropagation();
+        if (event.type !== "wheel") event.preventDefault();
+      } else if (event.type !== "click") onSave(value, "stay");
+    };
+    const events = ["pointerdown", "click", "wheel"];
     for (const name of events) document.addEventListener(name, saveIfOutside, true);
     return () => {
       for (const name of events) document.removeEventListener(name, saveIfOutside, true);
@@ -43,9 +57,9 @@ export function CellEditor({ edit: { field, cell, refused }, onSave, onCancel }:
   const onKeyDown = (event: KeyboardEvent) => {
     const isOwn = event.currentTarget.contains(event.target as Node);
     if (!isOwn || event.nativeEvent.isComposing || event.defaultPrevented) return;
-    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) onSave(value, "stay");
-    else if (event.key === "Enter" && !roomy) onSave(value, event.shiftKey ? "up" : "down");
-    else if (event.key === "Tab" && !roomy) onSave(value, event.shiftKey ? "previous" : "next");
+    if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) save("stay");
+    else if (event.key === "Enter" && !roomy) save(event.shiftKey ? "up" : "down");
+    else if (event.key === "Tab" && !roomy) save(event.shiftKey ? "previous" : "next");
     else return;
     event.preventDefault();
   };
@@ -67,27 +81,30 @@ export function CellEditor({ edit: { field, cell, refused }, onSave, onCancel }:
           <ChoiceList field={field} chosen={chosen} onPick={(choice) => onSave(choice.value, "stay")} />
         </div>
       ) : (
-        <form noValidate onKeyDown={onKeyDown} onSubmit={(event) => event.preventDefault()}>
+        <form ref={form} noValidate onKeyDown={onKeyDown} onSubmit={(event) => event.preventDefault()}>
           <FieldInput
             control={{ "aria-label": field.label, "aria-invalid": !!refused }}
             field={field}
             value={value}
-            onChange={setValue}
+            onChange={(value) => {
+              setEarly(undefined);
+              setValue(value);
+            }}
             onSettle={(stars) => onSave(stars, "stay")}
           />
           {roomy && (
             <div className="form-buttons">
               <Button onClick={onCancel}>Cancel</Button>
-              <Button look="primary" shortcut="mod+enter" onClick={() => onSave(value, "stay")}>
+              <Button look="primary" shortcut="mod+enter" onClick={() => save("stay")}>
                 Save
               </Button>
             </div>
           )}
         </form>
       )}
-      {refused && (
+      {(early || refused) && (
         <p className="field-failure" role="alert">
-          {refused.message}
+          {early ?? refused?.message}
         </p>
       )}
     </Floating>

@@ -11,7 +11,7 @@ import { figure } from "../../kit/locale";
 import { Floating, ListNote, Option, SearchList } from "../../kit/Picker";
 import { humanise } from "../../kit/words";
 import { usePage } from "../page";
-import { same } from "./arrangement";
+import { same } from "../same";
 import { useTable } from "./context";
 import type { Source } from "./lines";
 import { isChronological, isDate, isNumber } from "./widths";

@@ -2,7 +2,7 @@
 // the browser can never scroll ahead of them to an empty area. It is one stop for Tab, and keys move within it.
 
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useId, useMemo, useState } from "react";
+import { type ReactNode, useId, useMemo, useState } from "react";
 import { counted } from "../../kit/words";
 import { Fault } from "../faults";
 import { usePage } from "../page";
@@ -13,7 +13,7 @@ import { sumOf } from "./copied";
 import { HEADINGS, isMany, type Range } from "./cursor";
 import { GridRow, GroupRow, TotalsRow } from "./GridRow";
 import { Headings } from "./Headings";
-import { MOST_ROWS, rowsBetween, type Source } from "./lines";
+import { hasIds, keyOf, type Line, linesOf, MOST_ROWS, rowsBetween, type Source } from "./lines";
 import { bodyHeight, ROW_HEIGHT } from "./scroll";
 import { type Sheet, useCells } from "./useCells";
 import { useGestures } from "./useGestures";
@@ -35,7 +35,6 @@ export function Grid({ source, picked, waiting, children }: Props) {
   const { ref, view, width, span, pageLines, onScroll, show } = useViewport(table.id, order, first.lines, fixedRows);
   const { drawn, complete, failure, retry } = useLines(source, span);
   const rows = drawn.lines.flatMap(({ row }) => row ?? []);
-  useEffect(() => rows.forEach(picked.refresh));
 
   // It only grows, so that the columns hold still.
   const [actions, setActions] = useState(() => actionsWidth(table.first.rows));
@@ -45,9 +44,20 @@ export function Grid({ source, picked, waiting, children }: Props) {
   const frame = useMemo(() => ({ columns, checkboxes: buttons, buttons, cursorId }), [columns, buttons, cursorId]);
   const size = { ...frame, lines: first.lines, columns: columns.length, pageLines };
   const lineAt = (line: number) => drawn.lines[line - drawn.start];
-  const sheet: Sheet = { grid: ref, columns, size, cursorId, order, lineAt, show };
+  const byId = useMemo(() => hasIds(first), [first]);
+  const keyIn = (line: Line | undefined) => line?.row && keyOf(line.row, byId);
+  const keyAt = (line: number) => keyIn(lineAt(line));
+  const lineOf = (key: string) => {
+    const inView = drawn.lines.findIndex((line) => keyIn(line) === key);
+    if (inView >= 0) return drawn.start + inView;
+    const early = linesOf(first, 0).findIndex((line) => keyIn(line) === key);
+    // What is drawn may be older than the first lines, and has the last word on its own.
+    return early >= 0 && !lineAt(early) ? early : undefined;
+  };
+  const sheet: Sheet = { grid: ref, columns, size, cursorId, order, lineAt, keyAt, lineOf, show };
   const cells = useCells(sheet);
   const { cursor, range, edit } = cells;
+  const cursorLine = cells.isNowhere ? undefined : cursor.line;
   const gestures = useGestures(source, sheet, cells, picked);
 
   const [widths] = useWidths(table);
@@ -75,7 +85,10 @@ export function Grid({ source, picked, waiting, children }: Props) {
           aria-colcount={columns.length + (buttons ? 2 : 0)}
           aria-multiselectable
           aria-busy={waiting || !complete}
-          aria-activedescendant={cursor.line === HEADINGS || lineAt(cursor.line) ? cursorId : undefined}
+          aria-activedescendant={
+            cursor.line === HEADINGS || (!cells.isNowhere && lineAt(cursor.line)) ? cursorId : undefined
+          }
+          data-nowhere={cells.isNowhere || undefined}
           onScroll={onScroll}
           onFocus={reveal}
           {...gestures}
@@ -89,7 +102,7 @@ export function Grid({ source, picked, waiting, children }: Props) {
                     const line = drawn.start + step;
                     const key = line - drawn.base;
                     if (group)
-                      return <GroupRow key={key} frame={frame} group={group} hasCursor={line === cursor.line} />;
+                      return <GroupRow key={key} frame={frame} group={group} hasCursor={line === cursorLine} />;
                     const crossed = isMany(range) && range.top <= line && line <= range.bottom ? range : undefined;
                     return (
                       <GridRow
@@ -98,7 +111,7 @@ export function Grid({ source, picked, waiting, children }: Props) {
                         line={line}
                         row={row}
                         picked={picked.has(row)}
-                        cursor={line === cursor.line ? cursor.column : undefined}
+                        cursor={line === cursorLine ? cursor.column : undefined}
                         left={crossed?.left}
                         right={crossed?.right}
                       />

@@ -13,14 +13,15 @@ import { figure } from "../../kit/locale";
 import { DropMenu, Item } from "../../kit/menus";
 import { counted } from "../../kit/words";
 import { Fault, toastFailure } from "../faults";
+import { stillAttaching } from "../form/attaching";
 import { FieldInput } from "../form/FieldInput";
 import { typedOf } from "../form/typed";
 import { usePage } from "../page";
+import { same } from "../same";
 import { type TypedFields, withOffered } from "../submit";
-import { same } from "./arrangement";
 import { useTable } from "./context";
 import { useEdits } from "./useEdits";
-import type { Picked } from "./usePicked";
+import { changedMeanwhile, type Picked } from "./usePicked";
 
 /** `of` gives a row's own action, where it has one. `done` begins the news of it. */
 type Deed = { label: string; done: string; of: (row: Row) => Action | null | undefined; sets?: boolean };
@@ -53,28 +54,38 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
   const ref = useRef<HTMLDivElement>(null);
   const { sample, count } = picked;
 
-  const run = async ({ deed, parts }: Job, edits: TypedFields) => {
+  const jobOf = async (deed: Deed): Promise<Job> => {
+    const rows = await picked.rows();
+    const words = table.columns.findIndex(({ kind, choice }) => kind === "text" && !choice);
+    const parts = rows.flatMap((row) => {
+      const action = deed.of(row);
+      return action ? [{ action, name: (row.cells[words] || row.cells[0] || "A row").slice(0, 60) }] : [];
+    });
+    if (parts.length === 0) throw { code: "refused", message: `${deed.label} is not offered for any of these rows.` };
+    return { deed, parts, passed: rows.length - parts.length };
+  };
+  const run = async ({ deed, parts }: Job, edits: TypedFields, offered?: TypedFields) => {
     const submissions = parts.map(({ name, action }) => {
       const { operation, then } = action;
       const typed = typedOf(action, edits);
-      return { name, submission: { operation, input: withOffered(action, typed), typed, then } };
+      return { name, submission: { operation, input: withOffered(action, typed, offered), typed, then } };
     });
     const grid = ref.current?.closest(".table")?.querySelector<HTMLElement>(".grid");
     await submitMany(deed.done, submissions);
     flushSync(() => picked.setAll(false));
     grid?.focus({ preventScroll: true });
   };
+  /** The rows may have changed while the dialog was open. */
+  const runAsked = async (asked: Job, edits: TypedFields, offered: TypedFields) => {
+    const job = await jobOf(asked.deed);
+    if (job.parts.length === asked.parts.length) return run(job, edits, offered);
+    setJob(job);
+    throw changedMeanwhile();
+  };
   const begin = useMutation({
     async mutationFn(deed: Deed) {
-      const rows = await picked.rows();
-      const words = table.columns.findIndex(({ kind, choice }) => kind === "text" && !choice);
-      const parts = rows.flatMap((row) => {
-        const action = deed.of(row);
-        return action ? [{ action, name: (row.cells[words] || row.cells[0] || "A row").slice(0, 60) }] : [];
-      });
-      if (parts.length === 0) throw { code: "refused", message: `${deed.label} is not offered for any of these rows.` };
-      const job = { deed, parts, passed: rows.length - parts.length };
-      const asks = job.passed > 0 || parts.some(({ action }) => action.confirm || action.fields.length > 0);
+      const job = await jobOf(deed);
+      const asks = job.passed > 0 || job.parts.some(({ action }) => action.confirm || action.fields.length > 0);
       if (asks) setJob(job);
       else await run(job, {});
     },
@@ -139,12 +150,14 @@ export function SelectionBar({ picked, total }: { picked: Picked; total: number 
           Delete {counted(count, "row")}
         </Button>
       )}
-      {job && <ManyForm job={job} onRun={(edits) => run(job, edits)} onClose={() => setJob(null)} />}
+      {job && (
+        <ManyForm job={job} onRun={(edits, offered) => runAsked(job, edits, offered)} onClose={() => setJob(null)} />
+      )}
     </div>
   );
 }
 
-type FormProps = { job: Job; onRun: (edits: TypedFields) => Promise<void>; onClose: () => void };
+type FormProps = { job: Job; onRun: (edits: TypedFields, offered: TypedFields) => Promise<void>; onClose: () => void };
 
 function ManyForm({ job: { deed, parts, passed }, onRun, onClose }: FormProps) {
   const { target } = usePage();
@@ -158,10 +171,17 @@ function ManyForm({ job: { deed, parts, passed }, onRun, onClose }: FormProps) {
       deed.sets ? fields.map(({ field, mixed }) => [field.name, mixed ? blank(field) : field.initial]) : [],
     ),
   );
-  const { mutate, isPending, error, reset } = useMutation({ mutationFn: onRun });
-  const onSubmit = (event: FormEvent) => {
+  const offered = Object.fromEntries(fields.map(({ field }) => [field.name, field.initial]));
+  const { mutate, isPending, error, reset } = useMutation({
+    async mutationFn(form: HTMLFormElement) {
+      const early = stillAttaching(form);
+      if (early) throw early;
+      await onRun(edits, offered);
+    },
+  });
+  const onSubmit = (event: FormEvent<HTMLFormElement>) => {
     event.preventDefault();
-    if (!isPending) mutate(edits);
+    if (!isPending) mutate(event.currentTarget);
   };
 
   const rows = counted(parts.length, "row");

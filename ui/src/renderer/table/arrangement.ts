@@ -21,9 +21,12 @@ function keep<T>(all: Store<Record<string, T>>, key: string, value: T) {
   all.set(Object.fromEntries([...others.slice(1 - MOST_TABLES), [key, value]]));
 }
 
-/** Shows a table with these parts laid over the app's own arrangement. With none, it is the app's own again. */
-export function arrange(target: Target, path: string, table: string, parts: Partial<Arrangement>) {
-  keep(arrangements, keyOf(target, path, table), parts);
+/** Searches a table, and undoes only what could hide a row that is found: its filters and closed groups. */
+export function searchTable(target: Target, path: string, table: string, search: string) {
+  const key = keyOf(target, path, table);
+  const own = arrangements.get()[key];
+  const opened = own?.group && { group: { ...own.group, collapsed: false, except: [] } };
+  keep(arrangements, key, { ...own, ...opened, search, filters: [] });
 }
 
 export function useArrangement(table: Table) {
@@ -59,5 +62,3 @@ function fitted({ search, filters, sort, group, totals }: Arrangement, table: Ta
     totals: Object.fromEntries(Object.entries(totals).filter(([column]) => known.includes(column))),
   };
 }
-
-export const same = (one: unknown, other: unknown) => JSON.stringify(one) === JSON.stringify(other);

@@ -6,7 +6,7 @@ import { figure } from "../../kit/locale";
 import type { Target } from "../../shell/navigation";
 
 export const BLOCK = 50;
-const MOST_AT_ONCE = 500;
+export const MOST_AT_ONCE = 500;
 /** The host's own limit on one change, which copying shares. */
 export const MOST_ROWS = 10_000;
 
@@ -63,5 +63,12 @@ export function allRows(source: Source): Promise<Row[]> {
   return rowsBetween({ ...source, arrangement: { ...arrangement, group: null } }, 0, first.total);
 }
 
-/** Tells a row from the others, also after it has been edited or has moved. */
-export const keyOf = (row: Row) => JSON.stringify((row.edit ?? row.delete)?.input ?? row.values);
+/** Whether the rows have an `id` that tells them apart. A join may repeat one. */
+export function hasIds({ rows }: Rows): boolean {
+  const ids = new Set(rows.map(({ values }) => values.id ?? null));
+  return !ids.has(null) && ids.size === rows.length;
+}
+
+/** Tells a row from the others, also after it has moved. One with no key of its own is another row once it changes. */
+export const keyOf = (row: Row, byId: boolean) =>
+  JSON.stringify((row.edit ?? row.delete)?.input ?? (byId ? row.values.id : null) ?? row.values);

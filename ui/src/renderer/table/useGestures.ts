@@ -3,10 +3,11 @@
 import { type KeyboardEvent, type MouseEvent, type PointerEvent, useRef } from "react";
 import type { RowGroup } from "../../api/bindings";
 import { matches } from "../../kit/shortcuts";
-import { go, pageOf } from "../../shell/navigation";
 import { toastFailure } from "../faults";
+import { useFollow } from "../figures/Leading";
 import { usePage } from "../page";
-import { same, useWidths } from "./arrangement";
+import { same } from "../same";
+import { useWidths } from "./arrangement";
 import { useTable } from "./context";
 import { CHECKBOXES, type Cursor, cursorAt, HEADINGS, isMany, moved } from "./cursor";
 import { fieldOf, linkedOf } from "./GridRow";
@@ -24,6 +25,7 @@ export function useGestures(source: Source, sheet: Sheet, cells: Cells, picked: 
   const { target, perform } = usePage();
   const { table, arrangement, change } = useTable();
   const [, setWidths] = useWidths(table);
+  const follow = useFollow();
   const rowsOn = useRows(source, sheet);
   const clipboard = useClipboard(source, sheet, range, picked);
   /** Tab goes from cell to cell only while the person is at work here. It passes through otherwise, and after Escape. */
@@ -40,12 +42,12 @@ export function useGestures(source: Source, sheet: Sheet, cells: Cells, picked: 
   const tick = (from: number, to: number) => {
     const row = lineAt(to)?.row;
     if (!row || !size.checkboxes) return;
-    rowsOn(Math.max(0, Math.min(from, to)), Math.max(from, to)).then(
-      (rows) => picked.set(rows, !picked.has(row)),
+    const [top, bottom] = [Math.max(0, Math.min(from, to)), Math.max(from, to)];
+    rowsOn(top, bottom).then(
+      (rows) => picked.set(rows, !picked.has(row), top, bottom),
       (failure) => toastFailure(target.app, failure),
     );
   };
-  const follow = (link: string | null | undefined) => link && go(pageOf(target, link));
 
   const onHeadingKey = ({ key, shiftKey }: KeyboardEvent) => {
     const heading = element();
@@ -61,7 +63,7 @@ export function useGestures(source: Source, sheet: Sheet, cells: Cells, picked: 
     return true;
   };
   const onLineKey = ({ key, shiftKey }: KeyboardEvent) => {
-    moveTo(cursor, true);
+    if (!cells.reveal()) return;
     const { row, group } = lineAt(cursor.line) ?? {};
     const column = columns[cursor.column];
     if (key === "Delete" || key === "Backspace") {
@@ -101,6 +103,7 @@ export function useGestures(source: Source, sheet: Sheet, cells: Cells, picked: 
     const field = row && column && fieldOf(row, column);
     if (!row?.edit || !field || field.kind === "boolean") return;
     event.stopPropagation();
+    if (cells.isNowhere) return;
     if (field.kind === "rating" && /\d/.test(event.key)) void cells.set(row.edit, field.name, event.key);
     else cells.beginEdit(cursor);
   };
@@ -133,7 +136,8 @@ export function useGestures(source: Source, sheet: Sheet, cells: Cells, picked: 
       const isControl = (event.target as Element).closest("a, button");
       press.current = undefined;
       if (!at || isControl || event.button !== 0) return;
-      press.current = { at, again: document.activeElement === grid.current && same(at, cursor) && !isMany(range) };
+      const again = document.activeElement === grid.current && same(at, cursor) && !!range && !isMany(range);
+      press.current = { at, again };
       working.current = true;
       if (at.column === CHECKBOXES && lineAt(at.line)?.row) tick(event.shiftKey ? cursor.line : at.line, at.line);
       cells.point(at, event.shiftKey && at.column !== CHECKBOXES);

@@ -7,7 +7,7 @@ import type { Arrangement, Table } from "../../api/bindings";
 import { command } from "../../api/command";
 import { cache } from "../../api/hooks";
 import { usePage } from "../page";
-import { same } from "./arrangement";
+import { same } from "../same";
 import { BLOCK, type Line, linesOf, request, type Source } from "./lines";
 import type { Span } from "./scroll";
 

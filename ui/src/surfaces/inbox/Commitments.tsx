@@ -7,7 +7,6 @@ import { ask } from "../../api/hooks";
 import { Failed } from "../../kit/states";
 import { AddCommitment } from "./AddCommitment";
 import { CommitmentRows } from "./CommitmentRows";
-import { useNewDay } from "./reading";
 
 export const PAGE = 100;
 
@@ -19,7 +18,6 @@ export function Commitments({ project, most = 8, shown = "open" }: Props) {
     ...ask("commitments", { project, shown, limit }),
     placeholderData: keepPreviousData,
   });
-  useNewDay();
   if (error) return <Failed message={error.message} retry={refetch} />;
   return (
     <div className="card commitment-card">

@@ -13,7 +13,6 @@ import { useScope } from "../../shell/scope";
 import { AddCommitment } from "./AddCommitment";
 import { CommitmentRows } from "./CommitmentRows";
 import { Commitments, PAGE } from "./Commitments";
-import { useNewDay } from "./reading";
 
 const VIEWS = { week: "By day", open: "All open", done: "Done" };
 
@@ -23,7 +22,6 @@ export function Week() {
   const [limit, setLimit] = useState(PAGE / 4);
   const week = useQuery({ ...ask("commitments_week", { project, limit }), placeholderData: keepPreviousData });
   const counts = useAnswer("inbox_counts", { project }).data;
-  useNewDay();
   const later = counts ? counts.open - counts.week : 0;
   const shared = { project, onMore: () => setLimit(limit + PAGE) };
   return (

@@ -1,9 +1,7 @@
-// What the host makes of a date that is being typed, and the turn of the day, which no event tells of.
+// What the host makes of a date that is being typed.
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
-import { useEffect } from "react";
 import type { Commitment } from "../../api/bindings";
-import { catchUp } from "../../api/changes";
 import { ask } from "../../api/hooks";
 
 export function useReading(text: string, due: string | null) {
@@ -14,15 +12,3 @@ export function useReading(text: string, due: string | null) {
 }
 
 export const sayAdded = ({ due }: Commitment) => (due ? `Added, due ${due.date}` : "Added, with no date");
-
-export function useNewDay() {
-  useEffect(() => {
-    const wait = () => setTimeout(turn, new Date().setHours(24, 0, 1) - Date.now());
-    const turn = () => {
-      void catchUp({ kind: "inbox" });
-      timer = wait();
-    };
-    let timer = wait();
-    return () => clearTimeout(timer);
-  }, []);
-}
