@@ -129,8 +129,9 @@ fn the_entries_of_all_feeds_or_of_one_are_listed_by_their_own_dates() {
     let rig = Rig::new();
     let dated =
         |title: &str, day: &str| format!("<item><title>{title}</title><pubDate>{day} 08:00 GMT</pubDate></item>");
-    let feed =
-        |items: [String; 2]| Turn::raw(200, "text/xml", format!("<rss><channel>{}</channel></rss>", items.concat()));
+    let feed = |items: [String; 2]| {
+        Turn::raw(200, "text/xml", format!("<rss version='2.0'><channel>{}</channel></rss>", items.concat()))
+    };
     let first = rig.follow(feed([dated("Old", "01 Jan 2026"), dated("New", "01 Mar 2026")]));
     rig.site.on("/other", feed([dated("Between", "01 Feb 2026"), dated("Oldest", "01 Dec 2025")]));
     rig.research.add(&rig.at("/other"), None, Classification::Internal).unwrap();
