@@ -50,12 +50,13 @@ pub(crate) fn no_entry(id: &EntryId) -> Error {
 
 impl Library {
     pub fn entry(&self, id: &EntryId) -> Result<LibraryEntry> {
-        let (records, index) = (self.records()?, self.index()?);
-        let found = index.read().prepare_cached("select * from entries where key = ?")?.query_row([id], |row| {
-            let corpus: CorpusId = row.get("corpus")?;
-            records.iter().find(|record| record.id == corpus).map(|record| LibraryEntry::read(row, record)).transpose()
-        });
-        found.optional()?.flatten().ok_or_else(|| no_entry(id))
+        let (index, select) = (self.index()?, "select * from entries where key = ?");
+        let corpus: Option<CorpusId> =
+            index.read().prepare_cached(select)?.query_row([id], |row| row.get("corpus")).optional()?;
+        // The index can still hold the entries of a corpus that was just removed.
+        let record = self.records_where("id = ?", [corpus])?.pop().ok_or_else(|| no_entry(id))?;
+        let found = index.read().prepare_cached(select)?.query_row([id], |row| LibraryEntry::read(row, &record));
+        found.optional()?.ok_or_else(|| no_entry(id))
     }
 
     /// As [`Self::entry`], if a model may be given it.

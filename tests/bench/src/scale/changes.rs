@@ -67,7 +67,9 @@ fn files(world: &World, column: &mut Column<'_>) {
     column.take("traces export --problems", Grows, |turn| {
         let file = format!("runs-{turn}.jsonl");
         let took = timed(|| whittle(&["traces", "export", &file, "--problems"])).1;
-        assert_eq!(fs::read_to_string(world.home().join(file)).unwrap().lines().count(), size.of(RUNS) / 37);
+        let runs = fs::read_to_string(world.home().join(file)).unwrap();
+        // The one more is the seeded build, whose first edit failed.
+        assert_eq!((runs.lines().count(), runs.contains("Books")), (size.of(RUNS) / 37 + 1, true));
         took
     });
     column.take("pack old --data", Grows, |turn| {
