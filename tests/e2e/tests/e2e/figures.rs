@@ -52,7 +52,7 @@ fn figures_follow_a_filter_which_keeps_the_focus_and_outlives_back_and_a_restart
     window.wait_for("button", "Show as a chart");
     window.click("button", "Back");
     window.wait_for_text("3.00 over");
-    assert_eq!(window.value("Search"), "");
+    wait_until("the filter is empty", || window.value("Search").is_empty());
     window.click("button", "Forward");
     window.wait_for_text("1.00 left");
     drop(window);

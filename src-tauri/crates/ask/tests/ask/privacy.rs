@@ -158,7 +158,7 @@ fn a_summary_and_a_selection_rise_with_each_kind_of_source_of_their_conversation
         let from = world.turn(None, "Hi", &plain()).id;
         world.sql(&format!(
             "insert into connections (id, name, setup, classification) values (1, 'mail', '{{}}', 'internal');
-             insert into corpora values (1, 'docs', '', 'internal', '', '/docs', '');
+             insert into corpora values (1, 'docs', '', 'internal', '', '/docs', '', null);
              insert into facts (id, text, classification, at) values (1, 'Likes tea', 'internal', 0);
              insert into conversation_{table} values ({}, {source})",
             from.0
