@@ -5,6 +5,7 @@ import type { OpenPlan } from "../../api/bindings";
 import { useAnswer, useCommand } from "../../api/hooks";
 import { AppTile } from "../../kit/AppIcon";
 import { Button } from "../../kit/Button";
+import { useGradual } from "../../kit/gradual";
 import { Heading } from "../../kit/layout";
 import { Status } from "../../kit/Status";
 import { Answered, Empty } from "../../kit/states";
@@ -26,7 +27,7 @@ export function Backlog() {
       <Answered query={backlog}>
         {(plans) =>
           plans.length > 0 ? (
-            plans.map((open) => <Entry key={JSON.stringify(open.owner)} open={open} />)
+            <Entries plans={plans} />
           ) : (
             <div className="card">
               <Empty icon={ListTodo} title="No plan is open.">
@@ -40,6 +41,18 @@ export function Backlog() {
         }
       </Answered>
     </div>
+  );
+}
+
+function Entries({ plans }: { plans: OpenPlan[] }) {
+  const { drawn, end } = useGradual("backlog", plans);
+  return (
+    <>
+      {drawn.map((open) => (
+        <Entry key={JSON.stringify(open.owner)} open={open} />
+      ))}
+      {end}
+    </>
   );
 }
 
