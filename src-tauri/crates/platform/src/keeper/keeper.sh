@@ -9,7 +9,10 @@ wait $program
 status=$?
 
 # On Linux orphans become this shell's children, so each round reaches one generation further.
-while children=; read -r children </proc/$$/task/$$/children; [ -n "$children" ] && kill -KILL $children; do
+# `kill` fails for one that has only just gone, and for ever for another user's.
+failures=0
+while children=; read -r children </proc/$$/task/$$/children; [ -n "$children" ] && [ $failures -lt 10 ]; do
+  kill -KILL $children || failures=$((failures + 1))
   sleep 0.01
 done
 trap '' TERM
